@@ -1,0 +1,1 @@
+"""Treewright without its window: model, files, checks, compiler and engine."""

@@ -1,0 +1,34 @@
+"""A tree together with everything that it uses: what the checks and the compiler take."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import dataclass, field
+
+from treewright.model import TREE_SUFFIX, Tree
+from treewright.problems import Problem
+from treewright.project import Project
+
+
+@dataclass(slots=True)
+class Bundle:
+    # Trees are keyed by their path, with "/", from the project's folder or else the main tree's.
+    main: str
+    trees: dict[str, Tree]
+    project: Project = field(default_factory=Project)
+    # The text of each embedded module, by the name that scripts know it under.
+    module_sources: dict[str, str] = field(default_factory=dict)
+    # False with no project: a subtree's path then starts at the folder of the file that names it.
+    paths_from_root: bool = True
+    # What messages call each tree's file, where that is not its key.
+    files: dict[str, str] = field(default_factory=dict)
+    # What went wrong in reading the files.
+    problems: list[Problem] = field(default_factory=list)
+
+    def resolve(self, user: str, reference: str) -> str:
+        """The key of the tree that a subtree node in the tree `user` refers to."""
+        folder = "" if self.paths_from_root else posixpath.dirname(user)
+        return posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/")))
+
+    def tree_name(self, key: str) -> str:
+        return self.trees[key].name or posixpath.basename(key).removesuffix(TREE_SUFFIX)

@@ -1,0 +1,8 @@
+"""The sizes past which a file is refused."""
+
+FILE_BYTES = 64 * 1024 * 1024
+NODES = 100_000
+LEVELS = 200
+SCRIPT_BYTES = 256 * 1024
+SCRIPT_LOCALS = 150
+SCRIPT_BLOCKS = 100

@@ -1,0 +1,1 @@
+"""Reading and writing Lua text. Nothing here runs a script."""

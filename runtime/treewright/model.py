@@ -1,0 +1,147 @@
+"""A tree as plain data. An empty script is an absent one."""
+
+from __future__ import annotations
+
+import secrets
+import string
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+ANY_STATE = "*"
+TREE_SUFFIX = ".bt.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Lua:
+    """An argument that is a Lua expression instead of a JSON value."""
+
+    source: str
+
+
+Argument: TypeAlias = "Lua | Json"
+
+# Pairs that a file held and the reader could not use (an unknown or repeated key, a wrong kind of
+# value). They are errors, and are written back as they were so that a save loses nothing.
+Unread: TypeAlias = list[tuple[str, Json]]
+
+
+@dataclass(slots=True)
+class ArgSpec:
+    """One declared argument of a node type, or one parameter of a tree."""
+
+    type: str = "any"
+    default: Argument = None
+    # True when no default is declared. A declared default of null makes the argument optional.
+    required: bool = False
+    choices: tuple[Json, ...] = ()
+    minimum: float | None = None
+    maximum: float | None = None
+    doc: str = ""
+    extra: dict[str, Json] = field(default_factory=dict)
+
+
+ARG_TYPES = ("number", "integer", "boolean", "string", "choice", "key", "any")
+
+
+@dataclass(slots=True)
+class Transition:
+    source: str
+    target: str
+    event: str = ""
+    on: str = ""
+    when: str = ""
+    action: str = ""
+    extra: dict[str, Json] = field(default_factory=dict)
+    unread: Unread = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Node:
+    id: str
+    type: str
+    name: str = ""
+    note: str = ""
+    disabled: bool = False
+    precondition: str = ""
+    recheck: bool = True
+    on_enter: str = ""
+    on_exit: str = ""
+    args: dict[str, Argument] = field(default_factory=dict)
+    children: list[Node] = field(default_factory=list)
+    update: str = ""
+    test: str = ""
+    tree: str = ""
+    transitions: list[Transition] = field(default_factory=list)
+    weight: float = 1
+    score: str = ""
+    final: bool = False
+    # Keys that start with "x-".
+    extra: dict[str, Json] = field(default_factory=dict)
+    unread: Unread = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        """What messages call this node."""
+        return self.name or self.type
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, parents first, in run order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+
+@dataclass(slots=True)
+class Frame:
+    """A titled rectangle behind a group of nodes, or a sticky note."""
+
+    id: str
+    kind: str = "frame"
+    text: str = ""
+    rect: tuple[float, float, float, float] = (0, 0, 240, 120)
+    colour: str = ""
+
+
+@dataclass(slots=True)
+class Layout:
+    """All that is only drawn. A position is the centre of a card; a node may have none."""
+
+    positions: dict[str, tuple[float, float]] = field(default_factory=dict)
+    folded: set[str] = field(default_factory=set)
+    frames: list[Frame] = field(default_factory=list)
+    direction: str = "down"
+    extra: dict[str, Json] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Tree:
+    root: Node | None = None
+    name: str = ""
+    note: str = ""
+    blackboard: dict[str, Json] = field(default_factory=dict)
+    params: dict[str, ArgSpec] = field(default_factory=dict)
+    handlers: dict[str, str] = field(default_factory=dict)
+    loose: list[Node] = field(default_factory=list)
+    conflicts: list[Json] = field(default_factory=list)
+    layout: Layout = field(default_factory=Layout)
+    extra: dict[str, Json] = field(default_factory=dict)
+    unread: Unread = field(default_factory=list)
+
+    def walk(self) -> Iterator[Node]:
+        """Every node, those of detached branches last."""
+        for top in [self.root, *self.loose]:
+            if top is not None:
+                yield from top.walk()
+
+
+def fresh_id(taken: Container[str] = ()) -> str:
+    """A random id, long enough that two people's edits to one tree will not collide."""
+    while True:
+        rest = (secrets.choice(string.ascii_lowercase + string.digits) for _ in range(5))
+        candidate = secrets.choice(string.ascii_lowercase) + "".join(rest)
+        if candidate not in taken:
+            return candidate

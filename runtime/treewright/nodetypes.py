@@ -1,0 +1,75 @@
+"""The one definition of each node type: palette, inspector, checks, schema and manual all read it."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from treewright.model import ArgSpec, Argument, Json, Lua, Node
+
+
+class Kind(StrEnum):
+    ACTION = "action"
+    CONDITION = "condition"
+    CONTROL = "control"
+    DECORATOR = "decorator"
+
+
+@dataclass(slots=True)
+class NodeType:
+    name: str
+    kind: Kind
+    # The type's name for people; `caption` is a template over the arguments, as in "Wait {seconds} s".
+    title: str = ""
+    caption: str = ""
+    category: str = ""
+    icon: str = ""
+    doc: str = ""
+    args: dict[str, ArgSpec] = field(default_factory=dict)
+    # The node keys that only this type has, and those that only its children have.
+    own_keys: tuple[str, ...] = ()
+    child_keys: tuple[str, ...] = ()
+    builtin: bool = False
+    precondition: str = ""
+    on_enter: str = ""
+    update: str = ""
+    test: str = ""
+    on_exit: str = ""
+    extra: dict[str, Json] = field(default_factory=dict)
+
+    @property
+    def min_children(self) -> int:
+        return 1 if self.kind in (Kind.CONTROL, Kind.DECORATOR) else 0
+
+    @property
+    def max_children(self) -> int | None:
+        return None if self.kind is Kind.CONTROL else self.min_children
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether the game supplies the behaviour, through the `actions` option."""
+        scripts = (self.precondition, self.on_enter, self.update, self.test, self.on_exit)
+        return not self.builtin and not any(script.strip() for script in scripts)
+
+    def arguments(self, node: Node) -> dict[str, Argument]:
+        """The node's arguments over this type's defaults."""
+        return {name: spec.default for name, spec in self.args.items()} | node.args
+
+    def caption_for(self, node: Node, template: str | None = None) -> str:
+        """The caption with the node's arguments filled in. `template` is a translation of it."""
+        values = self.arguments(node) | ({"tree": node.tree} if "tree" in self.own_keys else {})
+
+        def fill(match: re.Match[str]) -> str:
+            return show_argument(values[match[1]]) if match[1] in values else match[0]
+
+        return re.sub(r"\{([^{}]+)\}", fill, template or self.caption or self.title or self.name)
+
+
+def show_argument(value: Argument) -> str:
+    if isinstance(value, Lua):
+        return " ".join(value.source.split())
+    if value is None:
+        return "…"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

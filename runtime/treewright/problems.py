@@ -1,0 +1,73 @@
+"""What is wrong with a user's input, and where."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    message: str
+    severity: Severity = Severity.ERROR
+    file: str = ""
+    node_id: str = ""
+    node_label: str = ""
+    # A key of the node or tree: "update", "args.seconds", "transitions.2.when", "handlers.hit".
+    field: str = ""
+    # Counted from 1: within the field's script if there is a field, else within the file.
+    line: int = 0
+    column: int = 0
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR
+
+    def __str__(self) -> str:
+        in_file = "" if self.field else "".join(f":{n}" for n in (self.line, self.column) if n)
+        places = [
+            self.file + in_file,
+            f"{self.node_label} ({self.node_id})" if self.node_id else "",
+            f"{self.field}:{self.line}" if self.field and self.line else self.field,
+        ]
+        return ": ".join([*filter(None, places), self.severity, self.message])
+
+
+class TreeError(Exception):
+    """A tree or project cannot be read, or has errors."""
+
+    def __init__(self, problems: Iterable[Problem] | Problem | str) -> None:
+        if isinstance(problems, str):
+            problems = Problem(problems)
+        self.problems = [problems] if isinstance(problems, Problem) else list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class ScriptError(Exception):
+    """A script raised while a tree ran."""
+
+    def __init__(
+        self, message: str, tree: str = "", node_id: str = "", field: str = "", line: int = 0
+    ) -> None:
+        super().__init__(message)
+        self.tree = tree
+        self.node_id = node_id
+        self.field = field
+        self.line = line
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The end of a message that suggests the nearest known word, or nothing."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    near = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
+    return f'; did you mean "{by_folded[near[0]]}"?' if near else ""

@@ -1,0 +1,70 @@
+"""A project as plain data: what its `treewright.json` declares."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from treewright.builtin_types import BUILTIN_TYPES
+from treewright.model import Json, Unread
+from treewright.nodetypes import NodeType
+
+PROJECT_FILE = "treewright.json"
+LUA_VERSIONS = ("5.1", "5.2", "5.3", "5.4", "5.5", "jit")
+DEFAULT_LUA = "5.4"
+
+
+@dataclass(frozen=True, slots=True)
+class Module:
+    """A Lua file that exports embed (`path`), or a module of the game's that they require."""
+
+    path: str = ""
+    require: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A field or method of the owner. `type` is an argument type: a method's is that of its result."""
+
+    type: str = "any"
+    doc: str = ""
+    params: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Owner:
+    fields: dict[str, Member] = field(default_factory=dict)
+    methods: dict[str, Member] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Project:
+    # None for a tree that belongs to no project.
+    folder: Path | None = None
+    name: str = ""
+    note: str = ""
+    lua: tuple[str, ...] = (DEFAULT_LUA,)
+    globals: tuple[str, ...] = ()
+    modules: dict[str, Module] = field(default_factory=dict)
+    stubs: str = ""
+    types: dict[str, NodeType] = field(default_factory=dict)
+    # None where nothing is declared, so that nothing is checked. Events map to their descriptions.
+    owner: Owner | None = None
+    events: dict[str, str] | None = None
+    # An installed world's name, or "FILE.py:CLASS" in the project's folder.
+    world: str = ""
+    # Which tree drives whom: the world's name for a role, and a tree's path.
+    drivers: dict[str, str] = field(default_factory=dict)
+    # The world's own data.
+    settings: dict[str, Json] = field(default_factory=dict)
+    # Where the editor exports at each save; empty for nowhere.
+    export_on_save: str = ""
+    conflicts: list[Json] = field(default_factory=list)
+    extra: dict[str, Json] = field(default_factory=dict)
+    unread: Unread = field(default_factory=list)
+
+    def node_type(self, name: str) -> NodeType | None:
+        return BUILTIN_TYPES.get(name) or self.types.get(name)
+
+    def node_types(self) -> dict[str, NodeType]:
+        return BUILTIN_TYPES | self.types

@@ -1,0 +1,60 @@
+"""What is known of an installed world without importing its code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from treewright.project import Owner, Project
+
+
+@dataclass(frozen=True)
+class WorldInfo:
+    title: str
+    doc: str
+    # "MODULE:CLASS" of the World, imported only by the process that runs it.
+    factory: str
+    # The project that `treewright new --sample` copies.
+    sample: Path
+    owner: Owner | None = None
+    events: dict[str, str] = field(default_factory=dict)
+
+
+def installed_worlds() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group="treewright.worlds").names)
+
+
+@cache
+def world_info(name: str) -> WorldInfo | None:
+    """The world that a package registers under this name in the `treewright.worlds` entry points."""
+    if not name:
+        return None
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group="treewright.worlds", name=name):
+        info: WorldInfo = entry.load()
+        return info
+    return None
+
+
+def declared_owner(project: Project) -> Owner | None:
+    """The owner's members, from the project and its world; None if neither declares any."""
+    info = world_info(project.world)
+    owners = [owner for owner in (info.owner if info else None, project.owner) if owner]
+    if not owners:
+        return None
+    return Owner(
+        {name: member for owner in owners for name, member in owner.fields.items()},
+        {name: member for owner in owners for name, member in owner.methods.items()},
+    )
+
+
+def declared_events(project: Project) -> dict[str, str] | None:
+    """The game's events, from the project and its world; None if neither declares any."""
+    info = world_info(project.world)
+    if info is None or not info.events:
+        return project.events
+    return info.events | (project.events or {})

@@ -1,0 +1,67 @@
+"""One picture of a world, as JSON data that the preview paints."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+
+from treewright.model import Json
+
+Point = tuple[float, float]
+
+
+class Scene:
+    """Shapes in world units, y down, first drawn first.
+
+    Colours are "#rrggbb" or "#aarrggbb", and "" is none. Angles are radians from +x towards +y. Line
+    widths and text sizes are screen pixels.
+    """
+
+    def __init__(self, overlays: Collection[str] = (), selected: int | None = None) -> None:
+        # The overlays that are switched on, and the id of the actor that the user is watching.
+        self.overlays = overlays
+        self.selected = selected
+        self.background = "#20242c"
+        # A line shown above the picture, such as the score.
+        self.headline = ""
+        self.shapes: list[list[Json]] = []
+
+    def rect(self, x: float, y: float, width: float, height: float, fill: str = "", line: str = "") -> None:
+        self.shapes.append(["rect", *_rounded((x, y, width, height)), fill, line])
+
+    def circle(self, x: float, y: float, radius: float, fill: str = "", line: str = "") -> None:
+        self.shapes.append(["circle", *_rounded((x, y, radius)), fill, line])
+
+    def wedge(self, x: float, y: float, radius: float, heading: float, spread: float, fill: str) -> None:
+        self.shapes.append(["wedge", *_rounded((x, y, radius, heading, spread)), fill])
+
+    def polygon(self, points: Iterable[Point], fill: str = "", line: str = "") -> None:
+        self.shapes.append(["polygon", _flat(points), fill, line])
+
+    def line(self, points: Iterable[Point], colour: str, width: float = 1, dashed: bool = False) -> None:
+        self.shapes.append(["line", _flat(points), colour, width, dashed])
+
+    def text(self, x: float, y: float, text: str, colour: str = "#ffffff", size: float = 11) -> None:
+        """Plain text, centred on the point."""
+        self.shapes.append(["text", *_rounded((x, y)), text, colour, size])
+
+    def bodies(
+        self,
+        actors: Sequence[int | None],
+        xs: Iterable[float],
+        ys: Iterable[float],
+        headings: Iterable[float],
+        radius: float,
+        fill: str,
+        health: Iterable[float] = (),
+    ) -> None:
+        """Creatures that look alike. Clicking one watches its actor; `health` (0 to 1) adds a bar."""
+        columns = [_rounded(column) for column in (xs, ys, headings, health)]
+        self.shapes.append(["bodies", list(actors), *columns, radius, fill])
+
+
+def _rounded(values: Iterable[float]) -> list[float]:
+    return [round(float(value), 2) for value in values]
+
+
+def _flat(points: Iterable[Point]) -> list[float]:
+    return _rounded(value for point in points for value in point)

@@ -1,0 +1,140 @@
+"""A world, and the stage on which it runs trees."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from treewright.model import Json
+from treewright.project import Project
+from treewright.worlds.scene import Scene
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    """Something that the preview offers the user.
+
+    An "overlay" switches drawing on and off and cannot change the run. A "toggle" or a "choice" is a
+    setting. A "tool" is what the pointer does; one is chosen at a time.
+    """
+
+    name: str
+    kind: str
+    label: str
+    value: Json = False
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """What the user did. Inputs are recorded, so a replay repeats them.
+
+    "press", "drag" and "release" have a place in the world, and the chosen tool (or "") as `name`.
+    "key" has "up", "down", "left", "right", "space" or a character as `name`, and whether it is down
+    as `value`. "control" has a toggle's or choice's `name` and its new `value`.
+    """
+
+    kind: str
+    name: str = ""
+    value: Json = None
+    x: float = 0
+    y: float = 0
+
+
+class Actor(Protocol):
+    """One agent on the stage."""
+
+    id: int
+    name: str
+    tree: str
+    # The agent itself, for a world that ticks in batches from Lua.
+    lua: Any
+
+    def tick(self, dt: float) -> str:
+        """Tick once. A script's error is reported to the stage, and gives "failure"."""
+
+    def send(self, name: str, data: Any = None, delay: float = 0) -> None: ...
+
+    def requests(self) -> list[tuple[str, Any]]: ...
+
+    def stop(self) -> None: ...
+
+
+class Stage(Protocol):
+    """What Treewright gives a world."""
+
+    project: Project
+    seed: int
+    # The only randomness that a world may use, so that a seed repeats.
+    random: random.Random
+
+    def spawn(
+        self,
+        name: str,
+        tree: str,
+        owner: Any,
+        *,
+        blackboard: Mapping[str, Any] | None = None,
+        params: Mapping[str, Any] | None = None,
+        shared: Any = None,
+        actions: Any = None,
+    ) -> Actor:
+        """Start an agent on a tree: a role in the project's `drivers`, or a path in the project.
+
+        The owner is a Python object or a Lua table. Raises TreeError if the tree has errors.
+        """
+
+    def remove(self, actor: Actor) -> None: ...
+
+    def trees(self) -> list[str]:
+        """The paths of the project's trees."""
+
+    def lua(self, source: str, name: str, *arguments: Any) -> Any:
+        """Run the world's own Lua beside the trees, in their sandbox, and return its result as it is.
+
+        The chunk gets `tick(agent, dt)`, which does what Actor.tick does, and then the arguments.
+        Python functions among those are called with no conversion, which is the fast way across.
+        """
+
+    def table(self, data: Any) -> Any:
+        """A Lua table made from nested dicts and lists."""
+
+    def log(self, message: str) -> None:
+        """Say what happened: `treewright run` prints it, and the preview lists it."""
+
+    def running_leaf(self, actor: Actor) -> str:
+        """The name of the actor's deepest running node, or ""."""
+
+
+class World(ABC):
+    """Steps by a fixed time and repeats exactly from a seed. Drawing never changes it."""
+
+    step_seconds: float = 1 / 30
+    size: tuple[float, float] = (800, 600)
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+
+    @abstractmethod
+    def step(self) -> None:
+        """Advance by `step_seconds`, ticking the actors."""
+
+    @abstractmethod
+    def draw(self, scene: Scene) -> None: ...
+
+    def controls(self) -> Sequence[Control]:
+        return ()
+
+    def handle(self, event: Input) -> None:  # noqa: B027 (a world need not take input)
+        """Take the user's input, between two steps."""
+
+    def summary(self) -> dict[str, Json]:
+        """What `treewright run` prints at the end."""
+        return {}
+
+    def edited_settings(self) -> dict[str, Json] | None:
+        """The project's `settings` with the user's changes from the preview, if there are any."""
+        return None

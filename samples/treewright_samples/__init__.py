@@ -1,0 +1,1 @@
+"""The sample worlds, and the tree projects that play in them."""
