@@ -1,0 +1,1 @@
+"""The node canvas: measuring, painting, gestures and the commands that act on nodes."""
