@@ -45,6 +45,7 @@ class _ThemedEngine(QIconEngine):
         super().__init__()
         self._name = name
         self._colour = colour
+        self._clones: list[QIconEngine] = []
         self._pixmaps: dict[tuple[int, int, QIcon.Mode, bool], QPixmap] = {}
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
@@ -66,7 +67,9 @@ class _ThemedEngine(QIconEngine):
         return QPixmap(self._pixmaps[key])
 
     def clone(self) -> QIconEngine:
-        return _ThemedEngine(self._name, self._colour)
+        # PySide does not hand a clone over to Qt, so it has to be kept alive here.
+        self._clones.append(_ThemedEngine(self._name, self._colour))
+        return self._clones[-1]
 
 
 @cache
