@@ -1,0 +1,66 @@
+"""Finds how to put every `return` of a script last, so that it can be inlined as an assignment."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+# Each guard clause nests the rest of its block one level deeper.
+_MOST_GUARDS = 8
+
+
+def statements(node: Node | None) -> list[Node]:
+    if node is None:
+        return []
+    return [child for child in node.named_children if child.type not in ("comment", "empty_statement")]
+
+
+def straighten(
+    root: Node, returns: int, offset: Callable[[int], int]
+) -> tuple[bool, list[tuple[int, int, str]] | None]:
+    """Whether the chunk can end without returning, and the edits that put its returns last.
+
+    `if a then return x end rest` becomes `if a then return x else rest end`.
+    """
+    if not returns:
+        return True, []
+    edits: list[tuple[int, int, str]] = []
+
+    def last_returns(block: Node | None) -> int:
+        found = statements(block)
+        count = 0
+        for statement in found[:-1]:
+            branches, has_else = _branches(statement)
+            if statement.type == "if_statement" and not has_else and all(map(_always_returns, branches)):
+                end, block_end = offset(statement.end_byte), offset(found[-1].end_byte)
+                edits.extend([(end - len("end"), end, "else"), (block_end, block_end, " end")])
+                count += sum(map(last_returns, branches))
+        if found and found[-1].type == "return_statement":
+            return count + 1
+        return count + (sum(map(last_returns, _branches(found[-1])[0])) if found else 0)
+
+    all_last = last_returns(root) == returns and len(edits) <= 2 * _MOST_GUARDS
+    return not _always_returns(root), edits if all_last else None
+
+
+def _branches(statement: Node) -> tuple[list[Node | None], bool]:
+    """The blocks of an `if` or `do`, and whether one of them is sure to run."""
+    if statement.type == "do_statement":
+        return [statement.child_by_field_name("body")], True
+    if statement.type != "if_statement":
+        return [], False
+    others = statement.children_by_field_name("alternative")
+    blocks = [
+        part.child_by_field_name("body" if part.type == "else_statement" else "consequence")
+        for part in (statement, *others)
+    ]
+    return blocks, bool(others) and others[-1].type == "else_statement"
+
+
+def _always_returns(block: Node | None) -> bool:
+    found = statements(block)
+    if not found:
+        return False
+    branches, is_sure = _branches(found[-1])
+    return found[-1].type == "return_statement" or (is_sure and all(map(_always_returns, branches)))

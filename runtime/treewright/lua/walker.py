@@ -1,0 +1,267 @@
+"""Walks a script's syntax tree with Lua's scoping rules, and notes what it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+
+from tree_sitter import Node
+
+from treewright.lua.returns import statements
+from treewright.lua.script import (
+    FALSE,
+    STATUS_NAMES,
+    TRUE,
+    UNKNOWN,
+    MemberUse,
+    NameUse,
+    Return,
+    Script,
+    TextCall,
+)
+
+_INDEXES = {
+    "dot_index_expression": "field",
+    "bracket_index_expression": "field",
+    "method_index_expression": "method",
+}
+_COMPARISONS = ("==", "~=", "<", ">", "<=", ">=")
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode("utf-8")
+
+
+def _part(node: Node, name: str) -> Node:
+    found = node.child_by_field_name(name)
+    assert found is not None
+    return found
+
+
+def _plain_string(node: Node) -> str | None:
+    """The value of a string literal that has no escapes."""
+    if node.type != "string":
+        return None
+    content = node.child_by_field_name("content")
+    text = _text(content) if content else ""
+    return None if "\\" in text else text
+
+
+class Walker:
+    def __init__(self, script: Script, shift: int) -> None:
+        self._script = script
+        self._shift = shift
+        self._declared: list[str] = []
+        # Where the innermost function's locals start in `_declared`, and how many functions deep it is.
+        self._first_local = 0
+        self._functions = 0
+        self._blocks = -1
+        self._depth = 0
+        self._characters: dict[int, int] | None = None
+        if not script.body.isascii():
+            sizes = (len(character.encode("utf-8", "replace")) for character in script.body)
+            self._characters = {byte: n for n, byte in enumerate(accumulate(sizes, initial=0))}
+
+    def offset(self, byte: int) -> int:
+        byte = max(byte - self._shift, 0)
+        return byte if self._characters is None else self._characters[byte]
+
+    def span(self, node: Node) -> tuple[int, int]:
+        return self.offset(node.start_byte), self.offset(node.end_byte)
+
+    def block(self, node: Node | None, names: Iterable[str] = (), then: Node | None = None) -> None:
+        """Walk a scope that starts with `names` declared. `then` is the condition of a `repeat`."""
+        outer = len(self._declared)
+        self._blocks += 1
+        if self._blocks > self._script.blocks:
+            self._script.blocks = self._blocks
+        if names:
+            self._declare(names)
+        for child in node.named_children if node else ():
+            if child.type == "function_call":
+                self._call(child, is_read=False)
+            else:
+                self._visit(child)
+        if then:
+            self._visit(then)
+        self._blocks -= 1
+        del self._declared[outer:]
+
+    def _visit(self, node: Node) -> None:
+        self._depth += 1
+        if self._depth > self._script.depth:
+            self._script.depth = self._depth
+        if handler := _HANDLERS.get(node.type):
+            handler(self, node)
+        else:
+            for child in node.named_children:
+                self._visit(child)
+        self._depth -= 1
+
+    def _declare(self, names: Iterable[str]) -> None:
+        self._declared.extend(names)
+        self._script.locals = max(self._script.locals, len(self._declared) - self._first_local)
+
+    def _use(self, node: Node, how: str) -> str | None:
+        """Note a use of an identifier, and give its name if the script has not declared it."""
+        name = _text(node)
+        if name in self._declared:
+            return None
+        self._script.names.append(NameUse(name, node.start_point[0] + 1, self.offset(node.start_byte), how))
+        return name
+
+    def _place(self, node: Node, how: str) -> str | None:
+        """Walk something that is read, written or called."""
+        kind = node.type
+        if kind == "identifier":
+            return self._use(node, how)
+        if kind == "function_call":
+            self._call(node, is_read=False)
+        elif kind in _INDEXES:
+            self._index(node, kind, how)
+        else:
+            self._visit(node)
+        return None
+
+    def _index(self, node: Node, kind: str, how: str) -> None:
+        table, key_node = _part(node, "table"), _part(node, _INDEXES[kind])
+        in_brackets = kind == "bracket_index_expression"
+        key = _plain_string(key_node) if in_brackets else _text(key_node)
+        base = self._place(table, "read" if key is None else "member")
+        if base and key is not None:
+            how = "method" if how == "call" and kind == "method_index_expression" else how
+            line = key_node.start_point[0] + 1
+            self._script.members.append(MemberUse(base, key, line, *self.span(key_node), how))
+        if in_brackets:
+            self._visit(key_node)
+
+    def _read(self, node: Node) -> None:
+        if self._place(node, "read") not in (*STATUS_NAMES, "self") and not self._functions:
+            self._script.reads.append(self.span(node))
+
+    def _call(self, node: Node, is_read: bool = True) -> None:
+        self._script.has_call = True
+        if is_read and not self._functions:
+            self._script.reads.append(self.span(node))
+        function = self._place(_part(node, "name"), "call")
+        arguments = statements(_part(node, "arguments"))
+        if function and arguments and (text := _plain_string(arguments[0])) is not None:
+            line = arguments[0].start_point[0] + 1
+            self._script.text_calls.append(TextCall(function, text, line, *self.span(arguments[0])))
+        # Each argument holds a register, as a level of nesting does.
+        self._depth += len(arguments)
+        for argument in arguments:
+            self._visit(argument)
+        self._depth -= len(arguments)
+
+    def _assignment(self, node: Node) -> None:
+        targets, values = statements(node)
+        for target in statements(targets):
+            self._place(target, "write")
+        self._visit(values)
+
+    def _declaration(self, node: Node) -> None:
+        inner = statements(node)[-1]
+        names = inner
+        if inner.type == "assignment_statement":
+            names, values = statements(inner)
+            self._visit(values)
+        if node.children[0].type == "global":
+            self._script.needs_function = True
+        else:
+            self._declare(_text(name) for name in names.named_children if name.type == "identifier")
+
+    def _function(self, node: Node) -> None:
+        self._script.has_function = True
+        names = [_text(name) for name in _part(node, "parameters").children_by_field_name("name")]
+        if target := node.child_by_field_name("name"):
+            if node.children[0].type == "local":
+                self._declare([_text(target)])
+            else:
+                self._place(target, "write")
+                names += ["self"] if target.type == "method_index_expression" else []
+        outer, self._first_local = self._first_local, len(self._declared)
+        self._functions += 1
+        self.block(node.child_by_field_name("body"), names)
+        self._functions -= 1
+        self._first_local = outer
+
+    def _for(self, node: Node) -> None:
+        variables, *values = statements(_part(node, "clause"))
+        for value in values:
+            self._visit(value)
+        names = [variables] if variables.type == "identifier" else statements(variables)
+        self.block(node.child_by_field_name("body"), [_text(name) for name in names])
+
+    def _repeat(self, node: Node) -> None:
+        self.block(node.child_by_field_name("body"), then=_part(node, "condition"))
+
+    def _field(self, node: Node) -> None:
+        if node.children[0].type == "[":
+            self._visit(_part(node, "name"))
+        self._visit(_part(node, "value"))
+
+    def _return(self, node: Node) -> None:
+        values = [value for group in statements(node) for value in statements(group)]
+        for value in values:
+            self._visit(value)
+        if self._functions:
+            return
+        keyword_end = self.offset(node.start_byte + len("return"))
+        self._script.returns.append(
+            Return(
+                self.offset(node.start_byte),
+                keyword_end,
+                self.offset(values[-1].end_byte) if values else keyword_end,
+                self._outcomes(values[0]) if values else frozenset(),
+                len(values) == 1 and values[0].type in ("function_call", "vararg_expression"),
+            )
+        )
+
+    def _outcomes(self, node: Node) -> frozenset[str]:
+        kind = node.type
+        if kind == "parenthesized_expression":
+            return self._outcomes(statements(node)[0])
+        if kind in ("true", "false", "nil"):
+            return frozenset([TRUE if kind == "true" else FALSE])
+        if kind == "identifier" and (name := _text(node)) in STATUS_NAMES and name not in self._declared:
+            return frozenset([STATUS_NAMES[name]])
+        if (text := _plain_string(node)) in STATUS_NAMES.values():
+            return frozenset([str(text)])
+        if kind in ("binary_expression", "unary_expression"):
+            operator = next(child.type for child in node.children if not child.is_named)
+            if operator == "not" or operator in _COMPARISONS:
+                return frozenset([TRUE, FALSE])
+            if operator in ("and", "or"):
+                left, right = self._outcomes(_part(node, "left")), self._outcomes(_part(node, "right"))
+                return right | (left - {FALSE} if operator == "or" else {FALSE})
+        return frozenset([UNKNOWN])
+
+    def _string(self, node: Node) -> None:
+        if node.start_point[0] != node.end_point[0]:
+            self._script.has_long_text = True
+
+    def _own_function_only(self, node: Node) -> None:
+        self._script.needs_function = True
+
+
+_HANDLERS: dict[str, Callable[[Walker, Node], None]] = {
+    "block": Walker.block,
+    "identifier": Walker._read,
+    "dot_index_expression": Walker._read,
+    "bracket_index_expression": Walker._read,
+    "function_call": Walker._call,
+    "assignment_statement": Walker._assignment,
+    "variable_declaration": Walker._declaration,
+    "function_declaration": Walker._function,
+    "function_definition": Walker._function,
+    "for_statement": Walker._for,
+    "repeat_statement": Walker._repeat,
+    "field": Walker._field,
+    "return_statement": Walker._return,
+    "string": Walker._string,
+    "vararg_expression": Walker._own_function_only,
+    "goto_statement": Walker._own_function_only,
+    "label_statement": Walker._own_function_only,
+    "implicit_variable_declaration": Walker._own_function_only,
+}
