@@ -1,0 +1,91 @@
+"""Chooses the command and imports only its module, so that each one starts quickly."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
+
+COMMANDS = {
+    "new": ("new", "Start a project."),
+    "export": ("export", "Export trees to Lua or JSON."),
+    "check": ("check", "Report the errors and warnings in trees."),
+    "run": ("run", "Run a project's world, or a lone tree, with no window."),
+    "render": ("render", "Draw a tree as PNG or SVG."),
+    "import": ("importing", "Convert another tool's trees into a project."),
+    "match": ("match", "Play soccer teams against each other."),
+    "test": ("test", "Run scenario tests."),
+    "diff": ("diff", "Compare two trees by node."),
+    "merge": ("merge", "Merge two edits of a tree by node."),
+}
+
+
+class UsageError(Exception):
+    """The command line is wrong in a way that its parser cannot see."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 the input has faults, 2 wrong usage."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        # A console that cannot show a name must not stop the command.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _editor(words)
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except (TreeError, ScriptError) as error:
+        print(error, file=sys.stderr)
+    except BrokenPipeError:
+        # Whoever was reading has gone; Python's own last flush must not complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(Problem(error.strerror or str(error), file=str(error.filename or "")), file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _command(name: str, words: list[str]) -> int:
+    module_name, summary = COMMANDS[name]
+    module = importlib.import_module(f"treewright_editor.cli.{module_name}")
+    parser = argparse.ArgumentParser(prog=f"treewright {name}", description=summary)
+    module.configure(parser)
+    try:
+        return int(module.run(parser.parse_args(words)))
+    except UsageError as error:
+        parser.error(str(error))
+
+
+def _editor(words: list[str]) -> int:
+    table = "\n".join(f"  {name:<8}{summary}" for name, (_, summary) in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="treewright",
+        usage="treewright [PATH]\n       treewright COMMAND ...",
+        description="Draw a behaviour tree, watch it run, export it to Lua. With no command, opens the editor.",
+        epilog=f"commands:\n{table}\n\n`treewright COMMAND --help` tells more.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help="a tree or a project to open")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    if words and not words[0].startswith("-") and not Path(words[0]).exists():
+        if words[0].isalpha():
+            parser.error(f'"{words[0]}" is neither a command nor a file{did_you_mean(words[0], COMMANDS)}')
+        raise TreeError(Problem("there is no such file or folder", file=words[0]))
+    args = parser.parse_args(words)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"treewright {version('treewright')}")
+        return 0
+    from treewright_editor.app import launch
+
+    return launch(args.path)

@@ -1,0 +1,72 @@
+"""The `format` key: which kind of file this is, and whether this version may touch it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from treewright import limits
+from treewright.files.disk import TOO_BIG, read_text, write_atomic
+from treewright.model import Json
+from treewright.problems import Problem, TreeError
+
+TREE_FORMAT = "treewright/1"
+PROJECT_FORMAT = "treewright-project/1"
+EXPORT_FORMAT = "treewright-export/1"
+_NOUNS = {TREE_FORMAT: "a tree", PROJECT_FORMAT: "a project file", EXPORT_FORMAT: "a JSON export"}
+
+
+def is_export(data: Json) -> bool:
+    return isinstance(data, dict) and str(data.get("format")).startswith("treewright-export/")
+
+
+def require_format(data: Json, wanted: str, file: str) -> None:
+    """Refuse all but an object of the wanted format. One that names no format is taken at its word."""
+    if not isinstance(data, dict):
+        message = f'this is not {_NOUNS[wanted]}; it should start with {{"format": "{wanted}"'
+        raise TreeError(Problem(message, file=file))
+    found = data.get("format", wanted)
+    if found == wanted:
+        return
+    if _is_newer(found):
+        message = f'the format "{found}" is newer than this Treewright reads; update Treewright'
+    elif isinstance(found, str) and found in _NOUNS:
+        message = f"this is {_NOUNS[found]}, not {_NOUNS[wanted]}"
+    else:
+        message = f'this is not {_NOUNS[wanted]}: its "format" should be "{wanted}"'
+    raise TreeError(Problem(message, file=file, field="format"))
+
+
+def _is_newer(found: Json) -> bool:
+    match = re.fullmatch(r"treewright(?:-project|-export)?/(\d{1,9}(?:\.\d+)?)", str(found))
+    return match is not None and float(match[1]) > 1
+
+
+def require_replaceable(path: Path, wanted: str) -> None:
+    """Refuse to write over a newer format, or over another kind of Treewright file."""
+    if not path.is_file():
+        return
+    try:
+        text = read_text(path)
+    except TreeError:
+        return
+    # A search, not a parse: a newer format may be more than this parser understands.
+    match = re.search(r'"format"\s*:\s*"(treewright[-\w]*/[\d.]+)"', text)
+    found = match[1] if match else wanted
+    if _is_newer(found):
+        message = f'the file has the newer format "{found}" and is not overwritten; use another name'
+    elif found != wanted and found in _NOUNS:
+        message = (
+            f"the file is {_NOUNS[found]} and is not overwritten with {_NOUNS[wanted]}; use another name"
+        )
+    else:
+        return
+    raise TreeError(Problem(message, file=str(path)))
+
+
+def save_text(path: Path, text: str, wanted: str) -> None:
+    data = text.encode("utf-8")
+    if len(data) > limits.FILE_BYTES:
+        raise TreeError(Problem(f"not saved: {TOO_BIG}", file=str(path)))
+    require_replaceable(path, wanted)
+    write_atomic(path, data)

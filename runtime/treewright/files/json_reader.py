@@ -1,0 +1,176 @@
+"""JSON as people type it. The standard C parser does the work, and says where any damage is."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+
+from treewright import limits
+from treewright.model import Json
+from treewright.problems import Problem, TreeError
+
+TOO_DEEP = f"the tree is nested more deeply than the limit of {limits.LEVELS} levels"
+TOO_MANY = f"the tree has more than the limit of {limits.NODES:,} nodes"
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+# Each match skips a long stretch of plain JSON, so Python sees only what it has to blank.
+_NEXT_COMMENT = re.compile(rf'(?:[^"/]++|{_STRING}|/(?![/*]))*+({_COMMENT})', re.DOTALL)
+_NEXT_LAST_COMMA = re.compile(rf'(?:[^",]++|{_STRING}|,(?!\s*+[\]}}]))*+(,)', re.DOTALL)
+_SURROGATE_HINT = re.compile(r"\\u[dD][89a-fA-F]")
+_ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w)|.)")
+_MERGE_MARK = re.compile(r"^<{7}( |$)", re.MULTILINE)
+
+
+class Repeating(dict[str, Json]):
+    """An object that has some key more than once. The first value stands; `repeats` has the rest."""
+
+    def __init__(self, *first: dict[str, Json]) -> None:
+        super().__init__(*first)
+        self.repeats: list[tuple[str, Json]] = []
+
+
+def parse_json(text: str, file: str = "") -> Json:
+    """The value of JSON that may have comments and trailing commas. A repeated key is an error."""
+    value, _ = parse_with_comments(text, file)
+    for part, _ in containers(value):
+        if isinstance(part, Repeating):
+            raise TreeError(Problem(f'the key "{part.repeats[0][0]}" is given twice', file=file))
+    return value
+
+
+def containers(value: Json) -> Iterator[tuple[Json, int]]:
+    """Every list and object in a value, with its level, counted from 1."""
+    pending = [(value, 1)] if isinstance(value, dict | list) else []
+    while pending:
+        part, level = pending.pop()
+        yield part, level
+        items = part.values() if isinstance(part, dict) else part
+        pending.extend((item, level + 1) for item in items if isinstance(item, dict | list))
+
+
+def parse_with_comments(text: str, file: str = "") -> tuple[Json, list[str]]:
+    """The value, in which an object with a repeated key is a `Repeating`, and the comments' texts."""
+    text = text.lstrip("\ufeff")
+    comments: list[str] = []
+    try:
+        value = _load(text, file)
+    except json.JSONDecodeError:
+        text = _blank(_NEXT_COMMENT, text, comments)
+        for comment in comments[-1:]:
+            if comment.startswith("/*") and not comment[2:].endswith("*/"):
+                raise _damage("this comment is never closed", text, len(text) - len(comment), file) from None
+        text = _blank(_NEXT_LAST_COMMA, text, [])
+        value = _load_or_explain(text, file)
+    if _SURROGATE_HINT.search(text):
+        for escape in _ESCAPE.finditer(text):
+            if escape[1]:
+                message = f"{escape[0]} is only half of a character; remove it or add the other half"
+                raise _damage(message, text, escape.start(), file)
+    return value, [words for comment in comments if (words := _comment_text(comment))]
+
+
+def _load(text: str, file: str, strict: bool = True) -> Json:
+    typed = 0
+
+    def make_object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+        nonlocal typed
+        made = dict(pairs)
+        if "type" in made:
+            typed += 1
+            # The exact count comes later; this spares parsing the rest of a hopeless file.
+            if typed > 3 * limits.NODES:
+                raise TreeError(Problem(TOO_MANY, file=file))
+        if len(made) == len(pairs):
+            return made
+        repeating = Repeating()
+        for key, value in pairs:
+            if key in repeating:
+                repeating.repeats.append((key, value))
+            else:
+                repeating[key] = value
+        return repeating
+
+    try:
+        return json.loads(text, object_pairs_hook=make_object, strict=strict)
+    except RecursionError:
+        raise TreeError(Problem(TOO_DEEP, file=file)) from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        digits = re.search(r"\d{600}", text)
+        raise _damage(
+            "this number has too many digits", text, digits.start() if digits else 0, file
+        ) from None
+
+
+def _load_or_explain(text: str, file: str) -> Json:
+    try:
+        return _load(text, file)
+    except json.JSONDecodeError as error:
+        damage = error
+    if damage.msg.startswith("Invalid control character"):
+        # A script pasted with its tabs and line breaks. If not, the first error is the nearer one.
+        try:
+            return _load(text, file, strict=False)
+        except json.JSONDecodeError as error:
+            if text[damage.pos] == "\t":
+                damage = error
+    if mark := _MERGE_MARK.search(text):
+        message = "the file holds version control's conflict markers; `treewright merge` merges by node"
+        raise _damage(message, text, mark.start(), file)
+    raise _damage(_explain(damage), text, damage.pos, file)
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos : error.pos + 40]
+    if not error.doc.strip():
+        return "the file is empty"
+    if not rest.strip():
+        return "the file ends too early; a closing bracket is missing, or it was cut short"
+    for start, message in (
+        ("Unterminated string", 'this text has no closing "'),
+        ("Invalid control", 'the text on this line has no closing "'),
+        ("Invalid \\", "this \\ starts no escape; write \\\\ for a backslash, or / in a path"),
+        ("Extra data", "more follows the end of the JSON; look for a bracket that closes too early"),
+    ):
+        if error.msg.startswith(start):
+            return message
+    if rest[0] in "'“”‘’":
+        return f'JSON needs straight double quotes (") in place of {rest[0]}'
+    if plain := {"，": ",", "：": ":", "｛": "{", "｝": "}", "【": "[", "】": "]"}.get(rest[0]):
+        return f'found the full-width "{rest[0]}"; type "{plain}"'
+    word = re.match(r"\w+|.", rest, re.DOTALL)
+    found = word[0] if word else ""
+    shown = f'"{found}"' if found.isprintable() else f"the invisible character U+{ord(found[0]):04X}"
+    if "property name" in error.msg:
+        return f"expected a key in double quotes, but found {shown}"
+    if "':'" in error.msg:
+        return f'expected ":" after the key, but found {shown}'
+    if "','" in error.msg:
+        return 'expected a comma or a closing bracket here (a " inside text is written \\")'
+    meant = {"true": "true", "false": "false", "none": "null", "nil": "null", "null": "null"}
+    hint = f"; write {meant[found.lower()]}" if found.lower() in meant else ""
+    return f"expected a JSON value, but found {shown}{hint}"
+
+
+def _blank(pattern: re.Pattern[str], text: str, found: list[str]) -> str:
+    """The text with spaces for each match's group, so that lines and columns stay as they are."""
+    parts, position = [], 0
+    while match := pattern.match(text, position):
+        found.append(match[1])
+        parts += [text[position : match.start(1)], re.sub(r"[^\n]", " ", match[1])]
+        position = match.end()
+    return "".join([*parts, text[position:]])
+
+
+def _comment_text(comment: str) -> str:
+    if comment.startswith("//"):
+        return comment[2:].strip()
+    return "\n".join(line.strip().removeprefix("* ") for line in comment[2:-2].split("\n")).strip("* \n")
+
+
+def _damage(message: str, text: str, position: int, file: str) -> TreeError:
+    line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+    return TreeError(Problem(message, file=file, line=line, column=column))

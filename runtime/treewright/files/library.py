@@ -1,0 +1,252 @@
+"""The trees of one project or folder, read once and again whenever they change on disk."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from treewright import limits
+from treewright.bundle import Bundle
+from treewright.files.disk import read_text
+from treewright.files.exports import bundles_from_json
+from treewright.files.formats import is_export
+from treewright.files.json_reader import parse_with_comments
+from treewright.files.projects import find_project, parse_project
+from treewright.files.trees import open_tree
+from treewright.files.usage import present_nodes
+from treewright.model import TREE_SUFFIX, Node, Tree
+from treewright.problems import Problem, TreeError, did_you_mean
+from treewright.project import PROJECT_FILE, Project
+
+T = TypeVar("T")
+
+
+def tree_stem(path: Path) -> str:
+    """NAME, for NAME.bt.json or NAME.json."""
+    return path.name[: -len(TREE_SUFFIX)] if path.name.lower().endswith(TREE_SUFFIX) else path.stem
+
+
+def find_trees(folder: Path, *, into_projects: bool = True) -> list[Path]:
+    """The tree files at any depth, without hidden ones."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        if not into_projects and PROJECT_FILE in names and Path(parent) != folder:
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, n) for n in names if n.lower().endswith(TREE_SUFFIX) and not n.startswith(".")]
+    return sorted(found)
+
+
+def _absolute(path: Path | str) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (removes ".." without following links)
+
+
+class Library:
+    def __init__(self, folder: Path, *, full_names: bool = False) -> None:
+        self.folder = _absolute(folder)
+        # Messages name a file by its key, or else by its path from the working directory.
+        self.full_names = full_names
+        # Unsaved trees, which stand in for their files.
+        self.overlay: dict[Path, Tree] = {}
+        self._unsaved_project: Project | None = None
+        self._no_project = Project()
+        self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], Any]] = {}
+
+    @classmethod
+    def for_path(cls, path: Path | str, *, full_names: bool = False) -> Library:
+        """The library of the project that a tree or folder is in, or else of its own folder."""
+        path = _absolute(path)
+        return cls(find_project(path) or (path if path.is_dir() else path.parent), full_names=full_names)
+
+    @property
+    def in_project(self) -> bool:
+        return self._unsaved_project is not None or (self.folder / PROJECT_FILE).is_file()
+
+    @property
+    def project(self) -> Project:
+        """An empty one if there is none, or if its file is damaged: see `project_problems`."""
+        return self._open_project()[0]
+
+    @project.setter
+    def project(self, project: Project | None) -> None:
+        self._unsaved_project = project
+
+    @property
+    def project_problems(self) -> list[Problem]:
+        """Why the project file cannot be opened at all. Lesser faults are for the checks."""
+        return self._open_project()[1]
+
+    def _open_project(self) -> tuple[Project, list[Problem]]:
+        if self._unsaved_project is not None or not self.in_project:
+            return self._unsaved_project or self._no_project, []
+        try:
+            path = self.folder / PROJECT_FILE
+            return self._read(
+                path, "project", lambda text, file: parse_project(text, file, self.folder)[0]
+            ), []
+        except TreeError as error:
+            return Project(self.folder), error.problems
+
+    def tree_paths(self) -> list[Path]:
+        """The trees that belong here: not those of a project further down."""
+        return find_trees(self.folder, into_projects=False)
+
+    def key(self, path: Path | str) -> str:
+        """The path as subtree nodes and bundles give it."""
+        path = _absolute(path)
+        for folder, file in ((self.folder, path), (self.folder.resolve(), path.parent.resolve() / path.name)):
+            if file.is_relative_to(folder):
+                return file.relative_to(folder).as_posix()
+        try:
+            return Path(os.path.relpath(path, self.folder)).as_posix()
+        except ValueError:  # on another drive
+            return path.as_posix()
+
+    def path(self, key: str) -> Path:
+        return _absolute(self.folder / key.replace("\\", "/"))
+
+    def name(self, path: Path) -> str:
+        """What messages call a file."""
+        if not self.full_names:
+            return self.key(path)
+        here = Path.cwd()
+        return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+    def tree(self, path: Path | str) -> Tree:
+        """The unsaved or cached tree, which the caller must not change. Raises TreeError."""
+        path = _absolute(path)
+        opened = self._unsaved(path) or self._open(path)
+        if isinstance(opened, Tree):
+            return opened
+        bundle = self._only(opened, path)
+        return bundle.trees[bundle.main]
+
+    def bundle(self, path: Path | str) -> Bundle:
+        """The tree with its subtrees, project and modules. Raises TreeError if it cannot be opened."""
+        return self._only(self.bundles(path), _absolute(path))
+
+    def bundles(self, path: Path | str) -> dict[str, Bundle]:
+        """A file's bundles by name: just one, unless it is a JSON export of several."""
+        path = _absolute(path)
+        unsaved = self._unsaved(path)
+        try:
+            opened = unsaved if unsaved and path.name.endswith(TREE_SUFFIX) else self._open(path)
+        except TreeError:
+            if unsaved is None:
+                raise
+            opened = unsaved
+        if isinstance(opened, Tree):
+            return {tree_stem(path): self._gather(path, unsaved or opened)}
+        if len(opened) > 1:
+            return dict(opened)
+        bundle = self._only(opened, path)
+        trees = bundle.trees | ({bundle.main: unsaved} if unsaved else {})
+        return {tree_stem(path): replace(bundle, trees=trees)}
+
+    def _only(self, bundles: dict[str, Bundle], path: Path) -> Bundle:
+        if len(bundles) > 1:
+            message = f"this export holds several trees ({', '.join(bundles)}); export the one you want alone"
+            raise TreeError(Problem(message, file=self.name(path)))
+        return next(iter(bundles.values()))
+
+    def _unsaved(self, path: Path) -> Tree | None:
+        if path in self.overlay:
+            return self.overlay[path]
+        namesakes = (other for other in self.overlay if other.name == path.name)
+        return next((self.overlay[other] for other in namesakes if other.resolve() == path.resolve()), None)
+
+    def _open(self, path: Path) -> Tree | dict[str, Bundle]:
+        def parse(text: str, file: str) -> Tree | dict[str, Bundle]:
+            data, comments = parse_with_comments(text, file)
+            return bundles_from_json(data, file) if is_export(data) else open_tree(data, file, comments)
+
+        return self._read(path, "tree", parse)
+
+    def _read(self, path: Path, kind: str, parse: Callable[[str, str], T]) -> T:
+        try:
+            status = path.stat()
+            stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+            cached = self._cache.get((path, kind))
+            if cached is None or cached[0] != stamp:
+                file = self.name(path)
+                if not path.is_file():
+                    raise TreeError(Problem("this is not a file", file=file))
+                cached = self._cache[path, kind] = (stamp, parse(read_text(path, file), file))
+        except (OSError, ValueError) as error:
+            reason = error.strerror if isinstance(error, OSError) else "this is not a valid path"
+            raise TreeError(Problem(f"cannot be read: {reason}", file=self.name(path))) from error
+        return cast("T", cached[1])
+
+    def _gather(self, path: Path, tree: Tree) -> Bundle:
+        project, problems = self._open_project()
+        main = self.key(path)
+        bundle = Bundle(main, {main: tree}, project, paths_from_root=self.in_project, problems=list(problems))
+        if self.full_names:
+            bundle.files = {main: self.name(path), PROJECT_FILE: self.name(self.folder / PROJECT_FILE)}
+        keys, count = [main], 0
+        for key in keys:
+            nodes = list(present_nodes(bundle.trees[key].root))
+            count += len(nodes)
+            if count > limits.NODES:
+                break  # The checks refuse it; reading on would only delay that.
+            for node in nodes:
+                if node.type == "subtree" and node.tree:
+                    target = bundle.resolve(key, node.tree)
+                    if target not in bundle.trees and self._add_subtree(bundle, key, node, target):
+                        keys.append(target)
+        self._add_modules(bundle)
+        return bundle
+
+    def _add_subtree(self, bundle: Bundle, user: str, node: Node, target: str) -> bool:
+        path = self.path(target)
+        try:
+            opened = self._unsaved(path) or self._open(path)
+        except TreeError as error:
+            if isinstance(error.__cause__, FileNotFoundError):
+                message = f'there is no tree "{node.tree}"{self._suggest(bundle, user, target)}'
+            else:
+                message = f'the subtree "{node.tree}" cannot be opened'
+                bundle.problems += [problem for problem in error.problems if problem not in bundle.problems]
+        else:
+            if isinstance(opened, Tree):
+                bundle.trees[target] = opened
+                if self.full_names:
+                    bundle.files[target] = self.name(path)
+                return True
+            message = f'"{node.tree}" is a JSON export; name the {TREE_SUFFIX} file that it was made from'
+        file = bundle.files.get(user, user)
+        bundle.problems.append(
+            Problem(message, file=file, node_id=node.id, node_label=node.label, field="tree")
+        )
+        return False
+
+    def _suggest(self, bundle: Bundle, user: str, target: str) -> str:
+        start = self.folder if bundle.paths_from_root else self.path(user).parent
+        hint = ""
+        # Past the first few, looking through the folder again would only be slow.
+        if len(bundle.problems) < 20:
+            # A lone tree may lie in a home folder, which is too large to search.
+            paths = self.tree_paths() if bundle.paths_from_root else list(start.glob(f"*{TREE_SUFFIX}"))
+            names = {path.relative_to(start).as_posix(): tree_stem(path) for path in paths}
+            alike = [name for name, stem in names.items() if stem == tree_stem(Path(target))]
+            near = did_you_mean(tree_stem(Path(target)), names.values())
+            alike += [name for name, stem in names.items() if f'"{stem}"' in near]
+            hint = f'; did you mean "{alike[0]}"?' if alike else ""
+        origin = "the project's folder" if bundle.paths_from_root else "this file's folder"
+        return hint or f"; the path starts at {origin}"
+
+    def _add_modules(self, bundle: Bundle) -> None:
+        for name, module in bundle.project.modules.items():
+            if module.path:
+                try:
+                    bundle.module_sources[name] = self._read(
+                        self.path(module.path), "text", lambda text, _: text
+                    )
+                except TreeError as error:
+                    message = f'the module\'s file "{module.path}": {error.problems[0].message}'
+                    file = bundle.files.get(PROJECT_FILE, PROJECT_FILE)
+                    bundle.problems.append(Problem(message, file=file, field=f"modules.{name}"))

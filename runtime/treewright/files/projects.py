@@ -1,0 +1,247 @@
+"""Reading and writing `treewright.json`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from treewright.files.disk import read_text
+from treewright.files.fields import (
+    LINES,
+    LIST,
+    NAMES,
+    OBJECT,
+    TEXT,
+    WRONG,
+    Fields,
+    Place,
+    Shape,
+    lines_to_json,
+    listing,
+    one_of,
+    put_back,
+    unread_reasons,
+)
+from treewright.files.formats import PROJECT_FORMAT, require_format, save_text
+from treewright.files.json_reader import parse_with_comments
+from treewright.files.json_writer import dump_json
+from treewright.files.specs import ARG_TYPE, read_specs, spec_to_json
+from treewright.files.tree_reader import SCRIPT_ALIASES
+from treewright.model import ARG_TYPES, Json
+from treewright.nodetypes import Kind, NodeType
+from treewright.problems import Problem, TreeError
+from treewright.project import DEFAULT_LUA, LUA_VERSIONS, PROJECT_FILE, Member, Module, Owner, Project
+
+TYPE_KINDS = ("action", "condition", "control")
+
+
+def _take_versions(value: Json) -> Any:
+    given = value if isinstance(value, list) else [value]
+    versions = [str(version).lower().removeprefix("lua").strip() for version in given]
+    return tuple(dict.fromkeys(versions)) if versions and set(versions) <= set(LUA_VERSIONS) else WRONG
+
+
+def _object_or_names(blank: Json) -> Shape:
+    def take(value: Json) -> Any:
+        if isinstance(value, dict):
+            return value
+        names = NAMES.take(value)
+        return WRONG if names is WRONG else dict.fromkeys(names, blank)
+
+    return Shape("an object or a list of names", take)
+
+
+PROJECT_SHAPES = {
+    "format": TEXT,
+    "name": TEXT,
+    "note": LINES,
+    "lua": Shape(f"{listing(LUA_VERSIONS)}, or a list of those", _take_versions),
+    "globals": NAMES,
+    "modules": OBJECT,
+    "stubs": TEXT,
+    "owner": OBJECT,
+    "events": _object_or_names(""),
+    "types": OBJECT,
+    "world": TEXT,
+    "drivers": OBJECT,
+    "settings": OBJECT,
+    "export_on_save": TEXT,
+    "conflicts": LIST,
+    "$schema": TEXT,
+}
+TYPE_SHAPES = {
+    "kind": one_of(TYPE_KINDS),
+    "title": TEXT,
+    "caption": TEXT,
+    "category": TEXT,
+    "icon": TEXT,
+    "doc": LINES,
+    "args": OBJECT,
+    "precondition": LINES,
+    "on_enter": LINES,
+    "update": LINES,
+    "test": LINES,
+    "on_exit": LINES,
+}
+_OWNER_SHAPES = {"fields": _object_or_names({}), "methods": _object_or_names({})}
+_MEMBER_SHAPES = {"type": ARG_TYPE, "params": NAMES, "doc": LINES}
+
+
+def find_project(path: Path | str) -> Path | None:
+    """The folder of the nearest project at or above the path."""
+    start = Path(os.path.abspath(path))  # noqa: PTH100 (a linked tree belongs to where the link is)
+    return next((folder for folder in (start, *start.parents) if _holds_project(folder)), None)
+
+
+def _holds_project(folder: Path) -> bool:
+    try:
+        return (folder / PROJECT_FILE).is_file()
+    except OSError:
+        return False
+
+
+def read_project(folder: Path | str) -> tuple[Project, list[Problem]]:
+    path = Path(folder) / PROJECT_FILE
+    return parse_project(read_text(path), str(path), Path(folder))
+
+
+def parse_project(text: str, file: str = "", folder: Path | None = None) -> tuple[Project, list[Problem]]:
+    data, comments = parse_with_comments(text, file)
+    project, problems = project_from_json(data, file, folder)
+    project.note = "\n".join(filter(None, [project.note, *comments]))
+    return project, problems
+
+
+def project_from_json(
+    data: Json, file: str = "", folder: Path | None = None
+) -> tuple[Project, list[Problem]]:
+    require_format(data, PROJECT_FORMAT, file)
+    project = Project(folder)
+    fields = Fields(project.unread, file)
+    for key, value in fields.read(data, PROJECT_SHAPES, project.extra).items():
+        if key == "modules":
+            project.modules = _read_modules(fields, value)
+        elif key == "types":
+            project.types = _read_types(fields, value)
+        elif key == "owner":
+            groups = fields.read(value, _OWNER_SHAPES, None, (key,))
+            project.owner = Owner(
+                **{name: _read_members(fields, groups[name], (key, name)) for name in groups}
+            )
+        elif key in ("events", "drivers", "settings"):
+            setattr(project, key, fields.table(value, (key,), {"events": LINES, "drivers": TEXT}.get(key)))
+        elif key == "$schema":
+            project.extra[key] = value
+        elif key != "format":
+            setattr(project, key, value)
+    return project, [
+        Problem(reason, file=file, field=field) for field, reason in unread_reasons(project.unread)
+    ]
+
+
+def _read_modules(fields: Fields, data: dict[str, Json]) -> dict[str, Module]:
+    modules = {}
+    for name, value in fields.named(data, ("modules",)):
+        if value and isinstance(value, str):
+            modules[name] = Module(path=value)
+        elif (
+            type(value) is dict
+            and value.keys() == {"require"}
+            and isinstance(value["require"], str)
+            and value["require"]
+        ):
+            modules[name] = Module(require=value["require"])
+        else:
+            reason = f'"{name}" should be the path of a Lua file, or {{"require": "NAME"}}'
+            fields.keep(("modules", name), value, reason)
+    return modules
+
+
+def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
+    types = {}
+    for name, value in fields.named(data, ("types",)):
+        place = ("types", name)
+        if not isinstance(value, dict) or value.get("kind") not in TYPE_KINDS:
+            fields.keep(place, value, f'the type "{name}" needs a "kind": {listing(TYPE_KINDS)}')
+            continue
+        extra: dict[str, Json] = {}
+        values = fields.read(value, TYPE_SHAPES, extra, place, SCRIPT_ALIASES)
+        values["kind"] = Kind(values["kind"])
+        values["args"] = read_specs(fields, values.get("args", {}), (*place, "args"))
+        types[name] = NodeType(name, extra=extra, **values)
+    return types
+
+
+def _read_members(fields: Fields, data: dict[str, Json], place: Place) -> dict[str, Member]:
+    members = {}
+    for name, value in fields.named(data, place):
+        if isinstance(value, dict):
+            members[name] = Member(**fields.read(value, _MEMBER_SHAPES, None, (*place, name)))
+        elif value in ARG_TYPES:
+            members[name] = Member(value)
+        else:
+            example = '{"type": "number", "doc": "…"}'
+            reason = f'"{name}" should be declared like {example}, or as {listing(ARG_TYPES)}'
+            fields.keep((*place, name), value, reason)
+    return members
+
+
+def project_to_json(project: Project) -> dict[str, Json]:
+    values = {
+        "name": project.name,
+        "note": lines_to_json(project.note),
+        "lua": [] if project.lua == (DEFAULT_LUA,) else list(project.lua),
+        "globals": list(project.globals),
+        "modules": {name: each.path or {"require": each.require} for name, each in project.modules.items()},
+        "stubs": project.stubs,
+        "owner": project.owner and _owner_to_json(project.owner),
+        "events": project.events and {name: lines_to_json(doc) for name, doc in project.events.items()},
+        "types": {name: type_to_json(node_type) for name, node_type in project.types.items()},
+        "world": project.world,
+        "drivers": dict(project.drivers),
+        "settings": dict(project.settings),
+        "export_on_save": project.export_on_save,
+        "conflicts": list(project.conflicts),
+    }
+    # An empty declaration still says "check these".
+    kept = {k: v for k, v in values.items() if v or (k in ("owner", "events") and v is not None)}
+    return put_back({"format": PROJECT_FORMAT} | project.extra | kept, project.unread)
+
+
+def type_to_json(node_type: NodeType) -> dict[str, Json]:
+    data: dict[str, Json] = {}
+    for key, shape in TYPE_SHAPES.items():
+        if value := getattr(node_type, key):
+            if key == "args":
+                data[key] = {name: spec_to_json(spec) for name, spec in value.items()}
+            else:
+                data[key] = lines_to_json(value) if shape is LINES else str(value)
+    return data | node_type.extra
+
+
+def _owner_to_json(owner: Owner) -> dict[str, Json]:
+    groups = {"fields": owner.fields, "methods": owner.methods}
+    return {
+        key: {name: _member_to_json(m) for name, m in group.items()} for key, group in groups.items() if group
+    }
+
+
+def _member_to_json(member: Member) -> dict[str, Json]:
+    values = {
+        "type": "" if member.type == "any" else member.type,
+        "params": list(member.params),
+        "doc": lines_to_json(member.doc),
+    }
+    return {key: value for key, value in values.items() if value}
+
+
+def dump_project(project: Project) -> str:
+    return dump_json(project_to_json(project))
+
+
+def save_project(project: Project, folder: Path | str | None = None) -> None:
+    """Write `treewright.json` into the folder, which is the project's own unless given."""
+    if (place := folder or project.folder) is None:
+        raise TreeError("this tree belongs to no project; start one with `treewright new`")
+    save_text(Path(place) / PROJECT_FILE, dump_project(project), PROJECT_FORMAT)

@@ -1,0 +1,88 @@
+"""Arguments and their declarations, which trees and projects write alike."""
+
+from __future__ import annotations
+
+from treewright.files.fields import (
+    ANYTHING,
+    LINES,
+    LIST,
+    NUMBER,
+    WRONG,
+    Fields,
+    Place,
+    describe,
+    lines_to_json,
+    listing,
+    one_of,
+)
+from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
+
+ARG_TYPE = one_of(ARG_TYPES)
+SPEC_SHAPES = {
+    "type": ARG_TYPE,
+    "choices": LIST,
+    "default": ANYTHING,
+    "minimum": NUMBER,
+    "maximum": NUMBER,
+    "doc": LINES,
+}
+
+
+def read_argument(fields: Fields, place: Place, value: Json) -> Argument:
+    """The argument, or WRONG."""
+    value = fields.data(place, value)
+    if not isinstance(value, dict) or value.keys() != {"lua"}:
+        return value
+    source = LINES.take(value["lua"])
+    if source is WRONG:
+        fields.keep(place, value, f'"lua" should be an expression in quotes, not {describe(value["lua"])}')
+        return WRONG
+    return Lua(source)
+
+
+def argument_to_json(value: Argument) -> Json:
+    return {"lua": lines_to_json(value.source)} if isinstance(value, Lua) else value
+
+
+def read_specs(fields: Fields, data: dict[str, Json], place: Place) -> dict[str, ArgSpec]:
+    specs = {}
+    for name, value in fields.named(data, place):
+        if isinstance(value, dict):
+            specs[name] = _read_spec(fields, value, (*place, name))
+        elif value in ARG_TYPES:
+            specs[name] = ArgSpec(value, required=True)
+        else:
+            example = '{"type": "number", "default": 1}'
+            reason = f'"{name}" should be declared like {example}, or as {listing(ARG_TYPES)}'
+            fields.keep((*place, name), value, reason)
+    return specs
+
+
+def _read_spec(fields: Fields, data: dict[str, Json], place: Place) -> ArgSpec:
+    extra: dict[str, Json] = {}
+    values = fields.read(data, SPEC_SHAPES, extra, place, {"min": "minimum", "max": "maximum"})
+    default = read_argument(fields, (*place, "default"), values.pop("default", None))
+    choices = fields.data((*place, "choices"), values.pop("choices", []))
+    choices = () if choices is WRONG else tuple(choices)
+    values.setdefault("type", "choice" if choices and "type" not in data else "any")
+    required = "default" not in data or default is WRONG
+    return ArgSpec(
+        default=None if required else default, required=required, choices=choices, extra=extra, **values
+    )
+
+
+def spec_to_json(spec: ArgSpec) -> dict[str, Json]:
+    data: dict[str, Json] = {}
+    if spec.type != "any" or spec.choices:
+        data["type"] = spec.type
+    if spec.choices:
+        data["choices"] = list(spec.choices)
+    if not spec.required:
+        data["default"] = argument_to_json(spec.default)
+    if spec.minimum is not None:
+        data["minimum"] = spec.minimum
+    if spec.maximum is not None:
+        data["maximum"] = spec.maximum
+    if spec.doc:
+        data["doc"] = lines_to_json(spec.doc)
+    return data | spec.extra

@@ -1,0 +1,73 @@
+"""Which nodes, trees and scripts take part in a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from treewright.builtin_types import is_present
+from treewright.bundle import Bundle
+from treewright.model import Lua, Node, Tree
+from treewright.nodetypes import NodeType
+
+NODE_SCRIPTS = ("precondition", "score", "on_enter", "update", "test", "on_exit")
+TYPE_SCRIPTS = ("precondition", "on_enter", "update", "test", "on_exit")
+
+
+def present_nodes(root: Node | None) -> Iterator[Node]:
+    """The nodes that can run, parents first."""
+    pending = [root] if root and is_present(root) else []
+    while pending:
+        node = pending.pop()
+        yield node
+        if node.children:
+            pending += [child for child in reversed(node.children) if is_present(child)]
+
+
+def subtree_nodes(tree: Tree) -> list[Node]:
+    return [node for node in present_nodes(tree.root) if node.type == "subtree" and node.tree]
+
+
+def used_trees(bundle: Bundle) -> list[str]:
+    """The keys of the main tree and of the subtrees that it can run."""
+    keys = [bundle.main]
+    seen = set(keys)
+    for key in keys:
+        for node in subtree_nodes(bundle.trees[key]):
+            target = bundle.resolve(key, node.tree)
+            if target in bundle.trees and target not in seen:
+                seen.add(target)
+                keys.append(target)
+    return keys
+
+
+def node_scripts(node: Node) -> Iterator[tuple[str, str]]:
+    """The field and the source of each script of a node. An argument's is given even if empty."""
+    for field in NODE_SCRIPTS:
+        if (source := getattr(node, field)) and not source.isspace():
+            yield field, source
+    for name, value in node.args.items():
+        if isinstance(value, Lua):
+            yield f"args.{name}", value.source
+    for index, transition in enumerate(node.transitions):
+        for field, source in (("when", transition.when), ("action", transition.action)):
+            if source.strip():
+                yield f"transitions.{index}.{field}", source
+
+
+def tree_scripts(tree: Tree) -> Iterator[tuple[str, str]]:
+    """The scripts that belong to no node."""
+    for event, source in tree.handlers.items():
+        if source.strip():
+            yield f"handlers.{event}", source
+    for name, spec in tree.params.items():
+        if isinstance(spec.default, Lua):
+            yield f"params.{name}", spec.default.source
+
+
+def type_scripts(node_type: NodeType) -> Iterator[tuple[str, str]]:
+    for field in TYPE_SCRIPTS:
+        if (source := getattr(node_type, field)).strip():
+            yield field, source
+    for name, spec in node_type.args.items():
+        if isinstance(spec.default, Lua):
+            yield f"args.{name}", spec.default.source
