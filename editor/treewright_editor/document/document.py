@@ -1,0 +1,187 @@
+"""One open tree: its nodes by id, its selection and its history."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from treewright.files import tree_stem
+from treewright.model import Frame, Node, Tree
+from treewright.nodetypes import NodeType
+from treewright.project import Project
+from treewright_editor.document.changes import TOP, Change, Notice
+from treewright_editor.document.history import History, Journal, Operation
+from treewright_editor.i18n import tr
+
+
+class Document:
+    """Read `tree` freely, but change it only through `edits`."""
+
+    def __init__(
+        self,
+        tree: Tree | None = None,
+        path: Path | None = None,
+        project: Project | None = None,
+        journal: Journal | None = None,
+    ) -> None:
+        self.tree = tree or Tree()
+        self.path = path
+        self.project = project or Project()
+        self.untitled_name = tr("Untitled")
+        self.history = History()
+        self.journal = journal or Journal()
+        # Grows with every operation, undo and redo.
+        self.revision = 0
+        self.selection: tuple[str, ...] = ()
+        self.selected_transition: tuple[str, int] | None = None
+        self.changed = Notice()
+        self.selection_changed = Notice()
+        self.state_changed = Notice()
+        self.nodes: dict[str, Node] = {}
+        self.parents: dict[str, Node] = {}
+        self._announced_selection = (self.selection, self.selected_transition)
+        self.reindex()
+
+    @property
+    def title(self) -> str:
+        return tree_stem(self.path) if self.path else self.untitled_name
+
+    @property
+    def modified(self) -> bool:
+        return not self.history.is_saved(self)
+
+    def __contains__(self, node_id: object) -> bool:
+        return node_id in self.nodes
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def node(self, node_id: str) -> Node:
+        return self.nodes[node_id]
+
+    def get(self, node_id: str) -> Node | None:
+        return self.nodes.get(node_id)
+
+    def parent(self, node_id: str) -> Node | None:
+        return self.parents.get(node_id)
+
+    def ancestors(self, node_id: str) -> Iterator[Node]:
+        """Nearest first."""
+        while (parent := self.parents.get(node_id)) is not None:
+            yield parent
+            node_id = parent.id
+
+    def tops(self) -> list[Node]:
+        """The root, if there is one, and the detached branches."""
+        return [top for top in (self.tree.root, *self.tree.loose) if top is not None]
+
+    def top(self, node_id: str) -> Node:
+        return [self.nodes[node_id], *self.ancestors(node_id)][-1]
+
+    def index(self, node_id: str) -> int:
+        """The node's place among its siblings, or among `tops`."""
+        parent = self.parents.get(node_id)
+        siblings = parent.children if parent else self.tops()
+        return next(place for place, node in enumerate(siblings) if node.id == node_id)
+
+    def is_loose(self, node_id: str) -> bool:
+        return self.top(node_id) is not self.tree.root
+
+    def node_type(self, node_id: str) -> NodeType | None:
+        return self.project.node_type(self.nodes[node_id].type)
+
+    def frame(self, frame_id: str) -> Frame | None:
+        return next((frame for frame in self.tree.layout.frames if frame.id == frame_id), None)
+
+    def topmost(self, ids: Iterable[str]) -> list[str]:
+        """Those of the nodes that are below none of the others, in run order."""
+        chosen = {node_id for node_id in ids if node_id in self.nodes}
+        if len(chosen) < 2:
+            return list(chosen)
+        on_the_way: set[str] = set()
+        for node_id in chosen:
+            while (parent := self.parents.get(node_id)) is not None and parent.id not in on_the_way:
+                node_id = parent.id
+                on_the_way.add(node_id)
+        found = []
+        pending = self.tops()[::-1]
+        while pending:
+            node = pending.pop()
+            if node.id in chosen:
+                found.append(node.id)
+            elif node.id in on_the_way:
+                pending.extend(reversed(node.children))
+        return found
+
+    def reindex(self) -> None:
+        self.nodes = {node.id: node for node in self.tree.walk()}
+        self.parents = {child.id: node for node in self.nodes.values() for child in node.children}
+
+    @property
+    def current(self) -> Node | None:
+        """The node that was selected last."""
+        return next((self.nodes[item] for item in reversed(self.selection) if item in self.nodes), None)
+
+    def select(self, ids: Iterable[str]) -> None:
+        self._set_selection(ids, None)
+
+    def select_transition(self, machine_id: str, index: int) -> None:
+        self._set_selection([machine_id], (machine_id, index))
+
+    def _set_selection(self, ids: Iterable[str], transition: tuple[str, int] | None) -> None:
+        self.selection = self._existing(ids)
+        self.selected_transition = transition
+        if not self.journal.is_recording:
+            if (self.selection, transition) != self._announced_selection:
+                self.history.seal()
+            self._announce_selection()
+
+    def _existing(self, ids: Iterable[str]) -> tuple[str, ...]:
+        frames = {frame.id for frame in self.tree.layout.frames}
+        return tuple(item for item in dict.fromkeys(ids) if item in self.nodes or item in frames)
+
+    def _announce_selection(self) -> None:
+        if (now := (self.selection, self.selected_transition)) != self._announced_selection:
+            self._announced_selection = now
+            self.selection_changed.emit()
+
+    def step(self, label: str, merge: Hashable | None = None) -> AbstractContextManager[None]:
+        """Groups edits as one undo step. Successive steps with an equal `merge` become one."""
+        return self.journal.step(self, label, merge)
+
+    def amend(self, edit: Callable[[], object]) -> None:
+        """Makes the edits of `edit` a part of the last step."""
+        with self.journal.step(self, tr("Arrange"), amend=True):
+            edit()
+
+    def apply(self, operation: Operation) -> None:
+        self.revision += 1
+        self.journal.apply(self, operation)
+
+    def undo(self) -> None:
+        self.journal.undo(self)
+
+    def redo(self) -> None:
+        self.journal.redo(self)
+
+    def settle(self, change: Change, selection: tuple[str, ...] | None) -> None:
+        self.revision += 1
+        self.selection = self._existing(self.selection if selection is None else selection)
+        if self.selected_transition:
+            machine_id, index = self.selected_transition
+            if self.selection != (machine_id,) or index >= len(self.nodes[machine_id].transitions):
+                self.selected_transition = None
+        change.children = {item for item in change.children if item == TOP or item in self.nodes}
+        change.fields = {item: names for item, names in change.fields.items() if item in self.nodes}
+        change.moved &= self.nodes.keys()
+        change.folded &= self.nodes.keys()
+
+    def announce(self, change: Change) -> None:
+        if change != Change(change.cause):
+            self.changed.emit(change)
+        self._announce_selection()
+        self.state_changed.emit()

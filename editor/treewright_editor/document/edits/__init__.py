@@ -1,0 +1,62 @@
+"""Every edit to a document. Each is one undo step, or raises `Refused` and changes nothing."""
+
+from treewright_editor.document.edits.clipboard import copy, cut, duplicate, paste
+from treewright_editor.document.edits.drawing import add_frame, move, set_direction, set_folded, set_frame
+from treewright_editor.document.edits.structure import (
+    add,
+    change_type,
+    connect,
+    delete,
+    detach,
+    dissolve,
+    insert_above,
+    reorder,
+    set_root,
+    why_not_connect,
+    wrap,
+)
+from treewright_editor.document.edits.values import (
+    add_transition,
+    clear_argument,
+    move_transition,
+    remove_transition,
+    replace_tree,
+    set_argument,
+    set_disabled,
+    set_field,
+    set_transition,
+    set_tree_field,
+)
+
+__all__ = [
+    "add",
+    "add_frame",
+    "add_transition",
+    "change_type",
+    "clear_argument",
+    "connect",
+    "copy",
+    "cut",
+    "delete",
+    "detach",
+    "dissolve",
+    "duplicate",
+    "insert_above",
+    "move",
+    "move_transition",
+    "paste",
+    "remove_transition",
+    "reorder",
+    "replace_tree",
+    "set_argument",
+    "set_direction",
+    "set_disabled",
+    "set_field",
+    "set_folded",
+    "set_frame",
+    "set_root",
+    "set_transition",
+    "set_tree_field",
+    "why_not_connect",
+    "wrap",
+]

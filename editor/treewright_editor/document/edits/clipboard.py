@@ -1,0 +1,203 @@
+"""Copying and pasting. What is copied is the text of a tree file, so any window or tool can read it."""
+
+from __future__ import annotations
+
+import copy as copying
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from treewright.files import dump_tree, node_from_json, parse_json, parse_tree
+from treewright.model import ANY_STATE, Layout, Node, Transition, Tree, fresh_id
+from treewright.problems import TreeError
+from treewright_editor.document.changes import Refused
+from treewright_editor.document.document import Document
+from treewright_editor.document.edits import links
+from treewright_editor.document.edits.drawing import move, set_folded, whole_rect
+from treewright_editor.document.edits.structure import delete
+from treewright_editor.document.operations import Point, SetLayoutField, SetNodeField
+from treewright_editor.i18n import tr
+
+# States that are copied together travel under a machine with this id, which holds their transitions.
+_CARRIER = "copied-states"
+_DUPLICATE_OFFSET = 32
+
+
+def excerpt(document: Document, ids: Iterable[str]) -> Tree:
+    """The chosen branches and frames as a tree, which shares its nodes with the document."""
+    chosen = set(ids)
+    tops = [document.node(node_id) for node_id in document.topmost(chosen)]
+    inside = [node.id for top in tops for node in top.walk()]
+    source = document.tree.layout
+    layout = Layout(
+        {node_id: source.positions[node_id] for node_id in inside if node_id in source.positions},
+        source.folded.intersection(inside),
+        [frame for frame in source.frames if frame.id in chosen],
+        source.direction,
+    )
+    parent = document.parent(tops[0].id) if tops else None
+    states = {ANY_STATE, *(top.id for top in tops)}
+    joining = [t for t in parent.transitions if {t.source, t.target} <= states] if parent else []
+    if joining and len(tops) > 1:
+        tops = [Node(_CARRIER, "state_machine", children=tops, transitions=joining)]
+    return Tree(tops[0] if tops else None, loose=tops[1:], layout=layout)
+
+
+def copy(document: Document, ids: Iterable[str]) -> str:
+    return dump_tree(excerpt(document, ids))
+
+
+def cut(document: Document, ids: Iterable[str]) -> str:
+    chosen = list(ids)
+    text = copy(document, chosen)
+    with document.step(tr("Cut")):
+        delete(document, chosen)
+    return text
+
+
+def paste(
+    document: Document,
+    text: str,
+    parent: str | None = None,
+    index: int | None = None,
+    at: Point | None = None,
+) -> list[str]:
+    """Pastes copied nodes, a tree file's text or a node's JSON. `at` is where the first node goes."""
+    pasted = _read(document, text)
+    with document.step(tr("Paste")):
+        return graft(document, pasted, document.node(parent) if parent else None, index, at)
+
+
+def duplicate(document: Document, ids: Iterable[str]) -> list[str]:
+    """Each copy follows its original under the same parent, or is detached where there is no room."""
+    chosen = list(ids)
+    families: dict[str | None, list[str]] = {None: [item for item in chosen if item not in document]}
+    for node_id in document.topmost(chosen):
+        parent = document.parent(node_id)
+        has_room = parent is not None and not links.why_no_room(document, parent, 1)
+        families.setdefault(parent.id if parent and has_room else None, []).append(node_id)
+    copies: list[str] = []
+    with document.step(tr("Duplicate")):
+        for parent_id, members in families.items():
+            part = excerpt(document, members)
+            anchor = _anchor(part)
+            at = anchor and (anchor[0] + _DUPLICATE_OFFSET, anchor[1] + _DUPLICATE_OFFSET)
+            if parent_id is not None:
+                copies += graft(document, part, document.node(parent_id), document.index(members[-1]) + 1, at)
+            elif members:
+                copies += graft(document, part, None, None, at)
+        document.select(copies)
+    return copies
+
+
+def _read(document: Document, text: str) -> Tree:
+    rubbish = tr("The clipboard holds no nodes.")
+    if not text.lstrip("\ufeff \t\r\n").startswith(("{", "[", "/")):
+        raise Refused(rubbish)
+    try:
+        data = parse_json(text, "")
+        if isinstance(data, dict) and str(data.get("format")).startswith("treewright/"):
+            tree = parse_tree(text)[0]
+        else:
+            tree = Tree(
+                loose=[_read_node(document, each) for each in (data if isinstance(data, list) else [data])]
+            )
+    except TreeError as error:
+        raise Refused(tr("The clipboard cannot be pasted: {reason}").format(reason=_first(error))) from None
+    if tree.root is None and not tree.loose and not tree.layout.frames:
+        raise Refused(rubbish)
+    return tree
+
+
+def _first(error: TreeError) -> str:
+    problem = error.problems[0]
+    place = tr(" (line {line}, column {column})").format(line=problem.line, column=problem.column)
+    return problem.message + (place if problem.column else "")
+
+
+def _read_node(document: Document, data: object) -> Node:
+    if not isinstance(data, dict) or not isinstance(data.get("type"), str):
+        raise Refused(tr("The clipboard holds no nodes."))
+    node, problems = node_from_json(data)
+    if errors := [problem for problem in problems if problem.is_error]:
+        raise TreeError(errors)
+    if document.project.node_type(node.type) is None:
+        raise Refused(tr("This project has no node type “{name}”.").format(name=node.type))
+    return node
+
+
+def _anchor(tree: Tree) -> Point | None:
+    positions = tree.layout.positions
+    corners = (frame.rect[:2] for frame in tree.layout.frames)
+    return next((positions[node.id] for node in tree.walk() if node.id in positions), next(corners, None))
+
+
+def _remapped(transitions: Sequence[Transition], ids: dict[str, str]) -> list[Transition]:
+    return [
+        replace(each, source=ids.get(each.source, each.source), target=ids.get(each.target, each.target))
+        for each in transitions
+    ]
+
+
+def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[str, str]]:
+    """Copies with fresh ids, and each old id's new one. Values are shared: edits only replace them."""
+    ids: dict[str, str] = {}
+    copies = [copying.copy(branch) for branch in branches]
+    machines = []
+    pending = list(copies)
+    while pending:
+        node = pending.pop()
+        old_id, node.id = node.id, fresh_id(taken)
+        ids[old_id] = node.id
+        taken.add(node.id)
+        node.children = [copying.copy(child) for child in node.children]
+        pending += node.children
+        if node.transitions:
+            machines.append(node)
+    for machine in machines:
+        machine.transitions = _remapped(machine.transitions, ids)
+    return copies, ids
+
+
+def graft(
+    document: Document, part: Tree, parent: Node | None, index: int | None, at: Point | None
+) -> list[str]:
+    """Adds a copy of all that `part` holds, and selects it."""
+    branches = [top for top in (part.root, *part.loose) if top is not None]
+    transitions: list[Transition] = []
+    if len(branches) == 1 and branches[0].id == _CARRIER:
+        branches, transitions = branches[0].children, branches[0].transitions
+    copies, ids = clone(branches, set(document.nodes))
+    links.register(document, copies)
+    if parent is None:
+        links.link_as_root_or_loose(document, copies)
+    elif copies:
+        links.link(document, copies, parent, index)
+        set_folded(document, [parent.id], False)
+        if parent.type == "state_machine":
+            document.apply(
+                SetNodeField(parent, "transitions", parent.transitions + _remapped(transitions, ids))
+            )
+    added = [node.id for node in copies] + copy_layout(document, part, ids, at)
+    document.select(added)
+    return added
+
+
+def copy_layout(document: Document, part: Tree, ids: dict[str, str], at: Point | None) -> list[str]:
+    """Gives copies their originals' places, moved so that the first is `at`. Returns the new frames' ids."""
+    anchor, source, layout = _anchor(part), part.layout, document.tree.layout
+    dx, dy = (at[0] - anchor[0], at[1] - anchor[1]) if at and anchor else (0, 0)
+    places = {ids[old]: (x + dx, y + dy) for old, (x, y) in source.positions.items() if old in ids}
+    if at and not anchor and ids:
+        places[ids[next(node.id for node in part.walk() if node.id in ids)]] = at
+    move(document, places)
+    set_folded(document, [ids[old] for old in source.folded if old in ids], True)
+    frames = [
+        replace(
+            frame,
+            id=fresh_id(document),
+            rect=whole_rect((frame.rect[0] + dx, frame.rect[1] + dy, *frame.rect[2:])),
+        )
+        for frame in source.frames
+    ]
+    document.apply(SetLayoutField(layout, "frames", layout.frames + frames))
+    return [frame.id for frame in frames]

@@ -1,0 +1,58 @@
+"""Edits to what is only drawn: positions, folds, frames and notes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from treewright.model import Frame, fresh_id
+from treewright_editor.document.document import Document
+from treewright_editor.document.operations import Place, Point, SetLayoutField, ToggleFolded
+from treewright_editor.i18n import tr
+
+
+def whole_rect(rect: Sequence[float]) -> tuple[float, float, float, float]:
+    x, y, width, height = map(round, rect)
+    return x, y, width, height
+
+
+def move(document: Document, positions: Mapping[str, Point | None], merge: Hashable | None = None) -> None:
+    """Positions are rounded, to keep files readable. None leaves a node to the automatic layout."""
+    current = document.tree.layout.positions
+    places: dict[str, Point | None] = {}
+    for node_id, at in positions.items():
+        if at != current.get(node_id) and node_id in document.nodes:
+            places[node_id] = at and (round(at[0]), round(at[1]))
+    with document.step(tr("Move"), merge):
+        document.apply(Place(document, places))
+
+
+def set_folded(document: Document, ids: Iterable[str], folded: bool) -> None:
+    now = document.tree.layout.folded
+    toggled = {node_id for node_id in ids if node_id in document and (node_id in now) != folded}
+    with document.step(tr("Fold") if folded else tr("Unfold")):
+        document.apply(ToggleFolded(document, toggled))
+
+
+def set_direction(document: Document, direction: str) -> None:
+    with document.step(tr("Change direction")):
+        document.apply(SetLayoutField(document.tree.layout, "direction", direction))
+
+
+def add_frame(document: Document, kind: str, rect: Sequence[float], text: str = "", colour: str = "") -> str:
+    layout = document.tree.layout
+    frame = Frame(fresh_id(document), kind, text, whole_rect(rect), colour)
+    with document.step(tr("Add note") if kind == "note" else tr("Add frame")):
+        document.apply(SetLayoutField(layout, "frames", [*layout.frames, frame]))
+        document.select([frame.id])
+    return frame.id
+
+
+def set_frame(document: Document, frame_id: str, merge: Hashable | None = None, **fields: Any) -> None:
+    layout = document.tree.layout
+    if "rect" in fields:
+        fields["rect"] = whole_rect(fields["rect"])
+    frames = [replace(frame, **fields) if frame.id == frame_id else frame for frame in layout.frames]
+    with document.step(tr("Edit frame"), merge):
+        document.apply(SetLayoutField(layout, "frames", frames))

@@ -1,0 +1,155 @@
+"""Copies of unsaved work, kept outside the project in case the editor is killed."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from treewright.files import dump_project, dump_tree, parse_project, parse_tree, write_atomic
+from treewright.home import user_folder
+from treewright.problems import TreeError
+from treewright_editor.document import edits
+from treewright_editor.document.document import Document
+from treewright_editor.document.project_file import ProjectFile
+from treewright_editor.document.workspace import Workspace
+from treewright_editor.i18n import tr
+
+FORMAT = "treewright-recovery/1"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """One unsaved tree or project file. The paths are empty where there is none."""
+
+    kind: str
+    title: str
+    path: str
+    project: str
+    # Of the file that the edits started from, to tell whether it has changed since.
+    digest: str
+    text: str
+
+
+def _root() -> Path:
+    return user_folder() / "recovery"
+
+
+class Recovery:
+    """One window's drafts. The folder's name starts with the id of the process that owns it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._folder: Path | None = None
+        self._written: dict[Path, object] = {}
+
+    def write(self) -> None:
+        """Brings the drafts into line with what is unsaved now. Raises OSError."""
+        wanted = {self._file(target): target for target in self._workspace.unsaved()}
+        for file in self._written.keys() - wanted.keys():
+            file.unlink(missing_ok=True)
+            del self._written[file]
+        for file, target in wanted.items():
+            version = (target.path, target.revision if isinstance(target, Document) else self._text(target))
+            if self._written.get(file) != version:
+                write_atomic(file, json.dumps(self._draft(target)))
+                self._written[file] = version
+
+    def clear(self) -> None:
+        if self._folder is not None:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder, self._written = None, {}
+
+    def _file(self, target: Document | ProjectFile) -> Path:
+        if self._folder is None:
+            _root().mkdir(parents=True, exist_ok=True)
+            self._folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=_root()))
+        return self._folder / f"{id(target):x}.json"
+
+    @staticmethod
+    def _text(target: Document | ProjectFile) -> str:
+        return dump_tree(target.tree) if isinstance(target, Document) else dump_project(target.project)
+
+    def _draft(self, target: Document | ProjectFile) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "kind": "tree" if isinstance(target, Document) else "project",
+            "title": target.title,
+            "path": str(target.path or ""),
+            "project": str(self._workspace.folder or ""),
+            "digest": (target.path and self._workspace.disk.known_digest(target.path)) or "",
+            "text": self._text(target),
+        }
+
+
+def _is_owned(folder: Path) -> bool:
+    import psutil
+
+    try:
+        owner = psutil.Process(int(folder.name.partition("-")[0]))
+        # A process that started after the drafts were last written only has the same number.
+        return owner.status() != psutil.STATUS_ZOMBIE and owner.create_time() < folder.stat().st_mtime + 2
+    except (ValueError, OSError, psutil.Error):
+        return False
+
+
+def abandoned() -> dict[Path, list[Draft]]:
+    """The drafts that editors which are no longer running left, by folder."""
+    found = {}
+    for folder in sorted(_root().glob("*-*")):
+        if not _is_owned(folder):
+            if drafts := [draft for file in sorted(folder.glob("*.json")) if (draft := read_draft(file))]:
+                found[folder] = drafts
+            else:
+                with contextlib.suppress(OSError):
+                    folder.rmdir()
+    return found
+
+
+def read_draft(file: Path) -> Draft | None:
+    """None for a file that is damaged or from a newer version; it is left where it is."""
+    try:
+        data = json.loads(file.read_text(encoding="utf-8"))
+        if data.pop("format") == FORMAT and all(isinstance(value, str) for value in data.values()):
+            return Draft(**data)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        pass
+    return None
+
+
+def restore(workspace: Workspace, drafts: list[Draft]) -> list[str]:
+    """Opens the drafts as unsaved edits. Returns the titles of those whose files have changed since."""
+    project = Path(drafts[0].project) if drafts[0].project else None
+    if project is not None and project != workspace.folder and project.is_dir():
+        workspace.open_project(project)
+    overtaken = []
+    for draft in sorted(drafts, key=lambda each: each.kind == "project"):
+        if draft.kind == "tree":
+            _restore_tree(workspace, draft)
+        elif workspace.folder is not None:
+            recovered, _ = parse_project(draft.text, folder=workspace.folder)
+            with workspace.step(tr("Recover")):
+                for operation in workspace.project_file.differences(recovered):
+                    workspace.journal.apply(workspace.project_file, operation)
+        if draft.path and workspace.disk.known_digest(Path(draft.path)) != draft.digest:
+            overtaken.append(draft.title)
+    return overtaken
+
+
+def _restore_tree(workspace: Workspace, draft: Draft) -> None:
+    tree, _ = parse_tree(draft.text)
+    try:
+        document = workspace.document(Path(draft.path)) if draft.path else None
+    except (OSError, TreeError):
+        document = None
+    if document is None:
+        document = workspace.load(tree, Path(draft.path) if draft.path else None)
+        document.history.mark_unsaved()
+    else:
+        edits.replace_tree(document, tree, tr("Recover"))
+    workspace.show(document)

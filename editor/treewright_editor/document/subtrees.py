@@ -1,0 +1,161 @@
+"""Extracting a branch to a tree of its own, and bringing a subtree back in. Neither changes behaviour."""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from treewright.lua.literals import lua_value
+from treewright.model import TREE_SUFFIX, Argument, Lua, Node, Tree, fresh_id
+from treewright_editor.document import edits
+from treewright_editor.document.changes import Refused
+from treewright_editor.document.document import Document
+from treewright_editor.document.edits import clipboard, links
+from treewright_editor.i18n import tr
+
+if TYPE_CHECKING:
+    from treewright_editor.document.workspace import Workspace
+
+_SCRIPTS = ("precondition", "on_enter", "on_exit", "update", "test", "score")
+# Strings and comments are matched too, only so that they are passed over.
+_PARAMS = re.compile(
+    r"""(?:--)?\[(=*)\[.*?\]\1\] | --[^\n]* | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | \.\. | [.:]\s*\w+
+    | (?P<use>\bparams\b(?:\s*\.\s*(?P<name>[A-Za-z_]\w*))?)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def _rewrite(branch: Node, change: Callable[[str], str]) -> None:
+    """Passes every script of a branch that is in no document through `change`."""
+    for node in branch.walk():
+        for name in _SCRIPTS:
+            setattr(node, name, change(getattr(node, name)))
+        node.args = {k: Lua(change(v.source)) if isinstance(v, Lua) else v for k, v in node.args.items()}
+        node.transitions = [
+            replace(t, when=change(t.when), action=change(t.action)) for t in node.transitions
+        ]
+
+
+def _parameter(name: str) -> str:
+    return f"params.{name}" if name.isascii() and name.isidentifier() else f"params[{lua_value(name)}]"
+
+
+def _rebase(workspace: Workspace, branch: Node, old_home: Path, new_home: Path) -> None:
+    for node in branch.walk():
+        if node.tree:
+            target = workspace.subtree_path(old_home, node)
+            if workspace.subtree_path(new_home, node) != target:
+                node.tree = workspace.reference(new_home, target)
+
+
+def extract(workspace: Workspace, document: Document, node_id: str, path: Path) -> Document:
+    """Writes the new file at once. Undo brings the branch back, and leaves the file."""
+    node, outer = document.node(node_id), document.tree
+    tree = copy.deepcopy(clipboard.excerpt(document, [node_id]))
+    assert tree.root is not None
+    tree.name = node.name or path.name.removesuffix(TREE_SUFFIX)
+    tree.root.disabled = False
+    for key, default in links.CHILD_KEYS.items():
+        setattr(tree.root, key, default)
+    _rebase(workspace, tree.root, workspace.path_of(document), path)
+
+    scripts: list[str] = []
+
+    def collect(script: str) -> str:
+        scripts.append(script)
+        return script
+
+    _rewrite(tree.root, collect)
+    used = {match["name"] for script in scripts for match in _PARAMS.finditer(script) if match["use"]}
+    tree.params = {name: spec for name, spec in outer.params.items() if name in used or None in used}
+    values = [value for each in tree.walk() for value in each.args.values() if isinstance(value, str)]
+    words = {*re.findall(r"\w+", " ".join(scripts)), *values}
+    tree.blackboard = {key: value for key, value in outer.blackboard.items() if key in words}
+
+    use = Node(fresh_id(document), "subtree", node.name, disabled=node.disabled)
+    use.tree = workspace.reference(document, path)
+    use.args = {name: Lua(_parameter(name)) for name in tree.params}
+    with document.step(tr("Extract subtree")):
+        links.register(document, [use])
+        edits.move(document, {use.id: outer.layout.positions.get(node_id)})
+        links.substitute(document, [node], [use])
+        links.discard(document, [node])
+        document.select([use.id])
+        workspace.create_file(path, tree)
+    return workspace.document(path)
+
+
+def _filling_in(values: dict[str, Argument], label: str) -> Callable[[str], str]:
+    """Replaces each `params.NAME` of a script with the value that the subtree was given."""
+
+    def fill(match: re.Match[str]) -> str:
+        if not match["use"]:
+            return match[0]
+        value = values.get(match["name"])
+        if isinstance(value, Lua) and re.fullmatch(r"params\.\w+", value.source.strip()):
+            return value.source.strip()
+        if match["name"] is None or isinstance(value, Lua | dict | list):
+            reason = tr("{tree} cannot be inlined: its scripts use {use}, which is not a plain value here.")
+            raise Refused(reason.format(tree=label, use=match[0]))
+        text = lua_value(value)
+        bare = not text.startswith("-") and not match.string[match.end() :].lstrip().startswith(
+            (":", ".", "[")
+        )
+        return text if bare else f"({text})"
+
+    return lambda script: _PARAMS.sub(fill, script)
+
+
+def _joined_handlers(outer: Tree, inner: Tree, label: str) -> dict[str, str]:
+    fill = _filling_in({name: spec.default for name, spec in inner.params.items()}, label)
+    handlers = dict(outer.handlers)
+    for event, script in inner.handlers.items():
+        if handlers.setdefault(event, fill(script)) != fill(script):
+            reason = tr("{tree} cannot be inlined: both trees have a handler for “{event}”.")
+            raise Refused(reason.format(tree=label, event=event))
+    return handlers
+
+
+def inline(workspace: Workspace, document: Document, node_id: str) -> str:
+    """Returns the id of the node that takes the subtree node's place."""
+    use, outer = document.node(node_id), document.tree
+    if use.type != "subtree" or not use.tree:
+        raise Refused(tr("Select a subtree node that names a tree."))
+    path = workspace.subtree_path(document, use)
+    inner = workspace.tree(path)
+    if inner.root is None:
+        raise Refused(tr("{tree} is empty.").format(tree=use.tree))
+    [branch], ids = clipboard.clone([inner.root], set(document.nodes))
+    _rewrite(
+        branch, _filling_in({name: spec.default for name, spec in inner.params.items()} | use.args, use.tree)
+    )
+    _rebase(workspace, branch, path, workspace.path_of(document))
+    at = outer.layout.positions.get(node_id)
+    # The subtree node's own scripts go on running around the branch, in a sequence of one.
+    keeps_node = bool(use.precondition or use.on_enter or use.on_exit)
+    if not keeps_node:
+        branch.name, branch.note = use.name or branch.name, use.note or branch.note
+        branch.disabled |= use.disabled
+    with document.step(tr("Inline subtree")):
+        edits.set_tree_field(document, "handlers", _joined_handlers(outer, inner, use.tree))
+        added = {key: value for key, value in inner.blackboard.items() if key not in outer.blackboard}
+        edits.set_tree_field(document, "blackboard", outer.blackboard | added)
+        links.register(document, [branch])
+        if keeps_node:
+            edits.set_field(document, node_id, "args", {})
+            edits.change_type(document, node_id, "sequence")
+            links.link(document, [branch], use)
+        else:
+            links.substitute(document, [use], [branch])
+            links.discard(document, [use])
+            if at is not None:
+                clipboard.copy_layout(
+                    document, Tree(inner.root, layout=replace(inner.layout, frames=[])), ids, at
+                )
+        result = node_id if keeps_node else branch.id
+        document.select([result])
+    return result
