@@ -1,0 +1,15 @@
+"""The arena: monsters that see, hear, walk and fight, with every decision left to their trees."""
+
+from pathlib import Path
+
+from treewright.worlds import WorldInfo
+from treewright_samples.arena.interface import EVENTS, OWNER
+
+INFO = WorldInfo(
+    title="Arena",
+    doc="A dungeon with a patrolling guard, an archer, a wolf pack, a hunter and a boss. Start here.",
+    factory="treewright_samples.arena.world:Arena",
+    sample=Path(__file__).parent / "project",
+    owner=OWNER,
+    events=EVENTS,
+)

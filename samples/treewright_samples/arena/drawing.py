@@ -1,0 +1,228 @@
+"""The arena's picture."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from treewright.worlds import Control, Scene
+from treewright_samples.arena.arrays import where
+from treewright_samples.arena.story import LARGEST_CAST
+from treewright_samples.arena.terrain import rectangles
+
+if TYPE_CHECKING:
+    from treewright_samples.arena.world import Arena
+
+OVERLAYS = (
+    Control("labels", "overlay", "Names", True),
+    Control("cones", "overlay", "View cones", True),
+    Control("paths", "overlay", "Paths"),
+    Control("memory", "overlay", "Memory"),
+    Control("ranges", "overlay", "Skill ranges"),
+    Control("sounds", "overlay", "Sounds"),
+    Control("navigation", "overlay", "Navigation graph"),
+)
+BACKGROUND, FLOOR, WALL, SHADOW = "#14171d", "#222731", "#4b5568", "#191d25"
+TEXT, FAINT, HEALING, HARM, ALERT = "#e8eaee", "#8a94a6", "#5fd69b", "#ff9b8f", "#ff5d52"
+REGION_COLOURS = ("#b78cf2", "#5fd69b", "#63b3f5", "#f2c14e")
+CONE_RAYS = 28
+IMPACT_SECONDS, WOUND_SECONDS, ECHO_SECONDS = 0.3, 0.8, 0.5
+
+
+def _faded(colour: str, opacity: float) -> str:
+    return f"#{round(255 * min(1, max(0, opacity))):02x}{colour[1:]}"
+
+
+def _xy(point: complex) -> tuple[float, float]:
+    return point.real, point.imag
+
+
+class Painter:
+    def __init__(self, arena: Arena) -> None:
+        self._arena, self._crowd = arena, arena.crowd
+        self._walls: list[tuple[int, int, int, int]] = []
+        self._walls_version = -1
+
+    def paint(self, scene: Scene) -> None:
+        crowd, actors = self._crowd, self._arena.minds.actors
+        living = where(crowd.alive)
+        watched = [index for index in living if (actor := actors[index]) and actor.id == scene.selected]
+        # In a large crowd only the watched creature gets the details.
+        detailed = living if len(living) <= LARGEST_CAST else watched
+        scene.background = BACKGROUND
+        scene.headline = self._headline()
+        self._floor(scene)
+        for index in detailed if "cones" in scene.overlays else ():
+            self._cone(scene, index, index in watched)
+        self._walls_and_packs(scene)
+        if "navigation" in scene.overlays:
+            self._navigation(scene)
+        if "sounds" in scene.overlays:
+            self._sounds(scene)
+        for name, draw in (("ranges", self._ranges), ("paths", self._path), ("memory", self._memory)):
+            for index in detailed if name in scene.overlays else ():
+                draw(scene, index)
+        self._skills(scene)
+        self._bodies(scene, living)
+        self._words(scene, detailed, watched)
+
+    def _headline(self) -> str:
+        crowd, player = self._crowd, self._arena.player
+        if player is None:
+            return f"{int(crowd.alive.sum())} creatures"
+        name = crowd.name(player.index)
+        if not crowd.alive[player.index]:
+            return f"{name} is down"
+        control = "you steer" if player.steered else "autopilot"
+        return f"{name} {math.ceil(crowd.hp[player.index])} hp, {control}  ·  arrows move, space attacks"
+
+    def _floor(self, scene: Scene) -> None:
+        scene.rect(0, 0, *self._arena.size, FLOOR)
+        regions = self._arena.settings.regions
+        for number, (name, region) in enumerate(regions.items() if len(regions) <= LARGEST_CAST else ()):
+            colour = REGION_COLOURS[number % len(REGION_COLOURS)]
+            scene.rect(*_xy(region.at), *_xy(region.size), _faded(colour, 0.07))
+            bottom = region.at + complex(region.size.real / 2, region.size.imag - 0.5)
+            scene.text(*_xy(bottom), name.upper(), _faded(colour, 0.5), 9)
+
+    def _walls_and_packs(self, scene: Scene) -> None:
+        terrain, triggers = self._crowd.terrain, self._arena.triggers
+        if self._walls_version != terrain.version:
+            self._walls = rectangles(terrain.grid, max(terrain.width, terrain.height))
+            self._walls_version = terrain.version
+        for left, _, right, bottom in self._walls:
+            if bottom < terrain.height:
+                scene.rect(left, bottom, right - left, 0.2, SHADOW)
+        # A hair too large, so that no seam shows between neighbours.
+        for left, top, right, bottom in self._walls:
+            scene.rect(left - 0.02, top - 0.02, right - left + 0.04, bottom - top + 0.04, WALL)
+        for pack, ready_at in zip(triggers.packs, triggers.pack_ready_at.tolist(), strict=True):
+            colour = HEALING if ready_at <= self._crowd.now else "#35463f"
+            x, y = _xy(pack.at)
+            scene.rect(x - 0.32, y - 0.11, 0.64, 0.22, colour)
+            scene.rect(x - 0.11, y - 0.32, 0.22, 0.64, colour)
+
+    def _cone(self, scene: Scene, index: int, watched: bool) -> None:
+        crowd = self._crowd
+        kind, here = crowd.kinds[index], crowd.place(index)
+        if kind.view >= 360 and not watched:
+            return
+        turns = np.exp(1j * np.radians(np.linspace(-kind.view / 2, kind.view / 2, CONE_RAYS)))
+        rays = crowd.heading[index] * turns * kind.sight
+        ends = here + rays * crowd.terrain.clear_share(np.full(CONE_RAYS, here), here + rays)
+        alert = any(visible for _, _, visible in self._arena.minds.memories(index))
+        colour = _faded(ALERT if alert else kind.colour, 0.2 if watched else 0.09)
+        scene.polygon(map(_xy, [here, *ends.tolist()]), colour)
+
+    def _navigation(self, scene: Scene) -> None:
+        navigation = self._arena.movement.planner.navigation
+        centres = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in navigation.rooms]
+        for left, top, right, bottom in navigation.rooms:
+            scene.rect(left, top, right - left, bottom - top, line=_faded(FAINT, 0.3))
+        for room, other, gate in navigation.graph.edges.data("leave"):
+            middle = (gate.low + gate.high) / 2
+            door = (gate.at, middle) if gate.upright else (middle, gate.at)
+            beyond = navigation.graph[room][other]["enter"].at
+            far = (beyond, middle) if gate.upright else (middle, beyond)
+            scene.line([centres[room], door, far], _faded("#63b3f5", 0.4))
+
+    def _sounds(self, scene: Scene) -> None:
+        for time, sound in self._arena.triggers.echoes:
+            if (age := (self._crowd.now - time) / ECHO_SECONDS) < 1:
+                scene.circle(
+                    *_xy(sound.at), sound.radius * (0.4 + 0.6 * age), line=_faded(TEXT, 0.6 - age / 2)
+                )
+
+    def _ranges(self, scene: Scene, index: int) -> None:
+        """Of its usual attack, and of every skill that it has used."""
+        combat = self._arena.combat
+        used = combat.tallies[index].skills if index in combat.tallies else ()
+        for name in dict.fromkeys([self._crowd.kinds[index].attack, *used]):
+            if (skill := combat.skills.get(name)) and (reach := skill.range or skill.radius):
+                scene.circle(*_xy(self._crowd.place(index)), reach, line=_faded(skill.colour, 0.45))
+
+    def _path(self, scene: Scene, index: int) -> None:
+        crowd = self._crowd
+        if crowd.on_path[index]:
+            rest = self._arena.movement.paths.get(index, [])[::-1]
+            points, colour = (
+                [crowd.place(index), crowd.waypoint.item(index), *rest],
+                crowd.kinds[index].colour,
+            )
+            scene.line(map(_xy, points), _faded(colour, 0.8), 1.5, dashed=True)
+            scene.circle(*_xy(points[-1]), 0.14, colour)
+
+    def _memory(self, scene: Scene, index: int) -> None:
+        for place, freshness, visible in self._arena.minds.memories(index):
+            colour = _faded(self._crowd.kinds[index].colour, 0.25 + 0.75 * freshness)
+            scene.line([_xy(self._crowd.place(index)), _xy(place)], colour, dashed=not visible)
+            if not visible:
+                scene.circle(*_xy(place), 0.42, line=colour)
+                scene.text(*_xy(place), "?", colour)
+
+    def _skills(self, scene: Scene) -> None:
+        crowd, combat = self._crowd, self._arena.combat
+        for index, cast in combat.casts.items():
+            if cast.landed or not cast.skill.cast:
+                continue
+            done = 1 - (cast.lands_at - crowd.now) / cast.skill.cast
+            colour, here = cast.skill.colour, crowd.place(index)
+            ring = crowd.radius[index] + 0.2
+            scene.wedge(*_xy(here), ring, math.pi * (done - 0.5), math.tau * done, _faded(colour, 0.7))
+            if cast.skill.radius and cast.target >= 0:
+                area = _xy(crowd.place(cast.target))
+                scene.circle(*area, cast.skill.radius, _faded(colour, 0.15 * done), _faded(colour, 0.5))
+        for time, skill, start, end in combat.impacts:
+            if (left := 1 - (crowd.now - time) / IMPACT_SECONDS) <= 0:
+                continue
+            colour = _faded(skill.colour, left)
+            if skill.range > 2:
+                scene.line([_xy(start), _xy(end)], colour, 2)
+            elif skill.range:
+                scene.wedge(
+                    *_xy(start),
+                    skill.range,
+                    float(np.angle(end - start)),
+                    1.2,
+                    _faded(skill.colour, left / 2),
+                )
+            scene.circle(*_xy(end), skill.radius or 0.6, _faded(skill.colour, 0.4 * left))
+
+    def _bodies(self, scene: Scene, living: list[int]) -> None:
+        crowd, actors = self._crowd, self._arena.minds.actors
+        for index in where(~crowd.alive):
+            if index not in crowd.removed:
+                place, colour = crowd.place(index), _faded(crowd.kinds[index].colour, 0.5)
+                for arm in (0.25 + 0.25j, 0.25 - 0.25j):
+                    scene.line([_xy(place - arm), _xy(place + arm)], colour, 2)
+        by_kind: dict[str, list[int]] = {}
+        for index in living:
+            by_kind.setdefault(crowd.spawns[index].kind, []).append(index)
+        for members in by_kind.values():
+            kind, places = crowd.kinds[members[0]], crowd.position[members]
+            ids = [actor.id if (actor := actors[index]) else None for index in members]
+            headings, health = np.angle(crowd.heading[members]), crowd.hp[members] / kind.hp
+            scene.bodies(ids, places.real, places.imag, headings, kind.radius, kind.colour, health)
+
+    def _words(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
+        arena, crowd = self._arena, self._crowd
+        for time, place, change in arena.combat.wounds:
+            if (age := (crowd.now - time) / WOUND_SECONDS) < 1 and round(change):
+                colour = _faded(HEALING if change > 0 else HARM, 2 - 2 * age)
+                scene.text(place.real + 0.5, place.imag - 1 - age * 0.8, f"{change:+.0f}", colour, 11)
+        taken: list[complex] = []
+        # The watched creature first: a label that would cover an earlier one is left out.
+        for index in dict.fromkeys(watched + detailed):
+            below = crowd.place(index) + 1j * (crowd.radius[index] + 0.5)
+            free = all(abs((below - other).real) > 2.2 or abs((below - other).imag) > 0.7 for other in taken)
+            if "labels" in scene.overlays and free:
+                taken.append(below)
+                scene.text(*_xy(below), crowd.name(index), crowd.kinds[index].colour, 10)
+                if (actor := arena.minds.actors[index]) and (index in watched or crowd.spawns[index].narrate):
+                    taken.append(below + 0.7j)
+                    scene.text(*_xy(taken[-1]), arena.stage.running_leaf(actor), TEXT, 10)
+            text, until = arena.story.speech.get(index, ("", 0))
+            if crowd.now < until:
+                scene.text(*_xy(crowd.place(index) - 1j * (crowd.radius[index] + 0.9)), f"“{text}”", TEXT, 11)

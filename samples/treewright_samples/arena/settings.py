@@ -1,0 +1,244 @@
+"""The arena's part of a project file: the map, skills, kinds of creature, spawns and triggers."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Callable, Collection
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Any, TypeVar
+
+from treewright.model import Json
+from treewright.problems import Problem, TreeError, did_you_mean
+from treewright.project import PROJECT_FILE
+
+WALL, FLOOR = "#", "."
+LARGEST_MAP = 2000
+Record = TypeVar("Record")
+
+
+def _number(default: float, least: float = 0, most: float = 1e9) -> Any:
+    return field(default=default, metadata={"range": (least, most)})
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    # 0 for a skill that needs no target and is centred on its user.
+    range: float = _number(0, most=50)
+    cast: float = _number(0)
+    recovery: float = _number(0)
+    cooldown: float = _number(0)
+    cost: float = _number(0)
+    damage: float = _number(0)
+    heal: float = _number(0)
+    radius: float = _number(0, most=50)
+    noise: float = _number(0, most=50)
+    interrupts: bool = False
+    interruptible: bool = True
+    rooted: bool = True
+    colour: str = "#ffffff"
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    team: str = "monsters"
+    hp: float = _number(100, least=1)
+    mana: float = _number(100)
+    hp_regen: float = _number(0)
+    mana_regen: float = _number(5)
+    speed: float = _number(3, most=8)
+    radius: float = _number(0.42, least=0.1, most=0.75)
+    sight: float = _number(6, most=30)
+    view: float = _number(110, most=360)
+    hearing: float = _number(1, most=4)
+    memory: float = _number(5)
+    footsteps: float = _number(0, most=50)
+    # 0 for never.
+    respawn: float = _number(10)
+    attack: str = ""
+    colour: str = "#ef6b6b"
+
+
+@dataclass(frozen=True, slots=True)
+class Spawn:
+    at: complex
+    kind: str
+    name: str = ""
+    # A role or a tree's path. A creature with none stands still.
+    tree: str = ""
+    facing: float = _number(0, least=-360, most=360)
+    route: tuple[complex, ...] = ()
+    leader: str = ""
+    narrate: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pack:
+    at: complex
+    heal: float = _number(50)
+    respawn: float = _number(15)
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    at: complex
+    size: complex
+
+
+@dataclass(slots=True)
+class Settings:
+    map: tuple[str, ...] = (FLOOR * 24,) * 18
+    skills: dict[str, Skill] = field(default_factory=dict)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    spawns: list[Spawn] = field(default_factory=list)
+    packs: list[Pack] = field(default_factory=list)
+    regions: dict[str, Region] = field(default_factory=dict)
+    # The name of the spawn that the user steers.
+    player: str = ""
+    # A Lua file that returns the node tables of the project's bound types.
+    bindings: str = ""
+    # Path search steps for each world step; 0 scales it with the crowd.
+    search_budget: float = _number(0)
+
+
+def read_settings(data: dict[str, Json]) -> Settings:
+    """Raises TreeError with everything that is wrong."""
+    reader = _Reader()
+    settings = reader.record(Settings, data, "settings")
+    if settings is not None and not reader.problems:
+        reader.check_together(settings)
+    if settings is None or reader.problems:
+        raise TreeError(reader.problems)
+    return settings
+
+
+def setting_problem(where: str, message: str) -> Problem:
+    return Problem(message, file=PROJECT_FILE, field=where)
+
+
+def show_point(point: complex) -> str:
+    return f"({point.real:g}, {point.imag:g})"
+
+
+def _is_number(value: Json) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e300 and math.isfinite(value)
+
+
+class _Reader:
+    """Fills the dataclasses above from JSON, by their annotations."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._readers: dict[str, Callable[[Json, str], Any]] = {
+            "float": lambda value, where: self._expect(value, where, _is_number(value), "a number"),
+            "bool": lambda value, where: self._expect(value, where, type(value) is bool, "true or false"),
+            "str": self._text,
+            "complex": self._point,
+            "tuple[str, ...]": lambda value, where: tuple(self._list(value, where, self._text)),
+            "tuple[complex, ...]": lambda value, where: tuple(self._list(value, where, self._point)),
+            "list[Spawn]": lambda value, where: self._list(value, where, self._of(Spawn)),
+            "list[Pack]": lambda value, where: self._list(value, where, self._of(Pack)),
+            "dict[str, Skill]": lambda value, where: self._named(value, where, self._of(Skill)),
+            "dict[str, Kind]": lambda value, where: self._named(value, where, self._of(Kind)),
+            "dict[str, Region]": lambda value, where: self._named(value, where, self._of(Region)),
+        }
+
+    def record(self, shape: type[Record], data: Json, where: str) -> Record | None:
+        if self._expect(data, where, isinstance(data, dict), "an object") is None:
+            return None
+        specs = {spec.name: spec for spec in fields(shape)}  # type: ignore[arg-type]
+        values = {}
+        for key, given in data.items():
+            place = f"{where}.{key}"
+            if key.startswith("x-") or not self._known(key, specs, place, "key"):
+                continue
+            value = values[key] = self._readers[str(specs[key].type)](given, place)
+            if value is not None and (bounds := specs[key].metadata.get("range")):
+                wanted = "a number from {:g} to {:g}".format(*bounds)
+                self._expect(value, place, bounds[0] <= value <= bounds[1], wanted)
+            if value is not None and key == "colour":
+                self._expect(value, place, bool(re.fullmatch(r"#[0-9a-fA-F]{6}", value)), '"#rrggbb"')
+        for key, spec in specs.items():
+            if key not in values and spec.default is MISSING and spec.default_factory is MISSING:
+                self._fault(where, f'"{key}" is missing')
+                return None
+        return shape(**values)
+
+    def check_together(self, settings: Settings) -> None:
+        if not self._check_map(settings.map):
+            return
+        for name, kind in settings.kinds.items():
+            if kind.attack:
+                self._known(kind.attack, settings.skills, f"settings.kinds.{name}.attack", "skill")
+        names = {spawn.name for spawn in settings.spawns if spawn.name}
+        taken: set[str] = set()
+        for number, spawn in enumerate(settings.spawns):
+            where, who = f"settings.spawns.{number}", f'"{spawn.name or spawn.kind}"'
+            self._known(spawn.kind, settings.kinds, f"{where}.kind", "kind")
+            self._check_floor(settings.map, spawn.at, f"{where}.at", f"the spawn of {who}")
+            for point in spawn.route:
+                self._check_floor(settings.map, point, f"{where}.route", f"a waypoint of {who}")
+            if spawn.leader:
+                self._known(spawn.leader, names, f"{where}.leader", "creature")
+            if spawn.name and spawn.name in taken:
+                self._fault(f"{where}.name", f"another spawn is also named {who}")
+            taken.add(spawn.name)
+        for number, pack in enumerate(settings.packs):
+            self._check_floor(settings.map, pack.at, f"settings.packs.{number}.at", "the health pack")
+        for name, region in settings.regions.items():
+            if min(region.at.real, region.at.imag) < 0 or min(region.size.real, region.size.imag) < 1:
+                self._fault(f"settings.regions.{name}", "must start on the map and cover at least one tile")
+        if settings.player:
+            self._known(settings.player, names, "settings.player", "creature")
+
+    def _check_map(self, rows: tuple[str, ...]) -> bool:
+        before = len(self.problems)
+        if not rows or not rows[0] or max(len(rows), len(rows[0])) > LARGEST_MAP:
+            self._fault("settings.map", f"must be from 1 to {LARGEST_MAP} tiles each way")
+        for number, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                self._fault(
+                    f"settings.map.{number}", f"has {len(row)} tiles; the first row has {len(rows[0])}"
+                )
+            elif stray := row.strip(WALL + FLOOR)[:1]:
+                self._fault(f"settings.map.{number}", f'"{stray}" is neither a wall "#" nor floor "."')
+        return len(self.problems) == before
+
+    def _check_floor(self, rows: tuple[str, ...], point: complex, where: str, what: str) -> None:
+        if not (0 <= point.real < len(rows[0]) and 0 <= point.imag < len(rows)):
+            self._fault(where, f"{what} at {show_point(point)} is outside the map")
+        elif rows[int(point.imag)][int(point.real)] == WALL:
+            self._fault(where, f"{what} at {show_point(point)} is inside a wall")
+
+    def _of(self, shape: type[Any]) -> Callable[[Json, str], Any]:
+        return lambda data, where: self.record(shape, data, where)
+
+    def _text(self, value: Json, where: str) -> Any:
+        return self._expect(value, where, isinstance(value, str), "text")
+
+    def _point(self, value: Json, where: str) -> complex | None:
+        fits = isinstance(value, list) and len(value) == 2 and all(map(_is_number, value))
+        self._expect(value, where, fits, "[x, y]")
+        return complex(*value) if fits else None
+
+    def _list(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> list[Any]:
+        items = self._expect(value, where, isinstance(value, list), "a list") or []
+        return [read(item, f"{where}.{number}") for number, item in enumerate(items)]
+
+    def _named(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> dict[str, Any]:
+        items = self._expect(value, where, isinstance(value, dict), "an object") or {}
+        return {name: read(item, f"{where}.{name}") for name, item in items.items()}
+
+    def _known(self, name: str, known: Collection[str], where: str, what: str) -> bool:
+        if name not in known:
+            self._fault(where, f'unknown {what} "{name}"{did_you_mean(name, known)}')
+        return name in known
+
+    def _expect(self, value: Json, where: str, fits: bool, wanted: str) -> Json:
+        if not fits:
+            self._fault(where, f"must be {wanted}, not {json.dumps(value, ensure_ascii=False)[:40]}")
+        return value if fits else None
+
+    def _fault(self, where: str, message: str) -> None:
+        self.problems.append(setting_problem(where, message))

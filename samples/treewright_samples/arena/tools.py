@@ -1,0 +1,159 @@
+"""What the pointer does in the preview, and the settings that result."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from treewright.model import Json
+from treewright.problems import TreeError
+from treewright.worlds import Control, Input
+from treewright_samples.arena.settings import Spawn, show_point
+from treewright_samples.arena.terrain import CLEARANCE
+
+if TYPE_CHECKING:
+    from treewright_samples.arena.world import Arena
+
+TOOLS = {
+    "send": "Send the player",
+    "wall": "Draw walls",
+    "erase": "Erase walls",
+    "drop": "Drop a monster",
+    "give": "Give it the tree",
+    "remove": "Remove a monster",
+    "hurt": "Hurt a creature",
+    "noise": "Make a noise",
+}
+WOUND_SHARE = 0.35
+NOISE_RADIUS = 6.0
+
+
+def _tile(point: complex) -> complex:
+    return complex(math.floor(point.real), math.floor(point.imag))
+
+
+class Tools:
+    def __init__(self, arena: Arena) -> None:
+        self._arena = arena
+        self._trees = tuple(arena.stage.trees())
+        self._kinds = tuple(arena.settings.kinds)
+        monsters = [spawn for spawn in arena.settings.spawns if spawn.name != arena.settings.player]
+        self._kind = monsters[0].kind if monsters else next(iter(self._kinds), "")
+        usual = arena.stage.project.drivers.get(monsters[0].tree, monsters[0].tree) if monsters else ""
+        self._tree = usual if usual in self._trees else next(iter(self._trees), "")
+        # Each creature's spawn as the project file has it, so that saving changes only what was edited.
+        self._spawns: dict[int, Json] = dict(enumerate(arena.stage.project.settings.get("spawns", [])))
+        self._last_point = 0j
+
+    def controls(self) -> list[Control]:
+        return [
+            *(
+                Control(name, "tool", label)
+                for name, label in TOOLS.items()
+                if name != "send" or self._arena.player
+            ),
+            Control("kind", "choice", "Monster", self._kind, self._kinds),
+            Control("tree", "choice", "Tree", self._tree, self._trees),
+        ]
+
+    def choose(self, name: str, value: Json) -> None:
+        if name == "kind" and value in self._kinds:
+            self._kind = value
+        elif name == "tree" and isinstance(value, str):
+            self._tree = value
+
+    def use(self, event: Input) -> None:
+        arena, point = self._arena, complex(event.x, event.y)
+        if not arena.crowd.terrain.contains(point):
+            return
+        start, self._last_point = (self._last_point if event.kind == "drag" else point), point
+        if event.name in ("wall", "erase"):
+            # A quick drag skips tiles, so fill in the line.
+            count = int(abs(point - start) * 2) + 1
+            for part in range(1, count + 1):
+                self._paint(_tile(start + (point - start) * part / count), event.name == "wall")
+        elif event.name == "send" and arena.player:
+            if arena.crowd.terrain.is_floor(point):
+                arena.player.send_to(point)
+        elif event.kind != "press":
+            return
+        elif event.name == "noise":
+            arena.triggers.sound(point, NOISE_RADIUS)
+        elif event.name == "drop":
+            self._drop(_tile(point) + 0.5 + 0.5j)
+        elif (index := self._creature_at(point)) is not None:
+            if event.name == "give":
+                self._give(index)
+            elif event.name == "remove":
+                self._remove(index)
+            elif event.name == "hurt":
+                arena.combat.hurt(index, arena.crowd.max_hp.item(index) * WOUND_SHARE)
+
+    def edited_settings(self) -> dict[str, Json] | None:
+        saved, terrain = self._arena.stage.project.settings, self._arena.crowd.terrain
+        changes: dict[str, Json] = {}
+        if terrain.version and terrain.rows() != list(self._arena.settings.map):
+            changes["map"] = terrain.rows()
+        if list(self._spawns.values()) != saved.get("spawns", []):
+            changes["spawns"] = list(self._spawns.values())
+        return saved | changes if changes else None
+
+    def _creature_at(self, point: complex) -> int | None:
+        crowd = self._arena.crowd
+        near = [index for index in crowd.grid.around(point, 1) if crowd.alive[index]]
+        return min(near, key=lambda index: abs(crowd.place(index) - point), default=None)
+
+    def _paint(self, tile: complex, wall: bool) -> None:
+        terrain = self._arena.crowd.terrain
+        if terrain.is_floor(tile) == wall and not (wall and self._is_needed(tile)):
+            terrain.set_wall(tile, wall)
+            self._arena.movement.replan_all()
+
+    def _is_needed(self, tile: complex) -> bool:
+        """Whether a wall here would bury something, now or when the saved map is next opened."""
+        crowd = self._arena.crowd
+        present = [index for index in range(len(crowd)) if index not in crowd.removed]
+        fixed = [pack.at for pack in self._arena.settings.packs]
+        fixed += [
+            point for index in present for point in (crowd.spawns[index].at, *crowd.spawns[index].route)
+        ]
+        offsets = crowd.position[present] - (tile + 0.5 + 0.5j)
+        touched = (abs(offsets.real) < 0.5 + CLEARANCE) & (abs(offsets.imag) < 0.5 + CLEARANCE)
+        return bool(touched.any()) or tile in map(_tile, fixed)
+
+    def _drop(self, point: complex) -> None:
+        arena = self._arena
+        if not self._kind:
+            arena.stage.log("Cannot drop a monster: the project's settings have no kinds")
+        elif not arena.crowd.terrain.is_floor(point):
+            arena.stage.log(f"Cannot drop a monster at {show_point(point)}: it is inside a wall")
+        else:
+            (index,) = arena.add([Spawn(point, self._kind)])
+            name = arena.crowd.name(index)
+            self._spawns[index] = {"name": name, "kind": self._kind, "at": [point.real, point.imag]}
+            self._give(index)
+
+    def _give(self, index: int) -> None:
+        arena = self._arena
+        if not self._tree:
+            return
+        try:
+            arena.minds.give_tree(index, self._tree)
+        except TreeError as error:
+            arena.stage.log(f"{arena.crowd.name(index)} cannot run {self._tree}: {error}")
+        else:
+            self._spawns[index] = self._spawns[index] | {"tree": self._tree}
+            arena.story.tell(index, f"now runs {self._tree}", always=True)
+
+    def _remove(self, index: int) -> None:
+        arena = self._arena
+        if arena.player and index == arena.player.index:
+            arena.stage.log("The player cannot be removed")
+            return
+        arena.combat.take_out(index, math.inf)
+        arena.minds.take_tree(index)
+        arena.crowd.removed.add(index)
+        del self._spawns[index]
+        for other, spawn in self._spawns.items():
+            if spawn.get("leader") == arena.crowd.name(index):
+                self._spawns[other] = {key: value for key, value in spawn.items() if key != "leader"}
