@@ -1,0 +1,15 @@
+"""Simple Soccer: five a side, after chapter 4 of Mat Buckland's Programming Game AI by Example."""
+
+from pathlib import Path
+
+from treewright.worlds import WorldInfo
+from treewright_samples.soccer.interface import EVENTS, OWNER
+
+INFO = WorldInfo(
+    title="Soccer",
+    doc="Five a side. Teams, field players and keepers each have a tree, and talk by messages.",
+    factory="treewright_samples.soccer.world:Soccer",
+    sample=Path(__file__).with_name("project"),
+    owner=OWNER,
+    events=EVENTS,
+)

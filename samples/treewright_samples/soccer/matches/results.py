@@ -1,0 +1,141 @@
+"""What a series produced, and the comparison of its two teams."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+
+from treewright.model import Json
+from treewright.problems import TreeError
+from treewright_samples.soccer.matches import estimates
+from treewright_samples.soccer.matches.estimates import Difference, Estimate
+from treewright_samples.soccer.scoresheet import Tally
+
+MATCH_SECONDS = 180
+COUNTS = ("goals", "shots", "passes", "completed")
+# These are from 0 to 1.
+SHARES = ("wins", "completion", "possession")
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    home_is_red: bool
+    home: Tally
+    away: Tally
+    # In seconds.
+    longest_rest: float
+    ticks_off_pitch: int
+    forced_kick_offs: int
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a match could not be played to its end. What is not known is empty."""
+
+    message: str
+    seed: int
+    team: str = ""
+    side: str = ""
+    agent: str = ""
+    tree: str = ""
+    node: str = ""
+
+    @classmethod
+    def of_reading(cls, error: TreeError, seed: int, team: str, side: str) -> Failure:
+        first = error.problems[0]
+        return cls(str(error), seed, team, side, tree=first.file, node=first.node_id)
+
+    def __str__(self) -> str:
+        places = [f'{self.side} team "{self.team}"' if self.team else "", f"seed {self.seed}", self.agent]
+        return ", ".join(filter(None, places)) + (":\n" if "\n" in self.message else ": ") + self.message
+
+
+@dataclass(frozen=True)
+class Comparison:
+    home: Estimate
+    away: Estimate
+    difference: Difference
+
+
+@dataclass
+class Series:
+    home: str
+    away: str
+    # The first match's; each next match has the next.
+    seed: int
+    planned: int
+    results: list[Result] = field(default_factory=list)
+    failure: Failure | None = None
+    cancelled: bool = False
+
+    def record(self) -> tuple[int, int, int]:
+        """Home wins, draws and away wins."""
+        won = sum(result.home.goals > result.away.goals for result in self.results)
+        lost = sum(result.home.goals < result.away.goals for result in self.results)
+        return won, len(self.results) - won - lost, lost
+
+    def compare(self) -> dict[str, Comparison]:
+        """Each statistic by name, wins first; nothing until a match has been played."""
+        played = len(self.results)
+        if not played:
+            return {}
+        won, _, lost = self.record()
+        home = [result.home for result in self.results]
+        away = [result.away for result in self.results]
+        leads = [(h.goals > a.goals) - (h.goals < a.goals) for h, a in zip(home, away, strict=True)]
+        wins = Comparison(
+            estimates.proportion(won, played), estimates.proportion(lost, played), estimates.signs(leads)
+        )
+        counts = {
+            name: _compare_counts([getattr(t, name) for t in home], [getattr(t, name) for t in away])
+            for name in COUNTS
+        }
+        return {
+            "wins": wins,
+            **counts,
+            "completion": _compare_shares(home, away, lambda own, _: (own.completed, own.passes)),
+            "possession": _compare_shares(
+                home, away, lambda own, other: (own.possession, own.possession + other.possession)
+            ),
+        }
+
+    def compare_colours(self) -> Comparison:
+        """Red's goals, as `home`, against Blue's, whichever team wore them."""
+        pairs = [(r.home, r.away) if r.home_is_red else (r.away, r.home) for r in self.results]
+        return _compare_counts([red.goals for red, _ in pairs], [blue.goals for _, blue in pairs])
+
+    def to_json(self) -> Json:
+        compared = self.compare()
+        won, drawn, lost = self.record()
+        return {
+            "matches": len(self.results),
+            "planned": self.planned,
+            "seed": self.seed,
+            "home": {"team": self.home, "won": won} | {n: asdict(c.home) for n, c in compared.items()},
+            "away": {"team": self.away, "won": lost} | {n: asdict(c.away) for n, c in compared.items()},
+            "draws": drawn,
+            "differences": {
+                name: asdict(c.difference) | {"could_be_chance": c.difference.could_be_chance}
+                for name, c in compared.items()
+            },
+            "cancelled": self.cancelled,
+            "failure": asdict(self.failure) if self.failure else None,
+            "results": [asdict(result) for result in self.results],
+        }
+
+
+def _compare_counts(home: Sequence[int], away: Sequence[int]) -> Comparison:
+    differences = [h - a for h, a in zip(home, away, strict=True)]
+    return Comparison(estimates.mean(home, 0), estimates.mean(away, 0), estimates.difference(differences))
+
+
+def _compare_shares(
+    home: Sequence[Tally], away: Sequence[Tally], share: Callable[[Tally, Tally], tuple[int, int]]
+) -> Comparison:
+    ours = estimates.pooled(list(map(share, home, away)))
+    theirs = estimates.pooled(list(map(share, away, home)))
+    differences = [h - a for h, a in zip(ours, theirs, strict=True)]
+    return Comparison(
+        estimates.mean(ours, 0, 1), estimates.mean(theirs, 0, 1), estimates.difference(differences)
+    )
