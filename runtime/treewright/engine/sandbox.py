@@ -1,0 +1,89 @@
+"""A Lua state with no files, processes, `require`, `load`, `debug` or Python in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module, resources
+from itertools import count
+from typing import Any, NoReturn
+
+from treewright.engine.values import Bridge, HostOnly
+from treewright.engine.watch import MEMORY_BYTES, WATCH, limit
+from treewright.problems import ScriptError, TreeError
+from treewright.project import DEFAULT_LUA, LUA_VERSIONS
+
+
+@cache
+def packaged_lua(package: str, name: str) -> str:
+    return resources.files(package).joinpath(name).read_text(encoding="utf-8")
+
+
+def _no_attributes(_object: Any, name: Any, _is_setting: bool) -> NoReturn:
+    raise AttributeError(name)
+
+
+class Sandbox(HostOnly):
+    """`repeatable` sorts the keys in `pairs`, whose order otherwise differs from run to run."""
+
+    def __init__(
+        self, version: str = DEFAULT_LUA, *, output: Callable[[str], Any] = print, repeatable: bool = False
+    ) -> None:
+        if version not in LUA_VERSIONS:
+            raise TreeError(f'there is no Lua "{version}"; choose from {", ".join(LUA_VERSIONS)}')
+        try:
+            self.lupa = import_module("lupa.luajit21" if version == "jit" else f"lupa.lua5{version[2]}")
+        except ImportError:
+            raise TreeError(f'lupa has no Lua "{version}" on this platform; choose another') from None
+        self.version = version
+        self.runtime = self.lupa.LuaRuntime(
+            register_eval=False,
+            register_builtins=False,
+            attribute_filter=_no_attributes,
+            unpack_returned_tuples=True,
+            overflow_handler=float,
+            # One huge string would be allocated sooner than a watchdog could look.
+            max_memory=MEMORY_BYTES if WATCH.on else None,
+        )
+        self.globals = self.runtime.globals()
+        self.host = self.runtime.execute(
+            packaged_lua(__package__, "sandbox.lua"), output, object(), repeatable
+        )
+        start = self.host["compile"](packaged_lua(__package__, "bridge.lua"), "=bridge")
+        self.bridge = Bridge(self.runtime, self.lupa.lua_type, partial(start, self.host))
+        self.chunk_numbers = count(1)
+        self.locator = None
+        if WATCH.on:
+            from treewright.engine.locating import Locator
+
+            self.locator = Locator(self)
+
+    def environment(self) -> Any:
+        """A fresh set of globals, for trees that must not meet those of the others."""
+        return self.host["environment"]()
+
+    def run(self, source: str, name: str, *arguments: Any, environment: Any = None) -> Any:
+        """Run a chunk, and return its first result. Nothing is converted."""
+        with limit(f"running {name}"):
+            ok, result = self.host["run"](source, f"={name}", environment, *arguments)
+        if not ok:
+            self.fail(result)
+        return result
+
+    def fail(self, message: str, failure: Any = None) -> NoReturn:
+        """Raise for a Lua error. `failure` is the agent's account of it, if it has one."""
+        raise self.error(message, failure)
+
+    def error(self, message: str, failure: Any = None) -> ScriptError:
+        cause, self.bridge.raised = self.bridge.raised, None
+        if cause is not None and not isinstance(cause, Exception):
+            raise cause
+        if WATCH.on and (message.endswith("not enough memory") or isinstance(cause, MemoryError)):
+            raise MemoryError(message)
+        place = self.bridge.to_python(failure) or {}
+        error = ScriptError(
+            message, place.get("tree", ""), place.get("id", ""), place.get("field", ""), place.get("line", 0)
+        )
+        if cause is not None and type(cause).__name__ in message:
+            error.__cause__ = cause
+        return error
