@@ -1,1 +1,22 @@
 """Treewright without its window: model, files, checks, compiler and engine."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from treewright.engine.agent import Agent, Request, Status
+    from treewright.engine.loading import LoadedTree, load
+    from treewright.problems import ScriptError, TreeError
+
+__all__ = ["Agent", "LoadedTree", "Request", "ScriptError", "Status", "TreeError", "load"]
+
+
+def __getattr__(name: str) -> object:
+    # Every part of the product imports this package, and most of them never need Lua.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = "treewright.problems" if name.endswith("Error") else "treewright.engine"
+    value = globals()[name] = getattr(import_module(home), name)
+    return value

@@ -1,0 +1,75 @@
+"""An agent on the stage, and the record of a script that raised."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from treewright.engine import Agent, Table
+from treewright.problems import ScriptError
+
+
+@dataclass(slots=True)
+class Failure:
+    """A place where a script raised, as first seen, and how often it has since."""
+
+    message: str
+    agent: int
+    agent_name: str
+    time: float
+    # The tree's name, the path of the file that holds the node, and the node's number, id and name.
+    tree: str = ""
+    file: str = ""
+    node: int = 0
+    id: str = ""
+    name: str = ""
+    field: str = ""
+    line: int = 0
+    count: int = 1
+
+
+class StageActor:
+    """Once it is removed from the stage it ticks no more, and what it is sent is dropped."""
+
+    def __init__(
+        self,
+        number: int,
+        name: str,
+        tree: str,
+        path: Path,
+        agent: Agent,
+        lua: Any,
+        tick: Callable[[Any, float], str],
+        blame: Callable[[StageActor, ScriptError], None],
+    ) -> None:
+        self.id = number
+        self.name = name
+        self.tree = tree
+        self.path = path
+        self.agent = agent
+        self.lua = lua
+        self._tick = tick
+        self._blame = blame
+
+    @property
+    def bb(self) -> Table:
+        return self.agent.bb
+
+    def tick(self, dt: float) -> str:
+        return "failure" if self.lua is None else self._tick(self.lua, float(dt))
+
+    def send(self, name: str, data: Any = None, delay: float = 0) -> None:
+        if self.lua is not None:
+            self.agent.send(name, data, delay)
+
+    def requests(self) -> list[tuple[str, Any]]:
+        return [] if self.lua is None else [*self.agent.requests()]
+
+    def stop(self) -> None:
+        try:
+            if self.lua is not None:
+                self.agent.stop()
+        except ScriptError as error:
+            self._blame(self, error)

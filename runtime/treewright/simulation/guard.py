@@ -1,0 +1,166 @@
+"""Runs jobs in a child process that is ended when a tick passes 2 s or memory passes 512 MB."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+from treewright.engine.watch import MEMORY_BYTES, TICK_SECONDS, limit
+from treewright.simulation import child
+from treewright.simulation.frames import Ended, Frame, read_frame, write_frame
+from treewright.simulation.mailbox import Mailbox
+
+__all__ = ["Child", "Ended", "Worker", "limit", "report", "run_guarded"]
+
+T = TypeVar("T")
+_LOOK_SECONDS = 0.1
+_START = "from treewright.simulation.child import main; main()"
+# A fixed hash seed keeps a world's sets in one order. Numpy's threads would only cost memory.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Child:
+    """The parent's side of one child. Nothing here blocks. The last frame in `frames` is ENDED.
+
+    The child watches itself, because only it can say where it is stuck. This side steps in when code
+    that holds Python's lock keeps that watchdog from running.
+    """
+
+    def __init__(self) -> None:
+        self.frames: Mailbox[tuple[Frame, bytes]] = Mailbox()
+        self._outgoing: Mailbox[tuple[Frame, bytes]] = Mailbox()
+        search_path = os.pathsep.join(filter(None, sys.path))
+        # -P: a project's folder may be the working directory, and its files must not be imported.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ENVIRONMENT | {"PYTHONPATH": search_path},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        # On Windows the process that was started may be only a launcher.
+        self._pid = self.process.pid
+        self._heard = False
+        self._reason = ""
+        self._gone = threading.Event()
+        for target in (self._read, self._write, self._watch):
+            threading.Thread(target=target, daemon=True).start()
+
+    def start(self, function: Callable[..., Any], *arguments: Any) -> None:
+        self.send(Frame.JOB, pickle.dumps((function, arguments)))
+
+    def send(self, kind: Frame, payload: bytes) -> None:
+        if not self._outgoing.closed:
+            self._outgoing.put((kind, payload))
+
+    def close(self) -> None:
+        self._kill("the run was stopped")
+        self.process.wait()
+
+    def _kill(self, reason: str) -> None:
+        self._reason = self._reason or reason
+        self.process.kill()
+        self.frames.unbound()
+
+    def _read(self) -> None:
+        assert self.process.stdout
+        last_word = b""
+        with self.process.stdout as pipe:
+            while frame := read_frame(pipe):
+                self._heard = True
+                if frame[0] is Frame.PULSE:
+                    self._pid = int(frame[1])
+                elif frame[0] is Frame.ENDED:
+                    last_word = frame[1]
+                else:
+                    self.frames.put(frame, len(frame[1]))
+        self._outgoing.close()
+        reason = self._reason or f"the process that ran the trees stopped with status {self.process.wait()}"
+        self._gone.set()
+        self.process.wait()
+        self.frames.put((Frame.ENDED, last_word or pickle.dumps(Ended(reason))))
+        self.frames.close()
+
+    def _write(self) -> None:
+        assert self.process.stdin
+        with contextlib.suppress(OSError), self.process.stdin as pipe:
+            while frames := self._outgoing.take(None):
+                for frame in frames:
+                    write_frame(pipe, *frame)
+
+    def _watch(self) -> None:
+        import psutil
+
+        cpu_when_heard = 0.0
+        with contextlib.suppress(psutil.Error):
+            while not self._gone.wait(_LOOK_SECONDS):
+                process = psutil.Process(self._pid)
+                cpu = sum(process.cpu_times()[:2])
+                if self._heard or self.frames.full:
+                    self._heard, cpu_when_heard = False, cpu
+                if process.memory_info().rss > MEMORY_BYTES * 1.25:
+                    self._kill(f"{child.TOO_LARGE}, so the run was ended")
+                elif cpu - cpu_when_heard > 1.5 * TICK_SECONDS:
+                    self._kill(f"a tick took more than {TICK_SECONDS:.0f} s, so the run was ended")
+
+
+class Worker:
+    """One child for many jobs, one at a time. After an `Ended`, the next job gets a new child."""
+
+    def __init__(self) -> None:
+        self._child: Child | None = None
+
+    def call(
+        self, function: Callable[..., T], *arguments: Any, on_report: Callable[[Any], None] | None = None
+    ) -> T:
+        """Run a module-level function in the child. Its arguments and result are pickled."""
+        working = self._child = self._child or Child()
+        working.start(function, *arguments)
+        kind = Frame.JOB
+        try:
+            while True:
+                # With a timeout, so that Ctrl+C is seen on Windows too.
+                for kind, payload in working.frames.take(0.5):
+                    value = pickle.loads(payload)
+                    if kind is Frame.REPORT and on_report:
+                        on_report(value)
+                    elif kind is Frame.RESULT:
+                        result: T = value
+                        return result
+                    elif kind is not Frame.REPORT:
+                        raise value
+        except BaseException:
+            if kind is not Frame.RAISED or working.frames.closed:
+                self.close()
+            raise
+
+    def close(self) -> None:
+        """May be called from any thread. A call in progress raises Ended."""
+        working, self._child = self._child, None
+        if working:
+            working.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def run_guarded(
+    function: Callable[..., T], *arguments: Any, on_report: Callable[[Any], None] | None = None
+) -> T:
+    with Worker() as worker:
+        return worker.call(function, *arguments, on_report=on_report)
+
+
+def report(value: Any) -> None:
+    """From within a job, hand a value to the parent's `on_report`. Outside one it does nothing."""
+    if child.parent:
+        child.parent.write_unhurried(Frame.REPORT, pickle.dumps(value))

@@ -1,0 +1,308 @@
+"""A world and its agents in this process, stepped by a fixed time."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+import math
+import os
+import random
+from collections import deque
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from treewright.engine import LoadedTree, Sandbox
+from treewright.engine.stand_ins import StandIns, run_stubs
+from treewright.engine.values import HostOnly, LuaValue
+from treewright.engine.watch import SETUP_SECONDS, WATCH, Runner, limit
+from treewright.files import Library
+from treewright.model import Json
+from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
+from treewright.project import PROJECT_FILE
+from treewright.simulation.actors import Failure, StageActor
+from treewright.simulation.dry_run import DryRun
+from treewright.simulation.repertoire import Compiled, Repertoire
+from treewright.simulation.world_loading import WorldFactory, world_factory
+from treewright.worlds import Actor, Input, Scene, World
+
+_LOGS_KEPT = 10_000
+_FAILURES_KEPT = 1_000
+_TICK = """
+local tick, report, mark = ...
+local ids, runners = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+return { ids = ids, runners = runners, tick = function(agent, dt)
+  if mark then mark(runners[agent]) end
+  local status, message, failure = tick(agent, dt)
+  if message then report(ids[agent], message, failure) end
+  if mark then mark(nil) end
+  return status or "failure"
+end }
+"""
+
+
+class Simulation(HostOnly):
+    """The Stage of one run. The same project, seed and inputs always give the same run.
+
+    `source` is a project, whose world is run, or a tree, which gets a dry run. `settings` and `drivers`
+    go over the project's, and `world` replaces its world. Nothing here stops an endless script: see
+    `treewright.simulation.guard` for that.
+    """
+
+    def __init__(
+        self,
+        source: str | os.PathLike[str] | Library,
+        seed: int = 0,
+        *,
+        settings: Mapping[str, Json] | None = None,
+        drivers: Mapping[str, str | Path] | None = None,
+        world: WorldFactory | str | None = None,
+        lua: str | None = None,
+        debug: bool = False,
+        trust: bool = False,
+        on_log: Callable[[str], None] | None = None,
+        on_error: Callable[[Failure], None] | None = None,
+        repertoire: Repertoire | None = None,
+    ) -> None:
+        library = source if isinstance(source, Library) else Library.for_path(Path(source))
+        self.repertoire = repertoire or Repertoire(library, debug)
+        self.library = self.repertoire.library
+        if self.library.project_problems:
+            raise TreeError(self.library.project_problems)
+        project = self.library.project
+        self.project = dataclasses.replace(
+            project,
+            settings=copy.deepcopy(project.settings | dict(settings or {})),
+            drivers=project.drivers | {role: str(path) for role, path in (drivers or {}).items()},
+            world=world if isinstance(world, str) else project.world,
+        )
+        self.seed = seed
+        self.random = random.Random(seed)
+        self.frame = 0
+        self.time = 0.0
+        self.actors: dict[int, StageActor] = {}
+        self.inputs: list[tuple[int, Input]] = []
+        self.logs: deque[tuple[float, str]] = deque(maxlen=_LOGS_KEPT)
+        self.on_log, self.on_error = on_log, on_error
+        self.on_spawn: Callable[[StageActor], None] | None = None
+        self.on_remove: Callable[[StageActor], None] | None = None
+        self.loaded: dict[Path, tuple[Compiled, LoadedTree]] = {}
+        self._failures: dict[tuple[Any, ...], Failure] = {}
+        self._stand_ins: dict[Path, StandIns] = {}
+        self._paths: dict[str, tuple[str, Path]] = {}
+        self._spawned = 0
+        with limit("starting the world", SETUP_SECONDS):
+            factory = self._factory(source, world, trust)
+            self._start_lua(lua or project.lua[0])
+            self.world: World = factory(self)
+        if not 0 < self.world.step_seconds < math.inf:
+            raise ScriptError(f"the world's step_seconds is {self.world.step_seconds}; it must be above 0")
+
+    def _factory(self, source: Any, world: WorldFactory | str | None, trust: bool) -> WorldFactory:
+        if callable(world):
+            return world
+        if world is None and not isinstance(source, Library) and not Path(source).is_dir():
+            path = Path(os.path.abspath(source))  # noqa: PTH100 (as Library spells paths)
+            if not path.exists() and path not in self.library.overlay:
+                raise TreeError(Problem("there is no such file or folder", file=str(source)))
+            if path.name != PROJECT_FILE:
+                return lambda _: DryRun(self, path)
+        if world is None and not self.library.in_project:
+            message = f"there is no {PROJECT_FILE} here; name a project's folder, or a tree"
+            raise TreeError(Problem(message, file=str(self.library.folder)))
+        return world_factory(self.project, trust)
+
+    def _start_lua(self, version: str) -> None:
+        self.sandbox = sandbox = Sandbox(version, output=self.log, repeatable=True)
+        mark = WATCH.runner.append if WATCH.on else None
+        self._ticking = sandbox.run(_TICK, "stage", sandbox.bridge.lua["tick"], self._report, mark)
+        self._tick = self._ticking["tick"]
+        sandbox.run("math.randomseed((...))", "stage", self.seed % 2**31)
+        self._stand_ins[self.library.folder] = run_stubs(sandbox, self.project)
+
+    @property
+    def errors(self) -> list[Failure]:
+        return list(self._failures.values())
+
+    # Driving the run.
+
+    def step(self, count: int = 1) -> None:
+        for _ in range(count):
+            self.frame += 1
+            self.time = self.frame * self.world.step_seconds
+            with limit("a tick"):
+                self.world.step()
+
+    def run(self, seconds: float) -> None:
+        self.step(self.steps_in(seconds))
+
+    def steps_in(self, seconds: float) -> int:
+        return math.ceil(seconds / self.world.step_seconds - 1e-6)
+
+    def handle(self, event: Input) -> None:
+        self.inputs.append((self.frame, event))
+        with limit("handling an input"):
+            self.world.handle(event)
+
+    def draw(self, overlays: Collection[str] = (), selected: int | None = None) -> Scene:
+        scene = Scene(overlays, selected)
+        with limit("drawing the world"):
+            self.world.draw(scene)
+        return scene
+
+    def reload(self) -> tuple[list[Path], list[Problem]]:
+        """Move the agents to the library's present trees. A tree with errors runs on as it was."""
+        changed, problems = self.repertoire.refresh()
+        done = []
+        for compiled in changed:
+            if compiled.path not in self.loaded:
+                continue
+            old, old_tree = self.loaded[compiled.path]
+            try:
+                tree = self._load(compiled)
+                self._move(compiled.path, tree)
+            except TreeError as error:
+                self.loaded[compiled.path] = old, old_tree
+                self.repertoire.revert(old)
+                problems += error.problems
+            else:
+                done.append(compiled.path)
+        return done, problems
+
+    def _move(self, path: Path, tree: LoadedTree) -> None:
+        for actor in [actor for actor in self.actors.values() if actor.path == path]:
+            if actor.lua is None:
+                continue
+            WATCH.runner.append(Runner(actor.name, actor.agent.tree))
+            try:
+                with limit("a reload"):
+                    actor.agent.reload(tree)
+            except ScriptError as error:
+                if actor.agent.tree is not tree:
+                    raise TreeError(Problem(str(error), file=actor.tree)) from None
+                self._blame(actor, error)
+            finally:
+                WATCH.runner.append(None)
+            self._name_runner(actor)
+
+    # What a world may ask of its stage.
+
+    def spawn(
+        self,
+        name: str,
+        tree: str,
+        owner: Any,
+        *,
+        blackboard: Mapping[str, Any] | None = None,
+        params: Mapping[str, Any] | None = None,
+        shared: Any = None,
+        actions: Any = None,
+    ) -> StageActor:
+        key, path = self._paths.get(tree) or self._find(tree)
+        self._spawned += 1
+        seed = (self.seed * 1_000_003 + self._spawned) % 2**31
+        agent = self.tree_at(path).new(
+            owner, seed=seed, blackboard=blackboard, params=params, shared=shared, actions=actions
+        )
+        lua = self.sandbox.bridge.to_lua(agent)
+        actor = StageActor(self._spawned, name, key, path, agent, lua, self._tick, self._blame)
+        self.actors[actor.id] = actor
+        self._ticking["ids"][lua] = actor.id
+        self._name_runner(actor)
+        if self.on_spawn:
+            self.on_spawn(actor)
+        return actor
+
+    def remove(self, actor: Actor) -> None:
+        leaving = self.actors.get(actor.id)
+        if leaving is None:
+            return
+        leaving.stop()
+        if self.actors.pop(actor.id, None) and self.on_remove:
+            self.on_remove(leaving)
+        leaving.lua = None
+        leaving.agent.close()
+
+    def trees(self) -> list[str]:
+        return [self.library.key(path) for path in self.library.tree_paths()]
+
+    def lua(self, source: str, name: str, *arguments: Any) -> Any:
+        given = [it if callable(it) and not isinstance(it, LuaValue) else self.table(it) for it in arguments]
+        return self.sandbox.run(source, name, self._tick, *given)
+
+    def table(self, data: Any) -> Any:
+        return self.sandbox.bridge.to_lua(data)
+
+    def log(self, message: str) -> None:
+        self.logs.append((self.time, message))
+        if self.on_log:
+            self.on_log(message)
+
+    def running_leaf(self, actor: Actor) -> str:
+        known = self.actors.get(actor.id)
+        live = known.agent.live() if known else []
+        if known is None or not live:
+            return ""
+        nodes = known.agent.tree.nodes
+        depths = {0: 0}
+        for number in live:
+            depths[number] = depths.get(nodes[number - 1].parent, 0) + 1
+        return nodes[max(live, key=depths.__getitem__) - 1].label
+
+    # Trees.
+
+    def tree_at(self, path: Path) -> LoadedTree:
+        return self.loaded[path][1] if path in self.loaded else self._load(self.repertoire.compiled(path))
+
+    def _find(self, tree: str) -> tuple[str, Path]:
+        written = self.project.drivers.get(tree, tree)
+        path = self.library.path(written)
+        if not path.is_file() and path not in self.library.overlay:
+            is_role = written != tree
+            hint = did_you_mean(written, [*self.trees(), *([] if is_role else self.project.drivers)])
+            message = f'there is no tree {"" if is_role else "or driver "}"{written}"{hint}'
+            raise TreeError(Problem(message, file=PROJECT_FILE, field=f"drivers.{tree}" if is_role else ""))
+        inside = path.is_relative_to(self.library.folder)
+        self._paths[tree] = self.library.key(path) if inside else str(path), path
+        return self._paths[tree]
+
+    def _load(self, compiled: Compiled) -> LoadedTree:
+        library = compiled.library
+        if library.folder not in self._stand_ins:
+            environment = self.sandbox.environment()
+            self._stand_ins[library.folder] = run_stubs(self.sandbox, library.project, environment)
+        tree = LoadedTree(
+            compiled.export.source,
+            self.sandbox,
+            self._stand_ins[library.folder],
+            file=compiled.bundle.main,
+            line_owners=compiled.export.line_owners,
+        )
+        self.loaded[compiled.path] = compiled, tree
+        return tree
+
+    def _name_runner(self, actor: StageActor) -> None:
+        if WATCH.on and actor.lua is not None:
+            self._ticking["runners"][actor.lua] = Runner(actor.name, actor.agent.tree)
+
+    # Scripts that raise.
+
+    def _blame(self, actor: StageActor, error: ScriptError) -> None:
+        self._report(actor.id, str(error), actor.lua and actor.lua["failure"])
+
+    def _report(self, number: int | None, message: str, account: Any) -> None:
+        # Raises if the script was only passing on a Ctrl+C, or ran out of memory.
+        self.sandbox.error(message)
+        actor = self.actors.get(number or 0)
+        known = self.sandbox.bridge.to_python(account) or {}
+        place = {
+            key: known[key] for key in ("tree", "file", "node", "id", "name", "field", "line") if key in known
+        }
+        fresh = Failure(message, number or 0, actor.name if actor else "", self.time, **place)
+        key = (fresh.file, fresh.id, fresh.field, fresh.line) if place else (message,)
+        if key in self._failures:
+            self._failures[key].count += 1
+        elif len(self._failures) < _FAILURES_KEPT:
+            self._failures[key] = fresh
+        if self.on_error:
+            self.on_error(fresh)
