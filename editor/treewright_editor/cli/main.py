@@ -70,7 +70,7 @@ def _editor(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="treewright",
         usage="treewright [PATH]\n       treewright COMMAND ...",
-        description="Draw a behaviour tree, watch it run, export it to Lua. With no command, opens the editor.",
+        description="An editor for game AI. With no command, it opens its window.",
         epilog=f"commands:\n{table}\n\n`treewright COMMAND --help` tells more.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -41,7 +41,8 @@ def _is_frame(data: Json) -> bool:
 
 
 def _frame(data: dict[str, Json]) -> Frame:
-    return Frame(**data | {"rect": tuple(data["rect"]), "text": LINES.take(data.get("text", ""))})
+    text = LINES.take(data.get("text", ""))
+    return Frame(data["id"], data.get("kind", "frame"), text, tuple(data["rect"]), data.get("colour", ""))
 
 
 def layout_to_json(layout: Layout, ids: Container[str] | None) -> dict[str, Json]:

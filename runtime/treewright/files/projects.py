@@ -85,7 +85,7 @@ TYPE_SHAPES = {
     "on_exit": LINES,
 }
 _OWNER_SHAPES = {"fields": _object_or_names({}), "methods": _object_or_names({})}
-_MEMBER_SHAPES = {"type": ARG_TYPE, "params": NAMES, "doc": LINES}
+MEMBER_SHAPES = {"type": ARG_TYPE, "params": NAMES, "doc": LINES}
 
 
 def find_project(path: Path | str) -> Path | None:
@@ -177,7 +177,7 @@ def _read_members(fields: Fields, data: dict[str, Json], place: Place) -> dict[s
     members = {}
     for name, value in fields.named(data, place):
         if isinstance(value, dict):
-            members[name] = Member(**fields.read(value, _MEMBER_SHAPES, None, (*place, name)))
+            members[name] = Member(**fields.read(value, MEMBER_SHAPES, None, (*place, name)))
         elif value in ARG_TYPES:
             members[name] = Member(value)
         else:

@@ -1,0 +1,41 @@
+"""`treewright check`: every error and warning, one a line or as JSON."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import json
+import sys
+from pathlib import Path
+
+from treewright.checks import check_bundles
+from treewright.files.sources import gather
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a tree, or a folder of trees")
+    parser.add_argument("--strict", action="store_true", help="exit with 1 on warnings too")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(args: argparse.Namespace) -> int:
+    sources = gather(args.paths)
+    problems = list(dict.fromkeys(sources.problems + check_bundles(tree.bundle for tree in sources.trees)))
+    errors = sum(problem.is_error for problem in problems)
+    counts = {"trees": len(sources.trees), "errors": errors, "warnings": len(problems) - errors}
+    if args.json:
+        print(json.dumps(counts | {"problems": list(map(dataclasses.asdict, problems))}, indent=2))
+    else:
+        for problem in problems:
+            print(problem)
+        # The summary stays out of the lines that tools read.
+        sys.stdout.flush()
+        print(_summary(counts), file=sys.stderr)
+    return int(bool(problems if args.strict else errors))
+
+
+def _summary(counts: dict[str, int]) -> str:
+    trees, *found = (f"{count} {noun[:-1] if count == 1 else noun}" for noun, count in counts.items())
+    return (
+        f"Checked {trees}: {', '.join(found) if counts['errors'] or counts['warnings'] else 'no problems'}."
+    )

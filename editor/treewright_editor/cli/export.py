@@ -1,0 +1,30 @@
+"""`treewright export`: trees to Lua or JSON."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from treewright.exporting import FORMATS, export_paths, file_format
+from treewright_editor.cli import UsageError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a tree, or a folder of trees")
+    parser.add_argument(
+        "-o", "--out", required=True, type=Path, help="a folder, or one file that ends in .lua or .json"
+    )
+    parser.add_argument("--debug", action="store_true", help="include what the debugger needs")
+    parser.add_argument("--format", choices=FORMATS, help="for a folder OUT; lua unless given")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.format and file_format(args.out) not in (None, args.format):
+        raise UsageError(f"--format {args.format} does not fit {args.out}")
+    exported = export_paths(args.paths, args.out, args.debug, args.format)
+    for problem in exported.warnings:
+        print(problem, file=sys.stderr)
+    files = exported.files
+    print(f"Wrote {files[0]}" if len(files) == 1 else f"Wrote {len(files)} files to {args.out}")
+    return 0

@@ -1,0 +1,24 @@
+"""`treewright new`: start a project."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from treewright.files.starter import create_project
+from treewright.worlds.info import installed_worlds
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", type=Path, metavar="DIR", help="the project's folder; made if it is missing"
+    )
+    parser.add_argument(
+        "--sample", choices=installed_worlds(), help="start from a copy of this world's sample"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    create_project(args.folder, args.sample or "")
+    print(f'Started a project in {args.folder}. Open it with: treewright "{args.folder}"')
+    return 0

@@ -1,0 +1,120 @@
+"""Literal values, against what their declarations allow and what Lua can hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from treewright.checks.findings import Finding, softened, warning
+from treewright.files.fields import VALUE_LEVELS, describe, is_number, listing
+from treewright.files.json_reader import containers
+from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
+from treewright.problems import did_you_mean
+
+_WANTED = {
+    "number": "a number",
+    "integer": "a whole number",
+    "boolean": "true or false",
+    "string": "text",
+    "key": "the name of a blackboard key",
+}
+
+
+def check_value(field: str, value: Json) -> Iterator[Finding]:
+    """Free-form data."""
+    items = [value]
+    for part, level in containers(value):
+        if level > VALUE_LEVELS:
+            yield Finding(field, f"this value is nested more deeply than the limit of {VALUE_LEVELS} levels")
+            return
+        if isinstance(part, dict) and part.keys() == {"lua"}:
+            yield warning(field, '{"lua": …} is plain data here; only a whole argument is evaluated')
+        items += part.values() if isinstance(part, dict) else part
+    for item in items:
+        if isinstance(item, float) and not is_number(item):
+            yield Finding(field, f"{describe(item)} is not a JSON number; in a script, use math.huge or 0/0")
+        elif type(item) is int and not is_number(item):
+            yield Finding(field, "this integer does not fit Lua's 64 bits; write it as text, or with a point")
+
+
+def check_arguments(
+    given: Mapping[str, Argument], specs: Mapping[str, ArgSpec], taker: str, *, is_strict: bool
+) -> Iterator[Finding]:
+    """A node's arguments. Where `is_strict` is false, an undeclared one is passed on, with a warning."""
+    for name, value in given.items():
+        field = f"args.{name}"
+        if name in specs:
+            if not isinstance(value, Lua):
+                yield from _check_literal(field, name, value, specs[name])
+            continue
+        hint = did_you_mean(name, specs) or (
+            f"; it takes {listing(specs)}" if specs else "; it declares none"
+        )
+        unknown = [Finding(field, f'{taker} has no argument "{name}"{hint}')]
+        yield from unknown if is_strict else softened(unknown)
+        yield from check_value(field, value)
+    for name, spec in specs.items():
+        if spec.required and name not in given:
+            yield Finding(f"args.{name}", f'{taker} needs the argument "{name}"; give it {_wanted(spec)}')
+
+
+def _wanted(spec: ArgSpec) -> str:
+    return listing(spec.choices) if spec.type == "choice" else _WANTED.get(spec.type, "a value")
+
+
+def _check_literal(field: str, name: str, value: Json, spec: ArgSpec) -> Iterator[Finding]:
+    if value is None and not spec.required and spec.default is None:
+        return
+    if faults := list(check_value(field, value)) if not isinstance(value, str | bool) else []:
+        yield from faults
+        if not isinstance(value, dict | list):
+            return
+    if not _fits(value, spec):
+        yield Finding(field, f'"{name}" should be {_wanted(spec)}, not {describe(value)}{_cure(value, spec)}')
+    elif is_number(value):
+        if spec.minimum is not None and value < spec.minimum:
+            yield Finding(field, f'"{name}" should be at least {spec.minimum}, not {value}')
+        elif spec.maximum is not None and value > spec.maximum:
+            yield Finding(field, f'"{name}" should be at most {spec.maximum}, not {value}')
+
+
+def _fits(value: Json, spec: ArgSpec) -> bool:
+    match spec.type:
+        case "number":
+            return is_number(value)
+        case "integer":
+            return is_number(value) and value == int(value)
+        case "boolean":
+            return isinstance(value, bool)
+        case "string":
+            return isinstance(value, str)
+        case "key":
+            return isinstance(value, str) and (bool(value) or not spec.required)
+        case "choice":
+            return any(
+                value == each and isinstance(value, bool) == isinstance(each, bool) for each in spec.choices
+            )
+    return True
+
+
+def _cure(value: Json, spec: ArgSpec) -> str:
+    if not isinstance(value, str) or not value:
+        return ""
+    if spec.type == "choice":
+        return did_you_mean(value, [each for each in spec.choices if isinstance(each, str)])
+    if value.lower() in ("true", "false") or value.lstrip("-").replace(".", "", 1).isdigit():
+        return "; remove the quotes"
+    return '; an expression is written {"lua": "…"}'
+
+
+def check_spec(field: str, name: str, spec: ArgSpec) -> Iterator[Finding]:
+    """The declaration of a type's argument or a tree's parameter."""
+    if spec.type not in ARG_TYPES:
+        yield Finding(field, f'the type of "{name}" should be {listing(ARG_TYPES)}')
+    elif spec.type == "choice" and not spec.choices:
+        yield Finding(field, f'"{name}" is a choice with nothing to choose; list its "choices"')
+    elif spec.minimum is not None and spec.maximum is not None and spec.minimum > spec.maximum:
+        yield Finding(field, f'the minimum of "{name}" is above its maximum; swap them')
+    elif not spec.required and not isinstance(spec.default, Lua):
+        for finding in _check_literal(field, name, spec.default, spec):
+            yield finding._replace(message=f"the default: {finding.message}")
+    yield from check_value(field, list(spec.choices))

@@ -1,0 +1,163 @@
+"""Runs every check over a tree and all that it uses, in one pass."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from treewright.bundle import Bundle
+from treewright.checks.arguments import check_spec, check_value
+from treewright.checks.findings import Finding, placed, softened, warning
+from treewright.checks.flow import FlowCheck
+from treewright.checks.names import Names, Site
+from treewright.checks.nodes import check_node
+from treewright.checks.projects import UNRESOLVED, check_project
+from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
+from treewright.files.fields import unread_reasons
+from treewright.files.usage import node_scripts, tree_scripts, type_scripts
+from treewright.model import Lua, Node, Tree
+from treewright.problems import Problem
+from treewright.project import PROJECT_FILE, Project
+
+
+def check_bundle(bundle: Bundle) -> list[Problem]:
+    """Every problem, tree by tree and in run order. In a loose or disabled node they are all warnings.
+
+    What is known of each script is cached, so checking again after an edit costs only a walk.
+    """
+    return check_bundles([bundle])
+
+
+def check_bundles(bundles: Iterable[Bundle]) -> list[Problem]:
+    """The problems of several trees. Those of a project or subtree that they share are given once."""
+    problems: list[Problem] = []
+    projects: dict[int, Project] = {}
+    for bundle in bundles:
+        if id(bundle.project) not in projects:
+            projects[id(bundle.project)] = bundle.project
+            # A JSON export declares its types and modules itself.
+            file = bundle.files.get(PROJECT_FILE) or bundle.files.get(bundle.main) or PROJECT_FILE
+            problems += check_project(bundle.project, bundle.module_sources, file)
+        problems += _check_trees(bundle)
+    return list(dict.fromkeys(problems))
+
+
+def _check_trees(bundle: Bundle) -> list[Problem]:
+    outlines = outline(bundle)
+    order, problems = innermost_first(bundle, outlines)
+    problems = bundle.problems + problems
+    if too_large := size_problems(bundle, outlines, order):
+        return problems + too_large
+    names = _names(bundle, outlines)
+    flow = FlowCheck(names)
+    for key in order:
+        roots = {id(node): bundle.trees[to].root for node, _, to in outlines[key].uses if to in outlines}
+        for node in reversed(outlines[key].nodes):
+            flow.visit(node, flow.flows.get(id(roots[id(node)])) if id(node) in roots else None)
+    flow_findings = defaultdict(list)
+    for node, finding in flow.findings:
+        flow_findings[id(node)].append(finding)
+    for key, each in outlines.items():
+        problems += _check_tree(bundle, key, each, names, flow_findings)
+    return problems
+
+
+def check_script(
+    source: str,
+    field: str,
+    project: Project | None = None,
+    *,
+    bundle: Bundle | None = None,
+    node: Node | None = None,
+) -> list[Problem]:
+    """One script, as it is typed. A type's script has a field such as "types.cast.update".
+
+    With the bundle, blackboard keys and parameters are checked too; with the node, its arguments.
+    """
+    project = project or (bundle.project if bundle else Project())
+    site = Site(
+        bundle.trees[bundle.main] if bundle else None, node, project.node_type(node.type) if node else None
+    )
+    inner = field
+    if field.startswith("types."):
+        name, _, inner = field.removeprefix("types.").partition(".")
+        site = Site(node_type=project.node_type(name))
+    if not source.strip() and not inner.startswith("args."):
+        return []
+    names = _names(replace(bundle, project=project), outline(bundle)) if bundle else Names(project)
+    names.learn([(inner, source)])
+    findings = [finding._replace(field=field) for finding in names.check(source, inner, site)]
+    return placed(findings, bundle.files.get(bundle.main, bundle.main) if bundle else "", node)
+
+
+def _names(bundle: Bundle, outlines: dict[str, Outline]) -> Names:
+    project = bundle.project
+    names = Names(project, (bundle.trees[key] for key in outlines))
+    for node_type in project.types.values():
+        names.learn(type_scripts(node_type))
+    for key, each in outlines.items():
+        names.learn(tree_scripts(bundle.trees[key]))
+        names.learn(script for node in each.nodes for script in node_scripts(node))
+        names.keys.made.update(_key_arguments(each.nodes, project))
+    return names
+
+
+def _key_arguments(nodes: Iterable[Node], project: Project) -> Iterator[str]:
+    keyed = {
+        name: each
+        for name, each in project.node_types().items()
+        if any(s.type == "key" for s in each.args.values())
+    }
+    for node in nodes:
+        for name, spec in keyed[node.type].args.items() if node.type in keyed else ():
+            if spec.type == "key" and isinstance(key := node.args.get(name, spec.default), str):
+                yield key
+
+
+def _check_tree(
+    bundle: Bundle, key: str, shape: Outline, names: Names, flow_findings: dict[int, list[Finding]]
+) -> list[Problem]:
+    tree, file = bundle.trees[key], bundle.files.get(key, key)
+    problems = placed(_check_tree_keys(tree, shape, names), file)
+    present = set(map(id, shape.nodes))
+    targets = {id(node): target for node, _, target in shape.uses}
+    explained = {problem.node_id for problem in bundle.problems if problem.file == file}
+    owners: dict[str, Node] = {}
+    pending: list[tuple[Node, Node | None]] = [(top, None) for top in (*tree.loose[::-1], tree.root) if top]
+    while pending:
+        node, parent = pending.pop()
+        target = targets.get(id(node), "")
+        findings = check_node(node, parent, tree, bundle.trees.get(target), names)
+        if target and target not in bundle.trees and node.id not in explained:
+            findings.append(Finding("tree", f'there is no tree "{node.tree}"; correct the path'))
+        if owners.setdefault(node.id, node) is not node:
+            findings.append(Finding("id", f'the id "{node.id}" is used twice; give each node its own'))
+        findings += flow_findings.get(id(node), ())
+        if findings:
+            problems += placed(findings if id(node) in present else softened(findings), file, node)
+        if node.children:
+            pending += [(child, node) for child in reversed(node.children)]
+    return problems
+
+
+def _check_tree_keys(tree: Tree, shape: Outline, names: Names) -> Iterator[Finding]:
+    yield from (Finding(*pair) for pair in unread_reasons(tree.unread))
+    if tree.conflicts:
+        yield Finding("conflicts", UNRESOLVED)
+    if tree.root is None:
+        yield Finding("root", "the tree has no root; add a node, or connect a loose one")
+    elif not shape.nodes:
+        yield Finding("root", "the root is disabled, or is a decorator of a disabled node; enable it")
+    for name, value in tree.blackboard.items():
+        yield from check_value(f"blackboard.{name}", value)
+    for name, spec in tree.params.items():
+        yield from check_spec(f"params.{name}", name, spec)
+        if isinstance(spec.default, Lua):
+            message = "a parameter's default cannot be Lua; give a plain value, and Lua in the subtree node"
+            yield Finding(f"params.{name}", message)
+    for event, source in tree.handlers.items():
+        if doubt := names.event_doubt(event):
+            yield warning(f"handlers.{event}", doubt)
+        if source.strip():
+            yield from names.check(source, f"handlers.{event}", Site(tree))

@@ -1,0 +1,76 @@
+"""A state machine's transitions, and the states that they can reach."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from treewright.builtin_types import present_children
+from treewright.checks.findings import Finding, softened, warning
+from treewright.checks.names import Names, Site
+from treewright.model import ANY_STATE, Node, Transition
+from treewright.problems import did_you_mean
+
+
+def check_transitions(machine: Node, site: Site, names: Names) -> Iterator[Finding]:
+    states = {child.id: child for child in machine.children}
+    absent = states.keys() - {child.id for child in present_children(machine)}
+    for index, transition in enumerate(machine.transitions):
+        findings = _check_transition(transition, f"transitions.{index}", states, site, names)
+        yield from softened(findings) if {transition.source, transition.target} & absent else findings
+
+
+def _check_transition(
+    transition: Transition, field: str, states: Mapping[str, Node], site: Site, names: Names
+) -> Iterator[Finding]:
+    for key, end in (("from", transition.source), ("to", transition.target)):
+        if end in states or (key, end) == ("from", ANY_STATE):
+            continue
+        if end in ("", ANY_STATE):
+            yield Finding(f"{field}.{key}", f'"{key}" should be the id of one of the machine\'s states')
+        else:
+            named = next((state.id for state in states.values() if state.name == end), "")
+            hint = f'; use its id, "{named}"' if named else did_you_mean(end, list(states)[:500])
+            hint = hint or "; a state is a direct child of the machine"
+            yield Finding(f"{field}.{key}", f'the machine has no state with the id "{end}"{hint}')
+    if transition.on not in ("", "success", "failure"):
+        yield Finding(f"{field}.on", f'"on" should be "success" or "failure", not "{transition.on}"')
+    if not (transition.event or transition.on or transition.when.strip() or transition.unread):
+        yield Finding(field, 'nothing triggers this transition; give it an "event", an "on" or a "when"')
+    if transition.event and (doubt := names.event_doubt(transition.event)):
+        yield warning(f"{field}.event", doubt)
+    for key, source in (("when", transition.when), ("action", transition.action)):
+        if source.strip():
+            yield from names.check(source, f"{field}.{key}", site)
+
+
+def dead_parts(machine: Node, results: Mapping[str, frozenset[str]]) -> Iterator[tuple[Node, Finding]]:
+    """Transitions that are never taken, and states that are never reached.
+
+    `results` has what each present state may return, by id and in order.
+    """
+    exits: defaultdict[str, list[str]] = defaultdict(list)
+    certain: dict[tuple[str, str, str], int] = {}
+    for index, each in enumerate(machine.transitions):
+        if each.target not in results or (each.source != ANY_STATE and each.source not in results):
+            continue
+        rivals = [(each.source, event, each.on) for event in (each.event, "")]
+        earlier = next((certain[rival] for rival in rivals if rival in certain), None)
+        if earlier is not None:
+            message = f"this is never taken, as transitions.{earlier} always matches first; reorder them"
+            yield machine, warning(f"transitions.{index}", message)
+        elif each.on and each.on not in results.get(each.source, (each.on,)):
+            message = f'this is never taken, as its state never ends in {each.on}; use an "event" or a "when"'
+            yield machine, warning(f"transitions.{index}.on", message)
+        elif not each.when.strip() and (each.event or each.on):
+            certain[each.source, each.event, each.on] = index
+        exits[each.source].append(each.target)
+    reached = {*list(results)[:1], *exits[ANY_STATE]}
+    pending = list(reached)
+    while pending:
+        fresh = set(exits[pending.pop()]) - reached
+        reached |= fresh
+        pending += fresh
+    for state in machine.children:
+        if state.id in results and state.id not in reached:
+            yield state, warning("", "this state cannot be reached; add a transition to it from one that can")

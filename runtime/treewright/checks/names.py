@@ -1,0 +1,271 @@
+"""The names that a script uses, against those that the project, the tree and Lua declare."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from treewright.checks.findings import Finding, warning
+from treewright.checks.scripts import inspect
+from treewright.checks.syntax import is_installed, lua_title, standard_names
+from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script
+from treewright.model import Node, Tree
+from treewright.nodetypes import Kind, NodeType
+from treewright.problems import did_you_mean
+from treewright.project import DEFAULT_LUA, Project
+from treewright.worlds.info import declared_events, declared_owner
+
+# The names that only some scripts see, and which those are.
+SCOPED_NAMES = {
+    "args": "on_enter, update, test and on_exit; a node's precondition, score and arguments come before it",
+    "state": "on_enter, update, test and on_exit; a node's precondition, score and arguments come before it",
+    "status": "on_exit",
+    "data": "a handler; elsewhere, use event(name)",
+    "children": "the update of a control type",
+}
+_OTHER_LANGUAGES = {
+    "this": "self",
+    "null": "nil",
+    "None": "nil",
+    "True": "true",
+    "False": "false",
+    "blackboard": "bb",
+}
+_CHILDREN = ("count", "tick", "abort")
+# Suggestions cost a comparison with every known word, so a huge, broken tree gets only so many.
+_COMPARISONS = 200_000
+
+
+class Vocabulary:
+    """Words that are declared, and words that the trees themselves bring into being."""
+
+    def __init__(self, declared: Iterable[str] | None) -> None:
+        self.is_declared = declared is not None
+        self.declared = set(declared or ())
+        self.made: set[str] = set()
+        self._hints: dict[tuple[str, bool], str] = {}
+        self._budget = _COMPARISONS
+
+    def doubt(self, word: str, *, makes: bool = False) -> str | None:
+        """None if the word is fine, else a suggestion, which may be empty.
+
+        Making a new word is fine unless it is very like a declared one.
+        """
+        if word in self.declared or (word in self.made and not makes):
+            return None
+        if (word, makes) not in self._hints:
+            self._hints[word, makes] = self._hint(word, makes)
+        return self._hints[word, makes] or ("" if self.is_declared and not makes else None)
+
+    def _hint(self, word: str, makes: bool) -> str:
+        self._budget -= len(self.declared) + (0 if makes else len(self.made))
+        if self._budget < 0:
+            return ""
+        known = sorted(self.declared if makes else self.declared | self.made)
+        if makes or not self.is_declared:
+            # Here only likeness raises the doubt, so it must be close; "slot2" is no slip for "slot1".
+            stem = word.rstrip("0123456789")
+            known = [each for each in known if each.rstrip("0123456789") != stem and _is_slip(word, each)]
+        return did_you_mean(word, known)
+
+
+def _is_slip(word: str, known: str) -> bool:
+    """The same but for case, swapped letters, or one letter in five."""
+    word, known = word.casefold(), known.casefold()
+    if abs(len(word) - len(known)) > 1:
+        return False
+    if len(word) > 3 and word[0] == known[0] and sorted(word) == sorted(known):
+        return True
+    # "home_y" beside "home_x" is meant.
+    if word != known and word[:-1] == known[:-1] and word[-2:-1] == "_":
+        return False
+    return difflib.SequenceMatcher(None, word, known).ratio() >= 0.8
+
+
+@dataclass(slots=True)
+class Site:
+    """Where a script stands. A type's own scripts have no node, and no tree."""
+
+    tree: Tree | None = None
+    node: Node | None = None
+    node_type: NodeType | None = None
+
+    def sees(self, name: str, field: str) -> bool:
+        head = field.partition(".")[0]
+        is_type = self.node is None and self.node_type is not None
+        if name in ("args", "state"):
+            return head not in ("handlers", "args", "score") and (is_type or head != "precondition")
+        if name == "children":
+            return head == "update" and self.node_type is not None and self.node_type.kind is Kind.CONTROL
+        return head == ("on_exit" if name == "status" else "handlers")
+
+
+@cache
+def _in_every_lua(versions: tuple[str, ...]) -> frozenset[str]:
+    return frozenset.intersection(*map(standard_names, versions))
+
+
+class Names:
+    """Checks scripts for one bundle. `learn` is told of them all first."""
+
+    def __init__(self, project: Project, trees: Iterable[Tree] = ()) -> None:
+        self.project = project
+        self.versions = tuple(filter(is_installed, project.lua)) or (DEFAULT_LUA,)
+        self._standard = _in_every_lua(self.versions)
+        self._own = {*COMMON_NAMES, *project.globals, *project.modules}
+        self._globals = Vocabulary(
+            self._own | {name for name in self._standard if "." not in name} | {"_ENV"}
+        )
+        self._owner = declared_owner(project)
+        self.members = Vocabulary([*self._owner.fields, *self._owner.methods] if self._owner else None)
+        self.events = Vocabulary(declared_events(project))
+        self.keys = Vocabulary([key for tree in trees for key in tree.blackboard] or None)
+
+    def learn(self, scripts: Iterable[tuple[str, str]]) -> None:
+        """Note the keys and members that these scripts write, and the events that they send."""
+        for field, source in scripts:
+            script, _ = inspect(source, field, self.versions)
+            if script is None:
+                continue
+            for use in script.members:
+                if use.how == "write" and use.base in ("bb", "self"):
+                    (self.keys if use.base == "bb" else self.members).made.add(use.key)
+            for call in script.text_calls:
+                if call.function == "send":
+                    self.events.made.add(call.text)
+
+    def check(self, source: str, field: str, site: Site) -> list[Finding]:
+        script, findings = inspect(source, field, self.versions)
+        if script is None or not script.parsed:
+            return list(findings)
+        doubts: dict[str, int] = {}
+        for message, line in self._doubts(script, field, site):
+            doubts.setdefault(message, line)
+        return [*findings, *(warning(field, message, line) for message, line in doubts.items())]
+
+    def key_doubt(self, key: str, *, makes: bool) -> str:
+        hint = self.keys.doubt(key, makes=makes)
+        if hint is None:
+            return ""
+        if makes:
+            return f'the blackboard declares no key "{key}"{hint}'
+        return f'nothing sets the blackboard key "{key}"' + (hint or "; add it to the tree's blackboard")
+
+    def event_doubt(self, event: str, *, makes: bool = False) -> str:
+        hint = self.events.doubt(event, makes=makes) if self.events.is_declared else None
+        if hint is None:
+            return ""
+        return f'unknown event "{event}"' + (
+            hint or '; if the game sends it, add it to the project\'s "events"'
+        )
+
+    def _doubts(self, script: Script, field: str, site: Site) -> Iterator[tuple[str, int]]:
+        known = self._globals.declared
+        for name in script.names:
+            if (name.how == "write" or name.name not in known) and (doubt := self._name(name, field, site)):
+                yield doubt, name.line
+        for member in script.members:
+            if doubt := self._member(member, field, site):
+                yield doubt, member.line
+        for call in script.text_calls:
+            if call.function in ("event", "events", "send") and (
+                doubt := self.event_doubt(call.text, makes=call.function == "send")
+            ):
+                yield doubt, call.line
+
+    def _name(self, use: NameUse, field: str, site: Site) -> str:
+        name = use.name
+        is_given = name in COMMON_NAMES or (name in SCOPED_NAMES and site.sees(name, field))
+        if use.how == "write":
+            if is_given:
+                return f'"{name}" is given by Treewright, and assigning to it has no lasting effect'
+            if name in self.project.globals:
+                return ""
+            return f'this assigns the global "{name}", which all agents share; use "local" or bb.{name}'
+        if is_given:
+            return ""
+        if name in SCOPED_NAMES:
+            return f'"{name}" is nil here: it is only given to {SCOPED_NAMES[name]}'
+        if any(
+            name in standard_names(version)
+            for version in (*self.versions, "5.1", "5.4")
+            if is_installed(version)
+        ):
+            return self._missing_from_lua(name)
+        meant = _OTHER_LANGUAGES.get(name, "")
+        for base, words in (("bb", self.keys), ("self", self.members)):
+            if name in words.declared or name in words.made:
+                is_method = base == "self" and use.how == "call"
+                meant = f"{base}{':' if is_method else '.'}{name}"
+        hint = (
+            f'; did you mean "{meant}"?'
+            if meant
+            else self._globals.doubt(name) or did_you_mean(name, SCOPED_NAMES)
+        )
+        return f'unknown global "{name}"' + (
+            hint or '; if the game has it, add it to the project\'s "globals"'
+        )
+
+    def _missing_from_lua(self, name: str) -> str:
+        lacking = next(version for version in self.versions if name not in standard_names(version))
+        other = {"unpack": "table.unpack", "table.unpack": "unpack", "loadstring": "load"}.get(name)
+        hint = f'there it is "{other}"' if other else 'check the project\'s "lua"'
+        return f'{lua_title(lacking)} has no "{name}"; {hint}'
+
+    def _member(self, use: MemberUse, field: str, site: Site) -> str:
+        base, key = use.base, use.key
+        if base == "bb":
+            return self.key_doubt(key, makes=use.how == "write")
+        if base == "self":
+            return self._owner_member(use)
+        if use.how == "write":
+            return ""
+        if base == "args" and site.node_type and site.sees(base, field) and site.node_type.name != "subtree":
+            given = [*site.node_type.args, *(site.node.args if site.node else ())]
+            # A type that declares no arguments takes whatever its nodes give.
+            return _undeclared("argument", key, given) if given or site.node else ""
+        if base == "params" and site.tree and site.tree.params:
+            return _undeclared("parameter", key, site.tree.params)
+        if base == "children" and site.sees(base, field):
+            if key not in _CHILDREN:
+                return f'"children" has only count, tick and abort{did_you_mean(key, _CHILDREN)}'
+            return f"call it with a dot: children.{key}(i)" if use.how == "method" else ""
+        if (
+            base in ("math", "string", "table")
+            and base not in self._own
+            and f"{base}.{key}" not in self._standard
+        ):
+            if any(f"{base}.{key}" in standard_names(version) for version in (*self.versions, "5.1", "5.4")):
+                return self._missing_from_lua(f"{base}.{key}")
+            members = [
+                name.partition(".")[2] for name in sorted(self._standard) if name.startswith(f"{base}.")
+            ]
+            hint = (
+                did_you_mean(key, members)
+                or f'; if the game adds it, add "{base}" to the project\'s "globals"'
+            )
+            return f'Lua has no "{base}.{key}"{hint}'
+        return ""
+
+    def _owner_member(self, use: MemberUse) -> str:
+        if self._owner is None:
+            return ""
+        key = use.key
+        if use.how == "call" and key in self._owner.methods:
+            return f'"{key}" is a method; call it with a colon: self:{key}(…)'
+        if use.how == "method" and key in self._owner.fields and key not in self._owner.methods:
+            return f'"{key}" is a field, not a method; read it as self.{key}'
+        hint = self.members.doubt(key, makes=use.how == "write")
+        if hint is None:
+            return ""
+        return f'the owner has no "{key}"' + (hint or '; if it does, add it to the project\'s "owner"')
+
+
+def _undeclared(noun: str, key: str, known: Collection[str]) -> str:
+    if key in known:
+        return ""
+    return f'there is no {noun} "{key}", so it is nil' + (
+        did_you_mean(key, known) or "; declare it, or remove it"
+    )

@@ -1,0 +1,148 @@
+"""One node by itself: its type, keys, arguments, children and scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from treewright.builtin_types import BUILTIN_TYPES, is_present
+from treewright.checks.arguments import check_arguments, check_value
+from treewright.checks.findings import Finding, softened, warning
+from treewright.checks.machines import check_transitions
+from treewright.checks.names import Names, Site
+from treewright.files.fields import is_number
+from treewright.files.layout import RESERVED_IDS
+from treewright.files.tree_reader import node_unread_reasons
+from treewright.files.usage import node_scripts
+from treewright.model import ANY_STATE, Node, Tree
+from treewright.nodetypes import Kind, NodeType
+from treewright.problems import did_you_mean
+
+_OWN_KEYS = {key: each.name for each in BUILTIN_TYPES.values() for key in each.own_keys}
+_CHILD_KEYS = {key: each.name for each in BUILTIN_TYPES.values() for key in each.child_keys}
+_BLANK = Node("", "")
+# What other tools call these types.
+_SYNONYMS = {
+    "fallback": "selector",
+    "priority": "selector",
+    "inverter": "invert",
+    "not": "invert",
+    "loop": "repeat",
+}
+
+
+def check_node(
+    node: Node, parent: Node | None, tree: Tree, subtree: Tree | None, names: Names
+) -> list[Finding]:
+    """`subtree` is the tree that the node runs, if it is known."""
+    node_type = names.project.node_type(node.type)
+    found = [Finding(*pair) for pair in node_unread_reasons(node)] if node.unread or node.transitions else []
+    if node.id in (ANY_STATE, "", *RESERVED_IDS):
+        found.append(Finding("id", f'"{node.id}" cannot be an id; choose another'))
+    if node_type is None:
+        found += _unknown_type(node, names)
+    else:
+        if node.update or node.test or node.tree or node.transitions or node_type.own_keys:
+            found += _own_keys(node, node_type)
+        if node.args or node_type.args or subtree:
+            found += _arguments(node, node_type, subtree, names)
+        if node.children or node_type.min_children:
+            found += _children(node, node_type)
+    if parent and (node.weight != 1 or node.score or node.final or parent.type == "utility"):
+        found += _child_keys(node, parent)
+    site = Site(tree, node, node_type)
+    for field, source in node_scripts(node):
+        if not field.startswith("transitions."):
+            found += names.check(source, field, site)
+    if node.type == "state_machine":
+        found += check_transitions(node, site, names)
+    return found
+
+
+def _unknown_type(node: Node, names: Names) -> Iterator[Finding]:
+    if not node.type:
+        if not any(key == "type" for key, _ in node.unread):
+            likely = (
+                "condition"
+                if node.test
+                else "subtree"
+                if node.tree
+                else "sequence"
+                if node.children
+                else "action"
+            )
+            yield Finding("type", f'the node has no "type"; give it one, such as "{likely}"')
+        return
+    synonym = _SYNONYMS.get(node.type.lower(), node.type)
+    hint = did_you_mean(synonym, names.project.node_types()) or '; declare it in the project\'s "types"'
+    yield Finding("type", f'unknown type "{node.type}"{hint}')
+
+
+def _own_keys(node: Node, node_type: NodeType) -> Iterator[Finding]:
+    for key, owner in _OWN_KEYS.items():
+        value = getattr(node, key)
+        is_given = bool(value.strip() if isinstance(value, str) else value)
+        if is_given and key not in node_type.own_keys:
+            if key in ("update", "test") and node.type in ("action", "condition"):
+                cure = f'here the script is called "{node_type.own_keys[0]}"'
+            else:
+                cure = f'remove it, or make the node\'s type "{owner}"'
+            yield Finding(key, f'"{node.type}" has no "{key}"; {cure}')
+        elif not is_given and key in node_type.own_keys and not any(stray == key for stray, _ in node.unread):
+            if key == "test":
+                yield Finding(key, "a condition needs a test; type an expression, such as self.hp < 20")
+            elif key == "tree":
+                yield Finding(key, 'a subtree needs a "tree"; choose the file that it runs')
+
+
+def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Names) -> Iterator[Finding]:
+    specs = subtree.params if subtree else node_type.args
+    if subtree:
+        yield from check_arguments(node.args, specs, f'"{node.tree}"', is_strict=bool(specs))
+    elif node.type in ("action", "condition", "subtree"):
+        for name, value in node.args.items():
+            yield from check_value(f"args.{name}", value)
+    else:
+        yield from check_arguments(
+            node.args, specs, f'"{node.type}"', is_strict=node_type.builtin or bool(specs)
+        )
+    for name, value in node.args.items():
+        if not isinstance(value, str) or name not in specs:
+            continue
+        field, doubt = f"args.{name}", ""
+        if specs[name].type == "key":
+            doubt = names.key_doubt(value, makes=True) if value else ""
+        elif node_type.builtin and not subtree and specs[name].type == "string" and specs[name].required:
+            if not value:
+                yield Finding(field, f'"{name}" is empty; type a name')
+            elif node.type == "on_event":
+                doubt = names.event_doubt(value)
+        if doubt:
+            yield warning(field, doubt)
+
+
+def _children(node: Node, node_type: NodeType) -> Iterator[Finding]:
+    count, what = len(node.children), f'"{node.type}"'
+    if node_type.max_children == 0:
+        yield Finding("children", f"{what} takes no children, but has {count}; put them all in a sequence")
+    elif count == 0:
+        needed = "one child" if node_type.kind is Kind.DECORATOR else "at least one child"
+        yield Finding("children", f"{what} needs {needed}; connect a node below it")
+    elif node_type.max_children == 1 and count > 1:
+        yield Finding(
+            "children", f"{what} takes one child, but has {count}; put them in a sequence or a selector"
+        )
+    elif node_type.kind is Kind.CONTROL and not any(map(is_present, node.children)):
+        empty = [
+            Finding("children", f"every child of this {what} is disabled; enable one, or disable it too")
+        ]
+        yield from empty if node.type == "state_machine" else softened(empty)
+
+
+def _child_keys(node: Node, parent: Node) -> Iterator[Finding]:
+    for key, owner in _CHILD_KEYS.items():
+        if parent.type != owner and getattr(node, key) != getattr(_BLANK, key):
+            yield warning(key, f'"{key}" means something only under a "{owner}"; remove it')
+    if parent.type == "utility" and not node.score.strip():
+        yield Finding("score", "a child of a utility node needs a score; type an expression, such as 1")
+    if parent.type == "random_selector" and not (is_number(node.weight) and node.weight >= 0):
+        yield Finding("weight", f'"weight" should be 0 or more, not {node.weight}')

@@ -1,0 +1,98 @@
+"""What a project declares: its types, modules, world and drivers."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+
+from treewright.builtin_types import BUILTIN_TYPES
+from treewright.checks.arguments import check_spec
+from treewright.checks.findings import Finding, placed, warning
+from treewright.checks.names import SCOPED_NAMES, Names, Site
+from treewright.checks.syntax import file_fault, is_installed, lua_title
+from treewright.files.fields import unread_reasons
+from treewright.files.usage import type_scripts
+from treewright.lua.literals import is_name
+from treewright.lua.script import COMMON_NAMES
+from treewright.nodetypes import Kind, NodeType
+from treewright.problems import Problem, did_you_mean
+from treewright.project import PROJECT_FILE, Project
+from treewright.worlds.info import installed_worlds, world_info
+
+UNRESOLVED = 'a merge left conflicts here; resolve them in the editor, or settle them and remove "conflicts"'
+
+
+def check_project(
+    project: Project, module_sources: Mapping[str, str] | None = None, file: str = PROJECT_FILE
+) -> list[Problem]:
+    """The project's own problems, which `check_bundle` gives too."""
+    names = Names(project)
+    findings = [Finding(*pair) for pair in unread_reasons(project.unread)]
+    if project.conflicts:
+        findings.append(Finding("conflicts", UNRESOLVED))
+    for version in project.lua:
+        if not is_installed(version):
+            findings.append(
+                warning("lua", f"lupa has no {lua_title(version)} here, so scripts are not checked for it")
+            )
+    for node_type in project.types.values():
+        names.learn(type_scripts(node_type))
+    # Which blackboard a type's script meets is known only in a tree.
+    names.keys.made.clear()
+    for name, node_type in project.types.items():
+        for finding in _check_type(node_type, names):
+            findings.append(finding._replace(field=f"types.{name}.{finding.field}".rstrip(".")))
+    findings += _check_module_names(project)
+    findings += _check_places(project)
+    problems = placed(findings, file)
+    for name, source in (module_sources or {}).items():
+        if name in project.modules and (fault := file_fault(source, names.versions)):
+            path = file.removesuffix(PROJECT_FILE) + project.modules[name].path
+            problems.append(Problem(f"Lua syntax: {fault.message}", file=path, line=fault.line))
+    return problems
+
+
+def _check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:
+    name = node_type.name
+    if name.lower() in BUILTIN_TYPES or not name:
+        yield Finding("", f'a type cannot be called "{name}", which is built in; choose another name')
+    step, other = ("test", "update") if node_type.kind is Kind.CONDITION else ("update", "test")
+    if getattr(node_type, other).strip():
+        yield Finding(
+            other, f'a type of the kind "{node_type.kind}" has no "{other}"; call the script "{step}"'
+        )
+    elif (
+        node_type.kind is not Kind.ACTION and not node_type.is_bound and not getattr(node_type, step).strip()
+    ):
+        yield Finding(step, f'this type needs a "{step}"; or remove all its scripts, for the game to bind it')
+    for argument, spec in node_type.args.items():
+        yield from check_spec(f"args.{argument}", argument, spec)
+    for argument in re.findall(r"\{([^{}]+)\}", node_type.caption) if node_type.args else ():
+        if argument not in node_type.args:
+            hint = did_you_mean(argument, node_type.args) or "; declare it, or remove it"
+            yield warning("caption", f'the caption shows "{argument}", which is not an argument{hint}')
+    for field, source in type_scripts(node_type):
+        yield from names.check(source, field, Site(node_type=node_type))
+
+
+def _check_module_names(project: Project) -> Iterator[Finding]:
+    for name in project.modules:
+        if not is_name(name) or name == "_ENV":
+            message = f'scripts could not write "{name}"; use letters, digits and _, and no Lua keyword'
+            yield Finding(f"modules.{name}", message)
+        elif name in COMMON_NAMES or name in SCOPED_NAMES:
+            yield Finding(f"modules.{name}", f'scripts already have a "{name}"; give the module another name')
+
+
+def _check_places(project: Project) -> Iterator[Finding]:
+    """These matter only to the preview, so they never block an export."""
+    paths = {"stubs": project.stubs} | {f"drivers.{role}": path for role, path in project.drivers.items()}
+    if ".py:" in project.world:
+        paths["world"] = project.world.rpartition(":")[0]
+    elif project.world and world_info(project.world) is None:
+        hint = did_you_mean(project.world, installed_worlds()) or '; install it, or name "FILE.py:CLASS"'
+        yield warning("world", f'no world called "{project.world}" is installed{hint}')
+    for field, path in paths.items():
+        if path and project.folder and not os.path.exists(project.folder / path.replace("\\", "/")):  # noqa: PTH110 (never raises)
+            yield warning(field, f'there is no "{path}"; the path starts at the project\'s folder')

@@ -1,0 +1,90 @@
+"""What can be said of a script by itself: its syntax, its size, and what it returns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from treewright import limits
+from treewright.checks.findings import Finding, warning
+from treewright.checks.syntax import syntax_fault
+from treewright.lua.analysis import analyse, is_only_expression
+from treewright.lua.script import STATUS_NAMES, UNKNOWN, Role, Script, role_of
+from treewright.problems import did_you_mean
+
+# Levels of Lua's own nesting limit that the generated code around a script may use.
+_HEADROOM = 25
+_STRINGS_AND_COMMENTS = re.compile(r"""--[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
+_HABITS = (
+    (r"!=", 'Lua writes "not equal" as ~='),
+    (r"&&", 'Lua writes && as "and"'),
+    (r"\|\|", 'Lua writes || as "or"'),
+    (r"!", 'Lua writes ! as "not"'),
+    (r"[-+*/]=|\+\+", "Lua has no += or ++; write x = x + 1"),
+    (r"^\s*//", "a Lua comment starts with --"),
+    (r"\belif\b", 'Lua writes elif as "elseif"'),
+    (r"[^\x00-\x7f]", "outside quotes, use only plain ASCII letters and punctuation"),
+    (r"\b(?:if|elseif|while)\b(?:(?!\b(?:then|do)\b).)*[^=~<>]=[^=]", "compare with ==, not ="),
+)
+_WRONG_RESULT = re.compile(r"""\s*(?:-?\d[\d.]*|"([^"]*)"|'([^']*)')\s*""")
+
+
+@lru_cache(maxsize=131072)
+def inspect(source: str, field: str, versions: tuple[str, ...]) -> tuple[Script | None, tuple[Finding, ...]]:
+    """The parsed script, or None if it has an error, and the findings."""
+    if len(source.encode("utf-8", "replace")) > limits.SCRIPT_BYTES:
+        return None, (_past_limit(field, f"is larger than the limit of {limits.SCRIPT_BYTES >> 10} KB"),)
+    if not source.strip():
+        return None, (Finding(field, "the Lua expression is empty; type one, or give a plain value"),)
+    role = role_of(field)
+    script = analyse(source, role)
+    if error := _error(source, script, field, versions):
+        return None, (error,)
+    return script, tuple(_doubts(script, field, role)) if script.parsed else ()
+
+
+def _past_limit(field: str, what: str) -> Finding:
+    return Finding(field, f"the script {what}; move some of it into a module", line=1)
+
+
+def _error(source: str, script: Script, field: str, versions: tuple[str, ...]) -> Finding | None:
+    if script.blocks > limits.SCRIPT_BLOCKS:
+        return _past_limit(field, f"has more than the limit of {limits.SCRIPT_BLOCKS} nested blocks")
+    if script.locals > limits.SCRIPT_LOCALS:
+        return _past_limit(field, f"has more than the limit of {limits.SCRIPT_LOCALS} locals")
+    fault = syntax_fault(script.chunk, versions)
+    if fault is None:
+        if script.depth > limits.SCRIPT_BLOCKS or not script.parsed:
+            nested = "do " * _HEADROOM + script.chunk + "\n" + "end " * _HEADROOM
+            if syntax_fault(nested, versions):
+                return _past_limit(field, "is nested too close to Lua's limit of 200 levels")
+        return None
+    if role_of(field) is Role.BLOCK and is_only_expression(source):
+        cure = (
+            'put "return" before it, or use a condition node'
+            if field == "update"
+            else "assign it or remove it"
+        )
+        return Finding(field, f"this is only an expression, and its value would be lost; {cure}", line=1)
+    lines = source.split("\n")
+    line = min(fault.line, len(lines))
+    code = _STRINGS_AND_COMMENTS.sub('""', lines[line - 1][:500])
+    hint = next((f"; {hint}" for habit, hint in _HABITS if re.search(habit, code)), "")
+    return Finding(field, f"Lua syntax: {fault.message}{hint}", line=line)
+
+
+def _doubts(script: Script, field: str, role: Role) -> Iterator[Finding]:
+    if role is Role.VALUE and not script.is_expression and not script.returns:
+        compares = re.fullmatch(r"[^=\n]+=[^=\n]+", script.body) and "local" not in script.body
+        cure = "compare with ==, not =" if compares else 'end it with "return" and a value'
+        yield warning(field, f"the script returns nothing, so its value is always nil; {cure}", 1)
+    if field == "update":
+        for each in script.returns:
+            if UNKNOWN in each.outcomes and (
+                wrong := _WRONG_RESULT.fullmatch(script.body, each.values_start, each.end)
+            ):
+                hint = did_you_mean(wrong[1] or wrong[2] or "", STATUS_NAMES).replace('"', "")
+                message = f"returning {wrong[0].strip()} is an error when it runs"
+                line = script.body.count("\n", 0, each.start) + 1
+                yield warning(field, message + (hint or "; return SUCCESS, FAILURE or RUNNING"), line)

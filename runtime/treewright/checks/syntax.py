@@ -1,0 +1,82 @@
+"""Asks the real Luas whether a text compiles, and what their libraries hold. Nothing is ever run."""
+
+from __future__ import annotations
+
+import importlib
+import re
+import threading
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+# The leading space keeps the text from being taken for bytecode or a "#!" line.
+_HELPERS = b"""
+local compile = loadstring or load
+local names = {}
+for name, value in pairs(_G) do
+  names[#names + 1] = name
+  if type(value) == "table" and name ~= "_G" then
+    for member in pairs(value) do names[#names + 1] = name .. "." .. tostring(member) end
+  end
+end
+return table.concat(names, " "), function(text) return (select(2, compile(" " .. text, "=script"))) end
+"""
+_lock = threading.Lock()
+
+
+class SyntaxFault(NamedTuple):
+    message: str
+    line: int
+
+
+def lua_title(version: str) -> str:
+    return "LuaJIT" if version == "jit" else f"Lua {version}"
+
+
+@cache
+def _lua(version: str) -> tuple[frozenset[str], Any]:
+    module = importlib.import_module(
+        "lupa.luajit21" if version == "jit" else f"lupa.lua{version.replace('.', '')}"
+    )
+    runtime = module.LuaRuntime(encoding=None, register_eval=False, register_builtins=False)
+    names, complaint = runtime.execute(_HELPERS)
+    return frozenset(name for name in names.decode().split() if not name.startswith("python")), complaint
+
+
+def is_installed(version: str) -> bool:
+    """lupa has no LuaJIT on some platforms."""
+    try:
+        _lua(version)
+    except ImportError:
+        return False
+    return True
+
+
+def standard_names(version: str) -> frozenset[str]:
+    """The globals of this Lua, and its libraries' members as in "math.floor"."""
+    return _lua(version)[0]
+
+
+def syntax_fault(chunk: str, versions: tuple[str, ...]) -> SyntaxFault | None:
+    """The first complaint of any of these Luas. It names the Lua if another would accept the text."""
+    data = chunk.encode("utf-8", "replace")
+    for version in versions:
+        if complaint := _complaint(version, data):
+            match = re.match(r"script:(\d+): (.*)", complaint, re.DOTALL)
+            line, message = (int(match[1]), match[2]) if match else (1, complaint)
+            message = " ".join(message.split())[:200]
+            if any(not _complaint(other, data) for other in (*versions, "5.4")):
+                message += f' ({lua_title(version)}, which the project\'s "lua" names, does not have this)'
+            return SyntaxFault(message, line)
+    return None
+
+
+@lru_cache(maxsize=256)
+def file_fault(source: str, versions: tuple[str, ...]) -> SyntaxFault | None:
+    """The same for a whole file, which every tree of a project would otherwise ask about again."""
+    return syntax_fault(source, versions)
+
+
+def _complaint(version: str, data: bytes) -> str:
+    with _lock:
+        complaint: bytes | None = _lua(version)[1](data)
+    return complaint.decode("utf-8", "replace") if complaint else ""

@@ -1,0 +1,199 @@
+"""Builds the schemas from the node types, and from the tables of keys that the reader itself uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from treewright.builtin_types import BUILTIN_TYPES
+from treewright.files.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUMBER, OBJECT, TEXT, Shape
+from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT
+from treewright.files.projects import MEMBER_SHAPES, PROJECT_SHAPES, TYPE_KINDS, TYPE_SHAPES
+from treewright.files.specs import SPEC_SHAPES
+from treewright.files.tree_reader import NODE_SHAPES, TRANSITION_SHAPES, TREE_SHAPES
+from treewright.model import ARG_TYPES, ArgSpec, Json
+from treewright.nodetypes import Kind, NodeType
+from treewright.project import LUA_VERSIONS
+
+Schema = dict[str, Json]
+_STRING = {"type": "string"}
+_STRINGS = {"type": "array", "items": _STRING}
+_ARG_TYPE = {"enum": list(ARG_TYPES)}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _list(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def _table(values: Schema) -> Schema:
+    return {"type": "object", "additionalProperties": values}
+
+
+def _any_of(*options: Schema) -> Schema:
+    return {"anyOf": list(options)}
+
+
+def _object(properties: Mapping[str, Json], *required: str) -> Schema:
+    closed = {"patternProperties": {"^x-": True}, "additionalProperties": False}
+    schema: Schema = {"type": "object", "properties": dict(properties), **closed}
+    return schema | ({"required": list(required)} if required else {})
+
+
+_PLAIN: dict[Shape, Schema] = {
+    TEXT: _STRING,
+    FLAG: {"type": "boolean"},
+    NUMBER: {"type": "number"},
+    LIST: {"type": "array"},
+    OBJECT: {"type": "object"},
+    LINES: _ref("lines"),
+    NAMES: _STRINGS,
+    ANYTHING: {},
+}
+
+
+def _keys(shapes: Mapping[str, Shape], **special: Schema) -> Schema:
+    return {key: special[key] if key in special else _PLAIN[shape] for key, shape in shapes.items()} | special
+
+
+def schemas() -> dict[str, Schema]:
+    common = {
+        "lines": {"description": "Text, or a list of its lines.", **_any_of(_STRING, _STRINGS)},
+        "declarations": _table(_any_of(_ARG_TYPE, _object(_keys(SPEC_SHAPES, type=_ARG_TYPE)))),
+    }
+    parts = {
+        "tree": (_tree(), _node_definitions(is_export=False)),
+        "project": (_project(), {"type": _type()}),
+        "export": (
+            _export(),
+            _node_definitions(is_export=True) | {"type": _type(), "export": _export_body()},
+        ),
+    }
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {
+        name: {"$schema": dialect, "title": f"Treewright {name}", **body, "$defs": common | definitions}
+        for name, (body, definitions) in parts.items()
+    }
+
+
+def _tree_keys() -> Schema:
+    return _keys(
+        TREE_SHAPES,
+        format={"const": TREE_FORMAT},
+        params=_ref("declarations"),
+        handlers=_table(_ref("lines")),
+        root=_ref("node"),
+        loose=_list(_ref("node")),
+    )
+
+
+def _tree() -> Schema:
+    point = _list({"type": "number"}) | {"minItems": 2, "maxItems": 2}
+    frame = {"id": _STRING, "kind": _STRING, "text": _ref("lines"), "colour": _STRING}
+    drawn = {
+        "$direction": {"enum": ["down", "right"]},
+        "$folded": _STRINGS,
+        "$frames": _list(_object(frame | {"rect": point | {"minItems": 4, "maxItems": 4}}, "id", "rect")),
+    }
+    layout = _object(drawn) | {"additionalProperties": point}
+    return _object(_tree_keys() | {"layout": layout}, "format", "root")
+
+
+def _node_definitions(*, is_export: bool) -> Schema:
+    keys = _keys(
+        NODE_SHAPES,
+        type={
+            "description": "A built-in type, or one of the project's.",
+            **_any_of({"enum": list(BUILTIN_TYPES)}, _STRING),
+        },
+        weight={"type": "number", "minimum": 0},
+        transitions=_list(_ref("transition")),
+        children=_list(_ref("node")),
+        behavior=_ref("lines"),
+    )
+    for key in ("note", "disabled", "behavior") if is_export else ():
+        del keys[key]
+    triggers = _any_of(*({"required": [key]} for key in ("event", "on", "when")))
+    return {
+        "lua": {"description": "A Lua expression.", **_object({"lua": _ref("lines")}, "lua")},
+        "transition": _object(_keys(TRANSITION_SHAPES, on={"enum": ["success", "failure"]}), "from", "to")
+        | triggers,
+        "node": _object(keys, "type")
+        | {"allOf": [_rule(each, is_export) for each in BUILTIN_TYPES.values()]},
+    }
+
+
+def _rule(node_type: NodeType, is_export: bool) -> Schema:
+    """What is asked of a node of one built-in type."""
+    foreign = [key for other in BUILTIN_TYPES.values() if other is not node_type for key in other.own_keys]
+    properties: Schema = dict.fromkeys(foreign, False)
+    required = [key for key in node_type.own_keys if key in ("test", "tree")]
+    if node_type.name not in ("action", "condition", "subtree"):
+        needed = [name for name, spec in node_type.args.items() if spec.required]
+        properties["args"] = _object(
+            {name: _argument(spec) for name, spec in node_type.args.items()}, *needed
+        )
+        required += ["args"] if needed else []
+    # An export leaves out disabled children, which may be all of them.
+    fewest = 0 if is_export and node_type.kind is Kind.CONTROL else node_type.min_children
+    most = {} if node_type.max_children is None else {"maxItems": node_type.max_children}
+    properties["children"] = {"minItems": fewest, **most}
+    required += ["children"] if fewest else []
+    return {
+        "if": {"properties": {"type": {"const": node_type.name}}, "required": ["type"]},
+        "then": {"description": node_type.doc, "properties": properties, "required": required},
+    }
+
+
+def _argument(spec: ArgSpec) -> Schema:
+    if spec.type == "any":
+        return {"description": spec.doc}
+    literal: Schema = {"type": "string" if spec.type == "key" else spec.type}
+    if spec.type == "choice":
+        literal = {"enum": list(spec.choices)}
+    literal |= {key: bound for key in ("minimum", "maximum") if (bound := getattr(spec, key)) is not None}
+    if spec.required:
+        return {"description": spec.doc, **_any_of(literal, _ref("lua"))}
+    nullable = [{"type": "null"}] if spec.default is None else []
+    return {"description": spec.doc, "default": spec.default, **_any_of(literal, _ref("lua"), *nullable)}
+
+
+def _type() -> Schema:
+    keys = _keys(
+        TYPE_SHAPES, kind={"enum": list(TYPE_KINDS)}, args=_ref("declarations"), behavior=_ref("lines")
+    )
+    return _object(keys, "kind")
+
+
+def _project_keys(embedded_module: Schema) -> Schema:
+    version = {"enum": list(LUA_VERSIONS)}
+    members = _any_of(_STRINGS, _table(_any_of(_ARG_TYPE, _object(_keys(MEMBER_SHAPES, type=_ARG_TYPE)))))
+    return _keys(
+        PROJECT_SHAPES,
+        format={"const": PROJECT_FORMAT},
+        lua=_any_of(version, _list(version) | {"minItems": 1}),
+        modules=_table(_any_of(embedded_module, _object({"require": _STRING}, "require"))),
+        owner=_object({"fields": members, "methods": members}),
+        events=_any_of(_STRINGS, _table(_ref("lines"))),
+        types=_table(_ref("type")) | {"propertyNames": {"not": {"enum": list(BUILTIN_TYPES)}}},
+        drivers=_table(_STRING),
+    )
+
+
+def _project() -> Schema:
+    return _object(_project_keys(_STRING), "format")
+
+
+def _export_body() -> Schema:
+    project = _project_keys(_object({"path": _STRING, "source": _ref("lines")}, "source"))
+    tree = {key: _tree_keys()[key] for key in ("name", "blackboard", "params", "handlers", "root")}
+    keys = {key: project[key] for key in ("lua", "globals", "modules", "types")}
+    keys |= {"format": {"const": EXPORT_FORMAT}, "main": _STRING, "trees": _table(_object(tree, "root"))}
+    return _object(keys, "main", "trees")
+
+
+def _export() -> Schema:
+    several = _object({"format": {"const": EXPORT_FORMAT}, "exports": _table(_ref("export"))}, "exports")
+    return {"required": ["format"], "oneOf": [_ref("export"), several]}
