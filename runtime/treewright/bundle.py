@@ -27,8 +27,10 @@ class Bundle:
 
     def resolve(self, user: str, reference: str) -> str:
         """The key of the tree that a subtree node in the tree `user` refers to."""
-        folder = "" if self.paths_from_root else posixpath.dirname(user)
-        return posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/")))
+        reference = reference.replace("\\", "/")
+        # "./" lets a folder of trees be copied whole, and the copy use its own.
+        is_from_root = self.paths_from_root and not reference.startswith(("./", "../"))
+        return posixpath.normpath(posixpath.join("" if is_from_root else posixpath.dirname(user), reference))
 
     def tree_name(self, key: str) -> str:
         return self.trees[key].name or posixpath.basename(key).removesuffix(TREE_SUFFIX)

@@ -21,6 +21,7 @@ class Problem:
     node_id: str = ""
     node_label: str = ""
     # A key of the node or tree: "update", "args.seconds", "transitions.2.when", "handlers.hit".
+    # Transitions count from 1.
     field: str = ""
     # Counted from 1: within the field's script if there is a field, else within the file.
     line: int = 0

@@ -35,6 +35,10 @@ def straighten(
             if statement.type == "if_statement" and not has_else and all(map(_always_returns, branches)):
                 end, block_end = offset(statement.end_byte), offset(found[-1].end_byte)
                 edits.extend([(end - len("end"), end, "else"), (block_end, block_end, " end")])
+                # Lua 5.1 allows no semicolon straight after `else`.
+                following = statement.next_named_sibling
+                if following and following.type == "empty_statement":
+                    edits.append((offset(following.start_byte), offset(following.end_byte), ""))
                 count += sum(map(last_returns, branches))
         if found and found[-1].type == "return_statement":
             return count + 1

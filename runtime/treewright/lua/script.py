@@ -98,6 +98,7 @@ class Script:
     # The spans whose values explain its result: `self.hp`, `self:sees(x)`, a variable.
     reads: list[tuple[int, int]] = field(default_factory=list)
     has_call: bool = False
+    calls: int = 0
     has_function: bool = False
     has_long_text: bool = False
     # It has `...`, a label or a global declaration, which mean something only in a function of its own.

@@ -141,6 +141,7 @@ class Walker:
 
     def _call(self, node: Node, is_read: bool = True) -> None:
         self._script.has_call = True
+        self._script.calls += 1
         if is_read and not self._functions:
             self._script.reads.append(self.span(node))
         function = self._place(_part(node, "name"), "call")

@@ -1,0 +1,190 @@
+"""The state of writing one copy of a tree's code, and the splitting of it into functions."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from treewright.compiler.plan import Plan
+from treewright.compiler.results import FINISHED
+from treewright.compiler.scripts import FULL_FUNCTION, Gives, Scripts
+from treewright.compiler.step import Step
+from treewright.compiler.values import value_source
+from treewright.compiler.writer import Body, Lines, Origin
+from treewright.lua.literals import lua_index
+
+Item = TypeVar("Item")
+WIDEST = 24
+_MOST_NODES = 80
+_MOST_LEVELS = 12
+
+
+class Emitter:
+    def __init__(
+        self, plan: Plan, scripts: Scripts, write_node: Callable[[Emitter, Step, bool], None], watched: bool
+    ) -> None:
+        self.plan = plan
+        self.scripts = scripts
+        # Whether this copy reports to a hook.
+        self.watched = watched
+        self.table = "_w" if watched else "_f"
+        self.out = Body()
+        self.functions: list[Lines] = []
+        self._write_node = write_node
+        # Functions wait here, so that a deep tree does not recurse deeply.
+        self._waiting: deque[Callable[[], None]] = deque()
+        self._last_number = len(plan.steps)
+
+    def define(
+        self, head: str, origin: Origin, write: Callable[[], None], first: str = "", scratch: str = "_r, _v"
+    ) -> None:
+        def write_function() -> None:
+            self.out = Body()
+            self.out.origin = origin
+            write()
+            self.functions.append(self.out.as_function(head, origin, first, scratch))
+
+        self._waiting.append(write_function)
+
+    def finish(self) -> list[Lines]:
+        while self._waiting:
+            self._waiting.popleft()()
+        return self.functions
+
+    def new_number(self) -> int:
+        """A place in the table of functions that no node has."""
+        self._last_number += 1
+        return self._last_number
+
+    def node_function(self, step: Step) -> str:
+        def write() -> None:
+            self.inline(step)
+            self.out.add("return _r")
+
+        name = f"{self.table}[{step.index}]"
+        self.define(f"{name} = function(_a)", Origin(step.index), write)
+        return name
+
+    def inline(self, step: Step, is_admitted: bool = False) -> None:
+        """`is_admitted` says that the caller has just opened a block under the node's precondition."""
+        out, outer = self.out, self.out.origin
+        out.origin = Origin(step.index)
+        out.nodes += 1
+        out.levels += 1
+        self._write_node(self, step, is_admitted)
+        out.levels -= 1
+        out.origin = outer
+
+    def has_room(self, step: Step) -> bool:
+        out = self.out
+        fits = step.size == 1 or out.nodes + min(step.size, _MOST_NODES // 2) <= _MOST_NODES
+        return fits and out.levels < _MOST_LEVELS and out.weight < FULL_FUNCTION
+
+    def child(self, step: Step) -> None:
+        """Run a node, and leave its result in `_r`."""
+        if self.has_room(step):
+            self.inline(step)
+        else:
+            self.out.add(f"_r = {self.node_function(step)}(_a)")
+
+    def each(
+        self,
+        items: Sequence[Item],
+        write: Callable[[Item], None],
+        carried: str,
+        worth_calling: Callable[[Sequence[Item]], str] = lambda _: "",
+    ) -> None:
+        """Write one statement an item. A long list goes into functions, which pass `carried` along."""
+        if len(items) <= WIDEST:
+            for item in items:
+                write(item)
+            return
+        size = WIDEST
+        while size * WIDEST < len(items):
+            size *= WIDEST
+        for start in range(0, len(items), size):
+            group = items[start : start + size]
+
+            def write_group(group: Sequence[Item] = group) -> None:
+                self.each(group, write, carried, worth_calling)
+                self.out.add(f"return {carried}")
+
+            name = f"{self.table}[{self.new_number()}]"
+            scratch = "_v" if "_r" in carried else "_r, _v"
+            self.define(f"{name} = function(_a, {carried})", self.out.origin, write_group, scratch=scratch)
+            self.when(worth_calling(group), f"{carried} = {name}(_a, {carried})")
+
+    def when(self, test: str, statement: str) -> None:
+        """One statement, under a test if there is one."""
+        self.out.add(f"if {test} then {statement} end" if test else statement)
+
+    def trace(self, kind: str, step: Step, *values: str) -> None:
+        if self.watched:
+            self.out.needs.add("_h")
+            self.out.add(f"_h({', '.join(['_a', repr(kind), str(step.index), *values])})")
+
+    def possible(self, results: frozenset[str]) -> frozenset[str]:
+        """A debugger may force any node to succeed or fail."""
+        return results | FINISHED if self.watched else results
+
+    def mark(self, step: Step) -> str:
+        """Lua for the node's mark, which is false or nil unless it is live."""
+        if step.slot:
+            return f"_a[{step.slot}]"
+        self.out.needs.add("_late")
+        return f"_late and _late[{step.index}]"
+
+    def now(self) -> str:
+        self.out.needs.add("now")
+        return "now"
+
+    def arg(self, step: Step, name: str) -> str:
+        """Lua for one of a built-in node's arguments."""
+        if name not in step.lua_args:
+            return value_source(step.args.get(name))
+        return f"_{name}" if step.passes_args_directly else lua_index(f"_a[{step.args_slot}]", name)
+
+    def names(self, step: Step, inner: bool = True) -> dict[str, str]:
+        """What a node's scripts see. Only the inner ones see its `args` and `state`."""
+        user = step.scope.user
+        names = {"params": args_table(user) if user else "_a.params"}
+        if inner and step.args_use:
+            names["args"] = args_table(step)
+        if inner and step.state_slot:
+            names["state"] = f"_a[{step.state_slot}]"
+        return names
+
+    def script(
+        self,
+        step: Step,
+        field: str,
+        source: str,
+        gives: Gives = Gives.NOTHING,
+        names: dict[str, str] | None = None,
+        explains: bool = False,
+    ) -> None:
+        names = self.names(step) if names is None else names
+        self.scripts.run(self.out, source, Origin(step.index, field), names, gives, explains and self.watched)
+
+    def open_if(
+        self, step: Step, field: str, source: str, names: dict[str, str], keyword: str = "if"
+    ) -> bool:
+        """Start an `if` on a script that is a plain expression; write nothing if it is not one."""
+        test = self.plain_test(source, names)
+        if test is not None:
+            out, outer = self.out, self.out.origin
+            out.origin = Origin(step.index, field, 1)
+            (out.turn if keyword == "elseif" else out.open)(f"{keyword} {test} then")
+            out.origin = outer
+        return test is not None
+
+    def plain_test(self, source: str, names: dict[str, str]) -> str | None:
+        return self.scripts.condition(self.out, source, names, self.watched)
+
+
+def args_table(step: Step) -> str:
+    if step.args_slot:
+        # A reload may have dropped the table just before an abort needs it.
+        return f"_a[{step.args_slot}] or _c[{step.index}]()"
+    return f"_c[{step.index}]"

@@ -1,0 +1,221 @@
+"""Assembles an export: the support code that it needs, then the tree's own functions and data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from treewright.bundle import Bundle
+from treewright.compiler import tables
+from treewright.compiler.emitter import Emitter
+from treewright.compiler.exits import define_exit
+from treewright.compiler.lifecycle import write_node
+from treewright.compiler.plan import Plan, make_plan
+from treewright.compiler.scripts import GROUP, Scripts
+from treewright.compiler.values import UNPACK, value_source
+from treewright.compiler.writer import Lines, Origin
+from treewright.lua.literals import lua_comment, lua_string
+from treewright.nodetypes import Kind
+
+# Every export has this line, by which a reader can tell it from other Lua.
+SIGNATURE = "-- Exported by Treewright. Change the tree and export it again, instead of editing this file."
+_CORE = ("nodes", "errors", "events", "random", "saving", "agent")
+_DEBUG_ONLY = "-- debug"
+
+
+@dataclass(frozen=True, slots=True)
+class NodeInfo:
+    # The ids of the subtree nodes around it and its own, joined by "/".
+    key: str
+    id: str
+    type: str
+    name: str
+    # The key of its tree in the bundle.
+    tree: str
+    # The index of its parent, or 0. A node's index is its place in `Export.nodes`, from 1.
+    parent: int
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    source: str
+    nodes: list[NodeInfo]
+    # For each line of the source, the index of the node that it belongs to, or 0.
+    line_owners: list[int]
+
+
+def compile_bundle(bundle: Bundle, debug: bool = False) -> Export:
+    """The bundle must have passed the checks."""
+    plan = make_plan(bundle)
+    lines = _write_file(plan, debug, 1)
+    return Export("\n".join(lines.texts) + "\n", _node_infos(plan), [origin.node for origin in lines.origins])
+
+
+def compile_many(bundles: Mapping[str, Bundle], debug: bool = False) -> str:
+    """One file that returns a table of trees by name."""
+    texts = [SIGNATURE, "return {"]
+    for name, bundle in bundles.items():
+        texts.append(f"[{lua_string(name)}] = (function()")
+        texts += _write_file(make_plan(bundle), debug, len(texts) + 1).texts
+        texts.append("end)(),")
+    return "\n".join([*texts, "}", ""])
+
+
+def _node_infos(plan: Plan) -> list[NodeInfo]:
+    infos: list[NodeInfo] = []
+    for step in plan.steps:
+        node, user = step.node, step.scope.user
+        key = f"{infos[user.index - 1].key}/{node.id}" if user else node.id
+        parent = step.parent.index if step.parent else 0
+        infos.append(NodeInfo(key, node.id, node.type, node.label, step.scope.key, parent))
+    return infos
+
+
+@cache
+def _support(part: str, debug: bool) -> list[str]:
+    text = (Path(__file__).with_name("support") / f"{part}.lua").read_text(encoding="utf-8")
+    return ["", *(line for line in text.splitlines() if debug or not line.endswith(_DEBUG_ONLY))]
+
+
+def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
+    bundle = plan.bundle
+    name = bundle.tree_name(bundle.main)
+    scripts = Scripts(bundle.project.modules)
+    pieces = _write_functions(plan, scripts, debug)
+    pieces += [*scripts.functions, *tables.argument_tables(plan), *tables.node_rows(plan, debug)]
+    ending = _write_settings(plan, scripts, debug)
+
+    out = Lines()
+    out.add_plain([lua_comment(name), SIGNATURE, '-- The support code comes first; search for "The tree."'])
+    _write_isolated(out, scripts.isolated)
+    out.add('local SUCCESS, FAILURE, RUNNING = "success", "failure", "running"')
+    out.add("local _rt, _n, _f, _w, _x, _s, _c, _m = {}, {}, {}, {}, {}, {}, {}, {}")
+    out.add("local _status, _ticking")
+    out.add("do")
+    for part in _support_parts(plan, [*pieces, ending], debug):
+        out.add_plain(_support(part, debug))
+    out.add_plain(
+        [
+            "end",
+            "",
+            "-- The tree. _a is the agent, _r the last node's result, _v the last script's value, and _k a",
+            "-- node's mark: false unless it is live, and then its current child, deadline or count.",
+        ]
+    )
+    _write_grouped(out, pieces)
+    out.extend(ending)
+    out.add_plain([*tables.line_map(out.origins, first_line), "return _rt.Tree"])
+    return out
+
+
+def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str]:
+    wanted = {
+        "choosing": any(step.node.type in ("random_selector", "utility") for step in plan.steps),
+        "control": any(step.type.kind is Kind.CONTROL and not step.type.builtin for step in plan.steps),
+        # The line map may need it too, when a tree has very many differently named fields.
+        "unpack": any(UNPACK in text for piece in pieces for text in piece.texts)
+        or len({origin.field for piece in pieces for origin in piece.origins}) > GROUP // 2,
+        "trace": debug,
+    }
+    return [*_CORE, *(part for part, is_wanted in wanted.items() if is_wanted)]
+
+
+def _write_isolated(out: Lines, definitions: Sequence[Lines]) -> None:
+    if not definitions:
+        return
+    out.add("-- Modules and scripts that must not see this file's own names.")
+    out.add("local _o = {")
+    for start in range(0, len(definitions), GROUP):
+        out.add("(function() return {")
+        for definition in definitions[start : start + GROUP]:
+            out.extend(definition)
+        out.add("} end)(),")
+    out.add("}")
+
+
+def _write_grouped(out: Lines, pieces: Sequence[Lines]) -> None:
+    """One function may hold only so many constants, so a large tree is defined in several."""
+    per_group = GROUP // 10
+    is_large = len(pieces) > per_group and sum(len(piece.texts) for piece in pieces) > 10 * GROUP
+    for start in range(0, len(pieces), per_group):
+        if is_large:
+            out.add("do local function _define()")
+        for piece in pieces[start : start + per_group]:
+            out.extend(piece)
+        if is_large:
+            out.add("end _define() end")
+
+
+def _write_functions(plan: Plan, scripts: Scripts, debug: bool) -> list[Lines]:
+    plain = Emitter(plan, scripts, write_node, watched=False)
+    handlers = _define_handlers(plain)
+    _define_root(plain, bool(handlers))
+    for step in plan.steps:
+        define_exit(plain, step)
+    pieces = plain.finish()
+    if handlers:
+        pieces.append(table := Lines())
+        table.add(f"_rt.handlers = {value_source(handlers)}")
+    if debug:
+        watched = Emitter(plan, scripts, write_node, watched=True)
+        _define_root(watched, bool(handlers))
+        pieces += watched.finish()
+    return pieces
+
+
+def _define_root(code: Emitter, has_handlers: bool) -> None:
+    def write() -> None:
+        code.inline(code.plan.steps[0])
+        code.out.add("return _r")
+
+    # Handlers run before the agent's values are read, as any other function would.
+    first = "if not _a then _a = _ticking end"
+    first += " if _a.seen then _rt.handle(_a, _rt.handlers) end" if has_handlers else ""
+    code.define(f"{code.table}[1] = function(_a)", Origin(), write, first)
+
+
+def _define_handlers(code: Emitter) -> dict[str, list[int]]:
+    """For each event, the numbers of the functions that handle it, in order."""
+    handlers: dict[str, list[int]] = {}
+
+    def write(source: str, origin: Origin, params: str) -> None:
+        code.out.add(lua_comment(origin.field))
+        code.scripts.run(code.out, source, origin, {"params": params, "data": "_e"})
+
+    for key, root in code.plan.first_uses.items():
+        tree = code.plan.bundle.trees[key]
+        params = tables.default_params(tree) if root.parent else "_a.params"
+        for event, source in tree.handlers.items():
+            number = code.new_number()
+            handlers.setdefault(event, []).append(number)
+            writer = partial(write, source, Origin(root.index, f"handlers.{event}"), params)
+            code.define(f"_f[{number}] = function(_a, _e)", Origin(), writer, scratch="_v")
+    return handlers
+
+
+def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
+    bundle, out = plan.bundle, Lines()
+    for name, number in scripts.used_modules.items():
+        module = bundle.project.modules[name]
+        if module.require:
+            out.add(f"_m[{number}] = require({lua_string(module.require)})")
+        else:
+            source = bundle.module_sources[name]
+            source = "--" + source if source.startswith("#") else source
+            out.add(f"_m[{number}] = {scripts.isolate('function(...)', source, False)}({lua_string(name)})")
+    bound = {name: str(bundle.project.types[name].kind) for name in plan.binding_slots}
+    out.add(
+        f"_rt.Tree.name, _rt.Tree.bound = {lua_string(bundle.tree_name(bundle.main))}, {value_source(bound)}"
+    )
+    out.add(f"_rt.slots, _rt.binding_slots = {plan.slots}, {value_source(plan.binding_slots)}")
+    out.add(f"function _rt.blackboard() return {value_source(tables.blackboard_defaults(plan))} end")
+    if "params" in scripts.used_names:
+        out.add(f"function _rt.params() return {tables.default_params(bundle.trees[bundle.main])} end")
+    if "shared" in scripts.used_names:
+        out.add("_rt.uses_shared = true")
+    out.add("_rt.start(_f[1])")
+    if debug:
+        out.add("_rt.start_watched(_w[1])")
+    return out

@@ -1,0 +1,187 @@
+-- The agent. `busy` is true during a tick, and "stopping" once only aborts may run.
+local function overlay(base, changes)
+  for key, value in next, changes or NO_CHILDREN do base[key] = value end
+  return base
+end
+
+local function check_bindings(actions)
+  local missing = {}
+  for name in next, Tree.bound do
+    local kind = type(actions and actions[name])
+    if kind ~= "function" and kind ~= "table" and kind ~= "userdata" then missing[#missing + 1] = name end
+  end
+  if missing[1] then
+    table.sort(missing)
+    error(Tree.name .. ": `actions` has no function or table for: " .. table.concat(missing, ", "), 3)
+  end
+end
+
+local function succeed() return true end
+
+-- A bound type has two slots: its step, and its table of other functions if it has one.
+local function equip(agent)
+  for slot = 1, _rt.slots do agent[slot] = false end
+  for name, slot in next, _rt.binding_slots do
+    local binding = agent.actions[name]
+    if type(binding) == "table" then
+      agent[slot], agent[slot + 1] = binding.behavior or binding.update or binding.test or succeed, binding
+    else
+      agent[slot] = binding
+    end
+  end
+  if _rt.uses_shared then agent.shared = agent.shared or {} end
+end
+
+local function set_params(agent)
+  if _rt.params then agent.params = overlay(_rt.params(), agent.given) end
+end
+
+function Tree.new(owner, options)
+  options = options or NO_CHILDREN
+  if owner == Tree then error(Tree.name .. ": call new with a dot, as in Tree.new(owner)", 2) end
+  if type(options) ~= "table" then error(Tree.name .. ": the options of new must be a table", 2) end
+  local seed = options.seed
+  if seed == nil then
+    last_seed = last_seed + 1
+    seed = last_seed
+  elseif type(seed) ~= "number" or seed % 1 ~= 0 then
+    error(Tree.name .. ": the seed is " .. show(seed) .. ", not an integer", 2)
+  end
+  check_bindings(options.actions)
+  local agent = setmetatable({
+    owner = owner, bb = _rt.blackboard(), dt = 0, now = 0, seed = seed,
+    busy = false, mail = false, carried = false,
+  }, Agent)
+  if options.shared then agent.shared = options.shared end
+  if options.actions then agent.actions = options.actions end
+  equip(agent)
+  if options.restore ~= nil then restore(agent, options.restore) end
+  overlay(agent.bb, options.blackboard)
+  if options.params then agent.given = overlay(agent.given or {}, options.params) end
+  set_params(agent)
+  return agent
+end
+
+local function refuse_tick(agent, dt)
+  if agent.busy then error(Tree.name .. ": an agent cannot be ticked inside its own tick", 3) end
+  error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", 3)
+end
+
+-- Ends a tick in which a script raised or called stop().
+local function break_off(agent, ok, outcome)
+  local failure = not ok and outcome ~= HALT and outcome or nil
+  agent.busy = "stopping"
+  failure = wind_up(agent, nodes[1], failure and "error" or "stop", failure)
+  -- An on_exit that raised may have left a debt below a node that is no longer marked live.
+  for index = 1, failure and #nodes or 0 do
+    if nodes[index].owed then wind_up(agent, nodes[index], "error", failure) end
+  end
+  agent.busy = false
+  return failure
+end
+
+local function tick_with(run)
+  -- Lua 5.1's xpcall passes no arguments, so there the agent goes by `_ticking`.
+  local passes_arguments = select(2, xpcall(function(value) return value end, locate, true))
+  local function conclude(agent, ok, outcome)
+    local failure = break_off(agent, ok, outcome)
+    if failure then raise(agent, failure) end
+    return "failure"
+  end
+  if passes_arguments then
+    return function(agent, dt)
+      dt = dt or 0
+      if agent.busy or not (dt >= 0) then refuse_tick(agent, dt) end
+      agent.busy, agent.dt, agent.now = true, dt, agent.now + dt
+      if agent.mail then deliver(agent) end
+      local ok, outcome = xpcall(run, locate, agent)
+      if not ok or agent.busy ~= true then return conclude(agent, ok, outcome) end
+      agent.busy = false
+      return outcome
+    end
+  end
+  return function(agent, dt)
+    dt = dt or 0
+    if agent.busy or not (dt >= 0) then refuse_tick(agent, dt) end
+    agent.busy, agent.dt, agent.now = true, dt, agent.now + dt
+    if agent.mail then deliver(agent) end
+    _ticking = agent
+    local ok, outcome = xpcall(run, locate)
+    _ticking = nil
+    if not ok or agent.busy ~= true then return conclude(agent, ok, outcome) end
+    agent.busy = false
+    return outcome
+  end
+end
+
+function Agent:stop()
+  if self.busy then
+    self.busy = "stopping"
+    return
+  end
+  settle(self)
+  local failure = break_off(self, true)
+  if failure then raise(self, failure) end
+end
+
+function Agent:live()
+  if not self.busy then settle(self) end
+  local found = {}
+  local function collect(node)
+    if not mark_of(self, node) then return end
+    found[#found + 1] = node.index
+    for position = 1, #node.children do collect(node.children[position]) end
+  end
+  collect(nodes[1])
+  return found
+end
+
+-- The old export asks these of the new one in a reload.
+Tree.hot_fix = { format = SAVE_FORMAT, check = check_bindings }
+
+function Tree.hot_fix.fits(key, record) return fits(by_key[key], record) end
+
+function Tree.hot_fix.adopt(agent, records, old_keys)
+  setmetatable(agent, Agent)
+  equip(agent)
+  set_params(agent)
+  add_new_defaults(agent.bb, old_keys)
+  apply_records(agent, records)
+  agent.tick = nil
+  if agent.trace then agent:trace(agent.hook) else agent.hook = nil end
+end
+
+function Agent:reload(new)
+  if self.busy then error(Tree.name .. ": an agent cannot be reloaded inside its own tick", 2) end
+  local hot_fix = type(new) == "table" and new.hot_fix
+  if not hot_fix then error(Tree.name .. ": reload takes a tree, as an export returns it", 2) end
+  hot_fix.check(self.actions)
+  settle(self)
+  local failure
+  local before = record_nodes(self)
+  local function prune(node)
+    if not mark_of(self, node) then return end
+    if hot_fix.fits(node.key, before[node.key]) then
+      for position = 1, #node.children do prune(node.children[position]) end
+    else
+      failure = wind_up(self, node, "reload", failure)
+    end
+  end
+  self.busy = true
+  prune(nodes[1])
+  if self.busy == "stopping" then failure = wind_up(self, nodes[1], "stop", failure) end
+  self.busy = false
+  -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
+  local records = record_nodes(self)
+  for key, record in next, before do
+    records[key] = records[key] or { type = record.type, parent = record.parent }
+  end
+  for slot = 1, _rt.slots do self[slot] = nil end
+  self.carried = false
+  hot_fix.adopt(self, records, default_keys())
+  if failure then raise(self, failure) end
+end
+
+function _rt.start(run) Agent.tick = tick_with(run) end
+
+function _rt.emptied(state) return state and next(state) == nil and state or {} end

@@ -1,0 +1,84 @@
+-- Nodes. An agent keeps its state in numbered slots; a node's slot is false unless it is live.
+local error, next, pcall, select, tonumber, tostring, type, xpcall =
+  error, next, pcall, select, tonumber, tostring, type, xpcall
+local floor = math.floor
+local nodes, exits = _n, _x
+local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, { seen = false }
+local by_key, NO_CHILDREN = {}, {}
+Agent.__index, Agent.tree, _rt.Tree = Agent, Tree, Tree
+
+-- In these, the slot holds the number of the current child, or 0.
+local HAS_CURRENT =
+  { selector = true, sequence = true, random_selector = true, utility = true, state_machine = true }
+
+function _rt.describe(rows)
+  for position = 1, #rows do
+    local row = rows[position]
+    local parent = nodes[row.parent]
+    row.index, row.name, row.children = #nodes + 1, row.name or row.type, NO_CHILDREN
+    if parent then
+      if parent.children == NO_CHILDREN then parent.children = {} end
+      parent.children[#parent.children + 1] = row
+      row.use = parent.type == "subtree" and parent.key .. "/" or parent.use
+      row.tree, row.tree_name = row.tree or parent.tree, row.tree_name or parent.tree_name
+    end
+    row.key = (row.use or "") .. row.id
+    nodes[row.index], by_key[row.key] = row, row
+  end
+end
+
+-- A node that cannot keep running has no slot. One that a reload left live is carried for a tick.
+local function mark_of(agent, node)
+  if node.slot then return agent[node.slot] end
+  return agent.carried and agent.carried[node.index]
+end
+
+local function leave(agent, node, cause, reason)
+  local mark = mark_of(agent, node)
+  if node.slot then agent[node.slot] = false else agent.carried[node.index] = nil end
+  if agent.hook then agent:hook("abort", node.index, cause, reason) end -- debug
+  local exit = exits[node.index]
+  if exit then exit(agent, "aborted", mark) end
+end
+
+-- Raised to unwind a tick in which stop() was called.
+local HALT = {}
+local function halt() error(HALT, 0) end
+
+local function abort(agent, index, cause, reason)
+  local node = nodes[index]
+  if not (node and mark_of(agent, node)) then return end
+  local children = node.children
+  for position = 1, #children do abort(agent, children[position].index, cause, reason) end
+  leave(agent, node, cause, reason)
+  if agent.busy == "stopping" then halt() end
+end
+_rt.halt, _rt.abort = halt, abort
+
+function _rt.abort_children(agent, index, reason)
+  local children = nodes[index].children
+  for position = 1, #children do abort(agent, children[position].index, index, reason) end
+end
+
+-- The child `winner` of a reactive node keeps running, in place of the one that was.
+function _rt.switch(agent, slot, winner)
+  abort(agent, agent[slot], winner, "takeover")
+  agent[slot] = winner
+end
+
+-- A node is about to set something up, so the branch that it takes over from cleans up first.
+function _rt.make_way(agent, index)
+  local branch = nodes[index]
+  local parent = nodes[branch.parent]
+  while parent do
+    local current = HAS_CURRENT[parent.type] and not parent.borrows and mark_of(agent, parent)
+    if current and current ~= branch.index then abort(agent, current, branch.index, "takeover") end
+    branch, parent = parent, nodes[parent.parent]
+  end
+end
+
+function _rt.cool(agent, key, deadline)
+  local deadlines = agent.cooldowns or {}
+  agent.cooldowns = deadlines
+  if not deadlines[key] or deadline > deadlines[key] then deadlines[key] = deadline end
+end

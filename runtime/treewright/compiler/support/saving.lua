@@ -1,0 +1,172 @@
+-- Saving, restoring and reloading. Nodes go by key, so a tree may be edited in between.
+local SAVE_FORMAT = "treewright-save/1"
+
+-- A deep copy that keeps cycles. Tables with a metatable, and those that `stays`, are not copied.
+local function detach(original, stays)
+  local copies, pending = {}, {}
+  local function copy_of(value)
+    if type(value) ~= "table" or getmetatable(value) ~= nil then return value end
+    if not copies[value] then
+      copies[value] = stays(value) and value or {}
+      if copies[value] ~= value then pending[#pending + 1] = value end
+    end
+    return copies[value]
+  end
+  local result = copy_of(original)
+  while pending[1] do
+    local source = table.remove(pending)
+    for key, value in next, source do copies[source][copy_of(key)] = copy_of(value) end
+  end
+  return result
+end
+
+local function key_of(index) return nodes[index] and nodes[index].key end
+
+local function record_of(agent, node)
+  local mark, record = mark_of(agent, node), {}
+  local kept = node.keep and agent[node.keep] or nil
+  if node.type == "state_machine" then record.resume = key_of(kept) else record.kept = kept end
+  if node.args and agent[node.args] and (mark or not node.lua) then
+    record.args, record.signature = agent[node.args], node.signature
+  end
+  if node.done and mark_of(agent, nodes[node.parent]) then record.done = agent[node.done] or nil end
+  if mark then
+    record.live, record.state = true, node.state and agent[node.state] or nil
+    if HAS_CURRENT[node.type] then
+      record.child = node.borrows and node.children[1].key or key_of(mark)
+    elseif not node.borrows and mark ~= true then
+      record.mark = mark
+    end
+    local order = node.order and agent[node.order]
+    if order then
+      record.order, record.due = {}, order.due
+      for position = 1, #order do record.order[position] = key_of(order[position]) end
+    end
+  end
+  if next(record) == nil then return nil end
+  record.type, record.parent = node.type, key_of(node.parent)
+  return record
+end
+
+local function record_nodes(agent)
+  local records = {}
+  for index = 1, #nodes do records[nodes[index].key] = record_of(agent, nodes[index]) end
+  return records
+end
+
+local function default_keys()
+  local keys = {}
+  for key in next, _rt.blackboard() do keys[key] = true end
+  return keys
+end
+
+local function add_new_defaults(bb, old_keys)
+  for key, value in next, _rt.blackboard() do
+    if not old_keys[key] and bb[key] == nil then bb[key] = value end
+  end
+end
+
+local function fits(node, record)
+  return node and record and record.type == node.type and record.parent == key_of(node.parent)
+end
+
+local function arguments_from(node, record)
+  if not record.args or record.signature == node.signature then return record.args or false end
+  -- A built-in node evaluates its arguments again when it finds none.
+  if not (record.live and node.every_tick) then return false end
+  local args = _c[node.index]()
+  for name in next, node.lua or NO_CHILDREN do args[name] = record.args[name] end
+  return args
+end
+
+local function current_child(node, records)
+  local key = records[node.key].child
+  local child, record = by_key[key], records[key]
+  if child and child.parent == node.index and (not record or fits(child, record)) then return child.index end
+  return node.type == "state_machine" and node.children[1] and node.children[1].index or 0
+end
+
+local function order_from(node, record)
+  local order = { due = record.due }
+  for position = 1, #record.order do
+    local child = by_key[record.order[position]]
+    if child and child.parent == node.index then order[#order + 1] = child.index end
+  end
+  return order
+end
+
+local function apply_records(agent, records)
+  local live = { [0] = true }
+  for index = 1, #nodes do
+    local node = nodes[index]
+    local record = records[node.key]
+    if record and record.type == node.type then
+      if node.keep then
+        local state = by_key[record.resume]
+        agent[node.keep] = record.kept or state and state.parent == index and state.index or false
+      end
+      if node.args then agent[node.args] = arguments_from(node, record) end
+    end
+    if live[node.parent] and fits(node, record) then
+      if node.done then agent[node.done] = record.done or false end
+      live[index] = record.live
+    end
+    if live[index] then
+      local mark = HAS_CURRENT[node.type] and current_child(node, records) or record.mark or 0
+      if node.state then agent[node.state] = record.state or {} end
+      if node.order and record.order then agent[node.order] = order_from(node, record) end
+      if not node.slot then
+        agent.carried, agent.mail = agent.carried or {}, true
+        agent.carried[index] = mark
+      elseif not node.borrows then
+        agent[node.slot] = mark
+      end
+    end
+  end
+end
+
+function Agent:save(keep)
+  if self.busy then error(Tree.name .. ": an agent cannot be saved inside its own tick", 2) end
+  settle(self)
+  local references = {}
+  local whole = {
+    format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
+    bb = self.bb, defaults = default_keys(), params = self.given, inbox = self.inbox,
+    cooldowns = self.cooldowns, nodes = record_nodes(self),
+  }
+  -- `keep` is asked only about the game's values, never about these.
+  local own = { [whole] = true }
+  local function claim(value) if type(value) == "table" then own[value] = true end end
+  for _, part in next, whole do claim(part) end
+  for _, letter in next, self.inbox or NO_CHILDREN do claim(letter) end
+  for _, record in next, whole.nodes do
+    claim(record)
+    for _, part in next, record do claim(part) end
+  end
+  local saved = detach(whole, function(value)
+    if value == self.owner or value == self.shared or (keep and not own[value] and keep(value)) then
+      references[#references + 1] = value
+      return true
+    end
+  end)
+  saved.references = references[1] and references
+  return saved
+end
+
+local function restore(agent, saved)
+  local format = type(saved) == "table" and saved.format
+  if format ~= SAVE_FORMAT then
+    local cause = format and "has the format " .. show(format) .. ", which this export cannot read"
+    error(Tree.name .. ": restore " .. (cause or "is not a table from agent:save()"), 3)
+  end
+  local stays = {}
+  for _, value in next, saved.references or NO_CHILDREN do stays[value] = true end
+  saved = detach(saved, function(value)
+    return stays[value] or value == agent.owner or value == agent.shared
+  end)
+  agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
+  agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
+  if saved.inbox then agent.inbox, agent.mail = saved.inbox, true end
+  add_new_defaults(agent.bb, saved.defaults or NO_CHILDREN)
+  apply_records(agent, saved.nodes or NO_CHILDREN)
+end

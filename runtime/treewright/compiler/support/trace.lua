@@ -1,0 +1,35 @@
+-- Tracing. A watched agent runs a second copy of the tree, which tells a hook what it does.
+local watched_tick
+local function ignore() end
+Tree.debug = true
+
+function _rt.start_watched(run)
+  local tick = tick_with(function(agent)
+    agent = agent or _ticking
+    agent:hook("tick", 0, agent.dt)
+    local arrived = agent.seen and agent.arrived or NO_CHILDREN
+    for position = 1, #arrived do agent:hook("event", 0, arrived[position].name, arrived[position].data) end
+    return run(agent)
+  end)
+  function watched_tick(agent, dt)
+    if agent.busy or not ((dt or 0) >= 0) then refuse_tick(agent, dt) end
+    local ok, outcome = pcall(tick, agent, dt)
+    local hook = agent.hook or ignore
+    if not ok then hook(agent, "error", agent.failure and agent.failure.node or 0, outcome) end
+    hook(agent, "done", 0, ok and outcome or "error")
+    if not ok then error(outcome, 0) end
+    return outcome
+  end
+end
+
+function Agent:trace(hook)
+  -- A tick that is under way still needs something to call.
+  if hook == ignore then hook = nil end
+  if not (hook or self.hook) then return end
+  self.hook, self.tick = hook or self.busy and ignore or nil, hook and watched_tick
+end
+
+function Agent:_read(index, text, ...)
+  self:hook("read", index, text, (...))
+  return ...
+end

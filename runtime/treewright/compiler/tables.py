@@ -1,0 +1,128 @@
+"""Writes the data of an export: what aborts, saves and error messages need to know of each node."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Sequence
+
+from treewright.compiler.plan import Plan
+from treewright.compiler.scripts import GROUP
+from treewright.compiler.step import Step
+from treewright.compiler.values import value_source
+from treewright.compiler.writer import Lines, Origin
+from treewright.lua.literals import lua_number, lua_string
+from treewright.model import Json, Lua, Tree
+
+
+def node_rows(plan: Plan, debug: bool) -> Iterator[Lines]:
+    for start in range(0, len(plan.steps), GROUP // 10):
+        lines = Lines()
+        lines.open("_rt.describe({")
+        for step in plan.steps[start : start + GROUP // 10]:
+            lines.add(_row(plan, step, debug))
+        lines.close("})")
+        yield lines
+
+
+def _row(plan: Plan, step: Step, debug: bool) -> str:
+    node, parent = step.node, step.parent
+    parts = [f"id = {lua_string(node.id)}, type = {lua_string(node.type)}"]
+    if node.name:
+        parts.append(f"name = {lua_string(node.name)}")
+    parts.append(f"parent = {parent.index if parent else 0}")
+    if parent is step.scope.user:
+        # A release does not depend on what its own file is called.
+        key = step.scope.key if parent or debug else ""
+        parts.append(
+            f"tree = {lua_string(key)}, tree_name = {lua_string(plan.bundle.tree_name(step.scope.key))}"
+        )
+    slots = (
+        ("slot", step.slot),
+        ("args", step.args_slot),
+        ("state", step.state_slot),
+        ("keep", step.keep_slot),
+        ("order" if step.type.builtin else "children_slot", step.extra_slot),
+        ("owed", step.owed_slot),
+        ("done", step.done_slot),
+    )
+    parts += [f"{name} = {slot}" for name, slot in slots if slot]
+    flags = (
+        ("borrows", step.borrows),
+        ("final", node.final),
+        ("every_tick", step.args_slot and step.evaluates_every_tick),
+    )
+    parts += [f"{name} = true" for name, is_set in flags if is_set]
+    if node.weight != 1:
+        parts.append(f"weight = {lua_number(node.weight)}")
+    if step.args_slot:
+        literals = value_source(_literals(step))
+        sources = [(name, step.args[name].source) for name in step.lua_args]
+        parts.append(f"signature = {zlib.crc32(ascii((literals, sources)).encode())}")
+        if step.lua_args:
+            parts.append(f"lua = {value_source(dict.fromkeys(step.lua_args, True))}")
+    return "{ " + ", ".join(parts) + " },"
+
+
+def _literals(step: Step) -> dict[str, Json]:
+    return {name: value for name, value in sorted(step.args.items()) if not isinstance(value, Lua)}
+
+
+def argument_tables(plan: Plan) -> Iterator[Lines]:
+    """For each node, the one table that all agents only read, or a function that makes an agent's own."""
+    for step in plan.steps:
+        if not (step.args_slot or step.args_use):
+            continue
+        lines, literals = Lines(), _literals(step)
+        lines.origin = Origin(step.index)
+        if step.args_slot:
+            lines.add(f"_c[{step.index}] = function() return {value_source(literals)} end")
+        elif step.args_use:
+            read = {name: value for name, value in literals.items() if name in step.args_use.keys}
+            lines.add(f"_c[{step.index}] = {value_source(read)}")
+        yield lines
+
+
+def blackboard_defaults(plan: Plan) -> dict[str, Json]:
+    """Each key's default from the outermost tree that declares it."""
+
+    def level(key: str) -> int:
+        count, user = 0, plan.first_uses[key].scope.user
+        while user:
+            count, user = count + 1, user.scope.user
+        return count
+
+    defaults: dict[str, Json] = {}
+    for key in sorted(plan.first_uses, key=level):
+        for name, value in plan.bundle.trees[key].blackboard.items():
+            defaults.setdefault(name, value)
+    return defaults
+
+
+def default_params(tree: Tree) -> str:
+    return value_source(
+        {name: spec.default for name, spec in tree.params.items() if not isinstance(spec.default, Lua)}
+    )
+
+
+def line_map(origins: Sequence[Origin], first_line: int) -> list[str]:
+    """Spans of "first line, count, node, field, the script's line", as support/errors.lua reads them."""
+    fields: dict[str, int] = {}
+    spans: list[list[int]] = []
+    for number, (node, field, line) in enumerate(origins, first_line):
+        if not (field or line):
+            continue
+        span = [number, 1, node, fields.setdefault(field, len(fields) + 1) if field else 0, line]
+        last = spans[-1] if spans else None
+        if (
+            last
+            and last[0] + last[1] == number
+            and last[2:4] == span[2:4]
+            and last[4]
+            and last[4] + last[1] == line
+        ):
+            last[1] += 1
+        else:
+            spans.append(span)
+    words = [",".join(map(str, span)) for span in spans]
+    rows = [" ".join(words[start : start + 6]) for start in range(0, len(words), 6)]
+    return [f"_rt.fields = {value_source(list(fields))}", "_rt.lines = [[", *rows, "]]"]
