@@ -1,0 +1,23 @@
+"""`treewright probe`: writes the Lua module that lets the editor attach to a game."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from treewright.attach import PROBE_FILE, probe_source
+from treewright.files import write_atomic
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path(), metavar="OUT",
+        help=f"a .lua file, or the folder that gets {PROBE_FILE} (this one)",
+    )  # fmt: skip
+
+
+def run(args: argparse.Namespace) -> int:
+    path = args.output if args.output.suffix.lower() == ".lua" else args.output / PROBE_FILE
+    write_atomic(path, probe_source())
+    print(path)
+    return 0

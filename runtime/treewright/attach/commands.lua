@@ -1,0 +1,119 @@
+-- What the editor may ask.
+local JSON = require("json")
+local json, list, quote = JSON.value, JSON.list, JSON.quote
+local reports = require("reports")
+local say, complain, tell_state = reports.say, reports.complain, reports.tell_state
+local place, snapshot = reports.place, reports.snapshot
+local tracing = require("tracing")
+local adjust, catch_up, evaluate = tracing.adjust, tracing.catch_up, tracing.evaluate
+local freeze, thaw = tracing.freeze, tracing.thaw
+local concat, find = table.concat, string.find
+
+local commands = { ping = function() end }
+
+local function need(value, message) return value or error(message, 0) end
+local function record_of(self, m) return need(self.by_id[m.agent or 0], "there is no agent " .. tostring(m.agent)) end
+
+local function expression(self, source)
+  local names = "local self, bb, shared, now, dt = ... "
+  local chunk, problem = self.load(names .. "return " .. source, "=expression")
+  return need(chunk or self.load(names .. source, "=expression"), problem)
+end
+
+local function value_of(self, m, key, record)
+  if m.lua then return (evaluate(expression(self, m.lua), record.agent)) end
+  return m[key]
+end
+
+function commands.watch(self, m)
+  local old, new = self.watched, {}
+  for _, id in ipairs(m.agents) do new[id] = true end
+  self.watched = new
+  for _, id in ipairs(m.agents) do
+    local record = self.by_id[id]
+    if record and not old[id] then
+      snapshot(self, record)
+      if not record.agent.tree.debug then complain(self, record.name .. " runs an export made without --debug") end
+    end
+  end
+end
+
+function commands.breakpoints(self, m)
+  local all, moments = {}, { enter = true, success = true, failure = true, abort = true }
+  for _, point in ipairs(m.breakpoints) do
+    local where, ok, condition = place(point.tree, point.id), true, nil
+    need(moments[point.on], 'a breakpoint is "on" enter, success, failure or abort')
+    if find(point.condition or "", "%S") then ok, condition = pcall(expression, self, point.condition) end
+    if ok then
+      all[where] = all[where] or {}
+      table.insert(all[where], { on = point.on, agent = point.agent, condition = condition })
+    else
+      complain(self, "a breakpoint's condition is not Lua: " .. condition)
+    end
+  end
+  self.breakpoints = all
+end
+
+function commands.set(self, m)
+  local record, scope = record_of(self, m), m.scope or "bb"
+  local target = (scope == "bb" or scope == "owner" or scope == "shared") and record.agent[scope]
+  need(target, "this agent has no " .. tostring(scope))[need(m.key, "set needs a key")] = value_of(self, m, "value", record)
+  snapshot(self, record)
+end
+
+function commands.send(self, m)
+  local record = record_of(self, m)
+  need(type(m.name) == "string" and type(m.delay or 0) == "number", "an event needs a name, and a number as delay")
+  record.agent:send(m.name, value_of(self, m, "data", record), m.delay)
+end
+
+function commands.force(self, m)
+  local record, where = record_of(self, m), place(m.tree, m.id)
+  need(not m.status or record.chart.has[where], record.name .. " has no node " .. tostring(m.id))
+  need(not m.status or m.status == "success" or m.status == "failure", "only success or failure can be forced")
+  record.forces = record.forces or {}
+  record.forces[where] = m.status and { status = m.status, hold = m.hold }
+end
+
+function commands.pause(self)
+  for id in next, self.watched do
+    if self.by_id[id] then freeze(self, self.by_id[id]) end
+  end
+  tell_state(self)
+end
+
+function commands.play(self)
+  for _, record in next, self.records do thaw(self, record) end
+  tell_state(self)
+end
+
+function commands.step(self)
+  for record in next, self.frozen do
+    thaw(self, record)
+    record.stepping = true
+  end
+end
+
+function commands.reload(self, m)
+  local keys, problems = {}, {}
+  for _, edit in ipairs(m.trees) do
+    local ok, Tree = pcall(function() return need(self.load(edit.source, "=" .. edit.tree))() end)
+    local problem = not ok and Tree or (type(Tree) ~= "table" or not Tree.new) and "that is not an export"
+    for agent, record in next, not problem and self.records or {} do
+      if record.chart.key == edit.tree then
+        local old = agent.tree
+        local moved, refusal = adjust(self, record, "reload", Tree)
+        if agent.tree == Tree then self.replaced[old] = Tree elseif not moved then problem = refusal end
+        if not moved and agent.tree == Tree then complain(self, refusal) end
+        catch_up(self, record)
+      end
+    end
+    if problem then problems[#problems + 1] = tostring(problem) else keys[#keys + 1] = quote(edit.tree) end
+  end
+  if keys[1] then say(self, "reloaded", '"serial":%s,"trees":%s', json(m.serial), list(keys)) end
+  if problems[1] then
+    say(self, "rejected", '"serial":%s,"message":%s,"problems":[]', json(m.serial), quote(concat(problems, "\n")))
+  end
+end
+
+return commands

@@ -1,0 +1,97 @@
+-- What the editor is told of trees and agents.
+local JSON = require("json")
+local json, list, quote = JSON.value, JSON.list, JSON.quote
+local concat, format = table.concat, string.format
+
+local OWNER_FIELDS = 100
+
+local function say(self, kind, fields, ...)
+  local peer = self.peer
+  if not peer then return end
+  local line = '{"type":"' .. kind .. '",' .. format(fields, ...) .. "}\n"
+  peer.outbox[#peer.outbox + 1], peer.backlog = line, peer.backlog + #line
+end
+
+local function complain(self, message) say(self, "problem", '"message":%s', quote(tostring(message))) end
+local function place(tree, id) return tostring(tree) .. "\n" .. tostring(id) end
+
+local function chart_of(self, Tree)
+  local chart = self.charts[Tree]
+  if not chart then
+    self.revisions = self.revisions + 1
+    chart = { revision = self.revisions, key = Tree.nodes[1].tree, nodes = Tree.nodes, places = {}, has = {} }
+    for i, node in ipairs(Tree.nodes) do
+      chart.places[i] = place(node.tree, node.id)
+      chart.has[chart.places[i]] = true
+    end
+    self.charts[Tree] = chart
+  end
+  if self.peer and chart.told ~= self.peer.session then
+    local nodes = {}
+    for i, node in ipairs(Tree.nodes) do
+      nodes[i] = format('{"key":%s,"id":%s,"type":%s,"name":%s,"tree":%s,"parent":%d}', quote(node.key),
+        quote(node.id), quote(node.type), quote(node.name or ""), quote(node.tree), node.parent or 0)
+    end
+    chart.told = self.peer.session
+    say(self, "tree", '"revision":%d,"tree":%s,"name":%s,"debug":%s,"nodes":%s',
+      chart.revision, quote(chart.key), json(Tree.name), json(Tree.debug == true), list(nodes))
+  end
+  return chart
+end
+
+-- The blackboard's keys that differ from what the editor was last told.
+local function changes(record)
+  local parts, old, new = {}, record.told_bb or {}, {}
+  for key, value in next, record.agent.bb do
+    new[key] = json(value)
+    if old[key] ~= new[key] then parts[#parts + 1] = quote(tostring(key)) .. ":" .. new[key] end
+  end
+  for key in next, old do
+    if not new[key] then parts[#parts + 1] = quote(tostring(key)) .. ":null" end
+  end
+  record.told_bb = new
+  return "{" .. concat(parts, ",") .. "}"
+end
+
+local function snapshot(self, record)
+  local agent, fields = record.agent, {}
+  pcall(function()
+    for key, value in pairs(agent.owner) do
+      if type(value) ~= "function" and #fields < OWNER_FIELDS then
+        fields[#fields + 1] = quote(tostring(key)) .. ":" .. json(value, 1)
+      end
+    end
+  end)
+  record.told_bb, record.gap = nil, nil
+  say(self, "agent", '"agent":%d,"revision":%d,"frame":%d,"now":%s,"live":%s,"bb":%s,"owner":{%s}', record.id,
+    record.chart.revision, self.frame, json(agent.now), list(agent:live()), changes(record), concat(fields, ","))
+end
+
+local function announce(self)
+  if not next(self.added) and not self.removed[1] then return end
+  local records, added = {}, {}
+  for record in next, self.added do records[#records + 1] = record end
+  table.sort(records, function(a, b) return a.id < b.id end)
+  for i, record in ipairs(records) do
+    record.tree, record.chart = record.agent.tree, chart_of(self, record.agent.tree)
+    added[i] = format('{"id":%d,"name":%s,"tree":%s,"revision":%d}',
+      record.id, json(record.name), quote(record.chart.key), record.chart.revision)
+  end
+  say(self, "agents", '"added":%s,"removed":%s', list(added), list(self.removed))
+  self.added, self.removed = {}, {}
+  for _, record in ipairs(records) do
+    if self.watched[record.id] then snapshot(self, record) end
+  end
+end
+
+local function tell_state(self)
+  local ids = {}
+  for record in next, self.frozen do ids[#ids + 1] = record.id end
+  table.sort(ids)
+  say(self, "state", '"playing":%s,"frame":%d,"frozen":%s', json(not ids[1]), self.frame, list(ids))
+end
+
+return {
+  say = say, complain = complain, place = place, chart_of = chart_of, changes = changes,
+  snapshot = snapshot, announce = announce, tell_state = tell_state,
+}

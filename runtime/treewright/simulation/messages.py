@@ -1,0 +1,62 @@
+"""Protocol messages that more than one side makes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from treewright.bundle import Bundle
+from treewright.files import (
+    Library,
+    bundle_to_json,
+    project_from_json,
+    project_to_json,
+    tree_from_json,
+    tree_to_json,
+)
+from treewright.model import Json, Tree
+from treewright.problems import Problem, TreeError
+from treewright.project import PROJECT_FILE, Project
+
+Message = dict[str, Json]
+
+
+def encode(message: Message) -> str:
+    return json.dumps(message, separators=(",", ":")) + "\n"
+
+
+def edit_message(serial: int, overlay: Mapping[Path, Tree], project: Project | None) -> Message:
+    trees = {str(path.absolute()): tree_to_json(tree) for path, tree in overlay.items()}
+    return {"type": "edit", "serial": serial, "trees": trees, "project": project and project_to_json(project)}
+
+
+def apply_edit(library: Library, edit: Message) -> None:
+    """Make the edit's unsaved trees and project stand in for their files."""
+    trees = {Path(path): tree_from_json(data, library.key(path))[0] for path, data in edit["trees"].items()}
+    project = edit.get("project")
+    library.project = project and project_from_json(project, PROJECT_FILE, library.folder)[0]
+    library.overlay.clear()
+    library.overlay.update(trees)
+
+
+def bundle_message(bundle: Bundle) -> Message:
+    return {"type": "bundle", "tree": bundle.main, "bundle": bundle_to_json(bundle)}
+
+
+def _problems(problems: Iterable[Problem]) -> list[Message]:
+    keys = ("message", "file", "node_id", "field", "line")
+    return [{key: getattr(problem, key) for key in keys} for problem in problems]
+
+
+def rejected_message(serial: int, problems: list[Problem]) -> Message:
+    text = str(TreeError(problems))
+    return {"type": "rejected", "serial": serial, "message": text, "problems": _problems(problems)}
+
+
+def ended_message(error: BaseException) -> Message:
+    names = {"file": "file", "id": "node_id", "line": "line", "agent_name": "agent_name"}
+    known = {key: value for key, name in names.items() if (value := getattr(error, name, None))}
+    if isinstance(error, TreeError):
+        known["problems"] = _problems(error.problems)
+    return {"type": "ended", "message": str(error), **known}

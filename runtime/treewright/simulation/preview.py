@@ -1,0 +1,349 @@
+"""The preview's side of the protocol: plays a simulation in the guarded child, as the editor directs."""
+
+from __future__ import annotations
+
+import dataclasses
+import gc
+import json
+import math
+import queue
+import time
+from collections import deque
+from pathlib import Path
+from typing import NoReturn
+
+from treewright.attach import PROTOCOL
+from treewright.engine.watch import limit
+from treewright.files import Library
+from treewright.model import Json
+from treewright.problems import TreeError
+from treewright.simulation import child
+from treewright.simulation.actors import Failure
+from treewright.simulation.dry_run import DryRun
+from treewright.simulation.frames import Frame
+from treewright.simulation.messages import Message, apply_edit, bundle_message, encode, rejected_message
+from treewright.simulation.probe_host import ProbeHost
+from treewright.simulation.repertoire import Compiled, Repertoire
+from treewright.simulation.stage import Simulation
+from treewright.worlds import Input
+
+_SPEEDS = (0.05, 64.0)
+# A little under a sixtieth, so that a world of 60 steps a second loses no picture to jitter.
+_SCENE_SECONDS = 1 / 80
+_REPLAY_SHOWN_SECONDS = 60
+_REPLAY_SCENE_SECONDS = 0.1
+_MOST_LATE_SECONDS = 0.25
+_LOGS_A_STEP = 200
+# The commands that change the run, and so are repeated by a replay.
+_RECORDED = ("input", "set", "send", "force", "outcome")
+
+
+def serve(path: Path, seed: int, edit: Message) -> NoReturn:
+    """The job that a PreviewSession gives its child."""
+    link = child.parent
+    assert link is not None
+    preview = Preview(path, seed, edit)
+    while True:
+        if lines := preview.take_output():
+            link.write_unhurried(Frame.TEXT, lines.encode(errors="replace"))
+        texts = []
+        try:
+            texts.append(link.texts.get(timeout=preview.idle_seconds()))
+            while True:
+                texts.append(link.texts.get_nowait())
+        except queue.Empty:
+            preview.obey([json.loads(text) for text in texts])
+        preview.advance()
+
+
+class Preview:
+    def __init__(self, path: Path, seed: int, edit: Message) -> None:
+        self._path, self._seed = path, seed
+        self._repertoire = Repertoire(Library.for_path(path), debug=True)
+        apply_edit(self._repertoire.library, edit)
+        self._output: list[str] = []
+        self._playing, self._speed, self._reason = False, 1.0, ""
+        self._due = self._scene_due = 0.0
+        # The frame that a replay, or a step of several, is running to.
+        self._goal = 0
+        self._replaying = False
+        self._recorded: list[tuple[int, Message]] = []
+        self._to_repeat: deque[tuple[int, Message]] = deque()
+        self._overlays: frozenset[str] = frozenset()
+        self._watch: Message = {"type": "watch", "agents": []}
+        self._breakpoints: Message = {"type": "breakpoints", "breakpoints": []}
+        self._logs: list[Message] = []
+        self._errors: dict[tuple[str, str, str], Failure] = {}
+        lua = self._repertoire.library.project.lua[0]
+        self._say("hello", protocol=PROTOCOL, name="preview", lua=lua, preview=True)
+        self._begin([], goal=0, replay=False)
+
+    def _begin(self, recorded: list[tuple[int, Message]], goal: int, replay: bool) -> None:
+        self._recorded, self._to_repeat = [], deque(recorded)
+        self._playing, self._reason, self._goal, self._replaying = False, "", goal, goal > 0
+        self._told: dict[str, Json] = {"settings": {"settings": None}}
+        self._told_bundles: dict[Path, Compiled] = {}
+        self._frame_time = 0, 0.0
+        if hasattr(self, "_run"):
+            # The old run is a cycle, and two worlds at once might pass the memory limit.
+            del self._run, self._probe
+            gc.collect()
+        self._run: Simulation = Simulation(
+            self._path, self._seed, repertoire=self._repertoire, on_log=self._log, on_error=self._failed
+        )
+        world = self._run.world
+        self._say(
+            "world", size=list(world.size), step_seconds=world.step_seconds, seed=self._seed,
+            replay=replay, dry=isinstance(world, DryRun),
+        )  # fmt: skip
+        self._probe: ProbeHost = ProbeHost(self._run, self._hit)
+        self._shown_from = max(0, goal - self._run.steps_in(_REPLAY_SHOWN_SECONDS))
+        self._collect(self._watch if self._shown_from == 0 else None)
+        self._repeat_due()
+        if not self._replaying:
+            self._collect(self._breakpoints)
+            self._show()
+            self._tell_state()
+
+    # Output.
+
+    def take_output(self) -> str:
+        lines, self._output = "".join(self._output), []
+        return lines
+
+    def _say(self, kind: str, /, **fields: Json) -> None:
+        self._output.append(encode({"type": kind, **fields}))
+
+    def _say_if_changed(self, kind: str, **fields: Json) -> None:
+        # As text, because a world may hand out the very dict that it goes on changing.
+        if json.dumps(self._told.get(kind)) != (text := json.dumps(fields)):
+            self._told[kind] = json.loads(text)
+            self._say(kind, **fields)
+
+    def _log(self, text: str) -> None:
+        if len(self._logs) <= _LOGS_A_STEP:
+            shown = text if len(self._logs) < _LOGS_A_STEP else "(more was logged in this step)"
+            self._logs.append({"frame": self._frame_time[0], "time": self._frame_time[1], "text": shown})
+
+    def _failed(self, failure: Failure) -> None:
+        self._errors.setdefault((failure.file, failure.id, failure.field), failure)
+
+    def _hit(self, _agent: int) -> None:
+        self._reason = "breakpoint"
+
+    def _collect(self, command: Message | None = None) -> None:
+        """Pass a command to the probe, and queue all that has happened since the last call."""
+        for path, (compiled, _) in self._run.loaded.items():
+            if self._told_bundles.get(path) is not compiled:
+                self._told_bundles[path] = compiled
+                self._output.append(encode(bundle_message(compiled.bundle)))
+        self._output.append(self._probe.exchange(command))
+        for log in self._logs:
+            self._say("log", **log)
+        for failure in self._errors.values():
+            fields = {key: it for key, it in dataclasses.asdict(failure).items() if key != "count"}
+            self._say("error", frame=self._run.frame, **fields)
+            self._reason = "error"
+        self._logs, self._errors = [], {}
+
+    def _show(self) -> None:
+        started = time.monotonic()
+        run = self._run
+        scene = run.draw(self._overlays, self._watch.get("selected"))
+        self._say(
+            "scene", frame=run.frame, time=run.time,
+            background=scene.background, headline=scene.headline, shapes=scene.shapes,
+        )  # fmt: skip
+        with limit("listing the world's controls"):
+            self._say_if_changed("controls", controls=[dataclasses.asdict(it) for it in run.world.controls()])
+            if isinstance(run.world, DryRun):
+                self._say_if_changed("dry", **run.world.settable())
+        # However costly the picture, it gets at most a third of the time.
+        self._scene_due = started + max(_SCENE_SECONDS, 3 * (time.monotonic() - started))
+
+    def _tell_state(self) -> None:
+        self._say(
+            "state", playing=self._playing, frame=self._run.frame, time=self._run.time,
+            speed=self._speed, reason=self._reason, frozen=[],
+        )  # fmt: skip
+
+    # Stepping.
+
+    def idle_seconds(self) -> float | None:
+        """How long to wait for a command before the next step; None for ever."""
+        if self._run.frame < self._goal:
+            return 0
+        return max(0, self._due - time.monotonic()) if self._playing else None
+
+    def advance(self) -> None:
+        if self.idle_seconds() != 0:
+            return
+        run = self._run
+        self._reason = ""
+        self._frame_time = run.frame + 1, (run.frame + 1) * run.world.step_seconds
+        self._probe.set_frame(run.frame + 1)
+        run.step()
+        self._collect()
+        if self._replaying:
+            self._advance_replay()
+        elif self._reason or not (self._playing or run.frame < self._goal):
+            self._halt()
+        else:
+            now = time.monotonic()
+            self._due = max(self._due + run.world.step_seconds / self._speed, now - _MOST_LATE_SECONDS)
+            if now >= self._scene_due:
+                self._show()
+
+    def _advance_replay(self) -> None:
+        frame = self._run.frame
+        if frame >= self._goal:
+            self._halt()
+            return
+        if frame == self._shown_from:
+            self._collect(self._watch)
+        if frame >= self._shown_from and frame % self._run.steps_in(_REPLAY_SCENE_SECONDS) == 0:
+            self._show()
+        self._repeat_due()
+
+    def _repeat_due(self) -> None:
+        while self._to_repeat and self._to_repeat[0][0] <= self._run.frame:
+            self._obey(self._to_repeat.popleft()[1])
+
+    def _halt(self) -> None:
+        self._end_replay()
+        self._playing = False
+        self._show()
+        self._tell_state()
+
+    def _end_replay(self) -> None:
+        self._goal = 0
+        if self._replaying:
+            self._replaying = False
+            self._to_repeat.clear()
+            self._collect(self._watch)
+            self._collect(self._breakpoints)
+
+    # Commands.
+
+    def obey(self, commands: list[Message]) -> None:
+        newest_edit = next((it for it in reversed(commands) if it["type"] == "edit"), None)
+        for command in commands:
+            if command["type"] != "edit" or command is newest_edit:
+                self._obey(command)
+        kinds = {command["type"] for command in commands}
+        if "input" in kinds:
+            with limit("reading the world's settings"):
+                self._say_if_changed("settings", settings=self._run.world.edited_settings())
+        changed_view = kinds & {*_RECORDED, "overlays", "watch", "edit"}
+        if changed_view and not self._playing and not self._replaying:
+            self._show()
+
+    def _obey(self, command: Message) -> None:
+        kind = command["type"]
+        if kind in _RECORDED:
+            self._recorded.append((self._run.frame, command))
+        try:
+            getattr(self, f"_on_{kind}", self._collect)(command)
+        except _BadCommand as error:
+            self._say("problem", message=f"{kind}: {error}")
+
+    def _on_play(self, _command: Message) -> None:
+        self._end_replay()
+        self._playing, self._reason, self._due = True, "", time.monotonic()
+        self._tell_state()
+
+    def _on_pause(self, _command: Message) -> None:
+        self._reason = ""
+        self._halt()
+
+    def _on_step(self, command: Message) -> None:
+        count = max(1, int(_number(command, "count", 1)))
+        if self._replaying:
+            self._end_replay()
+        self._playing, self._goal = False, max(self._goal, self._run.frame) + count
+
+    def _on_speed(self, command: Message) -> None:
+        self._speed = min(max(_number(command, "value"), _SPEEDS[0]), _SPEEDS[1])
+        self._due = min(self._due, time.monotonic() + self._run.world.step_seconds / self._speed)
+        self._tell_state()
+
+    def _on_reset(self, command: Message) -> None:
+        self._seed = int(_number(command, "seed", self._seed))
+        by_hand = {
+            (it["type"], it.get("name") or it.get("key")): (0, it)
+            for _, it in self._recorded
+            if isinstance(self._run.world, DryRun) and (it["type"] == "outcome" or it.get("scope") == "owner")
+        }
+        self._repertoire.refresh()
+        self._begin(list(by_hand.values()), goal=0, replay=False)
+
+    def _on_replay(self, command: Message) -> None:
+        goal = max(0, int(_number(command, "frame")))
+        recorded = [it for it in (*self._recorded, *self._to_repeat) if it[0] < max(goal, 1)]
+        self._repertoire.refresh()
+        self._begin(recorded, goal, replay=True)
+
+    def _on_watch(self, command: Message) -> None:
+        self._watch = command
+        if not self._replaying or self._run.frame >= self._shown_from:
+            self._collect(command)
+
+    def _on_breakpoints(self, command: Message) -> None:
+        self._breakpoints = command
+        if not self._replaying:
+            self._collect(command)
+
+    def _on_overlays(self, command: Message) -> None:
+        if not isinstance(command.get("names"), list):
+            raise _BadCommand('"names" should be a list')
+        self._overlays = frozenset(map(str, command["names"]))
+
+    def _on_input(self, command: Message) -> None:
+        place = _number(command, "x", 0), _number(command, "y", 0)
+        event = Input(str(command.get("kind")), command.get("name") or "", command.get("value"), *place)
+        try:
+            self._run.handle(event)
+        except TreeError as error:
+            raise _BadCommand(error) from None
+        self._collect()
+
+    def _on_settings(self, _command: Message) -> None:
+        with limit("reading the world's settings"):
+            self._say("settings", settings=self._run.world.edited_settings())
+
+    def _on_outcome(self, command: Message) -> None:
+        if not isinstance(self._run.world, DryRun):
+            raise _BadCommand("only a dry run takes outcomes")
+        try:
+            self._run.world.set_outcome(str(command.get("name")), command.get("value"))
+        except ValueError as error:
+            raise _BadCommand(error) from None
+
+    def _on_edit(self, command: Message) -> None:
+        library = self._repertoire.library
+        try:
+            apply_edit(library, command)
+            paths, problems = self._run.reload()
+        except TreeError as error:
+            paths, problems = [], error.problems
+        if paths and isinstance(self._run.world, DryRun):
+            self._run.world.adopt_tree()
+        self._collect()
+        if paths or not problems:
+            self._say("reloaded", serial=command["serial"], trees=[library.key(path) for path in paths])
+        if problems:
+            self._output.append(encode(rejected_message(command["serial"], problems)))
+
+    def _on_reload(self, _command: Message) -> None:
+        raise _BadCommand('the preview compiles for itself; send "edit"')
+
+
+class _BadCommand(Exception):
+    pass
+
+
+def _number(command: Message, key: str, default: float | None = None) -> float:
+    value = default if command.get(key) is None else command[key]
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        raise _BadCommand(f'"{key}" should be a number')
+    return value
