@@ -30,10 +30,6 @@ class LoadedNode(NamedTuple):
     tree: str
     parent: int
 
-    @property
-    def label(self) -> str:
-        return self.name or self.type
-
 
 class LoadedTree(HostOnly):
     """An export, loaded into a sandbox. `member` picks a tree from an export of several."""
@@ -89,9 +85,10 @@ class LoadedTree(HostOnly):
     @cached_property
     def nodes(self) -> list[LoadedNode]:
         """Parents first, subtrees expanded. Traces and `live` number them from 1."""
+        rows = self.lua["nodes"]
         return [
-            LoadedNode(it["key"], it["id"], it["type"], it.get("name", ""), it["tree"], it.get("parent", 0))
-            for it in self.sandbox.bridge.to_python(self.lua["nodes"])
+            LoadedNode(it["key"], it["id"], it["type"], it["name"], it["tree"] or self.file, it["parent"])
+            for it in (rows[number] for number in range(1, len(rows) + 1))
         ]
 
     @cached_property

@@ -2,14 +2,13 @@
 -- privileged functions that the host keeps for itself.
 local write_line, python_object, repeatable = ...
 
-local _G, debug, load, loadstring, setfenv = _G, debug, load, loadstring, setfenv
+local _G, load, loadstring, setfenv = _G, load, loadstring, setfenv
 local error, getmetatable, next, pcall, rawget = error, getmetatable, next, pcall, rawget
 local select, setmetatable, tostring, type = select, setmetatable, tostring, type
 local byte, concat, find, gsub, sort, sub =
   string.byte, table.concat, string.find, string.gsub, table.sort, string.sub
-local getinfo, traceback = debug.getinfo, debug.traceback
 
-local host = { clock = os.clock, sethook = debug.sethook, traceback = traceback, loadlib = package.loadlib }
+local host = { clock = os.clock, sethook = debug.sethook, traceback = debug.traceback, loadlib = package.loadlib }
 
 local ALLOWED = [[ _G _VERSION assert bit bit32 coroutine error getmetatable ipairs math next pairs pcall
   rawequal rawget rawlen rawset select setmetatable string table tonumber tostring type unpack utf8 xpcall ]]
@@ -125,18 +124,6 @@ local function compile(source, name, env)
 end
 host.compile = compile
 
--- Enough of `debug` for an export to find the line of an error. It gives away no function or local.
-local function lines_only()
-  return {
-    traceback = traceback,
-    getinfo = function(level)
-      if type(level) ~= "number" then return nil end
-      local info = getinfo(level + 1, "Sl")
-      return info
-    end,
-  }
-end
-
 local function outcome(ok, ...)
   if ok then return true, (...) end
   return false, text((...))
@@ -156,13 +143,12 @@ local function absent(name)
   return setmetatable({}, { __index = complain, __call = complain })
 end
 
--- An export finds `debug` and `require` while it loads. They are gone before any tick.
+-- An export finds this `require` while it loads. It is gone before any tick.
 function host.run_export(source, name, env, modules)
-  local had_debug, had_require = env.debug, env.require
-  env.debug = lines_only()
+  local had = env.require
   env.require = function(module) return modules[module] or absent(module) end
   local ok, result = host.run(source, name, env)
-  env.debug, env.require = had_debug, had_require
+  env.require = had
   return ok, result
 end
 

@@ -23,6 +23,12 @@ def _no_attributes(_object: Any, name: Any, _is_setting: bool) -> NoReturn:
     raise AttributeError(name)
 
 
+def place_of(failure: Any) -> dict[str, Any]:
+    """Where a script raised, from an agent's `failure` table; empty if there is none."""
+    keys = ("tree", "file", "node", "id", "name", "field", "line") if failure is not None else ()
+    return {key: failure[key] for key in keys if failure[key] is not None}
+
+
 class Sandbox(HostOnly):
     """`repeatable` sorts the keys in `pairs`, whose order otherwise differs from run to run."""
 
@@ -80,7 +86,7 @@ class Sandbox(HostOnly):
             raise cause
         if WATCH.on and (message.endswith("not enough memory") or isinstance(cause, MemoryError)):
             raise MemoryError(message)
-        place = self.bridge.to_python(failure) or {}
+        place = place_of(failure)
         error = ScriptError(
             message, place.get("tree", ""), place.get("id", ""), place.get("field", ""), place.get("line", 0)
         )

@@ -165,7 +165,7 @@ class Bridge(HostOnly):
                 return stand_in
             self._live_mappings.remove(identity)
         keyed = isinstance(container, Mapping)
-        items = sorted(container, key=_order) if isinstance(container, Set) else container
+        items: Any = sorted(container, key=_order) if isinstance(container, Set) else container
         flat = PLAIN.issuperset(map(type, items)) and (
             not keyed or PLAIN.issuperset(map(type, items.values()))
         )

@@ -67,7 +67,7 @@ def _ending(reason: str, runner: Runner | None, traceback: str = "") -> Ended:
     number = next((owners[line - 1] for line in lines if line <= len(owners) and owners[line - 1]), 0)
     node = tree.known_nodes[number - 1] if number else None
     file = node.tree if node else tree.file
-    places = [file, f"{node.label} ({node.id})" if node else "", reason]
+    places = [file, f"{node.name} ({node.id})" if node else "", reason]
     whose = f" in {runner.name}" if runner.name and runner.name != tree.name else ""
     ended = Ended(f"{': '.join(filter(None, places))}{whose}, so the run was ended", tree.name)
     ended.agent_name, ended.file, ended.node_id = runner.name, file, node.id if node else ""

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from treewright.engine import LoadedTree, Sandbox
+from treewright.engine.sandbox import place_of
 from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.values import HostOnly, LuaValue
 from treewright.engine.watch import SETUP_SECONDS, WATCH, Runner, limit
@@ -247,7 +248,7 @@ class Simulation(HostOnly):
         depths = {0: 0}
         for number in live:
             depths[number] = depths.get(nodes[number - 1].parent, 0) + 1
-        return nodes[max(live, key=depths.__getitem__) - 1].label
+        return nodes[max(live, key=depths.__getitem__) - 1].name
 
     # Trees.
 
@@ -294,12 +295,11 @@ class Simulation(HostOnly):
         # Raises if the script was only passing on a Ctrl+C, or ran out of memory.
         self.sandbox.error(message)
         actor = self.actors.get(number or 0)
-        known = self.sandbox.bridge.to_python(account) or {}
-        place = {
-            key: known[key] for key in ("tree", "file", "node", "id", "name", "field", "line") if key in known
-        }
+        place = place_of(account)
+        if actor and not place.get("file"):
+            place["file"] = actor.tree
         fresh = Failure(message, number or 0, actor.name if actor else "", self.time, **place)
-        key = (fresh.file, fresh.id, fresh.field, fresh.line) if place else (message,)
+        key = (fresh.file, fresh.id, fresh.field, fresh.line) if fresh.field else (message,)
         if key in self._failures:
             self._failures[key].count += 1
         elif len(self._failures) < _FAILURES_KEPT:
