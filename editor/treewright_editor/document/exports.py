@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright.files import Library, tree_stem, write_atomic
+from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
+from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
+from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
     from treewright_editor.document.workspace import Workspace
@@ -20,6 +23,8 @@ def export(workspace: Workspace, document: Document, path: Path, format: str, de
     """Exports the tree as it is in the editor. Raises TreeError if it has errors."""
     from treewright.exporting import export_text
 
+    if path.name.lower().endswith(TREE_SUFFIX) or path.name == PROJECT_FILE:
+        raise Refused(tr("{file} is the name of a source file. Export under another.").format(file=path.name))
     write_atomic(path, export_text({document.title: workspace.bundle(document)}, format, debug))
 
 

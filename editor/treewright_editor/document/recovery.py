@@ -7,9 +7,9 @@ import json
 import os
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from treewright.files import dump_project, dump_tree, parse_project, parse_tree, write_atomic
 from treewright.home import user_folder
@@ -48,17 +48,23 @@ class Recovery:
         self._folder: Path | None = None
         self._written: dict[Path, object] = {}
 
-    def write(self) -> None:
-        """Brings the drafts into line with what is unsaved now. Raises OSError."""
-        wanted = {self._file(target): target for target in self._workspace.unsaved()}
-        for file in self._written.keys() - wanted.keys():
-            file.unlink(missing_ok=True)
-            del self._written[file]
-        for file, target in wanted.items():
-            version = (target.path, target.revision if isinstance(target, Document) else self._text(target))
-            if self._written.get(file) != version:
-                write_atomic(file, json.dumps(self._draft(target)))
-                self._written[file] = version
+    def plan(self) -> Callable[[], None]:
+        """The work of bringing the drafts up to date, which may be done on another thread."""
+        jobs = [
+            (target, self._version(target), self._heading(target)) for target in self._workspace.unsaved()
+        ]
+
+        def write() -> None:
+            files = [self._file(target) for target, _, _ in jobs]
+            for file in self._written.keys() - files:
+                file.unlink(missing_ok=True)
+                del self._written[file]
+            for file, (target, version, heading) in zip(files, jobs, strict=True):
+                if self._written.get(file) != version and (text := self._text(target, version)):
+                    write_atomic(file, json.dumps(heading | {"text": text}))
+                    self._written[file] = version
+
+        return write
 
     def clear(self) -> None:
         if self._folder is not None:
@@ -72,10 +78,20 @@ class Recovery:
         return self._folder / f"{id(target):x}.json"
 
     @staticmethod
-    def _text(target: Document | ProjectFile) -> str:
-        return dump_tree(target.tree) if isinstance(target, Document) else dump_project(target.project)
+    def _version(target: Document | ProjectFile) -> object:
+        return target.path, target.revision if isinstance(target, Document) else dump_project(target.project)
 
-    def _draft(self, target: Document | ProjectFile) -> dict[str, Any]:
+    def _text(self, target: Document | ProjectFile, version: object) -> str:
+        """Nothing if an edit overtook the reading; that edit brings on another write."""
+        try:
+            text = dump_tree(target.tree) if isinstance(target, Document) else dump_project(target.project)
+        except (KeyError, RuntimeError):
+            if self._version(target) == version:
+                raise
+            return ""
+        return text if self._version(target) == version else ""
+
+    def _heading(self, target: Document | ProjectFile) -> dict[str, str]:
         return {
             "format": FORMAT,
             "kind": "tree" if isinstance(target, Document) else "project",
@@ -83,7 +99,6 @@ class Recovery:
             "path": str(target.path or ""),
             "project": str(self._workspace.folder or ""),
             "digest": (target.path and self._workspace.disk.known_digest(target.path)) or "",
-            "text": self._text(target),
         }
 
 

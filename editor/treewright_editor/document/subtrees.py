@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import re
 from collections.abc import Callable
@@ -9,8 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from treewright.files import tree_stem
 from treewright.lua.literals import lua_value
-from treewright.model import TREE_SUFFIX, Argument, Lua, Node, Tree, fresh_id
+from treewright.model import Argument, Lua, Node, Tree, fresh_id
+from treewright.problems import TreeError
 from treewright_editor.document import edits
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
@@ -52,12 +55,36 @@ def _rebase(workspace: Workspace, branch: Node, old_home: Path, new_home: Path) 
                 node.tree = workspace.reference(new_home, target)
 
 
+def users_of(workspace: Workspace, path: Path) -> list[Path]:
+    """The files that name this tree: other trees, and the project if the tree drives someone."""
+    users = []
+    for user in workspace.tree_paths():
+        with contextlib.suppress(TreeError):
+            nodes = workspace.tree(user).walk()
+            if any(node.tree and workspace.subtree_path(user, node) == path for node in nodes):
+                users.append(user)
+    if workspace.project_file.path and path in map(
+        workspace.library.path, workspace.project.drivers.values()
+    ):
+        users.append(workspace.project_file.path)
+    return users
+
+
+def copy_tree(workspace: Workspace, old: Path, new: Path) -> Path:
+    tree = copy.deepcopy(workspace.tree(old))
+    tree.name = tree_stem(new)
+    for top in filter(None, (tree.root, *tree.loose)):
+        _rebase(workspace, top, old, new)
+    workspace.create_file(new, tree)
+    return new
+
+
 def extract(workspace: Workspace, document: Document, node_id: str, path: Path) -> Document:
     """Writes the new file at once. Undo brings the branch back, and leaves the file."""
     node, outer = document.node(node_id), document.tree
     tree = copy.deepcopy(clipboard.excerpt(document, [node_id]))
     assert tree.root is not None
-    tree.name = node.name or path.name.removesuffix(TREE_SUFFIX)
+    tree.name = node.name or tree_stem(path)
     tree.root.disabled = False
     for key, default in links.CHILD_KEYS.items():
         setattr(tree.root, key, default)

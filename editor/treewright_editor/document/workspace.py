@@ -333,16 +333,16 @@ class Workspace:
     def reload(self, document: Document) -> None:
         """Takes what the file now holds, as a step that can be undone."""
         assert document.path is not None
-        self.disk.note(document.path)
         tree, _ = read_tree(document.path)
+        self.disk.note(document.path)
         edits.replace_tree(document, tree, tr("Reload"))
         document.history.mark_saved()
         document.state_changed.emit()
 
     def reload_project(self) -> None:
         assert self.folder is not None
-        self.disk.note(self.folder / PROJECT_FILE)
         project, _ = read_project(self.folder)
+        self.disk.note(self.folder / PROJECT_FILE)
         self.library.project = self.project
         self.project_file.take(project)
 

@@ -1,0 +1,153 @@
+"""Type to choose: the command palette, and going to a tree by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHeaderView,
+    QLineEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from treewright.model import TREE_SUFFIX
+from treewright_editor import icons, theme
+from treewright_editor.i18n import tr
+from treewright_editor.shell.commands import MENUS, Command, without_mnemonic
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+_STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    run: Callable[[], object]
+    detail: str = ""
+    icon: QIcon | None = None
+    # Also matched, so that English names find commands in any language.
+    alias: str = ""
+
+
+def rank(query: str, choice: Choice) -> int | None:
+    """Lower is better; None if the choice does not match."""
+    query, label = query.casefold().strip(), choice.label.casefold()
+    name = label.rpartition(": ")[2].rpartition("/")[2]
+    letters = iter(label)
+    tests = (
+        not query or name.rstrip("…") == query,
+        name.startswith(query),
+        all(word in label for word in query.split()),
+        all(word in f"{label} {choice.alias}" for word in query.split()),
+        all(letter in letters for letter in query.replace(" ", "")),
+    )
+    return tests.index(True) if True in tests else None
+
+
+class Picker(QFrame):
+    def __init__(self, window: QWidget, hint: str, choices: Sequence[Choice]) -> None:
+        super().__init__(window, Qt.WindowType.Popup)
+        self.setObjectName("picker")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._window = window
+        self._choices = choices
+        self.shown: list[Choice] = []
+        self.field = QLineEdit(placeholderText=hint)
+        self.field.installEventFilter(self)
+        self.list = QTreeWidget(
+            columnCount=2, rootIsDecorated=False, headerHidden=True, uniformRowHeights=True
+        )
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 8, 8, 8)
+        layout.addWidget(self.field)
+        layout.addWidget(self.list)
+        self.field.textChanged.connect(self._filter)
+        self.field.returnPressed.connect(self._accept)
+        self.list.itemClicked.connect(self._accept)
+        self._filter("")
+        self.resize(min(600, window.width() - 32), min(420, window.height() - 96))
+        self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 72)))
+        self.show()
+        self.field.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in _STEERING_KEYS
+        ):
+            QApplication.sendEvent(self.list, event)
+            return True
+        return False
+
+    def _filter(self, query: str) -> None:
+        ranked = [(order, each) for each in self._choices if (order := rank(query, each)) is not None]
+        self.shown = [choice for _, choice in sorted(ranked, key=lambda pair: pair[0])]
+        blank = QPixmap(16, 16)
+        blank.fill(Qt.GlobalColor.transparent)
+        self.list.clear()
+        for choice in self.shown:
+            item = QTreeWidgetItem(self.list, [choice.label, choice.detail])
+            item.setIcon(0, choice.icon or QIcon(blank))
+            item.setForeground(1, theme.colour("caption"))
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+
+    def _accept(self) -> None:
+        if self.shown:
+            choice = self.shown[max(self.list.currentIndex().row(), 0)]
+            self.close()
+            # After the focus has gone back to where the user was.
+            QTimer.singleShot(0, self._window, choice.run)
+
+
+def full_label(command: Command) -> str:
+    """The label after the name of its menu or submenu."""
+    menu = command.menu.rpartition("/")[2]
+    label = without_mnemonic(command.label)
+    return f"{without_mnemonic(tr(MENUS[menu]) if menu in MENUS else menu)}: {label}" if menu else label
+
+
+def pick_command(shell: Shell) -> Picker:
+    commands = shell.commands
+    choices = [
+        Choice(
+            full_label(command),
+            partial(commands.run, command.id),
+            next(iter(commands.keys(command.id)), ""),
+            icons.icon(command.icon) if command.icon else None,
+            command.id.replace("_", " "),
+        )
+        for command in commands
+        if commands.is_enabled(command.id) and command.id != "view.palette"
+    ]
+    return Picker(shell, tr("Type the name of a command"), choices)
+
+
+def pick_tree(shell: Shell) -> Picker:
+    workspace = shell.workspace
+    choices = [
+        Choice(
+            workspace.key(path).removesuffix(TREE_SUFFIX),
+            partial(shell.open_path, path),
+            icon=icons.icon("tree"),
+        )
+        for path in workspace.tree_paths()
+    ]
+    return Picker(shell, tr("Type the name of a tree"), choices)

@@ -1,0 +1,163 @@
+"""Saving, exporting and closing, with the questions that keep work from being lost."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from treewright.files import Library, tree_stem
+from treewright.model import TREE_SUFFIX
+from treewright.problems import TreeError
+from treewright_editor.document import Document, exports
+from treewright_editor.document.project_file import ProjectFile
+from treewright_editor.i18n import tr
+from treewright_editor.shell.background import Background
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+
+def tree_filter() -> str:
+    return tr("Behaviour trees") + f" (*{TREE_SUFFIX})"
+
+
+def as_tree_path(path: Path) -> Path:
+    if path.name.lower().endswith(TREE_SUFFIX):
+        return path
+    return path.with_name(path.name.removesuffix(".json").removesuffix(".bt") + TREE_SUFFIX)
+
+
+class Saving:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._workspace = shell.workspace
+        self._background = Background(shell)
+        self._disk_library = Library(self._workspace.library.folder)
+        self._last_exports: dict[tuple[Path, str], Path] = {}
+
+    def save(self) -> bool:
+        """Saves the current tree, and what has no tab to be saved from: the project, a rename's trees."""
+        current, tabs = self._workspace.current, self._workspace.documents
+        others = [target for target in self._workspace.unsaved() if target not in tabs]
+        # An unchanged tree is left alone, as its file may be read-only or not in canonical form.
+        wanted = current is not None and (current.modified or current.path is None)
+        return self.save_these([current, *others] if current and wanted else others)
+
+    def save_all(self) -> bool:
+        return self.save_these(self._workspace.unsaved())
+
+    def save_as(self, document: Document) -> bool:
+        path = self._ask_path(document)
+        if path is None or not self._write(document, path):
+            return False
+        self._export_on_save([path])
+        return True
+
+    def save_these(self, targets: Sequence[Document | ProjectFile]) -> bool:
+        """Stops at the first that fails or is cancelled."""
+        saved = []
+        for target in targets:
+            path = self._ask_path(target) if isinstance(target, Document) and not target.path else target.path
+            if path is None or not self._may_overwrite(target) or not self._write(target, path):
+                break
+            saved.append(path)
+        self._export_on_save(saved)
+        return len(saved) == len(targets)
+
+    def _ask_path(self, document: Document) -> Path | None:
+        dialogs = self._shell.dialogs
+        chosen = dialogs.save_file(
+            tr("Save tree"), document.path or document.title + TREE_SUFFIX, tree_filter()
+        )
+        return chosen and self._completed(chosen, as_tree_path(chosen))
+
+    def _completed(self, chosen: Path, path: Path) -> Path | None:
+        """The file dialog asked about overwriting the name as typed, not the name with its suffix."""
+        if path != chosen and path.exists():
+            text = tr("{file} already exists.").format(file=path.name)
+            if not self._shell.dialogs.ask(tr("Replace the file?"), text, {"replace": tr("Replace")}):
+                return None
+        return path
+
+    def _may_overwrite(self, target: Document | ProjectFile) -> bool:
+        path = target.path
+        if path is None or not path.exists() or not self._workspace.disk.has_changed(path):
+            return True
+        text = tr("{file} was changed by another program since it was opened.").format(file=path.name)
+        return bool(self._shell.dialogs.ask(tr("Replace the file?"), text, {"replace": tr("Replace")}))
+
+    def _write(self, target: Document | ProjectFile, path: Path) -> bool:
+        try:
+            if isinstance(target, Document):
+                self._workspace.save(target, path)
+                if self._workspace.folder is None:
+                    self._shell.recent.add(path)
+            else:
+                self._workspace.save_project()
+        except (OSError, TreeError) as error:
+            reason = error.strerror if isinstance(error, OSError) else str(error)
+            text = tr("{file} was not saved: {reason}").format(file=path, reason=reason)
+            advice = tr("Your edits are still here, and the old file is whole. Try File > Save as.")
+            self._shell.dialogs.error(tr("Cannot save"), f"{text}\n\n{advice}")
+            return False
+        self._shell.statusBar().showMessage(tr("Saved {file}").format(file=path.name), 4000)
+        return True
+
+    def _export_on_save(self, saved: list[Path]) -> None:
+        if saved and self._workspace.folder and self._workspace.project.export_on_save:
+            if self._disk_library.folder != self._workspace.folder:
+                self._disk_library = Library(self._workspace.folder)
+            library = self._disk_library
+            self._background.run(lambda: exports.export_saved(library, saved), self._exported)
+
+    def _exported(self, job: Future[exports.Exported]) -> None:
+        result = job.result()
+        if result.errors:
+            self._shell.notify(tr("Saved, but not exported: {reason}").format(reason=result.errors[0]), True)
+        elif result.files:
+            names = ", ".join(path.name for path in result.files[:4]) + ("…" if result.files[4:] else "")
+            self._shell.statusBar().showMessage(tr("Saved, and exported {file}").format(file=names), 6000)
+
+    def wait(self) -> None:
+        """Until the exports that saving began are written."""
+        self._background.wait()
+
+    def export(self, document: Document, format: str, debug: bool = False) -> None:
+        if errors := [problem for problem in self._workspace.check_now(document) if problem.is_error]:
+            first = errors[0]
+            text = tr("The tree has errors, so nothing was exported.")
+            self._shell.dialogs.error(tr("Cannot export"), "\n".join([text, "", *map(str, errors)]))
+            if first.node_id:
+                self._shell.reveal(first.file, first.node_id, first.field, first.line)
+            return
+        home = self._workspace.path_of(document)
+        suggested = self._last_exports.get((home, format)) or f"{tree_stem(home)}.{format}"
+        file_filter = "Lua (*.lua)" if format == "lua" else "JSON (*.json)"
+        chosen = self._shell.dialogs.save_file(tr("Export"), suggested, file_filter)
+        path = chosen and self._completed(
+            chosen, chosen if chosen.suffix else chosen.with_suffix(f".{format}")
+        )
+        if path is not None:
+            self._workspace.export(document, path, format, debug)
+            self._last_exports[home, format] = path
+            self._shell.notify(tr("Exported to {file}").format(file=path))
+
+    def may_drop(self, targets: Sequence[Document | ProjectFile]) -> bool:
+        """Offers to save them first. False if the user would rather stay, or a save failed."""
+        if not targets:
+            return True
+        names = "\n".join(f"  • {target.title}" for target in targets)
+        answer = self._shell.dialogs.ask(
+            tr("Unsaved changes"),
+            tr("Save the changes to these first?") + f"\n\n{names}"
+            if len(targets) > 1
+            else tr("Save the changes to {name} first?").format(name=targets[0].title),
+            {"save": tr("Save"), "discard": tr("Don't save")},
+        )
+        return answer == "discard" or (answer == "save" and self.save_these(targets))
+
+    def close(self, document: Document) -> None:
+        if self.may_drop([document] if document.modified else []):
+            self._workspace.close(document)

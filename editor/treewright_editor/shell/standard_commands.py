@@ -1,0 +1,240 @@
+"""The commands that the window has before any feature adds its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
+
+from treewright.model import Node
+from treewright_editor import theme, translations
+from treewright_editor.document import Document
+from treewright_editor.i18n import tr
+from treewright_editor.shell import help, picker
+from treewright_editor.shell.commands import Command, Key
+from treewright_editor.shell.tabs import literal
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+_Standard = QKeySequence.StandardKey
+
+
+def register(shell: Shell) -> None:
+    for part in (_opening, _saving, _history, _subtrees, _view, _preferences, _help):
+        part(shell)
+
+
+def _adder(shell: Shell, menu: str, group: str) -> Callable[..., object]:
+    def add(id: str, label: str, run: Callable[[], object], shortcut: Key = "", **rest: object) -> object:
+        return shell.commands.add(Command(id, label, run, shortcut, menu=menu, group=group, **rest))  # type: ignore[arg-type]
+
+    return add
+
+
+def _with_document(shell: Shell, act: Callable[[Document], object]) -> Callable[[], object]:
+    return lambda: shell.document and act(shell.document)
+
+
+def _opening(shell: Shell) -> None:
+    opening, workspace = shell.opening, shell.workspace
+    add = _adder(shell, "file", "new")
+    add("file.new", tr("New tree"), opening.new_tree, "Ctrl+N", icon="new", toolbar=True)
+    add("file.new_project", tr("New project…"), opening.ask_new_project, "Ctrl+Shift+N", icon="project")
+    add("file.new_window", tr("New window"), shell.new_window)
+    add = _adder(shell, "file", "open")
+    add("file.open", tr("Open…"), opening.ask_open, "Ctrl+O", icon="open", toolbar=True)
+    add("file.open_project", tr("Open project…"), opening.ask_open_project, "Ctrl+Shift+O", icon="folder")
+    recent = shell.commands.menu(f"file/{tr('Open recent')}", "open")
+
+    def list_recent() -> None:
+        recent.clear()
+        paths = shell.recent.paths()
+        for path in paths:
+            recent.addAction(literal(str(path))).triggered.connect(
+                lambda _=False, at=path: shell.open_path(at)
+            )
+        recent.addSeparator()
+        clear = recent.addAction(tr("Clear the list"))
+        clear.setEnabled(bool(paths))
+        clear.triggered.connect(shell.recent.clear)
+
+    recent.aboutToShow.connect(list_recent)
+
+    def has_work() -> object:
+        return workspace.folder or workspace.current
+
+    add = _adder(shell, "file", "close")
+    close_tab = _with_document(shell, shell.saving.close)
+    add("file.close", tr("Close tree"), close_tab, "Ctrl+W", enabled=lambda: shell.document, icon="close")
+    add("file.close_project", tr("Close project"), opening.close_project, enabled=has_work)
+    _adder(shell, "file", "quit")("file.quit", tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q")
+    add = _adder(shell, "project", "trees")
+    add(
+        "project.go_to",
+        tr("Go to tree…"),
+        partial(picker.pick_tree, shell),
+        "Ctrl+P",
+        enabled=has_work,
+        icon="tree",
+    )
+
+
+def _saving(shell: Shell) -> None:
+    saving, workspace = shell.saving, shell.workspace
+
+    def has_document() -> object:
+        return shell.document
+
+    def can_save() -> object:
+        return shell.document or workspace.unsaved()
+
+    add = _adder(shell, "file", "save")
+    add("file.save", tr("Save"), saving.save, "Ctrl+S", enabled=can_save, icon="save", toolbar=True)
+    add(
+        "file.save_as",
+        tr("Save as…"),
+        _with_document(shell, saving.save_as),
+        "Ctrl+Shift+S",
+        enabled=has_document,
+    )
+    add(
+        "file.save_all",
+        tr("Save all"),
+        saving.save_all,
+        "Ctrl+Alt+S",
+        enabled=workspace.unsaved,
+        icon="save_all",
+    )
+
+    def exporter(format: str, debug: bool = False) -> Callable[[], object]:
+        return _with_document(shell, lambda document: saving.export(document, format, debug))
+
+    add = partial(_adder(shell, "file", "export"), enabled=has_document)
+    add("file.export_lua", tr("Export Lua…"), exporter("lua"), "Ctrl+E", icon="export", toolbar=True)
+    add("file.export_debug", tr("Export Lua for debugging…"), exporter("lua", True), "Ctrl+Shift+E")
+    add("file.export_json", tr("Export JSON…"), exporter("json"))
+
+
+def _history(shell: Shell) -> None:
+    workspace = shell.workspace
+    add = partial(_adder(shell, "edit", "history"), toolbar=True)
+    add(
+        "edit.undo",
+        tr("Undo"),
+        lambda: workspace.journal.undo(workspace.undo_target),
+        "Ctrl+Z",
+        enabled=lambda: workspace.undo_target.history.can_undo,
+        icon="undo",
+    )
+    add(
+        "edit.redo",
+        tr("Redo"),
+        lambda: workspace.journal.redo(workspace.undo_target),
+        ("Ctrl+Shift+Z", "Ctrl+Y"),
+        enabled=lambda: workspace.undo_target.history.can_redo,
+        icon="redo",
+    )
+
+
+def relabel_history(shell: Shell) -> None:
+    history = shell.workspace.undo_target.history
+    for name, plain, step in (
+        ("undo", tr("Undo"), history.undo_label),
+        ("redo", tr("Redo"), history.redo_label),
+    ):
+        shell.commands.set_label(f"edit.{name}", f"{plain}: {literal(step)}" if step else plain)
+
+
+def _subtrees(shell: Shell) -> None:
+    def only_node() -> Node | None:
+        document = shell.document
+        return document.current if document and len(document.topmost(document.selection)) == 1 else None
+
+    def is_subtree() -> object:
+        return (node := only_node()) and node.type == "subtree" and node.tree
+
+    def on_node(act: Callable[[Document, str], object]) -> Callable[[], object]:
+        return _with_document(shell, lambda document: act(document, document.topmost(document.selection)[0]))
+
+    add = _adder(shell, "node", "subtree")
+    extract, inline = on_node(shell.extract_subtree), on_node(shell.workspace.inline_subtree)
+    add("tree.extract", tr("Extract to a subtree…"), extract, "Ctrl+Alt+E", enabled=only_node, icon="extract")
+    add("tree.inline", tr("Inline the subtree"), inline, "Ctrl+Alt+I", enabled=is_subtree, icon="inline")
+    enter = on_node(shell.open_subtree)
+    add(
+        "tree.open_subtree",
+        tr("Open the subtree"),
+        enter,
+        "Ctrl+Return",
+        enabled=is_subtree,
+        icon="subtree",
+        scope="view",
+    )
+    add("tree.go_up", tr("Back to the outer tree"), shell.go_up, "Alt+Left", enabled=shell.trail, icon="up")
+
+
+def _view(shell: Shell) -> None:
+    add = _adder(shell, "view", "go")
+    add(
+        "view.palette",
+        tr("Command palette…"),
+        partial(picker.pick_command, shell),
+        "Ctrl+Shift+P",
+        icon="command",
+    )
+    add = partial(add, enabled=lambda: len(shell.workspace.documents) > 1)
+    add("view.next_tab", tr("Next tab"), partial(shell.tabs.cycle, 1), _Standard.NextChild)
+    add("view.previous_tab", tr("Previous tab"), partial(shell.tabs.cycle, -1), _Standard.PreviousChild)
+    add(
+        "view.canvas",
+        tr("Go to the canvas"),
+        lambda: shell.view and shell.view.setFocus(),
+        "Ctrl+`",
+        enabled=lambda: shell.view,
+    )
+    _adder(shell, "view", "panels")(
+        "view.reset_panels", tr("Reset the panels"), shell.docks.arrange, enabled=lambda: shell.document
+    )
+
+
+def _preferences(shell: Shell) -> None:
+    def choose_theme(mode: str) -> None:
+        shell.settings.setValue("theme", mode)
+        theme.set_mode(mode)
+
+    def choose_language(code: str) -> None:
+        shell.settings.setValue("language", code)
+        # In both languages: whoever reads only the new one must understand it too.
+        shell.notify(
+            "The language changes when Treewright next starts.\n语言将在下次启动 Treewright 时切换。"
+        )
+
+    add = _adder(shell, f"view/{tr('Theme')}", "settings")
+    for mode, label in (("system", tr("Follow the system")), ("light", tr("Light")), ("dark", tr("Dark"))):
+        add(
+            f"theme.{mode}",
+            label,
+            partial(choose_theme, mode),
+            checked=lambda mode=mode: theme.mode() == mode,
+        )
+    add = _adder(shell, f"view/{tr('Language')}", "settings")
+    for code, name in {"": tr("Follow the system"), **translations.LANGUAGES}.items():
+        add(
+            f"language.{code or 'system'}",
+            name,
+            partial(choose_language, code),
+            checked=lambda code=code: shell.settings.value("language", "") == code,
+        )
+
+
+def _help(shell: Shell) -> None:
+    add = _adder(shell, "help", "manual")
+    add("help.manual", tr("Manual"), partial(help.show_manual, shell), "F1", icon="help")
+    add("help.keys", tr("Keyboard shortcuts"), partial(help.show_keys, shell), icon="key")
+    _adder(shell, "help", "settings")(
+        "help.about", tr("About Treewright"), partial(help.show_about, shell), icon="info"
+    )

@@ -1,0 +1,61 @@
+"""The window's title and its status bar."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QToolButton
+
+from treewright_editor import icons
+from treewright_editor.i18n import tr
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+
+class Status:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self.problems = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.problems.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.problems.clicked.connect(self._show_problems)
+        self.facts = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self.facts.setProperty("role", "caption")
+        self.facts.setContentsMargins(8, 0, 8, 0)
+        shell.statusBar().setSizeGripEnabled(False)
+        shell.statusBar().addPermanentWidget(self.problems)
+        shell.statusBar().addPermanentWidget(self.facts)
+        shell.problems_changed.connect(self._count_problems)
+        self._count_problems()
+
+    def refresh(self) -> None:
+        workspace, document = self._shell.workspace, self._shell.document
+        project = workspace.folder and (workspace.project.name or workspace.folder.name)
+        names = [document.title if document else "", project or "", "Treewright"]
+        mark = "• " if workspace.unsaved() else ""
+        self._shell.setWindowTitle(mark + " – ".join(filter(None, names)).replace("[*]", "[*][*]"))
+        facts = [tr("Nodes: {count}").format(count=len(document))] if document else []
+        if document or project:
+            facts.append(
+                ", ".join("LuaJIT" if lua == "jit" else f"Lua {lua}" for lua in workspace.project.lua)
+            )
+        self.facts.setText("     ".join(facts))
+
+    def _count_problems(self) -> None:
+        document = self._shell.document
+        problems = self._shell.workspace.problems(document) if document else []
+        errors = sum(problem.is_error for problem in problems)
+        self.problems.setVisible(document is not None)
+        if problems:
+            kind = "error" if errors else "warning"
+            self.problems.setIcon(icons.icon(kind, kind))
+            text = tr("Errors: {errors}   Warnings: {warnings}")
+            self.problems.setText(text.format(errors=errors, warnings=len(problems) - errors))
+        else:
+            self.problems.setIcon(icons.icon("check", "success"))
+            self.problems.setText(tr("No problems"))
+
+    def _show_problems(self) -> None:
+        if "dock.problems" in self._shell.commands:
+            self._shell.show_dock("problems")

@@ -1,0 +1,169 @@
+"""The open trees' tabs, each with the view that the canvas supplies and a trail to its subtree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from treewright_editor import icons, theme
+from treewright_editor.document import Document, Workspace
+from treewright_editor.i18n import tr
+
+# The trees above a subtree, outermost first, each with the id of the node that leads further in.
+Trail = list[tuple[Document, str]]
+
+
+def literal(text: str) -> str:
+    """For tabs, buttons and menus, where a lone ampersand marks a mnemonic."""
+    return text.replace("&", "&&")
+
+
+@dataclass(eq=False)
+class _Page:
+    document: Document
+    view: QWidget
+    trail: Trail = field(default_factory=list)
+
+
+class Tabs(QWidget):
+    close_requested = Signal(object)
+    crumb_chosen = Signal(int)
+    view_created = Signal(object, object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._pages: list[_Page] = []
+        self.view_factory: Callable[[Document], QWidget] = lambda _document: QWidget()
+        self.bar = QTabBar(movable=True, expanding=False, drawBase=False, usesScrollButtons=True)
+        self.bar.setObjectName("documentTabs")
+        self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.bar.setElideMode(Qt.TextElideMode.ElideNone)
+        self.bar.installEventFilter(self)
+        self.crumbs = QWidget()
+        self.crumbs.setObjectName("crumbs")
+        self._crumb_row = QHBoxLayout(self.crumbs)
+        self._crumb_row.setContentsMargins(8, 2, 8, 2)
+        self._crumb_row.setSpacing(2)
+        self.views = QStackedWidget()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for part in (self.bar, self.crumbs, self.views):
+            layout.addWidget(part)
+        self.bar.currentChanged.connect(self._choose)
+        self.bar.tabMoved.connect(lambda old, new: self._pages.insert(new, self._pages.pop(old)))
+        workspace.opened.connect(self._add)
+        workspace.closed.connect(self._remove)
+        workspace.current_changed.connect(self._show)
+        workspace.state_changed.connect(self._retitle)
+
+    def documents(self) -> list[Document]:
+        """In the order of their tabs."""
+        return [page.document for page in self._pages]
+
+    def view_of(self, document: Document | None) -> QWidget | None:
+        page = self._page(document)
+        return page.view if page else None
+
+    def trail(self, document: Document | None) -> Trail:
+        """Cut short where a tree on the way has been closed, or has lost its subtree node."""
+        page = self._page(document)
+        trail: Trail = []
+        for outer, node_id in page.trail if page else []:
+            trail = [*trail, (outer, node_id)] if self._page(outer) and node_id in outer else []
+        return trail
+
+    def set_trail(self, document: Document, trail: Trail) -> None:
+        if page := self._page(document):
+            page.trail = trail
+            self._draw_crumbs()
+
+    def cycle(self, step: int) -> None:
+        self.bar.setCurrentIndex((self.bar.currentIndex() + step) % self.bar.count())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
+            index = self.bar.tabAt(event.position().toPoint())
+            if event.button() == Qt.MouseButton.MiddleButton and index >= 0:
+                self.close_requested.emit(self._pages[index].document)
+                return True
+        return False
+
+    def _page(self, document: Document | None) -> _Page | None:
+        return next((page for page in self._pages if page.document is document), None)
+
+    def _add(self, document: Document) -> None:
+        page = _Page(document, self.view_factory(document))
+        self._pages.append(page)
+        self.views.addWidget(page.view)
+        self.bar.blockSignals(True)
+        index = self.bar.addTab("")
+        self.bar.blockSignals(False)
+        close = QToolButton(toolTip=tr("Close"), icon=icons.icon("close", "caption"))
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close.clicked.connect(lambda: self.close_requested.emit(document))
+        self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
+        self._retitle(document)
+        self.view_created.emit(document, page.view)
+
+    def _remove(self, document: Document) -> None:
+        if page := self._page(document):
+            self.bar.blockSignals(True)
+            self.bar.removeTab(self._pages.index(page))
+            self.bar.blockSignals(False)
+            self._pages.remove(page)
+            self.views.removeWidget(page.view)
+            page.view.deleteLater()
+            self._show(self._workspace.current)
+
+    def _choose(self, index: int) -> None:
+        if 0 <= index < len(self._pages):
+            self._workspace.set_current(self._pages[index].document)
+            self._pages[index].view.setFocus()
+
+    def _show(self, document: Document | None) -> None:
+        if page := self._page(document):
+            self.bar.blockSignals(True)
+            self.bar.setCurrentIndex(self._pages.index(page))
+            self.bar.blockSignals(False)
+            self.views.setCurrentWidget(page.view)
+        self._draw_crumbs()
+
+    def _retitle(self, document: Document) -> None:
+        if page := self._page(document):
+            index = self._pages.index(page)
+            self.bar.setTabText(index, literal(document.title) + (" •" if document.modified else ""))
+            self.bar.setTabToolTip(index, theme.plain_tooltip(str(document.path or "")))
+
+    def _draw_crumbs(self) -> None:
+        while (item := self._crumb_row.takeAt(0)) is not None:
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        current = self._workspace.current
+        trail = self.trail(current)
+        self.crumbs.setVisible(bool(trail))
+        if current is None or not trail:
+            return
+        for place, (outer, _) in enumerate(trail):
+            crumb = QToolButton(text=literal(outer.title))
+            crumb.clicked.connect(lambda _checked=False, place=place: self.crumb_chosen.emit(place))
+            self._crumb_row.addWidget(crumb)
+            arrow = QLabel()
+            arrow.setPixmap(icons.icon("right", "caption").pixmap(12, 12))
+            self._crumb_row.addWidget(arrow)
+        self._crumb_row.addWidget(QLabel(current.title, textFormat=Qt.TextFormat.PlainText, indent=4))
+        self._crumb_row.addStretch()

@@ -1,0 +1,38 @@
+"""The interface in other languages: Qt translation files, one for each area of the editor."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+
+from treewright_editor import i18n
+
+FOLDER = Path(__file__).parent
+CONTEXT = "Treewright"
+# Each language under its own name.
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_installed: list[QTranslator] = []
+
+
+def effective(language: str) -> str:
+    """The language for a setting, which is empty to follow the system."""
+    if language in LANGUAGES:
+        return language
+    return "zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en"
+
+
+def install(app: QCoreApplication, language: str) -> None:
+    """Windows made from now on speak this language."""
+    while _installed:
+        app.removeTranslator(_installed.pop())
+    language = effective(language)
+    qt_own = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)) / f"qtbase_{language}.qm"
+    for path in [qt_own, *sorted(FOLDER.glob(f"*_{language}.qm"))] if language != "en" else []:
+        translator = QTranslator(app)
+        if translator.load(str(path)):
+            app.installTranslator(translator)
+            _installed.append(translator)
+    i18n.set_translator(cache(lambda text: app.translate(CONTEXT, text)) if _installed else str)

@@ -1,0 +1,1 @@
+from tests.shell.window import bare_window, window  # noqa: F401

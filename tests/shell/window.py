@@ -1,0 +1,52 @@
+"""A whole editor window for tests, whose dialogs are answered from a script."""
+
+import sys
+
+import pytest
+
+from treewright_editor.app import create_window
+from treewright_editor.shell import Shell, guard
+
+
+def script_dialogs(dialogs):
+    """Each question takes the next of `dialogs.answers`; `dialogs.shown` lists all as (title, text)."""
+    dialogs.answers, dialogs.shown = [], []
+
+    def question(title, text="", *_rest, **_named):
+        dialogs.shown.append((title, str(text)))
+        assert dialogs.answers, f"no answer is scripted for the dialog {title!r}: {text}"
+        return dialogs.answers.pop(0)
+
+    for name in ("ask", "text", "open_file", "open_files", "save_file", "folder"):
+        setattr(dialogs, name, question)
+    dialogs.error = lambda title, text, details="": dialogs.shown.append((title, text))
+
+
+def _close_without_asking(_widget):
+    for shell in list(Shell.windows):
+        shell.shut_down()
+        shell.close()
+
+
+def make_window(qtbot, features=None):
+    # As in the real editor, a refusal becomes a message. pytest-qt puts its hook back after the test.
+    sys.excepthook = guard.hook(sys.excepthook)
+    shell = create_window(features)
+    script_dialogs(shell.dialogs)
+    qtbot.addWidget(shell, before_close_func=_close_without_asking)
+    shell.resize(1600, 900)
+    with qtbot.waitActive(shell):
+        shell.show()
+        shell.activateWindow()
+    return shell
+
+
+@pytest.fixture
+def window(qtbot, private_home):
+    return make_window(qtbot)
+
+
+@pytest.fixture
+def bare_window(qtbot, private_home):
+    """With no features: much quicker, for tests of the window itself."""
+    return make_window(qtbot, features=[])
