@@ -68,31 +68,21 @@ def interpose(
     least: Least = min,
 ) -> Vector:
     """Stand `distance` from what is guarded, on the line to the threat."""
-    return arrive(position, velocity, guarded + unit(threat - guarded) * distance, max_speed, braking, least)
+    spot = guarded + unit(threat - guarded) * distance
+    force: Vector = arrive(position, velocity, spot, max_speed, braking, least)
+    return force
 
 
-def marking(
-    position: complex, velocity: complex, marked: complex, ball: complex, distance: float, max_speed: float
-) -> complex:
-    """Cut the lane from the ball to an opponent: `distance` from him, or half way if the lane is shorter."""
-    if abs(ball - marked) > distance:
-        return interpose(position, velocity, marked, ball, distance, max_speed, 0.3)
-    return arrive(position, velocity, (marked + ball) / 2, max_speed)
+def marking_point(marked: complex, ball: complex, distance: float) -> complex:
+    """Where to cut the lane from the ball to an opponent: `distance` from him, or else half way."""
+    lane = ball - marked
+    return marked + (unit(lane) * distance if abs(lane) > distance else lane / 2)
 
 
 def repulsion(offset: Vector) -> Vector:
     """One neighbour's share of separation: along the offset from it, and stronger the nearer it is."""
     length = abs(offset)
     return offset / (length * length + TINY)
-
-
-def separation(position: complex, others: Iterable[complex], view: float) -> complex:
-    """Away from all who are within `view`. The creature's own position may be among the others."""
-    force = 0j
-    for other in others:
-        if abs(position - other) < view:
-            force += repulsion(position - other)
-    return force
 
 
 def accumulate(total: Vector, force: Vector, max_force: Any, least: Least = min) -> Vector:

@@ -121,10 +121,10 @@ class Painter:
         centres = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in navigation.rooms]
         for left, top, right, bottom in navigation.rooms:
             scene.rect(left, top, right - left, bottom - top, line=_faded(FAINT, 0.3))
-        for room, other, gate in navigation.graph.edges.data("leave"):
+        for room, _, doorway in navigation.graph.edges(data=True):
+            gate, beyond = doorway["leave"], doorway["enter"].at
             middle = (gate.low + gate.high) / 2
             door = (gate.at, middle) if gate.upright else (middle, gate.at)
-            beyond = navigation.graph[room][other]["enter"].at
             far = (beyond, middle) if gate.upright else (middle, beyond)
             scene.line([centres[room], door, far], _faded("#63b3f5", 0.4))
 

@@ -173,7 +173,7 @@ class _Reader:
                 self._known(kind.attack, settings.skills, f"settings.kinds.{name}.attack", "skill")
         names = {spawn.name for spawn in settings.spawns if spawn.name}
         taken: set[str] = set()
-        for number, spawn in enumerate(settings.spawns):
+        for number, spawn in enumerate(settings.spawns, 1):
             where, who = f"settings.spawns.{number}", f'"{spawn.name or spawn.kind}"'
             self._known(spawn.kind, settings.kinds, f"{where}.kind", "kind")
             self._check_floor(settings.map, spawn.at, f"{where}.at", f"the spawn of {who}")
@@ -184,7 +184,7 @@ class _Reader:
             if spawn.name and spawn.name in taken:
                 self._fault(f"{where}.name", f"another spawn is also named {who}")
             taken.add(spawn.name)
-        for number, pack in enumerate(settings.packs):
+        for number, pack in enumerate(settings.packs, 1):
             self._check_floor(settings.map, pack.at, f"settings.packs.{number}.at", "the health pack")
         for name, region in settings.regions.items():
             if min(region.at.real, region.at.imag) < 0 or min(region.size.real, region.size.imag) < 1:
@@ -196,7 +196,7 @@ class _Reader:
         before = len(self.problems)
         if not rows or not rows[0] or max(len(rows), len(rows[0])) > LARGEST_MAP:
             self._fault("settings.map", f"must be from 1 to {LARGEST_MAP} tiles each way")
-        for number, row in enumerate(rows):
+        for number, row in enumerate(rows, 1):
             if len(row) != len(rows[0]):
                 self._fault(
                     f"settings.map.{number}", f"has {len(row)} tiles; the first row has {len(rows[0])}"
@@ -224,7 +224,7 @@ class _Reader:
 
     def _list(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> list[Any]:
         items = self._expect(value, where, isinstance(value, list), "a list") or []
-        return [read(item, f"{where}.{number}") for number, item in enumerate(items)]
+        return [read(item, f"{where}.{number}") for number, item in enumerate(items, 1)]
 
     def _named(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> dict[str, Any]:
         items = self._expect(value, where, isinstance(value, dict), "an object") or {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -156,7 +156,7 @@ class Arena(World):
     def _connect_minds(self) -> None:
         crowd, movement, combat, story = self.crowd, self.movement, self.combat, self.story
         places = Places(crowd, self.settings.regions, story, self.stage.random)
-        services = {
+        services: dict[str, Callable[..., object]] = {
             "move": movement.order,
             "halt": movement.halt,
             "face": movement.face,
