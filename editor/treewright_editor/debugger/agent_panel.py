@@ -1,0 +1,115 @@
+"""The chosen agent at the frame on show: its blackboard, events and requests, and ways to meddle."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from PySide6.QtWidgets import QCompleter, QLineEdit, QTabWidget, QTreeWidgetItem, QWidget
+
+from treewright.debugging.values import show_value
+from treewright.worlds.info import declared_events
+from treewright_editor import theme
+from treewright_editor.i18n import tr
+from treewright_editor.preview.runner import Runner
+from treewright_editor.preview.widgets import DATA, Throttled, ValueTable, column, row, table
+
+_MESSAGES = 30
+_TICKS_BACK = 90
+
+
+class AgentPanel(Throttled):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._runner = runner
+        self._session = session = runner.session
+        self.blackboard = ValueTable(tr("Key"))
+        self.blackboard.edited.connect(self._set)
+        self.assignment = QLineEdit(placeholderText=tr("Set a key, such as alert = true"))
+        self.assignment.returnPressed.connect(self._assign)
+        self.messages = table(tr("Time"), tr("Name"), tr("Data"))
+        self.messages.setColumnWidth(0, 56)
+        self.messages.itemActivated.connect(lambda item: session.seek(item.data(0, DATA)))
+        self.event_line = QLineEdit(placeholderText=tr("Send an event, such as hit {damage = 5}"))
+        self.event_line.returnPressed.connect(self._send_event)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(_page(self.blackboard, self.assignment), tr("Blackboard"))
+        self.tabs.addTab(_page(self.messages, self.event_line), tr("Events and requests"))
+        self.tabs.currentChanged.connect(self.invalidate)
+        self.setLayout(column(self.tabs))
+        session.updated.connect(self.invalidate)
+        session.state_changed.connect(self.invalidate)
+        runner.shell.project_changed.connect(self._offer_events)
+        self._offer_events()
+
+    def _offer_events(self) -> None:
+        names = sorted(declared_events(self._runner.workspace.project) or ())
+        self.event_line.setCompleter(QCompleter(names, self.event_line))
+
+    def ask_for_event(self) -> None:
+        self.tabs.setCurrentIndex(1)
+        self.event_line.setFocus()
+
+    def refresh(self) -> None:
+        session = self._session
+        self.blackboard.editable = session.can_steer_agent and session.cursor is None
+        self.assignment.setEnabled(self.blackboard.editable)
+        self.event_line.setEnabled(self.blackboard.editable)
+        if self.tabs.currentIndex() == 0:
+            self._show_blackboard()
+        else:
+            self._show_messages()
+
+    def _show_blackboard(self) -> None:
+        session = self._session
+        tick, track, chart = session.tick, session.track, session.chart
+        values = track.blackboard if track and session.cursor is None else tick.blackboard if tick else {}
+        # A key that is nil is absent in Lua, but the designer declared it and looks for it.
+        declared = [key for tree in chart.bundle.trees.values() for key in tree.blackboard] if chart else []
+        changed = tick.changed if tick else []
+        self.blackboard.show_values(dict.fromkeys([*declared, *changed]) | values, changed)
+
+    def _show_messages(self) -> None:
+        session = self._session
+        ticks = islice(session.track.back_from(session.frame), _TICKS_BACK) if session.track else ()
+        rows = ((tick, each) for tick in ticks for each in reversed(tick.rows))
+        found = list(
+            islice(((tick, each) for tick, each in rows if each[0] in ("event", "request")), _MESSAGES)
+        )
+        self.messages.clear()
+        for tick, (kind, _, name, data) in found:
+            when = f"{tick.step * session.history.seconds_a_frame:.2f}"
+            shown = "" if data is None else show_value(data, 300)
+            item = QTreeWidgetItem(self.messages, [when, f"{'←' if kind == 'event' else '→'} {name}", shown])
+            item.setData(0, DATA, tick.step)
+            item.setForeground(1, theme.colour("orange" if kind == "event" else "teal"))
+            item.setToolTip(
+                1, tr("An event, from the game") if kind == "event" else tr("A request, to the game")
+            )
+            item.setToolTip(2, theme.plain_tooltip(shown))
+            if tick.step != session.frame:
+                item.setForeground(0, theme.colour("caption"))
+                item.setForeground(2, theme.colour("caption"))
+
+    def _set(self, key: str, expression: str) -> None:
+        self._session.send("set", agent=self._session.agent, key=key, lua=expression)
+
+    def _assign(self) -> None:
+        key, _, expression = self.assignment.text().partition("=")
+        if key.strip():
+            self._set(key.strip().removeprefix("bb."), expression.strip() or "true")
+            self.assignment.clear()
+
+    def _send_event(self) -> None:
+        name, _, data = self.event_line.text().strip().partition(" ")
+        if name:
+            fields = {"lua": data} if data.strip() else {}
+            self._session.send("send", agent=self._session.agent, name=name, **fields)
+            self.event_line.selectAll()
+            if not self._session.playing:
+                self._runner.shell.notify(tr("The agent gets “{event}” at its next tick.").format(event=name))
+
+
+def _page(view: QWidget, line: QLineEdit) -> QWidget:
+    page = QWidget()
+    page.setLayout(column(view, row(line)))
+    return page

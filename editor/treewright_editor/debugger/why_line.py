@@ -1,0 +1,94 @@
+"""The sentence that says why the selected node did what it did."""
+
+from __future__ import annotations
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from treewright.debugging.chart import Chart
+from treewright.debugging.why import Reason
+from treewright.debugging.wording import Style, sentence
+from treewright_editor import icons, theme
+from treewright_editor.debugger.focus import Focus
+from treewright_editor.debugger.lighting import CANVAS_STATUSES
+from treewright_editor.i18n import tr
+from treewright_editor.preview.widgets import Throttled, row
+
+
+class _Linked(Style):
+    def text(self, text: str) -> str:
+        return html.escape(text)
+
+    def node(self, index: int, label: str) -> str:
+        if not index:
+            return f"<b>{html.escape(label)}</b>"
+        look = f"color: {theme.hex_colour('accent')}; text-decoration: none; font-weight: 600"
+        return f'<a href="{index}" style="{look}">{html.escape(label)}</a>'
+
+    def code(self, text: str) -> str:
+        families = ", ".join(f"'{family}'" for family in theme.code_font().families())
+        look = f"font-family: {families}; background: {theme.mix('window', 'text', 0.08).name()}"
+        return f'<span style="{look}">{html.escape(text)}</span>'
+
+
+class WhyLine(Throttled):
+    def __init__(self, focus: Focus) -> None:
+        super().__init__(150)
+        self._focus = focus
+        self._chart: Chart | None = None
+        # The sentence without its markup.
+        self.text = ""
+        self._icon = QLabel()
+        self._icon.setFixedWidth(20)
+        self.label = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # A fixed size, so that a longer sentence moves nothing else.
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.label.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 4)
+        self.label.linkActivated.connect(self._follow)
+        layout = row(self._icon, self.label)
+        layout.setContentsMargins(8, 2, 8, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._shown: tuple[str, str] = ("", "")
+        for signal in (focus.changed, focus.session.updated, theme.signals.changed):
+            signal.connect(self.invalidate)
+
+    def _follow(self, link: str) -> None:
+        if self._chart is not None:
+            self._focus.show(self._chart[int(link)])
+
+    def _reason(self) -> Reason | str:
+        focus, session = self._focus, self._focus.session
+        page, node_id = focus.page, focus.node_id
+        if session.info is None:
+            return tr("Press Play, then select any node to learn why it did or did not run.")
+        if session.tick is None:
+            return tr("{agent} has no tick on record at this frame.").format(agent=session.info.name)
+        if page is None or node_id is None:
+            return tr("Select any node to learn why it did or did not run.")
+        return focus.why(page, node_id) or tr("{agent} does not run this tree.").format(
+            agent=session.info.name
+        )
+
+    def refresh(self) -> None:
+        reason, self._chart = self._reason(), self._focus.session.chart
+        if isinstance(reason, Reason) and self._chart:
+            self.text = sentence(reason, self._chart, tr)
+            markup, status = (
+                sentence(reason, self._chart, tr, _Linked()),
+                CANVAS_STATUSES.get(reason.status, ""),
+            )
+        else:
+            self.text, status = str(reason), ""
+            markup = f'<span style="color: {theme.hex_colour("caption")}">{html.escape(self.text)}</span>'
+        if (markup, status) != self._shown:
+            self._shown = (markup, status)
+            self.label.setText(markup)
+            self.label.setToolTip(theme.plain_tooltip(self.text))
+            self._icon.setPixmap(
+                (icons.status_icon(status) if status else icons.icon("help", "caption")).pixmap(16)
+            )

@@ -1,0 +1,1 @@
+"""The preview: running the trees, and the picture of their world."""

@@ -1,0 +1,82 @@
+"""In place of a world's picture: the user plays the game's part by hand."""
+
+from __future__ import annotations
+
+import json
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidgetItem, QWidget
+
+from treewright.model import Json
+from treewright_editor.i18n import tr, translatable
+from treewright_editor.preview.runner import Runner
+from treewright_editor.preview.widgets import ValueTable, column, plain_label, row, table
+
+_METHOD = "self:"
+_RESULTS = {
+    "success": translatable("Succeeds"),
+    "failure": translatable("Fails"),
+    "running": translatable("Keeps running"),
+}
+
+
+class DryRun(QWidget):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._runner = runner
+        self._session = runner.session
+        self.values = ValueTable(tr("The owner"))
+        self.values.setColumnWidth(0, 160)
+        self.values.edited.connect(self._set_value)
+        self.new_field = QLineEdit(placeholderText=tr("Add a field, such as hp = 20"))
+        self.new_field.returnPressed.connect(self._add_field)
+        self.types = table(tr("The game's node types"), tr("Result"))
+        self.types.setColumnWidth(0, 160)
+        self.results: dict[str, QComboBox] = {}
+        about = tr("No world runs here. Give the answers that your game would give, then step.")
+        heading = row(plain_label(about, "caption", wrap=True), margin=8)
+        self.setLayout(column(heading, self.values, row(self.new_field), self.types))
+        runner.offers_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        stand_ins = self._runner.stand_ins
+        outcomes: dict[str, Json] = stand_ins.get("outcomes") or {}
+        methods = {f"{name}()": value for name, value in outcomes.items() if name.startswith(_METHOD)}
+        fields = {f"self.{name}": value for name, value in (stand_ins.get("fields") or {}).items()}
+        self.values.show_values(fields | methods)
+        kinds: dict[str, str] = stand_ins.get("kinds") or {}
+        if kinds.keys() != self.results.keys():
+            self.types.clear()
+            self.results = {name: self._add_type(name, kinds[name]) for name in sorted(kinds)}
+        for name, box in self.results.items():
+            box.setCurrentIndex(max(0, box.findData(outcomes.get(name))))
+        self.types.setVisible(bool(kinds))
+
+    def _add_type(self, name: str, kind: str) -> QComboBox:
+        box = QComboBox()
+        box.setAccessibleName(name)
+        for status, label in _RESULTS.items():
+            if (kind, status) != ("condition", "running"):
+                box.addItem(tr(label), status)
+        box.activated.connect(lambda: self._session.send("outcome", name=name, value=box.currentData()))
+        self.types.setItemWidget(QTreeWidgetItem(self.types, [name]), 1, box)
+        return box
+
+    def _set_value(self, name: str, text: str) -> None:
+        if name.startswith(_METHOD):
+            self._session.send("outcome", name=name.removesuffix("()"), value=_plain_value(text))
+        else:
+            self._session.send("set", agent=self._session.agent, scope="owner", key=name[5:], lua=text)
+
+    def _add_field(self) -> None:
+        name, _, value = self.new_field.text().partition("=")
+        if name.strip():
+            self._set_value("self." + name.strip().removeprefix("self."), value.strip() or "true")
+            self.new_field.clear()
+
+
+def _plain_value(text: str) -> Json:
+    try:
+        return None if text.strip() == "nil" else json.loads(text)
+    except ValueError:
+        return text.strip().strip("'")

@@ -1,0 +1,78 @@
+"""Adds the preview's dock and the Run menu to the window."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from treewright.debugging.history import Message
+from treewright_editor import icons
+from treewright_editor.i18n import tr
+from treewright_editor.preview.panel import SPEEDS, PreviewPanel, fill_roles
+from treewright_editor.preview.runner import Runner, runner_of
+from treewright_editor.preview.session import Mode
+from treewright_editor.shell import Command
+
+if TYPE_CHECKING:
+    from treewright_editor.shell import Shell
+
+
+def install(shell: Shell) -> None:
+    runner = runner_of(shell)
+    session = runner.session
+    _add_commands(runner)
+    shell.add_dock("preview", tr("Preview"), lambda: PreviewPanel(runner), "beside")
+
+    def show_state() -> None:
+        label = tr("Pause") if session.playing else tr("Play")
+        action = shell.commands.action("run.play")
+        if action.text() != label:
+            shell.commands.set_label("run.play", label)
+            action.setIcon(icons.icon("pause" if session.playing else "play"))
+        shell.commands.refresh()
+
+    def show_trouble(message: Message) -> None:
+        notice = session.notice
+        stops = message is session.halt and (session.in_preview or message["type"] == "break")
+        if notice and (stops or (message["type"] == "ended" and notice.topic == "end")):
+            shell.show_dock("preview")
+            if notice.place:
+                runner.show_place(notice.place)
+
+    session.state_changed.connect(show_state)
+    session.heard.connect(show_trouble)
+
+
+def _add_commands(runner: Runner) -> None:
+    session, shell = runner.session, runner.shell
+
+    def can_play() -> bool:
+        return runner.can_start or session.client is not None or session.mode is Mode.RECORDING
+
+    def can_reset() -> bool:
+        return runner.can_start and session.mode in (Mode.WORLD, Mode.DRY)
+
+    def change_speed(steps: int) -> None:
+        session.set_speed(SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(session.speed) + steps))])
+
+    for command in (
+        Command("run.play", tr("Play"), runner.toggle_play, "F5", can_play,
+                menu="run", group="run", icon="play", toolbar=True),
+        Command("run.step", tr("Step"), runner.step, "F10", can_play,
+                menu="run", group="run", icon="step", toolbar=True),
+        Command("run.reset", tr("Reset"), runner.reset, "Ctrl+Shift+F5", can_reset,
+                menu="run", group="run", icon="reset", toolbar=True),
+        Command("run.stop", tr("Stop"), runner.stop, "Shift+F5", lambda: session.mode is not Mode.NONE,
+                menu="run", group="run", icon="stop"),
+        Command("run.faster", tr("Faster"), lambda: change_speed(1), "Ctrl+]", menu="run", group="speed"),
+        Command("run.slower", tr("Slower"), lambda: change_speed(-1), "Ctrl+[", menu="run", group="speed"),
+        Command("run.dry", tr("Dry run this tree"), lambda: runner.start(dry=True), "Ctrl+F5",
+                lambda: shell.document is not None, menu="run", group="tree"),
+        Command("run.keep_settings", tr("Keep the world's changes"), runner.keep_settings,
+                enabled=lambda: runner.has_settings_to_keep, menu="run", group="tree"),
+    ):  # fmt: skip
+        shell.commands.add(command)
+    roles = shell.commands.menu("run/" + tr("Let this tree drive"), "tree")
+    roles.aboutToShow.connect(lambda: fill_roles(roles, runner))
+    shell.commands.menu("run").aboutToShow.connect(
+        lambda: roles.setEnabled(bool(runner.workspace.project.drivers))
+    )

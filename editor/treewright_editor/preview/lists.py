@@ -1,0 +1,144 @@
+"""The lists under the picture: the agents, and the log."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QLineEdit, QTreeView, QTreeWidgetItem
+
+from treewright.debugging.history import AgentInfo, History
+from treewright.model import TREE_SUFFIX
+from treewright_editor import icons, theme
+from treewright_editor.i18n import tr
+from treewright_editor.preview import notices
+from treewright_editor.preview.runner import Runner
+from treewright_editor.preview.session import DebugSession
+from treewright_editor.preview.widgets import DATA, Throttled, column, row, table
+
+_Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_SEARCH_FROM = 13
+_LOG_LINES = 500
+
+
+class _Agents(QAbstractTableModel):
+    def __init__(self, session: DebugSession) -> None:
+        super().__init__()
+        self._session = session
+        self.agents: list[AgentInfo] = []
+
+    def show(self, agents: list[AgentInfo]) -> None:
+        self.beginResetModel()
+        self.agents = agents
+        self.endResetModel()
+
+    def rowCount(self, parent: _Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.agents)
+
+    def columnCount(self, parent: _Index = _TOP) -> int:
+        return 3
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        return (
+            (tr("Agent"), tr("Tree"), tr("Doing"))[section] if role == Qt.ItemDataRole.DisplayRole else None
+        )
+
+    def data(self, index: _Index, role: int = 0) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        agent = self.agents[index.row()]
+        if index.column() == 2:
+            return self._doing(agent)
+        return agent.tree.removesuffix(TREE_SUFFIX) if index.column() else agent.name
+
+    def _doing(self, agent: AgentInfo) -> str:
+        session = self._session
+        if agent.id in session.frozen:
+            return tr("(frozen)")
+        track = session.history.tracks.get(agent.id)
+        span = track.span_at(session.frame) if track else None
+        if span:
+            return ", ".join(leaf.label for leaf in span.leaves)
+        return tr("(gone)") if agent.gone else ""
+
+
+class AgentList(Throttled):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(200)
+        self._runner = runner
+        self._session = session = runner.session
+        self._listed = False
+        self.model = _Agents(session)
+        self.search = QLineEdit(placeholderText=tr("Find an agent"), clearButtonEnabled=True)
+        self.view = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
+        self.view.setModel(self.model)
+        self.view.setColumnWidth(0, 120)
+        self.setLayout(column(row(self.search, margin=0), self.view))
+        self.view.selectionModel().currentRowChanged.connect(self._choose)
+        self.search.textChanged.connect(self._relist)
+        session.agents_changed.connect(self._relist)
+        session.agent_chosen.connect(self._mark_chosen)
+        session.updated.connect(self.invalidate)
+
+    def _relist(self) -> None:
+        self._listed = False
+        self.invalidate()
+
+    def refresh(self) -> None:
+        if not self._listed:
+            self._listed = True
+            wanted, agents = self.search.text().casefold(), self._session.history.agents.values()
+            self.search.setVisible(len(agents) >= _SEARCH_FROM or bool(wanted))
+            scrolled = self.view.verticalScrollBar().value()
+            self.model.show([each for each in agents if wanted in f"{each.name} {each.tree}".casefold()])
+            self._mark_chosen()
+            self.view.verticalScrollBar().setValue(scrolled)
+        self.view.viewport().update()
+
+    def _mark_chosen(self) -> None:
+        ids = [agent.id for agent in self.model.agents]
+        if self._session.agent in ids:
+            self.view.setCurrentIndex(self.model.index(ids.index(self._session.agent), 0))
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid() and (agent := self.model.agents[index.row()].id) != self._session.agent:
+            self._runner.show_agent(agent)
+
+
+class Log(Throttled):
+    """What the world said, with errors and breakpoints. Activating a line goes to its frame."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(200)
+        self._session = runner.session
+        self._history: History | None = None
+        self._shown = 0
+        self.view = table(tr("Time"), tr("What happened"))
+        self.view.setColumnWidth(0, 64)
+        self.view.itemActivated.connect(lambda item: self._session.seek(item.data(0, DATA)))
+        self.setLayout(column(self.view))
+        self._session.updated.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        history = self._session.history
+        if history is not self._history:
+            self._history, self._shown = history, 0
+            self.view.clear()
+        fresh = list(islice(reversed(history.notes), min(history.note_count - self._shown, _LOG_LINES)))
+        self._shown = history.note_count
+        bar = self.view.verticalScrollBar()
+        at_end = bar.value() == bar.maximum()
+        for note in reversed(fresh):
+            notice = None if note["type"] == "log" else notices.from_message(note, history)
+            text = notice.text if notice else str(note.get("text"))
+            item = QTreeWidgetItem(self.view, [f"{note['frame'] * history.seconds_a_frame:.2f}", text])
+            item.setData(0, DATA, note["frame"])
+            item.setToolTip(1, theme.plain_tooltip(text))
+            if notice:
+                item.setIcon(1, icons.icon(notice.tone, notice.tone))
+        while self.view.topLevelItemCount() > _LOG_LINES:
+            self.view.takeTopLevelItem(0)
+        if fresh and at_end:
+            self.view.scrollToBottom()

@@ -1,0 +1,196 @@
+"""Painting a world's scene (see `treewright.worlds.scene`), and finding the body under a point."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QPolygonF, QTransform
+
+from treewright.model import Json
+
+Shape = Sequence[Json]
+
+# A crowd of small bodies is stamped from ready-made pictures, which is many times faster.
+_CROWD = 24
+_LARGEST_STAMP = 24
+_HEADINGS = 32
+_SMALLEST_BODY = 1.5
+_SMALLEST_WITH_BAR = 3
+_CLICK_PIXELS = 12
+_MALFORMED = (TypeError, ValueError, IndexError, KeyError, OverflowError)
+_BAR_BACK = QColor(0, 0, 0, 150)
+_BAR_COLOURS = (QColor("#f0605a"), QColor("#f2c14e"), QColor("#5fd38d"))
+
+
+@lru_cache(maxsize=1024)
+def _brush(colour: str) -> QBrush:
+    return QBrush(QColor(colour)) if colour else QBrush()
+
+
+@lru_cache(maxsize=1024)
+def _pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
+    if not colour:
+        return QPen(Qt.PenStyle.NoPen)
+    pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    pen.setCosmetic(True)
+    return pen
+
+
+def _polygon(flat: Sequence[float]) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in zip(flat[::2], flat[1::2], strict=False)])
+
+
+def _draw_body(painter: QPainter, centre: QPointF, radius: float, heading: float, fill: str) -> None:
+    painter.setPen(_pen("#70000000") if radius > 3 else _pen(""))
+    painter.setBrush(_brush(fill))
+    painter.drawEllipse(centre, radius, radius)
+    if radius > 2.5:
+        corners = ((0, 0.95), (1.75, 0.5), (-1.75, 0.5))
+        nose = [
+            QPointF(math.cos(heading + turn), math.sin(heading + turn)) * (radius * r) for turn, r in corners
+        ]
+        painter.setPen(_pen(""))
+        painter.setBrush(_brush("#e6ffffff" if QColor(fill).lightness() < 205 else "#b0000000"))
+        painter.drawPolygon(QPolygonF([centre + corner for corner in nose]))
+
+
+@lru_cache(maxsize=48)
+def _stamps(fill: str, radius: float, ratio: float) -> tuple[int, list[QPixmap]]:
+    half = math.ceil(radius) + 1
+    stamps = []
+    for turn in range(_HEADINGS):
+        stamp = QPixmap(math.ceil(2 * half * ratio), math.ceil(2 * half * ratio))
+        stamp.setDevicePixelRatio(ratio)
+        stamp.fill(Qt.GlobalColor.transparent)
+        with QPainter(stamp) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            _draw_body(painter, QPointF(half, half), radius, turn * math.tau / _HEADINGS, fill)
+        stamps.append(stamp)
+    return half, stamps
+
+
+class ScenePainter:
+    def __init__(self, painter: QPainter, to_screen: QTransform, visible: QRectF) -> None:
+        """`to_screen` only scales and shifts; `visible` is in screen pixels."""
+        self._painter = painter
+        self._to_screen = to_screen
+        self._visible = visible
+        self._font = QFont(painter.font())
+
+    def paint(self, shapes: Sequence[Shape]) -> None:
+        painter = self._painter
+        drawers = {"rect": self._rect, "circle": self._circle, "wedge": self._wedge, "line": self._line}
+        on_screen = {"text": self._text, "bodies": self._bodies}
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for shape in shapes:
+            # A recording may come from anywhere; one bad shape should not blank the picture.
+            with suppress(*_MALFORMED):
+                kind = shape[0]
+                painter.setTransform(QTransform() if kind in on_screen else self._to_screen)
+                draw: Json = self._filled if kind == "polygon" else on_screen.get(kind) or drawers[kind]
+                draw(*shape[1:])
+        painter.restore()
+
+    def _style(self, fill: str, line: str) -> None:
+        self._painter.setBrush(_brush(fill))
+        self._painter.setPen(_pen(line))
+
+    def _rect(self, x: float, y: float, width: float, height: float, fill: str, line: str) -> None:
+        self._style(fill, line)
+        # Upright edges need no smoothing, which is slow on large areas.
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self._painter.drawRect(QRectF(x, y, width, height))
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _circle(self, x: float, y: float, radius: float, fill: str, line: str) -> None:
+        self._style(fill, line)
+        self._painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def _wedge(self, x: float, y: float, radius: float, heading: float, spread: float, fill: str) -> None:
+        self._style(fill, "")
+        start, span = (round(math.degrees(angle) * 16) for angle in (-heading - spread / 2, spread))
+        self._painter.drawPie(QRectF(x - radius, y - radius, 2 * radius, 2 * radius), start, span)
+
+    def _filled(self, points: Sequence[float], fill: str, line: str) -> None:
+        self._style(fill, line)
+        self._painter.drawPolygon(_polygon(points))
+
+    def _line(self, points: Sequence[float], colour: str, width: float, dashed: bool) -> None:
+        self._painter.setPen(_pen(colour, width, dashed))
+        self._painter.drawPolyline(_polygon(points))
+
+    def _text(self, x: float, y: float, text: str, colour: str, size: float) -> None:
+        centre = self._to_screen.map(QPointF(x, y))
+        if not self._visible.adjusted(-100, -20, 100, 20).contains(centre):
+            return
+        self._font.setPixelSize(max(1, min(200, round(size))))
+        self._painter.setFont(self._font)
+        self._painter.setPen(_pen(colour))
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+        self._painter.drawText(QRectF(centre, centre), flags, str(text))
+
+    def _bodies(
+        self,
+        _actors: Json,
+        xs: Sequence[float],
+        ys: Sequence[float],
+        headings: Sequence[float],
+        health: Sequence[float],
+        radius: float,
+        fill: str,
+    ) -> None:
+        painter, scale = self._painter, self._to_screen.m11()
+        dx, dy = self._to_screen.dx(), self._to_screen.dy()
+        size = max(_SMALLEST_BODY, radius * scale)
+        right, bottom = self._visible.right() + size, self._visible.bottom() + size
+        places = [(x * scale + dx, y * scale + dy) for x, y in zip(xs, ys, strict=False)]
+        seen = [i for i, (x, y) in enumerate(places) if -size < x < right and -size < y < bottom]
+        if len(seen) > _CROWD and size <= _LARGEST_STAMP:
+            half, stamps = _stamps(fill, round(size * 2) / 2, painter.device().devicePixelRatioF())
+            stamp, turns = painter.drawPixmap, _HEADINGS / math.tau
+            for i in seen:
+                x, y = places[i]
+                stamp(round(x) - half, round(y) - half, stamps[round(headings[i] * turns) % _HEADINGS])
+        else:
+            for i in seen:
+                _draw_body(painter, QPointF(*places[i]), size, headings[i], fill)
+        if health and size >= _SMALLEST_WITH_BAR:
+            width, height = max(10, round(size * 2)), 2 if size < 8 else 3
+            for i in seen:
+                if health[i] < 1 or len(seen) <= _CROWD:
+                    share = max(0.0, min(1.0, health[i]))
+                    left, top = round(places[i][0] - width / 2), round(places[i][1] - size - height - 2)
+                    painter.fillRect(left, top, width, height, _BAR_BACK)
+                    colour = _BAR_COLOURS[(share > 0.3) + (share > 0.6)]
+                    painter.fillRect(left, top, math.ceil(width * share), height, colour)
+
+
+def _crowds(shapes: Sequence[Shape]) -> Iterator[Shape]:
+    return (shape for shape in shapes if isinstance(shape, list) and shape[:1] == ["bodies"])
+
+
+def body_of(shapes: Sequence[Shape], actor: int) -> tuple[QPointF, float] | None:
+    """Where an actor is in the world, and its radius."""
+    for shape in _crowds(shapes):
+        with suppress(*_MALFORMED):
+            position = shape[1].index(actor)
+            return QPointF(shape[2][position], shape[3][position]), float(shape[6])
+    return None
+
+
+def actor_at(shapes: Sequence[Shape], point: QPointF, scale: float) -> int | None:
+    """The actor nearest to a point in the world, if that is on or very near its body."""
+    near: list[tuple[float, int]] = []
+    px, py = point.x(), point.y()
+    for shape in _crowds(shapes):
+        with suppress(*_MALFORMED):
+            reach = max(shape[6], _CLICK_PIXELS / scale)
+            for actor, x, y in zip(*shape[1:4], strict=False):
+                if actor is not None and (distance := math.hypot(x - px, y - py)) <= reach:
+                    near.append((distance, int(actor)))
+    return min(near)[1] if near else None

@@ -1,0 +1,291 @@
+"""Starting the workspace's trees in the preview, and keeping a run up with the user's edits."""
+
+from __future__ import annotations
+
+import copy
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from treewright.debugging.history import Message
+from treewright.model import Json, Tree
+from treewright.problems import TreeError
+from treewright.project import Project
+from treewright_editor.document import Change, Document, Refused
+from treewright_editor.i18n import tr
+from treewright_editor.preview.notices import Place
+from treewright_editor.preview.session import Mode, session_of
+from treewright_editor.shell import Shell
+
+# Long enough to gather the edits of one gesture, and short enough not to be felt.
+_EDIT_MILLISECONDS = 30
+
+
+class Runner(QObject):
+    # The world's controls, the dry run's stand-ins or the layout to keep have changed.
+    offers_changed = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.shell = shell
+        self.workspace = shell.workspace
+        self.session = session_of(shell)
+        self.controls: list[Message] = []
+        self.stand_ins: Message = {}
+        self.edited_settings: dict[str, Json] | None = None
+        self._overlays: dict[str, bool] = {}
+        # The parts of the project that only a new run can take up, as this one started with them.
+        self._setup: object = None
+        self._edit_timer = QTimer(self, singleShot=True, interval=_EDIT_MILLISECONDS)
+        self._edit_timer.timeout.connect(self.send_edits)
+        self.session.heard.connect(self._hear)
+        self.session.agents_changed.connect(self._choose_fitting_agent)
+        self.workspace.edited.connect(self._on_edit)
+        self.workspace.project_changed.connect(self._schedule_edits)
+        self.workspace.files_changed.connect(self._schedule_edits)
+        self.workspace.closed.connect(self._schedule_edits)
+        self.workspace.project_opened.connect(self._leave_project)
+        shell.document_changed.connect(lambda _document: self._choose_fitting_agent(switch=True))
+        shell.closing.connect(self.session.close)
+
+    @property
+    def has_world(self) -> bool:
+        return bool(self.workspace.folder and self.workspace.project.world)
+
+    @property
+    def can_start(self) -> bool:
+        return self.has_world or self.shell.document is not None
+
+    def toggle_play(self) -> None:
+        session = self.session
+        if session.playing:
+            session.pause()
+        elif self._is_ready() or self.start():
+            session.play()
+
+    def step(self) -> None:
+        if self._is_ready() or self.start():
+            self.session.step()
+
+    def _is_ready(self) -> bool:
+        """Whether Play goes on with what is on show, rather than starting a run."""
+        session = self.session
+        if session.mode is Mode.DRY and session.client and not self.session.history.agents:
+            return True
+        if session.mode is Mode.DRY and self.shell.document and not self.runs(self.shell.document):
+            return False
+        return session.client is not None or session.mode is Mode.RECORDING or session.cursor is not None
+
+    def start(self, dry: bool = False) -> bool:
+        """Begin a run, paused. False if the user would not let the project's own world run."""
+        from treewright.simulation.client import PreviewSession
+
+        document, path = self.shell.document, self.workspace.folder
+        if dry or not self.has_world or path is None:
+            if document is None:
+                raise Refused(tr("Open a tree to run it."))
+            path = self.workspace.path_of(document)
+            mode = Mode.DRY
+        elif self._has_consent():
+            mode = Mode.WORLD
+        else:
+            return False
+        client = PreviewSession(path, self.session.seed, self.unsaved(), self.project())
+        self._setup = self._current_setup()
+        self._clear_offers()
+        self.session.begin(mode, client)
+        self.session.set_speed(self.session.speed)
+        self.shell.show_dock("preview")
+        return True
+
+    def _has_consent(self) -> bool:
+        from treewright.simulation.consent import give_consent, needs_consent
+
+        file = needs_consent(self.workspace.project)
+        if file is None:
+            return True
+        question = tr(
+            "This project's world is a Python program:\n{file}\n\nUnlike a tree's scripts, it can do "
+            "anything on this computer that you can. Run it only if you trust whoever wrote it."
+        ).format(file=file)
+        choices = {"refuse": tr("Do not run it"), "trust": tr("Trust and run")}
+        if self.shell.dialogs.ask(tr("Run this project's world?"), question, choices) != "trust":
+            return False
+        give_consent(self.workspace.project)
+        return True
+
+    def reset(self) -> None:
+        if self.session.in_preview:
+            self.send_edits()
+            self.session.send("reset", seed=self.session.seed)
+        else:
+            self.start()
+
+    def set_seed(self, seed: int) -> None:
+        if seed != self.session.seed:
+            self.session.seed = seed
+            if self.session.in_preview:
+                self.reset()
+
+    def replay(self) -> None:
+        """Run again to the frame on show, with the same seed and inputs and the trees as they are now."""
+        frame = self.session.frame
+        self.send_edits()
+        self.session.send("replay", frame=frame)
+
+    def stop(self) -> None:
+        self._clear_offers()
+        self.session.begin(Mode.NONE)
+
+    def _leave_project(self) -> None:
+        if self.session.mode is not Mode.NONE:
+            self.stop()
+
+    def _clear_offers(self) -> None:
+        self.controls, self.stand_ins, self.edited_settings = [], {}, None
+        self.offers_changed.emit()
+
+    # Edits.
+
+    def unsaved(self) -> dict[Path, Tree]:
+        documents = (each for each in self.workspace.loaded if each.modified or each.path is None)
+        return {self.workspace.path_of(each): each.tree for each in documents}
+
+    def project(self) -> Project | None:
+        return self.workspace.project if self.workspace.folder else None
+
+    def _current_setup(self) -> object:
+        project = self.workspace.project
+        return copy.deepcopy((project.world, project.drivers, project.settings, project.lua, project.stubs))
+
+    def _on_edit(self, _document: Document, change: Change) -> None:
+        if change.affects_behaviour:
+            self._schedule_edits()
+
+    def _schedule_edits(self, _document: Document | None = None) -> None:
+        if self.session.client is not None and not self._edit_timer.isActive():
+            self._edit_timer.start()
+
+    def send_edits(self) -> None:
+        self._edit_timer.stop()
+        session = self.session
+        if session.mode is Mode.WORLD and session.client and self._setup != self._current_setup():
+            playing = session.playing
+            if not (self.has_world and self.start()):
+                self.stop()
+            elif playing:
+                session.play()
+        elif session.client is not None:
+            session.client.edit(self.unsaved(), self.project())
+
+    # Who runs which tree.
+
+    def runs(self, document: Document, agent: int | None = None) -> bool:
+        """Whether an agent, or any, has the tree as its own or as a subtree."""
+        history, key = self.session.history, self.workspace.key(document)
+        agents = history.agents.values() if agent is None else [history.agents[agent]]
+        charts = (history.charts.get(revision) for revision in {each.revision for each in agents})
+        return any(chart and chart.uses(key) for chart in charts)
+
+    def is_used(self, document: Document) -> bool:
+        """Whether the tree runs in the world, or would for one of its roles."""
+        key, library = self.workspace.key(document), self.workspace.library
+        for driver in set(self.workspace.project.drivers.values()):
+            with suppress(TreeError, OSError):
+                if driver == key or key in library.bundle(library.path(driver)).trees:
+                    return True
+        return self.runs(document)
+
+    def _choose_fitting_agent(self, switch: bool = False) -> None:
+        session, document = self.session, self.shell.document
+        if session.info is not None and not switch:
+            return
+        if session.info is not None and (document is None or self.runs(document, session.agent)):
+            return
+        present = [agent.id for agent in session.history.agents.values() if not agent.gone]
+        fitting = (agent for agent in present if document and self.runs(document, agent))
+        chosen = next(fitting, None if session.info else next(iter(present), None))
+        if chosen is not None:
+            session.choose_agent(chosen)
+
+    def show_agent(self, agent: int) -> None:
+        """Watch an agent, and bring its tree to the front."""
+        if agent not in self.session.history.agents:
+            return
+        self.session.choose_agent(agent)
+        document = self.shell.document
+        if document is None or not self.runs(document, agent):
+            self.show_place(Place(self.session.history.agents[agent].tree))
+
+    def path_of(self, key: str) -> Path | None:
+        """Where the workspace has a running tree, if it has it."""
+        if self.session.mode is Mode.RECORDING:
+            return None
+        path = self.workspace.library.path(key)
+        return path if self.workspace.find(path) or path.is_file() else None
+
+    def show_place(self, place: Place) -> None:
+        path = self.path_of(place.tree)
+        if path is not None and path.suffix == ".json":
+            self.shell.reveal(self.workspace.find(path) or path, place.node_id, place.field, place.line)
+
+    def let_drive(self, role: str) -> None:
+        """Make the current tree the one that drives a role of the project's world."""
+        document = self.shell.document
+        if document is None:
+            return
+        if document.path is None:
+            self.shell.commands.run("file.save")
+        if document.path is not None:
+            with self.workspace.edit_project(tr("Let the tree drive {role}").format(role=role)) as project:
+                project.drivers[role] = self.workspace.key(document)
+
+    # What the world offers.
+
+    def shows_overlay(self, control: Message) -> bool:
+        return self._overlays.get(control["name"], bool(control["value"]))
+
+    def set_overlay(self, name: str, shown: bool) -> None:
+        self._overlays[name] = shown
+        self._send_overlays()
+
+    def _send_overlays(self) -> None:
+        overlays = (control for control in self.controls if control["kind"] == "overlay")
+        self.session.send("overlays", names=[each["name"] for each in overlays if self.shows_overlay(each)])
+
+    @property
+    def has_settings_to_keep(self) -> bool:
+        return self.edited_settings is not None and self.edited_settings != self.workspace.project.settings
+
+    def keep_settings(self) -> None:
+        if self.edited_settings is not None:
+            with self.workspace.edit_project(tr("Keep the world's changes")) as project:
+                project.settings = copy.deepcopy(self.edited_settings)
+            # The running world already is as the project now says.
+            self._setup = self._current_setup()
+            self.offers_changed.emit()
+
+    def _hear(self, message: Message) -> None:
+        kind = message["type"]
+        if not self.session.in_preview:
+            return
+        if kind == "controls":
+            self.controls = message["controls"]
+            self._send_overlays()
+        elif kind == "dry":
+            self.stand_ins = message
+        elif kind == "settings":
+            self.edited_settings = message["settings"]
+        elif kind == "world":
+            self.edited_settings = None
+        else:
+            return
+        self.offers_changed.emit()
+
+
+def runner_of(shell: Shell) -> Runner:
+    runner = shell.services.get("runner")
+    if not isinstance(runner, Runner):
+        runner = shell.services["runner"] = Runner(shell)
+    return runner

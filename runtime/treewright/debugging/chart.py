@@ -1,0 +1,111 @@
+"""One compiled version of a tree: what the node numbers in a trace stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from treewright.builtin_types import caption_template
+from treewright.bundle import Bundle
+from treewright.model import Json, Node, Tree
+from treewright.nodetypes import NodeType
+
+NODE_FIELDS = ("key", "id", "type", "name", "tree", "parent")
+
+
+@dataclass(slots=True)
+class ChartNode:
+    index: int
+    # The ids of the enclosing subtree nodes and its own, joined by "/".
+    key: str
+    id: str
+    type: str
+    name: str
+    tree: str
+    parent: int
+    # The node as it was compiled; without scripts if a game runs a tree that the editor lacks.
+    node: Node
+    node_type: NodeType | None
+    children: list[int] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        if self.name or self.node_type is None:
+            return self.name or self.type
+        if self.node_type.args and (self.node_type.max_children == 0 or not self.node_type.builtin):
+            return self.node_type.caption_for(self.node, caption_template(self.node, self.node_type))
+        return self.node_type.title or self.type
+
+    @property
+    def use(self) -> str:
+        """The key of the subtree node whose tree this node is in; "" in the outermost tree."""
+        return self.key.removesuffix(self.id).removesuffix("/")
+
+
+class Chart:
+    def __init__(self, table: Sequence[Mapping[str, Json]], bundle: Bundle) -> None:
+        """`table` is an export's `Tree.nodes`. The bundle must not change afterwards."""
+        self.bundle = bundle
+        self.nodes: list[ChartNode] = []
+        self.by_key: dict[str, ChartNode] = {}
+        sources = {(key, node.id): node for key, tree in bundle.trees.items() for node in tree.walk()}
+        for index, row in enumerate(table, 1):
+            key, node_id, kind, name, tree = (str(row.get(name) or "") for name in NODE_FIELDS[:5])
+            parent = row.get("parent") or 0
+            if not isinstance(parent, int) or not (0 < parent < index or (parent, index) == (0, 1)):
+                raise ValueError(f"node {index} has no valid parent")
+            source = sources.get((tree, node_id))
+            if source is None or source.type != kind:
+                source = Node(node_id, kind, name)
+            node_type = bundle.project.node_type(kind)
+            node = ChartNode(index, key, node_id, kind, name, tree, parent, source, node_type)
+            self.nodes.append(node)
+            self.by_key[key] = node
+            if parent:
+                self[parent].children.append(index)
+        self._uses: dict[str, dict[str, None]] = {}
+        for node in self.nodes:
+            self._uses.setdefault(node.tree, {})[node.use] = None
+        self.leaves = frozenset(node.index for node in self.nodes if not node.children)
+
+    def __getitem__(self, index: int) -> ChartNode:
+        if index < 1:
+            raise IndexError(index)
+        return self.nodes[index - 1]
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def table(self) -> list[dict[str, Json]]:
+        return [{name: getattr(node, name) for name in NODE_FIELDS} for node in self.nodes]
+
+    def lineage(self, index: int) -> Iterator[int]:
+        """The node, then its ancestors, nearest first."""
+        while index:
+            yield index
+            index = self[index].parent
+
+    def branch(self, ancestor: int, index: int) -> int:
+        """The child of `ancestor` that holds the node, or 0."""
+        return next((step for step in self.lineage(index) if self[step].parent == ancestor), 0)
+
+    def uses(self, tree: str) -> list[str]:
+        """Each place where a tree's nodes appear: a subtree node's key, or "" for the outermost."""
+        return list(self._uses.get(tree, ()))
+
+    def find(self, use: str, node_id: str) -> ChartNode | None:
+        return self.by_key.get(f"{use}/{node_id}" if use else node_id)
+
+    def as_tree(self, key: str) -> Tree:
+        """A tree that the chart uses; only its outline where the editor never had the file."""
+        if key in self.bundle.trees:
+            return self.bundle.trees[key]
+        use = self.uses(key)[0]
+        own = {n.index: Node(n.id, n.type, n.name) for n in self.nodes if n.tree == key and n.use == use}
+        for index, node in own.items():
+            for child in self[index].children:
+                if child in own:
+                    node.children.append(own[child])
+                else:
+                    node.tree = self[child].tree
+        return Tree(next(iter(own.values())))

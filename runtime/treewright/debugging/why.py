@@ -1,0 +1,375 @@
+"""Why a node did what it did in a tick, worked out from the trace alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from treewright.builtin_types import is_present
+from treewright.debugging.trace import Abort, Tick, Verdict, Visit
+from treewright.model import ANY_STATE, Json, Lua, Transition, Tree
+
+_IN_ORDER = ("selector", "sequence", "random_selector", "utility")
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A script's text, what it gave, and the values that it read."""
+
+    source: str
+    value: Json
+    reads: tuple[tuple[str, Json], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    # A key of `wording.TEMPLATES`.
+    code: str
+    node: int
+    # "success", "failure", "running" or "aborted"; "" if the tick did not reach the node or end its visit.
+    status: str = ""
+    # The node that decided the matter, and the control node that gave it the say.
+    other: int = 0
+    parent: int = 0
+    values: dict[str, Json] = field(default_factory=dict)
+    evidence: Evidence | None = None
+
+
+def explain(tick: Tick, index: int, earlier: Callable[[], Iterable[Tick]] = tuple) -> Reason:
+    """`earlier` gives the agent's ticks before this one, latest first; they only add detail."""
+    reason = _Inquiry(tick, index, earlier).answer()
+    return replace(reason, status=tick.statuses.get(index, ""))
+
+
+def explain_absence(tree: Tree, node_id: str) -> Reason:
+    """Why a node of a tree file is not among those that the agent runs."""
+    for top in [tree.root, *tree.loose]:
+        paths = [[top]] if top else []
+        while paths:
+            path = paths.pop()
+            if path[-1].id != node_id:
+                paths.extend([*path, child] for child in path[-1].children)
+                continue
+            values = {"node": path[-1].label}
+            off = next((node for node in reversed(path) if node.disabled), None)
+            if top is not tree.root:
+                return Reason("loose", 0, values=values)
+            if off is path[-1]:
+                return Reason("disabled", 0, values=values)
+            if off:
+                return Reason("ancestor_disabled", 0, values=values | {"other": off.label})
+            return Reason("not_compiled" if is_present(path[-1]) else "child_disabled", 0, values=values)
+    return Reason("not_compiled", 0, values={"node": node_id})
+
+
+class _Inquiry:
+    def __init__(self, tick: Tick, index: int, earlier: Callable[[], Iterable[Tick]]) -> None:
+        self.tick = tick
+        self.chart = tick.chart
+        self.course = tick.course
+        self.index = index
+        self.earlier = earlier
+
+    def answer(self) -> Reason:
+        visit = self.course.visits.get(self.index)
+        abort = self.course.aborts.get(self.index)
+        error = self.course.error
+        if error and error[0] == self.index:
+            return self.reason("error", message=error[1])
+        if visit and visit.forced:
+            return self.reason(f"forced_{visit.result or 'failure'}")
+        if visit and visit.refusal:
+            code = "precondition_aborted" if visit.was_live else "precondition"
+            return self.reason(code, verdict=visit.refusal)
+        if visit and visit.gate:
+            return self.gate(visit, "")
+        if abort:
+            return self.aborted(abort)
+        if visit and visit.result:
+            return self.ran(visit)
+        return self.cut_short() if visit else self.not_reached()
+
+    def reason(
+        self, code: str, other: int = 0, parent: int = 0, verdict: Verdict | None = None, **values: Json
+    ) -> Reason:
+        evidence = self.evidence(verdict) if verdict else None
+        return Reason(code, self.index, "", other, parent, values, evidence)
+
+    def evidence(self, verdict: Verdict) -> Evidence | None:
+        place = self.chart[verdict.node]
+        if verdict.script == "when":
+            source = self.transition(verdict).when
+        elif verdict.script == "type_precondition":
+            source = place.node_type.precondition if place.node_type else ""
+        elif verdict.script == "test" and place.type != "condition":
+            source = place.node_type.test if place.node_type else ""
+        else:
+            source = getattr(place.node, verdict.script)
+        return Evidence(source, verdict.value, verdict.reads) if source or verdict.reads else None
+
+    def transition(self, verdict: Verdict) -> Transition:
+        transitions = self.chart[verdict.node].node.transitions
+        known = 0 < verdict.transition <= len(transitions)
+        return transitions[verdict.transition - 1] if known else Transition("", "")
+
+    def state(self, machine: int, state_id: str) -> int:
+        return next((child for child in self.chart[machine].children if self.chart[child].id == state_id), 0)
+
+    def since_entry(self, index: int) -> Iterator[tuple[Tick, Visit]]:
+        """The node's visits from this tick back to its entry, as far as they are known."""
+        for tick in chain([self.tick], self.earlier()):
+            visit = tick.course.visits.get(index) if tick.chart is self.chart else None
+            if visit is None:
+                return
+            yield tick, visit
+            if visit.entered:
+                return
+
+    def decisive(self, visit: Visit | None) -> Verdict | None:
+        """The one test that accounts for a visit's result, if there is one."""
+        while visit:
+            if visit.refusal or visit.test:
+                return visit.refusal or visit.test
+            kind = self.chart[visit.node].type
+            if visit.result != "failure":
+                if visit.preconditions:
+                    return visit.preconditions[0]
+                first = visit.children[0] if kind == "sequence" and visit.children else None
+                return first.test if first else None
+            passes_on = kind in ("sequence", "subtree", "invert", "cooldown", "limit", "on_event", "repeat")
+            visit = visit.children[-1] if passes_on and visit.children else None
+        return None
+
+    def gate(self, visit: Visit, prefix: str) -> Reason:
+        return self.reason(prefix + self.chart[visit.node].type, visit.node, gate=visit.gate[0])
+
+    def cut_short(self) -> Reason:
+        if self.course.error:
+            culprit = self.course.error[0]
+            return self.reason("after_error" if culprit else "after_tree_error", culprit)
+        return self.reason("stopped_first" if self.tick.status else "not_yet")
+
+    # A node that ran.
+
+    def ran(self, visit: Visit) -> Reason:
+        place = self.chart[self.index]
+        result = visit.result
+        if visit.test:
+            return self.reason(f"test_{result}", verdict=visit.test)
+        if place.type == "state_machine" and visit.children:
+            return self.machine_ran(visit)
+        if place.type == "timeout" and not visit.children:
+            return self.reason("timed_out")
+        if place.type == "parallel":
+            return self.reason(f"parallel_{result}")
+        if place.type in _IN_ORDER and result == "failure" and place.type != "sequence":
+            no_score = place.type == "utility" and not visit.children
+            return self.reason("no_score" if no_score else "all_failed")
+        if place.type == "sequence" and result == "success":
+            return self.reason("all_succeeded")
+        if visit.children and place.node_type and place.node_type.builtin:
+            return self.followed_child(visit, visit.children[-1])
+        return self.stepped(visit)
+
+    def followed_child(self, visit: Visit, child: Visit) -> Reason:
+        kind = self.chart[visit.node].type
+        verdict = self.decisive(child)
+        if kind in ("repeat", "retry") and child.result != "running":
+            if visit.result == "running":
+                return self.reason(f"{kind}_again", child.node, verdict=verdict)
+            if visit.result == ("success" if kind == "repeat" else "failure"):
+                return self.reason(f"{kind}_done", child.node, verdict=verdict)
+        if kind == "invert" and child.result != "running":
+            return self.reason(f"inverted_to_{visit.result}", child.node, verdict=verdict)
+        if child.result != visit.result:
+            return self.reason(f"made_{visit.result}", child.node)
+        if child.result == "running":
+            verdict = visit.preconditions[0] if visit.preconditions else verdict
+        return self.reason(f"child_{visit.result}", child.node, verdict=verdict)
+
+    def stepped(self, visit: Visit) -> Reason:
+        verdict = visit.preconditions[0] if visit.preconditions else None
+        if visit.result != "running":
+            if self.chart[self.index].type == "wait":
+                return self.reason("waited")
+            return self.reason(f"ran_{visit.result}", verdict=verdict if visit.result == "success" else None)
+        if visit.entered:
+            return self.reason("started", verdict=verdict)
+        entry = next((tick for tick, each in self.since_entry(self.index) if each.entered), None)
+        if entry is None:
+            return self.reason("running", verdict=verdict)
+        seconds = self.tick.now - entry.now
+        total = self.chart[self.index].node.args.get("seconds")
+        if self.chart[self.index].type == "wait" and total is not None and not isinstance(total, Lua):
+            return self.reason("waiting", seconds=max(0, total - seconds))
+        return self.reason("running_for", verdict=verdict, seconds=seconds)
+
+    def machine_ran(self, visit: Visit) -> Reason:
+        current = visit.children[-1].node
+        if visit.result != "running":
+            return self.reason(f"final_{visit.result}", current)
+        taken = [verdict for verdict in visit.transitions if verdict.value]
+        target = self.state(self.index, self.transition(taken[-1]).target) if taken else 0
+        if target:
+            return self.moved("moved", target, taken[-1])
+        return self.reason("in_state", current)
+
+    def moved(self, prefix: str, target: int, verdict: Verdict) -> Reason:
+        transition = self.transition(verdict)
+        suffix = "_on_event" if transition.event else f"_on_{transition.on}" if transition.on else ""
+        return self.reason(prefix + suffix, target, verdict.node, verdict, event=transition.event)
+
+    # A node that was aborted.
+
+    def aborted(self, abort: Abort) -> Reason:
+        by = self.course.visits.get(abort.by)
+        if abort.why == "precondition":
+            return self.reason("aborted_precondition", abort.by, verdict=by.refusal if by else None)
+        if abort.why == "takeover":
+            return self.taken_over(abort)
+        if abort.why == "transition":
+            return self.left_state(abort)
+        if abort.why == "score":
+            utility = self.nearest(abort, "utility")
+            child = self.chart.branch(utility.node, self.index) if utility else 0
+            verdict = utility.scores.get(child) if utility else None
+            return self.reason("aborted_score", child or abort.by, verdict=verdict)
+        if abort.why == "error":
+            culprit = self.course.error[0] if self.course.error else abort.by
+            return self.reason("aborted_error" if culprit else "aborted_tree_error", culprit)
+        if abort.why == "finished" and by and by.result in ("success", "failure"):
+            return self.reason(f"aborted_by_{by.result}", abort.by)
+        if abort.why in ("stop", "reload"):
+            return self.reason(f"aborted_{abort.why}")
+        known = abort.by and abort.why in ("timeout", "control", "forced", "finished")
+        return self.reason(f"aborted_{abort.why}" if known else "aborted", abort.by)
+
+    def nearest(self, abort: Abort, kind: str) -> Visit | None:
+        """The visit of the node of this type that is, or is above, the cause of an abort."""
+        above = set(self.chart.lineage(self.chart[self.index].parent))
+        found = (each for each in self.chart.lineage(abort.by) if each in above)
+        return self.course.visits.get(next((each for each in found if self.chart[each].type == kind), 0))
+
+    def taken_over(self, abort: Abort) -> Reason:
+        above = set(self.chart.lineage(self.chart[self.index].parent))
+        fork = self.course.visits.get(next((n for n in self.chart.lineage(abort.by) if n in above), 0))
+        rivals = [child for child in fork.children if child.row < abort.row] if fork else []
+        if fork is None or not rivals:
+            return self.reason("aborted")
+        rival = rivals[-1]
+        if rival.result == "failure" and self.chart[fork.node].type == "sequence":
+            return self.reason("aborted_step_failed", rival.node, fork.node, self.decisive(rival))
+        if rival.result == "failure":
+            return self.reason("aborted_by_attempt", rival.node, fork.node)
+        verdict = fork.scores.get(rival.node) or self.decisive(rival)
+        return self.reason("aborted_takeover", rival.node, fork.node, verdict)
+
+    def left_state(self, abort: Abort) -> Reason:
+        machine = self.nearest(abort, "state_machine")
+        taken = next((each for each in machine.transitions if each.value), None) if machine else None
+        target = self.state(taken.node, self.transition(taken).target) if taken else 0
+        if taken and target:
+            return self.moved("aborted_moved", target, taken)
+        return self.reason("aborted_transition", abort.by) if abort.by else self.reason("aborted")
+
+    # A node that the tick did not reach.
+
+    def not_reached(self) -> Reason:
+        above = (self.course.visits.get(each) for each in self.chart.lineage(self.index))
+        visit = next(filter(None, above), None)
+        if visit is None:
+            return self.cut_short()
+        if visit.forced:
+            return self.reason("ancestor_forced", visit.node)
+        if visit.refusal:
+            return self.reason("ancestor_precondition", visit.node, verdict=visit.refusal)
+        if visit.gate:
+            return self.gate(visit, "ancestor_")
+        abort = self.course.aborts.get(visit.node)
+        if not visit.result or (abort and abort.why == "stop" and visit.result != "running"):
+            return self.cut_short()
+        child = self.chart.branch(visit.node, self.index)
+        kind = self.chart[visit.node].type
+        if kind == "parallel":
+            return self.reason("finished_earlier", child, visit.node)
+        if kind == "timeout":
+            return self.reason("ancestor_timed_out", visit.node)
+        if kind == "state_machine" and visit.children:
+            return self.other_state(visit, child)
+        if kind == "utility":
+            return self.outscored(visit, child)
+        if kind == "random_selector":
+            return self.outdrawn(visit, child)
+        if kind in _IN_ORDER and visit.children:
+            return self.passed_over(visit, child)
+        live = self.index in self.tick.live_after
+        return self.reason("held_by_script" if live else "skipped_by_script", child, visit.node)
+
+    def passed_over(self, visit: Visit, child: int) -> Reason:
+        first, last = visit.children[0], visit.children[-1]
+        kind = self.chart[visit.node].type
+        if child < first.node:
+            return self.reason(f"{kind}_resumed", first.node, visit.node)
+        verdict = None if (kind, last.result) == ("sequence", "running") else self.decisive(last)
+        return self.reason(f"{kind}_sibling_{last.result}", last.node, visit.node, verdict)
+
+    def outdrawn(self, visit: Visit, child: int) -> Reason:
+        if not self.chart[child].node.weight or not visit.children:
+            return self.reason("no_weight", child, visit.node)
+        return self.tried_before(visit, child) or self.reason(
+            "drawn_first" if visit.entered else "went_on", visit.children[-1].node, visit.node
+        )
+
+    def tried_before(self, visit: Visit, child: int) -> Reason | None:
+        for _, each in self.since_entry(visit.node):
+            if any(tried.node == child for tried in each.children):
+                return self.reason("failed_earlier", child, visit.node)
+            if each.scores:
+                break
+        return None
+
+    def outscored(self, visit: Visit, child: int) -> Reason:
+        scoring = next((each for _, each in self.since_entry(visit.node) if each.scores), None)
+        own = scoring.scores.get(child) if scoring else None
+        suffix = "" if scoring is visit else "_earlier"
+        if own and not _score(own) > 0:
+            return self.reason("zero_score" + suffix, child, visit.node, own)
+        if not visit.children:
+            return self.reason("no_child_left", child, visit.node)
+        winner = visit.children[-1].node
+        best = scoring.scores.get(winner) if scoring else None
+        if tried := self.tried_before(visit, child):
+            return tried
+        if own is None or best is None or scoring is None:
+            return self.reason("went_on", winner, visit.node)
+        tied = _score(best) == _score(own) and winner < child
+        code = "outscored" if _score(best) > _score(own) else "tied" if tied else "margin"
+        if code == "margin" and winner != next((c.node for c in scoring.children if c.was_live), 0):
+            return self.reason("went_on", winner, visit.node)
+        return self.reason(code + suffix, winner, visit.node, own, score=own.value, best=best.value)
+
+    def other_state(self, visit: Visit, child: int) -> Reason:
+        current = visit.children[-1].node
+        wanted = self.chart[child].id
+        ways_in = [each for each in visit.transitions if self.transition(each).target == wanted]
+        if ways_in and ways_in[-1].value:
+            return self.reason("state_next", child, visit.node)
+        if ways_in:
+            return self.reason("state_refused", current, visit.node, ways_in[-1])
+        sources = (ANY_STATE, self.chart[current].id)
+        transitions = self.chart[visit.node].node.transitions
+        ways = [each for each in transitions if each.target == wanted and each.source in sources]
+        if transitions and not ways:
+            return self.reason("state_no_way", current, visit.node)
+        heard = {name for name, _ in self.tick.events}
+        if len(ways) == 1 and ways[0].event and ways[0].event not in heard:
+            return self.reason("state_awaits_event", current, visit.node, event=ways[0].event)
+        return self.reason("state_other", current, visit.node)
+
+
+def _score(verdict: Verdict) -> float:
+    try:
+        return float(verdict.value)
+    except (TypeError, ValueError):
+        return 0.0
