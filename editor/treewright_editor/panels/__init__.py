@@ -1,0 +1,1 @@
+"""The docks that show and edit a tree's and a project's data."""

@@ -1,0 +1,274 @@
+"""Adds the panels and their commands to the window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from treewright.refactoring import PROJECT, Hit, Sources
+from treewright_editor.document import Document
+from treewright_editor.i18n import tr
+from treewright_editor.panels.inspector import Inspector
+from treewright_editor.panels.lua_view import LuaView
+from treewright_editor.panels.problems import ProblemsPanel
+from treewright_editor.panels.project_panel import ProjectPanel
+from treewright_editor.panels.refactor import Refactor
+from treewright_editor.panels.results import Place
+from treewright_editor.panels.search import SearchPanel
+from treewright_editor.panels.tree_data import (
+    TreeDataPanel,
+    blackboard_panel,
+    handlers_panel,
+    parameters_panel,
+)
+from treewright_editor.panels.types_panel import TypesPanel
+from treewright_editor.shell import Command
+
+if TYPE_CHECKING:
+    from treewright_editor.shell import Shell
+
+
+class Panels:
+    """Each panel is made when it is first needed, and its dock has its name."""
+
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self.refactor = Refactor(shell, self._show_uses)
+
+    @cached_property
+    def inspector(self) -> Inspector:
+        return Inspector(self._shell)
+
+    @cached_property
+    def blackboard(self) -> TreeDataPanel:
+        return blackboard_panel(self._shell, self.refactor)
+
+    @cached_property
+    def params(self) -> TreeDataPanel:
+        return parameters_panel(self._shell, self.refactor)
+
+    @cached_property
+    def handlers(self) -> TreeDataPanel:
+        return handlers_panel(self._shell, self.refactor)
+
+    @cached_property
+    def types(self) -> TypesPanel:
+        return TypesPanel(self._shell, self.refactor)
+
+    @cached_property
+    def project_settings(self) -> ProjectPanel:
+        return ProjectPanel(self._shell)
+
+    @cached_property
+    def problems(self) -> ProblemsPanel:
+        return ProblemsPanel(self._shell, self.go)
+
+    @cached_property
+    def search(self) -> SearchPanel:
+        return SearchPanel(self._shell, self.go)
+
+    @cached_property
+    def lua(self) -> LuaView:
+        return LuaView(self._shell)
+
+    def focus(self, panel: str, *where: str | int) -> None:
+        self._shell.show_dock(panel)
+        getattr(self, panel).focus(*where)
+
+    def go(self, place: Place) -> None:
+        project = self._shell.workspace.project
+        if place.file == PROJECT:
+            is_type = place.field.startswith("types.") and all(
+                key != place.field for key, _ in project.unread
+            )
+            self.focus("types" if is_type else "project_settings", place.field, place.line)
+        elif module := next((name for name, each in project.modules.items() if each.path == place.file), ""):
+            self.focus("project_settings", f"modules.{module}")
+        else:
+            self._shell.reveal(*place)
+
+    def on_revealed(self, document: Document | None, node_id: str, field: str, line: int) -> None:
+        if document is None:
+            self.go(Place(PROJECT, "", field, line))
+        if document is None or not field:
+            return
+        section, _, rest = field.partition(".")
+        if section == "type" and rest and node_id:
+            self.focus("types", f"types.{document.node(node_id).type}.{rest}", line)
+            return
+        if not node_id:
+            document.select([])
+        is_unread = any(key == field for key, _ in document.tree.unread)
+        if not node_id and not is_unread and section in ("blackboard", "params", "handlers"):
+            self.focus(section, field, line)
+        else:
+            self.focus("inspector", field, line)
+
+    def on_activated(self, document: Document, node_id: str) -> None:
+        if document is self._shell.document and document.node(node_id).type != "subtree":
+            self.focus("inspector")
+
+    def on_transition_activated(self, _document: Document, _machine_id: str, index: int) -> None:
+        self.focus("inspector", f"transitions.{index + 1}")
+
+    def count_problems(self, *_: object) -> None:
+        document = self._shell.document
+        count = len(self._shell.workspace.problems(document)) if document else 0
+        self._shell.dock("problems").setWindowTitle(tr("Problems") + (f" ({count})" if count else ""))
+
+    def step_problem(self, by: int) -> None:
+        self._shell.show_dock("problems")
+        self.problems.refresh()
+        self.problems.results.step(by)
+
+    def selected_type(self) -> str:
+        node = self._shell.document.current if self._shell.document else None
+        return node.type if node else ""
+
+    def find_uses(self) -> None:
+        """Of the selected node's subtree or type; with no node selected, of the tree."""
+        workspace, document = self._shell.workspace, self._shell.document
+        assert document is not None
+        node = document.current
+        if node is None or node.tree:
+            self.refactor.find_tree(
+                workspace.key(workspace.subtree_path(document, node) if node else document)
+            )
+        else:
+            self.refactor.find_type(node.type)
+
+    def make_type(self) -> None:
+        if name := self.refactor.make_type():
+            self.focus("types", f"types.{name}")
+
+    def _show_uses(self, name: str, find: Callable[[Sources], list[Hit]]) -> None:
+        self._shell.show_dock("search")
+        self.search.show_uses(name, find)
+
+
+def panels_of(shell: Shell) -> Panels:
+    panels = shell.services["panels"]
+    assert isinstance(panels, Panels)
+    return panels
+
+
+def install(shell: Shell) -> None:
+    shell.services["panels"] = panels = Panels(shell)
+    for name, title, area, visible in (
+        ("inspector", tr("Inspector"), "right", True),
+        ("types", tr("Types"), "right", True),
+        ("project_settings", tr("Settings"), "right", True),
+        ("blackboard", tr("Blackboard"), "right_lower", True),
+        ("params", tr("Parameters"), "right_lower", True),
+        ("handlers", tr("Handlers"), "right_lower", True),
+        ("problems", tr("Problems"), "bottom", True),
+        ("search", tr("Search"), "bottom", True),
+        ("lua", "Lua", "bottom", True),
+    ):
+        shell.add_dock(name, title, partial(getattr, panels, name), area, visible)
+    for command in _commands(shell, panels):
+        shell.commands.add(command)
+    shell.rename_tree = panels.refactor.rename_tree
+    shell.revealed.connect(panels.on_revealed)
+    shell.problems_changed.connect(panels.count_problems)
+    shell.document_changed.connect(panels.count_problems)
+    try:
+        from treewright_editor.canvas import feature as canvas
+    except ImportError:
+        return
+    canvas.signals_of(shell).activated.connect(panels.on_activated)
+    canvas.signals_of(shell).transition_activated.connect(panels.on_transition_activated)
+
+    def add_entries(menu: QMenu, _document: Document, node_id: str | None) -> None:
+        actions = map(shell.commands.action, ("refactor.make_type", "types.edit", "search.uses"))
+        if node_id is not None:
+            menu.addSeparator()
+            menu.addActions([action for action in actions if action.isEnabled()])
+
+    canvas.add_menu_entries(shell, add_entries)
+
+
+def _commands(shell: Shell, panels: Panels) -> list[Command]:
+    workspace, refactor = shell.workspace, panels.refactor
+
+    def has_tree() -> bool:
+        return shell.document is not None
+
+    def has_node() -> bool:
+        return bool(panels.selected_type())
+
+    def has_own_type() -> bool:
+        return panels.selected_type() in workspace.project.types
+
+    def has_problems() -> bool:
+        return shell.document is not None and bool(workspace.problems(shell.document))
+
+    node = partial(Command, menu="node", group="inspect")
+    find = partial(Command, menu="project", group="search")
+    change = partial(Command, menu="project", group="refactor")
+    return [
+        node("inspector.focus", tr("Edit name"), partial(panels.focus, "inspector", "name"), "", has_node),
+        node(
+            "inspector.precondition",
+            tr("Edit precondition"),
+            partial(panels.focus, "inspector", "precondition"),
+            "Ctrl+Shift+K",
+            has_node,
+        ),
+        node(
+            "refactor.make_type",
+            tr("Make this a type…"),
+            panels.make_type,
+            icon="types",
+            enabled=lambda: (
+                workspace.folder is not None and panels.selected_type() in ("action", "condition")
+            ),
+        ),
+        node(
+            "types.edit",
+            tr("Edit its type"),
+            lambda: panels.focus("types", f"types.{panels.selected_type()}"),
+            enabled=has_own_type,
+            icon="edit",
+        ),
+        find(
+            "search.project",
+            tr("Search the project"),
+            partial(panels.focus, "search"),
+            "Ctrl+Shift+F",
+            lambda: has_tree() or workspace.folder is not None,
+            icon="search",
+        ),
+        find("search.uses", tr("Find uses"), panels.find_uses, "Ctrl+Shift+U", has_tree),
+        find("problems.next", tr("Next problem"), partial(panels.step_problem, 1), "F4", has_problems),
+        find(
+            "problems.previous",
+            tr("Previous problem"),
+            partial(panels.step_problem, -1),
+            "Shift+F4",
+            has_problems,
+        ),
+        change(
+            "refactor.rename_tree",
+            tr("Rename tree…"),
+            refactor.ask_rename_tree,
+            icon="rename",
+            enabled=lambda: shell.document is not None and shell.document.path is not None,
+        ),
+        change(
+            "refactor.rename_type",
+            tr("Rename type…"),
+            lambda: refactor.ask_rename_type(panels.selected_type()),
+            enabled=has_own_type,
+        ),
+        change(
+            "project.settings",
+            tr("Project settings"),
+            partial(panels.focus, "project_settings"),
+            enabled=lambda: workspace.folder is not None,
+            icon="settings",
+        ),
+    ]

@@ -1,0 +1,62 @@
+"""The list of what is wrong with the current tree and all that it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from treewright.problems import Severity
+from treewright_editor.i18n import tr
+from treewright_editor.icons import icon
+from treewright_editor.panels.results import Place, Results
+
+if TYPE_CHECKING:
+    from treewright_editor.shell import Shell
+
+
+class ProblemsPanel(QWidget):
+    def __init__(self, shell: Shell, go: Callable[[Place], None]) -> None:
+        super().__init__()
+        self._shell = shell
+        self.results = Results(go)
+        self.setFocusProxy(self.results)
+        self.filters: dict[Severity, QToolButton] = {}
+        side = QVBoxLayout()
+        side.setContentsMargins(4, 4, 4, 4)
+        side.setSpacing(2)
+        for severity, tip in ((Severity.ERROR, tr("Show errors")), (Severity.WARNING, tr("Show warnings"))):
+            self.filters[severity] = button = QToolButton()
+            button.setIcon(icon(severity, severity))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setToolTip(tip)
+            button.setCheckable(True)
+            button.setChecked(True)
+            button.toggled.connect(self.refresh)
+            side.addWidget(button)
+        side.addStretch(1)
+        box = QHBoxLayout(self)
+        box.setContentsMargins(0, 0, 0, 0)
+        box.setSpacing(0)
+        box.addWidget(self.results, 1)
+        box.addLayout(side)
+        shell.problems_changed.connect(self.refresh)
+        shell.document_changed.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def refresh(self, *_: object) -> None:
+        document = self._shell.document
+        problems = self._shell.workspace.problems(document) if document else []
+        shown = []
+        for severity, button in self.filters.items():
+            own = [problem for problem in problems if problem.severity is severity]
+            button.setText(str(len(own)))
+            button.setVisible(bool(own))
+            shown += own if button.isChecked() else []
+        self.results.show_entries(shown, tr("All are filtered out.") if problems else tr("No problems."))

@@ -1,0 +1,189 @@
+"""Renames and their like, made in the workspace as one undo step."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from treewright import refactoring
+from treewright.model import TREE_SUFFIX
+from treewright.problems import TreeError
+from treewright.refactoring import PROJECT, TREE, Changes, Hit, NameTaken, Sources
+from treewright_editor.document import Document, Refused, Workspace, edits
+from treewright_editor.i18n import tr
+
+if TYPE_CHECKING:
+    from treewright_editor.shell import Shell
+
+
+def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
+    """Every tree as it now is, saved or not; and the keys of those that cannot be read."""
+    trees = {workspace.key(document): document.tree for document in workspace.loaded}
+    unreadable = []
+    for path in workspace.tree_paths():
+        if (key := workspace.key(path)) not in trees:
+            try:
+                trees[key] = workspace.tree(path)
+            except (TreeError, OSError):
+                unreadable.append(key)
+    return Sources(dict(sorted(trees.items())), workspace.project), unreadable
+
+
+def apply_changes(workspace: Workspace, changes: Changes, label: str) -> None:
+    with workspace.step(label):
+        for file, holders in changes.files.items():
+            if file == PROJECT:
+                with workspace.edit_project(label) as project:
+                    for name, value in holders[TREE].items():
+                        setattr(project, name, value)
+                continue
+            document = workspace.document(workspace.library.path(file))
+            nodes = list(document.tree.walk())
+            for position, values in holders.items():
+                for name, value in values.items():
+                    if position == TREE:
+                        edits.set_tree_field(document, name, value)
+                    else:
+                        edits.set_field(document, nodes[position].id, name, value)
+
+
+class Refactor:
+    def __init__(
+        self, shell: Shell, show_uses: Callable[[str, Callable[[Sources], list[Hit]]], None]
+    ) -> None:
+        self._shell = shell
+        self._workspace = shell.workspace
+        self._show_uses = show_uses
+
+    @property
+    def _document(self) -> Document:
+        if self._shell.document is None:
+            raise Refused(tr("Open a tree first."))
+        return self._shell.document
+
+    def find_key(self, key: str) -> None:
+        self._show_uses(f"bb.{key}", lambda sources: refactoring.uses_of_key(sources, key))
+
+    def find_type(self, name: str) -> None:
+        self._show_uses(name, lambda sources: refactoring.uses_of_type(sources, name))
+
+    def find_tree(self, file: str) -> None:
+        self._show_uses(file, lambda sources: refactoring.uses_of_tree(sources, file))
+
+    def find_parameter(self, name: str) -> None:
+        file = self._workspace.key(self._document)
+
+        def find(sources: Sources) -> list[Hit]:
+            return refactoring.uses_of_parameter(sources, file, name) if file in sources.trees else []
+
+        self._show_uses(f"params.{name}", find)
+
+    def keys_in_use(self) -> list[str]:
+        """The blackboard keys that the current tree's scripts and arguments name."""
+        file = self._workspace.key(self._document)
+        return refactoring.keys_used(Sources({file: self._document.tree}, self._workspace.project), file)
+
+    def rename_key(self, old: str, new: str) -> None:
+        sources, unreadable = read_sources(self._workspace)
+        sharing = refactoring.trees_sharing(sources, self._workspace.key(self._document), old)
+        others = [file for file in sources.trees if file not in sharing]
+        # A key that only this tree declares, and nothing here uses, is just being given its first name.
+        is_new = len(sharing) == 1 and len(refactoring.uses_of_key(sources, old, sharing)) < 2
+        strangers = [] if is_new else refactoring.trees_using_key(sources, old, others)
+        scope: str | None = "sharing"
+        if strangers:
+            question = tr(
+                "Trees that do not share this tree's blackboard also have a key “{key}”: {trees}. "
+                "Rename theirs too?"
+            ).format(key=old, trees=", ".join(strangers[:5]) + (", …" if strangers[5:] else ""))
+            choices = {"all": tr("Rename in every tree"), "sharing": tr("Leave theirs")}
+            scope = self._shell.dialogs.ask(tr("Rename key"), question, choices)
+        if scope is not None:
+            within = sharing if scope == "sharing" else None
+            self._apply(
+                tr("Rename key"), lambda: refactoring.rename_key(sources, old, new, within), unreadable
+            )
+
+    def rename_parameter(self, old: str, new: str) -> None:
+        file = self._workspace.key(self._document)
+        self._run(
+            tr("Rename parameter"), lambda sources: refactoring.rename_parameter(sources, file, old, new)
+        )
+
+    def rename_argument(self, type_name: str, old: str, new: str) -> None:
+        self._run(
+            tr("Rename argument"), lambda sources: refactoring.rename_argument(sources, type_name, old, new)
+        )
+
+    def rename_type(self, old: str, new: str) -> None:
+        is_bound = self._workspace.project.types[old].is_bound
+        count = self._run(
+            tr("Rename type"), lambda sources: refactoring.rename_type(sources, old, _type_name(new))
+        )
+        if is_bound and count > 1:
+            self._shell.notify(tr("Renamed. The game and the stubs must now bind “{name}”.").format(name=new))
+
+    def ask_rename_type(self, old: str) -> None:
+        new = (self._shell.dialogs.text(tr("Rename type"), tr("New name:"), old) or "").strip()
+        if new and new != old:
+            self.rename_type(old, new)
+
+    def rename_tree(self, old: Path, new: Path) -> None:
+        keys = self._workspace.key(old), self._workspace.key(new)
+        sources, unreadable = read_sources(self._workspace)
+        with self._workspace.step(tr("Rename tree")):
+            self._apply(tr("Rename tree"), lambda: refactoring.rename_tree(sources, *keys), unreadable)
+            self._workspace.move_tree(old, new)
+
+    def ask_rename_tree(self) -> None:
+        path = self._document.path
+        assert path is not None
+        name = (
+            self._shell.dialogs.text(tr("Rename tree"), tr("New name:"), self._document.title) or ""
+        ).strip()
+        if name and name != self._document.title:
+            self.rename_tree(path, path.parent / (name.removesuffix(TREE_SUFFIX) + TREE_SUFFIX))
+
+    def make_type(self) -> str | None:
+        """Turns the selected action or condition into a type of the project, and gives its name."""
+        document = self._document
+        node = document.current
+        assert node is not None
+        suggested = re.sub(r"\W+", "_", node.name.lower()).strip("_")
+        name = (
+            self._shell.dialogs.text(tr("Make a type"), tr("The new type's name:"), suggested) or ""
+        ).strip()
+        if not name:
+            return None
+        file = self._workspace.key(document)
+        sources = Sources({file: document.tree}, self._workspace.project)
+        self._apply(
+            tr("Make a type"), lambda: refactoring.make_type(sources, file, node.id, _type_name(name)), []
+        )
+        return name
+
+    def _run(self, label: str, plan: Callable[[Sources], Changes]) -> int:
+        sources, unreadable = read_sources(self._workspace)
+        return self._apply(label, lambda: plan(sources), unreadable)
+
+    def _apply(self, label: str, plan: Callable[[], Changes], unreadable: list[str]) -> int:
+        try:
+            changes = plan()
+        except NameTaken as taken:
+            reason = tr("“{name}” is already used in {file}.").format(name=taken.name, file=taken.file)
+            raise Refused(reason) from taken
+        apply_changes(self._workspace, changes, label)
+        if unreadable:
+            text = tr("These could not be read, and were left as they are: {files}")
+            self._shell.notify(text.format(files=", ".join(unreadable)), error=True)
+        elif len(changes.files) > 1:
+            self._shell.notify(tr("Updated {count} files.").format(count=len(changes.files)))
+        return len(changes)
+
+
+def _type_name(name: str) -> str:
+    if name.startswith("x-"):
+        raise Refused(tr("A type's name cannot start with “x-”."))
+    return name

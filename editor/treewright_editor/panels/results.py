@@ -1,0 +1,132 @@
+"""A list of places in the project, which leads to the one that is activated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QTableView
+
+from treewright.model import TREE_SUFFIX
+from treewright.problems import Problem
+from treewright.refactoring import Hit
+from treewright_editor import theme
+from treewright_editor.icons import icon
+
+Index = QModelIndex | QPersistentModelIndex
+_NO_PARENT = QModelIndex()
+_Role = Qt.ItemDataRole
+_LONGEST = 300
+
+
+class Place(NamedTuple):
+    file: str
+    node_id: str
+    field: str
+    line: int
+
+
+def _text(entry: Problem | Hit) -> str:
+    return entry.message if isinstance(entry, Problem) else entry.text
+
+
+def _where(entry: Problem | Hit) -> str:
+    file = entry.file.removesuffix(TREE_SUFFIX)
+    field = entry.field + (f":{entry.line}" if entry.line > 1 else "")
+    return " › ".join(filter(None, (file, entry.node_label, field)))
+
+
+class _Model(QAbstractTableModel):
+    entries: list[Problem] | list[Hit]
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 2
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        entry, is_place = self.entries[index.row()], index.column() == 1
+        if role == _Role.DisplayRole:
+            return _where(entry) if is_place else " ".join(_text(entry)[:_LONGEST].split())
+        if role == _Role.ToolTipRole:
+            return theme.plain_tooltip(f"{_text(entry)[: 4 * _LONGEST]}\n{_where(entry)}")
+        if role == _Role.ForegroundRole and is_place:
+            return theme.colour("caption")
+        if role == _Role.DecorationRole and not is_place and isinstance(entry, Problem):
+            return icon(entry.severity, entry.severity)
+        return None
+
+
+class Results(QTableView):
+    def __init__(self, go: Callable[[Place], None]) -> None:
+        super().__init__()
+        self._go = go
+        self._model = _Model(self)
+        self._model.entries = []
+        self.empty_text = ""
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(max(24, self.fontMetrics().height() + 6))
+        self.clicked.connect(self._on_click)
+
+    @property
+    def entries(self) -> list[Problem] | list[Hit]:
+        return self._model.entries
+
+    def show_entries(self, entries: list[Problem] | list[Hit], empty_text: str) -> None:
+        self.empty_text = empty_text
+        if entries != self.entries:
+            row, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+            current = self.entries[row] if row >= 0 else None
+            self._model.beginResetModel()
+            self._model.entries = entries
+            self._model.endResetModel()
+            if current is not None:
+                self.selectRow(next((n for n, entry in enumerate(entries) if entry == current), -1))
+            self.verticalScrollBar().setValue(scrolled)
+        self.viewport().update()
+
+    def activate(self, row: int) -> None:
+        entry = self.entries[row]
+        self.selectRow(row)
+        self._go(Place(entry.file, entry.node_id, entry.field, entry.line))
+
+    def step(self, by: int) -> None:
+        if self.entries:
+            row = self.currentIndex().row()
+            self.activate((row + by if row >= 0 else min(by, 0)) % len(self.entries))
+
+    def _on_click(self, index: QModelIndex) -> None:
+        if QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:
+            self.activate(index.row())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.activate(self.currentIndex().row())
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            chosen = [self.entries[index.row()] for index in self.selectionModel().selectedRows()]
+            QApplication.clipboard().setText("\n".join(f"{_where(each)}: {_text(each)}" for each in chosen))
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.setColumnWidth(0, self.viewport().width() * 62 // 100)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.entries:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.colour("caption"))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(12, 0, -12, 0), flags, self.empty_text)

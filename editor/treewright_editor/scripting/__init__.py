@@ -1,0 +1,1 @@
+"""Editing Lua: the script editor, and the condition builder for those who write none."""

@@ -1,0 +1,193 @@
+"""One row of the condition builder: field, comparison and value."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+
+from treewright.lua.literals import is_name
+from treewright_editor import theme
+from treewright_editor.i18n import tr
+from treewright_editor.scripting.conditions import (
+    COMPARISONS,
+    IS_FALSE,
+    IS_TRUE,
+    Row,
+    is_path,
+    value_to_lua,
+    value_to_text,
+)
+from treewright_editor.scripting.input import DropDown, Input, plain_label, tool_button
+from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
+from treewright_editor.scripting.vocabulary import Vocabulary
+
+_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "~=": "≠"}
+
+
+def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
+    """Lists them under their groups' headings, each with its Lua as the item's data."""
+    box.clear()
+    model = box.model()
+    assert isinstance(model, QStandardItemModel)
+    group = ""
+    for subject in offered:
+        if subject.group != group:
+            group = subject.group
+            box.addItem(f"— {group}")
+            model.item(box.count() - 1).setFlags(Qt.ItemFlag.NoItemFlags)
+        box.addItem(subject.label, subject.lua)
+        box.setItemData(box.count() - 1, theme.plain_tooltip(subject.doc), Qt.ItemDataRole.ToolTipRole)
+
+
+class OperandInput(Input):
+    """Its value is the Lua for a number, a text or a field, which is picked or typed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.combo = DropDown(editable=True)
+        self._suggestions: list[str] = []
+        self.box.addWidget(self.combo)
+        self.setFocusProxy(self.combo)
+        self.watch_typing(self.combo)
+        self.combo.editTextChanged.connect(lambda text: self.report_typed(value_to_lua(text)))
+
+    def suggest(self, values: list[str]) -> None:
+        if values != self._suggestions and not self.combo.hasFocus():
+            self._suggestions = values
+            text = self.combo.currentText()
+            self.combo.blockSignals(True)
+            self.combo.clear()
+            self.combo.addItems([value_to_text(value) for value in values])
+            self.combo.setCurrentIndex(-1)
+            self.combo.setEditText(text)
+            self.combo.blockSignals(False)
+
+    def display(self, value: str) -> None:
+        self.combo.blockSignals(True)
+        self.combo.setCurrentIndex(-1)
+        self.combo.setEditText("" if value == '""' else value_to_text(value))
+        self.combo.blockSignals(False)
+        if (line := self.combo.lineEdit()) and not self.combo.hasFocus():
+            line.setCursorPosition(0)
+
+
+class RowInput(Input):
+    def __init__(self) -> None:
+        super().__init__()
+        self.subject = DropDown()
+        self.comparison = DropDown()
+        self.operand = OperandInput()
+        self.remove_button = tool_button("close", tr("Remove this condition"))
+        self.arguments: list[OperandInput] = []
+        self._argument_lines: list[tuple[QWidget, QLabel]] = []
+        self._offered: dict[str, Subject] = {}
+        for sign in COMPARISONS:
+            self.comparison.addItem(_SIGNS.get(sign, sign), sign)
+        self.comparison.addItem(tr("is true"), IS_TRUE)
+        self.comparison.addItem(tr("is false"), IS_FALSE)
+        self.comparison.setToolTip(tr("Any value but false and nil counts as true"))
+        self._line = QHBoxLayout()
+        self._line.setSpacing(4)
+        self._line.addWidget(self.subject, 5)
+        self._line.addWidget(self.comparison)
+        self._line.addWidget(self.operand, 4)
+        self._line.addWidget(self.remove_button)
+        self.box.addLayout(self._line)
+        self.subject.activated.connect(self._choose_subject)
+        self.comparison.activated.connect(self._choose_comparison)
+        self.operand.edited.connect(lambda lua, gesture: self.report(replace(self.value, value=lua), gesture))
+
+    def inner(self) -> list[Input]:
+        return [self.operand, *self.arguments]
+
+    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+        if vocabulary != self.vocabulary or not self._offered:
+            self.vocabulary = vocabulary
+            self._offered = {subject.lua: subject for subject in subjects(vocabulary)}
+            # Where the owner's fields are not declared, they have to be typed.
+            self.subject.setEditable(not vocabulary.owner.fields)
+            if line := self.subject.lineEdit():
+                line.editingFinished.connect(self._type_subject, Qt.ConnectionType.UniqueConnection)
+            fill_with_subjects(self.subject, [*self._offered.values()])
+            if isinstance(self.value, Row):
+                self.display(self.value)
+
+    def display(self, value: Row) -> None:
+        known = self._offered.get(value.subject)
+        while self.subject.count() and self.subject.itemData(self.subject.count() - 1) not in self._offered:
+            self.subject.removeItem(self.subject.count() - 1)
+        if known is None:
+            self.subject.addItem(value.subject, value.subject)
+        self.subject.setCurrentIndex(self.subject.findData(value.subject))
+        self.subject.setToolTip(theme.plain_tooltip(f"{value.subject}\n{known.doc if known else ''}".strip()))
+        compares = value.comparison in COMPARISONS
+        self.comparison.setCurrentIndex(self.comparison.findData(value.comparison))
+        self.comparison.setFixedWidth(
+            self.fontMetrics().horizontalAdvance(self.comparison.currentText()) + 34
+        )
+        self.operand.setVisible(compares)
+        if compares:
+            self.operand.suggest(value_suggestions(value.subject, False, self.vocabulary))
+            self.operand.show_value(value.value)
+        self._display_arguments(value, (known.params if known else None) or ())
+
+    def _display_arguments(self, row: Row, names: tuple[str, ...]) -> None:
+        given = row.arguments or ()
+        count = max(len(given), len(names)) if row.arguments is not None else 0
+        while len(self.arguments) < count:
+            self._add_argument_line()
+        for number, (line, label) in enumerate(self._argument_lines):
+            line.setVisible(number < count)
+            if number < count:
+                label.setText(names[number] if number < len(names) else str(number + 1))
+                self.arguments[number].suggest(value_suggestions(row.subject, True, self.vocabulary))
+                self.arguments[number].show_value(given[number] if number < len(given) else "nil")
+
+    def _add_argument_line(self) -> None:
+        line, label, operand = QWidget(), plain_label(role="caption"), OperandInput()
+        layout = QHBoxLayout(line)
+        layout.setContentsMargins(12, 0, 28, 0)
+        layout.addWidget(label, 1)
+        layout.addWidget(operand, 2)
+        operand.edited.connect(partial(self._change_argument, len(self.arguments)))
+        self.arguments.append(operand)
+        self._argument_lines.append((line, label))
+        self.box.addWidget(line)
+
+    def _change_argument(self, number: int, lua: str, gesture: Hashable | None) -> None:
+        arguments = [*self.value.arguments, *["nil"] * (number + 1 - len(self.value.arguments))]
+        arguments[number] = lua
+        self.report(replace(self.value, arguments=tuple(arguments)), gesture)
+
+    def _pick(self, row: Row) -> None:
+        self.display(row)
+        self.report(row)
+
+    def _choose_subject(self) -> None:
+        chosen = self._offered.get(self.subject.currentData())
+        if chosen is None or chosen.lua == self.value.subject:
+            return
+        row, before = chosen.first_row(self.vocabulary), self._offered.get(self.value.subject)
+        if before is not None and before.type == chosen.type and chosen.lua != "random":
+            row = replace(row, comparison=self.value.comparison, value=self.value.value)
+        self._pick(row)
+
+    def _type_subject(self) -> None:
+        text = self.subject.currentText().strip()
+        if (listed := self.subject.findText(text)) >= 0:
+            self.subject.setCurrentIndex(listed)
+            self._choose_subject()
+        elif is_path(text):
+            self._pick(replace(self.value, subject=f"self.{text}" if is_name(text) else text, arguments=None))
+        else:
+            self.display(self.value)
+
+    def _choose_comparison(self) -> None:
+        comparison = self.comparison.currentData()
+        value = (self.value.value or "0") if comparison in COMPARISONS else ""
+        self._pick(replace(self.value, comparison=comparison, value=value))

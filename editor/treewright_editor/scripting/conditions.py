@@ -1,0 +1,94 @@
+"""A condition as rows of field, comparison and value: read from plain Lua, and written back to it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from treewright.lua.literals import KEYWORDS, lua_string
+
+IS_TRUE = "true"
+IS_FALSE = "false"
+COMPARISONS = ("<", "<=", ">", ">=", "==", "~=")
+
+_NAME = rf"(?!(?:{'|'.join(sorted(KEYWORDS))})\b)[A-Za-z_][A-Za-z0-9_]*\b"
+_STRING = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+_NUMBER = r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.])"
+_LITERAL = rf"(?:{_NUMBER}|{_STRING}|(?:true|false|nil)\b)"
+_STEPS = rf"(?:\.{_NAME}|\[{_STRING}\])*"
+_PATH = _NAME + _STEPS
+_VALUE = rf"(?:{_LITERAL}|{_PATH})"
+_CALL = rf"(?P<subject>{_PATH}(?::{_NAME})?)(?P<arguments>\(\s*(?:{_VALUE}\s*(?:,\s*{_VALUE}\s*)*)?\))?"
+_ROW = re.compile(
+    rf"\s*(?P<open>\(\s*)?(?P<negated>not\s+)?{_CALL}"
+    rf"(?:\s*(?P<comparison><=|>=|==|~=|<|>)\s*(?P<value>{_VALUE}))?(?(open)\s*\))"
+    r"\s*(?:\b(?P<joint>and|or)\b|\Z)"
+)
+_SCRIPT_VALUE = re.compile(rf"(?:self|bb|shared|args|params|state|data|now|dt)\b{_STEPS}")
+
+
+@dataclass(frozen=True)
+class Row:
+    # Everything here is Lua text. `arguments` is None unless the subject is called.
+    subject: str
+    comparison: str = IS_TRUE
+    value: str = ""
+    arguments: tuple[str, ...] | None = None
+
+    def __str__(self) -> str:
+        subject = self.subject + ("" if self.arguments is None else f"({', '.join(self.arguments)})")
+        if self.comparison in COMPARISONS:
+            return f"{subject} {self.comparison} {self.value}"
+        return subject if self.comparison == IS_TRUE else f"not {subject}"
+
+
+@dataclass(frozen=True)
+class Condition:
+    rows: tuple[Row, ...] = ()
+    joint: str = "and"
+
+    def __str__(self) -> str:
+        return f" {self.joint} ".join(map(str, self.rows))
+
+
+def read_condition(source: str) -> Condition | None:
+    """None unless rows can say all that the source says, comments included."""
+    source = re.sub(r"\A\s*return\b(?=\s*\S)", "", source).strip()
+    rows: list[Row] = []
+    joints = set()
+    position = 0
+    while source:
+        match = _ROW.match(source, position)
+        # Lua reads `not a < b` as `(not a) < b`, which no row means.
+        if match is None or (match["negated"] and match["comparison"]):
+            return None
+        arguments = tuple(re.findall(_VALUE, match["arguments"])) if match["arguments"] else None
+        if ":" in re.sub(_STRING, "", match["subject"]) and arguments is None:
+            return None
+        comparison = match["comparison"] or (IS_FALSE if match["negated"] else IS_TRUE)
+        rows.append(Row(match["subject"], comparison, match["value"] or "", arguments))
+        if not match["joint"]:
+            break
+        joints.add(match["joint"])
+        position = match.end()
+    return None if len(joints) > 1 else Condition(tuple(rows), joints.pop() if joints else "and")
+
+
+def is_path(text: str) -> bool:
+    return re.fullmatch(_PATH, text) is not None
+
+
+def value_to_lua(typed: str) -> str:
+    """What someone means who types this as a value: a number, a field, or else just that text."""
+    text = typed.strip()
+    if re.fullmatch(_LITERAL, text) or _SCRIPT_VALUE.fullmatch(text):
+        return text
+    # The game's constants, such as Team.RED, keep their meaning.
+    return text if is_path(text) and "." in text else lua_string(typed)
+
+
+def value_to_text(lua: str) -> str:
+    """A value as it is shown: a string loses its quotes where that cannot mislead."""
+    inner = lua[1:-1]
+    plain = re.fullmatch(_STRING, lua) and inner and value_to_lua(inner) == f'"{inner}"'
+    return inner if plain else lua

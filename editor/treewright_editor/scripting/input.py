@@ -1,0 +1,151 @@
+"""What every editing widget of the panels has in common."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from treewright.problems import Problem
+from treewright_editor.document.operations import same_value
+from treewright_editor.icons import icon
+from treewright_editor.scripting.vocabulary import Vocabulary
+
+# Typing that goes on after a rest this long, in seconds, is an undo step of its own.
+TYPING_PAUSE = 2.0
+_NOTHING = object()
+
+
+class Input(QWidget):
+    """Shows one value, and reports each change that the user makes to it.
+
+    Being shown the value that it last reported does nothing, so a refresh never disturbs typing.
+    """
+
+    # The new value, and a gesture: edits with the same one belong in one undo step. None for a click.
+    edited = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.value: Any = _NOTHING
+        self.vocabulary = Vocabulary()
+        self.box = QVBoxLayout(self)
+        self.box.setContentsMargins(0, 0, 0, 0)
+        self.box.setSpacing(4)
+        self._gesture = object()
+        self._typed_at = 0.0
+
+    def show_value(self, value: Any) -> None:
+        if not same_value(value, self.value):
+            self.value = value
+            self._gesture = object()
+            self.display(value)
+
+    def display(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def inner(self) -> list[Input]:
+        """The inputs that this one is made of."""
+        return []
+
+    def forget(self) -> None:
+        """The next value belongs to something else: show it afresh even if it is equal."""
+        self.value = _NOTHING
+        for part in self.inner():
+            part.forget()
+
+    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        for part in self.inner():
+            part.set_vocabulary(vocabulary)
+
+    def show_problems(self, problems: list[Problem]) -> list[Problem]:
+        """Returns those that are still to be written under it."""
+        return problems
+
+    def focus(self, part: str = "", line: int = 0) -> None:
+        self.setFocus()
+
+    def accessory(self) -> QWidget | None:
+        """A button that belongs beside the label."""
+        return None
+
+    def report(self, value: Any, gesture: Hashable | None = None) -> None:
+        if not same_value(value, self.value):
+            self.value = value
+            self.edited.emit(value, gesture)
+
+    def report_typed(self, value: Any) -> None:
+        if time.monotonic() - self._typed_at > TYPING_PAUSE:
+            self._gesture = object()
+        self.report(value, self._gesture)
+        self._typed_at = time.monotonic()
+
+    def watch_typing(self, widget: QWidget) -> None:
+        """Undo in this widget is the document's, and coming back to it begins a new undo step."""
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self._gesture = object()
+        elif isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                event.ignore()
+                return True
+        return False
+
+
+class DropDown(QComboBox):
+    """As narrow as it has to be, and deaf to a wheel that is scrolling its panel."""
+
+    def __init__(self, editable: bool = False) -> None:
+        super().__init__()
+        self.setEditable(editable)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(2)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(20)
+        if editable and (completer := self.completer()):
+            # Inline completion would report half-typed words as whole ones.
+            completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseSensitive)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 32, 480))
+        super().showPopup()
+
+
+def tool_button(name: str, tip: str, run: Callable[[], object] | None = None, text: str = "") -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon(name, "caption"))
+    button.setIconSize(QSize(14, 14))
+    button.setMinimumSize(24, 24)
+    button.setToolTip(tip)
+    button.setAccessibleName(text or tip)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    if text:
+        button.setText(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if run is not None:
+        button.clicked.connect(lambda: run())
+    return button
+
+
+def plain_label(text: str = "", role: str = "") -> QLabel:
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    label.setProperty("role", role)
+    # A long word must not widen the panel.
+    label.setMinimumWidth(1)
+    return label

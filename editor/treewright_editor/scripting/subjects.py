@@ -1,0 +1,90 @@
+"""What the condition builder's drop-downs offer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from treewright.lua.literals import lua_index, lua_string
+from treewright.model import Json
+from treewright_editor.i18n import tr
+from treewright_editor.scripting.conditions import IS_TRUE, Row
+from treewright_editor.scripting.vocabulary import Vocabulary
+
+_EVENT = "event"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something that a row can ask about."""
+
+    group: str
+    label: str
+    lua: str
+    type: str = "any"
+    doc: str = ""
+    # The names of its parameters, if it is called.
+    params: tuple[str, ...] | None = None
+
+    def first_row(self, words: Vocabulary) -> Row:
+        arguments = None if self.params is None else tuple(self._guess(name, words) for name in self.params)
+        if self.type in ("number", "integer"):
+            return Row(self.lua, "<", "0.5" if self.lua == "random" else "0", arguments)
+        if self.type in ("string", "choice", "key"):
+            return Row(self.lua, "==", '""', arguments)
+        return Row(self.lua, IS_TRUE, "", arguments)
+
+    def _guess(self, param: str, words: Vocabulary) -> str:
+        if self.lua == _EVENT:
+            return lua_string(next(iter(words.events), ""))
+        if param in words.blackboard:
+            return lua_index("bb", param)
+        return lua_index("self", param) if param in words.owner.fields else "nil"
+
+
+def type_of(value: Json) -> str:
+    return {bool: "boolean", int: "number", float: "number", str: "string"}.get(type(value), "any")
+
+
+def subjects(words: Vocabulary) -> list[Subject]:
+    owner = tr("Owner")
+    found = [Subject(owner, n, lua_index("self", n), m.type, m.doc) for n, m in words.owner.fields.items()]
+    found += [
+        Subject(owner, name, f"self:{name}", method.type, method.doc, method.params)
+        for name, method in words.owner.methods.items()
+    ]
+    found += [
+        Subject(tr("Blackboard"), f"bb.{key}", lua_index("bb", key), type_of(value))
+        for key, value in words.blackboard.items()
+    ]
+    declared = (("params", tr("Parameters"), words.params), ("args", tr("Arguments"), words.args))
+    for table, group, specs in declared:
+        found += [
+            Subject(group, f"{table}.{n}", lua_index(table, n), s.type, s.doc) for n, s in specs.items()
+        ]
+    other = tr("Other")
+    return [
+        *found,
+        Subject(other, tr("event"), _EVENT, "boolean", tr("Whether this tick has the event"), ("name",)),
+        Subject(other, tr("chance"), "random", "number", tr("A new random number from 0 to 1"), ()),
+        Subject(other, tr("time"), "now", "number", tr("Seconds since the agent began")),
+    ]
+
+
+def value_suggestions(subject: str, argument: bool, words: Vocabulary) -> list[str]:
+    """Lua values worth offering beside this subject, or as its argument."""
+    if argument and subject == _EVENT:
+        return [lua_string(name) for name in words.events]
+    known = subjects(words)
+    wanted = "any" if argument else next((s.type for s in known if s.lua == subject), "any")
+    family = {"integer": "number", "choice": "string", "key": "string"}
+    fitting = (family.get(wanted, wanted), "any")
+    specs = {lua_index("params", n): s for n, s in words.params.items()}
+    specs |= {lua_index("args", n): s for n, s in words.args.items()}
+    choices = specs[subject].choices if subject in specs else ()
+    return [lua_string(choice) for choice in choices if isinstance(choice, str)] + [
+        s.lua
+        for s in known
+        if s.params is None
+        and s.lua != subject
+        and (wanted == "any" or family.get(s.type, s.type) in fitting)
+    ]

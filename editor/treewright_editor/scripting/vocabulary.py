@@ -1,0 +1,171 @@
+"""The names that a script can use, and which of them fit at the cursor."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from treewright.lua.literals import KEYWORDS, is_name, lua_index, lua_string
+from treewright.model import ArgSpec, Json, Tree
+from treewright.nodetypes import show_argument
+from treewright.project import DEFAULT_LUA, Owner, Project
+from treewright.worlds.info import declared_events, declared_owner
+from treewright_editor.i18n import tr, translatable
+from treewright_editor.scripting.tokens import code_only, tokens
+
+SCRIPT_NAMES = {
+    "self": translatable("The creature that this tree drives"),
+    "bb": translatable("This agent's blackboard"),
+    "shared": translatable("A table that many agents may share"),
+    "args": translatable("This node's arguments"),
+    "params": translatable("This tree's parameters"),
+    "state": translatable("A table for this node, empty at each entry"),
+    "dt": translatable("Seconds since the last tick"),
+    "now": translatable("Seconds since the agent began"),
+    "event": translatable("The data of this tick's last such event, or nil"),
+    "events": translatable("A list of this tick's such events"),
+    "send": translatable("Sends an event to this same agent"),
+    "request": translatable("Asks the game to do something"),
+    "random": translatable("The agent's own random numbers"),
+    "SUCCESS": translatable("The node is done"),
+    "FAILURE": translatable("The node cannot do its job"),
+    "RUNNING": translatable("The node goes on at the next tick"),
+    "status": translatable("How the node ended: success, failure or aborted"),
+    "data": translatable("The event's data"),
+    "children": translatable("A control type's children"),
+}
+_ONLY_IN = {"status": "on_exit", "data": "handler", "children": "control"}
+_SIGNATURES = {
+    "event": "(name)",
+    "events": "(name)",
+    "send": "(name, data, delay)",
+    "request": "(name, data)",
+    "random": "(m, n)",
+}
+_LIBRARIES = {
+    "math": "abs acos asin atan ceil cos deg exp floor fmod huge log max min modf pi rad sin sqrt tan",
+    "string": "byte char find format gmatch gsub len lower match rep reverse sub upper",
+    "table": "concat insert remove sort",
+    "children": "abort count tick",
+}
+_STANDARD = "assert error ipairs math next pairs pcall print select string table tonumber tostring type"
+_EVENT_CALL = re.compile(r"""\b(?:events?|send)\s*\(?\s*["']([^"'\n]*)$""")
+_MEMBER = re.compile(r"(?<![\w.:])([A-Za-z_]\w*)([.:])(\w*)$")
+_WORD = re.compile(r"(?<![\w.:])\w*$|(?<=\.\.)\w*$")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    blackboard: dict[str, Json] = field(default_factory=dict)
+    params: dict[str, ArgSpec] = field(default_factory=dict)
+    args: dict[str, ArgSpec] = field(default_factory=dict)
+    modules: tuple[str, ...] = ()
+    globals: tuple[str, ...] = ()
+    events: dict[str, str] = field(default_factory=dict)
+    owner: Owner = field(default_factory=Owner)
+    lua: tuple[str, ...] = (DEFAULT_LUA,)
+
+
+def vocabulary_for(
+    project: Project, tree: Tree | None = None, args: dict[str, ArgSpec] | None = None
+) -> Vocabulary:
+    tree = tree or Tree()
+    return Vocabulary(
+        dict(tree.blackboard),
+        dict(tree.params),
+        dict(args or {}),
+        tuple(project.modules),
+        project.globals,
+        dict.fromkeys(tree.handlers, "") | (declared_events(project) or {}),
+        declared_owner(project) or Owner(),
+        project.lua,
+    )
+
+
+@dataclass(frozen=True)
+class Completion:
+    label: str
+    doc: str
+    # `text` takes the place of so many characters before the cursor, which then steps `back`.
+    text: str
+    replaces: int
+    back: int = 0
+
+
+def completions(before: str, role: str, words: Vocabulary, asked: bool = False) -> list[Completion]:
+    """What may follow the text before the cursor. Unless `asked`, a finished word is left alone."""
+    line = before.rpartition("\n")[2]
+    last = [*tokens(before + " ")][-1:]
+    if last and last[0].lastgroup in ("comment", "string") and last[0].end() > len(before):
+        call = _EVENT_CALL.search(line) if last[0].lastgroup == "string" else None
+        if call is None:
+            return []
+        typed = call[1]
+        offers = {name: _plain(lua_string(name)[1:-1], doc, typed) for name, doc in words.events.items()}
+    elif member := _MEMBER.search(line):
+        typed = member[3]
+        offers = _members(member[1], member[2], typed, words, before)
+    elif (word := _WORD.search(line)) and (word[0] or asked) and not word[0][:1].isdigit():
+        typed = word[0]
+        offers = _names(typed, role, words, before)
+    else:
+        return []
+    if typed in offers and offers[typed].text == typed and not asked:
+        return []
+    # A bare word may be a new local's, so only its beginning counts; after a dot any part does.
+    folded = typed.casefold()
+    starting = [name for name in offers if name.casefold().startswith(folded)]
+    inside = [name for name in offers if folded in name.casefold() and name not in starting]
+    return [offers[name] for name in starting + (inside if _MEMBER.search(line) else [])]
+
+
+def _plain(name: str, doc: str, typed: str) -> Completion:
+    return Completion(name, doc, name, len(typed))
+
+
+def _call(name: str, signature: str, doc: str, typed: str) -> Completion:
+    return Completion(name + signature, doc, name + "()", len(typed), back=int(signature != "()"))
+
+
+def _members(table: str, mark: str, typed: str, words: Vocabulary, before: str) -> dict[str, Completion]:
+    if mark == ":":
+        methods = words.owner.methods if table == "self" else {}
+        return {name: _call(name, f"({', '.join(m.params)})", m.doc, typed) for name, m in methods.items()}
+    declared = {
+        "self": {name: member.doc or member.type for name, member in words.owner.fields.items()},
+        "bb": {key: "" if v is None else f"= {show_argument(v)}" for key, v in words.blackboard.items()},
+        "params": {name: spec.doc or spec.type for name, spec in words.params.items()},
+        "args": {name: spec.doc or spec.type for name, spec in words.args.items()},
+    }.get(table) or dict.fromkeys(_LIBRARIES.get(table, "").split(), "")
+    earlier = code_only(before[: len(before) - len(typed)])
+    seen = re.findall(rf"(?<![\w.]){re.escape(table)}\.([A-Za-z_]\w*)", earlier)
+    offers = {}
+    for name, doc in (declared | {name: "" for name in seen if name not in declared}).items():
+        # A key that is no Lua name needs brackets in place of the dot.
+        bracketed = Completion(name, doc, lua_index("", name), len(typed) + 1)
+        offers[name] = _plain(name, doc, typed) if is_name(name) else bracketed
+    if table == "self":
+        for name, method in _members(table, ":", typed, words, before).items():
+            colon = Completion(method.label, method.doc, ":" + method.text, len(typed) + 1, method.back)
+            offers.setdefault(name, colon)
+    return offers
+
+
+def _names(typed: str, role: str, words: Vocabulary, before: str) -> dict[str, Completion]:
+    offers = {}
+    for name, doc in SCRIPT_NAMES.items():
+        if name in _SIGNATURES:
+            offers[name] = _call(name, _SIGNATURES[name], tr(doc), typed)
+        elif _ONLY_IN.get(name, role) == role:
+            offers[name] = _plain(name, tr(doc), typed)
+    earlier = code_only(before[: len(before) - len(typed)])
+    own = re.findall(r"(?<![\w.:])[A-Za-z_]\w*", earlier)
+    groups = (
+        (words.modules, tr("Module")),
+        (words.globals, tr("The game's global")),
+        ((*sorted(KEYWORDS), *_STANDARD.split(), *own), ""),
+    )
+    for names, doc in groups:
+        for name in names:
+            offers.setdefault(name, _plain(name, doc, typed))
+    return offers

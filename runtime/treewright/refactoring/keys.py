@@ -1,0 +1,136 @@
+"""The uses of a blackboard key."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from treewright.lua.literals import lua_string
+from treewright.lua.script import MemberUse
+from treewright.model import Lua, Node, Tree
+from treewright.refactoring.members import member_uses, members_of, renamed
+from treewright.refactoring.sources import (
+    PROJECT,
+    Changes,
+    Hit,
+    Holder,
+    NameTaken,
+    Path,
+    Sources,
+    rekeyed,
+    scripts,
+)
+
+
+class _Use(NamedTuple):
+    holder: Holder
+    path: Path
+    # A script with its `members`, or else an argument that names the key.
+    value: Any
+    members: list[MemberUse]
+
+
+def _uses_in(sources: Sources, holder: Holder, key: str) -> Iterator[_Use]:
+    for path, source, role in scripts(holder.model):
+        if key in source and (members := member_uses(source, role, "bb", key)):
+            yield _Use(holder, path, source, members)
+    for path, value, spec in sources.arguments(holder):
+        if spec is not None and spec.type == "key":
+            is_quoted = isinstance(value, Lua) and value.source.strip() in (lua_string(key), f"'{key}'")
+            if value == key or is_quoted:
+                yield _Use(holder, path, value, [])
+
+
+def _holders(sources: Sources, within: Collection[str] | None) -> Iterator[Holder]:
+    for file in sources.trees:
+        if within is None or file in within:
+            yield from sources.holders(file)
+
+
+def _type_uses(sources: Sources, key: str, within: Collection[str] | None) -> list[_Use]:
+    uses = [use for holder in sources.holders(PROJECT) for use in _uses_in(sources, holder, key)]
+    if within is None or not uses:
+        return uses
+    types = {node.type for file in within for node in sources.trees[file].walk()}
+    return [use for use in uses if use.path[1] in types]
+
+
+def uses_of_key(sources: Sources, key: str, within: Collection[str] | None = None) -> list[Hit]:
+    hits = []
+    for holder in _holders(sources, within):
+        if isinstance(holder.model, Tree) and key in holder.model.blackboard:
+            hits.append(holder.hit(("blackboard", key), key))
+        for use in _uses_in(sources, holder, key):
+            hits += _hits(use, key)
+    return hits + [hit for use in _type_uses(sources, key, within) for hit in _hits(use, key)]
+
+
+def trees_using_key(sources: Sources, key: str, among: Iterable[str]) -> list[str]:
+    return [
+        file
+        for file in among
+        if key in sources.trees[file].blackboard
+        or any(next(_uses_in(sources, holder, key), None) for holder in sources.holders(file))
+    ]
+
+
+def keys_used(sources: Sources, file: str) -> list[str]:
+    """The keys that one tree's own scripts and arguments name, declared or not."""
+    keys = set()
+    for holder in sources.holders(file):
+        for _, source, role in scripts(holder.model):
+            keys |= {use.key for use in members_of(source, role, "bb")}
+        for _, value, spec in sources.arguments(holder):
+            if spec is not None and spec.type == "key" and isinstance(value, str) and value:
+                keys.add(value)
+    return sorted(keys)
+
+
+def _hits(use: _Use, key: str) -> list[Hit]:
+    lines = dict.fromkeys(member.line for member in use.members)
+    return [use.holder.hit(use.path, use.value, line) for line in lines] or [use.holder.hit(use.path, key)]
+
+
+def trees_sharing(sources: Sources, file: str, key: str) -> set[str]:
+    """The trees that must agree with this one on the key: through subtrees, or a type that uses it."""
+    binding = {use.path[1] for use in _type_uses(sources, key, None)}
+    links: dict[object, set[object]] = {}
+    for user, tree in sources.trees.items():
+        for node in tree.walk():
+            if node.tree or node.type in binding:
+                other = sources.resolve(user, node.tree) if node.tree else (PROJECT, node.type)
+                links.setdefault(user, set()).add(other)
+                links.setdefault(other, set()).add(user)
+    reached: set[object] = {file}
+    pending: list[object] = [file]
+    while pending:
+        fresh = links.get(pending.pop(), set()) - reached
+        reached |= fresh
+        pending += fresh
+    return {each for each in sources.trees if each in reached}
+
+
+def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | None = None) -> Changes:
+    """Raises NameTaken rather than merge two keys. `within` limits it to some trees and their types."""
+    changes = Changes()
+    uses = _type_uses(sources, old, within)
+    clashes = {use.holder.file for use in _type_uses(sources, new, within)}
+    for holder in _holders(sources, within):
+        model = holder.model
+        uses += _uses_in(sources, holder, old)
+        declared = {} if isinstance(model, Node) else model.blackboard
+        if old in declared:
+            changes.set(holder, ("blackboard",), rekeyed(declared, old, new))
+        if new in declared or next(_uses_in(sources, holder, new), None):
+            clashes.add(holder.file)
+    for use in uses:
+        given = Lua(lua_string(new)) if isinstance(use.value, Lua) else new
+        changes.set(use.holder, use.path, renamed(use.value, use.members, new) if use.members else given)
+    for file in sorted(clashes):
+        if (
+            file in changes.files
+            or file == PROJECT
+            or trees_sharing(sources, file, old) & changes.files.keys()
+        ):
+            raise NameTaken(new, file)
+    return changes

@@ -1,0 +1,67 @@
+"""Finding and renaming `bb.key`, `args.name` and their like in one script."""
+
+from __future__ import annotations
+
+import re
+
+from treewright.lua.literals import is_name, lua_string
+from treewright.lua.script import MemberUse, Role
+from treewright.refactoring.sources import Changes, Holder, Path, scripts
+
+_TEXT = r"""--\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\n]*|\[(=*)\[.*?(?:\]\2\]|\Z)
+    |"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_MEMBER = r"""(?P<base>(?<![\w:])(?<![^.]\.)[A-Za-z_]\w*)\s*
+    (?:\.\s*(?P<dotted>[A-Za-z_]\w*)|\[\s*(?P<quoted>"[^"\\\n]*"|'[^'\\\n]*')\s*\])"""
+_TEXT_OR_MEMBER = re.compile(f"{_TEXT}|{_MEMBER}", re.DOTALL | re.VERBOSE | re.ASCII)
+
+
+def member_uses(source: str, role: Role, table: str, key: str) -> list[MemberUse]:
+    return [use for use in members_of(source, role, table) if use.key == key] if key in source else []
+
+
+def members_of(source: str, role: Role, table: str) -> list[MemberUse]:
+    """In order of position. Strings, comments and a local of the table's name are not uses."""
+    if table not in source:
+        return []
+    from treewright.lua.analysis import analyse
+
+    script = analyse(source, role)
+    members = script.members if script.parsed else _by_looks(source)
+    return sorted((use for use in members if use.base == table), key=lambda use: use.start)
+
+
+def _by_looks(source: str) -> list[MemberUse]:
+    """A half-written script must not keep the old name, to surprise whoever finishes it."""
+    uses = []
+    for match in _TEXT_OR_MEMBER.finditer(source):
+        if match["base"]:
+            start, end = match.span("dotted" if match["dotted"] else "quoted")
+            key = match["dotted"] or match["quoted"][1:-1]
+            uses.append(MemberUse(match["base"], key, source.count("\n", 0, start) + 1, start, end, "read"))
+    return uses
+
+
+def renamed(source: str, uses: list[MemberUse], new: str) -> str:
+    for use in reversed(uses):
+        before, after = source[: use.start], source[use.end :]
+        if source[use.start] in "\"'[":
+            source = before + lua_string(new) + after
+        elif is_name(new):
+            source = before + new + after
+        else:
+            mark = before.rindex(":" if use.how == "method" else ".")
+            source = f"{before[:mark]}[{before[mark + 1 :]}{lua_string(new)}]"
+            if use.how == "method":
+                # Without the colon, the table has to be passed by hand.
+                comma = "" if re.match(r"\s*\(\s*\)", after) else ", "
+                after = re.sub(r"\A\s*\(", f"({use.base}{comma}", after)
+            source += after
+    return source
+
+
+def rename_members(
+    changes: Changes, holder: Holder, table: str, old: str, new: str, under: Path = ()
+) -> None:
+    for path, source, role in scripts(holder.model):
+        if path[: len(under)] == under and (uses := member_uses(source, role, table, old)):
+            changes.set(holder, path, renamed(source, uses, new))

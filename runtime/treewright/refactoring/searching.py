@@ -1,0 +1,54 @@
+"""Text search through all that a project's files hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from treewright.model import Lua, Node, Tree
+from treewright.nodetypes import show_argument
+from treewright.refactoring.sources import Hit, Holder, Path, Sources, scripts
+
+
+def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
+    """A hit for each line that holds the text, and for the node whose id it is."""
+    fold = str if match_case else str.casefold
+    wanted = fold(text)
+    hits: list[Hit] = []
+    for holder in sources.holders() if text else ():
+        if isinstance(holder.model, Node) and holder.model.id == text:
+            hits.append(holder.hit(("id",), text))
+        for path, value in _texts(sources, holder):
+            if wanted in fold(value):
+                lines = enumerate(fold(value).split("\n"), 1)
+                hits += [holder.hit(path, value, number) for number, line in lines if wanted in line]
+    return hits
+
+
+def _texts(sources: Sources, holder: Holder) -> Iterator[tuple[Path, str]]:
+    model = holder.model
+    yield ("name",), model.name
+    yield ("note",), model.note
+    if isinstance(model, Node):
+        yield ("type",), model.type
+        yield ("tree",), model.tree
+        for name, value in model.args.items():
+            if not isinstance(value, Lua):
+                yield ("args", name), f"{name} = {show_argument(value)}"
+        for index, transition in enumerate(model.transitions):
+            yield ("transitions", index, "event"), transition.event
+    elif isinstance(model, Tree):
+        for key, value in model.blackboard.items():
+            yield ("blackboard", key), key if value is None else f"{key} = {show_argument(value)}"
+        yield from ((("params", name), f"{name} {spec.doc}") for name, spec in model.params.items())
+        yield from ((("handlers", event), event) for event in model.handlers)
+        yield from ((("layout",), frame.text) for frame in model.layout.frames)
+    else:
+        for name, node_type in model.types.items():
+            yield ("types", name), name
+            yield from (
+                (("types", name, key), getattr(node_type, key)) for key in ("title", "caption", "doc")
+            )
+            yield from ((("types", name, "args", arg), arg) for arg in node_type.args)
+        yield from ((("drivers", role), f"{role} = {path}") for role, path in model.drivers.items())
+    for path, source, _ in scripts(model):
+        yield path, source

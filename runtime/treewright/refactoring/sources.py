@@ -1,0 +1,168 @@
+"""A project's trees, the places in them that hold a name, and changes to those places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
+
+from treewright.bundle import Bundle
+from treewright.lua.script import Role
+from treewright.model import ArgSpec, Lua, Node, Tree
+from treewright.project import PROJECT_FILE, Project
+
+# The `file` of what is in the project's own file, and the `position` of what is in no node.
+PROJECT = PROJECT_FILE
+TREE = -1
+
+_TYPE_SCRIPTS = {
+    "precondition": Role.VALUE,
+    "on_enter": Role.BLOCK,
+    "update": Role.BLOCK,
+    "test": Role.VALUE,
+    "on_exit": Role.BLOCK,
+}
+_NODE_SCRIPTS = _TYPE_SCRIPTS | {"score": Role.VALUE}
+Value = TypeVar("Value")
+Path = tuple[str | int, ...]
+
+
+class NameTaken(ValueError):
+    """The new name already means something else, in `file`."""
+
+    def __init__(self, name: str, file: str) -> None:
+        super().__init__(f'"{name}" is already used in {file}')
+        self.name, self.file = name, file
+
+
+class Hit(NamedTuple):
+    file: str
+    node_id: str
+    node_label: str
+    # As in a Problem: "update", "args.key", "handlers.hit", "types.cast.update".
+    field: str
+    line: int
+    text: str
+
+
+class Holder(NamedTuple):
+    """A node, by its position in `Tree.walk`; or else a tree, or the project."""
+
+    file: str
+    position: int
+    model: Any
+
+    def hit(self, path: Path, text: str, line: int = 0) -> Hit:
+        node = self.model if isinstance(self.model, Node) else None
+        in_lua = path[-1] == "source" and len(path) > 2
+        # Fields count transitions from 1.
+        steps = [step if isinstance(step, str) else str(step + 1) for step in path]
+        name = ".".join(steps[:-1] if in_lua else steps)
+        shown = text.split("\n")[line - 1].strip() if line else text
+        return Hit(self.file, node.id if node else "", node.label if node else "", name, line, shown)
+
+
+class Sources:
+    def __init__(self, trees: Mapping[str, Tree], project: Project) -> None:
+        """`trees` are by key: their paths from the project's folder."""
+        self.trees, self.project = trees, project
+        self.resolve = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
+
+    def nodes(self, file: str) -> Iterator[Holder]:
+        return (Holder(file, position, node) for position, node in enumerate(self.trees[file].walk()))
+
+    def holders(self, file: str | None = None) -> Iterator[Holder]:
+        """All that one file holds, or else all that there is."""
+        if file is None:
+            for each in (*self.trees, PROJECT):
+                yield from self.holders(each)
+        elif file == PROJECT:
+            yield Holder(PROJECT, TREE, self.project)
+        else:
+            yield Holder(file, TREE, self.trees[file])
+            yield from self.nodes(file)
+
+    def subtree_of(self, holder: Holder) -> str | None:
+        node = holder.model
+        return self.resolve(holder.file, node.tree) if isinstance(node, Node) and node.tree else None
+
+    def arguments(self, holder: Holder) -> Iterator[tuple[Path, Any, ArgSpec | None]]:
+        """Each argument and default, with its declaration."""
+        model = holder.model
+        if not isinstance(model, Node):
+            for path, spec in _declarations(model):
+                yield (*path, "default"), spec.default, spec
+        elif model.args:
+            inner = self.trees.get(self.subtree_of(holder) or "") if model.type == "subtree" else None
+            node_type = self.project.node_type(model.type)
+            specs = inner.params if inner else node_type.args if node_type else {}
+            for name, value in model.args.items():
+                yield ("args", name), value, specs.get(name)
+
+
+def _declarations(model: Tree | Project) -> Iterator[tuple[Path, ArgSpec]]:
+    if isinstance(model, Tree):
+        yield from ((("params", name), spec) for name, spec in model.params.items())
+    else:
+        for type_name, node_type in model.types.items():
+            yield from ((("types", type_name, "args", name), spec) for name, spec in node_type.args.items())
+
+
+def scripts(model: Node | Tree | Project) -> list[tuple[Path, str, Role]]:
+    """Each script and Lua argument."""
+    found: list[tuple[Path, str, Role]]
+    if isinstance(model, Node):
+        found = [((key,), text, role) for key, role in _NODE_SCRIPTS.items() if (text := getattr(model, key))]
+        for name, value in model.args.items():
+            if isinstance(value, Lua):
+                found.append((("args", name, "source"), value.source, Role.VALUE))
+        for index, transition in enumerate(model.transitions):
+            found.append((("transitions", index, "when"), transition.when, Role.VALUE))
+            found.append((("transitions", index, "action"), transition.action, Role.BLOCK))
+        return found
+    if isinstance(model, Tree):
+        found = [(("handlers", event), text, Role.BLOCK) for event, text in model.handlers.items()]
+    else:
+        found = [
+            (("types", name, key), getattr(node_type, key), role)
+            for name, node_type in model.types.items()
+            for key, role in _TYPE_SCRIPTS.items()
+        ]
+    return found + [
+        ((*path, "default", "source"), spec.default.source, Role.VALUE)
+        for path, spec in _declarations(model)
+        if isinstance(spec.default, Lua)
+    ]
+
+
+@dataclass
+class Changes:
+    # New values of attributes, by file and then by position.
+    files: dict[str, dict[int, dict[str, Any]]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return sum(len(values) for holders in self.files.values() for values in holders.values())
+
+    def get(self, holder: Holder, name: str) -> Any:
+        """An attribute as it will be."""
+        return self.files.get(holder.file, {}).get(holder.position, {}).get(name, getattr(holder.model, name))
+
+    def set(self, holder: Holder, path: Path, value: Any) -> None:
+        name = str(path[0])
+        changed = _with(self.get(holder, name), path[1:], value)
+        self.files.setdefault(holder.file, {}).setdefault(holder.position, {})[name] = changed
+
+
+def _with(old: Any, path: Path, value: Any) -> Any:
+    if not path:
+        return value
+    step, rest = path[0], path[1:]
+    if isinstance(old, dict | list):
+        copy: Any = old.copy()
+        copy[step] = _with(copy[step], rest, value) if rest else value
+        return copy
+    return replace(old, **{str(step): _with(getattr(old, str(step)), rest, value)})
+
+
+def rekeyed(entries: Mapping[str, Value], old: str, new: str) -> dict[str, Value]:
+    return {new if key == old else key: value for key, value in entries.items()}
