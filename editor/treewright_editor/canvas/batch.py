@@ -1,0 +1,132 @@
+"""A spatial index of cards, and the wires between them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from treewright_editor.canvas.cards import Box, Card, union
+
+_CHUNK = 96
+# A bus runs this far before the nearest child. A child with less room than that gets a curve instead.
+BUS_GAP = 22
+_LEAST_GAP = 16
+# The broadest that a card can be from its centre, with what is drawn around it.
+_REACH = 150
+
+
+@dataclass(slots=True)
+class Chunk:
+    """Cards that are neighbours in run order, and so mostly on the canvas too."""
+
+    cards: Sequence[Card]
+    bounds: Box
+    # What the painter has prepared for drawing these cards in a few calls.
+    prepared: dict[Hashable, Any] = field(default_factory=dict)
+
+
+def wire_points(card: Card, du: float = 0, dv: float = 0, parent_shift: bool = False) -> list[tuple[float, float]]:
+    """The wire into a card: four corners, or two ends for a curve. One end may be shifted by a drag."""
+    parent = card.parent
+    assert parent is not None
+    start, end = (parent.u, parent.v + parent.hv), (card.u, card.v - card.hv)
+    if parent_shift:
+        start = (start[0] + du, start[1] + dv)
+    else:
+        end = (end[0] + du, end[1] + dv)
+    if end[1] - start[1] < _LEAST_GAP:
+        return [start, end]
+    bus = max(end[1] - BUS_GAP, (start[1] + end[1]) / 2)
+    if parent.bus and start[1] < parent.bus[0] < bus:
+        bus = parent.bus[0]
+    return [start, (start[0], bus), (end[0], bus), end]
+
+
+class Batch:
+    """A packed R-tree of two levels, which is quick to build anew after each edit.
+
+    It holds either the cards at rest or those that are being dragged, and only the wires among them.
+    """
+
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self.cards = cards
+        # Cards whose wires are curves, because they are not beyond their parents.
+        self.strays: list[Card] = []
+        self.chunks = [self._chunk(cards[at : at + _CHUNK]) for at in range(0, len(cards), _CHUNK)]
+        self.bounds = union(chunk.bounds for chunk in self.chunks) if cards else Box(0, 0, 0, 0)
+
+    def _chunk(self, cards: Sequence[Card]) -> Chunk:
+        across = [card.u for card in cards]
+        along = [card.v for card in cards]
+        for card in cards:
+            if card.children:
+                self._lay_bus(card)
+                if card.bus:
+                    along.append(card.bus[0])
+                    across += card.bus[1:]
+            else:
+                card.bus = None
+        # A wire drops from its parent's bus, which may belong to an earlier chunk.
+        along += [parent.bus[0] for parent in {card.parent for card in cards} if parent and parent.bus]
+        return Chunk(cards, Box(min(across), min(along), max(across), max(along)).grown(_REACH))
+
+    def _lay_bus(self, card: Card) -> None:
+        card.bus = None
+        if card.is_machine:
+            return
+        start = card.v + card.hv
+        low = high = card.u
+        nearest = None
+        for child in card.children:
+            if child.lifted is card.lifted:
+                end = child.v - child.hv
+                if end - start < _LEAST_GAP:
+                    self.strays.append(child)
+                    continue
+                if nearest is None or end < nearest:
+                    nearest = end
+                if child.u < low:
+                    low = child.u
+                elif child.u > high:
+                    high = child.u
+        if nearest is not None:
+            card.bus = (max(nearest - BUS_GAP, (start + nearest) / 2), low, high)
+
+    def chunks_in(self, box: Box) -> list[Chunk]:
+        return [chunk for chunk in self.chunks if chunk.bounds.meets(box)]
+
+    def cards_in(self, box: Box) -> list[Card]:
+        """In painting order."""
+        u0, v0, u1, v1 = box
+        return [
+            card
+            for chunk in self.chunks_in(box)
+            for card in chunk.cards
+            if u0 - card.hu <= card.u <= u1 + card.hu and v0 - card.hv <= card.v <= v1 + card.hv
+        ]
+
+    def drops_in(self, box: Box) -> Iterator[Card]:
+        """The cards whose own stretch of wire, from the bus to the card, may be in the box."""
+        for chunk in self.chunks_in(box):
+            for card in chunk.cards:
+                if box.u0 <= card.u <= box.u1 and card.v >= box.v0 and hangs_on_bus(card):
+                    yield card
+
+    def buses_in(self, box: Box) -> Iterator[Card]:
+        """The parents whose stem or bus may be in the box."""
+        for chunk in self.chunks_in(box):
+            for card in chunk.cards:
+                bus = card.bus
+                if bus and bus[1] <= box.u1 and bus[2] >= box.u0 and bus[0] >= box.v0 and card.v <= box.v1:
+                    yield card
+
+
+def hangs_on_bus(card: Card) -> bool:
+    parent = card.parent
+    return (
+        parent is not None
+        and parent.bus is not None
+        and parent.lifted is card.lifted
+        and card.v - card.hv - parent.v - parent.hv >= _LEAST_GAP
+    )

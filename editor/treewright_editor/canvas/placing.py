@@ -1,0 +1,87 @@
+"""Finds room for cards that have no saved position, among those that have one."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from treewright.tidy import LEVEL_GAP, SIBLING_GAP
+from treewright_editor.canvas.cards import Box, Card
+
+_CELL = 512
+# A search for room gives up after this many steps, and goes past everything instead.
+_STEPS = 64
+
+
+class Obstacles:
+    """Boxes in a grid of cells."""
+
+    def __init__(self, cards: Iterable[Card]) -> None:
+        self._cells: dict[int, list[Card]] = defaultdict(list)
+        self.add(cards)
+
+    def add(self, cards: Iterable[Card]) -> None:
+        cells = self._cells
+        for card in cards:
+            cells[int(card.u // _CELL)].append(card)
+
+    def _hits(self, box: Box) -> Iterator[Card]:
+        # No card is as broad as a cell, so its centre is at most one cell away.
+        u0, v0, u1, v1 = box
+        for cell in range(int(u0 // _CELL) - 1, int(u1 // _CELL) + 2):
+            for card in self._cells.get(cell, ()):
+                if v0 - card.hv < card.v < v1 + card.hv and u0 - card.hu < card.u < u1 + card.hu:
+                    yield card
+
+    def slide(self, boxes: Sequence[Box], sign: int = 1, start: float = 0) -> float:
+        """How far the boxes must move across, together, to be clear of every obstacle."""
+        shift = start
+        for _ in range(_STEPS):
+            overlaps = [
+                (box.u1 + shift - card.u + card.hu) if sign < 0 else (card.u + card.hu - box.u0 - shift)
+                for box in boxes
+                for card in self._hits(box.shifted(shift, 0).grown(SIBLING_GAP / 2))
+            ]
+            if not overlaps:
+                return shift
+            shift += sign * (max(overlaps) + SIBLING_GAP)
+        if sign < 0:
+            return (min(self._cells) - 1) * _CELL - max(box.u1 for box in boxes)
+        return (max(self._cells) + 2) * _CELL - min(box.u0 for box in boxes)
+
+
+def natural_place(card: Card) -> tuple[float, float]:
+    """Above its placed children, else beside its siblings, else below its parent."""
+    if placed := [child for child in card.children if child.pinned]:
+        start = min(child.v - child.hv for child in placed)
+        return (placed[0].u + placed[-1].u) // 2, start - LEVEL_GAP - card.hv
+    if card.parent is None:
+        return card.u, card.v
+    siblings = card.parent.children
+    anchor = siblings[card.number - 2] if card.number > 1 else next((s for s in siblings if s.pinned), None)
+    if anchor is None:
+        return card.parent.u + card.du, card.parent.v + card.dv
+    return anchor.u + card.du - anchor.du, anchor.v + card.dv - anchor.dv
+
+
+def place_among_pinned(cards: Sequence[Card]) -> None:
+    """Moves the unpinned ones of a tree's cards, given in run order, to free places."""
+    unplaced = dict.fromkeys(card for card in cards if not card.pinned)
+    if not unplaced:
+        return
+    obstacles = Obstacles(card for card in cards if card.pinned)
+    for first in list(unplaced):
+        if first not in unplaced:
+            continue
+        first.u, first.v = natural_place(first)
+        group = [first]
+        for card in group:
+            del unplaced[card]
+            if not any(child.pinned for child in card.children):
+                for child in card.children:
+                    child.u, child.v = card.u + child.du, card.v + child.dv
+                group += card.children
+        shift = obstacles.slide([card.box for card in group])
+        for card in group:
+            card.u += shift
+        obstacles.add(group)

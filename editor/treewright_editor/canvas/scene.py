@@ -1,0 +1,279 @@
+"""Where everything in a document is on the canvas. It measures; it does not paint."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF
+
+from treewright import tidy
+from treewright.model import Node
+from treewright_editor.canvas import diagram
+from treewright_editor.canvas.batch import Batch
+from treewright_editor.canvas.cards import Axes, Box, Card, union
+from treewright_editor.canvas.faces import face_of
+from treewright_editor.canvas.placing import place_among_pinned
+from treewright_editor.document import Change, Document
+
+# Levels start this far apart where the cards allow, so that cousins line up.
+_PITCH = {True: 116, False: 256}
+_LEAST_LEVEL_GAP = 40
+_STEM = 24
+_LOOSE_GAP = 96
+
+
+class Scene:
+    """A card with no saved position has its tidy one, which is never written to the document."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.axes = Axes(True)
+        # The cards that are shown, in run order.
+        self.cards: dict[str, Card] = {}
+        self.tops: list[Card] = []
+        self.machines: list[Card] = []
+        self.batch = Batch([])
+        # While cards are dragged: those cards, how far they have moved, and the wires that stretch.
+        self.lifted = Batch([])
+        self.shift = (0.0, 0.0)
+        self.stretched: list[Card] = []
+        self._known: dict[str, Card] = {}
+        self._by_hand: set[Card] = set()
+        self._bounds: QRectF | None = None
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        self.axes = Axes(self.document.tree.layout.direction != "right")
+        self._known = {}
+        self._place()
+
+    def update(self, change: Change) -> None:
+        if change.reset:
+            self.rebuild()
+            return
+        self._bounds = None
+        for node_id in change.removed:
+            self._known.pop(node_id, None)
+        stale = change.children | change.folded
+        stale |= {node_id for node_id, fields in change.fields.items() if self._show(node_id, fields)}
+        self._forget_outlines(stale)
+        if change.direction:
+            self.axes = Axes(self.document.tree.layout.direction != "right")
+            for card in self._known.values():
+                card.show(card.node, card.face, self.axes)
+                card.outline = None
+        if stale or change.moved or change.direction:
+            self._place()
+        elif change.fields:
+            for chunk in self.batch.chunks:
+                chunk.prepared.clear()
+
+    def _show(self, node_id: str, fields: set[str]) -> bool:
+        """Gives a card its new face. True if that calls for a new layout."""
+        card, node = self._known.get(node_id), self.document.node(node_id)
+        if card is None:
+            return False
+        size = (card.hu, card.hv)
+        card.show(node, face_of(node, self.document.project.node_type(node.type)), self.axes)
+        return size != (card.hu, card.hv) or not fields.isdisjoint(("type", "transitions", "disabled"))
+
+    def _forget_outlines(self, ids: Iterable[str]) -> None:
+        seen = set()
+        for node_id in ids:
+            node = self.document.get(node_id)
+            while node is not None and node.id not in seen:
+                seen.add(node.id)
+                if node.id in self._known:
+                    self._known[node.id].outline = None
+                node = self.document.parent(node.id)
+
+    def _card(self, node: Node, parent: Card | None, number: int) -> Card:
+        card = self._known.get(node.id)
+        if card is None or card.node is not node:
+            face = face_of(node, self.document.project.node_type(node.type))
+            card = self._known[node.id] = Card(node, face, self.axes)
+        card.parent, card.number = parent, number
+        return card
+
+    def _lay_out(self, top: Card) -> None:
+        """Finds the tidy offsets within every branch that has changed."""
+        folded = self.document.tree.layout.folded
+        _set_least_reach([top], 0)
+        stale = [] if top.outline else [top]
+        rooms = {}
+        for card in stale:
+            shown = [] if card.id in folded else card.node.children
+            card.hidden = sum(1 for _ in card.node.walk()) - 1 if card.id in folded else 0
+            card.children = [self._card(child, card, place) for place, child in enumerate(shown, 1)]
+            card.diagram, reach = None, 0.0
+            if card.is_machine and card.children:
+                band, _ = rooms[card] = diagram.room_for(card, self.axes)
+                reach = 2 * max(state.hv for state in card.children) + band.beyond
+            _set_least_reach(card.children, reach)
+            stale += [child for child in card.children if child.outline is None]
+        for card in reversed(stale):
+            depth = 2 * card.hv
+            if not card.children:
+                card.outline = tidy.leaf_outline(2 * card.hu, depth)
+                continue
+            if card in rooms:
+                reach = max(depth, card.least_reach) + _STEM + rooms[card][1]
+            else:
+                reach = max(max(depth, card.least_reach) + _LEAST_LEVEL_GAP, _PITCH[self.axes.down])
+            below = [child.outline for child in card.children if child.outline]
+            card.outline, offsets = tidy.arrange(
+                2 * card.hu, depth, reach, below, rooms[card][0] if card in rooms else None
+            )
+            for child, offset in zip(card.children, offsets, strict=True):
+                child.du, child.dv = offset, (reach - card.hv + child.hv) // 1
+
+    def _place(self) -> None:
+        self.drop()
+        self.tops = [self._card(top, None, 0) for top in self.document.tops()]
+        self._by_hand = set()
+        self._bounds = None
+        trees = []
+        for top in self.tops:
+            self._lay_out(top)
+            trees.append(self._place_tree(top))
+        self._line_up(trees)
+        order = [card for cards in trees for card in cards]
+        self.cards = {card.id: card for card in order}
+        self.machines = [card for card in order if card.is_machine and card.children]
+        for machine in self.machines:
+            machine.diagram = None
+        self.batch = Batch(order)
+
+    def _place_tree(self, top: Card) -> list[Card]:
+        position_of, down = self.document.tree.layout.positions.get, self.axes.down
+        top.u, top.v = self.axes.flip(*position_of(top.id, (0, 0)))
+        top.pinned = position_of(top.id) is not None
+        top.dim = top.face.disabled or top.node is not self.document.tree.root
+        order, pending, by_hand = [], [top], False
+        while pending:
+            card = pending.pop()
+            order.append(card)
+            if card.children:
+                for child in card.children:
+                    child.dim = card.dim or child.node.disabled
+                    at = position_of(child.id)
+                    if at is None:
+                        child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
+                    else:
+                        child.u, child.v = at if down else at[::-1]
+                        child.pinned = by_hand = True
+                pending += card.children[::-1]
+        if by_hand:
+            self._by_hand.add(top)
+            place_among_pinned(order)
+        return order
+
+    def _line_up(self, trees: list[list[Card]]) -> None:
+        """Puts detached branches that have no position beside everything else."""
+        unplaced = [cards for cards in trees[1:] if not (cards[0].pinned or cards[0] in self._by_hand)]
+        if not unplaced:
+            return
+        waiting = {cards[0] for cards in unplaced}
+        edge = max(card.u + card.hu for cards in trees if cards[0] not in waiting for card in cards)
+        for cards in unplaced:
+            shift = edge + _LOOSE_GAP - min(card.u - card.hu for card in cards)
+            for card in cards:
+                card.u, card.v = card.u + shift, card.v + trees[0][0].v
+            edge = max(card.u + card.hu for card in cards)
+
+    def is_by_hand(self, card: Card) -> bool:
+        """Whether the card's tree was arranged by hand, rather than keeping itself tidy."""
+        return card.top in self._by_hand
+
+    def shown(self, node_id: str) -> Card | None:
+        """The node's card, or that of the fold that hides it."""
+        if node_id in self.cards:
+            return self.cards[node_id]
+        return next((self.cards[up.id] for up in self.document.ancestors(node_id) if up.id in self.cards), None)
+
+    def box_of(self, card: Card) -> Box:
+        """Where the card is drawn, also in the middle of a drag."""
+        return card.box.shifted(*self.shift) if card.lifted else card.box
+
+    def rect_of(self, card: Card) -> QRectF:
+        return self.axes.rect(self.box_of(card))
+
+    def position_of(self, card: Card, du: float = 0, dv: float = 0) -> tuple[float, float]:
+        return self.axes.flip(card.u + du, card.v + dv)
+
+    def diagram_of(self, machine: Card) -> diagram.Diagram:
+        if machine.diagram is None:
+            states = {state.id: self.box_of(state) for state in machine.children}
+            machine.diagram = diagram.route(machine.node, states, self.axes)
+        return machine.diagram
+
+    def machines_in(self, box: Box) -> list[Card]:
+        """Those whose diagrams may show in the box. The others are not even routed."""
+        found = []
+        for machine in self.machines:
+            across = [card.u + self.shift[0] * card.lifted for card in (machine, *machine.children)]
+            if min(across) - 1000 < box.u1 and max(across) + 1000 > box.u0:
+                found.append(machine)
+        return found
+
+    def extent(self, cards: Iterable[Card]) -> Box:
+        """Around the cards and the diagrams of the machines among them."""
+        return union(
+            box
+            for card in cards
+            for box in ((card.box, self.diagram_of(card).region) if card.is_machine and card.children else (card.box,))
+        )
+
+    @property
+    def bounds(self) -> QRectF:
+        """Around every card, frame and note."""
+        if self._bounds is None:
+            self._bounds = QRectF()
+            if cards := self.cards.values():
+                box = Box(
+                    min([card.u - card.hu for card in cards]),
+                    min([card.v - card.hv for card in cards]),
+                    max([card.u + card.hu for card in cards]),
+                    max([card.v + card.hv for card in cards]),
+                )
+                # Beyond a few machines, their margins make no difference to a view of the whole.
+                regions = [self.diagram_of(machine).region for machine in self.machines[:50]]
+                self._bounds = self.axes.rect(union([box, *regions]))
+            for frame in self.document.tree.layout.frames:
+                self._bounds = self._bounds.united(QRectF(*frame.rect))
+        return self._bounds
+
+    def lift(self, cards: Iterable[Card]) -> None:
+        """Starts a drag: these cards are drawn apart from the rest, moved by `shift`."""
+        for card in cards:
+            card.lifted = True
+        order = self.cards.values()
+        self.lifted = Batch([card for card in order if card.lifted])
+        self.batch = Batch([card for card in order if not card.lifted])
+        self.stretched = [card for card in order if card.parent and card.parent.lifted is not card.lifted]
+
+    def drag(self, du: float, dv: float) -> None:
+        self.shift = (du, dv)
+        self._reroute()
+
+    def drop(self) -> None:
+        """Ends a drag, with every card back where the document has it."""
+        if self.lifted.cards:
+            self._reroute()
+            for card in self.lifted.cards:
+                card.lifted = False
+            self.lifted, self.stretched = Batch([]), []
+            self.batch = Batch(list(self.cards.values()))
+        self.shift = (0.0, 0.0)
+
+    def _reroute(self) -> None:
+        for machine in self.machines:
+            if machine.diagram and any(state.lifted for state in machine.children):
+                machine.diagram = None
+
+
+def _set_least_reach(cards: list[Card], reach: float) -> None:
+    """Keeps what hangs from a state clear of its machine's diagram."""
+    for card in cards:
+        if card.least_reach != reach:
+            card.least_reach, card.outline = reach, None
