@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from treewright.simulation.guard import Worker
+from treewright.simulation.guard import Ended, Worker
 
 from treewright.files import dump_project, write_all
 from treewright.model import TREE_SUFFIX
@@ -73,8 +73,8 @@ def play(fixture: Fixture, seed: int) -> Result | Failure:
         outcome: Result | Failure = ground.worker.call(_play_here, ground.folder, fixture, seed)
         return outcome
     except ScriptError as error:
-        agent = getattr(error, "agent_name", "")
-        return _failure(fixture, seed, str(error), agent, error.tree, error.node_id)
+        agent, file = (error.agent_name, error.file) if isinstance(error, Ended) else ("", "")
+        return _failure(fixture, seed, str(error), agent, file, error.node_id)
     except TreeError as error:
         return Failure(str(error), seed)
     finally:

@@ -1,0 +1,144 @@
+"""How the arena scales: the sample's dungeon repeated side by side, each copy with its own intruder.
+
+python benchmarks/arena.py          1,000 and 10,000 monsters
+python benchmarks/arena.py --hour   memory over a simulated hour with 1,000 (several minutes)
+"""
+
+from __future__ import annotations
+
+import argparse
+import math
+import statistics
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import get_context
+from typing import Any
+
+import psutil
+
+from treewright.files import Library
+from treewright.simulation import Simulation
+from treewright_samples.arena import INFO
+
+STEP_BUDGET_MS = 1000 / 30
+
+
+@dataclass
+class Figures:
+    steps_ms: list[float]
+    start_seconds: float
+    megabytes: float
+    skills: int
+    most_waiting: int
+
+
+def dungeons(monsters: int) -> dict[str, Any]:
+    """Settings for this many monsters at the sample's density. Doors join the copies into one map."""
+    sample = Library(INFO.sample).project.settings
+    rows = [list(row) for row in sample["map"]]
+    width, height = len(rows[0]), len(rows)
+    rows[5][0] = rows[5][-1] = rows[0][11] = rows[-1][11] = "."
+    copies = math.ceil(monsters / (len(sample["spawns"]) - 1))
+    across = math.ceil(math.sqrt(copies))
+    spawns, packs, regions, left = [], [], {}, monsters
+    for copy in range(copies):
+        corner = copy % across * width, copy // across * height
+        for spawn in sample["spawns"]:
+            if spawn["name"] != sample["player"] and (left := left - 1) < 0:
+                continue
+            names = {key: f"{spawn[key]} {copy}" for key in ("name", "leader") if key in spawn}
+            route = [moved(point, corner) for point in spawn.get("route", [])]
+            spawns.append(
+                spawn | names | {"at": moved(spawn["at"], corner), "route": route, "narrate": False}
+            )
+        packs += [pack | {"at": moved(pack["at"], corner)} for pack in sample["packs"]]
+        for name, region in sample["regions"].items():
+            regions[f"{name} {copy}"] = region | {"at": moved(region["at"], corner)}
+    whole = ["".join(row) * across for row in rows] * math.ceil(copies / across)
+    return {"map": whole, "spawns": spawns, "packs": packs, "regions": regions, "player": ""}
+
+
+def moved(point: list[float], by: tuple[int, int]) -> list[float]:
+    return [point[0] + by[0], point[1] + by[1]]
+
+
+def megabytes() -> float:
+    return psutil.Process().memory_info().rss / 2**20
+
+
+def measure(monsters: int, seconds: float, lua: str, **settings: Any) -> Figures:
+    """Every step counts, the first ones too, in which the whole crowd asks for paths."""
+    began = time.process_time()
+    sim = Simulation(INFO.sample, 1, settings=dungeons(monsters) | settings, lua=lua)
+    start_seconds, steps, waiting = time.process_time() - began, [], 0
+    for _ in range(sim.steps_in(seconds)):
+        began = time.process_time()
+        sim.step()
+        steps.append((time.process_time() - began) * 1000)
+        waiting = max(waiting, sim.world.movement.planner.backlog)
+    if sim.errors:
+        raise SystemExit(sim.errors[0].message)
+    return Figures(steps, start_seconds, megabytes(), sim.world.summary()["skills_used"], waiting)
+
+
+def scaling(seconds: float, lua: str) -> None:
+    print(f"### The arena, {seconds:g} simulated seconds on Lua {lua} (CPU time, one core)\n")
+    print(
+        "| Monsters | Mean step, ms | Worst step, ms | Share of real time "
+        "| Start, s | Memory, MB | Skills used | Longest path queue |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
+    cases = {
+        "1,000": (1000, {}),
+        "10,000": (10_000, {}),
+        "1,000, no search budget": (1000, {"search_budget": 1e9}),
+    }
+    means, worst = [], []
+    for title, (monsters, settings) in cases.items():
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
+            figures = fresh_process.submit(measure, monsters, seconds, lua, **settings).result()
+        means.append(statistics.mean(figures.steps_ms))
+        worst.append(max(figures.steps_ms))
+        print(
+            f"| {title} | {means[-1]:.2f} | {worst[-1]:.1f} | {means[-1] / STEP_BUDGET_MS:.0%} "
+            f"| {figures.start_seconds:.1f} | {figures.megabytes:.0f} "
+            f"| {figures.skills:,} | {figures.most_waiting:,} |"
+        )
+    print("\n| Bar | Measured | Met |\n|---|---|---|")
+    for bar, value, most in (
+        ("1,000 in real time: mean step at most 33.3 ms", means[0], STEP_BUDGET_MS),
+        ("1,000: no step over 50 ms", worst[0], 50),
+        ("10,000 cost at most 12 times as much", means[1] / means[0], 12),
+    ):
+        print(f"| {bar} | {value:.1f} | {'yes' if value <= most else 'NO'} |")
+
+
+def hour(lua: str) -> None:
+    print(f"### The arena's memory over a simulated hour, 1,000 monsters on Lua {lua}\n")
+    print("| Minute | Process, MB | Worst step since, ms | Skills used |\n|---|---|---|---|")
+    sim = Simulation(INFO.sample, 1, settings=dungeons(1000), lua=lua)
+    for minute in range(5, 61, 5):
+        worst = 0.0
+        for _ in range(sim.steps_in(300)):
+            began = time.process_time()
+            sim.step()
+            worst = max(worst, time.process_time() - began)
+        print(
+            f"| {minute} | {megabytes():.1f} | {worst * 1000:.1f} | {sim.world.summary()['skills_used']:,} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--hour", action="store_true", help="follow memory over a simulated hour")
+    parser.add_argument("--seconds", type=float, default=20, help="simulated time for each size")
+    parser.add_argument("--lua", default="5.4")
+    options = parser.parse_args()
+    if options.hour:
+        hour(options.lua)
+    else:
+        scaling(options.seconds, options.lua)

@@ -1,0 +1,82 @@
+"""`treewright match`: plays two soccer teams against each other, and compares them."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from treewright.problems import TreeError
+from treewright_editor.cli import UsageError
+from treewright_samples.soccer.matches.report import report
+from treewright_samples.soccer.matches.results import Failure, Series
+from treewright_samples.soccer.matches.series import MOST_MATCHES, play_series
+from treewright_samples.soccer.matches.squad import read_squad, sample_teams, team_name
+
+INTERRUPTED = 130
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    team = "a team's folder, or a sample team: classic, states or marking"
+    parser.add_argument("home", metavar="HOME", type=_team_folder, help=team)
+    parser.add_argument("away", metavar="AWAY", type=_team_folder, help="the same, for its opponents")
+    parser.add_argument("--matches", type=int, default=20, metavar="N", help="3-minute matches to play (20)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the first match's seed (0)")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--jobs", type=int, metavar="N", help="matches at a time (one for each core)")
+    where.add_argument("--scheduler", default="", metavar="ADDRESS", help="play on this Dask cluster")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not 1 <= args.matches <= MOST_MATCHES:
+        raise UsageError(f"--matches must be from 1 to {MOST_MATCHES}")
+    if args.jobs is not None and args.jobs < 1:
+        raise UsageError("--jobs must be at least 1")
+    series = _play(args)
+    if args.json:
+        print(json.dumps(series.to_json(), indent=2))
+    elif series.results or series.cancelled:
+        print(report(series))
+    if series.failure:
+        print(series.failure, file=sys.stderr)
+        return 1
+    return INTERRUPTED if series.cancelled else 0
+
+
+def _team_folder(text: str) -> Path:
+    return Path(text) if Path(text).exists() else sample_teams().get(text, Path(text))
+
+
+def _play(args: argparse.Namespace) -> Series:
+    series = Series(team_name(args.home), team_name(args.away), args.seed, args.matches)
+    squads = []
+    for side, folder in (("home", args.home), ("away", args.away)):
+        try:
+            squads.append(read_squad(folder))
+        except TreeError as error:
+            series.failure = Failure.of_reading(error, args.seed, team_name(folder), side)
+            return series
+    _show_progress(series)
+    try:
+        return play_series(
+            squads[0],
+            squads[1],
+            args.matches,
+            args.seed,
+            jobs=args.jobs,
+            scheduler=args.scheduler,
+            on_progress=_show_progress,
+        )
+    finally:
+        _status_line("")
+
+
+def _show_progress(series: Series) -> None:
+    _status_line(f"Played {len(series.results)} of {series.planned}. Ctrl+C stops and reports.")
+
+
+def _status_line(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{text:60}\r", end="", file=sys.stderr, flush=True)

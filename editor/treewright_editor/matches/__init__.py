@@ -1,0 +1,1 @@
+"""The dialog that plays soccer teams against each other."""

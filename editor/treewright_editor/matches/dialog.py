@@ -1,0 +1,255 @@
+"""Choose two teams, play a series in the background, and watch the comparison settle."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from treewright.files import find_project
+from treewright.problems import TreeError
+from treewright_editor.i18n import tr
+from treewright_editor.matches.chart import ComparisonChart
+from treewright_editor.shell import Shell
+from treewright_samples.soccer.matches.results import MATCH_SECONDS, Failure, Series
+from treewright_samples.soccer.matches.series import MOST_MATCHES, ClusterError, play_series
+from treewright_samples.soccer.matches.squad import Squad, read_squad, sample_teams, team_folders, team_name
+
+
+class MatchDialog(QDialog):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.setWindowTitle(tr("Soccer Matches"))
+        self._shell = shell
+        self.match_seconds: float = MATCH_SECONDS
+        # The playing thread replaces this whole, and the timer shows it.
+        self.series: Series | None = None
+        self._thread: threading.Thread | None = None
+        self._cancel = threading.Event()
+        self._shown: Series | None = None
+        self._folders: dict[str, Path] = {}
+        self._browsed: list[Path] = []
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._poll)
+
+        self.home, self.away = QComboBox(), QComboBox()
+        for box in (self.home, self.away):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.activated.connect(lambda _, box=box: self._browse_if_asked(box))
+        self.matches, self.seed = QSpinBox(), QSpinBox()
+        self.matches.setRange(1, MOST_MATCHES)
+        self.matches.setValue(20)
+        self.seed.setRange(0, 999_999_999)
+        self.scheduler = QLineEdit(placeholderText=tr("None: use this computer"))
+        self.chart = ComparisonChart()
+        self.verdict = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.problem = QPlainTextEdit(readOnly=True)
+        self.problem.setMaximumHeight(self.fontMetrics().height() * 5)
+        self.progress = QProgressBar(format="%v / %m")
+        self.show_node = QPushButton(tr("Show Node"), autoDefault=False)
+        self.show_node.clicked.connect(self._reveal_failure)
+        self.play = QPushButton(tr("Play"), default=True)
+        self.play.setProperty("role", "primary")
+        self.play.clicked.connect(self._play_or_cancel)
+        self._lay_out()
+        self._show_series()
+
+    @property
+    def is_playing(self) -> bool:
+        return self._thread is not None
+
+    def offer_teams(self) -> None:
+        """List the project's teams, or else the sample's, keeping what was chosen."""
+        workspace = self._shell.workspace
+        own = team_folders(workspace.library) if workspace.folder and workspace.library else []
+        teams = {workspace.key(folder).removeprefix("teams/"): folder for folder in own}
+        teams = teams or {
+            tr("{team} (sample)").format(team=name): path for name, path in sample_teams().items()
+        }
+        teams |= {str(folder): folder for folder in self._browsed}
+        for usual, box in enumerate((self.home, self.away)):
+            chosen = box.currentData()
+            box.clear()
+            for label, folder in teams.items():
+                box.addItem(label, str(folder))
+            kept = box.findData(chosen) if chosen else -1
+            box.setCurrentIndex(kept if kept >= 0 else min(usual, len(teams) - 1))
+            box.addItem(tr("Another folder…"))
+
+    def reject(self) -> None:
+        self._cancel.set()
+        super().reject()
+
+    def shut_down(self) -> None:
+        self._cancel.set()
+        if self._thread:
+            self._thread.join()
+
+    def _lay_out(self) -> None:
+        self._choices = QWidget()
+        grid = QGridLayout(self._choices)
+        grid.setContentsMargins(0, 0, 0, 0)
+        fields: list[tuple[str, QWidget, int]] = [
+            (tr("Home team"), self.home, 1),
+            (tr("Away team"), self.away, 1),
+            (tr("Matches"), self.matches, 0),
+            (tr("First seed"), self.seed, 0),
+            (tr("Dask scheduler"), self.scheduler, 1),
+        ]
+        for column, (title, field, stretch) in enumerate(fields):
+            label = QLabel(title)
+            label.setProperty("role", "caption")
+            label.setBuddy(field)
+            grid.addWidget(label, 0, column)
+            grid.addWidget(field, 1, column)
+            grid.setColumnStretch(column, stretch)
+        close = QPushButton(tr("Close"), autoDefault=False)
+        close.clicked.connect(self.reject)
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.progress, 100)
+        buttons.addStretch(1)
+        for button in (self.show_node, self.play, close):
+            buttons.addWidget(button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 16, 16, 16)
+        layout.setSpacing(12)
+        layout.addWidget(self._choices)
+        layout.addWidget(self.chart, 1)
+        layout.addWidget(self.verdict)
+        layout.addWidget(self.problem)
+        layout.addLayout(buttons)
+        self.resize(820, 580)
+
+    def _browse_if_asked(self, box: QComboBox) -> None:
+        if box.currentData() is None:
+            box.setCurrentIndex(0)
+            if folder := self._shell.dialogs.folder(tr("Choose a Team's Folder")):
+                self._browsed.append(folder)
+                self.offer_teams()
+                box.setCurrentIndex(box.findData(str(folder)))
+
+    def _read(self, folder: Path) -> Squad:
+        """A team of the open project plays with its unsaved changes."""
+        workspace = self._shell.workspace
+        is_open = workspace.folder is not None and find_project(folder) == workspace.folder
+        return read_squad(folder, workspace.library if is_open else None)
+
+    def _play_or_cancel(self) -> None:
+        if self.is_playing:
+            self._cancel.set()
+            return
+        self._folders = {"home": Path(self.home.currentData()), "away": Path(self.away.currentData())}
+        home, away = map(team_name, self._folders.values())
+        self.series = series = Series(home, away, self.seed.value(), self.matches.value())
+        squads = []
+        for side, folder in self._folders.items():
+            try:
+                squads.append(self._read(folder))
+            except TreeError as error:
+                series.failure = Failure.of_reading(error, series.seed, team_name(folder), side)
+                break
+        else:
+            self._cancel.clear()
+            arguments = (*squads, series, self.scheduler.text().strip())
+            self._thread = threading.Thread(target=self._play, args=arguments, name="matches")
+            self._thread.start()
+            self._timer.start()
+        self._show_series()
+
+    def _play(self, home: Squad, away: Squad, plan: Series, scheduler: str) -> None:
+        def publish(series: Series) -> None:
+            self.series = replace(series, results=list(series.results))
+
+        try:
+            self.series = play_series(
+                home,
+                away,
+                plan.planned,
+                plan.seed,
+                scheduler=scheduler,
+                seconds=self.match_seconds,
+                on_progress=publish,
+                cancel=self._cancel,
+            )
+        except ClusterError as error:
+            self.series = replace(plan, failure=Failure(str(error), plan.seed))
+
+    def _poll(self) -> None:
+        if self._thread and not self._thread.is_alive():
+            self._thread = None
+            self._timer.stop()
+        if self.series is not self._shown or not self.is_playing:
+            self._show_series()
+
+    def _show_series(self) -> None:
+        series = self._shown = self.series
+        failure = series.failure if series else None
+        self._choices.setEnabled(not self.is_playing)
+        self.play.setText(tr("Cancel") if self.is_playing else tr("Play"))
+        self.progress.setVisible(self.is_playing)
+        self.problem.setVisible(failure is not None)
+        self.problem.setPlainText(str(failure or ""))
+        self.show_node.setVisible(bool(failure and failure.node and self._failed_tree(failure)))
+        if series is None:
+            self.verdict.setText(
+                tr("Each match lasts 3 minutes, and the teams change sides after every one.")
+            )
+            return
+        self.progress.setRange(0, series.planned)
+        self.progress.setValue(len(series.results))
+        teams = (series.home, series.away)
+        if series.home == series.away:
+            teams = (
+                tr("{team} (home)").format(team=series.home),
+                tr("{team} (away)").format(team=series.away),
+            )
+        self.chart.show_rows(teams, series.compare())
+        self.verdict.setText(self._verdict(series, *teams))
+
+    def _verdict(self, series: Series, home: str, away: str) -> str:
+        sentences = []
+        if series.cancelled or series.failure:
+            stopped = tr("Stopped after {played} of {planned} matches.")
+            sentences.append(stopped.format(played=len(series.results), planned=series.planned))
+        if self.chart.rows:
+            won, drawn, lost = series.record()
+            record = tr("{home} won {won}, {away} won {lost}, drawn {drawn}.")
+            sentences.append(record.format(home=home, away=away, won=won, lost=lost, drawn=drawn))
+            goals = self.chart.rows["goals"].difference
+            if not goals.mean:
+                lead = tr("They are level on goals.")
+            elif goals.could_be_chance:
+                lead = tr("{team} scores {goals} more goals a match, but that could be chance.")
+            else:
+                lead = tr("{team} scores {goals} more goals a match, and that is unlikely to be chance.")
+            sentences.append(
+                lead.format(team=home if goals.mean > 0 else away, goals=f"{abs(goals.mean):.2f}")
+            )
+        return " ".join(sentences)
+
+    def _failed_tree(self, failure: Failure) -> Path | None:
+        """The file at fault, if it is the open project's."""
+        folder, project = self._folders.get(failure.side), self._shell.workspace.folder
+        return project / failure.tree if folder and project and find_project(folder) == project else None
+
+    def _reveal_failure(self) -> None:
+        failure = self.series.failure if self.series else None
+        if failure and (path := self._failed_tree(failure)):
+            self._shell.reveal(path, failure.node)
