@@ -1,0 +1,206 @@
+import json
+import threading
+
+import pytest
+
+from tests.document.building import shape, tree_of
+from treewright.files import Library, dump_tree, read_project, read_tree, save_tree
+from treewright.model import ArgSpec, Lua
+from treewright.nodetypes import Kind, NodeType
+from treewright.problems import TreeError
+from treewright_editor.document import Refused, Workspace, edits, exports
+
+
+def runnable(text):
+    tree = tree_of(text)
+    for node in tree.walk():
+        node.update = "return SUCCESS" if node.type == "action" else ""
+    return tree
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "项目"
+    folder.mkdir()
+    (folder / "treewright.json").write_text('{"format": "treewright-project/1"}', encoding="utf-8")
+    save_tree(runnable("s(a q(b c))"), folder / "boss.bt.json")
+    save_tree(runnable("q(d)"), folder / "parts" / "逃跑.bt.json")
+    return folder
+
+
+@pytest.fixture
+def workspace(folder):
+    workspace = Workspace()
+    workspace.open(folder / "boss.bt.json")
+    return workspace
+
+
+def test_edits_to_several_files_are_one_step(workspace, folder):
+    boss, part = workspace.current, workspace.document(folder / "parts" / "逃跑.bt.json")
+    with workspace.step("Rename"):
+        edits.set_field(boss, "a", "name", "x")
+        edits.set_field(part, "d", "name", "y")
+        with workspace.edit_project("Types") as project:
+            project.types["bite"] = NodeType("bite", Kind.ACTION)
+    assert (len(workspace.unsaved()), workspace.documents) == (3, [boss])
+    assert boss.project.node_type("bite")
+    boss.undo()
+    assert (shape(boss), shape(part), workspace.project.types) == ("s(a q(b c))", "q(d)", {})
+    assert workspace.unsaved() == []
+    part.redo()
+    workspace.save_all()
+    assert "bite" in read_project(folder)[0].types
+    assert read_tree(part.path)[0].root.children[0].name == "y"
+
+
+def test_a_shared_step_waits_for_later_edits_in_the_other_tree(workspace, folder):
+    boss, part = workspace.current, workspace.document(folder / "parts" / "逃跑.bt.json")
+    with workspace.step("Rename"):
+        edits.set_field(boss, "a", "name", "x")
+        edits.set_field(part, "d", "name", "y")
+    edits.delete(part, ["d"])
+    with pytest.raises(Refused, match="also changed 逃跑"):
+        boss.undo()
+    workspace.close(part)
+    boss.undo()
+    assert shape(boss) == "s(a q(b c))"
+
+
+def test_a_project_edit_does_not_mark_the_tree_and_undoes_only_itself(workspace, folder):
+    boss = workspace.current
+    with workspace.edit_project("Add") as project:
+        project.types["bite"] = NodeType("bite", Kind.ACTION)
+    assert (boss.modified, workspace.project_modified) == (False, True)
+    workspace.open(folder / "parts" / "逃跑.bt.json")
+    with workspace.edit_project("Add") as project:
+        project.types["roar"] = NodeType("roar", Kind.ACTION)
+    boss.undo()
+    assert list(workspace.project.types) == ["roar"]
+
+
+def test_renaming_a_file_keeps_the_disk_consistent_through_undo(workspace, folder):
+    boss, old, new = workspace.current, folder / "parts" / "逃跑.bt.json", folder / "flee.bt.json"
+    use = edits.add(boss, "subtree", "s", tree=workspace.reference(boss, old))
+    workspace.save(boss)
+    with workspace.step("Rename"):
+        workspace.move_tree(old, new)
+        edits.set_field(boss, use, "tree", "flee.bt.json")
+    assert list(Library(folder).bundle(boss.path).trees) == ["boss.bt.json", "flee.bt.json"]
+    old.write_text("in the way", encoding="utf-8")
+    with pytest.raises(Refused, match="already exists"):
+        boss.undo()
+    assert boss.node(use).tree == "flee.bt.json"
+    old.unlink()
+    boss.undo()
+    assert list(Library(folder).bundle(boss.path).trees) == ["boss.bt.json", "parts/逃跑.bt.json"]
+    assert not new.exists()
+
+
+def test_checks_see_unsaved_edits_to_a_subtree(workspace, folder):
+    boss, part = workspace.current, workspace.document(folder / "parts" / "逃跑.bt.json")
+    edits.add(boss, "subtree", "q", tree="parts/逃跑.bt.json")
+    edits.set_field(part, "d", "update", "local x = 1\nreturn )")
+    [error] = [problem for problem in workspace.check_now(boss) if problem.is_error]
+    assert (error.file, error.node_id, error.line) == ("parts/逃跑.bt.json", "d", 2)
+    assert "d" not in workspace.own_problems(boss)
+    with pytest.raises(TreeError):
+        workspace.export(boss, folder / "boss.lua")
+    workspace.save_all()
+    assert not (folder / "boss.lua").exists()
+
+
+def test_a_check_that_an_edit_overtook_is_dropped(workspace):
+    boss, done = workspace.current, threading.Event()
+    edits.set_field(boss, "a", "update", "return )")
+    workspace.checker.start(done.set)
+    done.wait()
+    boss.undo()
+    workspace.checker.finish()
+    assert workspace.problems(boss) == []
+    boss.redo()
+    workspace.checker.start(done.set)
+    workspace.checker.finish()
+    assert "a" in workspace.own_problems(boss)
+
+
+def test_extracting_passes_on_parameters_and_inlining_gives_the_branch_back(workspace, folder):
+    boss = workspace.current
+    edits.set_tree_field(boss, "params", {"range": ArgSpec("number", 3), "other": ArgSpec("number", 1)})
+    edits.set_tree_field(boss, "blackboard", {"alert": False, "unused": 0})
+    edits.set_field(boss, "b", "precondition", "bb.alert and self.distance < params.range")
+    inner = workspace.extract_subtree(boss, "q", folder / "parts" / "hunt.bt.json")
+    use = boss.current
+    assert (use.type, use.tree, use.args) == ("subtree", "parts/hunt.bt.json", {"range": Lua("params.range")})
+    assert (shape(inner), list(inner.tree.params), inner.tree.blackboard) == (
+        "q(b c)",
+        ["range"],
+        {"alert": False},
+    )
+    assert not any(problem.is_error for problem in workspace.check_now(boss))
+    branch = boss.node(workspace.inline_subtree(boss, use.id))
+    assert shape(boss) == "s(a q(b c))"
+    assert branch.children[0].precondition == "bb.alert and self.distance < params.range"
+
+
+def test_inlining_fills_in_values_and_keeps_the_nodes_own_scripts(workspace, folder):
+    boss, part = workspace.current, workspace.document(folder / "parts" / "逃跑.bt.json")
+    edits.set_tree_field(part, "params", {"speed": ArgSpec("number", -2), "cry": ArgSpec("string", "")})
+    edits.set_tree_field(part, "handlers", {"hit": "bb.speed = params.speed"})
+    edits.set_field(
+        part, "d", "update", "self:say('params.cry' .. params.cry:upper(), self.params, 1-params.speed)"
+    )
+    use = edits.add(
+        boss, "subtree", "s", tree="parts/逃跑.bt.json", precondition="self.hurt", args={"cry": "ow"}
+    )
+    workspace.inline_subtree(boss, use)
+    node = boss.node(use)
+    assert (node.type, node.precondition, node.args, node.tree) == ("sequence", "self.hurt", {}, "")
+    assert (
+        node.children[0].children[0].update
+        == """self:say('params.cry' .. ("ow"):upper(), self.params, 1-(-2))"""
+    )
+    assert boss.tree.handlers == {"hit": "bb.speed = (-2)"}
+    boss.undo()
+    edits.set_argument(boss, use, "speed", Lua("random()"))
+    with pytest.raises(Refused, match=r"params\.speed"):
+        workspace.inline_subtree(boss, use)
+
+
+def test_extracting_never_overwrites(workspace, folder):
+    before = dump_tree(workspace.current.tree)
+    with pytest.raises(Refused, match="already exists"):
+        workspace.extract_subtree(workspace.current, "q", folder / "parts" / "逃跑.bt.json")
+    assert dump_tree(workspace.current.tree) == before
+
+
+def test_export_on_save_reaches_the_trees_that_use_the_saved_one(workspace, folder):
+    part = folder / "parts" / "逃跑.bt.json"
+    edits.add(workspace.current, "subtree", "s", tree="parts/逃跑.bt.json")
+    save_tree(runnable("a"), folder / "unrelated.bt.json")
+    with workspace.edit_project("Export") as project:
+        project.export_on_save = "out"
+    workspace.save_all()
+    written = exports.export_saved(Library(folder), [part]).files
+    assert written == [folder / "out" / "boss.lua", folder / "out" / "parts" / "逃跑.lua"]
+    assert exports.export_saved(Library(folder), [part]).files == []
+
+
+def test_an_untitled_tree_joins_the_project_that_it_is_saved_in(folder):
+    workspace = Workspace()
+    first, second = workspace.new_tree(), workspace.new_tree()
+    edits.add(first, "wait")
+    assert (first.title, second.title, workspace.check_now(first)) == ("Untitled", "Untitled 2", [])
+    workspace.save(first, folder / "idle.bt.json")
+    assert first.project.folder == folder
+    workspace.export(first, folder / "idle.json", "json")
+    assert json.loads((folder / "idle.json").read_text(encoding="utf-8"))["format"] == "treewright-export/1"
+
+
+def test_a_damaged_project_is_never_overwritten(folder):
+    (folder / "treewright.json").write_text('{"format": ', encoding="utf-8")
+    workspace = Workspace()
+    boss = workspace.open(folder / "boss.bt.json")
+    assert workspace.check_now(boss)[0].file == "treewright.json"
+    with pytest.raises(Refused, match=r"treewright\.json:1"), workspace.edit_project("Edit") as project:
+        project.name = "x"
+    assert workspace.unsaved() == []
