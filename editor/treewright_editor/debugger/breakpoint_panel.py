@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidgetItem, QWidget
 
-from treewright.lua.analysis import analyse
+from treewright.checks.syntax import syntax_fault
 from treewright.model import TREE_SUFFIX
 from treewright_editor import theme
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoint, Breakpoints
@@ -94,10 +94,12 @@ class BreakpointPanel(QWidget):
             return
         line.setModified(False)
         text = line.text().strip()
-        errors = analyse(text, "test").errors if text else ()
-        line.setStyleSheet(f"border-color: {theme.hex_colour('error')}" if errors else "")
-        if errors:
-            self._focus.runner.shell.notify(errors[0].message, error=True)
+        versions = self._focus.runner.workspace.project.lua[:1]
+        # As in the probe, it is an expression or else a block.
+        fault = syntax_fault(text, versions) and syntax_fault(f"return {text}", versions)
+        line.setStyleSheet(f"border-color: {theme.hex_colour('error')}" if fault else "")
+        if fault:
+            self._focus.runner.shell.notify(fault.message, error=True)
         else:
             self._change(position, "condition", text)
 

@@ -15,6 +15,7 @@ from treewright_editor.canvas.marks import marks_of
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.i18n import translatable
 
+_FORMAT = "treewright-breakpoints/1"
 MOMENTS = {
     "enter": translatable("Entry"),
     "success": translatable("Success"),
@@ -33,6 +34,11 @@ class Breakpoint:
     condition: str = ""
     agent: int | None = None
     enabled: bool = True
+
+    @property
+    def is_sound(self) -> bool:
+        texts = (self.tree, self.id, self.label, self.condition)
+        return self.on in MOMENTS and all(isinstance(text, str) for text in texts)
 
 
 class Breakpoints(QObject):
@@ -73,7 +79,9 @@ class Breakpoints(QObject):
         self.all = breakpoints
         if self._shell.workspace.folder is not None:
             kept = [asdict(replace(each, agent=None)) for each in breakpoints]
-            self._shell.settings.setValue(self._setting(), json.dumps(kept))
+            self._shell.settings.setValue(
+                self._setting(), json.dumps({"format": _FORMAT, "breakpoints": kept})
+            )
         self._publish()
 
     def force(self, tree: str, node_id: str, status: str | None, hold: bool = False) -> None:
@@ -98,9 +106,11 @@ class Breakpoints(QObject):
 
     def _load(self) -> None:
         self.all = []
-        with suppress(TypeError, ValueError):
-            saved = json.loads(str(self._shell.settings.value(self._setting(), "[]")))
-            self.all = [Breakpoint(**each) for each in saved]
+        with suppress(TypeError, ValueError, KeyError):
+            saved = json.loads(str(self._shell.settings.value(self._setting(), "")))
+            if saved["format"] == _FORMAT:
+                points = (Breakpoint(**each) for each in saved["breakpoints"])
+                self.all = [point for point in points if point.is_sound]
         self._publish()
 
     def _publish(self) -> None:

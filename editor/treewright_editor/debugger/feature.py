@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from treewright.debugging import recording
 from treewright.problems import TreeError
 from treewright_editor import icons
-from treewright_editor.canvas.feature import add_menu_entries
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoints
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.debugger.lighting import Lighting
@@ -55,7 +54,6 @@ class Debugger(QObject):
         shell.add_dock("heat", tr("Heat"), self._heat, "bottom")
         shell.add_dock("agent", tr("Agent"), self._agent, "right_lower", visible=False)
         shell.add_drop_handler(self._take_drop)
-        add_menu_entries(shell, self._extend_menu)
         self._session.began.connect(self._on_new_run)
         self._session.stretch_changed.connect(shell.commands.refresh)
 
@@ -145,7 +143,11 @@ class Debugger(QObject):
 
     def _add_run_commands(self) -> None:
         lighting = self.lighting
-        self._add("heat", "heat", tr("Heat map"), lambda: lighting.set_measure("" if lighting.measure else "runs"),
+
+        def toggle_heat() -> None:
+            lighting.set_measure("" if lighting.measure else "runs")
+
+        self._add("heat", "heat", tr("Heat map"), toggle_heat,
                   checked=lambda: lighting.measure, icon="heat", toolbar=True)  # fmt: skip
         self._add("other", "attach", tr("Attach to a game…"), self._attach, icon="attach", toolbar=True)
         self._add("other", "open_recording", tr("Open a recording…"), self._choose_recording, icon="open")

@@ -19,7 +19,9 @@ from treewright_editor.preview.widgets import action_button, column, plain_label
 class GuestTree(QWidget):
     def __init__(self, focus: Focus) -> None:
         shell = focus.runner.shell
-        super().__init__(shell.centralWidget())
+        centre = shell.centralWidget()
+        assert centre is not None
+        super().__init__(centre)
         self._focus = focus
         self._session = focus.session
         self._chart: Chart | None = None
@@ -32,7 +34,7 @@ class GuestTree(QWidget):
         self.setLayout(self._layout)
         self.setAutoFillBackground(True)
         self.hide()
-        shell.centralWidget().installEventFilter(self)
+        centre.installEventFilter(self)
         self._session.updated.connect(self._follow)
         focus.wanted.connect(self.show_tree)
         self._follow()

@@ -81,10 +81,12 @@ class PreviewPanel(QWidget):
         buttons = [
             action_button(commands.action(f"run.{name}")) for name in ("play", "step", "reset", "stop")
         ]
-        self.speed = QComboBox(toolTip=tr("Speed"))
+        self.speed = QComboBox()
+        self.speed.setToolTip(tr("Speed"))
         for speed in SPEEDS:
             self.speed.addItem(f"{speed:g}×", speed)
-        self.seed = QSpinBox(maximum=2**31 - 1, prefix=tr("Seed") + " ", keyboardTracking=False)
+        self.seed = QSpinBox(maximum=2**31 - 1, prefix=tr("Seed") + " ")
+        self.seed.setKeyboardTracking(False)
         self.seed.setToolTip(tr("The same seed and the same input give the same run"))
         self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance(self.seed.prefix() + "0" * 9))
         bar = QWidget()

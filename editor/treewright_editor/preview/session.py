@@ -19,7 +19,6 @@ from treewright_editor.preview.notices import Notice
 
 if TYPE_CHECKING:
     from treewright.simulation.client import Session
-
     from treewright_editor.shell import Shell
 
 # In a world this small every agent is traced, so each has a past before it is clicked.

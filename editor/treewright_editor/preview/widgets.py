@@ -60,7 +60,8 @@ def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def action_button(action: QAction, with_text: bool = False) -> QToolButton:
-    button = QToolButton(iconSize=QSize(16, 16))
+    button = QToolButton()
+    button.setIconSize(QSize(16, 16))
     button.setDefaultAction(action)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if with_text:
@@ -69,7 +70,11 @@ def action_button(action: QAction, with_text: bool = False) -> QToolButton:
 
 
 def icon_button(icon: str, tip: str, run: Callable[[], object] | None = None) -> QToolButton:
-    button = QToolButton(icon=icons.icon(icon), iconSize=QSize(16, 16), toolTip=tip, text=tip)
+    button = QToolButton()
+    button.setIcon(icons.icon(icon))
+    button.setIconSize(QSize(16, 16))
+    button.setText(tip)
+    button.setToolTip(tip)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if run is not None:
         button.clicked.connect(lambda: run())
@@ -77,7 +82,9 @@ def icon_button(icon: str, tip: str, run: Callable[[], object] | None = None) ->
 
 
 def table(*headings: str) -> QTreeWidget:
-    view = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+    view = QTreeWidget()
+    view.setRootIsDecorated(False)
+    view.setUniformRowHeights(True)
     view.setHeaderLabels(list(headings))
     return view
 
@@ -165,7 +172,9 @@ class ValueTable(QTreeWidget):
     edited = Signal(str, str)
 
     def __init__(self, heading: str) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
         self.setHeaderLabels([heading, tr("Value")])
         self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.editable = True

@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from treewright.debugging.history import Message
-from treewright.model import Json
+from treewright.model import TREE_SUFFIX, Json
 from treewright_editor.i18n import tr
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
-from treewright_editor.preview.widgets import icon_button, row
+from treewright_editor.preview.widgets import column, icon_button, plain_label, row
+
+_CHOICES_A_ROW = 2
 
 
 def _label(control: Message) -> str:
     return tr(str(control["label"])).replace("&", "&&")
+
+
+def _narrow_box() -> QComboBox:
+    """A drop-down whose longest entry does not widen the dock."""
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(4)
+    box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return box
 
 
 class WorldBar(QWidget):
@@ -23,36 +33,31 @@ class WorldBar(QWidget):
         super().__init__()
         self._runner = runner
         self._picture = picture
-        self.tools = QComboBox(toolTip=tr("What the pointer does in the world"))
-        self.tools.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.tools.setMinimumContentsLength(6)
-        self.tools.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.tools.setMaximumWidth(160)
+        self.tools = _narrow_box()
+        self.tools.setToolTip(tr("What the pointer does in the world"))
+        self.tools.setMaximumWidth(180)
         self.tools.activated.connect(self._take_tool)
-        self.settings, self._settings_button = self._menu("settings", tr("World"))
-        self.overlays, self._overlays_button = self._menu("eye", tr("Show"))
-        self.settings.aboutToShow.connect(self.fill_menus)
-        self.overlays.aboutToShow.connect(self.fill_menus)
-        follow = icon_button("target", tr("Keep the chosen agent in the middle"))
-        follow.setCheckable(True)
-        follow.toggled.connect(self._follow)
-        fit = icon_button(
-            "fit", tr("Show the whole world"), lambda: (follow.setChecked(False), picture.fit())
-        )
-        layout = row(self.tools, self._settings_button, self._overlays_button, None, follow, fit, gap=2)
-        layout.setStretch(0, 4)
-        self.setLayout(layout)
-        runner.offers_changed.connect(self._refresh)
-        self._refresh()
-
-    def _menu(self, icon: str, title: str) -> tuple[QMenu, QToolButton]:
-        button = icon_button(icon, title)
+        self.overlays = QMenu(self)
+        self.overlays.aboutToShow.connect(self.fill_overlays)
+        self._overlays_button = button = icon_button("eye", tr("Overlays"))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setStyleSheet("QToolButton::menu-indicator { image: none; }")
-        menu = QMenu(button)
-        button.setMenu(menu)
-        return menu, button
+        button.setMenu(self.overlays)
+        self.follow = icon_button("target", tr("Keep the chosen agent in the middle"))
+        self.follow.setCheckable(True)
+        self.follow.toggled.connect(self._follow)
+        fit = icon_button("fit", tr("Show the whole world"), self._fit)
+        top = row(self.tools, button, None, self.follow, fit, gap=2)
+        top.setStretch(0, 4)
+        # The widget of each toggle and choice, by the control's name.
+        self.settings: dict[str, QCheckBox | QComboBox] = {}
+        self._settings_shape: object = None
+        self._settings_page = QWidget()
+        self._layout = column(top, self._settings_page)
+        self.setLayout(self._layout)
+        runner.offers_changed.connect(self._refresh)
+        self._refresh()
 
     def _controls(self, *kinds: str) -> list[Message]:
         return [control for control in self._runner.controls if control["kind"] in kinds]
@@ -65,38 +70,62 @@ class WorldBar(QWidget):
                 self.tools.addItem(label, name)
             self._take_tool()
         self.tools.setVisible(len(tools) > 1)
-        self._settings_button.setVisible(bool(self._controls("toggle", "choice")))
         self._overlays_button.setVisible(bool(self._controls("overlay")))
+        controls = self._controls("choice") + self._controls("toggle")
+        shape = [control | {"value": None} for control in controls]
+        if shape != self._settings_shape:
+            self._settings_shape = shape
+            self._build_settings(controls)
+        for control in controls:
+            widget = self.settings[control["name"]]
+            if isinstance(widget, QCheckBox):
+                widget.setChecked(bool(control["value"]))
+            else:
+                widget.setCurrentIndex(widget.findData(control["value"]))
 
-    def fill_menus(self) -> None:
-        for menu in (self.settings, self.overlays):
-            for submenu in menu.findChildren(QMenu):
-                submenu.deleteLater()
-            menu.clear()
-        for control in self._controls("overlay", "toggle"):
-            self._add_switch(control)
-        for control in self._controls("choice"):
-            self._add_choice(control)
+    def _build_settings(self, controls: list[Message]) -> None:
+        page = QWidget()
+        grid = QGridLayout(page)
+        grid.setContentsMargins(8, 0, 4, 4)
+        grid.setSpacing(4)
+        self.settings = {control["name"]: self._setting(control) for control in controls}
+        for position, control in enumerate(controls):
+            line, place = divmod(position, _CHOICES_A_ROW)
+            widget = self.settings[control["name"]]
+            if isinstance(widget, QCheckBox):
+                grid.addWidget(widget, line, 2 * place, 1, 2)
+            else:
+                grid.addWidget(plain_label(tr(control["label"]), "caption"), line, 2 * place)
+                grid.addWidget(widget, line, 2 * place + 1)
+        self._layout.replaceWidget(self._settings_page, page)
+        self._settings_page.hide()
+        self._settings_page.deleteLater()
+        self._settings_page = page
+        page.setVisible(bool(controls))
 
-    def _add_switch(self, control: Message) -> None:
-        is_overlay, name = control["kind"] == "overlay", control["name"]
-        action = (self.overlays if is_overlay else self.settings).addAction(_label(control))
-        action.setCheckable(True)
-        action.setChecked(self._runner.shows_overlay(control) if is_overlay else bool(control["value"]))
-        change = self._runner.set_overlay if is_overlay else self._set
-        action.toggled.connect(lambda checked: change(name, checked))
-
-    def _add_choice(self, control: Message) -> None:
-        menu = self.settings.addMenu(_label(control))
-        group = QActionGroup(menu)
+    def _setting(self, control: Message) -> QCheckBox | QComboBox:
+        name = control["name"]
+        if control["kind"] == "toggle":
+            switch = QCheckBox(_label(control))
+            switch.clicked.connect(lambda: self._set(name, switch.isChecked()))
+            return switch
+        box = _narrow_box()
+        box.setAccessibleName(tr(control["label"]))
         for choice in control["choices"]:
-            action = menu.addAction(_label({"label": choice}))
+            box.addItem(tr(choice).removesuffix(TREE_SUFFIX), choice)
+        box.activated.connect(lambda: self._set(name, box.currentData()))
+        return box
+
+    def fill_overlays(self) -> None:
+        self.overlays.clear()
+        for control in self._controls("overlay"):
+            action = self.overlays.addAction(_label(control))
             action.setCheckable(True)
-            action.setChecked(choice == control["value"])
-            action.setActionGroup(group)
-            action.triggered.connect(lambda _checked=False, choice=choice: self._set(control["name"], choice))
+            action.setChecked(self._runner.shows_overlay(control))
+            action.toggled.connect(lambda shown, name=control["name"]: self._runner.set_overlay(name, shown))
 
     def _set(self, name: str, value: Json) -> None:
+        self._runner.session.seek(None)
         self._runner.session.send("input", kind="control", name=name, value=value)
 
     def _take_tool(self) -> None:
@@ -105,3 +134,7 @@ class WorldBar(QWidget):
     def _follow(self, follows: bool) -> None:
         self._picture.follows = follows
         self._picture.update()
+
+    def _fit(self) -> None:
+        self.follow.setChecked(False)
+        self._picture.fit()

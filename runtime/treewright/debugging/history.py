@@ -27,6 +27,8 @@ BUDGET_BYTES = 96 * 1024 * 1024
 LEAST_SECONDS = 60
 MOST_SECONDS = 600
 _NOTES = 2000
+# Versions of trees that nothing uses any more. A game may yet start an agent on a recent one.
+_SPARE_CHARTS = 16
 _SCENE_BYTES = 120
 _MESSAGES_BETWEEN_TRIMS = 64
 _RESULTS = ("success", "failure", "running")
@@ -141,6 +143,16 @@ class History:
         bundle = self._bundles.get(message["tree"]) or Bundle(str(message["tree"]), {})
         self.charts[int(message["revision"])] = Chart(message["nodes"], bundle)
 
+    def charts_in_use(self) -> set[Chart]:
+        used = {chart for track in self.tracks.values() for chart in track.charts()}
+        return used.union(filter(None, map(self.chart_of, self.agents)))
+
+    def _forget_charts(self) -> None:
+        newest = {chart[1].tree: chart for chart in self.charts.values()}
+        kept = self.charts_in_use().union(newest.values())
+        for revision in [key for key, chart in self.charts.items() if chart not in kept][:-_SPARE_CHARTS]:
+            del self.charts[revision]
+
     def _take_agents(self, message: Message) -> None:
         for row in message.get("added") or ():
             agent = AgentInfo(int(row["id"]), str(row["name"]), str(row["tree"]), int(row["revision"]))
@@ -209,6 +221,8 @@ class History:
         self.note_count += 1
 
     def _trim(self) -> None:
+        if len(self.charts) > _SPARE_CHARTS and self.agents:
+            self._forget_charts()
         self._forget_before(self.last_frame - round(MOST_SECONDS / self.seconds_a_frame))
         promised = self.last_frame - round(LEAST_SECONDS / self.seconds_a_frame)
         while self.size > self.budget:

@@ -89,8 +89,7 @@ def _messages(history: History) -> Iterator[Message]:
     yield {"format": FORMAT, "agent": history.favourite}
     if history.world:
         yield history.world
-    used = {chart for track in history.tracks.values() for chart in track.charts()}
-    used.update(filter(None, map(history.chart_of, history.agents)))
+    used = history.charts_in_use()
     revisions = {chart: revision for revision, chart in history.charts.items() if chart in used}
     for chart, revision in revisions.items():
         main = chart[1].tree

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import math
 import zlib
 from array import array
 from bisect import bisect_left, bisect_right
@@ -57,6 +58,8 @@ class Track:
         self._unpacked: dict[_Chunk, list[Tick]] = {}
         self._packed_bytes = 0
         self._recent_bytes = 0
+        # Frames from one tick to the next: a world may let its agents think in turns.
+        self._stride = 1
 
     @property
     def size(self) -> int:
@@ -98,8 +101,11 @@ class Track:
 
     def span_at(self, frame: int) -> Span | None:
         position = bisect_left(self.spans, frame, key=lambda span: span.last)
-        span = self.spans[position] if position < len(self.spans) else None
-        return span if span and span.first <= frame else None
+        if position < len(self.spans):
+            return self.spans[position] if self.spans[position].first <= frame else None
+        latest, span = self.latest, self.spans[-1] if self.spans else None
+        awaits_turn = latest and span and span.last == latest.step and frame <= span.last + self._stride
+        return span if awaits_turn else None
 
     def back_from(self, frame: int) -> Iterator[Tick]:
         yield from (tick for tick in reversed(self._recent) if tick.step <= frame)
@@ -154,7 +160,12 @@ class Track:
         chart = tick.chart
         leaves = [index for index in live if index in chart.leaves] or _finished_action(tick)
         span = self.spans[-1] if self.spans else None
-        follows = span is not None and previous is not None and span.last == previous.step
+        follows = False
+        # Otherwise there were ticks in between that nobody watched.
+        if previous and math.isclose(previous.now + tick.dt, tick.now, abs_tol=1e-6):
+            self._stride = tick.step - previous.step
+            if span and span.last == previous.step:
+                follows, span.last = True, max(span.last, tick.step - 1)
         if span and follows and [leaf.key for leaf in span.leaves] == [chart[i].key for i in leaves]:
             span.last = tick.step
             return
