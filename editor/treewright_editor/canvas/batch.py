@@ -26,7 +26,9 @@ class Chunk:
     prepared: dict[Hashable, Any] = field(default_factory=dict)
 
 
-def wire_points(card: Card, du: float = 0, dv: float = 0, parent_shift: bool = False) -> list[tuple[float, float]]:
+def wire_points(
+    card: Card, du: float = 0, dv: float = 0, parent_shift: bool = False
+) -> list[tuple[float, float]]:
     """The wire into a card: four corners, or two ends for a curve. One end may be shifted by a drag."""
     parent = card.parent
     assert parent is not None

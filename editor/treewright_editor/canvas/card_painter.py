@@ -73,7 +73,9 @@ def write(painter: QPainter, x: float, baseline: float, words: str, style: str, 
     painter.drawText(QPointF(x, baseline), words)
 
 
-def paint_pill(painter: QPainter, centre: QPointF, words: str, ink: QColor, paper: QColor, edge: QColor) -> None:
+def paint_pill(
+    painter: QPainter, centre: QPointF, words: str, ink: QColor, paper: QColor, edge: QColor
+) -> None:
     """A word or a number in a small capsule."""
     width = text.width(words, "chip")
     half = max(8, width / 2 + 5)
@@ -115,7 +117,9 @@ def _paint_body(painter: QPainter, look: Look, rect: QRectF) -> None:
         painter.setBrush(theme.mix("card", "canvas", 0.4))
         for step in (8, 4):
             behind = rect.adjusted(step * 1.5, 0, -step * 1.5, step)
-            painter.drawRoundedRect(behind if look.down else rect.adjusted(0, step, step, -step), RADIUS, RADIUS)
+            painter.drawRoundedRect(
+                behind if look.down else rect.adjusted(0, step, step, -step), RADIUS, RADIUS
+            )
     painter.setPen(Qt.PenStyle.NoPen)
     if not look.dim:
         painter.setBrush(QColor(0, 0, 0, 70 if theme.is_dark() else 18))
@@ -224,7 +228,9 @@ def _paint_badges(painter: QPainter, look: Look, rect: QRectF) -> None:
             painter.drawEllipse(spot.adjusted(-2, -2, 1, 2))
         icons.paint_icon(painter, name, spot, theme.colour(ink))
 
-    port = QPointF(rect.center().x(), rect.bottom()) if look.down else QPointF(rect.right(), rect.center().y())
+    port = (
+        QPointF(rect.center().x(), rect.bottom()) if look.down else QPointF(rect.right(), rect.center().y())
+    )
     if look.hidden:
         spot = port + (QPointF(0, 8) if look.down else QPointF(2, 0))
         paint_pill(painter, spot, f"+{look.hidden}", card, caption, caption)
@@ -235,7 +241,9 @@ def _paint_badges(painter: QPainter, look: Look, rect: QRectF) -> None:
     if look.number and look.detailed:
         paint_pill(painter, QPointF(3, 2), str(look.number), caption, card, idle)
     if look.status in ("running", "success", "failure", "interrupted"):
-        badge(f"status_{look.status}", rect.topRight() + QPointF(-4, 2), look.status, look.status == "running")
+        badge(
+            f"status_{look.status}", rect.topRight() + QPointF(-4, 2), look.status, look.status == "running"
+        )
     if look.problem:
         badge("problem", rect.bottomRight() + QPointF(-4, -4), look.problem)
     if look.change in _CHANGE_SIGNS:

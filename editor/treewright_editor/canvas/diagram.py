@@ -73,7 +73,9 @@ def route(machine: Node, states: dict[str, Box], axes: Axes) -> Diagram:
         _route_freely(between_states, states)
         edge = min([start - 14, *(each.label_box.v0 for each in between_states)])
 
-    first = states[next((child.id for child in machine.children if not child.disabled), machine.children[0].id)]
+    first = states[
+        next((child.id for child in machine.children if not child.disabled), machine.children[0].id)
+    ]
     middle = _centre(first)[1]
     initial = ((first.u0 - _INITIAL, middle), (first.u0, middle))
     side = min(box.u0 for box in boxes) - _INITIAL - 6
@@ -131,7 +133,10 @@ def _route_neighbours(arrows: list[Arrow], states: dict[str, Box]) -> list[Arrow
         fits = max(a.u0 - b.u1, b.u0 - a.u1) >= 2 * (arrow.half[0] + _SHAFT)
         facing = min(a.v1, b.v1) - max(a.v0, b.v0) >= 32
         adjacent = abs(places[arrow.source] - places[arrow.target]) == 1
-        if not (fits and facing and adjacent) or direct.setdefault((arrow.source, arrow.target), arrow) is not arrow:
+        if (
+            not (fits and facing and adjacent)
+            or direct.setdefault((arrow.source, arrow.target), arrow) is not arrow
+        ):
             rest.append(arrow)
     for arrow in direct.values():
         a, b = states[arrow.source], states[arrow.target]
@@ -195,7 +200,12 @@ def _route_lanes(
             start, end = ports[arrow.index, 0], ports[arrow.index, 1]
             legs.remove(start)
             legs.remove(end)
-            arrow.points = [(start, states[arrow.source].v0), (start, v), (end, v), (end, states[arrow.target].v0)]
+            arrow.points = [
+                (start, states[arrow.source].v0),
+                (start, v),
+                (end, v),
+                (end, states[arrow.target].v0),
+            ]
         for arrow in lanes[lane]:
             arrow.centre = (_clear_stretch(arrow.points[0][0], arrow.points[-1][0], legs), v)
     return edge

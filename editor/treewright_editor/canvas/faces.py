@@ -185,4 +185,7 @@ def transition_summary(machine: Node, transition: Transition) -> list[str]:
     names = {state.id: state.label for state in machine.children} | {ANY_STATE: tr("Any state")}
     ends = " → ".join(names.get(end, end) for end in (transition.source, transition.target))
     fields = ("event", "on", "when", "action")
-    return [ends, *(f"{field}: {getattr(transition, field)}" for field in fields if getattr(transition, field))]
+    return [
+        ends,
+        *(f"{field}: {getattr(transition, field)}" for field in fields if getattr(transition, field)),
+    ]

@@ -123,7 +123,10 @@ def paint_signals(
         painter.drawRects([scene.rect_of(card) for card in _thinned(group, seen, 2 / zoom)])
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(theme.colour("text"), 0))
-    ringed = [scene.box_of(card) for card in _thinned(selected, seen, 6 / zoom if len(selected) < 500 else 24 / zoom)]
+    ringed = [
+        scene.box_of(card)
+        for card in _thinned(selected, seen, 6 / zoom if len(selected) < 500 else 24 / zoom)
+    ]
     for gap in (2, 3):
         painter.drawRects([scene.axes.rect(box.grown(gap / zoom)) for box in ringed])
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -135,6 +138,8 @@ def paint_signals(
         picture = _shape(name, theme.hex_colour(colour), side, painter.device().devicePixelRatioF())
         for card in _thinned(group, seen, side / zoom / 2):
             rect = scene.rect_of(card)
-            corner = {"problem": rect.bottomRight(), "breakpoint": rect.bottomLeft()}.get(name, rect.topRight())
+            corner = {"problem": rect.bottomRight(), "breakpoint": rect.bottomLeft()}.get(
+                name, rect.topRight()
+            )
             painter.drawPixmap(transform.map(corner) - QPointF(side / 2, side / 2), picture)
     painter.setTransform(transform)

@@ -97,13 +97,20 @@ class Renderer:
             strokes.paint_region(painter, diagram, scene.axes, seen)
         stem = strokes.wire_path(strokes.stem_points(scene, machine), scene.axes)
         width = 3 if running else 1.4
-        painter.strokePath(stem, strokes.pen(theme.colour("running" if running else "edge"), max(width, 1 / zoom)))
+        painter.strokePath(
+            stem, strokes.pen(theme.colour("running" if running else "edge"), max(width, 1 / zoom))
+        )
         if zoom >= _ARROWS:
             lit = {index for owner, index in self.marks.transitions if owner == machine.id}
-            strokes.paint_transitions(painter, diagram, scene.axes, seen, lit, self._selected_transition(machine), zoom)
+            strokes.paint_transitions(
+                painter, diagram, scene.axes, seen, lit, self._selected_transition(machine), zoom
+            )
 
     def _paint_labels(self, painter: QPainter, machine: Card, seen: Box, zoom: float) -> None:
-        faulty = {problem.field.rpartition(".")[0] or problem.field for problem in self.marks.problems.get(machine.id, ())}
+        faulty = {
+            problem.field.rpartition(".")[0] or problem.field
+            for problem in self.marks.problems.get(machine.id, ())
+        }
         for arrow in self.scene.diagram_of(machine).arrows:
             if arrow.label_box.meets(seen):
                 border = "error" if f"transitions.{arrow.index + 1}" in faulty else ""
@@ -155,7 +162,9 @@ class Renderer:
                 bend(u, v, side * turn, -turn)
             if low < high:
                 start = across(low) + (turn if side > 0 else end_radius(parent, low))
-                segments.append((start, v, across(high) - (turn if side < 0 else end_radius(parent, high)), v))
+                segments.append(
+                    (start, v, across(high) - (turn if side < 0 else end_radius(parent, high)), v)
+                )
         for card in batch.drops_in(seen):
             assert card.parent is not None and card.parent.bus is not None
             u, v, turn = across(card.u), along(card.parent.bus[0]), end_radius(card.parent, card.u)
@@ -226,7 +235,14 @@ class Renderer:
                 words = text.elide(text.one_line(words), "chip", card.face.width - 24)
                 corner = axes.rect(card.box).bottomLeft()
                 spot = corner + QPointF(text.width(words, "chip") / 2 + 12, 11)
-                paint_pill(painter, spot, words, theme.colour("on_accent"), theme.colour("accent"), theme.colour("canvas"))
+                paint_pill(
+                    painter,
+                    spot,
+                    words,
+                    theme.colour("on_accent"),
+                    theme.colour("accent"),
+                    theme.colour("canvas"),
+                )
 
     def _copy_cards(self, painter: QPainter, pictures: Pictures, cards: Sequence[Card], zoom: float) -> None:
         pictures.follow_theme()

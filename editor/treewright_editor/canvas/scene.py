@@ -189,7 +189,9 @@ class Scene:
         """The node's card, or that of the fold that hides it."""
         if node_id in self.cards:
             return self.cards[node_id]
-        return next((self.cards[up.id] for up in self.document.ancestors(node_id) if up.id in self.cards), None)
+        return next(
+            (self.cards[up.id] for up in self.document.ancestors(node_id) if up.id in self.cards), None
+        )
 
     def box_of(self, card: Card) -> Box:
         """Where the card is drawn, also in the middle of a drag."""
@@ -221,7 +223,9 @@ class Scene:
         return union(
             box
             for card in cards
-            for box in ((card.box, self.diagram_of(card).region) if card.is_machine and card.children else (card.box,))
+            for box in (
+                (card.box, self.diagram_of(card).region) if card.is_machine and card.children else (card.box,)
+            )
         )
 
     @property

@@ -93,7 +93,13 @@ def paint_region(painter: QPainter, diagram: Diagram, axes: Axes, seen: Box) -> 
 
 
 def paint_transitions(
-    painter: QPainter, diagram: Diagram, axes: Axes, seen: Box, lit: Container[int], selected: int | None, zoom: float
+    painter: QPainter,
+    diagram: Diagram,
+    axes: Axes,
+    seen: Box,
+    lit: Container[int],
+    selected: int | None,
+    zoom: float,
 ) -> None:
     ink = theme.colour("machine")
     width = max(1.4, 1 / zoom)
@@ -145,7 +151,14 @@ def paint_label(painter: QPainter, label: Label, border: str, detailed: bool) ->
         painter.save()
         painter.scale(0.8, 0.8)
         ink = theme.colour("machine")
-        paint_pill(painter, QPointF(0, 0), label.number, ink, theme.colour("card"), theme.mix("card", "machine", 0.55))
+        paint_pill(
+            painter,
+            QPointF(0, 0),
+            label.number,
+            ink,
+            theme.colour("card"),
+            theme.mix("card", "machine", 0.55),
+        )
         painter.restore()
 
 
@@ -161,7 +174,9 @@ def paint_frame(painter: QPainter, frame: Frame, rect: QRectF, selected: bool, z
     painter.drawRoundedRect(rect, radius, radius)
     if is_note and zoom >= 0.2:
         room = int((rect.height() - 16) // 18)
-        paragraphs = [text.wrap(line, "body", rect.width() - 24, room) for line in frame.text[:4000].split("\n")[:room]]
+        paragraphs = [
+            text.wrap(line, "body", rect.width() - 24, room) for line in frame.text[:4000].split("\n")[:room]
+        ]
         for place, line in enumerate([line for lines in paragraphs for line in lines][:room]):
             write(painter, rect.left() + 12, rect.top() + 23 + 18 * place, line, "body", theme.colour("text"))
     elif not is_note:

@@ -1,0 +1,117 @@
+"""What can be added to a tree, and choosing among it by typing."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua, Node
+from treewright.nodetypes import NodeType
+from treewright.project import Project
+from treewright_editor.canvas.faces import type_title
+from treewright_editor.i18n import tr
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A kind of new node, with the fields that it starts with."""
+
+    node_type: NodeType
+    title: str
+    category: str
+    doc: str
+    fields: dict[str, Any] = field(default_factory=dict)
+    # What was typed after the title, as it is understood.
+    detail: str = ""
+
+    def sample(self) -> Node:
+        return Node("", self.node_type.name, **self.fields)
+
+
+def entry_of(node_type: NodeType, tree: str = "") -> Entry:
+    if tree:
+        doc = tr("Runs {tree} as a subtree.").format(tree=tree)
+        return Entry(node_type, tree.removesuffix(TREE_SUFFIX), tr("Trees"), doc, {"tree": tree})
+    if node_type.builtin:
+        return Entry(node_type, type_title(node_type), tr(node_type.category), tr(node_type.doc))
+    return Entry(node_type, type_title(node_type), node_type.category or tr("This project"), node_type.doc)
+
+
+def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
+    """`trees` are the references by which subtree nodes would name the project's other trees."""
+    types = project.node_types()
+    return [*map(entry_of, types.values()), *(entry_of(types["subtree"], tree) for tree in trees)]
+
+
+def _rank(query: str, entry: Entry) -> int | None:
+    """Lower is better. Types' own names match too, so English works in every language."""
+    names = [entry.title, *([] if entry.fields else [entry.node_type.name])]
+    names = [re.sub(r"[_/]", " ", name.casefold()) for name in names]
+    query = re.sub(r"[_/]", " ", query.casefold())
+    tests = (
+        query in names,
+        any(name.startswith(query) for name in names),
+        any(f" {query}" in name for name in names),
+        any(query == "".join(word[0] for word in name.split()) for name in names),
+        any(query in name for name in names),
+    )
+    return tests.index(True) if True in tests else None
+
+
+def matching(query: str, among: Sequence[Entry], with_values: bool = True) -> list[Entry]:
+    """Best first. Words after a type's name fill it in, as in "wait 2" or "seq Attack"."""
+    words = query.split()
+    if not words:
+        return list(among)
+    # Splitting only so far keeps the spaces inside a script.
+    splits = [query.split(maxsplit=count) for count in range(min(len(words) - 1, 4), 0, -1) if with_values]
+    readings = [(" ".join(words), ""), *((" ".join(parts[:-1]), parts[-1].strip()) for parts in splits)]
+    found = []
+    for place, entry in enumerate(among):
+        for reading, (head, rest) in enumerate(readings):
+            if (rank := _rank(head, entry)) is not None:
+                found.append(((reading, rank, place), _filled(entry, rest) if rest else entry))
+                break
+        else:
+            if all(word in f"{entry.category} {entry.doc}".casefold() for word in map(str.casefold, words)):
+                found.append(((len(readings), 0, place), entry))
+    return [entry for _, entry in sorted(found, key=lambda pair: pair[0])]
+
+
+def _filled(entry: Entry, rest: str) -> Entry:
+    """The words go to the arguments that the caption shows, or to a condition's test, or name the node."""
+    node_type = entry.node_type
+    names = [name for name in re.findall(r"\{(\w+)\}", node_type.caption) if name in node_type.args]
+    fields: dict[str, Any] = {"name": rest}
+    if node_type.name == "condition":
+        fields = {"test": rest}
+    elif names:
+        given = dict(zip(names, rest.split(maxsplit=len(names) - 1), strict=False))
+        args = {name: _value(text, node_type.args[name]) for name, text in given.items()}
+        if None not in args.values():
+            detail = ", ".join(f"{name} {text}" for name, text in given.items())
+            return replace(entry, fields=entry.fields | {"args": args}, detail=detail)
+    return replace(entry, fields=entry.fields | fields, detail=f"“{rest}”")
+
+
+def _value(text: str, spec: ArgSpec) -> Argument:
+    """None if the text is no value of that type."""
+    if text.startswith("=") and text[1:].strip():
+        return Lua(text[1:].strip())
+    if spec.type in ("string", "key"):
+        return text
+    if spec.type == "choice":
+        choices = sorted(spec.choices, key=lambda choice: str(choice) != text)
+        return next((each for each in choices if str(each).casefold().startswith(text.casefold())), None)
+    try:
+        value = json.loads("0" + text if text.startswith(".") else text)
+    except (ValueError, RecursionError):
+        value = text
+    if not isinstance(value, int | float | str) or (isinstance(value, float) and not math.isfinite(value)):
+        value = text
+    kinds = {"number": (int, float), "integer": (int,), "boolean": (bool,)}.get(spec.type)
+    return value if kinds is None or type(value) in kinds else None

@@ -1,0 +1,48 @@
+"""`treewright render`: a picture of a tree."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from treewright.files.sources import gather
+from treewright.model import Layout
+from treewright.problems import Problem, TreeError
+from treewright_editor import display
+from treewright_editor.cli.main import UsageError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tree", type=Path, metavar="TREE", help="a tree, or a JSON export")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a .png or .svg file")
+    parser.add_argument("--dark", action="store_true", help="use the dark theme")
+    parser.add_argument("--scale", type=float, default=2, help="a PNG's size against the canvas at 100%% (2)")
+    parser.add_argument(
+        "--tidy", choices=("down", "right"), help="ignore the saved layout, and grow the tree this way"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output.suffix.lower() not in (".png", ".svg"):
+        raise UsageError("the picture's name must end in .png or .svg")
+    if not 0.05 <= args.scale <= 16:
+        raise UsageError("--scale must be from 0.05 to 16")
+    if args.tree.is_dir():
+        raise TreeError(Problem("this is a folder; name one tree in it", file=str(args.tree)))
+    sources = gather([args.tree])
+    if not sources.trees:
+        raise TreeError(sources.problems)
+    try:
+        from treewright_editor.canvas.export import render_tree
+    except ImportError as error:
+        missing = re.findall(r"(lib\S+\.so[.\d]*): cannot open", str(error))
+        raise TreeError(display.advice(missing) if missing else f"Qt cannot be loaded: {error}") from None
+
+    bundle = sources.trees[0].bundle
+    tree = bundle.trees[bundle.main]
+    if args.tidy:
+        tree = replace(tree, layout=Layout(direction=args.tidy))
+    render_tree(tree, bundle.project, args.output, dark=args.dark, scale=args.scale)
+    return 0
