@@ -3,6 +3,9 @@
 import sys
 
 import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from treewright_editor.app import create_window
 from treewright_editor.shell import Shell, guard
@@ -50,3 +53,14 @@ def window(qtbot, private_home):
 def bare_window(qtbot, private_home):
     """With no features: much quicker, for tests of the window itself."""
     return make_window(qtbot, features=[])
+
+
+def press(keys, widget=None):
+    """Presses a shortcut such as "Ctrl+S" where the focus is."""
+    combination = QKeySequence(keys)[0]
+    target = widget or QApplication.focusWidget() or QApplication.activeWindow()
+    QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+
+
+def last_message(shell):
+    return shell.dialogs.shown[-1][1]

@@ -48,8 +48,12 @@ class Document:
         return tree_stem(self.path) if self.path else self.untitled_name
 
     @property
-    def modified(self) -> bool:
+    def has_edits(self) -> bool:
         return not self.history.is_saved(self)
+
+    @property
+    def modified(self) -> bool:
+        return self.history.file_lost or self.has_edits
 
     def __contains__(self, node_id: object) -> bool:
         return node_id in self.nodes

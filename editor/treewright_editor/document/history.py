@@ -61,6 +61,8 @@ class History:
         self.done: list[Step] = []
         self.undone: list[Step] = []
         self._saved_at: object = None
+        # The file is gone or damaged, so the only good copy is in memory, edited or not.
+        self.file_lost = False
 
     @property
     def last(self) -> Step | None:
@@ -89,7 +91,7 @@ class History:
 
     def mark_saved(self) -> None:
         self.seal()
-        self._saved_at = self.last
+        self._saved_at, self.file_lost = self.last, False
 
     def mark_unsaved(self) -> None:
         self._saved_at = object()

@@ -56,8 +56,12 @@ class ProjectFile:
         self.history = History()
         self.selection: tuple[str, ...] = ()
         self.changed = Notice()
-        self.modified = False
+        self.has_edits = False
         self._saved_text = dump_project(project)
+
+    @property
+    def modified(self) -> bool:
+        return self.history.file_lost or self.has_edits
 
     def differences(self, edited: Project) -> list[Operation]:
         found: list[Operation] = []
@@ -77,21 +81,21 @@ class ProjectFile:
         """Takes on what the file now holds."""
         for name in _EDITABLE:
             setattr(self.project, name, getattr(project, name))
-        self._saved_text = dump_project(project)
+        self._saved_text, self.history.file_lost = dump_project(project), False
         self.announce(Change(reset=True))
 
     def save(self) -> None:
         save_project(self.project)
-        self._saved_text, self.modified = dump_project(self.project), False
+        self._saved_text, self.has_edits, self.history.file_lost = dump_project(self.project), False, False
 
     def mark_unsaved(self) -> None:
-        self._saved_text, self.modified = "", True
+        self._saved_text, self.has_edits = "", True
 
     def settle(self, change: Change, selection: tuple[str, ...] | None) -> None:
         pass
 
     def announce(self, change: Change) -> None:
-        self.modified = dump_project(self.project) != self._saved_text
+        self.has_edits = dump_project(self.project) != self._saved_text
         self.changed.emit(change)
 
 

@@ -8,12 +8,13 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from treewright.files import dump_project, dump_tree, parse_project, parse_tree, write_atomic
 from treewright.home import user_folder
 from treewright.problems import TreeError
+from treewright.project import PROJECT_FILE
 from treewright_editor.document import edits
 from treewright_editor.document.document import Document
 from treewright_editor.document.project_file import ProjectFile
@@ -34,6 +35,8 @@ class Draft:
     # Of the file that the edits started from, to tell whether it has changed since.
     digest: str
     text: str
+    # Where the draft itself is kept.
+    file: Path
 
 
 def _root() -> Path:
@@ -131,29 +134,46 @@ def read_draft(file: Path) -> Draft | None:
     try:
         data = json.loads(file.read_text(encoding="utf-8"))
         if data.pop("format") == FORMAT and all(isinstance(value, str) for value in data.values()):
-            return Draft(**data)
+            return Draft(**data, file=file)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         pass
     return None
 
 
-def restore(workspace: Workspace, drafts: list[Draft]) -> list[str]:
-    """Opens the drafts as unsaved edits. Returns the titles of those whose files have changed since."""
+def discard(drafts: list[Draft]) -> None:
+    for draft in drafts:
+        with contextlib.suppress(OSError):
+            draft.file.unlink()
+            draft.file.parent.rmdir()
+
+
+@dataclass(slots=True)
+class Restored:
+    drafts: list[Draft] = field(default_factory=list)
+    # The titles of those whose files have changed since.
+    overtaken: list[str] = field(default_factory=list)
+
+
+def restore(workspace: Workspace, drafts: list[Draft]) -> Restored:
+    """Opens the drafts as unsaved edits. That of a project which is gone or damaged is left out."""
     project = Path(drafts[0].project) if drafts[0].project else None
-    if project is not None and project != workspace.folder and project.is_dir():
+    if project is not None and project != workspace.folder and (project / PROJECT_FILE).is_file():
         workspace.open_project(project)
-    overtaken = []
+    restored = Restored()
     for draft in sorted(drafts, key=lambda each: each.kind == "project"):
         if draft.kind == "tree":
             _restore_tree(workspace, draft)
-        elif workspace.folder is not None:
-            recovered, _ = parse_project(draft.text, folder=workspace.folder)
+        elif project is None or project != workspace.folder or workspace.library.project_problems:
+            continue
+        else:
+            recovered, _ = parse_project(draft.text, folder=project)
             with workspace.step(tr("Recover")):
                 for operation in workspace.project_file.differences(recovered):
                     workspace.journal.apply(workspace.project_file, operation)
-        if draft.path and workspace.disk.known_digest(Path(draft.path)) != draft.digest:
-            overtaken.append(draft.title)
-    return overtaken
+        restored.drafts.append(draft)
+        if draft.path and workspace.disk.known_digest(Path(draft.path)) not in (None, draft.digest):
+            restored.overtaken.append(draft.title)
+    return restored
 
 
 def _restore_tree(workspace: Workspace, draft: Draft) -> None:

@@ -23,6 +23,8 @@ from treewright_editor.shell.saving import as_tree_path
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
 
+_DEVICES = {"CON", "PRN", "AUX", "NUL", *(f"{port}{n}" for port in ("COM", "LPT") for n in range(1, 10))}
+
 
 def projects_folder() -> Path:
     """Where the user's own copies of the samples go."""
@@ -104,9 +106,12 @@ class Opening:
     def create_project(self, folder: Path, sample: str = "") -> Document | None:
         from treewright.files.starter import create_project
 
-        if not self.close_project():
+        if not self._shell.saving.may_drop(self._workspace.unsaved()):
             return None
-        return self.open_path(create_project(folder, sample))
+        first = create_project(folder, sample)
+        self.remember_tabs()
+        self._workspace.open_project(None)
+        return self.open_path(first)
 
     def choose_sample(self, name: str) -> None:
         folder = projects_folder() / name
@@ -146,6 +151,8 @@ class Opening:
                 for part in parts
             ):
                 reason = tr('A name cannot be empty, start with a dot, or contain any of < > : " | ? *')
+            elif any(part.partition(".")[0].strip().upper() in _DEVICES for part in parts):
+                reason = tr("Windows keeps that name for a device, and could not open the file.")
             elif (path := as_tree_path(folder.joinpath(*parts))).exists() and path not in allowed:
                 reason = tr("{file} already exists.").format(file=path.name)
             else:

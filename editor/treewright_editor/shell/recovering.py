@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
@@ -67,22 +66,30 @@ class Recovering:
             self._warned = True
 
     def offer(self) -> None:
-        for folder, drafts in recovery.abandoned().items():
+        for drafts in recovery.abandoned().values():
             names = "\n".join(f"  • {draft.path or draft.title}" for draft in drafts)
             answer = self._shell.dialogs.ask(
                 tr("Recover unsaved work"),
                 tr("The editor ended before these were saved:") + f"\n\n{names}",
                 {"recover": tr("Recover"), "discard": tr("Discard"), "cancel": tr("Ask me next time")},
             )
-            if answer == "discard" or (answer == "recover" and self._recover(drafts)):
-                shutil.rmtree(folder, ignore_errors=True)
+            if answer == "discard":
+                recovery.discard(drafts)
+            elif answer == "recover":
+                self._recover(drafts)
 
-    def _recover(self, drafts: list[recovery.Draft]) -> bool:
+    def _recover(self, drafts: list[recovery.Draft]) -> None:
         shell = self._shell.new_window() if self._shell.workspace.loaded else self._shell
         with shell.reporting():
-            if overtaken := recovery.restore(shell.workspace, drafts):
-                text = tr("{files} changed on disk after these edits. Undo shows the version on disk.")
-                shell.dialogs.error(tr("Recover unsaved work"), text.format(files=", ".join(overtaken)))
+            restored = recovery.restore(shell.workspace, drafts)
             # The old drafts may go only once this window has its own.
-            return shell.recovery.write()
-        return False
+            if shell.recovery.write():
+                recovery.discard(restored.drafts)
+            if restored.overtaken:
+                text = tr("{files} changed on disk after these edits. Undo shows the version on disk.")
+                shell.dialogs.error(
+                    tr("Recover unsaved work"), text.format(files=", ".join(restored.overtaken))
+                )
+            for draft in set(drafts) - set(restored.drafts):
+                text = tr("{file} cannot be opened. Its unsaved changes will be offered again next time.")
+                shell.dialogs.error(tr("Recover unsaved work"), text.format(file=draft.path))

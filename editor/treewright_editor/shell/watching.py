@@ -23,8 +23,8 @@ class Watching:
         self._shell = shell
         self._workspace = shell.workspace
         self._looking = False
-        # Files that are damaged on disk, with the content that has been reported.
-        self._damaged: dict[Path, str | None] = {}
+        # Files that are damaged or gone, each with the content that has been reported.
+        self._lost: dict[Path, str | None] = {}
         self._trees: list[Path] = []
         # Open files are polled: notifications miss network drives and files replaced by a rename.
         self._poll = QTimer(shell, interval=1000)
@@ -78,34 +78,29 @@ class Watching:
             for target in targets:
                 if target.path is not None and self._workspace.disk.has_changed(target.path):
                     self._follow(target, target.path)
+                elif target.path in self._lost:
+                    del self._lost[target.path]
+                    self._set_lost(target, False)
         finally:
             self._looking = False
 
     def _follow(self, target: Document | ProjectFile, path: Path) -> None:
-        if not path.exists():
-            self._keep(target, path)
-            text = tr("{file} is gone from the disk. Save to write it again.")
-            self._shell.notify(text.format(file=path.name), error=True)
-        elif self._damaged.get(path, "") == digest(path):
+        if path in self._lost and self._lost[path] == digest(path):
             return
-        elif not target.modified or self._prefers_disk(path):
+        if not path.exists():
+            text = tr("{file} is gone from the disk. Save to write it again.")
+            self._lose(target, path, text.format(file=path.name))
+        elif not target.has_edits or self._prefers_disk(path):
             self._reload(target, path)
         else:
-            self._keep(target, path)
+            self._workspace.disk.note(path)
+            (target.history if isinstance(target, Document) else target).mark_unsaved()
+            self._announce(target)
 
     def _prefers_disk(self, path: Path) -> bool:
         text = tr("{file} was changed by another program, and has unsaved edits here too.")
         choices = {"reload": tr("Reload from disk"), "cancel": tr("Keep my edits")}
         return self._shell.dialogs.ask(tr("File changed"), text.format(file=path.name), choices) == "reload"
-
-    def _keep(self, target: Document | ProjectFile, path: Path) -> None:
-        self._workspace.disk.note(path)
-        if isinstance(target, Document):
-            target.history.mark_unsaved()
-            target.state_changed.emit()
-        else:
-            target.mark_unsaved()
-            self._workspace.state_changed.emit(None)
 
     def _reload(self, target: Document | ProjectFile, path: Path) -> None:
         try:
@@ -115,6 +110,21 @@ class Watching:
                 self._workspace.reload_project()
             self._shell.notify(tr("Reloaded {file}, which changed on disk.").format(file=path.name))
         except (TreeError, OSError) as error:
-            self._damaged[path] = digest(path)
             text = tr("{file} changed on disk and cannot be read, so the editor keeps its own version.")
-            self._shell.notify(f"{text.format(file=path.name)}\n{error}", error=True)
+            self._lose(target, path, f"{text.format(file=path.name)}\n{error}")
+
+    def _lose(self, target: Document | ProjectFile, path: Path, message: str) -> None:
+        self._lost[path] = digest(path)
+        # A project that was damaged when it was opened has no good copy here either.
+        self._set_lost(target, isinstance(target, Document) or not self._workspace.library.project_problems)
+        self._shell.notify(message, error=True)
+
+    def _set_lost(self, target: Document | ProjectFile, lost: bool) -> None:
+        target.history.file_lost = lost
+        self._announce(target)
+
+    def _announce(self, target: Document | ProjectFile) -> None:
+        if isinstance(target, Document):
+            target.state_changed.emit()
+        else:
+            self._workspace.state_changed.emit(None)

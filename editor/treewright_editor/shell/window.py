@@ -217,13 +217,10 @@ class Shell(QMainWindow):
         document = workspace.show(where)
         if node_id in document:
             kind, _, rest = field.partition(".")
-            index = rest.partition(".")[0]
-            if (
-                kind == "transitions"
-                and index.isdecimal()
-                and int(index) < len(document.node(node_id).transitions)
-            ):
-                document.select_transition(node_id, int(index))
+            number = rest.partition(".")[0]
+            count = len(document.node(node_id).transitions)
+            if kind == "transitions" and number.isdecimal() and 1 <= int(number) <= count:
+                document.select_transition(node_id, int(number) - 1)
             else:
                 document.select([node_id])
         self.revealed.emit(document, node_id if node_id in document else "", field, line)
