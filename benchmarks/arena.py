@@ -59,6 +59,17 @@ def dungeons(monsters: int) -> dict[str, Any]:
     return {"map": whole, "spawns": spawns, "packs": packs, "regions": regions, "player": ""}
 
 
+def stampede(monsters: int) -> dict[str, Any]:
+    """Spawns that all set off at once, each for the home of one half the map away."""
+    spawns = dungeons(monsters)["spawns"]
+    return {
+        "spawns": [
+            spawn | {"tree": "player", "route": [spawns[number - len(spawns) // 2]["at"]]}
+            for number, spawn in enumerate(spawns)
+        ]
+    }
+
+
 def moved(point: list[float], by: tuple[int, int]) -> list[float]:
     return [point[0] + by[0], point[1] + by[1]]
 
@@ -92,7 +103,8 @@ def scaling(seconds: float, lua: str) -> None:
     cases = {
         "1,000": (1000, {}),
         "10,000": (10_000, {}),
-        "1,000, no search budget": (1000, {"search_budget": 1e9}),
+        "1,000 crossing the map at once": (1000, stampede(1000)),
+        "The same with no search budget": (1000, stampede(1000) | {"search_budget": 1e9}),
     }
     means, worst = [], []
     for title, (monsters, settings) in cases.items():
@@ -108,7 +120,7 @@ def scaling(seconds: float, lua: str) -> None:
     print("\n| Bar | Measured | Met |\n|---|---|---|")
     for bar, value, most in (
         ("1,000 in real time: mean step at most 33.3 ms", means[0], STEP_BUDGET_MS),
-        ("1,000: no step over 50 ms", worst[0], 50),
+        ("1,000: no step over 50 ms", max(worst[0], worst[2]), 50),
         ("10,000 cost at most 12 times as much", means[1] / means[0], 12),
     ):
         print(f"| {bar} | {value:.1f} | {'yes' if value <= most else 'NO'} |")

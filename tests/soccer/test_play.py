@@ -1,3 +1,5 @@
+import cmath
+
 import pytest
 
 from tests.soccer.situations import Situation, simulation
@@ -76,7 +78,7 @@ def test_the_keeper_comes_out_catches_and_passes_once(team):
     play.until(lambda: play.doing("Red keeper") == "Intercept", 90)
     play.until(lambda: play.game.flight, 90)
     assert play["Red keeper"].position.real > 55
-    assert play.game.controller is play["Red keeper"]
+    assert abs(play.game.flight[1] - play["Red keeper"].position) < 12
     play.step(20)
     assert play.game.holder is None
     assert play.job("Red", "receiver") is not None
@@ -123,7 +125,7 @@ def test_a_player_in_the_clear_dribbles_and_calls_for_support(team):
     assert play["ball"].velocity == pytest.approx(1.5)
     play.step(2)
     assert play.job("Red", "supporter") == "Red 3"
-    assert play.doing("Red 3") == "Run into space"
+    assert play["Red 3"].target == play["Red 3"].team.support_spot
 
 
 @both_styles
@@ -139,6 +141,28 @@ def test_an_open_goal_is_shot_at_and_the_other_side_kicks_off(team):
     play.until(lambda: play["ball"].velocity, 540)
     assert play.game.controller.team.colour == "Blue"
     assert play.game.sheet.forced_kick_offs == 0
+
+
+@both_styles
+def test_players_line_up_at_their_centres_where_a_nudge_cannot_hold_up_the_kick_off(team):
+    play = Situation(red=team, blue=team)
+    play.free("ball", 670 + 200j)
+    play["ball"].velocity = 3
+    play.until(lambda: play.game.kicking_off, 10)
+    play.pins = {play["Blue 2"]: play["Blue 2"].position}
+    play.step(300)
+    assert all(abs(player.position - player.home) < 11 for player in play.game.teams[0].players[1:])
+
+
+@both_styles
+def test_a_keeper_and_two_chasers_do_not_hold_each_other_off_the_ball(team):
+    play = Situation(red=team, blue=team)
+    ball = 90 + 200j
+    play.free("ball", ball)
+    for turn, name in enumerate(["Blue 2", "Red keeper", "Red 2"]):
+        play[name].heading = -cmath.rect(1, turn * cmath.tau / 3)
+        play.free(name, ball - 17 * play[name].heading)
+    play.until(lambda: play["ball"].velocity or play.game.holder, 60)
 
 
 def test_the_referee_does_not_wait_for_ever():

@@ -31,9 +31,14 @@ local function finite(value)
   return type(value) == "number" and value > -huge and value < huge
 end
 
+-- Far beyond any map, and small enough that no sum or square of such numbers overflows.
+local function bounded(value)
+  return value > 1e9 and 1e9 or value < -1e9 and -1e9 or value
+end
+
 local function amount(value, default, what)
   if value == nil then return default end
-  if finite(value) and value >= 0 then return value end
+  if finite(value) and value >= 0 then return bounded(value) end
   error(what .. " must be a finite number, 0 or more, not " .. tostring(value), 3)
 end
 
@@ -107,7 +112,7 @@ function Creature:remember(memory)
   end
   local known, time = mind.record_of[memory.who], finite(memory.time) and memory.time or clock
   if memory.who.team ~= self.team and not (known and known.time >= time) then
-    note(mind, memory.who, memory.x, memory.y, time)
+    note(mind, memory.who, bounded(memory.x), bounded(memory.y), time)
     choose_target(self, mind)
   end
 end
@@ -152,7 +157,7 @@ local function locate(self, place)
   if place == nil then return nil, nil, "no such place" end
   if type(place) ~= "table" then return nil, nil, "not a place" end
   local x, y = place.x or place[1], place.y or place[2]
-  if finite(x) and finite(y) then return x, y, place end
+  if finite(x) and finite(y) then return bounded(x), bounded(y), place end
   return nil, nil, type(x) == "number" and type(y) == "number" and "not finite" or "not a place"
 end
 

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from treewright.simulation.guard import Ended, Worker
-
 from treewright.files import dump_project, write_all
 from treewright.model import TREE_SUFFIX
 from treewright.problems import ScriptError, TreeError
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation import Simulation
+from treewright.simulation.guard import Ended, Worker
 from treewright_samples.soccer.matches.results import Failure, Result
 from treewright_samples.soccer.matches.squad import Squad
 from treewright_samples.soccer.pitch import TICKS_PER_SECOND

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from treewright.exporting import require_sound
-
 from treewright.files import Library, bundle_to_json, dump_json, find_project
 from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem, TreeError, did_you_mean
