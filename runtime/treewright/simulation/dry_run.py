@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,7 @@ from treewright.bundle import Bundle
 from treewright.files.usage import node_scripts, present_nodes, tree_scripts, type_scripts
 from treewright.lua.script import MemberUse, role_of
 from treewright.model import Json
-from treewright.problems import ScriptError
+from treewright.problems import ScriptError, did_you_mean
 from treewright.simulation.plain import plain, show
 from treewright.worlds import Scene, World
 from treewright.worlds.info import declared_owner
@@ -59,7 +59,7 @@ return make
 class DryRun(World):
     size = (400, 240)
 
-    def __init__(self, simulation: Simulation, path: Path) -> None:
+    def __init__(self, simulation: Simulation, path: Path, params: Mapping[str, Json] | None = None) -> None:
         super().__init__(simulation)
         self._simulation = simulation
         self._path = path
@@ -71,7 +71,8 @@ class DryRun(World):
             self.owner = simulation.sandbox.run("return (...)()", "the stubs' owner", self.owner)
             if simulation.sandbox.lupa.lua_type(self.owner) != "table":
                 raise ScriptError(f"{simulation.project.stubs}: the owner function should return a table")
-        self._fields: set[str] = set()
+        # The owner's fields that scripts name, and its methods that have no stub.
+        self.fields: set[str] = set()
         self._methods: set[str] = set()
         declared = {name: str(it.kind) for name, it in simulation.project.types.items() if it.is_bound}
         self.kinds = {
@@ -82,7 +83,7 @@ class DryRun(World):
         self.adopt_tree()
         actions = {name: self._make[kind](name) for name, kind in self.kinds.items()}
         self.actor = simulation.spawn(
-            tree.name, str(path), self.owner, actions=actions, shared=simulation.table({})
+            tree.name, str(path), self.owner, params=params, actions=actions, shared=simulation.table({})
         )
         self._statuses: Counter[str] = Counter()
         self._status = self._leaf = ""
@@ -99,13 +100,25 @@ class DryRun(World):
             blank = _BLANKS.get(members[use.key].type) if use.key in members else None
             missing = self.owner[use.key] is None
             if is_method and missing:
-                self._methods.add(use.key)
-                self._outcomes[_METHOD + use.key] = blank
-                self.owner[use.key] = self._make["method"](use.key)
-            elif not is_method and use.key not in self._fields:
-                self._fields.add(use.key)
+                self._replace_method(use.key, blank)
+            elif not is_method and use.key not in self.fields:
+                self.fields.add(use.key)
                 if missing:
                     self.owner[use.key] = blank
+
+    def _replace_method(self, name: str, outcome: Json) -> None:
+        self._methods.add(name)
+        self._outcomes[_METHOD + name] = outcome
+        self.owner[name] = self._make["method"](name)
+
+    def stand_in(self, method: str) -> bool:
+        """Let an outcome decide what a method gives, even if it has a stub. False if it does already."""
+        if method in self._methods:
+            return False
+        if self.owner[method] is None and (hint := did_you_mean(method, self._methods)):
+            raise ValueError(f"no script calls self:{method}{hint}")
+        self._replace_method(method, None)
+        return True
 
     def settable(self) -> dict[str, Json]:
         """What the user can set by hand, with the present values."""
@@ -114,7 +127,7 @@ class DryRun(World):
         kinds = {name: kind for name, kind in self.kinds.items() if name in bound}
         names = [*kinds, *(_METHOD + name for name in self._methods)]
         return {
-            "fields": {name: plain(convert(self.owner[name])) for name in sorted(self._fields)},
+            "fields": {name: plain(convert(self.owner[name])) for name in sorted(self.fields)},
             "outcomes": {name: plain(convert(self._outcomes[name])) for name in sorted(names)},
             "kinds": kinds,
         }
@@ -127,7 +140,8 @@ class DryRun(World):
             if value not in allowed:
                 raise ValueError(f'the outcome of "{name}" is one of {", ".join(allowed)}')
         elif not name.startswith(_METHOD) or name.removeprefix(_METHOD) not in self._methods:
-            raise ValueError(f'"{name}" is neither an unbound type nor a method without a stub')
+            hint = did_you_mean(name, [*self.kinds, *(_METHOD + method for method in self._methods)])
+            raise ValueError(f'"{name}" is neither an unbound type nor a method without a stub{hint}')
         self._outcomes[name] = self._simulation.table(value)
 
     def _called(self, name: str, *arguments: Any) -> None:

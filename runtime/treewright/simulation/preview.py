@@ -239,13 +239,15 @@ class Preview:
             self._show()
 
     def _obey(self, command: Message) -> None:
-        kind = command["type"]
+        kind, said = command["type"], len(self._output)
         if kind in _RECORDED:
             self._recorded.append((self._run.frame, command))
         try:
             getattr(self, f"_on_{kind}", self._collect)(command)
         except _BadCommand as error:
             self._say("problem", message=f"{kind}: {error}")
+        if kind in _RECORDED and any('{"type":"problem"' in lines for lines in self._output[said:]):
+            self._recorded.pop()
 
     def _on_play(self, _command: Message) -> None:
         self._end_replay()
@@ -310,6 +312,14 @@ class Preview:
     def _on_settings(self, _command: Message) -> None:
         with limit("reading the world's settings"):
             self._say("settings", settings=self._run.world.edited_settings())
+
+    def _on_recorded(self, _command: Message) -> None:
+        world = self._run.world
+        self._say(
+            "recorded", seed=self._seed, step_seconds=world.step_seconds, dry=isinstance(world, DryRun),
+            agents=[[it.id, it.name] for it in self._run.actors.values()],
+            commands=[{**command, "frame": frame} for frame, command in self._recorded],
+        )  # fmt: skip
 
     def _on_outcome(self, command: Message) -> None:
         if not isinstance(self._run.world, DryRun):

@@ -1,0 +1,70 @@
+"""`treewright test`: scenario tests, with node coverage and JUnit output."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from treewright.files import find_trees, write_atomic
+from treewright.project import PROJECT_FILE
+from treewright.scenarios import Result, find_scenarios, run_scenarios
+from treewright.scenarios.coverage import Coverage, coverage_of
+from treewright.scenarios.junit import junit_xml
+
+
+def _percent(text: str) -> float:
+    try:
+        if 0 <= (value := float(text.removesuffix("%"))) <= 100:
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f'"{text}" is not a percentage from 0 to 100')
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a scenario, or a folder of them")
+    parser.add_argument("--coverage", action="store_true", help="list each tree's nodes that never ran")
+    parser.add_argument(
+        "--min-coverage", type=_percent, default=0, metavar="PERCENT", help="exit with 1 if fewer nodes ran"
+    )
+    parser.add_argument("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
+    parser.add_argument(
+        "--trust", action="store_true", help="let the project's own Python world run, this once"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = dict.fromkeys(found for path in args.paths for found in find_scenarios(path))
+    results = run_scenarios(paths, args.trust, _print_result)
+    folders = [path.parent if path.name == PROJECT_FILE else path for path in args.paths]
+    coverage = coverage_of(results, (tree for folder in folders for tree in find_trees(folder)))
+    if args.coverage:
+        _print_coverage(coverage)
+    passed = sum(result.passed for result in results)
+    ran, nodes = sum(tree.ran for tree in coverage), sum(tree.nodes for tree in coverage)
+    print(f"\n{passed} of {len(results)} scenarios passed.")
+    print(f"They ran {ran} of {nodes} nodes ({_share(ran, nodes)}).")
+    is_thin = 100 * ran < args.min_coverage * nodes
+    if is_thin:
+        print(f"That is below the {args.min_coverage:g}% asked for.")
+    if args.junit:
+        write_atomic(args.junit, junit_xml(results, coverage))
+    return int(passed < len(results) or is_thin)
+
+
+def _print_result(result: Result) -> None:
+    mark = "ok" if result.passed else "FAIL" if result.failures else "ERROR"
+    print(f"{mark:<6}{result.name}" + ("" if result.passed else f" ({result.path})"), flush=True)
+    for message in result.messages:
+        print(f"        {message}")
+
+
+def _print_coverage(coverage: list[Coverage]) -> None:
+    print()
+    for tree in coverage:
+        missed = ", ".join(f"{node.label} ({node.id})" for node in tree.missed) if tree.ran else "all"
+        print(f"{_share(tree.ran, tree.nodes):>4}  {tree.key}" + (f"; never ran: {missed}" if missed else ""))
+
+
+def _share(ran: int, nodes: int) -> str:
+    return f"{100 * ran // max(nodes, 1)}%"

@@ -1,0 +1,40 @@
+"""Results as the JUnit XML that build servers read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from treewright.scenarios.coverage import Coverage
+from treewright.scenarios.suite import Result
+
+# XML cannot hold these at all, even escaped.
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def junit_xml(results: Sequence[Result], coverage: Sequence[Coverage] = ()) -> str:
+    totals = {
+        "tests": str(len(results)),
+        "failures": str(sum(bool(result.failures) for result in results)),
+        "errors": str(sum(bool(result.errors) for result in results)),
+        "time": f"{sum(result.seconds for result in results):.3f}",
+    }
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", {"name": "scenarios", "skipped": "0", **totals})
+    properties = ElementTree.SubElement(suite, "properties")
+    for tree in coverage:
+        ElementTree.SubElement(
+            properties, "property", name=f"coverage {tree.key}", value=f"{tree.ran}/{tree.nodes}"
+        )
+    for result in results:
+        file = result.path.as_posix()
+        case = ElementTree.SubElement(
+            suite, "testcase", name=result.name, classname=file, file=file, time=f"{result.seconds:.3f}"
+        )
+        for tag, lines in (("failure", result.failures), ("error", result.errors)):
+            if lines:
+                ElementTree.SubElement(case, tag, message=lines[0]).text = "\n".join(lines)
+    ElementTree.indent(root)
+    text = _FORBIDDEN.sub("\ufffd", ElementTree.tostring(root, encoding="unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'

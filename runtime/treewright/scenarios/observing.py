@@ -1,0 +1,95 @@
+"""Follows one agent's trace: which nodes ran, how they ended, and what was requested."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from treewright.model import Json
+from treewright.problems import did_you_mean
+from treewright.simulation import Simulation
+from treewright.simulation.actors import StageActor
+from treewright.simulation.plain import plain
+
+_TRACE = """
+local _, agent, note = ...
+local WANTED = { visit = true, enter = true, result = true, abort = true, request = true, done = true }
+agent:trace(function(_, kind, node, a, b)
+  if WANTED[kind] then return note(kind, node, a, b) end
+end)
+"""
+
+
+class Mistake(Exception):
+    """The scenario asks for something that its tree or world does not have."""
+
+
+@dataclass(slots=True)
+class Seen:
+    """What an agent did during one step. Nodes go by number."""
+
+    ran: dict[int, None] = field(default_factory=dict)
+    results: dict[int, dict[str, None]] = field(default_factory=dict)
+    requests: list[tuple[str, Json]] = field(default_factory=list)
+    calls: list[tuple[str, Json]] = field(default_factory=list)
+
+
+class Observer:
+    def __init__(self, simulation: Simulation, actor: StageActor) -> None:
+        self.actor = actor
+        self.nodes = actor.agent.tree.nodes
+        # These outlast the actor's removal from the stage.
+        self.lua, self.bb = actor.lua, actor.bb
+        self.status = ""
+        self.live: set[int] = set()
+        self.ever_ran: set[int] = set()
+        # One for each step that is under way.
+        self.records: dict[int, Seen] = {}
+        # By node: the result to give, and whether to go on giving it.
+        self.forces: dict[int, tuple[str | None, bool]] = {}
+        self._to_python = simulation.sandbox.bridge.to_python
+        simulation.lua(_TRACE, "scenario", actor.lua, self._note)
+
+    def find(self, name: str) -> list[int]:
+        """The nodes with this key, or else this id, or else this name."""
+        for attribute in ("key", "id", "name"):
+            if found := [n for n, node in enumerate(self.nodes, 1) if getattr(node, attribute) == name]:
+                return found
+        known = [word for node in self.nodes for word in (node.id, node.name)]
+        raise Mistake(f'{self.actor.tree} has no node "{name}"{did_you_mean(name, known)}')
+
+    def called(self, name: str, *arguments: Any) -> None:
+        for seen in self.records.values():
+            seen.calls.append((name, [plain(self._to_python(it)) for it in arguments]))
+
+    def _note(self, kind: str, node: int, a: Any, b: Any) -> str | None:
+        if kind == "visit":
+            status, hold = self.forces.get(node, (None, True))
+            if not hold:
+                del self.forces[node]
+            return status
+        if kind == "done":
+            self.status = a
+        elif kind == "request":
+            for seen in self.records.values():
+                seen.requests.append((a, plain(self._to_python(b))))
+        elif kind == "enter":
+            self.live.add(node)
+            self._ran(node)
+        else:
+            self._ended(node, "aborted" if kind == "abort" else a)
+        return None
+
+    def _ended(self, node: int, result: str) -> None:
+        # A node that its precondition or gate turned away has a result, but is not live.
+        if result != "aborted" and node in self.live:
+            self._ran(node)
+        if result != "running":
+            self.live.discard(node)
+        for seen in self.records.values():
+            seen.results.setdefault(node, {})[result] = None
+
+    def _ran(self, node: int) -> None:
+        self.ever_ran.add(node)
+        for seen in self.records.values():
+            seen.ran[node] = None

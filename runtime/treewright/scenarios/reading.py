@@ -1,0 +1,140 @@
+"""Reads a scenario file, and reports all of its faults at once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from treewright.files import read_text
+from treewright.files.fields import (
+    ANYTHING,
+    FLAG,
+    LINES,
+    LIST,
+    NAMES,
+    NUMBER,
+    OBJECT,
+    TEXT,
+    WRONG,
+    Fields,
+    Place,
+    Shape,
+    is_number,
+    one_of,
+    unread_reasons,
+)  # fmt: skip
+from treewright.files.json_reader import parse_json
+from treewright.model import Json
+from treewright.problems import Problem, TreeError
+from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, Step, Values
+
+MOST_TICKS = 1_000_000
+
+
+def _whole(wanted: str, least: int, most: int) -> Shape:
+    return Shape(
+        wanted, lambda it: int(it) if is_number(it) and it % 1 == 0 and least <= it <= most else WRONG
+    )
+
+
+_TICK = _whole(f"a whole number from 1 to {MOST_TICKS:,}", 1, MOST_TICKS)
+_SECONDS = Shape("0 or more seconds", lambda it: it if is_number(it) and it >= 0 else WRONG)
+_AGENT = Shape("an agent's name or number", lambda it: it if type(it) in (str, int) else WRONG)
+_SOME = Shape("a list", lambda it: [it] if isinstance(it, str | dict) else LIST.take(it))
+_GIVEN = dict.fromkeys(("owner", "blackboard", "shared", "outcomes"), OBJECT)
+_GIVEN |= {"note": LINES, "agent": _AGENT, "dt": _SECONDS}
+_SCENARIO = _GIVEN | {
+    "format": TEXT, "name": TEXT, "tree": TEXT, "seed": _whole("a whole number", -(2**63), 2**63),
+    "settings": OBJECT, "params": OBJECT, "steps": LIST,
+}  # fmt: skip
+_STEP = _GIVEN | {
+    "tick": _TICK, "until": _TICK, "events": _SOME, "inputs": _SOME, "force": _SOME, "lua": LINES,
+    "expect": OBJECT,
+}  # fmt: skip
+_EXPECTATION = dict.fromkeys(("runs", "skips", "running", "no_requests"), NAMES) | {
+    "results": OBJECT, "requests": _SOME, "calls": _SOME, "blackboard": OBJECT, "check": LINES,
+    "status": one_of(("success", "failure", "running")),
+}  # fmt: skip
+_RESULT = one_of(("success", "failure", "running", "aborted"))
+# In each, the first key is required, and bare text stands for an object with only that key.
+_ITEMS: dict[str, dict[str, Shape]] = {
+    "events": {"name": TEXT, "data": ANYTHING, "delay": _SECONDS},
+    "requests": {"name": TEXT, "data": ANYTHING},
+    "calls": {"name": TEXT, "args": LIST},
+    "force": {"node": TEXT, "status": one_of(("success", "failure")), "hold": FLAG},
+    "inputs": {"kind": TEXT, "name": TEXT, "value": ANYTHING, "x": NUMBER, "y": NUMBER},
+}
+_ONLY_ALONE = ("dt", "outcomes", "params", "calls")
+_ONLY_IN_A_WORLD = ("agent", "settings", "inputs")
+
+
+def read_scenario(path: Path | str) -> Scenario:
+    return parse_scenario(read_text(path), str(path))
+
+
+def parse_scenario(text: str, file: str = "") -> Scenario:
+    data = parse_json(text, file)
+    found = data.get("format", SCENARIO_FORMAT) if isinstance(data, dict) else None
+    if found != SCENARIO_FORMAT:
+        message = f'this is not a scenario; its "format" should be "{SCENARIO_FORMAT}"'
+        if str(found).startswith("treewright-scenario/"):
+            message = f'the format "{found}" is newer than this Treewright reads; update Treewright'
+        raise TreeError(Problem(message, file=file, field="format"))
+    reader = _Reader(file, alone=bool(data.get("tree")))
+    scenario = reader.scenario(data)
+    if problems := [Problem(why, file=file, field=where) for where, why in unread_reasons(reader.unread)]:
+        raise TreeError(problems)
+    return scenario
+
+
+class _Reader(Fields):
+    def __init__(self, file: str, alone: bool) -> None:
+        super().__init__([], file)
+        self._alone = alone
+
+    def scenario(self, data: Values) -> Scenario:
+        if not self._alone and data.get("agent") in (None, ""):
+            message = 'name the "tree" to run alone, or the "agent" to follow in the project\'s world'
+            raise TreeError(Problem(message, file=self.file))
+        values = self._object(data, _SCENARIO, ())
+        values.pop("format", None)
+        steps: list[Step] = []
+        for number, item in enumerate(values.pop("steps", ()), 1):
+            steps.append(self._step(item, ("steps", str(number)), steps[-1].last + 1 if steps else 1))
+        if not self.unread and all(step.expect == Expectation() for step in steps):
+            self.keep(("steps",), None, 'no step has an "expect", so this scenario tests nothing')
+        return Scenario(**values, steps=steps)
+
+    def _step(self, data: Json, place: Place, next_tick: int) -> Step:
+        values = {"tick": next_tick} | self._object(data, _STEP, place)
+        expected = self._object(values.pop("expect", {}), _EXPECTATION, (*place, "expect"))
+        if "results" in expected:
+            expected["results"] = self.table(expected["results"], (*place, "expect", "results"), _RESULT)
+        step = Step(**values, expect=Expectation(**expected))
+        if step.last < step.tick:
+            self.keep((*place, "until"), None, f'"until" is {step.until}, which is before tick {step.tick}')
+        return step
+
+    def _object(self, data: Json, shapes: Mapping[str, Shape], place: Place) -> dict[str, Any]:
+        if not isinstance(data, dict):
+            self.keep(place, data, "this should be an object, in { }")
+            return {}
+        values = self.read(data, shapes, {}, place)
+        for key, value in values.items():
+            if key in (_ONLY_IN_A_WORLD if self._alone else _ONLY_ALONE):
+                needs = (
+                    'no "tree", which runs the project\'s world' if self._alone else 'a "tree" to run alone'
+                )
+                self.keep((*place, key), value, f'"{key}" is for a scenario with {needs}')
+            elif key in _ITEMS:
+                values[key] = [self._item(key, it, (*place, key, str(n))) for n, it in enumerate(value, 1)]
+            elif key not in ("steps", "expect"):
+                self.data((*place, key), value)
+        return values
+
+    def _item(self, kind: str, data: Json, place: Place) -> Values:
+        first = next(iter(_ITEMS[kind]))
+        if isinstance(data, dict) and data.get(first) is None:
+            self.keep(place, data, f'"{first}" is missing')
+        return self._object({first: data} if isinstance(data, str) else data, _ITEMS[kind], place)

@@ -1,0 +1,219 @@
+"""Turns a stretch of the debugger's timeline into a scenario."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from treewright.files.usage import node_scripts
+from treewright.lua.literals import lua_string, lua_value
+from treewright.model import Json
+from treewright.problems import TreeError
+from treewright.scenarios.model import LEAF, METHOD, Expectation, Scenario, Step, Values
+
+if TYPE_CHECKING:
+    from treewright.debugging.chart import Chart, ChartNode
+    from treewright.debugging.trace import Tick, Visit
+
+_FIELD = re.compile(r"(self|shared)\.(\w+(?:\.\w+)*)")
+_CALL = re.compile(r"self:(\w+) ?(\((?:[^()]|\([^()]*\))*\)|\{.*\})")
+# How the trace shows what it cannot hold: objects, long text, the rest of a large table, infinities.
+_ABRIDGED = re.compile(r"<.*>|.*\.\.\.|nan|-?inf", re.DOTALL)
+
+
+def scenario_from_ticks(
+    ticks: Sequence[Tick], name: str, agent: int = 0, recorded: Values | None = None
+) -> Scenario:
+    """A scenario that expects what the agent did in these ticks.
+
+    With `recorded`, a preview's message of that type, it repeats the whole run. Without, as for an
+    attached game, it runs the tree alone from its root, on the values that the trace shows.
+    """
+    ticks = [tick for tick in ticks if tick.status != "stopped"]
+    if not ticks:
+        raise TreeError("the agent has no ticks in this stretch")
+    scenario = _replayed(ticks, agent, recorded) if recorded else _imitated(ticks)
+    scenario.name = name
+    return scenario
+
+
+# From a preview.
+
+
+def _replayed(ticks: Sequence[Tick], agent: int, recorded: Values) -> Scenario:
+    names = dict(recorded["agents"])
+
+    def called(number: int) -> str | int:
+        return names[number] if [*names.values()].count(names.get(number)) == 1 else number
+
+    scenario = Scenario(seed=recorded["seed"])
+    if recorded["dry"]:
+        scenario.tree, scenario.dt = ticks[0].chart.bundle.main, recorded["step_seconds"]
+    else:
+        scenario.agent = called(agent)
+    for command in recorded["commands"]:
+        if command["frame"] < ticks[-1].step and not (recorded["dry"] and command["type"] == "input"):
+            scenario.steps.append(step := _step_for(command))
+            if command.get("agent", agent) != agent and not recorded["dry"]:
+                step.agent = called(command["agent"])
+    before: Sequence[Tick] = ()
+    for _, group in groupby(ticks, lambda tick: _names(tick.chart, tick.leaves)):
+        stretch = list(group)
+        expect = _expected(stretch, before)
+        expect.requests = [_named(*request) for tick in stretch for request in tick.requests]
+        expect.blackboard = _exact_changes(stretch[0].blackboard_before, stretch[-1].blackboard)
+        first, last = stretch[0].step, stretch[-1].step
+        scenario.steps.append(Step(first, last if last > first else 0, expect=expect))
+        before = stretch
+    scenario.steps.sort(key=lambda step: step.tick)
+    return scenario
+
+
+def _step_for(command: Values) -> Step:
+    step, kind, lua = Step(command["frame"] + 1), command["type"], command.get("lua")
+    if kind == "input":
+        step.inputs = [
+            {k: command[k] for k in ("kind", "name", "value", "x", "y") if command.get(k) is not None}
+        ]
+    elif kind == "outcome":
+        step.outcomes = {command["name"]: command.get("value")}
+    elif kind == "force":
+        step.force = [
+            {"node": command["id"], **{k: command[k] for k in ("status", "hold") if command.get(k)}}
+        ]
+    elif kind == "send" and lua:
+        step.lua = f"send({lua_string(command['name'])}, ({lua}\n), {command.get('delay') or 0})"
+    elif kind == "send":
+        step.events = [{k: command[k] for k in ("name", "data", "delay") if command.get(k) is not None}]
+    else:
+        scope, key = command.get("scope") or "bb", command["key"]
+        if lua or not (isinstance(key, str) and key.isidentifier()):
+            target = "self" if scope == "owner" else scope
+            step.lua = f"{target}[{lua_value(key)}] = {lua or lua_value(command.get('value'))}"
+        else:
+            getattr(step, "blackboard" if scope == "bb" else scope)[key] = command.get("value")
+    return step
+
+
+# From a game.
+
+
+def _imitated(ticks: Sequence[Tick]) -> Scenario:
+    scenario = Scenario(tree=ticks[0].chart.bundle.main)
+    known: dict[str, Values] = {"owner": {}, "shared": {}, "outcomes": {}}
+    stretches: list[list[Tick]] = []
+    # The blackboard as the replay is sure to have it. What a stood-in leaf wrote has to be given.
+    blackboard: Values = {}
+    dt = None
+    for number, tick in enumerate(ticks, 1):
+        step = Step(number, events=[_named(name, None if it is True else it) for name, it in tick.events])
+        step.blackboard = _exact_changes(blackboard, tick.blackboard_before)
+        blackboard = tick.blackboard_before
+        if tick.dt != dt:
+            step.dt = dt = tick.dt
+        for (part, key), value in dict(_inputs(tick)).items():
+            if key not in known[part] or known[part][key] != value:
+                known[part][key] = getattr(step, part)[key] = value
+        if stretches and step == Step(number) and tick.leaves == stretches[-1][-1].leaves:
+            scenario.steps[-1].until = number
+            stretches[-1].append(tick)
+        else:
+            scenario.steps.append(step)
+            stretches.append([tick])
+    for step, stretch, before in zip(scenario.steps, stretches, [[], *stretches], strict=False):
+        step.expect = _expected(stretch, before)
+        step.expect.requests = [request for tick in stretch for request in _own_requests(tick)]
+    return scenario
+
+
+def _inputs(tick: Tick) -> Iterator[tuple[tuple[str, str], Json]]:
+    """What the tick learned from the game: by a step's part and key, the value."""
+    for kind, _, text, value in tick.rows:
+        if kind != "read":
+            continue
+        value = value if _is_exact(value) else {}
+        if field := _FIELD.fullmatch(text):
+            yield ("owner" if field[1] == "self" else "shared", field[2]), value
+        elif call := _CALL.fullmatch(text):
+            yield ("outcomes", METHOD + call[1]), value
+    for number, visit in tick.course.visits.items():
+        if visit.result and not _is_refused(visit) and _needs_game(tick.chart, tick.chart[number]):
+            yield ("outcomes", LEAF + tick.chart[number].id), visit.result
+
+
+def _needs_game(chart: Chart, node: ChartNode) -> bool:
+    if node.children or node.type in ("condition", "wait"):
+        return False
+    if node.node_type is None or not node.node_type.builtin:
+        return True
+    project = chart.bundle.project
+    outside = {"self", "shared", "random", *project.globals, *project.modules}
+    scripts = (source for field, source in node_scripts(node.node) if field != "precondition")
+    return any(not outside.isdisjoint(re.findall(r"\w+", source)) for source in scripts)
+
+
+def _own_requests(tick: Tick) -> Iterator[Values]:
+    """Those made while a leaf that the replay really runs was at work."""
+    at_work = 0
+    for kind, number, name, data in tick.rows:
+        if kind in ("visit", "result", "abort"):
+            at_work = number if kind == "visit" else 0
+        elif kind == "request" and at_work and not _needs_game(tick.chart, tick.chart[at_work]):
+            yield _named(name, data)
+
+
+# From either.
+
+
+def _expected(stretch: Sequence[Tick], before: Sequence[Tick]) -> Expectation:
+    """The leaves that ran, and those of the stretch before that have now made way."""
+    first = stretch[0]
+    runs = _names(first.chart, first.leaves)
+    tried = {
+        name
+        for tick in stretch
+        for name in _names(tick.chart, [n for n, it in tick.course.visits.items() if not _is_refused(it)])
+    }
+    gone = _names(before[-1].chart, before[-1].leaves) if before and before[-1].chart is first.chart else ()
+    status = stretch[-1].status
+    return Expectation(
+        runs=runs,
+        skips=tuple(name for name in gone if name not in tried),
+        status=status if status in ("success", "failure") or (not runs and status == "running") else "",
+    )
+
+
+def _is_refused(visit: Visit) -> bool:
+    return visit.refusal is not None and visit.refusal.script == "precondition"
+
+
+def _names(chart: Chart, numbers: Sequence[int]) -> tuple[str, ...]:
+    """Names are easier to read than keys, where they tell nodes apart."""
+    taken = _word_counts(chart)
+    return tuple(
+        chart[n].name if chart[n].name and taken[chart[n].name] == 1 else chart[n].key for n in numbers
+    )
+
+
+@lru_cache(maxsize=4)
+def _word_counts(chart: Chart) -> Counter[str]:
+    return Counter(word for node in chart.nodes for word in {node.key, node.id, node.name})
+
+
+def _named(name: str, data: Json) -> Values:
+    return {"name": name, "data": data} if data is not None and _is_exact(data) else {"name": name}
+
+
+def _exact_changes(old: Values, new: Values) -> Values:
+    changed = (key for key in sorted(old | new) if old.get(key) != new.get(key))
+    return {key: new.get(key) for key in changed if key.isidentifier() and _is_exact(new.get(key))}
+
+
+def _is_exact(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_is_exact, value.values() if isinstance(value, dict) else value))
+    return not (isinstance(value, str) and _ABRIDGED.fullmatch(value))

@@ -1,0 +1,34 @@
+-- What a scenario does to an agent in Lua, where owners of every kind look alike.
+local host = ...
+local tools = {}
+
+-- "team.play_on" makes the tables on its way.
+function tools.set(target, path, value)
+  local key
+  for name in path:gmatch("[^.]+") do
+    if key then
+      if type(target[key]) ~= "table" then target[key] = {} end
+      target = target[key]
+    end
+    key = name
+  end
+  target[key or path] = value
+end
+
+function tools.listen(owner, name, called)
+  local method = owner[name]
+  owner[name] = function(self, ...)
+    called(name, ...)
+    return method(self, ...)
+  end
+end
+
+-- Runs an expression or a block with the names that a tree's scripts have.
+function tools.run(agent, source, name)
+  local head = "local self, bb, shared, now, dt, send = ... "
+  local chunk = host.compile(head .. "return " .. source, name) or assert(host.compile(head .. source, name))
+  local function send(...) agent:send(...) end
+  return not not chunk(agent.owner, agent.bb, agent.shared, agent.now, agent.dt, send)
+end
+
+return tools

@@ -1,0 +1,79 @@
+"""Runs scenario files in a guarded child, so that one which never ends stops no other."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from treewright.problems import Problem, ScriptError, TreeError
+from treewright.project import PROJECT_FILE
+from treewright.scenarios.model import SCENARIO_SUFFIX
+from treewright.scenarios.reading import read_scenario
+from treewright.simulation.guard import Worker
+
+
+@dataclass(slots=True)
+class Result:
+    path: Path
+    name: str
+    # What the tree did wrong; and why the scenario could not be played to its end.
+    failures: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    # The ids of the nodes that ran, by their file.
+    covered: dict[Path, set[str]] = field(default_factory=dict)
+    seconds: float = 0
+
+    @property
+    def messages(self) -> list[str]:
+        return self.failures + self.errors
+
+    @property
+    def passed(self) -> bool:
+        return not self.messages
+
+
+def find_scenarios(path: Path) -> list[Path]:
+    """The file itself, or those at any depth in a folder. Raises TreeError if there is none."""
+    if not path.exists():
+        raise TreeError(Problem("there is no such file or folder", file=str(path)))
+    if path.is_file() and path.name != PROJECT_FILE:
+        return [path]
+    found = []
+    for parent, folders, names in os.walk(path if path.is_dir() else path.parent):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, n) for n in names if n.lower().endswith(SCENARIO_SUFFIX) and n[0] != "."]
+    if not found:
+        message = f"there are no scenarios here; their names end in {SCENARIO_SUFFIX}"
+        raise TreeError(Problem(message, file=str(path)))
+    return sorted(found)
+
+
+def run_scenarios(
+    paths: Iterable[Path], trust: bool = False, on_result: Callable[[Result], None] | None = None
+) -> list[Result]:
+    """`trust` lets a project's own Python world run without the user's earlier agreement."""
+    results = []
+    with Worker() as worker:
+        for path in map(Path, paths):
+            began = time.monotonic()
+            result = Result(path, path.name.removesuffix(SCENARIO_SUFFIX))
+            try:
+                result.name = read_scenario(path).name or result.name
+                result.failures, result.covered = worker.call(_play, path, trust)
+            except (TreeError, ScriptError, OSError) as error:
+                result.errors = str(error).splitlines()
+            result.seconds = time.monotonic() - began
+            results.append(result)
+            if on_result:
+                on_result(result)
+    return results
+
+
+def _play(path: Path, trust: bool) -> tuple[list[str], dict[Path, set[str]]]:
+    from treewright.scenarios.playing import Play
+
+    play = Play(read_scenario(path), path, trust)
+    return play.failures(), play.covered
