@@ -6,7 +6,7 @@ from tests.soccer.situations import edit_node
 
 @pytest.fixture
 def window(qtbot):
-    window = make_window(qtbot, features=["treewright_editor.matches.feature"])
+    window = make_window(qtbot, features=["matches"])
     yield window
     window.close()
 

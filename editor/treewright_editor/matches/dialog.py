@@ -65,7 +65,7 @@ class MatchDialog(QDialog):
         self.progress = QProgressBar(format="%v / %m")
         self.show_node = QPushButton(tr("Show Node"), autoDefault=False)
         self.show_node.clicked.connect(self._reveal_failure)
-        self.play = QPushButton(tr("Play"), default=True)
+        self.play = QPushButton(tr("Play Matches"), default=True)
         self.play.setProperty("role", "primary")
         self.play.clicked.connect(self._play_or_cancel)
         self._lay_out()
@@ -202,7 +202,7 @@ class MatchDialog(QDialog):
         series = self._shown = self.series
         failure = series.failure if series else None
         self._choices.setEnabled(not self.is_playing)
-        self.play.setText(tr("Cancel") if self.is_playing else tr("Play"))
+        self.play.setText(tr("Cancel") if self.is_playing else tr("Play Matches"))
         self.progress.setVisible(self.is_playing)
         self.problem.setVisible(failure is not None)
         self.problem.setPlainText(str(failure or ""))

@@ -24,10 +24,15 @@ OVERLAYS = (
     Control("sounds", "overlay", "Sounds"),
     Control("navigation", "overlay", "Navigation graph"),
 )
-BACKGROUND, FLOOR, WALL, SHADOW = "#14171d", "#222731", "#4b5568", "#191d25"
+YOU_STEER, KEYS_HINT = "You steer", "Arrows move, space attacks"
+BACKGROUND, FLOOR, WALL, SHADOW = "#14171d", "#262c38", "#525d73", "#60000000"
+WALL_FACE, GROUT = "#373f50", "#09ffffff"
+# A larger map's tiles are too small to see.
+LARGEST_TILED = 64
 TEXT, FAINT, HEALING, HARM, ALERT = "#e8eaee", "#8a94a6", "#5fd69b", "#ff9b8f", "#ff5d52"
 REGION_COLOURS = ("#b78cf2", "#5fd69b", "#63b3f5", "#f2c14e")
 CONE_RAYS = 28
+LINE_HEIGHT, LABEL_HALF_WIDTH = 0.75, 1.1
 IMPACT_SECONDS, WOUND_SECONDS, ECHO_SECONDS = 0.3, 0.8, 0.5
 
 
@@ -72,20 +77,23 @@ class Painter:
         crowd, player = self._crowd, self._arena.player
         if player is None:
             return f"{int(crowd.alive.sum())} creatures"
-        name = crowd.name(player.index)
-        if not crowd.alive[player.index]:
-            return f"{name} is down"
-        control = "you steer" if player.steered else "autopilot"
-        return f"{name} {math.ceil(crowd.hp[player.index])} hp, {control}  ·  arrows move, space attacks"
+        health = f"{crowd.name(player.index)} {max(0, math.ceil(crowd.hp[player.index]))} hp"
+        return "  ·  ".join([health, YOU_STEER if player.steered else KEYS_HINT])
 
     def _floor(self, scene: Scene) -> None:
         scene.rect(0, 0, *self._arena.size, FLOOR)
+        width, height = self._arena.size
+        if max(width, height) <= LARGEST_TILED:
+            for x in range(1, int(width)):
+                scene.line([(x, 0), (x, height)], GROUT)
+            for y in range(1, int(height)):
+                scene.line([(0, y), (width, y)], GROUT)
         regions = self._arena.settings.regions
         for number, (name, region) in enumerate(regions.items() if len(regions) <= LARGEST_CAST else ()):
             colour = REGION_COLOURS[number % len(REGION_COLOURS)]
             scene.rect(*_xy(region.at), *_xy(region.size), _faded(colour, 0.07))
             bottom = region.at + complex(region.size.real / 2, region.size.imag - 0.5)
-            scene.text(*_xy(bottom), name.upper(), _faded(colour, 0.5), 9)
+            scene.text(*_xy(bottom), name.upper(), _faded(colour, 0.6), 9)
 
     def _walls_and_packs(self, scene: Scene) -> None:
         terrain, triggers = self._crowd.terrain, self._arena.triggers
@@ -94,7 +102,8 @@ class Painter:
             self._walls_version = terrain.version
         for left, _, right, bottom in self._walls:
             if bottom < terrain.height:
-                scene.rect(left, bottom, right - left, 0.2, SHADOW)
+                scene.rect(left, bottom, right - left, 0.34, SHADOW)
+                scene.rect(left - 0.02, bottom, right - left + 0.04, 0.18, WALL_FACE)
         # A hair too large, so that no seam shows between neighbours.
         for left, top, right, bottom in self._walls:
             scene.rect(left - 0.02, top - 0.02, right - left + 0.04, bottom - top + 0.04, WALL)
@@ -211,18 +220,32 @@ class Painter:
         for time, place, change in arena.combat.wounds:
             if (age := (crowd.now - time) / WOUND_SECONDS) < 1 and round(change):
                 colour = _faded(HEALING if change > 0 else HARM, 2 - 2 * age)
-                scene.text(place.real + 0.5, place.imag - 1 - age * 0.8, f"{change:+.0f}", colour, 11)
-        taken: list[complex] = []
-        # The watched creature first: a label that would cover an earlier one is left out.
-        for index in dict.fromkeys(watched + detailed):
-            below = crowd.place(index) + 1j * (crowd.radius[index] + 0.5)
-            free = all(abs((below - other).real) > 2.2 or abs((below - other).imag) > 0.7 for other in taken)
-            if "labels" in scene.overlays and free:
-                taken.append(below)
-                scene.text(*_xy(below), crowd.name(index), crowd.kinds[index].colour, 10)
-                if (actor := arena.minds.actors[index]) and (index in watched or crowd.spawns[index].narrate):
-                    taken.append(below + 0.7j)
-                    scene.text(*_xy(taken[-1]), arena.stage.running_leaf(actor), TEXT, 10)
+                scene.text(place.real + 1.1, place.imag - age * 0.8, f"{change:+.0f}", colour, 11)
+        if "labels" in scene.overlays:
+            self._labels(scene, detailed, watched)
+        for index in detailed:
             text, until = arena.story.speech.get(index, ("", 0))
             if crowd.now < until:
                 scene.text(*_xy(crowd.place(index) - 1j * (crowd.radius[index] + 0.9)), f"“{text}”", TEXT, 11)
+
+    def _labels(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
+        """Below the body, or else above it. One that would cover a body or an earlier label is left out."""
+        arena, crowd = self._arena, self._crowd
+        # The centre and half the width of everything that a label must keep clear of.
+        taken = [(crowd.place(index), 0.4) for index in detailed]
+        for index in dict.fromkeys(watched + detailed):
+            lines = [(crowd.name(index), crowd.kinds[index].colour)]
+            if (actor := arena.minds.actors[index]) and (index in watched or crowd.spawns[index].narrate):
+                lines.append((arena.stage.running_leaf(actor), TEXT))
+            gap = crowd.radius.item(index) + 0.55
+            for first in (gap, -gap - 0.3 - LINE_HEIGHT * (len(lines) - 1)):
+                places = [crowd.place(index) + 1j * (first + LINE_HEIGHT * row) for row in range(len(lines))]
+                if all(
+                    abs((place - other).real) > LABEL_HALF_WIDTH + half or abs((place - other).imag) > 0.7
+                    for place in places
+                    for other, half in taken
+                ):
+                    for place, (text, colour) in zip(places, lines, strict=True):
+                        scene.text(*_xy(place), text, colour, 10)
+                        taken.append((place, LABEL_HALF_WIDTH))
+                    break

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from cmath import phase
-from collections.abc import Mapping
+from cmath import phase, rect, tau
+from collections.abc import Iterable, Mapping
 
 from treewright.worlds import Actor, Control, Scene, Stage
 from treewright_samples.soccer import ball, pitch, player
@@ -12,6 +12,7 @@ from treewright_samples.soccer.owners import Owners
 from treewright_samples.soccer.player import Player
 from treewright_samples.soccer.scoresheet import Touch
 from treewright_samples.soccer.team import Team
+from treewright_samples.steering import unit
 
 OVERLAYS = (
     Control("regions", "overlay", "Regions"),
@@ -22,9 +23,15 @@ OVERLAYS = (
 )
 
 _CHALK = "#c0ffffff"
+_SURROUND, _GRASS, _MOWN, _SHADOW = "#1b472c", "#2b7343", "#307d4a", "#38000000"
 _SHIRTS = {"Red": "#e5484d", "Blue": "#4c9aff"}
 _KEEPER_SHIRTS = {"Red": "#ff9e80", "Blue": "#9fe0ff"}
+_LABELS = {"Red": "#ffe0da", "Blue": "#dcefff"}
 _HIGHLIGHT = "#ffe066"
+# Shadows fall this far from what casts them.
+_LIGHT = 2 + 2.5j
+_NET_DEPTH, _MESH = 15, 5
+_TRAIL_TICKS = 9
 
 
 def draw(
@@ -39,56 +46,105 @@ def draw(
         _targets(scene, game)
     if "lines" in scene.overlays:
         _lines(scene, game, owners)
+    for each in game.players:
+        scene.circle(*_xy(each.position + _LIGHT), player.RADIUS, _SHADOW)
     if game.controller:
         scene.circle(*_xy(game.controller.position), player.RADIUS + 3, line=_HIGHLIGHT)
     for team in game.teams:
-        for group, shirts in ((team.players[:1], _KEEPER_SHIRTS), (team.players[1:], _SHIRTS)):
-            scene.bodies(
-                [actors[each].id for each in group],
-                [each.position.real for each in group],
-                [each.position.imag for each in group],
-                [
-                    phase(game.ball.position - each.position if each.is_keeper else each.heading)
-                    for each in group
-                ],
-                player.RADIUS,
-                shirts[team.colour],
-            )
-        # The coach stands on the touchline, so that the team's tree can be watched by a click too.
-        coach = team.own_way_round(complex(pitch.CENTRE.real - 40, pitch.BOTTOM + 10))
-        scene.bodies([actors[team].id], [coach.real], [coach.imag], [phase(-1j)], 7, _SHIRTS[team.colour])
-        if "nodes" in scene.overlays:
-            scene.text(*_xy(coach - 80 * team.direction), stage.running_leaf(actors[team]), size=10)
-            for each in team.players:
-                scene.text(*_xy(_label_place(each)), stage.running_leaf(actors[each]), size=10)
-    scene.circle(*_xy(game.ball.position), ball.RADIUS, "#ffffff", "#1b1e24")
+        _bodies(scene, team, actors)
+    for team in game.teams if "nodes" in scene.overlays else ():
+        places: dict[Team | Player, complex] = {each: _label_place(each) for each in team.players}
+        places[team] = _coach_place(team) - 110 * team.direction
+        for owner, place in places.items():
+            scene.text(*_xy(place), stage.running_leaf(actors[owner]), _LABELS[team.colour], 10)
+    _ball(scene, game.ball)
+    if (taker := game.kicking_off) and not taker.play_on and game.sheet.tallies[taker.opponents.colour].goals:
+        scene.text(*_xy(pitch.CENTRE - 27j), "GOAL!", _KEEPER_SHIRTS[taker.opponents.colour], 22)
 
 
 def _xy(point: complex) -> tuple[float, float]:
     return point.real, point.imag
 
 
+def _coach_place(team: Team) -> complex:
+    """The coach stands on the touchline, so that the team's tree can be watched by a click too."""
+    return team.own_way_round(complex(pitch.CENTRE.real - 30, pitch.BOTTOM + 10))
+
+
 def _label_place(each: Player) -> complex:
     """Red's above and Blue's below, so that two who contest the ball can both be read."""
-    return pitch.clamped(each.position, 22).real + 1j * (each.position.imag - 20 * each.team.direction)
+    return pitch.clamped(each.position, 30).real + 1j * (each.position.imag - 23 * each.team.direction)
+
+
+def _bodies(scene: Scene, team: Team, actors: Mapping[Team | Player, Actor]) -> None:
+    ball_at = team.ball.position
+    for group, shirts in ((team.players[:1], _KEEPER_SHIRTS), (team.players[1:], _SHIRTS)):
+        scene.bodies(
+            [actors[each].id for each in group],
+            [each.position.real for each in group],
+            [each.position.imag for each in group],
+            [phase(ball_at - each.position if each.is_keeper else each.heading) for each in group],
+            player.RADIUS,
+            shirts[team.colour],
+        )
+    coach = _coach_place(team)
+    scene.bodies(
+        [actors[team].id], [coach.real], [coach.imag], [phase(ball_at - coach)], 7, _SHIRTS[team.colour]
+    )
+
+
+def _ball(scene: Scene, the_ball: ball.Ball) -> None:
+    at, velocity = the_ball.position, the_ball.velocity
+    if abs(velocity) > player.MAX_SPEED:
+        side = unit(velocity) * 1j * ball.RADIUS
+        scene.polygon(map(_xy, (at + side, at - side, at - velocity * _TRAIL_TICKS)), "#50ffffff")
+    scene.circle(*_xy(at + _LIGHT / 2), ball.RADIUS + 0.5, _SHADOW)
+    scene.circle(*_xy(at), ball.RADIUS + 0.5, "#ffffff", "#701b1e24")
+    # The patch turns as the ball travels.
+    spin = (at.real + at.imag) / 12
+    scene.polygon([_xy(at + rect(2.2, spin + corner * tau / 5)) for corner in range(5)], "#2a2e37")
 
 
 def _pitch(scene: Scene, game: Game) -> None:
     left, top, width, height = pitch.LEFT, pitch.TOP, pitch.RIGHT - pitch.LEFT, pitch.BOTTOM - pitch.TOP
-    scene.rect(0, 0, pitch.WIDTH, pitch.HEIGHT, "#1d4d2f")
-    scene.rect(left, top, width, height, "#2b6e42")
+    scene.background = _SURROUND
+    scene.rect(left, top, width, height, _GRASS)
     for stripe in range(0, 12, 2):
-        scene.rect(left + stripe * width / 12, top, width / 12, height, "#2f7647")
+        scene.rect(left + stripe * width / 12, top, width / 12, height, _MOWN)
     scene.rect(left, top, width, height, line=_CHALK)
     scene.line([(pitch.CENTRE.real, top), (pitch.CENTRE.real, pitch.BOTTOM)], _CHALK)
     scene.circle(*_xy(pitch.CENTRE), 55, line=_CHALK)
     scene.circle(*_xy(pitch.CENTRE), 2, _CHALK)
-    mouth = pitch.GOAL_BOTTOM - pitch.GOAL_TOP
     for team in game.teams:
-        line = team.goal.real
-        scene.rect(min(line, line + 80 * team.direction), pitch.GOAL_TOP - 45, 80, mouth + 90, line=_CHALK)
-        net = "#70" + _SHIRTS[team.colour][1:]
-        scene.rect(min(line, line - 14 * team.direction), pitch.GOAL_TOP, 14, mouth, net, "#ffffff")
+        _end(scene, team)
+
+
+def _end(scene: Scene, team: Team) -> None:
+    """A team's goal and markings. Points here are measured from the middle of its goal line."""
+
+    def placed(points: Iterable[complex]) -> list[tuple[float, float]]:
+        return [_xy(team.goal + complex(point.real * team.direction, point.imag)) for point in points]
+
+    def box(depth: float, half: float) -> list[tuple[float, float]]:
+        return placed([-half * 1j, depth - half * 1j, depth + half * 1j, half * 1j])
+
+    def arc(centre: complex, radius: float, start: float, end: float) -> list[tuple[float, float]]:
+        return placed(centre + rect(radius, start + (end - start) * step / 8) for step in range(9))
+
+    post, corner = (pitch.GOAL_BOTTOM - pitch.GOAL_TOP) / 2, (pitch.BOTTOM - pitch.TOP) / 2
+    for marking in (
+        box(90, post + 55),
+        box(34, post + 14),
+        arc(64, 45, -0.955, 0.955),
+        arc(-corner * 1j, 10, 0, tau / 4),
+        arc(corner * 1j, 10, 0, -tau / 4),
+    ):
+        scene.line(marking, _CHALK)
+    scene.circle(*placed([64])[0], 1.6, _CHALK)
+    scene.polygon(box(-_NET_DEPTH, post), "#80" + _SHIRTS[team.colour][1:])
+    for depth in range(_MESH, _NET_DEPTH, _MESH):
+        scene.line(placed([-depth - post * 1j, -depth + post * 1j]), "#50ffffff")
+    scene.line(box(-_NET_DEPTH, post), "#ffffff", 2)
 
 
 def _regions(scene: Scene, game: Game) -> None:
