@@ -43,6 +43,8 @@ class Command:
     toolbar: bool = False
     # "view" keeps the shortcut to the canvas, where it cannot take keys from a text field.
     scope: str = "window"
+    # Shows the label on the toolbar too.
+    prominent: bool = False
 
 
 def key_sequences(shortcut: Key | tuple[Key, ...]) -> list[QKeySequence]:
@@ -121,6 +123,8 @@ class Commands(QObject):
         action.setShortcuts(key_sequences(command.shortcut))
         action.setCheckable(command.checked is not None)
         action.setShortcutVisibleInContextMenu(True)
+        if not command.prominent:
+            action.setPriority(QAction.Priority.LowPriority)
         if command.icon:
             action.setIcon(icons.icon(command.icon))
             action.setIconVisibleInMenu(command.checked is None)
@@ -167,7 +171,9 @@ class Commands(QObject):
     def keys(self, command_id: str) -> list[str]:
         """The command's shortcuts as this platform writes them."""
         native = QKeySequence.SequenceFormat.NativeText
-        return [sequence.toString(native) for sequence in self._actions[command_id].shortcuts()]
+        return [
+            each.toString(native).replace("Backtab", "Tab") for each in self._actions[command_id].shortcuts()
+        ]
 
     def is_enabled(self, command_id: str) -> bool:
         enabled = self._commands[command_id].enabled

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget, QVBoxLayout, QWidget
+
+from treewright_editor.shell.dock import Dock
 
 _Side = Qt.DockWidgetArea
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -18,8 +21,11 @@ _AREAS: dict[str, tuple[Qt.DockWidgetArea, str, Qt.Orientation]] = {
     "right_lower": (_Side.RightDockWidgetArea, "right", _DOWN),
     "bottom": (_Side.BottomDockWidgetArea, "", _ACROSS),
 }
-# Shares of the window's width and height.
-_WIDTHS = {"left": 0.135, "beside": 0.25, "right": 0.2}
+# Each column's share of the window's width, and its least and greatest width.
+_WIDTHS = {"left": (0.11, 190, 260), "beside": (0.235, 360, 720), "right": (0.175, 310, 420)}
+# In a narrower window four columns would leave no canvas, so the two on the right share one.
+_ROOM_FOR_FOUR_COLUMNS = 1500
+# Shares of the window's height.
 _HEIGHTS = {"left": 0.56, "left_lower": 0.34, "right": 0.6, "right_lower": 0.3, "bottom": 0.18}
 
 
@@ -47,30 +53,36 @@ class _OnDemand(QWidget):
 class Docks:
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
-        self._docks: dict[str, QDockWidget] = {}
+        self._docks: dict[str, Dock] = {}
         self._defaults: dict[str, tuple[str, bool]] = {}
         # The arrangement to come back to, while the welcome page has the window to itself.
         self._put_away: QByteArray | None = None
         self._arranged = False
-        window.setDockNestingEnabled(True)
+        self._arranging = False
+        self._retitle = QTimer(window, singleShot=True, interval=0)
+        self._retitle.timeout.connect(self._show_each_name_once)
+        # Grouped dragging lets a dock be dragged by its tab.
+        option = QMainWindow.DockOption
+        window.setDockOptions(option.AllowNestedDocks | option.AllowTabbedDocks | option.GroupedDragging)
         window.setTabPosition(_Side.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomLeftCorner, _Side.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Side.RightDockWidgetArea)
 
-    def __getitem__(self, name: str) -> QDockWidget:
+    def __getitem__(self, name: str) -> Dock:
         return self._docks[name]
 
     def add(
         self, name: str, title: str, panel: QWidget | Callable[[], QWidget], area: str, visible: bool
-    ) -> QDockWidget:
-        dock = QDockWidget(title, self._window)
-        dock.setObjectName(name)
+    ) -> Dock:
+        dock = Dock(name, title, self._window)
+        for moved in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
+            moved.connect(lambda _where: self._retitle.start())
         if isinstance(panel, QWidget):
             dock.setWidget(panel)
         else:
             holder = _OnDemand(panel)
             dock.setWidget(holder)
-            dock.visibilityChanged.connect(lambda seen: holder.build() if seen else None)
+            dock.visibilityChanged.connect(lambda seen: seen and not self._arranging and holder.build())
         self._docks[name], self._defaults[name] = dock, (area, visible)
         self._window.addDockWidget(_AREAS[area][0], dock)
         dock.hide()
@@ -89,44 +101,79 @@ class Docks:
     def toggle(self, name: str) -> None:
         """A dock that is behind another's tab comes to the front first."""
         dock = self._docks[name]
-        if dock.isHidden() or dock.visibleRegion().isEmpty():
+        if self._put_away is not None or not dock.is_in_front:
             self.show(name)
         else:
             dock.hide()
 
-    def arrange(self) -> None:
-        """The default arrangement."""
-        window, self._put_away, self._arranged = self._window, None, True
-        by_area = {
-            area: [self._docks[name] for name, (its_area, _) in self._defaults.items() if its_area == area]
-            for area in _AREAS
-        }
+    def arrange(self, state: QByteArray | None = None) -> None:
+        """The default arrangement, or a remembered one in which new docks have their default places."""
+        self._put_away, self._arranged = None, True
+        with self._rearranging():
+            self._size(self._place())
+            if state is not None:
+                self._window.restoreState(state)
+
+    @contextmanager
+    def _rearranging(self) -> Iterator[None]:
+        """Every dock is on show for a moment on its way behind a tab. Only those in front are built."""
+        self._arranging = True
+        try:
+            yield
+        finally:
+            self._arranging = False
+        self._show_each_name_once()
+        if layout := self._window.layout():
+            layout.activate()
+        for dock in self._docks.values():
+            if isinstance(panel := dock.widget(), _OnDemand) and dock.is_in_front:
+                panel.build()
+
+    def _place(self) -> dict[str, Dock]:
+        """Returns the dock that is in front in each area."""
+        window = self._window
+        shared = {"right": "beside"} if window.width() < _ROOM_FOR_FOUR_COLUMNS else {}
+        areas = {name: shared.get(area, area) for name, (area, _) in self._defaults.items()}
         for dock in self._docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
+        by_area = {area: [self._docks[name] for name in areas if areas[name] == area] for area in _AREAS}
         firsts = {area: docks[0] for area, docks in by_area.items() if docks}
         for area, first in firsts.items():
             side, neighbour, orientation = _AREAS[area]
-            if neighbour in firsts:
+            if (neighbour := shared.get(neighbour, neighbour)) in firsts:
                 window.splitDockWidget(firsts[neighbour], first, orientation)
             else:
                 window.addDockWidget(side, first)
         for area, first in firsts.items():
             for dock in by_area[area][1:]:
                 window.tabifyDockWidget(first, dock)
-        fronts: dict[str, QDockWidget] = {}
-        for name, (area, visible) in self._defaults.items():
+        fronts: dict[str, Dock] = {}
+        for name, (_, visible) in self._defaults.items():
             self._docks[name].setVisible(visible)
             if visible:
-                fronts.setdefault(area, self._docks[name]).raise_()
-        for shares, whole, orientation in (
-            (_WIDTHS, window.width(), _ACROSS),
-            (_HEIGHTS, window.height(), _DOWN),
-        ):
-            sized = [area for area in shares if area in fronts]
-            window.resizeDocks(
-                [fronts[area] for area in sized], [round(shares[area] * whole) for area in sized], orientation
-            )
+                fronts.setdefault(areas[name], self._docks[name]).raise_()
+        return fronts
+
+    def _size(self, fronts: dict[str, Dock]) -> None:
+        window = self._window
+        widths = {
+            area: min(max(round(share * window.width()), least), most)
+            for area, (share, least, most) in _WIDTHS.items()
+        }
+        heights = {area: round(share * window.height()) for area, share in _HEIGHTS.items()}
+        if "right" not in fronts:
+            heights["beside"] = heights["right"]
+        for sizes, orientation in ((widths, _ACROSS), (heights, _DOWN)):
+            sized = [area for area in sizes if area in fronts]
+            window.resizeDocks([fronts[area] for area in sized], [sizes[area] for area in sized], orientation)
+
+    def _show_each_name_once(self) -> None:
+        for dock in self._docks.values():
+            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            dock.title.set_tabbed(tabbed and not dock.isFloating())
+        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.setElideMode(Qt.TextElideMode.ElideNone)
 
     def state(self) -> QByteArray | None:
         """None if the docks have never been on show."""
@@ -145,10 +192,9 @@ class Docks:
                 dock.hide()
 
     def bring_back(self) -> None:
-        state = self._put_away
+        state, self._put_away = self._put_away, None
         if not self._arranged:
-            # Also under a remembered state, which knows nothing of docks that are new since.
-            self.arrange()
-        if state is not None:
-            self._put_away = None
-            self._window.restoreState(state)
+            self.arrange(state)
+        elif state is not None:
+            with self._rearranging():
+                self._window.restoreState(state)

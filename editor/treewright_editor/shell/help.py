@@ -8,18 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6 import __version__ as qt_version
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QCursor, QDesktopServices, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QMessageBox,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
 
+from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, without_mnemonic
 from treewright_editor.shell.page_view import PageView
@@ -73,7 +75,10 @@ class Manual(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, Qt.WindowType.Window)
         self.setWindowTitle(tr("Treewright manual"))
-        self.resize(1100, 760)
+        self.resize(QSize(1100, 760).boundedTo(shell.size()))
+        self.move(shell.geometry().center() - self.rect().center())
+        # Where each link that was followed stood: its page's row, and how far that was scrolled.
+        self._came_from: list[tuple[int, int]] = []
         self._pages = _pages() | {KEYS_PAGE: keys_page(shell)}
         self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
         self.contents = QListWidget(spacing=2, wordWrap=True)
@@ -96,6 +101,13 @@ class Manual(QWidget):
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
         self.page.anchorClicked.connect(self.follow)
+        keys = QKeySequence.StandardKey
+        for key, act in (
+            (keys.Back, self.go_back),
+            (keys.Find, self.search.setFocus),
+            (keys.Cancel, self.close),
+        ):
+            QShortcut(key, self).activated.connect(act)
 
     def open(self, name: str) -> None:
         self.contents.setCurrentRow(list(self._pages).index(name) if name in self._pages else 0)
@@ -103,10 +115,22 @@ class Manual(QWidget):
     def follow(self, link: QUrl) -> None:
         if link.scheme() in ("http", "https"):
             QDesktopServices.openUrl(link)
-            return
-        if link.fileName() in self._pages:
-            self.open(link.fileName())
-        self.page.go_to_heading(link.fragment())
+        elif link.path() and link.path() not in self._pages:
+            text = tr("This file is in Treewright's source: {file}").format(
+                file=link.path().removeprefix("../")
+            )
+            QToolTip.showText(QCursor.pos(), theme.plain_tooltip(text), self.page)
+        else:
+            self._came_from.append((self.contents.currentRow(), self.page.verticalScrollBar().value()))
+            if link.path():
+                self.open(link.path())
+            self.page.go_to_heading(link.fragment())
+
+    def go_back(self) -> None:
+        if self._came_from:
+            row, scrolled = self._came_from.pop()
+            self.contents.setCurrentRow(row)
+            self.page.verticalScrollBar().setValue(scrolled)
 
     def _show_row(self, row: int) -> None:
         if row >= 0:

@@ -23,6 +23,10 @@ from treewright_editor import theme
 _PICTURE_WIDTH = 760
 
 
+def _is_code(block: QTextBlock) -> bool:
+    return block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeFence)
+
+
 class PageView(QTextBrowser):
     def __init__(self, folder: Path) -> None:
         super().__init__(openLinks=False, frameShape=QFrame.Shape.NoFrame)
@@ -84,13 +88,18 @@ class PageView(QTextBrowser):
         if style.headingLevel():
             style.setTopMargin(20 if block.position() else 0)
             style.setBottomMargin(8)
-        elif style.hasProperty(QTextFormat.Property.BlockCodeFence):
+        elif _is_code(block):
             style.setBackground(theme.colour("code_line"))
+            style.setTopMargin(0 if _is_code(block.previous()) else 10)
+            style.setBottomMargin(0 if _is_code(block.next()) else 10)
+        elif not cursor.currentTable():
+            style.setTopMargin(3 if block.textList() else 10)
+            style.setBottomMargin(3 if block.textList() else 10)
         cursor.setBlockFormat(style)
         code = QTextCharFormat()
         code.setFontFamilies(theme.code_font().families())
         for span in block.textFormats():
-            if span.format.fontFixedPitch() or style.hasProperty(QTextFormat.Property.BlockCodeFence):
+            if span.format.fontFixedPitch() or _is_code(block):
                 cursor.setPosition(block.position() + span.start)
                 cursor.setPosition(
                     block.position() + span.start + span.length, QTextCursor.MoveMode.KeepAnchor

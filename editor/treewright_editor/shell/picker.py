@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
 
 _STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_MOST_ROWS = 14
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,9 @@ class Picker(QFrame):
         self.field.textChanged.connect(self._filter)
         self.field.returnPressed.connect(self._accept)
         self.list.itemClicked.connect(self._accept)
+        self.setFixedWidth(min(600, window.width() - 32))
+        self.ensurePolished()
         self._filter("")
-        self.resize(min(600, window.width() - 32), min(420, window.height() - 96))
         self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 72)))
         self.show()
         self.field.setFocus()
@@ -108,6 +110,9 @@ class Picker(QFrame):
             item.setForeground(1, theme.colour("caption"))
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.list.setVisible(bool(self.shown))
+        self.list.setFixedHeight(min(len(self.shown), _MOST_ROWS) * max(self.list.sizeHintForRow(0), 0) + 2)
+        self.adjustSize()
 
     def _accept(self) -> None:
         if self.shown:

@@ -114,7 +114,15 @@ def _saving(shell: Shell) -> None:
         return _with_document(shell, lambda document: saving.export(document, format, debug))
 
     add = partial(_adder(shell, "file", "export"), enabled=has_document)
-    add("file.export_lua", tr("Export Lua…"), exporter("lua"), "Ctrl+E", icon="export", toolbar=True)
+    add(
+        "file.export_lua",
+        tr("Export Lua…"),
+        exporter("lua"),
+        "Ctrl+E",
+        icon="export",
+        toolbar=True,
+        prominent=True,
+    )
     add("file.export_debug", tr("Export Lua for debugging…"), exporter("lua", True), "Ctrl+Shift+E")
     add("file.export_json", tr("Export JSON…"), exporter("json"))
 
@@ -187,8 +195,13 @@ def _view(shell: Shell) -> None:
         icon="command",
     )
     add = partial(add, enabled=lambda: len(shell.workspace.documents) > 1)
-    add("view.next_tab", tr("Next tab"), partial(shell.tabs.cycle, 1), _Standard.NextChild)
-    add("view.previous_tab", tr("Previous tab"), partial(shell.tabs.cycle, -1), _Standard.PreviousChild)
+    add("view.next_tab", tr("Next tab"), partial(shell.tabs.cycle, 1), ("Ctrl+PgDown", _Standard.NextChild))
+    add(
+        "view.previous_tab",
+        tr("Previous tab"),
+        partial(shell.tabs.cycle, -1),
+        ("Ctrl+PgUp", _Standard.PreviousChild),
+    )
     add(
         "view.canvas",
         tr("Go to the canvas"),

@@ -27,6 +27,9 @@ QPushButton:focus { border-color: $accent; }
 QPushButton:disabled { background: transparent; }
 QPushButton:default:enabled, QPushButton[role="primary"]:enabled {
     background: $accent; color: $on_accent; border-color: $accent; }
+QCheckBox::indicator:unchecked {
+    width: 12px; height: 12px; background: $field; border: 1px solid $edge; border-radius: 2px; }
+QCheckBox::indicator:unchecked:focus { border-color: $accent; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QLabel[role="heading"] { font-weight: 600; }
 QLabel[role="caption"] { color: $caption; }
@@ -37,6 +40,8 @@ QLabel#toast[error="true"] { border: 2px solid $error; }
 QTabBar#documentTabs::tab { padding: 6px 2px 6px 12px; }
 QTabBar#documentTabs::tab:selected { background: $canvas; }
 QTabBar#documentTabs QToolButton { padding: 1px; qproperty-iconSize: 12px; }
+QMainWindow > QTabBar::tab { padding: 6px 8px; }
+QWidget#dockTitle QToolButton { padding: 4px; qproperty-iconSize: 12px; }
 QWidget#crumbs { background: $canvas; border-bottom: 1px solid $border; }
 QWidget#crumbs QToolButton { color: $accent; padding: 2px 4px; }
 QWidget#welcome { background: $canvas; }

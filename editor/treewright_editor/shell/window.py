@@ -31,6 +31,9 @@ from treewright_editor.shell.watching import Watching
 from treewright_editor.shell.welcome import Welcome
 
 _CHECK_DELAY_MS = 200
+_FIRST_SIZE = QSize(1920, 1080)
+# Room for the title bar and border, whose size is unknown until the window is shown.
+_FRAME = QSize(16, 48)
 
 
 class Shell(QMainWindow):
@@ -68,6 +71,7 @@ class Shell(QMainWindow):
         self.toolbar = self.addToolBar(tr("Toolbar"))
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setMovable(False)
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.setIconSize(QSize(18, 18))
         self.commands = Commands(self, self.toolbar, self.tabs.views, self.report)
         self.opening = Opening(self)
@@ -109,7 +113,7 @@ class Shell(QMainWindow):
         """Once every feature is installed: puts the window as the user left it."""
         geometry, docks = self.settings.value("geometry"), self.settings.value("docks")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(QSize(1600, 900).boundedTo(self.screen().availableSize()))
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(docks, QByteArray):
             self.docks.remember(docks)
         self._show_page()

@@ -28,7 +28,8 @@ def main() -> int:
         if translations := {text: known.get(text, "") for text in catalogue.texts(area)}:
             catalogue.write(path, args.language, translations)
             missing |= {text: "" for text, translation in translations.items() if not translation}
-    print(json.dumps(missing, ensure_ascii=False, indent=1))
+    # As bytes: --fill reads this back as UTF-8, whatever the console's encoding.
+    sys.stdout.buffer.write(json.dumps(missing, ensure_ascii=False, indent=1).encode("utf-8") + b"\n")
     return 1 if missing else 0
 
 

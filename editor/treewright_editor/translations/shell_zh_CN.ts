@@ -432,6 +432,10 @@
       <translation>此处没有回收站。要永久删除 {file} 吗？</translation>
     </message>
     <message>
+      <source>This file is in Treewright's source: {file}</source>
+      <translation>该文件位于 Treewright 的源代码中：{file}</translation>
+    </message>
+    <message>
       <source>This is your own copy, in {folder}</source>
       <translation>这是你自己的副本，位于 {folder}</translation>
     </message>
@@ -484,6 +488,10 @@
       <translation>你打开过的内容会列在这里。</translation>
     </message>
     <message>
+      <source>Windows keeps that name for a device, and could not open the file.</source>
+      <translation>该名称是 Windows 保留的设备名，文件将无法打开。</translation>
+    </message>
+    <message>
       <source>You already have a copy of this sample, in {folder}.</source>
       <translation>你已有这个示例的副本，位于 {folder}。</translation>
     </message>
@@ -498,6 +506,10 @@
     <message>
       <source>{file} already exists.</source>
       <translation>{file} 已存在。</translation>
+    </message>
+    <message>
+      <source>{file} cannot be opened. Its unsaved changes will be offered again next time.</source>
+      <translation>无法打开 {file}。下次启动时会再次询问是否恢复其未保存的修改。</translation>
     </message>
     <message>
       <source>{file} changed on disk and cannot be read, so the editor keeps its own version.</source>

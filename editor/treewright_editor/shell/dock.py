@@ -1,0 +1,55 @@
+"""One dock. Its title bar gives way when it has a tab to show its name."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QLabel, QToolButton, QWidget
+
+from treewright_editor import icons, theme
+from treewright_editor.i18n import tr
+
+
+class _Title(QWidget):
+    def __init__(self, dock: QDockWidget) -> None:
+        super().__init__(dock, objectName="dockTitle")
+        self._tabbed = False
+        name = QLabel(dock.windowTitle(), textFormat=Qt.TextFormat.PlainText)
+        close = QToolButton(toolTip=tr("Close"), icon=icons.icon("close", "caption"))
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(9, 3, 4, 3)
+        row.addWidget(name, 1)
+        row.addWidget(close)
+        close.clicked.connect(dock.close)
+        dock.windowTitleChanged.connect(name.setText)
+
+    def set_tabbed(self, tabbed: bool) -> None:
+        if tabbed != self._tabbed:
+            self._tabbed = tabbed
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0) if self._tabbed else super().sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+class Dock(QDockWidget):
+    def __init__(self, name: str, title: str, window: QWidget) -> None:
+        super().__init__(title, window)
+        self.setObjectName(name)
+        self.title = _Title(self)
+        self.setTitleBarWidget(self.title)
+
+    @property
+    def is_in_front(self) -> bool:
+        # Qt keeps the docks that are behind a tab out of sight, at negative coordinates.
+        return not self.isHidden() and (self.isFloating() or self.geometry().right() >= 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isFloating():
+            with QPainter(self) as painter:
+                painter.setPen(theme.colour("edge"))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
