@@ -29,9 +29,9 @@ def test_the_lane_the_marks_and_the_blackboard_go_back(dry_run):
     run = dry_run(CHOICE, handlers={"poke": "bb.angry = true\nrequest('growl', data)"}).step(40)
     run.send("send", agent=1, name="poke", data={"by": "卫兵"}).step(40)
     assert lane(run.track) == [(1, 40, "idle", "aborted"), (41, 80, "fight", "")]
-    assert {kind: list(frames) for kind, frames in run.track.marks.items()} == dict.fromkeys(
-        ("event", "request", "change"), [41]
-    )
+    assert {kind: list(frames) for kind, frames in run.track.marks.items()} == {
+        key: [41] for key in ("event", "request", "change")
+    }
     before, during = run.track.at(40), run.track.at(41)
     assert (before.blackboard, during.blackboard) == ({}, {"angry": True})
     assert (during.events, during.requests) == ([("poke", {"by": "卫兵"})], [("growl", {"by": "卫兵"})])

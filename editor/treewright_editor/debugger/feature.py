@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from treewright.debugging import recording
 from treewright.problems import TreeError
 from treewright_editor import icons
+from treewright_editor.canvas.feature import add_menu_entries
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoints
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.debugger.lighting import Lighting
@@ -54,8 +55,8 @@ class Debugger(QObject):
         shell.add_dock("heat", tr("Heat"), self._heat, "bottom")
         shell.add_dock("agent", tr("Agent"), self._agent, "right_lower", visible=False)
         shell.add_drop_handler(self._take_drop)
+        add_menu_entries(shell, self.extend_menu)
         self._session.began.connect(self._on_new_run)
-        self._session.stretch_changed.connect(shell.commands.refresh)
 
     # The panels are imported when first seen, to keep the window's start short.
 
@@ -153,8 +154,10 @@ class Debugger(QObject):
         self._add("other", "open_recording", tr("Open a recording…"), self._choose_recording, icon="open")
         self._add("other", "save_recording", tr("Save a recording…"), self._save_recording,
                   enabled=lambda: self._session.info, icon="save")  # fmt: skip
+        self._add("other", "make_scenario", tr("Save the stretch as a scenario…"), self._make_scenario,
+                  enabled=lambda: self._session.info)  # fmt: skip
 
-    def _extend_menu(self, menu: QMenu, document: Document, node_id: str | None) -> None:
+    def extend_menu(self, menu: QMenu, document: Document, node_id: str | None) -> None:
         if node_id is None:
             return
         page = Page(document, self._shell.workspace.key(document))
@@ -183,6 +186,11 @@ class Debugger(QObject):
         self._shell.show_dock("agent")
         if panel := self._shell.findChild(AgentPanel):
             panel.ask_for_event()
+
+    def _make_scenario(self) -> None:
+        from treewright_editor.debugger.scenario import ScenarioMaker
+
+        (self._runner.findChild(ScenarioMaker) or ScenarioMaker(self._runner)).make()
 
     def _attach(self) -> None:
         from treewright_editor.debugger.attach import AttachDialog

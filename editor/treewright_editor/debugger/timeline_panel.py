@@ -38,7 +38,10 @@ class TimelinePanel(Throttled):
         self.flip_warning.dismissed.connect(self._ignore_flip)
         buttons = [action_button(commands.action(name)) for name in _BUTTONS]
         replay = action_button(commands.action("debug.replay"), with_text=True)
-        bar = row(*buttons, self.position, replay, margin=2, gap=2)
+        self.make_scenario = action_button(commands.action("debug.make_scenario"), with_text=True)
+        self.make_scenario.hide()
+        self._replay = replay
+        bar = row(*buttons, self.position, self.make_scenario, replay, margin=2, gap=2)
         bar.setStretchFactor(self.position, 1)
         bar.insertSpacing(len(buttons), 8)
         layout = column(self.why, self.timeline, bar, self.flip_warning)
@@ -57,6 +60,9 @@ class TimelinePanel(Throttled):
             seconds = (session.selection[1] - session.selection[0] + 1) * pace
             parts.append(tr("{seconds:.2f} s selected").format(seconds=seconds))
         self.position.setText("  ·  ".join(parts))
+        # They take turns, because a narrow dock has room for one.
+        self.make_scenario.setVisible(session.selection is not None)
+        self._replay.setVisible(session.selection is None)
         self._warn_of_flips()
 
     def _warn_of_flips(self) -> None:
@@ -96,5 +102,5 @@ class TimelinePanel(Throttled):
         self._commands.refresh()
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([self._commands.action(name) for name in _MENU if name in self._commands])
+        menu.addActions([self._commands.action(name) for name in _MENU])
         menu.popup(self.timeline.mapToGlobal(point))

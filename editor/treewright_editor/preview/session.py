@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, cast
 
@@ -33,17 +32,6 @@ class Mode(StrEnum):
     DRY = "dry"
     GAME = "game"
     RECORDING = "recording"
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """The part of one agent's timeline that the user has selected."""
-
-    agent: AgentInfo
-    ticks: list[Tick]
-    # Before the first tick.
-    blackboard: dict[str, Json]
-    seed: int
 
 
 class DebugSession(QObject):
@@ -114,12 +102,6 @@ class DebugSession(QObject):
     def chart(self) -> Chart | None:
         tick = self.tick
         return tick.chart if tick else self.history.chart_of(self.agent)
-
-    def stretch(self) -> Stretch | None:
-        ticks = self.history.ticks(self.info.id, *self.selection) if self.info and self.selection else []
-        if not (ticks and self.info):
-            return None
-        return Stretch(self.info, ticks, ticks[0].blackboard_before, self.history.world.get("seed", 0))
 
     def select_stretch(self, frames: tuple[int, int] | None) -> None:
         self.selection = (min(frames), max(frames)) if frames else None

@@ -192,9 +192,10 @@ class History:
             track.amend(rows, live)
             return
         before = after = track.blackboard
-        was_live = track.live
-        if message.get("gap") or (was_live and max(was_live) > len(chart)):
-            was_live = _live_before(rows, live)
+        if status == "stopped":
+            was_live = _indexes([*(row[1] for row in rows if row[0] == "abort"), *live], chart)
+        else:
+            was_live = _indexes(message.get("before", track.live), chart)
         if message.get("gap"):
             after = dict(message.get("bb") or {})
         elif changes := message.get("bb"):
@@ -295,18 +296,3 @@ def _check_rows(rows: list[Row], nodes: int) -> set[str]:
         if not sound:
             raise ValueError(f'its trace has a bad "{kind}" row')
     return kinds
-
-
-def _live_before(rows: list[Row], live: list[int]) -> list[int]:
-    """What must have been live before a tick whose predecessor was lost."""
-    entered: set[int] = set()
-    found: set[int] = set()
-    settled: set[int] = set()
-    for kind, node, a, _ in rows:
-        if kind == "enter":
-            entered.add(node)
-        elif kind in ("gate", "forced") or (kind == "precondition" and not a):
-            settled.add(node)
-        elif node not in entered and (kind == "abort" or (kind == "result" and node not in settled)):
-            found.add(node)
-    return sorted(found | (set(live) - entered))

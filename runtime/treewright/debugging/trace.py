@@ -133,9 +133,14 @@ class Tick:
 
 def live_after(before: Iterable[int], rows: Iterable[Row]) -> set[int]:
     live = set(before)
+    unanswered = 0
     for kind, node, a, _ in rows:
+        unanswered += (kind == "visit") - (kind == "result")
         if kind == "enter":
             live.add(node)
+        elif kind == "done" and unanswered:
+            # An error or stop() ends all, but a node that could not have kept running reports no abort.
+            live.clear()
         elif kind == "abort" or (kind == "result" and a != "running"):
             live.discard(node)
     return live

@@ -88,7 +88,7 @@ class _Inquiry:
             return self.aborted(abort)
         if visit and visit.result:
             return self.ran(visit)
-        return self.cut_short() if visit else self.not_reached()
+        return self.cut_short(visit.ran) if visit else self.not_reached()
 
     def reason(
         self, code: str, other: int = 0, parent: int = 0, verdict: Verdict | None = None, **values: Json
@@ -144,11 +144,14 @@ class _Inquiry:
     def gate(self, visit: Visit, prefix: str) -> Reason:
         return self.reason(prefix + self.chart[visit.node].type, visit.node, gate=visit.gate[0])
 
-    def cut_short(self) -> Reason:
+    def cut_short(self, began: bool = False) -> Reason:
         if self.course.error:
             culprit = self.course.error[0]
-            return self.reason("after_error" if culprit else "after_tree_error", culprit)
-        return self.reason("stopped_first" if self.tick.status else "not_yet")
+            code = "after_tree_error" if not culprit else "cut_by_error" if began else "after_error"
+            return self.reason(code, culprit)
+        if not self.tick.status:
+            return self.reason("not_yet")
+        return self.reason("cut_by_stop" if began else "stopped_first")
 
     # A node that ran.
 

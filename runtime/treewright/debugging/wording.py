@@ -85,6 +85,8 @@ TEMPLATES = {
     "aborted_reload": "{node} was aborted because an edit removed or moved it",
     "aborted_error": "{node} was aborted because {other} raised an error",
     "aborted_tree_error": "{node} was aborted because of an error outside the nodes",
+    "cut_by_error": "{node} was cut short because {other} raised an error",
+    "cut_by_stop": "{node} was cut short because the agent was stopped",
     # It was not reached.
     "ancestor_precondition": "{node} did not run because of the precondition of {other}",
     "ancestor_cooldown": "{node} did not run because {other} had {gate} s left to cool down",

@@ -1,0 +1,86 @@
+"""The window attached to a game that runs under a real Lua with LuaSocket."""
+
+import shutil
+import socket
+import subprocess
+
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.debugging.runs import action, node
+from treewright.attach import PROBE_FILE, probe_source
+from treewright.exporting import export_bundle
+from treewright.files import Library
+from treewright_editor.debugger.attach import AttachDialog
+from treewright_editor.document import edits
+
+GAME = """
+local socket = require("socket")
+local probe = assert(require("treewright_probe").listen({ port = 0, token = "sesame" }))
+local Mind = require("mind")
+local agents = { Mind.new({ hp = 64 }), Mind.new({ hp = 64 }) }
+probe:add(agents[1], "Ann")
+probe:add(agents[2], "Bob")
+print(probe.port)
+io.stdout:flush()
+while true do
+  probe:poll()
+  for _, agent in ipairs(agents) do agent:tick(0.02) end
+  socket.sleep(0.02)
+end
+"""
+MIND = node("top", "selector", action("flee", precondition="self.hp < 20"), action("idle"))
+
+
+@pytest.fixture
+def game(mind, tmp_path):
+    lua = shutil.which("lua5.4")
+    if not lua or subprocess.run([lua, "-e", "require 'socket'"], capture_output=True).returncode:
+        pytest.skip("needs lua5.4 with LuaSocket")
+    export = export_bundle(Library(tmp_path).bundle(mind(MIND).document.path), debug=True)
+    for name, text in {"game.lua": GAME, PROBE_FILE: probe_source(), "mind.lua": export.source}.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    with subprocess.Popen([lua, "game.lua"], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        process.port = int(process.stdout.readline())
+        yield process
+        process.kill()
+
+
+def attach(desk, port, token=""):
+    desk.command("debug.attach")
+    dialog = next(each for each in desk.shell.findChildren(AttachDialog) if each.isVisible())
+    dialog.port.setValue(port)
+    desk.qtbot.keyClicks(dialog.token, token)
+    desk.qtbot.keyClick(dialog.token, Qt.Key.Key_Return)
+
+
+def test_attach_ask_why_edit_break_and_outlive_the_game(desk, game):
+    attach(desk, game.port, "wrong")
+    desk.until(lambda: "token" in desk.notice)
+    attach(desk, game.port, "sesame")
+    desk.until(lambda: desk.marks.statuses.get("idle") == "running")
+    desk.until(lambda: [each.name for each in desk.preview.agents.model.agents] == ["Ann", "Bob"])
+    desk.document.select(["flee"])
+    desk.until(lambda: "`self.hp < 20` was false with `self.hp = 64`" in desk.why)
+
+    desk.command("debug.breakpoint")
+    desk.shell.services["debugger"].breakpoints.change(0, agent=2)
+    edits.set_field(desk.document, "flee", "precondition", "self.hp < 99")
+    desk.until(lambda: desk.session.frozen == [2] and desk.marks.paused_at == "flee")
+    assert desk.session.info.name == "Bob"
+    desk.until(lambda: "`self.hp < 99` was true" in desk.why)
+    frozen_at = desk.session.tick.step
+    desk.command("run.play")
+    desk.until(lambda: desk.session.tick.step > frozen_at)
+
+    game.kill()
+    desk.until(lambda: "has gone" in desk.notice)
+    desk.session.seek(frozen_at)
+    assert desk.marks.statuses["flee"] == "running"
+
+
+def test_no_game_at_the_address_is_said_plainly(desk):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        attach(desk, unused.getsockname()[1])
+        desk.until(lambda: "cannot reach a game" in desk.notice)

@@ -1,0 +1,179 @@
+"""The preview pane, worked as a user works it."""
+
+import json
+
+import psutil
+from PySide6.QtCore import QPoint, Qt
+
+from tests.debugging.desk import LEFT
+from tests.debugging.runs import action, node, write_tree
+from treewright.files.starter import create_project
+from treewright_editor.document import edits
+from treewright_editor.preview.painting import body_of
+from treewright_editor.preview.session import Mode
+
+
+def agent_named(desk, name):
+    return next(each.id for each in desk.session.history.agents.values() if each.name == name)
+
+
+def place_of(desk, agent):
+    return body_of(desk.scene()["shapes"], agent)[0]
+
+
+def test_play_lights_the_guard_as_it_patrols_chases_and_attacks(arena):
+    lit = []
+    arena.marks.changed.connect(lambda: lit.append(dict(arena.marks.statuses)))
+    arena.choose(arena.preview.speed, 4.0)
+    arena.qtbot.mouseClick(arena.preview.start, LEFT)
+    arena.until(lambda: arena.marks.statuses.get("attack") == "running")
+    assert arena.marks.statuses["flee"] == "failure"
+    assert any(each.get("guard") == "running" and each.get("attack") == "failure" for each in lit)
+    assert "chase" in [span.leaves[0].id for span in arena.session.track.spans]
+
+    arena.heard.clear()
+    arena.key(Qt.Key.Key_F5)
+    arena.until(lambda: any(each["type"] == "state" and not each["playing"] for each in arena.heard))
+    paused_at = arena.session.frame
+    arena.await_message("state", lambda: arena.key(Qt.Key.Key_F10))
+    assert arena.session.frame == paused_at + 1
+
+    seen = arena.scene()["shapes"]
+    arena.await_message("state", lambda: arena.command("run.reset"))
+    assert arena.session.frame == 0
+    assert arena.step(paused_at + 1).scene()["shapes"] == seen
+
+    child = arena.session.client.pid
+    arena.command("run.stop")
+    assert arena.marks.statuses == {}
+    arena.until(lambda: not psutil.pid_exists(child))
+
+
+def test_a_click_shows_an_agents_tree_and_keys_steer_the_player(arena):
+    arena.start().step(6)
+    picture, boss, player = arena.preview.picture, agent_named(arena, "Boss"), agent_named(arena, "Player")
+    arena.qtbot.mouseClick(picture, LEFT, pos=arena.on_screen(*place_of(arena, boss).toTuple()))
+    assert (arena.session.agent, arena.shell.document.path.name) == (boss, "boss.bt.json")
+    assert arena.marks.statuses[arena.shell.document.tree.root.id] == "running"
+
+    arena.preview.world_bar.settings["autopilot"].click()
+    for key, sign in ((Qt.Key.Key_Left, -1), (Qt.Key.Key_Right, 1)):
+        before = place_of(arena, player).x()
+        arena.qtbot.keyPress(picture, key)
+        arena.step(20)
+        arena.qtbot.keyRelease(picture, key)
+        assert (place_of(arena, player).x() - before) * sign > 0.5
+
+
+def test_overlays_and_tools_and_keeping_what_was_drawn(arena):
+    bar = arena.start().preview.world_bar
+    arena.until(lambda: arena.runner.controls)
+    plain = len(arena.step().scene()["shapes"])
+    bar.fill_overlays()
+    next(each for each in bar.overlays.actions() if each.text() == "Navigation graph").trigger()
+    arena.until(lambda: len(arena.scene()["shapes"]) > plain)
+
+    arena.choose(bar.tools, "drop")
+    arena.choose(bar.settings["kind"], "wolf")
+    arena.qtbot.mouseClick(arena.preview.picture, LEFT, pos=arena.on_screen(7.5, 6.5))
+    arena.until(arena.preview.keep.isVisible)
+    client = arena.session.client
+    arena.preview.keep.button.click()
+    assert arena.shell.workspace.project.settings["spawns"][-1]["at"] == [7.5, 6.5]
+    arena.await_message("reloaded", lambda: None)
+    assert arena.session.client is client
+    assert agent_named(arena, "Wolf 1")
+
+
+def test_soccer_offers_teams_and_a_player_can_be_dragged(desk, tmp_path):
+    desk.open(create_project(tmp_path / "soccer", "soccer")).start()
+    desk.until(lambda: desk.preview.world_bar.settings)
+    desk.choose(desk.preview.world_bar.settings["blue"], "states")
+    desk.until(lambda: "Blue (states)" in desk.scene()["headline"])
+    player = next(shape[1][0] for shape in desk.scene()["shapes"] if shape[0] == "bodies" and shape[1][0])
+    start = desk.on_screen(*place_of(desk, player).toTuple())
+    desk.drag(desk.preview.picture, start, desk.on_screen(300, 60))
+    desk.until(lambda: (place_of(desk, player).toPoint() - QPoint(300, 60)).manhattanLength() < 8)
+
+
+def test_a_new_tree_is_offered_a_role(arena):
+    arena.open(write_tree(arena.shell.workspace.folder / "mine.bt.json", action("stand")))
+    assert arena.preview.offer.isVisible()
+    arena.preview.offer.button.click()
+    next(each for each in arena.preview.roles.actions() if each.data() == "guard").trigger()
+    arena.preview.roles.close()
+    arena.start().step(6)
+    assert arena.marks.statuses == {"stand": "running"}
+    assert not arena.preview.offer.isVisible()
+
+
+def test_a_script_that_raises_pauses_at_its_node(mind):
+    bad = node("bad", "action", update=["local nothing", "return nothing.hp"])
+    desk = mind(node("steps", "sequence", node("rest", "wait", args={"seconds": 0.1}), bad))
+    desk.key(Qt.Key.Key_F5)
+    desk.until(lambda: desk.marks.paused_at == "bad" and not desk.session.playing)
+    assert desk.document.current.id == "bad"
+    assert "nothing" in desk.notice
+    assert (desk.session.notice.place.field, desk.session.notice.place.line) == ("update", 2)
+
+    desk.await_message("reloaded", lambda: edits.set_field(desk.document, "bad", "update", "return RUNNING"))
+    desk.key(Qt.Key.Key_F5)
+    desk.until(lambda: desk.marks.statuses.get("bad") == "running")
+    assert (desk.notice, desk.marks.paused_at) == ("", None)
+
+
+def test_an_endless_loop_ends_the_preview_and_loses_nothing(mind):
+    desk = mind(node("top", "sequence", action("spin")))
+    edits.set_field(desk.document, "spin", "update", "while true do end")
+    desk.key(Qt.Key.Key_F5)
+    desk.until(lambda: desk.session.client is None)
+    assert "2 s" in desk.notice
+    assert desk.document.current.id == "spin"
+    assert desk.document.node("spin").update == "while true do end"
+    desk.document.undo()
+    desk.key(Qt.Key.Key_F5)
+    desk.until(lambda: desk.marks.statuses.get("spin") == "running")
+
+
+def test_a_tree_with_an_error_does_not_start_and_shows_where(mind):
+    desk = mind(node("top", "sequence", action("fine"), action("broken", "((")))
+    desk.key(Qt.Key.Key_F5)
+    desk.until(lambda: desk.notice)
+    assert (desk.session.playing, desk.document.current.id) == (False, "broken")
+
+
+def test_a_dry_run_takes_the_games_answers_by_hand(desk, tmp_path):
+    project = {"format": "treewright-project/1", "types": {"bite": {"kind": "action"}}}
+    (tmp_path / "treewright.json").write_text(json.dumps(project), encoding="utf-8")
+    root = node(
+        "top", "selector", node("b", "bite", precondition="self:sees() and self.hp > 9"), action("idle")
+    )
+    desk.open(write_tree(tmp_path / "mind.bt.json", root)).start()
+    page = desk.preview.dry_run
+    desk.until(lambda: page.results)
+    assert page.values.values() == {"self.hp": "nil", "self:sees()": "nil"}
+    assert desk.step().marks.statuses["idle"] == "running"
+    desk.enter(page.new_field, "hp = 5 * 2")
+    page.values.topLevelItem(1).setText(1, "true")
+    desk.choose(page.results["bite"], "running")
+    assert desk.step().marks.statuses == {"top": "running", "b": "running", "idle": "interrupted"}
+    desk.await_message("state", lambda: desk.command("run.reset"))
+    assert desk.step().marks.statuses["b"] == "running"
+
+
+def test_a_projects_own_world_waits_for_consent(desk, tmp_path):
+    project = {"format": "treewright-project/1", "world": "world.py:Mine"}
+    (tmp_path / "treewright.json").write_text(json.dumps(project), encoding="utf-8")
+    source = """
+from treewright.worlds import World
+class Mine(World):
+    def step(self): pass
+    def draw(self, scene): scene.headline = "mine"
+"""
+    (tmp_path / "world.py").write_text(source, encoding="utf-8")
+    desk.open(write_tree(tmp_path / "mind.bt.json", action("idle")))
+    desk.shell.dialogs.answers += ["refuse", "trust"]
+    desk.command("run.play")
+    assert desk.session.mode is Mode.NONE
+    desk.command("run.play")
+    desk.until(lambda: desk.scene()["headline"] == "mine")
