@@ -158,10 +158,11 @@ function Agent:reload(new)
   hot_fix.check(self.actions)
   settle(self)
   local failure
-  local before = record_nodes(self)
+  local before, borrowers = record_nodes(self), {}
   local function prune(node)
     if not mark_of(self, node) then return end
     if hot_fix.fits(node.key, before[node.key]) then
+      if node.borrows then borrowers[node.key] = before[node.key] end
       for position = 1, #node.children do prune(node.children[position]) end
     else
       failure = wind_up(self, node, "reload", failure)
@@ -169,12 +170,12 @@ function Agent:reload(new)
   end
   self.busy = true
   prune(nodes[1])
-  if self.busy == "stopping" then failure = wind_up(self, nodes[1], "stop", failure) end
+  if self.busy == "stopping" then failure, borrowers = wind_up(self, nodes[1], "stop", failure), {} end
   self.busy = false
   -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
   local records = record_nodes(self)
   for key, record in next, before do
-    records[key] = records[key] or { type = record.type, parent = record.parent }
+    records[key] = borrowers[key] or records[key] or { type = record.type, parent = record.parent }
   end
   for slot = 1, _rt.slots do self[slot] = nil end
   self.carried = false

@@ -27,15 +27,16 @@ function _rt.describe(rows)
   end
 end
 
--- A node that cannot keep running has no slot. One that a reload left live is carried for a tick.
+-- A node that cannot keep running has no slot, and one that is live only while its child is borrows
+-- that child's. If a reload leaves either kind live on its own, it is carried for a tick.
 local function mark_of(agent, node)
-  if node.slot then return agent[node.slot] end
-  return agent.carried and agent.carried[node.index]
+  return node.slot and agent[node.slot] or agent.carried and agent.carried[node.index]
 end
 
 local function leave(agent, node, cause, reason)
   local mark = mark_of(agent, node)
-  if node.slot then agent[node.slot] = false else agent.carried[node.index] = nil end
+  if node.slot then agent[node.slot] = false end
+  if agent.carried then agent.carried[node.index] = nil end
   if agent.hook then agent:hook("abort", node.index, cause, reason) end -- debug
   local exit = exits[node.index]
   if exit then exit(agent, "aborted", mark) end

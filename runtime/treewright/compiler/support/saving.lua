@@ -33,7 +33,7 @@ local function record_of(agent, node)
   if mark then
     record.live, record.state = true, node.state and agent[node.state] or nil
     if HAS_CURRENT[node.type] then
-      record.child = node.borrows and node.children[1].key or key_of(mark)
+      record.child = node.borrows and agent[node.slot] and node.children[1].key or key_of(mark)
     elseif not node.borrows and mark ~= true then
       record.mark = mark
     end
@@ -115,12 +115,14 @@ local function apply_records(agent, records)
       local mark = HAS_CURRENT[node.type] and current_child(node, records) or record.mark or 0
       if node.state then agent[node.state] = record.state or {} end
       if node.order and record.order then agent[node.order] = order_from(node, record) end
-      if not node.slot then
-        agent.carried, agent.mail = agent.carried or {}, true
-        agent.carried[index] = mark
-      elseif not node.borrows then
-        agent[node.slot] = mark
-      end
+      if node.slot and not node.borrows then agent[node.slot] = mark end
+      live[index] = mark
+    end
+  end
+  for index = 1, #nodes do
+    if live[index] and not mark_of(agent, nodes[index]) then
+      agent.carried, agent.mail = agent.carried or {}, true
+      agent.carried[index] = live[index]
     end
   end
 end
