@@ -13,6 +13,7 @@ from treewright_samples.soccer.matches.squad import read_squad
 
 LIBRARY = Library(INFO.sample)
 FRAMES = 1200
+LEAST_SPEED = 60
 
 
 def start(team: str, seed: int = 0, debug: bool = False) -> Simulation:
@@ -21,8 +22,9 @@ def start(team: str, seed: int = 0, debug: bool = False) -> Simulation:
 
 
 def one_core(matches: int) -> None:
-    print("| Soccer, one core | CPU seconds a match | Ticks a second | Times real time |\n|---|--:|--:|--:|")
-    print(f"| Real time | {MATCH_SECONDS} | 60 | 1 |")
+    print("### Soccer (CPU time, but for the last table)\n")
+    print(f"| One core | Seconds a match | Ticks a second | Times real time | At least {LEAST_SPEED} |")
+    print(f"|---|--:|--:|--:|---|\n| Real time | {MATCH_SECONDS} | 60 | 1 | |")
     for team in ("classic", "states", "marking"):
         start(team)
         began = time.process_time()
@@ -30,13 +32,12 @@ def one_core(matches: int) -> None:
             start(team, seed).run(MATCH_SECONDS)
         each = (time.process_time() - began) / matches
         speed = MATCH_SECONDS / each
-        print(f"| {team} against itself | {each:.2f} | {speed * 60:,.0f} | {speed:.0f} |")
+        met = "yes" if speed >= LEAST_SPEED else "NO"
+        print(f"| {team} against itself | {each:.2f} | {speed * 60:,.0f} | {speed:.0f} | {met} |")
 
 
 def frames() -> None:
-    print(
-        "\n| Soccer, the world's part of a frame (step, draw, encode) | ms | Share of 1/60 s |\n|---|--:|--:|"
-    )
+    print("\n| The world's part of a frame (step, draw, encode) | ms | Share of 1/60 s |\n|---|--:|--:|")
     for title, overlays in (("No overlays", []), ("All overlays", [each.name for each in drawing.OVERLAYS])):
         simulation = start("marking", debug=True)
         began = time.process_time()

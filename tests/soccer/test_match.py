@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 import threading
 
 import psutil
@@ -74,3 +75,18 @@ def test_a_cluster_gives_the_same_results_without_the_teams_folder(mine, squads)
         there = play_series(home, squads[1], 3, seconds=10, scheduler=cluster.scheduler_address)
     assert len(here.results) == 3
     assert there == here
+
+
+@pytest.mark.parametrize("address", ["no such scheme://", "tcp://127.0.0.1:{port}"])
+def test_a_scheduler_out_of_reach_is_named_and_its_client_closed(address, monkeypatch, capsys):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("treewright_samples.soccer.matches.series.CONNECT_SECONDS", 0.2)
+    closed, close = [], distributed.Client.close
+    monkeypatch.setattr(distributed.Client, "close", lambda client: (closed.append(client), close(client)))
+    # Bound but not listening, so that the port is ours and refuses.
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = address.format(port=deaf.getsockname()[1])
+        assert main(["match", "classic", "states", "--scheduler", address]) == 1
+    assert f'cannot reach the Dask scheduler at "{address}"' in capsys.readouterr().err
+    assert closed[0].status == "closed"

@@ -1,4 +1,6 @@
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +40,26 @@ def test_every_declared_member_exists():
     members = INFO.owner.fields | INFO.owner.methods
     absent = {name for name in members if player[name] is None and team[name] is None}
     assert absent == {"receiver", "supporter", "marker"}
+
+
+def test_the_manual_lists_the_whole_interface():
+    manual = (Path(__file__).parents[2] / "docs" / "soccer.md").read_text(encoding="utf-8")
+    names = [*INFO.owner.fields, *INFO.owner.methods, *INFO.events]
+    assert [name for name in names if not re.search(f"`{name}[`(]", manual)] == []
+
+
+def test_a_goal_is_announced_until_the_kick_off():
+    play = Situation()
+
+    def announced():
+        return any("GOAL!" in shape for shape in play.simulation.draw().shapes)
+
+    assert not any("GOAL!" in shape for shape in simulation().draw().shapes)
+    play.free("ball", 679 + 200j)
+    play["ball"].velocity = 3
+    play.until(announced, 3)
+    play.game.play_on()
+    assert not announced()
 
 
 def test_a_seed_repeats_whether_or_not_it_is_drawn():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from treewright_editor import theme
@@ -25,6 +25,13 @@ TITLES = {
 _COLOURS = ("teal", "orange")
 _MARGIN = 12
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def _paled(name: str) -> QColor:
+    """Pale enough for the interval to show on top of it."""
+    colour = QColor(theme.colour(name))
+    colour.setAlphaF(0.6)
+    return colour
 
 
 def _figures(statistic: str, estimate: Estimate) -> str:
@@ -85,7 +92,7 @@ class ComparisonChart(QWidget):
         x = area.left()
         for team, colour in zip(self.teams, _COLOURS, strict=True):
             name = metrics.elidedText(team, Qt.TextElideMode.ElideMiddle, round(area.width() / 4))
-            painter.fillRect(QRectF(x, area.center().y() - 5, 10, 10), theme.colour(colour))
+            painter.fillRect(QRectF(x, area.center().y() - 5, 10, 10), _paled(colour))
             painter.setPen(theme.colour("text"))
             painter.drawText(QRectF(x + 16, area.top(), area.width(), area.height()), _LEFT, name)
             x += metrics.horizontalAdvance(name) + 36
@@ -125,7 +132,7 @@ class ComparisonChart(QWidget):
     ) -> None:
         scale = lane.width() / most
         bar = QRectF(lane.left(), lane.top() + 2, max(1, estimate.mean * scale), lane.height() - 4)
-        painter.fillRect(bar, theme.colour(colour))
+        painter.fillRect(bar, _paled(colour))
         if estimate.low is not None and estimate.high is not None:
             y = lane.center().y()
             ends = [lane.left() + value * scale for value in (estimate.low, estimate.high)]

@@ -92,9 +92,12 @@ def _cluster(address: str, token: str) -> Iterator[Executor]:
         from distributed import Client
     except ImportError:
         raise ClusterError('a scheduler needs Dask: pip install "treewright[cluster]"') from None
+    # Made in two steps: a client that fails to connect must still be closed, or it holds up Python's exit.
+    client = Client.__new__(Client)
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client.__init__(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
+        client.close()
         raise ClusterError(f'cannot reach the Dask scheduler at "{address}": {error}') from None
     with client:
         try:
