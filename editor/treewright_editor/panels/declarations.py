@@ -128,7 +128,7 @@ class MemberInput(_Record):
     def __init__(self, is_method: bool) -> None:
         super().__init__()
         if is_method:
-            self.form.add("params", tr("Parameters"), ListInput("target, range"))
+            self.form.add("params", tr("Takes"), ListInput("target, range"))
         self.form.add("doc", tr("Help"), TextInput())
 
     def display(self, value: Member) -> None:

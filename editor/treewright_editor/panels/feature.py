@@ -9,30 +9,26 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from treewright.refactoring import PROJECT, Hit, Sources
+from treewright_editor.canvas import feature as canvas
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
-from treewright_editor.panels.inspector import Inspector
-from treewright_editor.panels.lua_view import LuaView
-from treewright_editor.panels.problems import ProblemsPanel
-from treewright_editor.panels.project_panel import ProjectPanel
 from treewright_editor.panels.refactor import Refactor
 from treewright_editor.panels.results import Place
-from treewright_editor.panels.search import SearchPanel
-from treewright_editor.panels.tree_data import (
-    TreeDataPanel,
-    blackboard_panel,
-    handlers_panel,
-    parameters_panel,
-)
-from treewright_editor.panels.types_panel import TypesPanel
 from treewright_editor.shell import Command
 
 if TYPE_CHECKING:
+    from treewright_editor.panels.inspector import Inspector
+    from treewright_editor.panels.lua_view import LuaView
+    from treewright_editor.panels.problems import ProblemsPanel
+    from treewright_editor.panels.project_panel import ProjectPanel
+    from treewright_editor.panels.search import SearchPanel
+    from treewright_editor.panels.tree_data import TreeDataPanel
+    from treewright_editor.panels.types_panel import TypesPanel
     from treewright_editor.shell import Shell
 
 
 class Panels:
-    """Each panel is made when it is first needed, and its dock has its name."""
+    """Each panel is imported and made when it is first needed, and its dock has its name."""
 
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
@@ -40,38 +36,56 @@ class Panels:
 
     @cached_property
     def inspector(self) -> Inspector:
+        from treewright_editor.panels.inspector import Inspector
+
         return Inspector(self._shell)
 
     @cached_property
     def blackboard(self) -> TreeDataPanel:
+        from treewright_editor.panels.tree_data import blackboard_panel
+
         return blackboard_panel(self._shell, self.refactor)
 
     @cached_property
     def params(self) -> TreeDataPanel:
+        from treewright_editor.panels.tree_data import parameters_panel
+
         return parameters_panel(self._shell, self.refactor)
 
     @cached_property
     def handlers(self) -> TreeDataPanel:
+        from treewright_editor.panels.tree_data import handlers_panel
+
         return handlers_panel(self._shell, self.refactor)
 
     @cached_property
     def types(self) -> TypesPanel:
+        from treewright_editor.panels.types_panel import TypesPanel
+
         return TypesPanel(self._shell, self.refactor)
 
     @cached_property
     def project_settings(self) -> ProjectPanel:
+        from treewright_editor.panels.project_panel import ProjectPanel
+
         return ProjectPanel(self._shell)
 
     @cached_property
     def problems(self) -> ProblemsPanel:
+        from treewright_editor.panels.problems import ProblemsPanel
+
         return ProblemsPanel(self._shell, self.go)
 
     @cached_property
     def search(self) -> SearchPanel:
+        from treewright_editor.panels.search import SearchPanel
+
         return SearchPanel(self._shell, self.go)
 
     @cached_property
     def lua(self) -> LuaView:
+        from treewright_editor.panels.lua_view import LuaView
+
         return LuaView(self._shell)
 
     def focus(self, panel: str, *where: str | int) -> None:
@@ -118,6 +132,7 @@ class Panels:
         document = self._shell.document
         count = len(self._shell.workspace.problems(document)) if document else 0
         self._shell.dock("problems").setWindowTitle(tr("Problems") + (f" ({count})" if count else ""))
+        self._shell.commands.refresh()
 
     def step_problem(self, by: int) -> None:
         self._shell.show_dock("problems")
@@ -166,7 +181,7 @@ def install(shell: Shell) -> None:
         ("handlers", tr("Handlers"), "right_lower", True),
         ("problems", tr("Problems"), "bottom", True),
         ("search", tr("Search"), "bottom", True),
-        ("lua", "Lua", "bottom", True),
+        ("lua", "Lua", "beside", False),
     ):
         shell.add_dock(name, title, partial(getattr, panels, name), area, visible)
     for command in _commands(shell, panels):
@@ -175,10 +190,6 @@ def install(shell: Shell) -> None:
     shell.revealed.connect(panels.on_revealed)
     shell.problems_changed.connect(panels.count_problems)
     shell.document_changed.connect(panels.count_problems)
-    try:
-        from treewright_editor.canvas import feature as canvas
-    except ImportError:
-        return
     canvas.signals_of(shell).activated.connect(panels.on_activated)
     canvas.signals_of(shell).transition_activated.connect(panels.on_transition_activated)
 
@@ -241,6 +252,17 @@ def _commands(shell: Shell, panels: Panels) -> list[Command]:
             "Ctrl+Shift+F",
             lambda: has_tree() or workspace.folder is not None,
             icon="search",
+        ),
+        Command(
+            "lua.show",
+            tr("Show the exported Lua"),
+            partial(shell.show_dock, "lua"),
+            "Ctrl+Shift+X",
+            has_tree,
+            menu="project",
+            group="search",
+            icon="code",
+            toolbar=True,
         ),
         find("search.uses", tr("Find uses"), panels.find_uses, "Ctrl+Shift+U", has_tree),
         find("problems.next", tr("Next problem"), partial(panels.step_problem, 1), "F4", has_problems),

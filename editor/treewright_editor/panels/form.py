@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
@@ -20,6 +20,7 @@ from treewright_editor.scripting.vocabulary import Vocabulary
 Write: TypeAlias = Callable[[str, Any, Hashable | None], None]
 AnInput = TypeVar("AnInput", bound=Input)
 LABEL_WIDTH = 84
+_NESTING = 6
 
 
 def is_within(field: str, key: str) -> bool:
@@ -129,7 +130,7 @@ class Panel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumWidth(280)
+        self.setMinimumWidth(240)
         self._restyle()
         theme.signals.changed.connect(self._restyle)
         page = QWidget()
@@ -160,7 +161,23 @@ class Panel(QScrollArea):
         # Rows that have only just appeared have no place until the layout has run.
         QTimer.singleShot(0, self, self._scroll_to_focus)
 
+    def scroll_to(self, widget: QWidget) -> None:
+        """Brings as much of it into view as fits, its top first."""
+        QTimer.singleShot(0, self, lambda: self._scroll_to(widget))
+
+    def _settle(self) -> None:
+        # A request to lay out climbs one widget at a time.
+        for _ in range(_NESTING):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+    def _scroll_to(self, widget: QWidget) -> None:
+        self._settle()
+        bar = self.verticalScrollBar()
+        top = widget.mapTo(self.viewport(), QPoint()).y() + bar.value()
+        bar.setValue(min(top, max(bar.value(), top + widget.height() + 12 - self.viewport().height())))
+
     def _scroll_to_focus(self) -> None:
+        self._settle()
         if focused := self.focusWidget():
             self.ensureWidgetVisible(focused, 0, 40)
 

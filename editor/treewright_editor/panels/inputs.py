@@ -16,6 +16,7 @@ from treewright.model import Json
 from treewright_editor import theme
 from treewright_editor.document.operations import same_value
 from treewright_editor.i18n import tr
+from treewright_editor.scripting.conditions import plain_digits
 from treewright_editor.scripting.growing import Grower, replace_text
 from treewright_editor.scripting.input import DropDown, Input, tool_button
 
@@ -139,8 +140,7 @@ class NumberInput(TextInput):
 
 
 def parse_number(text: str) -> int | float | None:
-    # Chinese input methods and European keypads have their own decimal marks.
-    text = re.sub(r"。|,(?!\d{3}\b)", ".", text)
+    text = plain_digits(text)
     try:
         number = int(text) if re.fullmatch(r"[-+]?\d+", text) else float(text)
         return number if math.isfinite(number) else None

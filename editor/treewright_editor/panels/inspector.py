@@ -91,9 +91,17 @@ class Inspector(Panel):
             widget.hide()
         for signal in (shell.selection_changed, shell.project_changed, shell.theme_changed):
             signal.connect(self.refresh_if_visible)
+        shell.selection_changed.connect(self._follow_selection)
         shell.edited.connect(self._on_edited)
         shell.document_changed.connect(self._on_problems)
         shell.problems_changed.connect(self._on_problems)
+
+    def _follow_selection(self) -> None:
+        document = self._shell.document
+        if document is not None and document.selected_transition is not None:
+            self.scroll_to(self.node_page.transitions)
+        else:
+            self.verticalScrollBar().setValue(0)
 
     def _on_edited(self, change: Change) -> None:
         if change.affects_behaviour or change.fields or change.tree_fields:

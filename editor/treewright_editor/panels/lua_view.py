@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from treewright.problems import TreeError
@@ -35,8 +34,9 @@ class LuaView(QWidget):
         self._lines: dict[str, list[int]] = {}
         self._following = False
         self.listing = Listing()
+        self.listing.setFrameShape(Listing.Shape.NoFrame)
         self.status = plain_label(role="caption")
-        self.update_button = tool_button("reset", "", self.export, tr("Update"))
+        self.update_button = tool_button("reset", "", self.export, tr("Refresh"))
         self.copy_button = tool_button("copy", tr("Copy all"), self._copy)
         self.setFocusProxy(self.listing)
         bar = line_of(self.status, self.update_button, self.copy_button)
@@ -55,10 +55,14 @@ class LuaView(QWidget):
         shell.project_changed.connect(self._outdate)
         shell.workspace.files_changed.connect(self._outdate)
         shell.selection_changed.connect(self._mark_selection)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+        # Coming out from behind another dock's tab sends no show event.
+        shell.dock("lua").visibilityChanged.connect(self._on_dock_shown)
+        self.update_button.hide()
         self._pause.start(0)
+
+    def _on_dock_shown(self, seen: bool) -> None:
+        if seen:
+            self._pause.start(0)
 
     def _on_edited(self, _document: Document, change: Change) -> None:
         if change.affects_behaviour or change.fields or change.tree_fields:
@@ -72,8 +76,7 @@ class LuaView(QWidget):
         self._pause.start(_PAUSE_MS)
 
     def _catch_up(self) -> None:
-        # A dock behind another's tab still counts as visible, but has no part on screen.
-        if not self.isVisible() or self.visibleRegion().isEmpty():
+        if not self._shell.docks["lua"].is_in_front:
             return
         if not self._stale:
             self._mark_selection()

@@ -125,7 +125,7 @@ class NodePage(QWidget):
         declared = self._declared(node, node_type)
         self._undeclared |= {name: ArgSpec() for name in node.args}
         specs = declared | {name: spec for name, spec in self._undeclared.items() if name not in declared}
-        self.arguments.set_specs(specs, node_type is not None and node_type.builtin and not node.tree)
+        self.arguments.set_specs(specs, bool(declared and node_type and node_type.builtin and not node.tree))
         keys = self._keys(node, node_type) | ({"args"} if specs else set())
         if "type" in keys:
             self._type.set_options([(name, name) for name in document.project.node_types()])

@@ -26,7 +26,7 @@ class ProblemsPanel(QWidget):
         self.setFocusProxy(self.results)
         self.filters: dict[Severity, QToolButton] = {}
         side = QVBoxLayout()
-        side.setContentsMargins(4, 4, 4, 4)
+        side.setContentsMargins(0, 0, 0, 0)
         side.setSpacing(2)
         for severity, tip in ((Severity.ERROR, tr("Show errors")), (Severity.WARNING, tr("Show warnings"))):
             self.filters[severity] = button = QToolButton()

@@ -11,6 +11,16 @@ QWidget#page { background: $panel; }
 QLabel[role="section"] { color: $text; font-weight: 600; }
 QPlainTextEdit, QListWidget { background: $field; border: 1px solid $border; border-radius: 4px; }
 QPlainTextEdit:focus, QListWidget:focus { border-color: $accent; }
+QComboBox { background: $field; border: 1px solid $border; border-radius: 4px; padding: 4px 0 4px 6px;
+            combobox-popup: 0; }
+QComboBox:hover { border-color: $edge; }
+QComboBox:focus { border-color: $accent; }
+QComboBox::drop-down { border: none; width: 18px; }
+QComboBox::down-arrow { image: none; }
+QComboBox QAbstractItemView { background: $card; border: 1px solid $border; outline: none; }
+QComboBox QAbstractItemView::item { padding: 3px 4px; }
+QComboBox QAbstractItemView::item:selected { background: $selection; color: $text; }
+QScrollArea > QWidget > QScrollBar { background: $panel; }
 QListWidget::item { padding: 3px 0; }
 QListWidget::item:selected { background: $selection; color: $text; }
 QLineEdit[role="name"] { background: transparent; border-color: transparent; }

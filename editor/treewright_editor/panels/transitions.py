@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QVBoxLayout, QWidget
 
 from treewright.model import ANY_STATE, Node, Transition, Unread
@@ -23,7 +23,7 @@ from treewright_editor.scripting.input import plain_label, tool_button
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.vocabulary import Vocabulary
 
-_MOST_LINES = 8
+_MOST_LINES = 6
 # The file's keys, where they differ from the model's.
 _ATTRIBUTES = {"from": "source", "to": "target"}
 
@@ -44,6 +44,7 @@ class Transitions(QWidget):
         self._lines: list[str] = []
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
+        self.list.setIconSize(QSize(14, 14))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._select)
         self.add_button = tool_button("add", tr("Add a transition"), self._add)
@@ -128,7 +129,7 @@ class Transitions(QWidget):
 
     def show_problems(self, problems: list[Problem]) -> list[Problem]:
         by_row: dict[int, list[Problem]] = {}
-        others = []
+        others: list[Problem] = []
         for problem in problems:
             row = _row_of(problem.field)
             (by_row.setdefault(row, []) if 0 <= row < self.list.count() else others).append(problem)

@@ -31,11 +31,11 @@ class Completer(QCompleter):
         self.setWidget(editor)
         self.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.setMaxVisibleItems(9)
-        self.list.setItemDelegate(_OfferDelegate(self))
-        self.list.clicked.connect(self.accept)
+        self.view.setItemDelegate(_OfferDelegate(self))
+        self.view.clicked.connect(self.accept)
 
     @property
-    def list(self) -> QAbstractItemView:
+    def view(self) -> QAbstractItemView:
         view = self.popup()
         assert view is not None
         return view
@@ -43,7 +43,7 @@ class Completer(QCompleter):
     def offer(self, offers: list[Completion]) -> None:
         self.offers = offers
         if not offers:
-            self.list.hide()
+            self.view.hide()
             return
         self._labels.setStringList([offer.label for offer in offers])
         code, plain = self._editor.fontMetrics(), QFontMetrics(QApplication.font())
@@ -52,11 +52,11 @@ class Completer(QCompleter):
         place.translate(-code.horizontalAdvance("m" * offers[0].replaces) - 8, 2)
         place.setWidth(min(width + 56, _WIDEST))
         self.complete(place)
-        self.list.setCurrentIndex(self.completionModel().index(0, 0))
+        self.view.setCurrentIndex(self.completionModel().index(0, 0))
 
     def accept(self) -> None:
-        offer = self.offers[max(self.list.currentIndex().row(), 0)]
-        self.list.hide()
+        offer = self.offers[max(self.view.currentIndex().row(), 0)]
+        self.view.hide()
         cursor = self._editor.textCursor()
         line = cursor.block().text().encode("utf-16-le", "surrogatepass")
         split = 2 * cursor.positionInBlock()

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
@@ -85,9 +84,6 @@ class ConditionBuilder(Input):
 class ConditionField(Input):
     """Its value is Lua text, which only an edit ever rewrites."""
 
-    # Whoever last asked for Lua, or for rows, probably wants the same on the next node.
-    prefers_lua: ClassVar[bool] = False
-
     def __init__(self, role: str = "precondition") -> None:
         super().__init__()
         self.builder = ConditionBuilder()
@@ -102,6 +98,8 @@ class ConditionField(Input):
         self.box.addWidget(self.builder)
         self.box.addWidget(self.script)
         self._in_lua: bool | None = None
+        # Whoever last asked for Lua, or for rows, probably wants the same on the next node.
+        self._prefers_lua = False
 
     def inner(self) -> list[Input]:
         return [self.builder, self.script]
@@ -115,7 +113,7 @@ class ConditionField(Input):
 
     def display(self, value: str) -> None:
         condition = self._offer_rows(value)
-        wanted = self.prefers_lua if self._in_lua is None else self._in_lua
+        wanted = self._prefers_lua if self._in_lua is None else self._in_lua
         in_lua = wanted or condition is None
         if in_lua:
             self.script.show_value(value)
@@ -144,7 +142,7 @@ class ConditionField(Input):
         return condition
 
     def _switched(self, in_lua: bool) -> None:
-        ConditionField.prefers_lua = self._in_lua = in_lua
+        self._prefers_lua = self._in_lua = in_lua
         self.display(self.value)
         self.focus()
 

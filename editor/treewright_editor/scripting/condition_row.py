@@ -17,8 +17,10 @@ from treewright_editor.scripting.conditions import (
     COMPARISONS,
     IS_FALSE,
     IS_TRUE,
+    ORDERINGS,
     Row,
     is_path,
+    number_to_lua,
     value_to_lua,
     value_to_text,
 )
@@ -27,6 +29,7 @@ from treewright_editor.scripting.subjects import Subject, subjects, value_sugges
 from treewright_editor.scripting.vocabulary import Vocabulary
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "~=": "≠"}
+_TEXTS = ("string", "choice", "key")
 
 
 def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
@@ -38,8 +41,11 @@ def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
     for subject in offered:
         if subject.group != group:
             group = subject.group
-            box.addItem(f"— {group}")
-            model.item(box.count() - 1).setFlags(Qt.ItemFlag.NoItemFlags)
+            box.addItem(group)
+            heading, bold = model.item(box.count() - 1), box.font()
+            bold.setBold(True)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading.setFont(bold)
         box.addItem(subject.label, subject.lua)
         box.setItemData(box.count() - 1, theme.plain_tooltip(subject.doc), Qt.ItemDataRole.ToolTipRole)
 
@@ -54,7 +60,25 @@ class OperandInput(Input):
         self.box.addWidget(self.combo)
         self.setFocusProxy(self.combo)
         self.watch_typing(self.combo)
-        self.combo.editTextChanged.connect(lambda text: self.report_typed(value_to_lua(text)))
+        # Lua raises an error when it orders a number and a text, so text is then not passed on.
+        self.wants_number = False
+        self.complaint = plain_label(tr("This needs a number or a field."), "error")
+        self.complaint.setParent(self)
+        self.complaint.hide()
+        self.combo.editTextChanged.connect(self._typed)
+        line = self.combo.lineEdit()
+        assert line is not None
+        line.editingFinished.connect(self._drop_rubbish)
+
+    def _typed(self, text: str) -> None:
+        lua = number_to_lua(text) if self.wants_number else value_to_lua(text)
+        self.complaint.setVisible(lua is None and text.strip() not in ("", "-", "."))
+        if lua is not None:
+            self.report_typed(lua)
+
+    def _drop_rubbish(self) -> None:
+        if self.wants_number and number_to_lua(self.combo.currentText()) is None:
+            self.display(self.value)
 
     def suggest(self, values: list[str]) -> None:
         if values != self._suggestions and not self.combo.hasFocus():
@@ -70,6 +94,7 @@ class OperandInput(Input):
     def display(self, value: str) -> None:
         self.combo.blockSignals(True)
         self.combo.setCurrentIndex(-1)
+        self.complaint.hide()
         self.combo.setEditText("" if value == '""' else value_to_text(value))
         self.combo.blockSignals(False)
         if (line := self.combo.lineEdit()) and not self.combo.hasFocus():
@@ -81,6 +106,8 @@ class RowInput(Input):
         super().__init__()
         self.subject = DropDown()
         self.comparison = DropDown()
+        self._comparisons = QStandardItemModel(self)
+        self.comparison.setModel(self._comparisons)
         self.operand = OperandInput()
         self.remove_button = tool_button("close", tr("Remove this condition"))
         self.arguments: list[OperandInput] = []
@@ -98,6 +125,7 @@ class RowInput(Input):
         self._line.addWidget(self.operand, 4)
         self._line.addWidget(self.remove_button)
         self.box.addLayout(self._line)
+        self.box.addWidget(self.operand.complaint)
         self.subject.activated.connect(self._choose_subject)
         self.comparison.activated.connect(self._choose_comparison)
         self.operand.edited.connect(lambda lua, gesture: self.report(replace(self.value, value=lua), gesture))
@@ -130,6 +158,10 @@ class RowInput(Input):
         self.comparison.setFixedWidth(
             self.fontMetrics().horizontalAdvance(self.comparison.currentText()) + 34
         )
+        kind = known.type if known else "any"
+        for sign in ORDERINGS:
+            self._comparisons.item(self.comparison.findData(sign)).setEnabled(kind != "boolean")
+        self.operand.wants_number = value.comparison in ORDERINGS and kind not in _TEXTS
         self.operand.setVisible(compares)
         if compares:
             self.operand.suggest(value_suggestions(value.subject, False, self.vocabulary))
@@ -190,4 +222,7 @@ class RowInput(Input):
     def _choose_comparison(self) -> None:
         comparison = self.comparison.currentData()
         value = (self.value.value or "0") if comparison in COMPARISONS else ""
+        known = self._offered.get(self.value.subject)
+        if comparison in ORDERINGS and not (known and known.type in _TEXTS):
+            value = number_to_lua(value) or "0"
         self._pick(replace(self.value, comparison=comparison, value=value))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from treewright.lua.literals import KEYWORDS, lua_string
 
 IS_TRUE = "true"
 IS_FALSE = "false"
-COMPARISONS = ("<", "<=", ">", ">=", "==", "~=")
+ORDERINGS = ("<", "<=", ">", ">=")
+COMPARISONS = (*ORDERINGS, "==", "~=")
 
 _NAME = rf"(?!(?:{'|'.join(sorted(KEYWORDS))})\b)[A-Za-z_][A-Za-z0-9_]*\b"
 _STRING = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
@@ -85,6 +87,20 @@ def value_to_lua(typed: str) -> str:
         return text
     # The game's constants, such as Team.RED, keep their meaning.
     return text if is_path(text) and "." in text else lua_string(typed)
+
+
+def number_to_lua(typed: str) -> str | None:
+    """The number or the field that is meant; None for anything else."""
+    text = plain_digits(typed.strip())
+    if re.fullmatch(_NUMBER, text) or _SCRIPT_VALUE.fullmatch(text) or (is_path(text) and "." in text):
+        return text
+    return None
+
+
+def plain_digits(text: str) -> str:
+    """Chinese input methods and European keypads have their own digits and decimal marks."""
+    number = re.sub(r"。|,(?!\d{3}\b)", ".", unicodedata.normalize("NFKC", text))
+    return number if re.fullmatch(r"[-+.\deE]+", number) else text
 
 
 def value_to_text(lua: str) -> str:

@@ -60,7 +60,7 @@ class ScriptEditor(CodeView):
 
     @property
     def completing(self) -> bool:
-        return self.completer is not None and self.completer.list.isVisible()
+        return self.completer is not None and self.completer.view.isVisible()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

@@ -6,13 +6,22 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from treewright.problems import Problem
+from treewright_editor import theme
 from treewright_editor.document.operations import same_value
-from treewright_editor.icons import icon
+from treewright_editor.icons import icon, paint_icon
 from treewright_editor.scripting.vocabulary import Vocabulary
 
 # Typing that goes on after a rest this long, in seconds, is an undo step of its own.
@@ -112,10 +121,19 @@ class DropDown(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
+        # Qt's own delegate for this list ignores the style sheet.
+        self.setItemDelegate(QStyledItemDelegate(self))
         if editable and (completer := self.completer()):
             # Inline completion would report half-typed words as whole ones.
             completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseSensitive)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        # A style sheet can take its arrow only from a file, which would not follow the theme.
+        with QPainter(self) as painter:
+            place = QRectF(self.width() - 16, self.height() / 2 - 6, 12, 12)
+            paint_icon(painter, "down", place, theme.colour("caption" if self.isEnabled() else "border"))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from treewright.lua.literals import KEYWORDS, is_name, lua_index, lua_string
 from treewright.model import ArgSpec, Json, Tree
@@ -11,6 +12,7 @@ from treewright.nodetypes import show_argument
 from treewright.project import DEFAULT_LUA, Owner, Project
 from treewright.worlds.info import declared_events, declared_owner
 from treewright_editor.i18n import tr, translatable
+from treewright_editor.scripting.modules import module_members
 from treewright_editor.scripting.tokens import code_only, tokens
 
 SCRIPT_NAMES = {
@@ -59,7 +61,8 @@ class Vocabulary:
     blackboard: dict[str, Json] = field(default_factory=dict)
     params: dict[str, ArgSpec] = field(default_factory=dict)
     args: dict[str, ArgSpec] = field(default_factory=dict)
-    modules: tuple[str, ...] = ()
+    # Each module's file; None for one of the game's.
+    modules: dict[str, Path | None] = field(default_factory=dict)
     globals: tuple[str, ...] = ()
     events: dict[str, str] = field(default_factory=dict)
     owner: Owner = field(default_factory=Owner)
@@ -74,7 +77,10 @@ def vocabulary_for(
         dict(tree.blackboard),
         dict(tree.params),
         dict(args or {}),
-        tuple(project.modules),
+        {
+            name: project.folder / module.path if project.folder and module.path else None
+            for name, module in project.modules.items()
+        },
         project.globals,
         dict.fromkeys(tree.handlers, "") | (declared_events(project) or {}),
         declared_owner(project) or Owner(),
@@ -131,6 +137,11 @@ def _members(table: str, mark: str, typed: str, words: Vocabulary, before: str) 
     if mark == ":":
         methods = words.owner.methods if table == "self" else {}
         return {name: _call(name, f"({', '.join(m.params)})", m.doc, typed) for name, m in methods.items()}
+    if path := words.modules.get(table):
+        return {
+            name: _call(name, signature, "", typed) if signature else _plain(name, "", typed)
+            for name, signature in module_members(path).items()
+        }
     declared = {
         "self": {name: member.doc or member.type for name, member in words.owner.fields.items()},
         "bb": {key: "" if v is None else f"= {show_argument(v)}" for key, v in words.blackboard.items()},
@@ -161,7 +172,7 @@ def _names(typed: str, role: str, words: Vocabulary, before: str) -> dict[str, C
     earlier = code_only(before[: len(before) - len(typed)])
     own = re.findall(r"(?<![\w.:])[A-Za-z_]\w*", earlier)
     groups = (
-        (words.modules, tr("Module")),
+        (tuple(words.modules), tr("Module")),
         (words.globals, tr("The game's global")),
         ((*sorted(KEYWORDS), *_STANDARD.split(), *own), ""),
     )

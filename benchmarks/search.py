@@ -1,0 +1,119 @@
+"""Searching and renaming in a project of many trees, in the editor's window."""
+
+import argparse
+import json
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from treewright.files import dump_project, dump_tree
+from treewright.lua.analysis import analyse
+from treewright.model import Node, Tree
+from treewright.nodetypes import Kind, NodeType
+from treewright.project import PROJECT_FILE, Project
+from treewright_editor.app import create_window
+from treewright_editor.panels.feature import Panels, panels_of
+
+SHARED = "shared.bt.json"
+
+
+def branch(tree: int, number: int) -> Node:
+    """Five nodes, whose scripts are like no others, so that no cache of parsed scripts helps."""
+    name, salt = f"n{number}", tree * 1000 + number
+    update = f"local left = self.mana - {salt}\nbb.steps = bb.steps + 1\nreturn left > 0"
+    children = [
+        Node(name + "a", "action", f"Step {number}", update=update),
+        Node(name + "b", "wait", args={"seconds": 1}),
+        Node(name + "c", "set", args={"key": "steps", "value": 0}),
+        Node(
+            name + "d", "cast" if number % 3 == 0 else "request", args={"name": "bite"} if number % 3 else {}
+        ),
+    ]
+    guard = f"bb.target and self.hp > {salt}" if number % 3 == 0 else f"self.hp < {salt}"
+    return Node(name, "sequence", f"Branch {number}", precondition=guard, children=children)
+
+
+def write_project(folder: Path, trees: int, nodes: int) -> None:
+    """Every tree uses the key `target`, the type `cast` and the shared subtree."""
+    project = Project(types={"cast": NodeType("cast", Kind.ACTION, update="self:cast(bb.target)")})
+    texts = {PROJECT_FILE: dump_project(project), SHARED: dump_tree(Tree(branch(0, 1)))}
+    for tree in range(1, trees):
+        children = [*(branch(tree, n) for n in range(nodes // 5)), Node("use", "subtree", tree=SHARED)]
+        root = Node("root", "selector", children=children)
+        texts[f"tree{tree}.bt.json"] = dump_tree(Tree(root, blackboard={"target": None, "steps": 0}))
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def cpu_seconds(job: Callable[[], object]) -> float:
+    began = time.process_time()
+    job()
+    QApplication.processEvents()
+    return time.process_time() - began
+
+
+def search(panels: Panels, _folder: Path) -> None:
+    panels.search.query.setText("bb.target")
+    panels.search.query.textEdited.emit("bb.target")
+    panels.search.run()
+    assert panels.search.results.entries
+
+
+JOBS: dict[str, Callable[[Panels, Path], None]] = {
+    "Search for text": search,
+    "Find the uses of a key": lambda panels, _: panels.refactor.find_key("target"),
+    "Rename a key": lambda panels, _: panels.refactor.rename_key("target", "enemy"),
+    "Rename a type": lambda panels, _: panels.refactor.rename_type("cast", "spell"),
+    "Rename a tree, which also saves its users": lambda panels, folder: panels.refactor.rename_tree(
+        folder / SHARED, folder / "common.bt.json"
+    ),
+}
+
+
+def measure(title: str, folder: Path) -> None:
+    analyse.cache_clear()
+    shell = create_window()
+    shell.show()
+    document = shell.open_path(folder / "tree1.bt.json")
+    assert document is not None
+    shell.workspace.check_now(document)
+    QApplication.processEvents()
+    job = partial(JOBS[title], panels_of(shell), folder)
+    first = cpu_seconds(job)
+    undo = f"{cpu_seconds(document.undo):.2f}" if document.history.can_undo else ""
+    print(f"| {title} | {first:.2f} | {cpu_seconds(job):.2f} | {undo} |")
+    shell.shut_down()
+    shell.close()
+    shell.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trees", type=int, default=200)
+    parser.add_argument("--nodes", type=int, default=50, help="in each tree (50)")
+    options = parser.parse_args()
+    _app = QApplication([])
+    size = f"{options.trees} trees of {options.nodes} nodes"
+    print(f"| {size}, CPU seconds | First, with every file to read | Again | Undo |\n|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TREEWRIGHT_HOME"] = str(Path(scratch, "home"))
+        for number, title in enumerate(JOBS):
+            folder = Path(scratch, f"project{number}")
+            folder.mkdir()
+            write_project(folder, options.trees, options.nodes)
+            measure(title, folder)
+        plain = cpu_seconds(lambda: [json.loads(path.read_bytes()) for path in folder.glob("*.json")])
+        print(f"| Baseline: `json.loads` of every file | {plain:.2f} | | |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+from tests.panels.desk import desk, folder  # noqa: F401
