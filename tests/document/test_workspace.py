@@ -204,3 +204,14 @@ def test_a_damaged_project_is_never_overwritten(folder):
     with pytest.raises(Refused, match=r"treewright\.json:1"), workspace.edit_project("Edit") as project:
         project.name = "x"
     assert workspace.unsaved() == []
+
+
+def test_a_step_over_many_trees_settles_once(workspace, folder):
+    boss, part = workspace.current, workspace.document(folder / "parts" / "逃跑.bt.json")
+    unsaved = []
+    workspace.settled.connect(lambda: unsaved.append(len(workspace.unsaved())))
+    with workspace.step("Rename"):
+        edits.set_field(boss, "a", "name", "x")
+        edits.set_field(part, "d", "name", "y")
+    workspace.save(boss)
+    assert unsaved == [2, 1]

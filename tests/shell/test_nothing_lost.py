@@ -209,3 +209,14 @@ def test_the_real_question_shows_text_as_text_and_answers_to_keys(bare_window, k
     QTimer.singleShot(0, reply)
     assert Dialogs(bare_window).ask("?", "<b>boss</b>", {"save": "Save", "discard": "Don't"}) == answer
     assert formats == [Qt.TextFormat.PlainText]
+
+
+def test_a_tree_opened_from_an_export_is_not_saved_over_it(shell, project):
+    export = project / "game.json"
+    shell.workspace.export(shell.document, export, "json")
+    before = export.read_bytes()
+    shell.open_path(export)
+    rename(shell)
+    shell.dialogs.answers.append(project / "game")
+    press("Ctrl+S")
+    assert export.read_bytes() == before and name_on_disk(project / "game.bt.json") == "mine"

@@ -40,7 +40,7 @@ class Document:
         self.state_changed = Notice()
         self.nodes: dict[str, Node] = {}
         self.parents: dict[str, Node] = {}
-        self._announced_selection = (self.selection, self.selected_transition)
+        self._announced_selection: object = (self.selection, self.selected_transition)
         self.reindex()
 
     @property

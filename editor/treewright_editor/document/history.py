@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from treewright_editor.document.changes import Change, Refused
+from treewright_editor.document.changes import Change, Notice, Refused
 from treewright_editor.i18n import tr
 
 
@@ -49,11 +49,14 @@ class Step:
     operations: list[tuple[Target, Operation]] = field(default_factory=list)
     # Those in whose histories the step stands, each with its selection on the other side of the step.
     holders: dict[Target, tuple[str, ...]] = field(default_factory=dict)
+    # Those that the operations act on, once the step is finished.
+    changed: set[Target] = field(default_factory=set)
 
     def absorb(self, later: Step) -> None:
         # The first operation on a slot already holds the value to go back to.
         slots = {operation.slot() for _, operation in self.operations} - {None}
         self.operations += [entry for entry in later.operations if entry[1].slot() not in slots]
+        self.changed |= later.changed
 
 
 class History:
@@ -98,11 +101,13 @@ class History:
 
     def is_saved(self, target: Target) -> bool:
         """Whether no step that changed `target` stands between here and the last save."""
+        if self._saved_at is self.last:
+            return True
         line: list[object] = [None, *self.done, *reversed(self.undone)]
         if self._saved_at not in line:
             return False
         low, high = sorted((line.index(self._saved_at), len(self.done)))
-        return not any(_changes(step, target) for step in line[low + 1 : high + 1])
+        return not any(isinstance(step, Step) and target in step.changed for step in line[low + 1 : high + 1])
 
     def note_rewritten(self, step: Step) -> None:
         if self._saved_at is step:
@@ -115,10 +120,6 @@ class History:
         self.undone.clear()
 
 
-def _changes(step: object, target: Target) -> bool:
-    return isinstance(step, Step) and any(changed is target for changed, _ in step.operations)
-
-
 class Journal:
     """Records the operations of the step being made. A workspace's documents share one."""
 
@@ -126,7 +127,9 @@ class Journal:
         self._step: Step | None = None
         self._changes: dict[Target, Change] = {}
         self._announcements: deque[tuple[Target, Change]] = deque()
-        self._announcing = False
+        self.is_announcing = False
+        # Emitted when everyone has heard of a step, however many documents it changed.
+        self.announced = Notice()
 
     @property
     def is_recording(self) -> bool:
@@ -178,9 +181,11 @@ class Journal:
         """Takes a closed document out of the steps that it shares with others."""
         for step in [*target.history.done, *target.history.undone]:
             step.holders.pop(target, None)
+            step.changed.discard(target)
             step.operations = [entry for entry in step.operations if entry[0] is not target]
 
     def _keep(self, step: Step, holder: Target, amend: bool) -> None:
+        step.changed = {target for target, _ in step.operations}
         last = holder.history.last
         continues = last is not None and (
             amend or (step.merge is not None and step.merge == last.merge and not holder.history.undone)
@@ -241,12 +246,13 @@ class Journal:
     def _publish(self, changes: dict[Target, Change]) -> None:
         # An observer may edit in turn; everyone must still hear of the changes in their order.
         self._announcements.extend(changes.items())
-        if self._announcing:
+        if self.is_announcing:
             return
-        self._announcing = True
+        self.is_announcing = True
         try:
             while self._announcements:
                 target, change = self._announcements.popleft()
                 target.announce(change)
         finally:
-            self._announcing = False
+            self.is_announcing = False
+        self.announced.emit()

@@ -48,6 +48,10 @@ class Workspace:
         self.current_changed = Notice()
         self.edited = Notice()
         self.state_changed = Notice()
+        # Follows `state_changed`, but only once for a step that changes many trees.
+        self.settled = Notice()
+        self.state_changed.connect(self._on_state_changed)
+        self.journal.announced.connect(self.settled.emit)
         self.saved = Notice()
         self.problems_changed = Notice()
         # While a step renames a file: what had unsaved edits before it.
@@ -102,8 +106,11 @@ class Workspace:
 
     def find(self, path: Path) -> Document | None:
         path = absolute(path)
-        namesakes = [each for each in self.loaded if self.path_of(each).name == path.name]
-        return next((each for each in namesakes if self.path_of(each).resolve() == path.resolve()), None)
+        name = path.name
+        namesakes = {at: each for each in self.loaded if (at := each.path or self.path_of(each)).name == name}
+        if path in namesakes:
+            return namesakes[path]
+        return next((each for at, each in namesakes.items() if at.resolve() == path.resolve()), None)
 
     def document(self, path: Path) -> Document:
         """Loads a tree without giving it a tab. Raises TreeError or OSError."""
@@ -111,7 +118,8 @@ class Workspace:
             return found
         path = absolute(path)
         self.disk.note(path)
-        tree, _ = read_tree(path)
+        # A search or a check has often just parsed it.
+        tree = self.library.take(path) if self.folder else read_tree(path)[0]
         self._adopt(path)
         return self.load(tree, path)
 
@@ -263,6 +271,10 @@ class Workspace:
         for target in self.unsaved():
             if target not in unsaved_before:
                 self._save_target(target)
+
+    def _on_state_changed(self, _document: Document | None) -> None:
+        if not self.journal.is_announcing:
+            self.settled.emit()
 
     def _on_edited(self, document: Document, change: Change) -> None:
         if change.reset and document in self.loaded:

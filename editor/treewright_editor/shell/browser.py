@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QMenu,
-    QToolButton,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -25,6 +24,7 @@ from treewright_editor import icons, theme
 from treewright_editor.canvas.mime import type_mime
 from treewright_editor.document import Document, subtrees
 from treewright_editor.i18n import tr
+from treewright_editor.shell.buttons import icon_button
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
@@ -38,7 +38,11 @@ def _path(item: QTreeWidgetItem) -> Path:
 
 class _TreeList(QTreeWidget):
     def __init__(self, shell: Shell, keys: dict[int, Callable[[Path], object]]) -> None:
-        super().__init__(headerHidden=True, dragEnabled=True, uniformRowHeights=True, indentation=14)
+        super().__init__()
+        self.setHeaderHidden(True)
+        self.setDragEnabled(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
         self.setObjectName("browser")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._shell = shell
@@ -64,7 +68,7 @@ class ProjectBrowser(QWidget):
         self.items: dict[Path, QTreeWidgetItem] = {}
         self._marked: set[Path] = set()
         self.filter = QLineEdit(placeholderText=tr("Filter trees"), clearButtonEnabled=True)
-        new = QToolButton(icon=icons.icon("add"), toolTip=tr("New tree"))
+        new = icon_button("add", tr("New tree"))
         key = Qt.Key
         self.list = _TreeList(
             shell, {key.Key_F2: self.rename, key.Key_Delete: self.delete, key.Key_Return: self._open}
@@ -81,10 +85,10 @@ class ProjectBrowser(QWidget):
         layout.addWidget(self.list)
         new.clicked.connect(lambda: shell.commands.run("file.new"))
         self.filter.textChanged.connect(self._apply_filter)
-        self.list.itemClicked.connect(lambda item: item.childCount() or self._open(_path(item)))
+        self.list.itemClicked.connect(lambda item: None if item.childCount() else self._open(_path(item)))
         self.list.customContextMenuRequested.connect(self._pop_up_menu)
         workspace.files_changed.connect(self._fill)
-        workspace.state_changed.connect(self._mark_unsaved)
+        workspace.settled.connect(self._mark_unsaved)
         workspace.current_changed.connect(self._follow)
 
     def _fill(self) -> None:
@@ -130,7 +134,7 @@ class ProjectBrowser(QWidget):
         for path, item in self.items.items():
             item.setHidden(path not in shown)
 
-    def _mark_unsaved(self, _document: object = None) -> None:
+    def _mark_unsaved(self) -> None:
         unsaved = {each.path for each in self._workspace.unsaved() if each.path and each.path in self.items}
         for path in unsaved ^ self._marked:
             self.items[path].setText(0, tree_stem(path) + (" •" if path in unsaved else ""))

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QLabel, QWidget
 
-from treewright_editor import icons, theme
+from treewright_editor import theme
 from treewright_editor.i18n import tr
+from treewright_editor.shell.buttons import icon_button
 
 
 class _Title(QWidget):
     def __init__(self, dock: QDockWidget) -> None:
-        super().__init__(dock, objectName="dockTitle")
+        super().__init__(dock)
+        self.setObjectName("dockTitle")
         self._tabbed = False
         name = QLabel(dock.windowTitle(), textFormat=Qt.TextFormat.PlainText)
-        close = QToolButton(toolTip=tr("Close"), icon=icons.icon("close", "caption"))
-        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close = icon_button("close", tr("Close"))
         row = QHBoxLayout(self)
         row.setContentsMargins(9, 3, 4, 3)
         row.addWidget(name, 1)

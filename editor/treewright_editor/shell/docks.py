@@ -26,7 +26,7 @@ _WIDTHS = {"left": (0.11, 190, 260), "beside": (0.235, 360, 720), "right": (0.17
 # In a narrower window four columns would leave no canvas, so the two on the right share one.
 _ROOM_FOR_FOUR_COLUMNS = 1500
 # Shares of the window's height.
-_HEIGHTS = {"left": 0.56, "left_lower": 0.34, "right": 0.6, "right_lower": 0.3, "bottom": 0.18}
+_HEIGHTS = {"left": 0.56, "left_lower": 0.34, "right": 0.6, "right_lower": 0.3, "bottom": 0.21}
 
 
 class _OnDemand(QWidget):
@@ -82,7 +82,9 @@ class Docks:
         else:
             holder = _OnDemand(panel)
             dock.setWidget(holder)
-            dock.visibilityChanged.connect(lambda seen: seen and not self._arranging and holder.build())
+            dock.visibilityChanged.connect(
+                lambda seen: holder.build() if seen and not self._arranging else None
+            )
         self._docks[name], self._defaults[name] = dock, (area, visible)
         self._window.addDockWidget(_AREAS[area][0], dock)
         dock.hide()

@@ -29,7 +29,8 @@ def _is_code(block: QTextBlock) -> bool:
 
 class PageView(QTextBrowser):
     def __init__(self, folder: Path) -> None:
-        super().__init__(openLinks=False, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(openLinks=False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self._folder = folder
         self._markdown = ""
         theme.signals.changed.connect(self._draw)

@@ -67,9 +67,10 @@ class Picker(QFrame):
         self.shown: list[Choice] = []
         self.field = QLineEdit(placeholderText=hint)
         self.field.installEventFilter(self)
-        self.list = QTreeWidget(
-            columnCount=2, rootIsDecorated=False, headerHidden=True, uniformRowHeights=True
-        )
+        self.list = QTreeWidget(columnCount=2)
+        self.list.setRootIsDecorated(False)
+        self.list.setHeaderHidden(True)
+        self.list.setUniformRowHeights(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -29,6 +29,11 @@ def as_tree_path(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(".json").removesuffix(".bt") + TREE_SUFFIX)
 
 
+def _has_tree_file(document: Document) -> bool:
+    """A tree that was opened from a JSON export must not replace it: the export holds more."""
+    return document.path is not None and document.path.name.lower().endswith(TREE_SUFFIX)
+
+
 class Saving:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
@@ -59,18 +64,19 @@ class Saving:
         """Stops at the first that fails or is cancelled."""
         saved = []
         for target in targets:
-            path = self._ask_path(target) if isinstance(target, Document) and not target.path else target.path
-            if path is None or not self._may_overwrite(target) or not self._write(target, path):
+            if isinstance(target, Document) and not _has_tree_file(target):
+                path = self._ask_path(target)
+            else:
+                path = target.path if self._may_overwrite(target) else None
+            if path is None or not self._write(target, path):
                 break
             saved.append(path)
         self._export_on_save(saved)
         return len(saved) == len(targets)
 
     def _ask_path(self, document: Document) -> Path | None:
-        dialogs = self._shell.dialogs
-        chosen = dialogs.save_file(
-            tr("Save tree"), document.path or document.title + TREE_SUFFIX, tree_filter()
-        )
+        suggested = as_tree_path(document.path or Path(document.title))
+        chosen = self._shell.dialogs.save_file(tr("Save tree"), suggested, tree_filter())
         return chosen and self._completed(chosen, as_tree_path(chosen))
 
     def _completed(self, chosen: Path, path: Path) -> Path | None:

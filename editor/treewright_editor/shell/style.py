@@ -45,7 +45,7 @@ QWidget#dockTitle QToolButton { padding: 4px; qproperty-iconSize: 12px; }
 QWidget#crumbs { background: $canvas; border-bottom: 1px solid $border; }
 QWidget#crumbs QToolButton { color: $accent; padding: 2px 4px; }
 QWidget#welcome { background: $canvas; }
-QWidget#welcome QLabel#title { font-size: 26pt; font-weight: 600; }
+QWidget#welcome QLabel[role="title"] { font-size: 26pt; font-weight: 600; }
 QWidget#welcome QPushButton {
     text-align: left; border-color: transparent; background: transparent; padding: 6px 8px; }
 QWidget#welcome QPushButton:hover { background: $hover; }

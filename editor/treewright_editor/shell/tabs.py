@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from treewright_editor import icons, theme
 from treewright_editor.document import Document, Workspace
 from treewright_editor.i18n import tr
+from treewright_editor.shell.buttons import icon_button
 
 # The trees above a subtree, outermost first, each with the id of the node that leads further in.
 Trail = list[tuple[Document, str]]
@@ -112,8 +113,7 @@ class Tabs(QWidget):
         self.bar.blockSignals(True)
         index = self.bar.addTab("")
         self.bar.blockSignals(False)
-        close = QToolButton(toolTip=tr("Close"), icon=icons.icon("close", "caption"))
-        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close = icon_button("close", tr("Close"))
         close.clicked.connect(lambda: self.close_requested.emit(document))
         self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         self._retitle(document)
@@ -159,7 +159,8 @@ class Tabs(QWidget):
         if current is None or not trail:
             return
         for place, (outer, _) in enumerate(trail):
-            crumb = QToolButton(text=literal(outer.title))
+            crumb = QToolButton()
+            crumb.setText(literal(outer.title))
             crumb.clicked.connect(lambda _checked=False, place=place: self.crumb_chosen.emit(place))
             self._crumb_row.addWidget(crumb)
             arrow = QLabel()

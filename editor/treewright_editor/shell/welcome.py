@@ -32,7 +32,8 @@ def _label(text: str, role: str = "", wrap: bool = False) -> QLabel:
 
 class Welcome(QScrollArea):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self._shell = shell
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -60,7 +61,8 @@ class Welcome(QScrollArea):
         lists.addLayout(self._start(), 1)
         lists.addLayout(self._recent(), 1)
         column.addLayout(lists)
-        page = QWidget(objectName="welcome")
+        page = QWidget()
+        page.setObjectName("welcome")
         row = QHBoxLayout()
         row.addStretch()
         row.addWidget(content, 100)
@@ -72,7 +74,7 @@ class Welcome(QScrollArea):
         self.setWidget(page)
 
     def _heading(self) -> QHBoxLayout:
-        logo, title = QLabel(), QLabel("Treewright", objectName="title")
+        logo, title = QLabel(), _label("Treewright", "title")
         logo.setPixmap(icons.app_icon().pixmap(QSize(64, 64), self.devicePixelRatioF()))
         words = QVBoxLayout()
         words.setSpacing(0)
@@ -85,7 +87,9 @@ class Welcome(QScrollArea):
         return row
 
     def _button(self, name: str, run: Callable[[], object], text: str = "") -> QPushButton:
-        button = QPushButton(text, objectName=name, cursor=Qt.CursorShape.PointingHandCursor)
+        button = QPushButton(text)
+        button.setObjectName(name)
+        button.setCursor(Qt.CursorShape.PointingHandCursor)
         button.clicked.connect(lambda: run())
         return button
 

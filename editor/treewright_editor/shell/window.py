@@ -96,7 +96,7 @@ class Shell(QMainWindow):
         workspace.current_changed.connect(self._on_current_changed)
         workspace.project_opened.connect(self._show_page)
         workspace.project_changed.connect(self.project_changed.emit)
-        workspace.state_changed.connect(self._on_state_changed)
+        workspace.settled.connect(self._on_state_changed)
         workspace.edited.connect(self._on_edited)
         workspace.problems_changed.connect(self._on_problems_changed)
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
@@ -275,7 +275,7 @@ class Shell(QMainWindow):
         if document is self.document:
             self.problems_changed.emit()
 
-    def _on_state_changed(self, _document: Document | None = None) -> None:
+    def _on_state_changed(self) -> None:
         self.status.refresh()
         standard_commands.relabel_history(self)
         self.commands.refresh()

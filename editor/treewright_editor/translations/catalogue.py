@@ -25,10 +25,12 @@ def _node_type_texts() -> Iterator[str]:
 
 
 def _world_texts() -> Iterator[str]:
+    from treewright.simulation import Simulation
     from treewright_samples import arena, soccer
 
     for info in (arena.INFO, soccer.INFO):
         yield from (info.title, info.doc)
+        yield from (control.label for control in Simulation(info.sample).world.controls())
 
 
 def _explanations() -> Iterator[str]:
