@@ -58,7 +58,7 @@ ERRORS = [
     (act(precondition="true) or (false"), "precondition:1: error: Lua syntax"),
     (act("--" + "x" * 262_144), "limit of 256 KB"),
     (act("local a\n" * 151), "limit of 150 locals"),
-    (act("do " * 101 + "end " * 101), "limit of 100 nested blocks"),
+    (act("do " * 101 + "f() " + "end " * 101), "limit of 100 nested blocks"),
     (act("do " * 5000 + "end " * 5000), "limit of 100 nested blocks"),
     (act("return " + "(" * 185 + "true" + ")" * 185), "too close to Lua's limit"),
     (node("wait"), 'args.seconds: error: "wait" needs the argument "seconds"; give it a number'),
@@ -93,13 +93,13 @@ ERRORS = [
     (node("subtree", tree="main"), "the subtrees form a cycle: main → main"),
     (node("subtree", tree="inner"), '"inner" needs the argument "speed"'),
     (node("subtree", tree="inner", args={"speed": 1, "farr": True}), 'did you mean "far"?'),
-    (machine(go()), "transitions.0: error: nothing triggers this transition"),
+    (machine(go()), "transitions.1: error: nothing triggers this transition"),
     (
         machine(go(on="success"), go(target="Busy", on="failure")),
-        'transitions.1.to: error: the machine has no state with the id "Busy"; use its id, "b"',
+        'transitions.2.to: error: the machine has no state with the id "Busy"; use its id, "b"',
     ),
     (machine(go(on="success"), go(target="*", on="failure")), "should be the id of one of"),
-    (machine(go(when="1 +")), "transitions.0.when:1: error: Lua syntax"),
+    (machine(go(when="1 +")), "transitions.1.when:1: error: Lua syntax"),
 ]
 WARNINGS = [
     (act("return Vectr3()"), 'update:1: warning: unknown global "Vectr3"; did you mean "Vector3"?'),
@@ -131,7 +131,7 @@ WARNINGS = [
     (node("timeout", act(), args={"seconds": 0}), "its timeout is 0 s"),
     (act(precondition="false"), "this is always false"),
     (machine(), "Busy (b): warning: this state cannot be reached"),
-    (machine(go(on="success"), go(on="success", when="true")), "transitions.0 always matches first"),
+    (machine(go(on="success"), go(on="success", when="true")), "transitions.1 always matches first"),
     (node("selector", node("sequence", act(id="x", on_enter="self:act()")), WAIT), "(x): on_enter: warning:"),
     (
         node("sequence", act(on_enter="self:act()", precondition="dt"), WAIT, args={"reactive": True}),

@@ -153,3 +153,10 @@ def test_the_manual_names_every_command_and_its_example_files_are_sound():
         write(Path("manual", name), block.split("```")[0])
     write(Path("manual/lib/fuzzy.lua"), "return {}")
     assert main(["check", "manual", "--strict"]) == 0
+
+
+def test_the_manuals_commands_run():
+    blocks = (DOCS / "commands.md").read_text(encoding="utf-8").split("```sh\n")[1:]
+    lines = [line for block in blocks for line in block.split("```")[0].splitlines()]
+    assert [main(line.split()[1:]) for line in lines] == [0] * 5
+    assert load("guard.lua").debug

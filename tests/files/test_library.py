@@ -126,6 +126,14 @@ def test_the_cache_follows_the_disk_and_unsaved_trees_come_first(guard):
     assert messages(guard)[0].startswith("treewright.json:1:2: error")
 
 
+def test_a_taken_tree_can_be_changed_without_touching_the_cache(guard):
+    library = Library.for_path(guard)
+    cached = library.tree(guard)
+    assert library.take(guard) is cached
+    cached.name = "Edited"
+    assert library.tree(guard).name != "Edited"
+
+
 def test_a_project_further_down_keeps_its_own_trees(guard):
     write(guard.parent / "other/treewright.json", {})
     inner = write(guard.parent / "other/inner.bt.json", tree(act()))

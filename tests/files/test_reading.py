@@ -76,12 +76,19 @@ def test_encodings_and_line_ends(tmp_path, encoding, newline):
     assert dump_tree(read_tree(path)[0]) == TREE
 
 
-@pytest.mark.parametrize("name", ["Bär", "café", "Größe"])
+@pytest.mark.parametrize("name", ["Bär", "café", "Größe", "ação", "Pää"])
 def test_a_western_code_page_is_refused_rather_than_read_as_chinese(tmp_path, name):
     path = tmp_path / "a.bt.json"
     path.write_bytes(f'{{"format": "treewright/1",\n"name": "{name}"}}'.encode("cp1252"))
     with pytest.raises(TreeError, match=r"a.bt.json:2:1\d: .*save the file as UTF-8"):
         read_tree(path)
+
+
+@pytest.mark.parametrize("name", ["狼", "A级", "Boss貔貅", "鲞", "陳龍"])
+def test_a_few_chinese_characters_are_enough_for_gbk(tmp_path, name):
+    path = tmp_path / "a.bt.json"
+    path.write_bytes(f'{{"format": "treewright/1", "name": "{name}"}}'.encode("gbk"))
+    assert read_tree(path)[0].name == name
 
 
 def test_comments_go_to_the_note_and_text_that_looks_like_them_stays():
@@ -110,6 +117,7 @@ def test_comments_go_to_the_note_and_text_that_looks_like_them_stays():
         ('{"a": ' + "9" * 5000 + "}", "f:1:7: error: this number has too many digits"),
         ("{} /* open", "f:1:4: error: this comment is never closed"),
         ("{\n<<<<<<< ours\n}", "f:2:1: error: the file holds version control's conflict markers"),
+        ("```json\n{}\n```", "1:1: error: this line of ``` is Markdown"),
         ("[" * 100_000, "limit of 200 levels"),
         ('{"format": "treewright/2"}', 'the format "treewright/2" is newer'),
         ('{"format": "treewright-project/1"}', "this is a project file, not a tree"),
@@ -143,7 +151,7 @@ def test_escaped_pairs_and_backslashes_are_not_half_characters():
         ('"args": {"a": [{"b": "KEPT", "b": 2}]}', 'args.a: error: the key "b" is given twice'),
         ('"args": {"a": {"lua": {"KEPT": 1}}}', '"lua" should be an expression in quotes'),
         ('"children": ["KEPT"]', 'item 1 of "children" should be a node'),
-        ('"transitions": [{"form": "KEPT"}]', 'transitions.0.form: error: unknown key "form"'),
+        ('"transitions": [{"form": "KEPT"}]', 'transitions.1.form: error: unknown key "form"'),
         ('"id": ["KEPT"]', '"id" should be text'),
         ('"id": "KEPT", "children": [{"id": "KEPT", "type": "action"}]', 'the id "KEPT" is already'),
     ],

@@ -21,6 +21,7 @@ COMMANDS = {
     "import": ("importing", "Convert another tool's trees into a project."),
     "match": ("match", "Play soccer teams against each other."),
     "test": ("test", "Run scenario tests."),
+    "probe": ("probe", "Write the Lua module that lets the editor attach to a game."),
     "diff": ("diff", "Compare two trees by node."),
     "merge": ("merge", "Merge two edits of a tree by node."),
 }

@@ -15,8 +15,8 @@ from treewright.problems import did_you_mean
 def check_transitions(machine: Node, site: Site, names: Names) -> Iterator[Finding]:
     states = {child.id: child for child in machine.children}
     absent = states.keys() - {child.id for child in present_children(machine)}
-    for index, transition in enumerate(machine.transitions):
-        findings = _check_transition(transition, f"transitions.{index}", states, site, names)
+    for number, transition in enumerate(machine.transitions, 1):
+        findings = _check_transition(transition, f"transitions.{number}", states, site, names)
         yield from softened(findings) if {transition.source, transition.target} & absent else findings
 
 
@@ -51,19 +51,19 @@ def dead_parts(machine: Node, results: Mapping[str, frozenset[str]]) -> Iterator
     """
     exits: defaultdict[str, list[str]] = defaultdict(list)
     certain: dict[tuple[str, str, str], int] = {}
-    for index, each in enumerate(machine.transitions):
+    for number, each in enumerate(machine.transitions, 1):
         if each.target not in results or (each.source != ANY_STATE and each.source not in results):
             continue
         rivals = [(each.source, event, each.on) for event in (each.event, "")]
         earlier = next((certain[rival] for rival in rivals if rival in certain), None)
         if earlier is not None:
             message = f"this is never taken, as transitions.{earlier} always matches first; reorder them"
-            yield machine, warning(f"transitions.{index}", message)
+            yield machine, warning(f"transitions.{number}", message)
         elif each.on and each.on not in results.get(each.source, (each.on,)):
             message = f'this is never taken, as its state never ends in {each.on}; use an "event" or a "when"'
-            yield machine, warning(f"transitions.{index}.on", message)
+            yield machine, warning(f"transitions.{number}.on", message)
         elif not each.when.strip() and (each.event or each.on):
-            certain[each.source, each.event, each.on] = index
+            certain[each.source, each.event, each.on] = number
         exits[each.source].append(each.target)
     reached = {*list(results)[:1], *exits[ANY_STATE]}
     pending = list(reached)

@@ -6,6 +6,7 @@ import codecs
 import contextlib
 import errno
 import os
+import re
 import stat
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +22,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_INSIDE_A_WORD = re.compile(rb"(?<=[A-Za-z])[\xdf-\xf7][\xdf-\xfe]")
 TOO_BIG = f"the file is larger than the limit of {limits.FILE_BYTES >> 20} MB"
 
 
@@ -33,6 +35,11 @@ def read_text(path: Path | str, file: str = "") -> str:
     with Path(path).open("rb") as stream:
         # A pipe has no size to ask for.
         data = stream.read() if Path(path).is_file() else stream.read(limits.FILE_BYTES + 1)
+    return decode_text(data, file)
+
+
+def decode_text(data: bytes, file: str = "") -> str:
+    """What `read_text` gives for a file of these bytes."""
     if len(data) > limits.FILE_BYTES:
         raise TreeError(Problem(TOO_BIG, file=file))
     text = _decode(data, file).lstrip("\ufeff")
@@ -63,6 +70,8 @@ def _as_gbk(data: bytes) -> str | None:
     # Everyday Chinese is GB 2312. An accented letter and the ASCII one after it never are.
     wide = len(text) - len(text.encode("ascii", "ignore"))
     rare = len(text) - len(text.encode("gb2312", "ignore").decode("gb2312"))
+    # Two accents in one word, as in "Größe", read as one of GB 2312's uncommon characters.
+    rare += len(_INSIDE_A_WORD.findall(text.encode("gb2312", "replace")))
     as_utf8 = data.decode("utf-8", "replace")
     broken = as_utf8.count("\ufffd")
     sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - broken

@@ -137,6 +137,8 @@ def _explain(error: json.JSONDecodeError) -> str:
     ):
         if error.msg.startswith(start):
             return message
+    if rest.startswith("```"):
+        return "this line of ``` is Markdown; remove it, and the one at the other end"
     if rest[0] in "'“”‘’":
         return f'JSON needs straight double quotes (") in place of {rest[0]}'
     if plain := {"，": ",", "：": ":", "｛": "{", "｝": "}", "【": "[", "】": "]"}.get(rest[0]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -98,9 +99,10 @@ class Library:
     def key(self, path: Path | str) -> str:
         """The path as subtree nodes and bundles give it."""
         path = _absolute(path)
-        for folder, file in ((self.folder, path), (self.folder.resolve(), path.parent.resolve() / path.name)):
-            if file.is_relative_to(folder):
-                return file.relative_to(folder).as_posix()
+        with contextlib.suppress(ValueError):
+            return path.relative_to(self.folder).as_posix()
+        with contextlib.suppress(ValueError):
+            return (path.parent.resolve() / path.name).relative_to(self.folder.resolve()).as_posix()
         try:
             return Path(os.path.relpath(path, self.folder)).as_posix()
         except ValueError:  # on another drive
@@ -119,7 +121,16 @@ class Library:
     def tree(self, path: Path | str) -> Tree:
         """The unsaved or cached tree, which the caller must not change. Raises TreeError."""
         path = _absolute(path)
-        opened = self._unsaved(path) or self._open(path)
+        return self._main_tree(self._unsaved(path) or self._open(path), path)
+
+    def take(self, path: Path | str) -> Tree:
+        """The tree as it is on disk, which the cache gives up so that the caller may change it."""
+        path = _absolute(path)
+        opened = self._open(path)
+        self._cache.pop((path, "tree"), None)
+        return self._main_tree(opened, path)
+
+    def _main_tree(self, opened: Tree | dict[str, Bundle], path: Path) -> Tree:
         if isinstance(opened, Tree):
             return opened
         bundle = self._only(opened, path)

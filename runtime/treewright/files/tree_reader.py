@@ -109,9 +109,9 @@ def unread_problems(tree: Tree, file: str) -> list[Problem]:
 
 def node_unread_reasons(node: Node) -> Iterator[tuple[str, str]]:
     yield from unread_reasons(node.unread)
-    for index, transition in enumerate(node.transitions):
+    for number, transition in enumerate(node.transitions, 1):
         for field, reason in unread_reasons(transition.unread):
-            yield f"transitions.{index}.{field}", reason
+            yield f"transitions.{number}.{field}", reason
 
 
 def _node_problems(nodes: Iterable[Node], file: str) -> list[Problem]:

@@ -48,10 +48,10 @@ def node_scripts(node: Node) -> Iterator[tuple[str, str]]:
     for name, value in node.args.items():
         if isinstance(value, Lua):
             yield f"args.{name}", value.source
-    for index, transition in enumerate(node.transitions):
+    for number, transition in enumerate(node.transitions, 1):
         for field, source in (("when", transition.when), ("action", transition.action)):
             if source.strip():
-                yield f"transitions.{index}.{field}", source
+                yield f"transitions.{number}.{field}", source
 
 
 def tree_scripts(tree: Tree) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,108 @@
+"""How long checking and exporting take, how soon the command starts, and how soon a limit is refused."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+
+from treewright import limits
+
+TREES = 200
+
+
+def seconds(*words: object, status: int = 0, says: str = "", repeats: int = 1) -> float:
+    """The least CPU time of a whole Python process, which other work on the machine affects little."""
+    least = float("inf")
+    for _ in range(repeats):
+        before = psutil.Process().cpu_times()
+        child = subprocess.run([sys.executable, *map(str, words)], capture_output=True, check=False)
+        complaint = child.stderr.decode()
+        after = psutil.Process().cpu_times()
+        assert (child.returncode, says in complaint) == (status, True), complaint[:500]
+        spent = after.children_user + after.children_system - before.children_user - before.children_system
+        least = min(least, spent)
+    return least
+
+
+def export(path: Path, **expected: object) -> float:
+    return seconds("-m", "treewright_editor", "export", path, "-o", path.parent / "out", **expected)
+
+
+def write(path: Path, root: dict) -> Path:
+    path.parent.mkdir(exist_ok=True)
+    tree = {"format": "treewright/1", "blackboard": {"count": 0}, "root": root}
+    path.write_text(json.dumps(tree), encoding="utf-8")
+    return path
+
+
+def branch(number: int) -> dict:
+    """Nine nodes. No two branches share a script, so that nothing is saved by caching."""
+    leaves = [
+        {"type": "condition", "test": f"self.hp > {number}"},
+        {"type": "action", "on_enter": f"bb.count = bb.count + {number}", "update": f"self:aim({number})"},
+        {"type": "wait", "args": {"seconds": 1}},
+        {
+            "type": "cooldown",
+            "args": {"seconds": 2},
+            "children": [{"type": "action", "update": f"self:hit({number})"}],
+        },
+        {"type": "action", "update": [f"if self:near({number}) then return SUCCESS end", "return RUNNING"]},
+        {"type": "set", "args": {"key": "count", "value": number}},
+        {"type": "request", "args": {"name": "move", "data": {"lua": f"self.x + {number}"}}},
+    ]
+    return {"type": "sequence", "precondition": f"self.mode == {number}", "children": leaves}
+
+
+def project(folder: Path) -> None:
+    for tree in range(TREES):
+        branches = [branch(tree * 11 + each) for each in range(11)]
+        write(folder / "project" / f"tree{tree}.bt.json", {"type": "selector", "children": branches})
+    small = write(folder / "small.bt.json", branch(0))
+    reading = (
+        "import json, pathlib, sys; [json.loads(p.read_bytes()) for p in pathlib.Path(sys.argv[1]).iterdir()]"
+    )
+    rows = {
+        "Python starts and does nothing": seconds("-c", "pass", repeats=5),
+        "`treewright export`, one tree of 9 nodes": export(small, repeats=5),
+        f"Python only parses the JSON of {TREES} trees of 100 nodes": seconds(
+            "-c", reading, folder / "project"
+        ),
+        "`treewright check`, those trees": seconds("-m", "treewright_editor", "check", folder / "project"),
+        "`treewright export`, those trees (it checks them too)": export(folder / "project", repeats=2),
+    }
+    print("| From the start of the process | CPU seconds |\n|---|--:|")
+    for title, spent in rows.items():
+        print(f"| {title} | {spent:.2f} |")
+
+
+def refusals(folder: Path) -> None:
+    leaf = {"type": "action", "update": "self:act()"}
+    deep = leaf
+    for _ in range(limits.LEVELS):
+        deep = {"type": "sequence", "children": [deep]}
+    for level in range(40):
+        uses = [{"type": "subtree", "tree": f"level{level + 1}.bt.json"}] * 2
+        write(folder / f"level{level}.bt.json", {"type": "sequence", "children": uses})
+    write(folder / "level40.bt.json", leaf)
+    cases = {
+        "A file of 65 MB": leaf | {"note": "x" * (65 << 20)},
+        "100,001 nodes": {"type": "sequence", "children": [leaf] * limits.NODES},
+        "1,400,000 nodes, in 63 MB": {"type": "sequence", "children": [leaf] * 1_400_000},
+        "201 levels": deep,
+        "Subtrees that double at each of 40 levels": {"type": "subtree", "tree": "level0.bt.json"},
+        "A script of 60 MB": leaf | {"update": "f()\n" * (12 << 20)},
+        "151 locals": leaf | {"update": "local a\n" * 151},
+        "30,000 nested blocks": leaf | {"update": "do " * 30_000 + "end " * 30_000},
+    }
+    print("\n| `treewright export` refuses | CPU seconds |\n|---|--:|")
+    for title, root in cases.items():
+        print(f"| {title} | {export(write(folder / 'past.bt.json', root), status=1, says='limit of'):.2f} |")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        project(Path(scratch))
+        refusals(Path(scratch))
