@@ -1,0 +1,91 @@
+"""`treewright merge`: merges by node, sets itself up as git's driver, and takes one side of conflicts."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from treewright.merging import Side, conflicts_of, git, resolve_project, resolve_tree
+from treewright.merging.versions import Version, merge_versions, save_version
+from treewright.merging.wording import Words
+from treewright.model import Tree
+from treewright.problems import TreeError
+from treewright.project import Project
+from treewright_editor.cli import UsageError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "\n       ".join(
+        f"%(prog)s {form}"
+        for form in ("BASE OURS THEIRS [-o OUT]", "--setup [DIR]", "--take ours|theirs FILE")
+    )
+    parser.add_argument("paths", nargs="*", type=Path, metavar="FILE", help="trees, or project files")
+    parser.add_argument("-o", "--out", type=Path, help="where the result goes; over OURS unless given")
+    modes = parser.add_mutually_exclusive_group()
+    modes.add_argument("--setup", action="store_true", help="make a git repository merge by node")
+    modes.add_argument(
+        "--take", choices=[side.value for side in Side], help="settle all of a file's conflicts"
+    )
+    modes.add_argument(
+        "--git",
+        metavar="NAME",
+        help="for git: the file's real name; one that cannot be read is merged by lines",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    paths: list[Path] = args.paths
+    if args.out and (args.setup or args.git):
+        raise UsageError("-o does not go with --setup or --git")
+    if args.setup:
+        if len(paths) > 1:
+            raise UsageError("--setup takes one folder")
+        attributes = git.set_up_driver(paths[0] if paths else Path())
+        print(f"Git now merges trees by node here. Commit {attributes}, and run this once in every clone.")
+        return 0
+    if args.take:
+        if len(paths) != 1:
+            raise UsageError("--take takes one file")
+        return _take(paths[0], Side(args.take), args.out or paths[0])
+    if len(paths) != 3:
+        raise UsageError("name three files: BASE OURS THEIRS")
+    return _merge(paths, args.out or paths[1], args.git or "")
+
+
+def _merge(paths: list[Path], out: Path, git_name: str) -> int:
+    names = [git_name and f"{git_name} ({role})" for role in ("base", "ours", "theirs")]
+    try:
+        merged = merge_versions(*map(Version.read, paths, names))
+        save_version(merged, out)
+    except TreeError as error:
+        if not git_name:
+            raise
+        # Giving up would leave only our side in the working file, where it is easily committed.
+        print(f"{error}\n{git_name}: merged by lines instead", file=sys.stderr)
+        return int(not git.merge_by_lines(*paths))
+    _report(merged, git_name or str(out))
+    return int(bool(merged.conflicts))
+
+
+def _report(merged: Tree | Project, file: str) -> None:
+    labels = {node.id: node.label for node in merged.walk()} if isinstance(merged, Tree) else {}
+    for conflict in conflicts_of(merged.conflicts):
+        node = conflict.node_id and f"{labels.get(conflict.node_id, 'node')} ({conflict.node_id})"
+        print(": ".join(filter(None, [file, node, "conflict", Words().conflict(conflict)])))
+    if merged.conflicts:
+        print(f'Both sides are kept in the file. Resolve the conflicts with: treewright "{file}"')
+
+
+def _take(path: Path, side: Side, out: Path) -> int:
+    content = Version.read(path).content
+    if content is None or not content.conflicts:
+        print(f"{path} has no conflicts.")
+        if content is None or out == path:
+            return 0
+    choices = dict.fromkeys(range(len(content.conflicts)), side)
+    save_version(
+        resolve_tree(content, choices) if isinstance(content, Tree) else resolve_project(content, choices),
+        out,
+    )
+    return 0
