@@ -1,4 +1,4 @@
-"""Searching and renaming in a project of many trees, in the editor's window."""
+"""Searching and renaming in a project of many trees, and the inspector in one large tree."""
 
 import argparse
 import json
@@ -8,10 +8,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from PySide6.QtCore import QEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from treewright.files import dump_project, dump_tree
@@ -96,6 +98,29 @@ def measure(title: str, folder: Path) -> None:
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
+def inspect_large_tree(folder: Path, nodes: int) -> None:
+    root = Node("root", "selector", children=[branch(1, number) for number in range(nodes // 5)])
+    project = Project(types={"cast": NodeType("cast", Kind.ACTION, update="self:cast(bb.target)")})
+    (folder / PROJECT_FILE).write_text(dump_project(project), encoding="utf-8")
+    path = folder / "large.bt.json"
+    path.write_text(dump_tree(Tree(root, blackboard={"target": None, "steps": 0})), encoding="utf-8")
+    shell = create_window()
+    shell.show()
+    document = shell.open_path(path)
+    assert document is not None
+    shell.workspace.check_now(document)
+    # The checks run on a thread after a pause, and would be counted in whatever is then measured.
+    shell.workspace.checker.start = lambda when_done: None
+    shown = [node.id for node in root.children[0].walk()] * 4 + ["n0a"]
+    selecting = [cpu_seconds(partial(document.select, [node_id])) for node_id in shown]
+    editor = panels_of(shell).inspector.node_page.form["update"].editor
+    typing = [cpu_seconds(partial(QTest.keyClicks, editor, key)) for key in "local a = bb.steps + 1 "]
+    cells = " | ".join(f"{median(times) * 1000:.1f}" for times in (selecting, typing))
+    print(f"| {nodes // 5 * 5:,} | {cells} |")
+    shell.shut_down()
+    shell.close()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trees", type=int, default=200)
@@ -113,6 +138,11 @@ def main() -> None:
             measure(title, folder)
         plain = cpu_seconds(lambda: [json.loads(path.read_bytes()) for path in folder.glob("*.json")])
         print(f"| Baseline: `json.loads` of every file | {plain:.2f} | | |")
+        print(
+            "\n| Nodes in the tree | Select a node, CPU ms | Type a character of Lua, CPU ms |\n|--:|--:|--:|"
+        )
+        for nodes in (10, 10_000):
+            inspect_large_tree(Path(tempfile.mkdtemp(dir=scratch)), nodes)
 
 
 if __name__ == "__main__":

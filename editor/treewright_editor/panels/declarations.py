@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from treewright.model import ARG_TYPES, ArgSpec, Lua
 from treewright.project import Member, Module
@@ -21,7 +21,7 @@ from treewright_editor.panels.inputs import (
     PathInput,
     TextInput,
 )
-from treewright_editor.scripting.input import Input, plain_label
+from treewright_editor.scripting.input import Input
 
 _TYPE_NAMES = {
     "number": translatable("Number"),
@@ -48,7 +48,7 @@ class RangeInput(Input):
         self.least, self.most = NumberInput(), NumberInput()
         self.least.line.setPlaceholderText(tr("least"))
         self.most.line.setPlaceholderText(tr("most"))
-        self.box.addLayout(line_of(self.least, plain_label("–", "caption"), self.most))
+        self.box.addLayout(line_of(self.least, QLabel("–"), self.most))
         self.least.edited.connect(lambda value, gesture: self.report((value, self.value[1]), gesture))
         self.most.edited.connect(lambda value, gesture: self.report((self.value[0], value), gesture))
 

@@ -11,7 +11,7 @@ QWidget#page { background: $panel; }
 QLabel[role="section"] { color: $text; font-weight: 600; }
 QPlainTextEdit, QListWidget { background: $field; border: 1px solid $border; border-radius: 4px; }
 QPlainTextEdit:focus, QListWidget:focus { border-color: $accent; }
-QComboBox { background: $field; border: 1px solid $border; border-radius: 4px; padding: 4px 0 4px 6px;
+QComboBox { background: $field; border: 1px solid $border; border-radius: 4px; padding: 3px 0 3px 6px;
             combobox-popup: 0; }
 QComboBox:hover { border-color: $edge; }
 QComboBox:focus { border-color: $accent; }
