@@ -1,31 +1,18 @@
 """`treewright diff` and `treewright merge`, alone and under real git."""
 
 import json
-import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.files.making import write
+from tests.merging.repository import commit, git, needs_git, scratch  # noqa: F401
 from tests.merging.sketches import data, shape, sketch
 from treewright.files import read_project, read_tree, save_tree
 from treewright_editor.cli import main
 
 DOCS = Path(__file__).parents[2] / "docs"
-needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 GUARD = Path("怪物 ai/guard's.bt.json")
-
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in [name for name in os.environ if name.startswith("GIT_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
 
 
 def files(*contents):
@@ -37,28 +24,20 @@ def guard(text="r(a b)", first="f(1)", second="g(1)"):
     return sketch(text, a={"type": "action", "update": f"self:{first}\nself:{second}"}, **leaves)
 
 
-def git(*words, status=0):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    done = subprocess.run(["git", *identity, *words], capture_output=True, check=False)
-    assert done.returncode == status, done
-    return done.stdout.decode("utf-8", "replace")
-
-
-def commit(tree, project=None):
+def commit_files(tree, project=None):
     write(GUARD, tree) if isinstance(tree, str) else save_tree(tree, GUARD)
     write(Path("treewright.json"), project or {"format": "treewright-project/1"})
-    git("add", "-A")
-    git("commit", "-m", "Edit")
+    commit()
 
 
 def branches(base, ours, theirs):
     git("init", "-b", "main")
     assert main(["merge", "--setup"]) == 0
-    commit(*base)
+    commit_files(*base)
     git("switch", "-c", "other")
-    commit(*theirs)
+    commit_files(*theirs)
     git("switch", "main")
-    commit(*ours)
+    commit_files(*ours)
 
 
 def test_the_manuals_diff(capsys):

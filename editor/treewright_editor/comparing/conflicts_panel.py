@@ -1,0 +1,150 @@
+"""The conflicts of the open tree and of its project, side by side, to be settled one at a time."""
+
+from __future__ import annotations
+
+import dataclasses
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+
+from treewright.merging import Conflict, Outdated, Side, conflicts_of, resolve_project, resolve_tree
+from treewright.merging.wording import Words
+from treewright.project import PROJECT_FILE
+from treewright_editor.comparing.comparisons import Comparisons
+from treewright_editor.comparing.widgets import Lines, Row, Rows, plain_label
+from treewright_editor.document import Document, Refused, edits
+from treewright_editor.i18n import tr
+from treewright_editor.shell import Shell
+
+
+class _Entry(NamedTuple):
+    # None for a conflict of the project's.
+    document: Document | None
+    position: int
+    conflict: Conflict
+
+
+class ConflictsPanel(QWidget):
+    def __init__(self, shell: Shell, comparisons: Comparisons) -> None:
+        super().__init__()
+        self._shell = shell
+        self._entries: list[_Entry] = []
+        self._words = Words()
+        self.summary, self.rows = plain_label(), Rows()
+        self.setFocusProxy(self.rows)
+        self.sides = {side: Lines() for side in Side}
+        self.buttons: dict[Side | None, QPushButton] = {
+            Side.OURS: QPushButton(tr("Take Ours")),
+            Side.THEIRS: QPushButton(tr("Take Theirs")),
+            None: QPushButton(tr("Keep As It Is")),
+        }
+        self.buttons[None].setToolTip(tr("For when you have edited the node yourself."))
+        for side, button in self.buttons.items():
+            button.clicked.connect(lambda _=False, side=side: self.take(side))
+        self._lay_out()
+        self.rows.chosen.connect(self._go)
+        comparisons.changed.connect(self.refresh)
+        shell.selection_changed.connect(self._follow_selection)
+        self.refresh()
+
+    def _lay_out(self) -> None:
+        left, self._right = QWidget(), QWidget()
+        bar = QHBoxLayout()
+        bar.addSpacing(4)
+        bar.addWidget(self.summary, 1)
+        bar.addWidget(self.buttons[None])
+        column = QVBoxLayout(left)
+        column.addLayout(bar)
+        column.addWidget(self.rows, 1)
+        grid = QGridLayout(self._right)
+        for place, side in enumerate(Side):
+            grid.addWidget(self.buttons[side], 0, place)
+            grid.addWidget(self.sides[side], 1, place)
+        for layout in (column, grid):
+            layout.setContentsMargins(4, 4, 4, 4)
+            layout.setSpacing(4)
+        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        splitter.addWidget(left)
+        splitter.addWidget(self._right)
+        splitter.setSizes([450, 550])
+        box = QVBoxLayout(self)
+        box.setContentsMargins(0, 0, 0, 0)
+        box.addWidget(splitter)
+
+    def refresh(self) -> None:
+        document = self._shell.document
+        own = document.tree.conflicts if document else []
+        self._entries = [
+            _Entry(holder, position, conflict)
+            for holder, entries in ((document, own), (None, self._shell.workspace.project.conflicts))
+            for position, conflict in enumerate(conflicts_of(entries))
+        ]
+        labels = {key: node.label for key, node in document.nodes.items()} if document and own else {}
+        self._words = Words(labels, tr)
+        rows = []
+        for holder, _, conflict in self._entries:
+            subject = labels.get(conflict.node_id, conflict.node_id) or tr("The tree")
+            rows.append(Row("conflict", subject if holder else PROJECT_FILE, self._words.conflict(conflict)))
+        self.rows.show_rows(rows)
+        self.summary.setText(
+            tr("Conflicts left: {count}").format(count=len(rows)) if rows else tr("No conflicts.")
+        )
+        self._right.setVisible(bool(rows))
+        self.buttons[None].setVisible(bool(rows))
+        self._show_sides()
+
+    def _show_sides(self) -> None:
+        if self.rows.number < 0:
+            return
+        conflict = self._entries[self.rows.number].conflict
+        ours, theirs = (self._words.side(conflict, side) for side in Side)
+        tints = [["conflict" if conflict.kind != "removal" else ""] * len(lines) for lines in (ours, theirs)]
+        for *starts, size in SequenceMatcher(None, ours, theirs).get_matching_blocks():
+            for each, start in zip(tints, starts, strict=True):
+                each[start : start + size] = [""] * size
+        for side, lines, each in zip(Side, (ours, theirs), tints, strict=True):
+            self.sides[side].show_lines(lines, each)
+            self.buttons[side].setEnabled(conflict.kind != "unknown")
+
+    def _go(self, number: int) -> None:
+        document, _, conflict = self._entries[number]
+        self._show_sides()
+        if document and conflict.node_id in document:
+            self._shell.reveal(document, conflict.node_id)
+            self.rows.setFocus()
+
+    def _follow_selection(self) -> None:
+        node = self._shell.document.current if self._shell.document else None
+        numbers = [n for n, entry in enumerate(self._entries) if node and entry.conflict.node_id == node.id]
+        if numbers and self.rows.number not in numbers:
+            self.rows.point_at(numbers[0])
+            self._show_sides()
+
+    def take(self, side: Side | None) -> None:
+        """Settles the current conflict as one undo step, and goes on to the next."""
+        if self.rows.number < 0:
+            return
+        with self._shell.reporting():
+            try:
+                self._resolve(self._entries[self.rows.number], side)
+            except Outdated:
+                text = tr(
+                    "That side needs a node that is gone. Edit the tree by hand, then keep it as it is."
+                )
+                raise Refused(text) from None
+            if self._entries:
+                self._go(self.rows.number)
+            else:
+                self._shell.notify(tr("Every conflict here is resolved. Save, and finish the merge."))
+
+    def _resolve(self, entry: _Entry, side: Side | None) -> None:
+        label, choice = tr("Resolve conflict"), {entry.position: side}
+        if entry.document:
+            edits.replace_tree(entry.document, resolve_tree(entry.document.tree, choice), label)
+            return
+        with self._shell.workspace.edit_project(label) as project:
+            resolved = resolve_project(project, choice)
+            for each in dataclasses.fields(project):
+                setattr(project, each.name, getattr(resolved, each.name))

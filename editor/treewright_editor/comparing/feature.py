@@ -1,0 +1,139 @@
+"""Adds comparing, resolving conflicts and git's merge driver to the window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from treewright_editor.document import Change, Document, Refused
+from treewright_editor.i18n import tr
+from treewright_editor.shell import Command, Shell
+
+if TYPE_CHECKING:
+    from treewright_editor.comparing.changes_panel import ChangesPanel
+    from treewright_editor.comparing.comparisons import Comparisons
+    from treewright_editor.comparing.conflicts_panel import ConflictsPanel
+
+_DELAY_MS = 150
+_PANEL_HEIGHT = 230
+
+
+class Comparing(QObject):
+    """Imports the rest only when it is first needed, as most days it is not."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._had_conflicts = False
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self.refresh)
+        shell.edited.connect(self._on_edited)
+        shell.document_changed.connect(self._on_document_changed)
+        shell.project_changed.connect(self.refresh)
+        shell.workspace.project_opened.connect(self._on_document_changed)
+        shell.closing.connect(self._timer.stop)
+
+    @cached_property
+    def comparisons(self) -> Comparisons:
+        from treewright_editor.comparing.comparisons import Comparisons
+
+        return Comparisons(self._shell)
+
+    @cached_property
+    def changes_panel(self) -> ChangesPanel:
+        from treewright_editor.comparing.changes_panel import ChangesPanel
+
+        return ChangesPanel(self._shell, self.comparisons)
+
+    @cached_property
+    def conflicts_panel(self) -> ConflictsPanel:
+        from treewright_editor.comparing.conflicts_panel import ConflictsPanel
+
+        return ConflictsPanel(self._shell, self.comparisons)
+
+    @property
+    def _is_loaded(self) -> bool:
+        return "comparisons" in vars(self)
+
+    def is_comparing(self) -> bool:
+        return self._is_loaded and self.comparisons.current is not None
+
+    def has_conflicts(self) -> bool:
+        document = self._shell.document
+        return bool(self._shell.workspace.project.conflicts or (document and document.tree.conflicts))
+
+    def _on_edited(self, change: Change) -> None:
+        if change.reset:
+            self.refresh()
+        elif change.affects_behaviour and self._is_loaded:
+            self._timer.start()
+
+    def _on_document_changed(self, _document: Document | None = None) -> None:
+        self._had_conflicts = False
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._timer.stop()
+        has_conflicts = self.has_conflicts()
+        if has_conflicts or self._is_loaded:
+            self.comparisons.refresh()
+        if has_conflicts and not self._had_conflicts:
+            # Once the window has arranged its docks for the project that is just opening.
+            QTimer.singleShot(0, self, lambda: self.show("conflicts"))
+        self._had_conflicts = has_conflicts
+
+    def show(self, name: str) -> None:
+        shell = self._shell
+        shell.show_dock(name)
+        dock = shell.dock(name)
+        if dock.height() < _PANEL_HEIGHT:
+            shell.resizeDocks([dock], [_PANEL_HEIGHT], Qt.Orientation.Vertical)
+
+    def compare_with_head(self) -> None:
+        self.comparisons.start_with_head()
+        self.show("changes")
+
+    def compare_with_file(self) -> None:
+        path = self._shell.dialogs.open_file(tr("Compare With"), tr("Trees (*.json)"))
+        if path:
+            self.comparisons.start_with_file(path)
+            self.show("changes")
+
+    def set_up_git(self) -> None:
+        from treewright.merging.git import set_up_driver
+
+        shell, document = self._shell, self._shell.document
+        folder = shell.workspace.folder or (document and document.path and document.path.parent)
+        if not folder:
+            raise Refused(tr("Save the tree in a git repository first."))
+        set_up_driver(folder)
+        shell.notify(
+            tr("Git now merges trees by node. Commit .gitattributes, and do this once in every clone.")
+        )
+
+
+def install(shell: Shell) -> None:
+    comparing = shell.services["comparing"] = Comparing(shell)
+
+    shell.add_dock("changes", tr("Changes"), lambda: comparing.changes_panel, "bottom", visible=False)
+    shell.add_dock("conflicts", tr("Conflicts"), lambda: comparing.conflicts_panel, "bottom", visible=False)
+    menu = f"file/{tr('Compare and Merge')}"
+
+    def add(name: str, label: str, run: Callable[[], object], enabled: Callable[[], object]) -> None:
+        shell.commands.add(
+            Command(f"compare.{name}", label, run, enabled=enabled, menu=menu, group="compare")
+        )
+
+    def is_saved() -> bool:
+        return bool(shell.document and shell.document.path)
+
+    add("head", tr("Compare with Git's HEAD"), comparing.compare_with_head, is_saved)
+    add("file", tr("Compare with a File…"), comparing.compare_with_file, lambda: shell.document)
+    add("stop", tr("Stop Comparing"), lambda: comparing.comparisons.stop(), comparing.is_comparing)
+    add("conflicts", tr("Resolve Conflicts"), lambda: comparing.show("conflicts"), comparing.has_conflicts)
+    add(
+        "git", tr("Set Up Merging in Git"), comparing.set_up_git, lambda: shell.workspace.folder or is_saved()
+    )
