@@ -57,7 +57,8 @@ class Player:
         )
 
     def facing_ball(self) -> float:
-        return (steering.unit(self.ball.position - self.position) / self.heading).real
+        towards: complex = steering.unit(self.ball.position - self.position)
+        return (towards / self.heading).real
 
     def is_threatened(self, within: float) -> bool:
         for opponent in self.team.opponents.players:

@@ -37,6 +37,7 @@ class Soccer(World):
                     f'the setting "{side}" must be the folder of a team, such as "{DEFAULT_TEAM}"'
                 )
         self.actors: dict[Team | Player, Actor] = {}
+        self._grabbed: Ball | Player | None = None
         self._dragged: tuple[Ball | Player, complex] | None = None
         self._start_match(self.folders)
 
@@ -113,8 +114,7 @@ class Soccer(World):
         for actor in self.actors.values():
             self.stage.remove(actor)
         self.game, self.owners, self.actors, self.folders = game, owners, actors, folders
-        self._grabbed: Ball | Player | None = None
-        self._dragged = None
+        self._grabbed = self._dragged = None
 
     def _teams_on_offer(self) -> dict[str, str]:
         """Each team's folder, by its short name."""
