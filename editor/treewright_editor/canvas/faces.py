@@ -66,6 +66,9 @@ def word_room(word: str) -> float:
 
 
 def _code(script: str) -> str:
+    """A script of several lines that opens with a comment is shown by that comment."""
+    if script.startswith("-- ") and "\n" in script.strip():
+        script = script[3:].partition("\n")[0]
     return text.one_line(script).removeprefix("return ")
 
 

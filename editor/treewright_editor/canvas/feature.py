@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+from treewright_editor.canvas import commands, menus, targets
 from treewright_editor.canvas.catalogue import Entry
-from treewright_editor.canvas.marks import marks_of
 from treewright_editor.canvas.palette import Palette
 from treewright_editor.canvas.view import CanvasView
-from treewright_editor.document import Document, edits
+from treewright_editor.document import Document
 from treewright_editor.i18n import tr
+from treewright_editor.shell.commands import Command
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -36,19 +39,116 @@ class Canvases(QObject):
 
     def join(self) -> None:
         shell = self._shell
-        shell.set_view_factory(CanvasView)
+        shell.set_view_factory(self._create_view)
         shell.add_dock("palette", tr("Nodes"), self.palette, "left")
-        shell.project_changed.connect(self.palette.refresh)
-        shell.workspace.problems_changed.connect(self._mark_problems)
+        commands.register(shell)
+        for option, label, key in (
+            ("minimap", tr("Minimap"), "Ctrl+Shift+M"),
+            ("animation", tr("Animation"), ""),
+        ):
+            toggle, is_on = partial(self._toggle, option), partial(self._is_on, option)
+            shell.commands.add(
+                Command(f"canvas.{option}", label, toggle, key, checked=is_on, menu="view", group="zoom")
+            )
+        shell.project_changed.connect(self._on_project_changed)
+        shell.revealed.connect(self._on_revealed)
+        shell.workspace.problems_changed.connect(self._show_problems)
         self.palette.chosen.connect(self._add)
+        self.palette.list.dragged.connect(self._carry)
+        self.palette.list.dropped.connect(self._drop)
+        self.palette.list.abandoned.connect(self._abandon)
+
+    def _views(self) -> list[CanvasView]:
+        views = map(self._shell.view_of, self._shell.workspace.documents)
+        return [view for view in views if isinstance(view, CanvasView)]
+
+    def _create_view(self, document: Document) -> CanvasView:
+        view = CanvasView(document)
+        view.set_options(self._is_on("minimap"), self._is_on("animation"))
+        view.prompts.trees = partial(self._other_trees, document)
+        view.activated.connect(self._on_activated)
+        view.transition_activated.connect(self._on_transition_activated)
+        view.menu_requested.connect(self._show_menu)
+        view.refused.connect(self._on_refused)
+        return view
+
+    def _other_trees(self, document: Document) -> list[str]:
+        workspace = self._shell.workspace
+        return [
+            workspace.reference(document, path) for path in workspace.tree_paths() if path != document.path
+        ]
+
+    def _is_on(self, option: str) -> bool:
+        return self._shell.settings.value(f"canvas/{option}", "on") != "off"
+
+    def _toggle(self, option: str) -> None:
+        self._shell.settings.setValue(f"canvas/{option}", "off" if self._is_on(option) else "on")
+        for view in self._views():
+            view.set_options(self._is_on("minimap"), self._is_on("animation"))
+
+    def _on_project_changed(self) -> None:
+        self.palette.refresh()
+        for view in self._views():
+            view.follow_project()
+
+    def _on_revealed(self, document: Document | None, node_id: str, _field: str, _line: int) -> None:
+        if document and isinstance(view := self._shell.view_of(document), CanvasView):
+            view.reveal(node_id, readable=True)
+
+    def _show_problems(self, document: Document) -> None:
+        if isinstance(view := self._shell.view_of(document), CanvasView):
+            own = self._shell.workspace.own_problems(document)
+            view.show_problems([problem for problems in own.values() for problem in problems])
+
+    def _on_refused(self, reason: str) -> None:
+        self._shell.notify(reason, error=True)
+
+    def _on_activated(self, node_id: str) -> None:
+        document = self._shell.document
+        assert document is not None
+        if document.node(node_id).type == "subtree" and document.node(node_id).tree:
+            self._shell.open_subtree(document, node_id)
+        else:
+            self.activated.emit(document, node_id)
+
+    def _on_transition_activated(self, machine_id: str, index: int) -> None:
+        self.transition_activated.emit(self._shell.document, machine_id, index)
+
+    def _show_menu(self, at: QPoint) -> None:
+        document = self._shell.document
+        assert document is not None
+        menu = QMenu(self._shell)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menus.fill(menu, self._shell, document)
+        node = None if document.selected_transition else document.current
+        for extend in self.menu_extensions:
+            extend(menu, document, node.id if node else None)
+        menu.popup(at)
 
     def _add(self, entry: Entry) -> None:
-        if document := self._shell.document:
-            edits.add(document, entry.node_type.name, document.current and document.current.id)
+        if view := commands.current_view(self._shell):
+            with view.guarded():
+                view.editing.add(entry, targets.for_selection(view.sheet))
+            view.reveal_selection()
+            view.setFocus()
 
-    def _mark_problems(self, document: Document) -> None:
-        own = self._shell.workspace.own_problems(document)
-        marks_of(document).set_problems(problem for problems in own.values() for problem in problems)
+    def _carry(self, entry: Entry, at: QPoint) -> None:
+        if view := commands.current_view(self._shell):
+            pixel = view.viewport().mapFromGlobal(at)
+            if view.viewport().rect().contains(pixel):
+                view.pointer.carry(entry, QPointF(pixel), QGuiApplication.keyboardModifiers())
+            else:
+                view.pointer.cancel()
+
+    def _drop(self, entry: Entry, at: QPoint) -> None:
+        self._carry(entry, at)
+        if (view := commands.current_view(self._shell)) and view.pointer.gesture:
+            view.pointer.finish()
+            view.setFocus()
+
+    def _abandon(self) -> None:
+        if view := commands.current_view(self._shell):
+            view.pointer.cancel()
 
 
 def signals_of(shell: Shell) -> Canvases:

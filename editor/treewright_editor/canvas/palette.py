@@ -26,7 +26,10 @@ class _List(QTreeWidget):
     abandoned = Signal()
 
     def __init__(self) -> None:
-        super().__init__(headerHidden=True, rootIsDecorated=False, indentation=8, uniformRowHeights=True)
+        super().__init__()
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setIndentation(8)
         self.setIconSize(QSize(18, 18))
         self.setExpandsOnDoubleClick(False)
         self._pressed: tuple[Entry, QPoint] | None = None

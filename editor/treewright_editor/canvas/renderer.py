@@ -107,10 +107,7 @@ class Renderer:
             )
 
     def _paint_labels(self, painter: QPainter, machine: Card, seen: Box, zoom: float) -> None:
-        faulty = {
-            problem.field.rpartition(".")[0] or problem.field
-            for problem in self.marks.problems.get(machine.id, ())
-        }
+        faulty = {".".join(each.field.split(".")[:2]) for each in self.marks.problems.get(machine.id, ())}
         for arrow in self.scene.diagram_of(machine).arrows:
             if arrow.label_box.meets(seen):
                 border = "error" if f"transitions.{arrow.index + 1}" in faulty else ""

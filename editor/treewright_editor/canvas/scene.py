@@ -12,11 +12,11 @@ from treewright_editor.canvas import diagram
 from treewright_editor.canvas.batch import Batch
 from treewright_editor.canvas.cards import Axes, Box, Card, union
 from treewright_editor.canvas.faces import face_of
-from treewright_editor.canvas.placing import place_among_pinned
+from treewright_editor.canvas.placing import Obstacles, place_among_pinned
 from treewright_editor.document import Change, Document
 
 # Levels start this far apart where the cards allow, so that cousins line up.
-_PITCH = {True: 116, False: 256}
+PITCH = {True: 116, False: 256}
 _LEAST_LEVEL_GAP = 40
 _STEM = 24
 _LOOSE_GAP = 96
@@ -119,7 +119,7 @@ class Scene:
             if card in rooms:
                 reach = max(depth, card.least_reach) + _STEM + rooms[card][1]
             else:
-                reach = max(max(depth, card.least_reach) + _LEAST_LEVEL_GAP, _PITCH[self.axes.down])
+                reach = max(max(depth, card.least_reach) + _LEAST_LEVEL_GAP, PITCH[self.axes.down])
             below = [child.outline for child in card.children if child.outline]
             card.outline, offsets = tidy.arrange(
                 2 * card.hu, depth, reach, below, rooms[card][0] if card in rooms else None
@@ -136,6 +136,7 @@ class Scene:
         for top in self.tops:
             self._lay_out(top)
             trees.append(self._place_tree(top))
+        self._step_aside(trees)
         self._line_up(trees)
         order = [card for cards in trees for card in cards]
         self.cards = {card.id: card for card in order}
@@ -167,6 +168,20 @@ class Scene:
             self._by_hand.add(top)
             place_among_pinned(order)
         return order
+
+    def _step_aside(self, trees: list[list[Card]]) -> None:
+        """A tidy tree may grow over a detached branch, which is then shown beside it."""
+        placed = [cards for cards in trees[1:] if cards[0].pinned]
+        if not placed or trees[0][0] in self._by_hand:
+            return
+        obstacles = Obstacles(trees[0])
+        for cards in placed:
+            if shift := obstacles.slide(
+                [card.box for card in cards], 1 if cards[0].u >= trees[0][0].u else -1
+            ):
+                for card in cards:
+                    card.u += shift
+                obstacles.add(cards)
 
     def _line_up(self, trees: list[list[Card]]) -> None:
         """Puts detached branches that have no position beside everything else."""

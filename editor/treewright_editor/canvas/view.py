@@ -1,61 +1,354 @@
-"""One document's canvas."""
+"""One document's canvas. It follows the document, paints it, and passes events on."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRectF, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip
+
+from treewright.problems import Problem
 from treewright_editor import theme
+from treewright_editor.canvas import arranging, overlay
 from treewright_editor.canvas.camera import Camera
 from treewright_editor.canvas.card_painter import Pictures
-from treewright_editor.canvas.cards import around
+from treewright_editor.canvas.cards import Card
+from treewright_editor.canvas.catalogue import entry_of
+from treewright_editor.canvas.editing import Editing
+from treewright_editor.canvas.finder import Finder
+from treewright_editor.canvas.floating import MARGIN
+from treewright_editor.canvas.glide import Glide
 from treewright_editor.canvas.marks import marks_of
-from treewright_editor.canvas.renderer import Renderer
+from treewright_editor.canvas.mime import NODE_TYPE_MIME, read_type_mime
+from treewright_editor.canvas.minimap import Minimap, ZoomBar
+from treewright_editor.canvas.navigation import Keyboard
+from treewright_editor.canvas.pointer import Pointer
+from treewright_editor.canvas.prompts import Prompts
+from treewright_editor.canvas.renderer import FULL_DETAIL, TITLES, Renderer
 from treewright_editor.canvas.scene import Scene
-from treewright_editor.document import Change, Document
+from treewright_editor.canvas.tooltips import tooltip_for
+from treewright_editor.document import Change, Document, Refused
+
+# A tree that fits only below this zoom opens at it, around its root.
+_OPENING_ZOOM = 0.42
+# Of a frame, the time that may go to drawing cards afresh. The rest are sharpened in the next frames.
+_CARD_BUDGET = 0.004
+_FLOW_SPEED = 48
+_pictures = Pictures()
 
 
 class CanvasView(Camera):
     activated = Signal(str)
     transition_activated = Signal(str, int)
+    menu_requested = Signal(QPoint)
+    refused = Signal(str)
 
     def __init__(self, document: Document, read_only: bool = False) -> None:
         super().__init__()
         self.document = document
         self.read_only = read_only
+        self.animates = True
+        self.has_minimap = True
         self.sheet = Scene(document)
         self.marks = marks_of(document)
-        self.renderer = Renderer(self.sheet, self.marks, Pictures())
+        self.renderer = Renderer(self.sheet, self.marks, _pictures)
+        self.editing = Editing(self.sheet)
+        self.pointer = Pointer(self)
+        self.keyboard = Keyboard(self)
+        self.prompts = Prompts(self)
+        self.minimap = Minimap(self)
+        self.finder = Finder(self)
+        self._zoom_bar = ZoomBar(self)
+        self._glide = Glide(self.sheet)
+        self._problems: Sequence[Problem] | None = None
+        self._types = repr(document.project.types)
+        # Until the user moves the view, it keeps fitting itself to the room that it is given.
+        self._is_untouched = True
+        self._next_frame = QTimer(self, singleShot=True)
+        self._next_frame.timeout.connect(self.redraw)
+        self.setAccessibleName(document.title)
+        self.setAcceptDrops(not read_only)
+        self.viewport().setMouseTracking(True)
+        self.moved.connect(self._on_moved)
         document.changed.connect(self._on_changed)
-        document.selection_changed.connect(self.redraw)
+        document.selection_changed.connect(self.show_selection)
         self.marks.changed.connect(self.redraw)
+        theme.signals.changed.connect(self.redraw)
+        self.show_selection()
 
     def redraw(self) -> None:
         self.viewport().update()
 
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Turns a refused edit into a signal."""
+        try:
+            yield
+        except Refused as refusal:
+            self.refused.emit(str(refusal))
+
+    # Following the document.
+
     def _on_changed(self, change: Change) -> None:
-        self.sheet.update(change)
+        scene = self.sheet
+        self.pointer.cancel()
+        self.pointer.leave()
+        self.prompts.dismiss()
+        self._is_untouched &= change.reset
+        follows = change.cause == "edit" and not (change.frames or change.reset or self.read_only)
+        framed, were_shown = arranging.framed(scene) if follows else [], scene.cards
+        # A card that is folded or unfolded stays under the pointer, while the tree around it moves.
+        held = scene.cards.get(next(iter(change.folded))) if len(change.folded) == 1 else None
+        held_u, held_v = (held.u, held.v) if held else (0, 0)
+        self._glide.remember()
+        scene.update(change)
+        du, dv = (held.u - held_u, held.v - held_v) if held and not change.direction else (0, 0)
+        if du or dv:
+            self.pan_by(-scene.axes.point(du, dv) * self.zoom)
+        self._glide.start(du, dv)
+        if change.direction or not self.animates:
+            self._glide.stop()
+        if change.folded and self._problems is not None:
+            self.show_problems(self._problems)
+        self._after_layout()
+        if change.direction:
+            self._show_opening()
+            self.reveal_selection()
+        elif change.cause != "edit":
+            self.reveal_selection()
+        if framed:
+            self.document.amend(lambda: arranging.follow_cards(scene, framed, were_shown))
+
+    def follow_project(self) -> None:
+        """The cards show the project's types, which may have changed."""
+        if self._types != (types := repr(self.document.project.types)):
+            self._types = types
+            self._on_changed(Change(reset=True))
+
+    def _after_layout(self) -> None:
+        self.minimap.on_edited()
+        self.finder.on_edited()
+        self.show_selection()
+        self._show_minimap()
+
+    def show_selection(self) -> None:
+        """A selected node that is folded away is shown by its fold."""
+        selection = frozenset(self.document.selection)
+        hidden = [key for key in selection - self.sheet.cards.keys() if key in self.document]
+        self.renderer.selection = selection | {card.id for key in hidden if (card := self.sheet.shown(key))}
         self.redraw()
+
+    def show_problems(self, problems: Sequence[Problem]) -> None:
+        self._problems = problems
+        cards = [self.sheet.shown(problem.node_id) for problem in problems]
+        self.marks.set_problems(
+            problem
+            if card is None or card.id == problem.node_id
+            else replace(problem, node_id=card.id, field="")
+            for problem, card in zip(problems, cards, strict=True)
+        )
+
+    # Finding things in the view.
+
+    def current_card(self) -> Card | None:
+        current = self.document.current
+        return self.sheet.shown(current.id) if current else None
+
+    def rect_of(self, node_id: str) -> QRectF:
+        """A shown node's card, in the viewport's pixels."""
+        return self.viewportTransform().mapRect(self.sheet.rect_of(self.sheet.cards[node_id]))
+
+    def label_rect(self) -> QRectF | None:
+        """The selected transition's label, on the sheet."""
+        chosen = self.document.selected_transition
+        if chosen and (machine := self.sheet.cards.get(chosen[0])) and machine.children:
+            for arrow in self.sheet.diagram_of(machine).arrows:
+                if arrow.index == chosen[1]:
+                    return self.sheet.axes.rect(arrow.label_box)
+        return None
+
+    def reveal(self, node_id: str, readable: bool = False) -> None:
+        """`readable` also zooms in, if the view is too far out for text."""
+        card = self.sheet.shown(node_id)
+        if card is None:
+            return
+        is_current = card is self.current_card()
+        rect = (self.label_rect() if is_current else None) or self.sheet.rect_of(card)
+        near = self.seen.adjusted(*(each / self.zoom for each in (-300, -300, 300, 300)))
+        if readable and self.zoom < TITLES:
+            self.look(rect.center(), self.middle, FULL_DETAIL)
+        elif not near.intersects(rect):
+            self.look(rect.center(), self.middle)
+        else:
+            self.bring_into_view(rect)
+            covered = self.viewportTransform().mapRect(rect).intersected(QRectF(self.minimap.geometry()))
+            if self.minimap.isVisible() and not covered.isEmpty():
+                self.pan_by(QPointF(0, self.minimap.y() - covered.bottom() - MARGIN))
+
+    def reveal_selection(self) -> None:
+        if current := self.document.current:
+            self.reveal(current.id)
 
     def fit(self) -> None:
         self.frame(self.sheet.bounds)
 
-    def reveal(self, node_id: str) -> None:
-        if card := self.sheet.shown(node_id):
-            self.bring_into_view(self.sheet.rect_of(card))
+    def fit_selection(self) -> None:
+        if cards := [each for card in self.editing.selected() for each in card.branch()]:
+            self.frame(self.sheet.axes.rect(self.sheet.extent(cards)))
 
-    def rect_of(self, node_id: str) -> QRectF:
-        return self.viewportTransform().mapRect(self.sheet.rect_of(self.sheet.cards[node_id]))
+    def least_zoom(self) -> float:
+        return min(self.zoom_to_hold(self.sheet.bounds) / 2, 0.1)
+
+    def _show_opening(self) -> None:
+        bounds = self.sheet.bounds
+        self.look(bounds.center(), self.middle, max(self.zoom_to_hold(bounds), _OPENING_ZOOM))
+        if self.sheet.tops and not self.seen.contains(bounds):
+            root = self.sheet.rect_of(self.sheet.tops[0])
+            x, y = self.sheet.axes.flip(
+                self.sheet.axes.of(root.center())[0], self.sheet.axes.of(bounds.center())[1]
+            )
+            self.look(QPointF(x, y), self.middle)
+            self.bring_into_view(root)
+
+    def _on_moved(self) -> None:
+        self._is_untouched = False
+        self._zoom_bar.show_zoom(self.zoom)
+        self._show_minimap()
+
+    def _show_minimap(self) -> None:
+        """Only while there is more to see, and never from under a drag on it."""
+        needed = bool(self.sheet.cards) and not self.seen.contains(self.sheet.bounds)
+        roomy = self.width() > 2 * self.minimap.width() and self.height() > 2.5 * self.minimap.height()
+        self.minimap.setVisible(self.has_minimap and roomy and (needed or self.minimap.underMouse()))
+
+    def set_options(self, minimap: bool, animates: bool) -> None:
+        self.has_minimap, self.animates = minimap, animates
+        self._show_minimap()
+        self.redraw()
+
+    # Painting.
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
+        scene, zoom, gesture = self.sheet, self.zoom, self.pointer.gesture
+        flowing = self.animates and zoom >= TITLES and "running" in self.marks.statuses.values()
+        self.renderer.flow = time.monotonic() * _FLOW_SPEED if flowing else None
+        overlay.paint_grid(painter, zoom)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with self._glide.posed():
+            overlay.paint_matches(painter, scene, self.finder.matches, scene.axes.box(rect), zoom)
+            sharp = self.renderer.paint(painter, rect, zoom, _CARD_BUDGET)
+        if gesture is not None:
+            gesture.paint(painter)
+        elif not self._glide.is_moving:
+            self._paint_handles(painter)
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        room = QRectF(self.viewport().rect())
+        if gesture is not None and (hint := gesture.hint()):
+            overlay.paint_hint(painter, hint, bool(gesture.target.refusal), room)
+        elif not (scene.cards or self.document.tree.layout.frames or self.read_only):
+            overlay.paint_invitation(painter, room)
+        if not sharp or self._glide.is_moving:
+            self._next_frame.start(4)
+        elif flowing:
+            self._next_frame.start(50)
+
+    def _paint_handles(self, painter: QPainter) -> None:
+        overlay.paint_hover(painter, self.sheet, self.pointer.hover, self.zoom, self.read_only)
+        if target := self.prompts.target:
+            overlay.paint_target(painter, self.sheet, target, self.zoom)
+        chosen = self.document.selected_transition
+        if chosen and not self.read_only and self.zoom >= TITLES and self.label_rect():
+            overlay.paint_arrow_ends(painter, self.sheet, self.sheet.cards[chosen[0]], chosen[1], self.zoom)
+
+    # Events.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit()
+        right, bottom = self.width() - MARGIN, self.height() - MARGIN
+        self.minimap.move(right - self.minimap.width(), bottom - self.minimap.height())
+        self._zoom_bar.move(MARGIN, bottom - self._zoom_bar.height())
+        self.finder.move(max(right - self.finder.width(), 0), MARGIN)
+        if self._is_untouched:
+            self._show_opening()
+            self._is_untouched = True
+        self._show_minimap()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            words = tooltip_for(self.pointer.hit_at(QPointF(event.pos())), self.document, self.marks)
+            QToolTip.showText(event.globalPos(), theme.plain_tooltip(words), self)
+            return True
+        if event.type() == QEvent.Type.Leave:
+            self.pointer.leave()
+        return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = self.sheet.axes.of(self.to_sheet(event.position()))
-        self.document.select(card.id for card in self.sheet.batch.cards_in(around(*at, 0, 0))[-1:])
+        self.prompts.leave()
+        self.pointer.press(event)
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
-        painter.fillRect(rect, theme.colour("canvas"))
-        self.renderer.selection = frozenset(self.document.selection)
-        self.renderer.paint(painter, rect, self.zoom)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer.move(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.pointer.release(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.pointer.double_click(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self.prompts.open:
+            super().wheelEvent(event)
+            self.pointer.follow()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        # The right button also pans, so its menu waits for the release.
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            card = self.current_card()
+            self.reveal_selection()
+            spot = self.rect_of(card.id).center() if card else self.pointer.spot()
+            self.menu_requested.emit(self.viewport().mapToGlobal(spot.toPoint()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        with self.guarded():
+            event.setAccepted(self.keyboard.press(event))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(self._carry(event))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(self._carry(event))
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.pointer.cancel()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if self._carry(event):
+            event.accept()
+            self.pointer.finish()
+            self.setFocus()
+
+    def _carry(self, event: QDropEvent) -> bool:
+        if self.read_only or not event.mimeData().hasFormat(NODE_TYPE_MIME):
+            return False
+        name, tree = read_type_mime(event.mimeData())
+        if node_type := self.document.project.node_type(name):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            self.pointer.carry(entry_of(node_type, tree), event.position(), event.modifiers())
+        return node_type is not None

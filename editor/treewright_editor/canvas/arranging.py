@@ -1,0 +1,129 @@
+"""Keeps saved positions and frames in step with edits.
+
+A tree whose cards below the top have no positions keeps itself tidy. Any other was arranged by hand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from treewright.model import Node
+from treewright.tidy import SIBLING_GAP
+from treewright_editor.canvas.cards import Card, union
+from treewright_editor.canvas.diagram import Point
+from treewright_editor.canvas.placing import natural_place
+from treewright_editor.canvas.scene import Scene
+from treewright_editor.document import Document, edits
+
+Positions = dict[str, Point | None]
+
+
+def release(document: Document, branches: Iterable[Node]) -> None:
+    """Leaves these branches to the automatic layout."""
+    edits.move(document, {node.id: None for branch in branches for node in branch.walk()})
+
+
+def pinned(scene: Scene, top: Card) -> Positions:
+    """Where the cards of a branch that have no saved position are now."""
+    return {card.id: scene.position_of(card) for card in top.branch() if not card.pinned}
+
+
+def shifted(scene: Scene, cards: Iterable[Card], du: float, dv: float) -> Positions:
+    """Moves the cards, and what is folded away under them."""
+    saved, (dx, dy) = scene.document.tree.layout.positions, scene.axes.flip(du, dv)
+    positions: Positions = {}
+    for card in cards:
+        for node in card.node.walk() if card.hidden else ():
+            if at := saved.get(node.id):
+                positions[node.id] = (at[0] + dx, at[1] + dy)
+        positions[card.id] = scene.position_of(card, du, dv)
+    return positions
+
+
+def tidied(scene: Scene, top: Card, at: Point) -> Positions:
+    """A branch in its tidy shape, with its top at (u, v)."""
+    places = {top: at}
+    for card in top.branch():
+        u, v = places[card]
+        places.update((child, (u + child.du, v + child.dv)) for child in card.children)
+    return {card.id: scene.axes.flip(*place) for card, place in places.items()}
+
+
+def make_room(scene: Scene, newcomers: Sequence[Card]) -> None:
+    """Pins siblings that have just joined a hand-arranged tree, and pushes later branches out of the way."""
+    first, last = newcomers[0], newcomers[-1]
+    assert first.parent is not None
+    u, v = natural_place(first)
+    if first.number == 1 and (follower := next(iter(first.parent.children[last.number :]), None)):
+        u = follower.u - follower.hu + first.hu
+    positions: Positions = {}
+    for card in newcomers:
+        positions |= tidied(scene, card, (u + card.du - first.du, v + card.dv - first.dv))
+    group = {card: scene.axes.flip(*at) for key, at in positions.items() if at and (card := scene.cards[key])}
+    boxes = [card.box.shifted(at[0] - card.u, at[1] - card.v) for card, at in group.items()]
+    room = union(boxes).grown(SIBLING_GAP - 1)
+    order = list(first.top.branch())
+    start = order.index(first)
+    earlier, later = order[:start], [card for card in order[start:] if card not in group]
+
+    def in_the_way(cards: list[Card]) -> list[Card]:
+        u0, v0, u1, v1 = room
+        return [c for c in cards if u0 - c.hu < c.u < u1 + c.hu and v0 - c.hv < c.v < v1 + c.hv]
+
+    slide = 0.0
+    while blockers := in_the_way(earlier):
+        step = max(card.u + card.hu for card in blockers) - room.u0 + 1
+        slide, room = slide + step, room.shifted(step, 0)
+    positions = {card.id: scene.axes.flip(at[0] + slide, at[1]) for card, at in group.items()}
+    room = room._replace(u0=room.u0 - slide)
+    if blockers := in_the_way(later):
+        edge = min(card.u - card.hu for card in blockers)
+        pushed = [card for card in later if card.u + card.hu > edge]
+        positions |= shifted(scene, pushed, room.u1 + 1 - edge, 0)
+    edits.move(scene.document, positions)
+
+
+def cards_within(scene: Scene, rect: QRectF) -> list[Card]:
+    box = scene.axes.box(rect)
+    return [card for card in scene.batch.cards_in(box) if box.holds(card.u, card.v)]
+
+
+class Framed(NamedTuple):
+    """A frame's cards before a change, and the rectangle around them."""
+
+    frame: str
+    cards: list[Card]
+    extent: QRectF
+
+
+def framed(scene: Scene) -> list[Framed]:
+    """Cards that are being dragged are left out: that is how they leave a frame."""
+    frames = [frame for frame in scene.document.tree.layout.frames if frame.kind != "note"]
+    members = {frame.id: cards_within(scene, QRectF(*frame.rect)) for frame in frames}
+    return [Framed(key, cards, _extent(scene, cards)) for key, cards in members.items() if cards]
+
+
+def follow_cards(scene: Scene, before: Sequence[Framed], were_shown: Collection[str]) -> None:
+    """Moves each frame's edges as far as those of its cards have moved."""
+    for frame_id, old_cards, old in before:
+        cards = [card for card in old_cards if scene.cards.get(card.id) is card]
+        for card in cards:
+            cards += [child for child in card.children if child.id not in were_shown]
+        frame = scene.document.frame(frame_id)
+        if frame and cards and (new := _extent(scene, cards)) != old:
+            left, top = new.left() - old.left(), new.top() - old.top()
+            rect = QRectF(*frame.rect).adjusted(
+                left, top, new.right() - old.right(), new.bottom() - old.bottom()
+            )
+            edits.set_frame(scene.document, frame_id, rect=sides(rect))
+
+
+def sides(rect: QRectF) -> tuple[float, float, float, float]:
+    return rect.x(), rect.y(), rect.width(), rect.height()
+
+
+def _extent(scene: Scene, cards: Iterable[Card]) -> QRectF:
+    return scene.axes.rect(union(card.box for card in cards))

@@ -1,0 +1,144 @@
+"""What is under the pointer."""
+
+from __future__ import annotations
+
+import math
+from enum import Enum, auto
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+
+from treewright_editor.canvas.batch import hangs_on_bus, wire_points
+from treewright_editor.canvas.cards import Card, around
+from treewright_editor.canvas.diagram import Point, distance_to
+from treewright_editor.canvas.renderer import TITLES
+from treewright_editor.canvas.scene import Scene
+from treewright_editor.canvas.strokes import FRAME_TITLE, wire_path
+
+
+class Part(Enum):
+    NOTHING = auto()
+    CARD = auto()
+    # The handles of a card: for a child, for folding, and for a state's new transition.
+    PORT = auto()
+    FOLD = auto()
+    EXIT = auto()
+    # The wire that leads into a card.
+    WIRE = auto()
+    # Of a state diagram. The hit's card is the machine.
+    ARROW = auto()
+    ARROW_START = auto()
+    ARROW_END = auto()
+    ANY_STATE = auto()
+    INITIAL = auto()
+    FRAME = auto()
+    FRAME_CORNER = auto()
+
+
+HANDLES = (Part.PORT, Part.FOLD, Part.EXIT)
+
+
+class Hit(NamedTuple):
+    part: Part = Part.NOTHING
+    card: Card | None = None
+    transition: int = 0
+    frame: str = ""
+
+
+def handle_radius(zoom: float) -> float:
+    return min(12 / zoom, 18)
+
+
+def handles(card: Card, zoom: float, read_only: bool = False) -> dict[Part, Point]:
+    found: dict[Part, Point] = {}
+    radius, end = handle_radius(zoom), card.v + card.hv + 3
+    if zoom < TITLES:
+        return found
+    if card.hidden:
+        found[Part.FOLD] = (card.u, end + 3)
+    elif card.children:
+        found[Part.FOLD] = (card.u + 2 * radius, end)
+    if card.face.has_port and not card.hidden and not read_only:
+        found[Part.PORT] = (card.u, end)
+    if card.is_state and not read_only:
+        found[Part.EXIT] = (card.u + card.hu + 3, card.v)
+    return found
+
+
+def card_at(scene: Scene, at: Point, slack: float = 0) -> Card | None:
+    """The uppermost of the cards at rest."""
+    found = scene.batch.cards_in(around(*at, 0, 0)) or scene.batch.cards_in(around(*at, slack, slack))
+    return found[-1] if found else None
+
+
+def wire_at(scene: Scene, at: Point, slack: float) -> Card | None:
+    """The card that the nearest wire leads into. A bus counts only where it leads to one card alone."""
+    near = around(*at, slack, slack)
+    distances: dict[Card, float] = {}
+    for card in scene.batch.drops_in(near):
+        distances[card] = distance_to(wire_points(card)[2:], *at)
+    for parent in scene.batch.buses_in(near.grown(slack)):
+        if len(parent.children) == 1 and hangs_on_bus(parent.children[0]):
+            distances[parent.children[0]] = distance_to(wire_points(parent.children[0]), *at)
+    for card in scene.batch.strays:
+        path = wire_path(wire_points(card), scene.axes)
+        if path.controlPointRect().intersects(scene.axes.rect(near)):
+            samples = [scene.axes.of(path.pointAtPercent(step / 16)) for step in range(17)]
+            distances[card] = distance_to(samples, *at)
+    nearest = min(distances, key=distances.__getitem__, default=None)
+    return nearest if nearest is not None and distances[nearest] <= slack else None
+
+
+def hit_test(scene: Scene, point: QPointF, zoom: float, read_only: bool = False) -> Hit:
+    at, radius = scene.axes.of(point), handle_radius(zoom)
+    chosen = scene.document.selected_transition
+    if chosen and not read_only and (machine := scene.cards.get(chosen[0])) and machine.children:
+        for arrow in scene.diagram_of(machine).arrows:
+            for part, end in ((Part.ARROW_END, arrow.points[-1]), (Part.ARROW_START, arrow.points[0])):
+                if arrow.index == chosen[1] and math.dist(end, at) <= radius:
+                    return Hit(part, machine, arrow.index)
+    for card in reversed(scene.batch.cards_in(around(*at, 2 * radius, 2 * radius))):
+        for part, centre in handles(card, zoom, read_only).items():
+            if math.dist(centre, at) <= radius:
+                return Hit(part, card)
+    if under := card_at(scene, at, 3 / zoom):
+        return Hit(Part.CARD, under)
+    if zoom >= TITLES and (hit := _in_diagrams(scene, at, 6 / zoom)):
+        return hit
+    if hit := _on_frames(scene, point, zoom):
+        return hit
+    if zoom >= TITLES and (under := wire_at(scene, at, 6 / zoom)):
+        return Hit(Part.WIRE, under)
+    return Hit()
+
+
+def _in_diagrams(scene: Scene, at: Point, slack: float) -> Hit | None:
+    for machine in scene.machines_in(around(*at, 0, 0)):
+        diagram = scene.diagram_of(machine)
+        if not diagram.region.holds(*at):
+            continue
+        if diagram.any_state.grown(2).holds(*at):
+            return Hit(Part.ANY_STATE, machine)
+        if math.dist(diagram.initial[0], at) <= 2 * slack:
+            return Hit(Part.INITIAL, machine)
+        distances = {
+            arrow.index: -1 if arrow.label_box.holds(*at) else distance_to(arrow.points, *at)
+            for arrow in diagram.arrows
+        }
+        if distances and min(distances.values()) <= slack:
+            return Hit(Part.ARROW, machine, min(distances, key=distances.__getitem__))
+    return None
+
+
+def _on_frames(scene: Scene, point: QPointF, zoom: float) -> Hit | None:
+    """A frame is taken by its title or its edge, so that a box can still be dragged inside it."""
+    frames = sorted(scene.document.tree.layout.frames, key=lambda each: each.kind == "note")
+    edge = 5 / zoom
+    for frame in reversed(frames):
+        rect = QRectF(*frame.rect)
+        if (point - rect.bottomRight()).manhattanLength() <= 20 / max(zoom, TITLES):
+            return Hit(Part.FRAME_CORNER, frame=frame.id)
+        hollow = frame.kind != "note" and rect.adjusted(edge, FRAME_TITLE, -edge, -edge).contains(point)
+        if rect.adjusted(-edge, -edge, edge, edge).contains(point) and not hollow:
+            return Hit(Part.FRAME, frame=frame.id)
+    return None
