@@ -107,7 +107,7 @@ class Canvases(QObject):
         document = self._shell.document
         assert document is not None
         if document.node(node_id).type == "subtree" and document.node(node_id).tree:
-            self._shell.open_subtree(document, node_id)
+            self._shell.commands.run("tree.open_subtree")
         else:
             self.activated.emit(document, node_id)
 

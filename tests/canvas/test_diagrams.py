@@ -1,0 +1,112 @@
+import pytest
+
+from tests.canvas.trees import machine, shape
+from treewright.model import Transition
+from treewright_editor.canvas import triggers
+from treewright_editor.canvas.hits import Part
+
+
+@pytest.fixture
+def hands(show):
+    return show(machine())
+
+
+def diagram(hands):
+    return hands.view.sheet.diagram_of(hands.view.sheet.cards["mind"])
+
+
+def any_state(hands):
+    return hands.view.to_view(hands.view.sheet.axes.rect(diagram(hands).any_state).center())
+
+
+def transitions(hands):
+    return [(t.source, t.target, triggers.as_line(t)) for t in hands.document.node("mind").transitions]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_transition_is_dragged_and_its_trigger_shows_on_the_arrow(hands, turned):
+    if turned:
+        hands.keys("Ctrl+Shift+L")
+    hands.drag(hands.handle("hunt", Part.EXIT), "rest")
+    hands.type("hit if self.hp < 9\n")
+    assert hands.document.node("mind").transitions[1] == Transition("hunt", "rest", "hit", when="self.hp < 9")
+    assert [line for _, line, _ in diagram(hands).arrows[1].label.lines] == ["hit", "self.hp < 9"]
+
+
+def test_a_transition_from_any_state_keeps_its_default_on_escape(hands):
+    hands.drag(any_state(hands), "idle")
+    hands.keys("Esc")
+    assert transitions(hands)[1] == ("*", "idle", "success")
+
+
+def test_a_transition_dropped_on_empty_space_makes_a_state(hands):
+    hands.drag(hands.handle("rest", Part.EXIT), hands.at("rest", 200, 90))
+    hands.type("action Die\nfailure\n")
+    assert shape(hands.document) == "mind(idle hunt(run) rest Die)"
+    assert transitions(hands)[1] == ("rest", hands.document.tree.root.children[-1].id, "failure")
+
+
+def test_a_transition_to_what_is_no_state_is_refused(hands):
+    hands.drag(hands.handle("idle", Part.EXIT), "run")
+    assert "two states" in hands.message and len(transitions(hands)) == 1
+
+
+def test_an_arrow_is_selected_redirected_retyped_and_deleted(hands):
+    hands.click(hands.on_sheet(*diagram(hands).arrows[0].centre))
+    assert hands.document.selected_transition == ("mind", 0)
+    hands.drag(hands.on_sheet(*diagram(hands).arrows[0].points[-1]), "rest")
+    hands.drag(hands.on_sheet(*diagram(hands).arrows[0].points[0]), any_state(hands))
+    hands.double_click(hands.on_sheet(*diagram(hands).arrows[0].centre))
+    hands.type("tired\n")
+    assert transitions(hands) == [("*", "rest", "tired")]
+    hands.keys("Del")
+    assert transitions(hands) == [] and len(hands.document) == 5
+
+
+def test_the_dot_is_dragged_to_the_first_state(hands):
+    hands.drag(hands.on_sheet(*diagram(hands).initial[0]), "rest")
+    assert shape(hands.document) == "mind(rest idle hunt(run))"
+    assert transitions(hands) == [("idle", "hunt", "seen")]
+
+
+def test_arrows_follow_a_state_that_is_moved(hands):
+    hands.drag("hunt", hands.at("hunt", 0, 200))
+    assert hands.view.sheet.cards["hunt"].box.grown(2).holds(*diagram(hands).arrows[0].points[-1])
+
+
+def test_transitions_by_keyboard(hands):
+    hands.keys("Home", "Down", "Ctrl+J")
+    hands.type("re\nbb.tired\n")
+    hands.keys("Down", "Ctrl+J")
+    hands.type("any\nsleep\n")
+    hands.keys("Ctrl+Left", "Ctrl+Left")
+    assert transitions(hands) == [
+        ("*", "rest", "sleep"),
+        ("idle", "hunt", "seen"),
+        ("idle", "rest", "if bb.tired"),
+    ]
+    hands.keys("Right", "Esc")
+    assert hands.document.selection == ("idle",)
+    hands.keys("Ctrl+Shift+J")
+    assert hands.document.selected_transition == ("mind", 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ("hit", ("hit", "", "")),
+        ("skill done failure", ("skill done", "failure", "")),
+        ("success if a  ==  'if b'", ("", "success", "a  ==  'if b'")),
+        ("if ready", ("", "", "ready")),
+        ("self.hp < 3", ("", "", "self.hp < 3")),
+        ("boss.roared", ("boss.roared", "", "")),
+        ("iffy", ("iffy", "", "")),
+    ],
+)
+def test_triggers_are_read_from_a_line(line, fields):
+    assert tuple(triggers.parse(line).values()) == fields
+
+
+@pytest.mark.parametrize("fields", [{"event": "success"}, {"event": "a if b"}, {"when": "local a\nreturn a"}])
+def test_a_trigger_that_a_line_would_change_is_left_to_the_inspector(fields):
+    assert triggers.as_line(Transition("a", "b", **fields)) is None

@@ -1,0 +1,50 @@
+"""Small trees for the canvas's tests, and what must be true of any canvas."""
+
+from itertools import combinations
+
+from treewright.model import Node, Transition, Tree
+from treewright_editor.canvas.scene import Scene
+
+
+def node(node_id, type="action", *children, **fields):
+    return Node(node_id, type, node_id, children=list(children), **fields)
+
+
+def guard():
+    fight = node("fight", "sequence", node("chase"), node("bite"), precondition="bb.target")
+    patrol = node("patrol", "sequence", node("walk"), node("look"))
+    return Tree(node("root", "selector", node("flee"), fight, patrol))
+
+
+GUARD = "root(flee fight(chase bite) patrol(walk look))"
+
+
+def machine():
+    states = node("idle"), node("hunt", "sequence", node("run")), node("rest")
+    return Tree(node("mind", "state_machine", *states, transitions=[Transition("idle", "hunt", "seen")]))
+
+
+def shape(document):
+    """As `root(a b(c)) | loose`, by name, or by type where there is none."""
+
+    def text(each):
+        return each.label + (f"({' '.join(map(text, each.children))})" if each.children else "")
+
+    return " | ".join(map(text, document.tops()))
+
+
+def overlaps(scene):
+    return [(a.id, b.id) for a, b in combinations(scene.cards.values(), 2) if a.box.meets(b.box)]
+
+
+def drawing(scene):
+    return [
+        (card.id, card.parent and card.parent.id, card.number, card.face, card.box, card.hidden, card.dim)
+        for card in scene.cards.values()
+    ]
+
+
+def assert_agrees(view):
+    """What the view has kept up to date is what a new one would show."""
+    assert drawing(view.sheet) == drawing(Scene(view.document))
+    assert [card.id for card in view.sheet.batch.cards] == list(view.sheet.cards)
