@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from treewright.compiler.emitter import WIDEST, Emitter
+from treewright.compiler.emitter import WIDEST, Emitter, Handover
 from treewright.compiler.results import CHANGED_RESULTS
 from treewright.compiler.scripts import Gives
 from treewright.compiler.step import Step
@@ -21,7 +21,9 @@ def resumes(step: Step) -> bool:
 
 def abort_leftovers(code: Emitter, step: Step) -> None:
     """Abort the children that may still be live when the node finishes."""
-    if (is_reactive(step) and len(step.children) > 1) or rescores(step):
+    if is_reactive(step) and len(step.children) > 1:
+        code.when("_k > 0", f'_rt.abort(_a, _k, {step.index}, "takeover")')
+    elif rescores(step):
         code.out.add(f'_rt.abort(_a, _a[{step.slot}], {step.index}, "takeover")')
     elif step.node.type == "parallel":
         code.when(f"_won + _lost < {len(step.children)}", f'_rt.abort_children(_a, {step.index}, "finished")')
@@ -29,14 +31,15 @@ def abort_leftovers(code: Emitter, step: Step) -> None:
         code.out.add(f'_rt.abort_children(_a, {step.index}, "finished")')
 
 
-def _line(code: Emitter, step: Step) -> None:
+def line(code: Emitter, step: Step, result_so_far: str) -> None:
     """A selector or sequence: each child runs while the result so far lets the node go on."""
     onward = "failure" if step.node.type == "selector" else "success"
     going_on = f'_r == "{onward}"'
     children, is_resuming = step.children, resumes(step)
     is_marked = step.stateful and not step.borrows
-    if is_resuming or not children or len(children) > WIDEST:
+    if result_so_far != onward and (is_resuming or not children or len(children) > WIDEST):
         code.out.add(f'_r = "{onward}"')
+        result_so_far = onward
     first_stop = next((child for child in children if code.possible(child.outcomes) != {onward}), None)
 
     def reached(run: Sequence[Step]) -> str:
@@ -48,22 +51,25 @@ def _line(code: Emitter, step: Step) -> None:
             tests.append(f"({' or '.join(reversed(skips))})" if len(skips) > 1 else skips[0])
         return " and ".join(tests)
 
+    def hand_over(child: Step) -> Handover:
+        known = result_so_far if child is children[0] else onward
+        if not (is_marked and "running" in child.outcomes):
+            return Handover(result=known)
+        mark, number = f"_a[{step.slot}]", child.index
+        if is_reactive(step):
+            note = f'if _r == "running" and {mark} ~= {number} then _rt.switch(_a, {step.slot}, {number}) end'
+        else:
+            note = f'if _r == "running" then {mark} = {number} end'
+        return Handover(False, known, f"_k == {number}", note)
+
     def write(run: Sequence[Step]) -> None:
-        test, child = reached(run), run[0]
+        test = reached(run)
         if test:
             code.out.open(f"if {test} then")
         if len(run) > 1:
             _write_alternatives(code, run)
         else:
-            code.child(child)
-        if is_marked and "running" in child.outcomes:
-            is_running = '_r == "running"'
-            if is_reactive(step):
-                code.when(
-                    f"{is_running} and _k ~= {child.index}", f"_rt.switch(_a, {step.slot}, {child.index})"
-                )
-            else:
-                code.when(is_running, f"_a[{step.slot}] = {child.index}")
+            code.child(run[0], hand_over(run[0]))
         if test:
             code.out.close()
 
@@ -111,7 +117,7 @@ def _write_alternatives(code: Emitter, run: Sequence[Step]) -> None:
         code.open_if(
             child, "precondition", child.node.precondition, names, "if" if child is run[0] else "elseif"
         )
-        code.inline(child, is_admitted=True)
+        code.inline(child, Handover(is_admitted=True))
     out.turn("else")
     out.add('_r = "failure"')
     out.close()
@@ -212,8 +218,6 @@ def _timeout(code: Emitter, step: Step) -> None:
 
 
 STEPS: dict[str, Callable[[Emitter, Step], None]] = {
-    "selector": _line,
-    "sequence": _line,
     "parallel": _parallel,
     "random_selector": _random_selector,
     "utility": _utility,

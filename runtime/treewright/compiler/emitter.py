@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from treewright.compiler.plan import Plan
 from treewright.compiler.results import FINISHED
@@ -20,9 +20,29 @@ _MOST_NODES = 80
 _MOST_LEVELS = 12
 
 
+class Handover(NamedTuple):
+    """What a parent knows, or wants done, where it runs a child. It saves tests and stores."""
+
+    # The parent has just opened a block under the child's precondition.
+    is_admitted: bool = False
+    # What `_r` holds already.
+    result: str = ""
+    # A cheaper test than the child's mark, which is true whenever the child is live.
+    may_be_live: str = ""
+    # A statement for when the child keeps running.
+    if_running: str = ""
+
+
+NOTHING_KNOWN = Handover()
+
+
 class Emitter:
     def __init__(
-        self, plan: Plan, scripts: Scripts, write_node: Callable[[Emitter, Step, bool], None], watched: bool
+        self,
+        plan: Plan,
+        scripts: Scripts,
+        write_node: Callable[[Emitter, Step, Handover], None],
+        watched: bool,
     ) -> None:
         self.plan = plan
         self.scripts = scripts
@@ -66,13 +86,12 @@ class Emitter:
         self.define(f"{name} = function(_a)", Origin(step.index), write)
         return name
 
-    def inline(self, step: Step, is_admitted: bool = False) -> None:
-        """`is_admitted` says that the caller has just opened a block under the node's precondition."""
+    def inline(self, step: Step, handover: Handover = NOTHING_KNOWN) -> None:
         out, outer = self.out, self.out.origin
         out.origin = Origin(step.index)
         out.nodes += 1
         out.levels += 1
-        self._write_node(self, step, is_admitted)
+        self._write_node(self, step, handover)
         out.levels -= 1
         out.origin = outer
 
@@ -81,12 +100,17 @@ class Emitter:
         fits = step.size == 1 or out.nodes + min(step.size, _MOST_NODES // 2) <= _MOST_NODES
         return fits and out.levels < _MOST_LEVELS and out.weight < FULL_FUNCTION
 
-    def child(self, step: Step) -> None:
+    def child(self, step: Step, handover: Handover = NOTHING_KNOWN) -> None:
         """Run a node, and leave its result in `_r`."""
-        if self.has_room(step):
+        if not self.has_room(step):
+            self.out.add(f"_r = {self.node_function(step)}(_a)")
+        elif self.watched:
             self.inline(step)
         else:
-            self.out.add(f"_r = {self.node_function(step)}(_a)")
+            self.inline(step, handover)
+            return
+        if handover.if_running:
+            self.out.add(handover.if_running)
 
     def each(
         self,
@@ -168,13 +192,20 @@ class Emitter:
         self.scripts.run(self.out, source, Origin(step.index, field), names, gives, explains and self.watched)
 
     def open_if(
-        self, step: Step, field: str, source: str, names: dict[str, str], keyword: str = "if"
+        self,
+        step: Step,
+        field: str,
+        source: str,
+        names: dict[str, str],
+        keyword: str = "if",
+        unless: str = "",
     ) -> bool:
         """Start an `if` on a script that is a plain expression; write nothing if it is not one."""
         test = self.plain_test(source, names)
         if test is not None:
             out, outer = self.out, self.out.origin
             out.origin = Origin(step.index, field, 1)
+            test = f"{unless} or {test}" if unless else test
             (out.turn if keyword == "elseif" else out.open)(f"{keyword} {test} then")
             out.origin = outer
         return test is not None

@@ -6,6 +6,8 @@ from treewright.compiler.emitter import Emitter
 from treewright.compiler.scripts import Gives
 from treewright.compiler.step import Step
 from treewright.compiler.writer import Origin
+from treewright.lua.analysis import analyse
+from treewright.lua.script import Role
 from treewright.nodetypes import Kind
 
 
@@ -16,14 +18,17 @@ def children_of(code: Emitter, step: Step) -> str:
     return f"_rt.children(_a, {step.index}, {code.table})"
 
 
-def scripted(code: Emitter, step: Step) -> None:
+def scripted(code: Emitter, step: Step, result_so_far: str) -> None:
     """An action, a condition, or a project type with scripts."""
     kind, out, names = step.type, code.out, code.names(step)
     holder, prefix = (step.node, "") if kind.builtin else (kind, "type.")
     if kind.kind is not Kind.CONDITION:
         if kind.kind is Kind.CONTROL:
             names["children"] = children_of(code, step)
-        code.script(step, prefix + "update", holder.update, Gives.STATUS, names)
+        script = analyse(holder.update, Role.BLOCK)
+        changes_nothing = result_so_far == "success" and script.parsed and not script.returns
+        gives = Gives.NOTHING if changes_nothing else Gives.STATUS
+        code.script(step, prefix + "update", holder.update, gives, names)
     elif not holder.test.strip():
         # A type with only a precondition holds when that does. A condition with no test is nil.
         out.add('_r = "failure"' if kind.builtin else '_r = "success"')

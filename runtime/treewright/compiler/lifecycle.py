@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from treewright.compiler import bound, composites, gates, leaves, machines
-from treewright.compiler.emitter import Emitter
+from treewright.compiler.emitter import Emitter, Handover
 from treewright.compiler.scripts import STOP_CHECK, Gives
 from treewright.compiler.step import Step
 from treewright.compiler.takeover import make_way
@@ -29,11 +29,11 @@ def comment_on(step: Step) -> str:
     return lua_comment(f"{node.name} [{node.type} {node.id}]" if node.name else f"[{node.type} {node.id}]")
 
 
-def write_node(code: Emitter, step: Step, is_admitted: bool) -> None:
+def write_node(code: Emitter, step: Step, handover: Handover) -> None:
     out = code.out
     out.add(comment_on(step))
-    if is_admitted:
-        _write_admitted(code, step)
+    if handover.is_admitted:
+        _write_admitted(code, step, handover)
         return
     if code.watched:
         out.needs.add("_h")
@@ -43,14 +43,14 @@ def write_node(code: Emitter, step: Step, is_admitted: bool) -> None:
         out.turn("else")
     if step.node.precondition.strip():
         _open_precondition(code, step, "precondition", step.node.precondition, code.names(step, inner=False))
-        _write_admitted(code, step)
-        _close_precondition(code, step)
+        _write_admitted(code, step, handover)
+        _close_precondition(code, step, handover)
     elif _declares_locals(step):
         out.open("do")
-        _write_admitted(code, step)
+        _write_admitted(code, step, handover)
         out.close()
     else:
-        _write_admitted(code, step)
+        _write_admitted(code, step, handover)
     if code.watched:
         out.close()
         code.trace("result", step, "_r")
@@ -76,7 +76,7 @@ def _has_entry_work(step: Step) -> bool:
 
 def _open_precondition(code: Emitter, step: Step, field: str, source: str, names: dict[str, str]) -> None:
     out = code.out
-    if step.node.recheck and code.open_if(step, field, source, names):
+    if code.open_if(step, field, source, names, unless="" if step.node.recheck else code.mark(step)):
         return
     if not step.node.recheck:
         out.add(f"_v = {code.mark(step)}")
@@ -92,15 +92,19 @@ def _open_precondition(code: Emitter, step: Step, field: str, source: str, names
     out.open("if _v then")
 
 
-def _close_precondition(code: Emitter, step: Step) -> None:
-    code.out.turn("else")
-    if step.stateful and step.node.recheck:
-        code.when(code.mark(step), f'_rt.abort(_a, {step.index}, {step.index}, "precondition")')
-    code.out.add('_r = "failure"')
+def _close_precondition(code: Emitter, step: Step, handover: Handover) -> None:
+    may_be_live = step.stateful and step.node.recheck
+    if may_be_live or handover.result != "failure":
+        code.out.turn("else")
+    if may_be_live:
+        abort = f'_rt.abort(_a, {step.index}, {step.index}, "precondition")'
+        code.when(handover.may_be_live or code.mark(step), abort)
+    if handover.result != "failure":
+        code.out.add('_r = "failure"')
     code.out.close()
 
 
-def _write_admitted(code: Emitter, step: Step) -> None:
+def _write_admitted(code: Emitter, step: Step, handover: Handover) -> None:
     """Write all that follows the node's own precondition."""
     out, kind = code.out, step.type
     _evaluate_arguments(code, step)
@@ -125,12 +129,21 @@ def _write_admitted(code: Emitter, step: Step) -> None:
         out.open(f"if not ({code.mark(step)}) then")
         code.trace("enter", step)
         out.close()
-    (bound.take_step if kind.is_bound else _STEPS.get(kind.name, leaves.scripted))(code, step)
+    if kind.is_bound:
+        bound.take_step(code, step)
+    elif kind.name in ("selector", "sequence"):
+        composites.line(code, step, handover.result)
+    elif kind.name in _STEPS:
+        _STEPS[kind.name](code, step)
+    else:
+        leaves.scripted(code, step, handover.result)
     _leave(code, step, keeps_mark)
     if step.has_gate:
         gates.close_gate(code, step)
+    if handover.if_running:
+        out.add(handover.if_running)
     if has_type_precondition:
-        _close_precondition(code, step)
+        _close_precondition(code, step, handover)
 
 
 def _evaluate_arguments(code: Emitter, step: Step) -> None:

@@ -32,7 +32,8 @@ class Plan:
     first_uses: dict[str, Step] = field(default_factory=dict)
     # A bound type's first slot holds its step, and the next its table of other functions.
     binding_slots: dict[str, int] = field(default_factory=dict)
-    slots: int = 0
+    # The first holds the seed.
+    slots: int = 1
 
     def new_slot(self) -> int:
         self.slots += 1

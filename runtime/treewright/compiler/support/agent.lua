@@ -20,7 +20,7 @@ local function succeed() return true end
 
 -- A bound type has two slots: its step, and its table of other functions if it has one.
 local function equip(agent)
-  for slot = 1, _rt.slots do agent[slot] = false end
+  for slot = SEED + 1, _rt.slots do agent[slot] = false end
   for name, slot in next, _rt.binding_slots do
     local binding = agent.actions[name]
     if type(binding) == "table" then
@@ -36,6 +36,9 @@ local function set_params(agent)
   if _rt.params then agent.params = overlay(_rt.params(), agent.given) end
 end
 
+local unpack, BLANK_SLOTS = table.unpack or unpack, {}
+for slot = 1, 200 do BLANK_SLOTS[slot] = false end
+
 function Tree.new(owner, options)
   options = options or NO_CHILDREN
   if owner == Tree then error(Tree.name .. ": call new with a dot, as in Tree.new(owner)", 2) end
@@ -48,9 +51,12 @@ function Tree.new(owner, options)
     error(Tree.name .. ": the seed is " .. show(seed) .. ", not an integer", 2)
   end
   check_bindings(options.actions)
+  -- Sized at once, since a table that grows doubles. Eight named fields fill it exactly; `tick` is one,
+  -- to save looking it up in Agent.
   local agent = setmetatable({
-    owner = owner, bb = _rt.blackboard(), dt = 0, now = 0, seed = seed,
+    owner = owner, bb = _rt.blackboard(), dt = 0, now = 0, tick = Agent.tick,
     busy = false, mail = false, carried = false,
+    seed, unpack(BLANK_SLOTS, 2, math.min(_rt.slots, #BLANK_SLOTS)),
   }, Agent)
   if options.shared then agent.shared = options.shared end
   if options.actions then agent.actions = options.actions end
@@ -80,37 +86,46 @@ local function break_off(agent, ok, outcome)
   return failure
 end
 
+local function conclude(agent, ok, outcome)
+  local failure = break_off(agent, ok, outcome)
+  if failure then raise(agent, failure) end
+  return "failure"
+end
+
 local function tick_with(run)
   -- Lua 5.1's xpcall passes no arguments, so there the agent goes by `_ticking`.
   local passes_arguments = select(2, xpcall(function(value) return value end, locate, true))
-  local function conclude(agent, ok, outcome)
-    local failure = break_off(agent, ok, outcome)
-    if failure then raise(agent, failure) end
-    return "failure"
-  end
   if passes_arguments then
     return function(agent, dt)
       dt = dt or 0
       if agent.busy or not (dt >= 0) then refuse_tick(agent, dt) end
-      agent.busy, agent.dt, agent.now = true, dt, agent.now + dt
+      agent.busy = true
+      agent.dt = dt
+      agent.now = agent.now + dt
       if agent.mail then deliver(agent) end
       local ok, outcome = xpcall(run, locate, agent)
-      if not ok or agent.busy ~= true then return conclude(agent, ok, outcome) end
-      agent.busy = false
-      return outcome
+      if ok and agent.busy == true then
+        agent.busy = false
+        return outcome
+      end
+      return conclude(agent, ok, outcome)
     end
   end
   return function(agent, dt)
     dt = dt or 0
     if agent.busy or not (dt >= 0) then refuse_tick(agent, dt) end
-    agent.busy, agent.dt, agent.now = true, dt, agent.now + dt
+    agent.busy = true
+    agent.dt = dt
+    agent.now = agent.now + dt
     if agent.mail then deliver(agent) end
     _ticking = agent
     local ok, outcome = xpcall(run, locate)
     _ticking = nil
-    if not ok or agent.busy ~= true then return conclude(agent, ok, outcome) end
-    agent.busy = false
-    return outcome
+    if ok and agent.busy == true then
+      agent.busy = false
+      return outcome
+    end
+    return conclude(agent, ok, outcome)
   end
 end
 
@@ -147,7 +162,7 @@ function Tree.hot_fix.adopt(agent, records, old_keys)
   set_params(agent)
   add_new_defaults(agent.bb, old_keys)
   apply_records(agent, records)
-  agent.tick = nil
+  agent.tick = Agent.tick
   if agent.trace then agent:trace(agent.hook) else agent.hook = nil end
 end
 
@@ -177,7 +192,7 @@ function Agent:reload(new)
   for key, record in next, before do
     records[key] = borrowers[key] or records[key] or { type = record.type, parent = record.parent }
   end
-  for slot = 1, _rt.slots do self[slot] = nil end
+  for slot = SEED + 1, _rt.slots do self[slot] = nil end
   self.carried = false
   hot_fix.adopt(self, records, default_keys())
   if failure then raise(self, failure) end

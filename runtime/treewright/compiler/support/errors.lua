@@ -92,9 +92,9 @@ local RESULTS = { success = "success", failure = "failure", running = "running" 
 RESULTS[true], RESULTS[false] = "success", "failure"
 
 function _status(...)
-  local value = ...
-  local result = RESULTS[value]
+  local result = RESULTS[...]
   if result then return result end
+  local value = ...
   if value ~= nil then error("returned " .. show(value) .. ", not SUCCESS, FAILURE or RUNNING", 0) end
   return select("#", ...) == 0 and "success" or "failure"
 end

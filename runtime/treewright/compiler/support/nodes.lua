@@ -4,7 +4,7 @@ local error, next, pcall, select, tonumber, tostring, type, xpcall =
 local floor = math.floor
 local nodes, exits = _n, _x
 local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, { seen = false }
-local by_key, NO_CHILDREN = {}, {}
+local by_key, NO_CHILDREN, SEED = {}, {}, 1
 Agent.__index, Agent.tree, _rt.Tree = Agent, Tree, Tree
 
 -- In these, the slot holds the number of the current child, or 0.
@@ -48,7 +48,7 @@ local function halt() error(HALT, 0) end
 
 local function abort(agent, index, cause, reason)
   local node = nodes[index]
-  if not (node and mark_of(agent, node)) then return end
+  if not (node and (node.slot and agent[node.slot] or agent.carried and agent.carried[index])) then return end
   local children = node.children
   for position = 1, #children do abort(agent, children[position].index, cause, reason) end
   leave(agent, node, cause, reason)
@@ -63,7 +63,7 @@ end
 
 -- The child `winner` of a reactive node keeps running, in place of the one that was.
 function _rt.switch(agent, slot, winner)
-  abort(agent, agent[slot], winner, "takeover")
+  if agent[slot] ~= 0 then abort(agent, agent[slot], winner, "takeover") end
   agent[slot] = winner
 end
 

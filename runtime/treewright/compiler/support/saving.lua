@@ -132,7 +132,7 @@ function Agent:save(keep)
   settle(self)
   local references = {}
   local whole = {
-    format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
+    format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self[SEED], stream = self.stream,
     bb = self.bb, defaults = default_keys(), params = self.given, inbox = self.inbox,
     cooldowns = self.cooldowns, nodes = record_nodes(self),
   }
@@ -166,7 +166,7 @@ local function restore(agent, saved)
   saved = detach(saved, function(value)
     return stays[value] or value == agent.owner or value == agent.shared
   end)
-  agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
+  agent.now, agent.dt, agent[SEED], agent.stream = saved.now, saved.dt, saved.seed, saved.stream
   agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
   if saved.inbox then agent.inbox, agent.mail = saved.inbox, true end
   add_new_defaults(agent.bb, saved.defaults or NO_CHILDREN)

@@ -26,7 +26,7 @@ function Agent:trace(hook)
   -- A tick that is under way still needs something to call.
   if hook == ignore then hook = nil end
   if not (hook or self.hook) then return end
-  self.hook, self.tick = hook or self.busy and ignore or nil, hook and watched_tick
+  self.hook, self.tick = hook or self.busy and ignore or nil, hook and watched_tick or Agent.tick
 end
 
 function Agent:_read(index, text, ...)
