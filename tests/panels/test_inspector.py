@@ -46,6 +46,14 @@ def test_extra_scripts_a_note_and_disabling(desk):
     assert desk.document.tree.note == "The main tree"
 
 
+def test_a_note_is_shown_whole_when_its_tree_opens(qtbot, folder):
+    write_tree(folder / "noted.bt.json", {"note": "A long note. " * 15})
+    desk = Desk(qtbot, folder / "noted.bt.json")
+    text = desk.panels.inspector.tree_page.form["note"].text
+    wrapped = text.document().firstBlock().layout()
+    assert wrapped.lineCount() > 3 and text.viewport().height() >= wrapped.boundingRect().height()
+
+
 def test_tab_goes_down_the_page(desk):
     form = desk.inspect("wait")
     click(form["name"].line)

@@ -81,6 +81,9 @@ def test_what_is_offered(desk):
         'event("': ["hit"],
         "local enemy = 1\nreturn ene": ["enemy"],
         "stat": ["state"],
+        "local a": [],
+        "for i, v": [],
+        "for _, v in ip": ["ipairs"],
         "-- bb.": [],
         '"bb.': [],
     }

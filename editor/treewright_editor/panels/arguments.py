@@ -217,8 +217,10 @@ class ArgumentInput(Input):
     def _fill_menu(self) -> None:
         self.menu.clear()
         self.menu.addAction(icon("edit"), tr("Fixed value"), self._use_value)
-        groups: dict[str, QMenu] = {}
-        for field in sorted(self._fields(), key=lambda each: not each.lua.startswith("bb")):
+        groups = {tr("Blackboard"): self.menu.addMenu(icon("key"), tr("Blackboard"))}
+        if not self.vocabulary.blackboard:
+            groups[tr("Blackboard")].addAction(tr("No keys yet")).setEnabled(False)
+        for field in self._fields():
             if field.group not in groups:
                 groups[field.group] = self.menu.addMenu(icon("key"), field.group)
             use = partial(self._use, Source.FIELD, Lua(field.lua))

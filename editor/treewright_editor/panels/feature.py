@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from treewright.refactoring import PROJECT, Hit, Sources
@@ -164,6 +166,22 @@ class Panels:
         self.search.show_uses(name, find)
 
 
+class _WayBack(QObject):
+    """An Escape that no field has used gives the keyboard back to the canvas."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+        if is_escape and event.type() == QEvent.Type.KeyPress and (view := self._shell.view):
+            view.activateWindow()
+            view.setFocus()
+            return True
+        return False
+
+
 def panels_of(shell: Shell) -> Panels:
     panels = shell.services["panels"]
     assert isinstance(panels, Panels)
@@ -172,6 +190,7 @@ def panels_of(shell: Shell) -> Panels:
 
 def install(shell: Shell) -> None:
     shell.services["panels"] = panels = Panels(shell)
+    way_back = _WayBack(shell)
     for name, title, area, visible in (
         ("inspector", tr("Inspector"), "right", True),
         ("types", tr("Types"), "right", True),
@@ -183,7 +202,9 @@ def install(shell: Shell) -> None:
         ("search", tr("Search"), "bottom", True),
         ("lua", "Lua", "beside", False),
     ):
-        shell.add_dock(name, title, partial(getattr, panels, name), area, visible)
+        shell.add_dock(name, title, partial(getattr, panels, name), area, visible).installEventFilter(
+            way_back
+        )
     for command in _commands(shell, panels):
         shell.commands.add(command)
     shell.rename_tree = panels.refactor.rename_tree

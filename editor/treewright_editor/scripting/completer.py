@@ -18,7 +18,7 @@ from treewright_editor import theme
 from treewright_editor.scripting.tokens import utf16_length
 from treewright_editor.scripting.vocabulary import Completion
 
-_WIDEST = 560
+_WIDEST = 440
 
 
 class Completer(QCompleter):
@@ -26,6 +26,8 @@ class Completer(QCompleter):
         super().__init__(editor)
         self._editor = editor
         self.offers: list[Completion] = []
+        # The help is lined up after names this wide.
+        self.column = 0
         self._labels = QStringListModel(self)
         self.setModel(self._labels)
         self.setWidget(editor)
@@ -45,9 +47,15 @@ class Completer(QCompleter):
         if not offers:
             self.view.hide()
             return
+        if not self.view.isVisible():
+            paper, edge = theme.hex_colour("card"), theme.hex_colour("edge")
+            self.view.setStyleSheet(f"QListView {{ background: {paper}; border: 1px solid {edge}; }}")
         self._labels.setStringList([offer.label for offer in offers])
         code, plain = self._editor.fontMetrics(), QFontMetrics(QApplication.font())
-        width = max(code.horizontalAdvance(o.label) + plain.horizontalAdvance(o.doc) for o in offers[:100])
+        self.column = min(max(code.horizontalAdvance(offer.label) for offer in offers), _WIDEST // 4)
+        width = max(
+            max(code.horizontalAdvance(o.label), self.column) + plain.horizontalAdvance(o.doc) for o in offers
+        )
         place = self._editor.cursorRect().translated(self._editor.viewport().pos())
         place.translate(-code.horizontalAdvance("m" * offers[0].replaces) - 8, 2)
         place.setWidth(min(width + 56, _WIDEST))
@@ -95,5 +103,6 @@ class _OfferDelegate(QStyledItemDelegate):
             painter.setPen(theme.colour(colour))
             shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
-            room.setLeft(room.left() + painter.fontMetrics().horizontalAdvance(shown) + 16)
+            taken = max(painter.fontMetrics().horizontalAdvance(shown), self._completer.column)
+            room.setLeft(room.left() + taken + 16)
         painter.restore()

@@ -24,7 +24,7 @@ from treewright_editor.scripting.conditions import (
     value_to_lua,
     value_to_text,
 )
-from treewright_editor.scripting.input import DropDown, Input, plain_label, tool_button
+from treewright_editor.scripting.input import HELP_ROLE, DropDown, Input, plain_label, tool_button
 from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
 from treewright_editor.scripting.vocabulary import Vocabulary
 
@@ -47,6 +47,7 @@ def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             heading.setFont(bold)
         box.addItem(subject.label, subject.lua)
+        box.setItemData(box.count() - 1, subject.doc, HELP_ROLE)
         box.setItemData(box.count() - 1, theme.plain_tooltip(subject.doc), Qt.ItemDataRole.ToolTipRole)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -18,6 +18,13 @@ class Grower(QObject):
         box.document().documentLayout().documentSizeChanged.connect(self.fit)
         self._fitting = False
         self.fit()
+        box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Text is wrapped only once the box has been given its width.
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Resize):
+            QTimer.singleShot(0, self, self.fit)
+        return False
 
     def fit(self) -> None:
         if self._fitting:

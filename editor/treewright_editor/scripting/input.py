@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QSizePolicy,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -26,6 +27,8 @@ from treewright_editor.scripting.vocabulary import Vocabulary
 
 # Typing that goes on after a rest this long, in seconds, is an undo step of its own.
 TYPING_PAUSE = 2.0
+# The data of a drop-down's entry that explains it.
+HELP_ROLE = Qt.ItemDataRole.WhatsThisRole
 _NOTHING = object()
 
 
@@ -109,6 +112,28 @@ class Input(QWidget):
         return False
 
 
+class _EntryDelegate(QStyledItemDelegate):
+    """Writes an entry's help after it."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        size = super().sizeHint(option, index)
+        if text := index.data(HELP_ROLE):
+            size.setWidth(size.width() + option.fontMetrics.horizontalAdvance(text) + 16)
+        return size
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        if text := index.data(HELP_ROLE):
+            room = option.rect.adjusted(max(super().sizeHint(option, index).width() + 8, 124), 0, -4, 0)
+            shown = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+            painter.save()
+            painter.setPen(theme.colour("caption"))
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
+            painter.restore()
+
+
 class DropDown(QComboBox):
     """As narrow as it has to be, and deaf to a wheel that is scrolling its panel."""
 
@@ -121,8 +146,7 @@ class DropDown(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
-        # Qt's own delegate for this list ignores the style sheet.
-        self.setItemDelegate(QStyledItemDelegate(self))
+        self.setItemDelegate(_EntryDelegate(self))
         if editable and (completer := self.completer()):
             # Inline completion would report half-typed words as whole ones.
             completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
@@ -140,6 +164,7 @@ class DropDown(QComboBox):
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 32, 480))
+        self.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         super().showPopup()
 
 

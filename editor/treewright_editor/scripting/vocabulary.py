@@ -53,6 +53,7 @@ _LIBRARIES = {
 _STANDARD = "assert error ipairs math next pairs pcall print select string table tonumber tostring type"
 _EVENT_CALL = re.compile(r"""\b(?:events?|send)\s*\(?\s*["']([^"'\n]*)$""")
 _MEMBER = re.compile(r"(?<![\w.:])([A-Za-z_]\w*)([.:])(\w*)$")
+_DECLARING = re.compile(r"\b(?:local|for|function)\s+(?:\w+\s*,\s*)*\w*$")
 _WORD = re.compile(r"(?<![\w.:])\w*$|(?<=\.\.)\w*$")
 
 
@@ -111,6 +112,8 @@ def completions(before: str, role: str, words: Vocabulary, asked: bool = False) 
     elif member := _MEMBER.search(line):
         typed = member[3]
         offers = _members(member[1], member[2], typed, words, before)
+    elif _DECLARING.search(line) and not asked:
+        return []
     elif (word := _WORD.search(line)) and (word[0] or asked) and not word[0][:1].isdigit():
         typed = word[0]
         offers = _names(typed, role, words, before)

@@ -376,6 +376,10 @@
       <translation>下一个问题</translation>
     </message>
     <message>
+      <source>No keys yet</source>
+      <translation>还没有键</translation>
+    </message>
+    <message>
       <source>No problems.</source>
       <translation>没有问题。</translation>
     </message>
