@@ -8,6 +8,12 @@ local VALUE_LEVELS, VALUE_ITEMS, VALUE_CHARACTERS = 4, 100, 500
 local function escape(c) return format("\\u%04x", c:byte()) end
 local function quote(text) return '"' .. gsub(text, "[^ !#-[%]^-\255]", escape) .. '"' end
 
+-- The game's own __tostring may raise, and that must not reach the game.
+local function text_of(value)
+  local ok, text = pcall(tostring, value)
+  return ok and type(text) == "string" and text or "<" .. type(value) .. ">"
+end
+
 local room -- how many more items the value being written may have
 local function write(value, levels)
   local kind = type(value)
@@ -37,7 +43,7 @@ local function write(value, levels)
   listed = listed and #keys > 0
   for i, key in ipairs(keys) do
     local item = write(rawget(value, listed and i or key), levels - 1)
-    parts[i] = listed and item or quote(tostring(key)) .. ":" .. item
+    parts[i] = listed and item or quote(text_of(key)) .. ":" .. item
   end
   if cut then parts[#parts + 1] = listed and '"..."' or '"...":"..."' end
   return listed and "[" .. concat(parts, ",") .. "]" or "{" .. concat(parts, ",") .. "}"
@@ -102,4 +108,4 @@ local function read(text, at, levels)
   return result, at
 end
 
-return { value = json, quote = quote, list = list, read = read }
+return { value = json, quote = quote, text_of = text_of, list = list, read = read }

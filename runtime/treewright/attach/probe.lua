@@ -10,7 +10,7 @@ local commands = require("commands")
 local concat, find, format, match, sub = table.concat, string.find, string.format, string.match, string.sub
 
 local GREETING_BYTES, LINE_BYTES, BACKLOG_BYTES, BYTES_A_POLL = 4096, 2 ^ 26, 2 ^ 20, 2 ^ 18
-local LINES_A_POLL, STRANGERS, SILENT_SECONDS = 64, 4, 15
+local LINES_A_POLL, STRANGERS, SILENT_SECONDS, FRAMES_A_SWEEP = 64, 4, 15, 16
 
 local Probe = { PROTOCOL = 1 }
 Probe.__index = Probe
@@ -73,6 +73,12 @@ local function greet(self, peer, m)
   if not self.on_break then tell_state(self) end
 end
 
+local function sweep(self, records)
+  for record in next, records do
+    if record.filled > 0 or record.tree ~= record.agent.tree then catch_up(self, record) end
+  end
+end
+
 local function obey(self, peer, line)
   local ok, m = pcall(read, line, 1, 64)
   m = ok and type(m) == "table" and m or {}
@@ -80,9 +86,10 @@ local function obey(self, peer, line)
   -- A web page can post to a local port, so a stranger gets no second line.
   if peer ~= self.peer then return peer.close and drop(self, peer) end
   if not commands[m.type or ""] then return complain(self, "not a known command: " .. sub(line, 1, 80)) end
+  if m.type ~= "ping" then sweep(self, self.all) end
   announce(self)
   local done, problem = pcall(commands[m.type], self, m)
-  if not done then complain(self, m.type .. ": " .. tostring(problem)) end
+  if not done then complain(self, m.type .. ": " .. JSON.text_of(problem)) end
   self.stale = self.stale or m.type ~= "ping"
 end
 
@@ -115,7 +122,8 @@ function Probe.new(options)
     on_break = options.on_break, backlog = options.backlog or BACKLOG_BYTES,
     load = options.load or rawget(_G, "loadstring") or load,
     clock = options.clock or os.clock, time = options.time or os.time,
-    frame = 0, count = 0, revisions = 0, records = {}, by_id = {}, frozen = {}, peers = {},
+    frame = 0, count = 0, revisions = 0, records = {}, by_id = {}, peers = {},
+    all = {}, traced = {}, frozen = {}, -- sets of records
     charts = setmetatable({}, { __mode = "k" }), replaced = setmetatable({}, { __mode = "k" }),
   }, Probe)
   if options.send then self.peers[1] = new_peer({ send = options.send, receive = options.receive }) end
@@ -166,7 +174,7 @@ function Probe:add(agent, name)
   self.count = self.count + 1
   local record = { id = self.count, agent = agent, rows = {}, filled = 0, chart = chart_of(self, agent.tree) }
   record.name = tostring(name or agent.tree.name .. " " .. record.id)
-  self.records[agent], self.by_id[record.id], self.added[record] = record, record, true
+  self.records[agent], self.by_id[record.id], self.added[record], self.all[record] = record, record, true, true
   retrace(self, record)
   return record.id
 end
@@ -179,6 +187,7 @@ function Probe:remove(agent)
   self.records[agent], self.by_id[record.id], self.added[record], self.failed[record] = nil, nil, nil, nil
   thaw(self, record)
   retrace(self, record)
+  self.all[record], self.traced[record] = nil, nil
   if was_frozen then tell_state(self) end
 end
 
@@ -187,8 +196,10 @@ function Probe:paused() return next(self.frozen) ~= nil end
 
 function Probe:exchange()
   if self.server then accept(self) end
-  for _, record in next, self.peer and self.records or {} do
-    if record.filled > 0 or record.tree ~= record.agent.tree then catch_up(self, record) end
+  if self.peer then
+    -- Of the other agents the only news is a reload by the game, which can wait a few frames.
+    sweep(self, (self.on_break or self.frame % FRAMES_A_SWEEP == 0) and self.all or self.traced)
+    sweep(self, self.frozen)
   end
   for record in next, self.failed do
     local failure = not self.on_break and record.agent.failure

@@ -1,6 +1,6 @@
 -- What the editor is told of trees and agents.
 local JSON = require("json")
-local json, list, quote = JSON.value, JSON.list, JSON.quote
+local json, list, quote, text_of = JSON.value, JSON.list, JSON.quote, JSON.text_of
 local concat, format = table.concat, string.format
 
 local OWNER_FIELDS = 100
@@ -12,7 +12,7 @@ local function say(self, kind, fields, ...)
   peer.outbox[#peer.outbox + 1], peer.backlog = line, peer.backlog + #line
 end
 
-local function complain(self, message) say(self, "problem", '"message":%s', quote(tostring(message))) end
+local function complain(self, message) say(self, "problem", '"message":%s', quote(text_of(message))) end
 local function place(tree, id) return tostring(tree) .. "\n" .. tostring(id) end
 
 local function chart_of(self, Tree)
@@ -44,10 +44,10 @@ local function changes(record)
   local parts, old, new = {}, record.told_bb or {}, {}
   for key, value in next, record.agent.bb do
     new[key] = json(value)
-    if old[key] ~= new[key] then parts[#parts + 1] = quote(tostring(key)) .. ":" .. new[key] end
+    if old[key] ~= new[key] then parts[#parts + 1] = quote(text_of(key)) .. ":" .. new[key] end
   end
   for key in next, old do
-    if not new[key] then parts[#parts + 1] = quote(tostring(key)) .. ":null" end
+    if not new[key] then parts[#parts + 1] = quote(text_of(key)) .. ":null" end
   end
   record.told_bb = new
   return "{" .. concat(parts, ",") .. "}"
@@ -58,7 +58,7 @@ local function snapshot(self, record)
   pcall(function()
     for key, value in pairs(agent.owner) do
       if type(value) ~= "function" and #fields < OWNER_FIELDS then
-        fields[#fields + 1] = quote(tostring(key)) .. ":" .. json(value, 1)
+        fields[#fields + 1] = quote(text_of(key)) .. ":" .. json(value, 1)
       end
     end
   end)

@@ -8,13 +8,14 @@ local announce, changes, format = reports.announce, reports.changes, string.form
 local function frozen_tick() return "running" end
 
 local function freeze(self, record)
-  if self.frozen[record] then return end
+  if rawget(record.agent, "tick") == frozen_tick then return end
   self.frozen[record], record.own_tick = true, rawget(record.agent, "tick")
   rawset(record.agent, "tick", frozen_tick)
 end
 
 local function thaw(self, record)
-  if self.frozen[record] then rawset(record.agent, "tick", record.own_tick) end
+  -- A reload by the game gives the agent a newer `tick`, which must stay.
+  if rawget(record.agent, "tick") == frozen_tick then rawset(record.agent, "tick", record.own_tick) end
   self.frozen[record], record.stepping = nil, nil
 end
 
@@ -36,7 +37,7 @@ local function test_breakpoints(self, record, breakpoints, node, on)
       local ok, holds = true, true
       if point.condition then ok, holds = pcall(evaluate, point.condition, record.agent) end
       if ok and holds then record.hit = record.hit or { node, on } end
-      if not ok and not point.failed then complain(self, "a breakpoint's condition failed: " .. tostring(holds)) end
+      if not ok and not point.failed then complain(self, "a breakpoint's condition failed: " .. JSON.text_of(holds)) end
       point.failed = point.failed or not ok
     end
   end
@@ -81,6 +82,7 @@ end
 local function catch_up(self, record)
   if record.filled > 0 and not record.before then finish(self, record, "stopped") end
   if record.tree ~= record.agent.tree then self.added[record], self.stale = true, true end
+  if self.frozen[record] then freeze(self, record) end
 end
 
 local function note(record, kind, node, a, b)
@@ -133,9 +135,9 @@ local function retrace(self, record)
     end
   end
   wanted = wanted and record.agent.tree.debug and self.records[record.agent] and true or nil
-  if wanted ~= record.traced then
+  if wanted ~= self.traced[record] then
     local ok = adjust(self, record, "trace", wanted and hook_for(self, record))
-    if ok then record.traced, record.filled, record.before = wanted, 0, nil else self.stale = true end
+    if ok then self.traced[record], record.filled, record.before = wanted, 0, nil else self.stale = true end
   end
 end
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from treewright.engine.agent import Agent
@@ -17,6 +17,7 @@ from treewright.engine.watch import SETUP_SECONDS, TICK_SECONDS, WATCH, limit
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import Project
 
+T = TypeVar("T")
 # Lua reads at least this much source in a second.
 _SOURCE_BYTES_A_SECOND = 2_000_000
 
@@ -72,15 +73,7 @@ class LoadedTree(HostOnly):
         if is_tree(result):
             return result
         trees = {str(k): v for k, v in result.items() if is_tree(v)} if kind(result) == "table" else {}
-        if self.member in trees:
-            return trees[self.member]
-        if not trees:
-            message = "it is not a Treewright export"
-        elif self.member:
-            message = f'it has no tree "{self.member}"{did_you_mean(self.member, trees)}'
-        else:
-            message = f"it holds several trees; choose one with name=: {', '.join(sorted(trees))}"
-        raise TreeError(Problem(message, file=self.file))
+        return _chosen(trees, self.member, self.file)
 
     @cached_property
     def nodes(self) -> list[LoadedNode]:
@@ -123,6 +116,20 @@ class LoadedTree(HostOnly):
         return self._twins[other.sandbox]
 
 
+def _chosen(trees: Mapping[str, T], name: str, file: str) -> T:
+    if name in trees:
+        return trees[name]
+    if not trees:
+        message = "it is not a Treewright export"
+    elif name:
+        message = f'it has no tree "{name}"{did_you_mean(name, trees)}'
+    elif len(trees) == 1:
+        return next(iter(trees.values()))
+    else:
+        message = f"it holds several trees; choose one with name=: {', '.join(sorted(trees))}"
+    raise TreeError(Problem(message, file=file))
+
+
 def load(
     path: str | os.PathLike[str],
     *,
@@ -149,7 +156,7 @@ def load(
         from treewright.exporting import export_bundle
 
         with limit(f"compiling {path.name}", SETUP_SECONDS):
-            bundle = Library.for_path(path).bundle(path)
+            bundle = _chosen(Library.for_path(path).bundles(path), name, str(path))
             export = export_bundle(bundle, debug=debug)
         source, project, line_owners = export.source, bundle.project, export.line_owners
     sandbox = Sandbox(lua or project.lua[0])

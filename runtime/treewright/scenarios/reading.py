@@ -107,7 +107,7 @@ class _Reader(Fields):
         return Scenario(**values, steps=steps)
 
     def _step(self, data: Json, place: Place, next_tick: int) -> Step:
-        values = {"tick": next_tick} | self._object(data, _STEP, place)
+        values: dict[str, Any] = {"tick": next_tick} | self._object(data, _STEP, place)
         expected = self._object(values.pop("expect", {}), _EXPECTATION, (*place, "expect"))
         if "results" in expected:
             expected["results"] = self.table(expected["results"], (*place, "expect", "results"), _RESULT)

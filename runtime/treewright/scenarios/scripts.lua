@@ -26,7 +26,9 @@ end
 -- Runs an expression or a block with the names that a tree's scripts have.
 function tools.run(agent, source, name)
   local head = "local self, bb, shared, now, dt, send = ... "
-  local chunk = host.compile(head .. "return " .. source, name) or assert(host.compile(head .. source, name))
+  local chunk, problem = host.compile(head .. "return " .. source, name)
+  if not chunk then chunk, problem = host.compile(head .. source, name) end
+  if not chunk then error(problem, 0) end
   local function send(...) agent:send(...) end
   return not not chunk(agent.owner, agent.bb, agent.shared, agent.now, agent.dt, send)
 end

@@ -19,16 +19,14 @@ from treewright.model import Json, Tree
 from treewright.project import Project
 from treewright.simulation.frames import Frame
 from treewright.simulation.game_edits import GameEdits
+from treewright.simulation.game_reader import read_game
 from treewright.simulation.guard import Child
 from treewright.simulation.mailbox import Mailbox
 from treewright.simulation.messages import Message, edit_message, encode, ended_message
 from treewright.simulation.preview import serve
-from treewright.simulation.shapes import is_well_formed
 
 _CONNECT_SECONDS = 10
 _PING_SECONDS = 2
-_LINE_BYTES = 64 * 1024 * 1024
-_GARBLED_LINES = 20
 
 
 class Session(ABC):
@@ -163,36 +161,21 @@ class GameSession(Session):
         place = "{}:{}".format(*self._address)
         try:
             link = self._socket = socket.create_connection(self._address, _CONNECT_SECONDS)
-        except (OSError, ValueError, OverflowError) as error:
-            reason = f"cannot reach a game at {place}: {getattr(error, 'strerror', None) or error}"
-        else:
-            with link:
+            with link, link.makefile("rb") as lines:
                 link.settimeout(None)
                 link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                if self._incoming.closed:
+                    return
                 threading.Thread(target=self._transmit, args=(link,), daemon=True).start()
-                reason = f"the game at {place} {self._receive(link)}"
-        self._outgoing.close()
-        self._incoming.put({"type": "ended", "message": reason})
-
-    def _receive(self, link: socket.socket) -> str:
-        """Read until the game goes, and say how it went."""
-        garbled, greeted = 0, False
-        with contextlib.suppress(OSError), link.makefile("rb") as lines:
-            while not self._incoming.closed and (line := lines.readline(_LINE_BYTES)):
-                message = _parse(line) if line.endswith(b"\n") else None
-                if message is None or not (greeted or message["type"] in ("hello", "ended")):
-                    garbled += 1
-                    if not greeted or garbled > _GARBLED_LINES or len(line) == _LINE_BYTES:
-                        return "does not speak Treewright's protocol"
-                    self._incoming.put({"type": "problem", "message": "the game sent a garbled line"})
-                    continue
-                if message["type"] == "hello" and message["protocol"] != PROTOCOL:
-                    return f"speaks protocol {message['protocol']}, and this editor {PROTOCOL}"
-                garbled, greeted = 0, True
-                for extra in self._edits.heard(message):
-                    self._incoming.put(extra)
-                self._incoming.put(message, len(line))
-        return "has gone"
+                for message, size in read_game(lines, self._edits, f"the game at {place}"):
+                    if self._incoming.closed:
+                        break
+                    self._incoming.put(message, size)
+        except (OSError, ValueError, OverflowError) as error:
+            reason = f"cannot reach a game at {place}: {getattr(error, 'strerror', None) or error}"
+            self._incoming.put({"type": "ended", "message": reason})
+        finally:
+            self._outgoing.close()
 
     def _transmit(self, link: socket.socket) -> None:
         """Edits are compiled here, so that the editor's own thread never waits for that."""
@@ -205,11 +188,3 @@ class GameSession(Session):
                         for answer in answers:
                             self._incoming.put(answer)
                     link.sendall(line.encode())
-
-
-def _parse(line: bytes) -> Message | None:
-    try:
-        message: Message = json.loads(line.decode(errors="replace"))
-    except (ValueError, RecursionError):
-        return None
-    return message if is_well_formed(message) else None

@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 from treewright.bundle import Bundle
+from treewright.exporting import export_bundle
 from treewright.files import Library
 from treewright.problems import Problem, TreeError
 from treewright.simulation.messages import Message, apply_edit, bundle_message, rejected_message
@@ -50,8 +51,6 @@ class GameEdits:
 
     def compile(self, edit: Message) -> tuple[Message | None, list[Message]]:
         """The "reload" to send the game if any tree changed, and the answers that need no game."""
-        from treewright.exporting import export_bundle
-
         serial = edit["serial"]
         sources: dict[str, str] = {}
         bundles: dict[str, Message] = {}

@@ -1,0 +1,75 @@
+"""The editor's side, against a stand-in game that says the wrong things."""
+
+import json
+import socket
+from contextlib import contextmanager
+
+import pytest
+
+from tests.engine.making import action, write_tree
+from treewright.simulation.client import GameSession
+
+HELLO = b'{"type":"hello","protocol":1}\n'
+
+
+@contextmanager
+def attached(folder, said):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        with GameSession(folder, port=server.getsockname()[1]) as session, server.accept()[0] as link:
+            link.sendall(said)
+            yield session, link
+
+
+def heard(folder, *lines):
+    """The messages that the editor gets for these lines."""
+    with attached(folder, HELLO + b"\n".join(lines) + b'\n{"type":"ended","message":"bye"}\n') as (
+        session,
+        _,
+    ):
+        assert session.wait_for("ended", 10)["message"] == "bye"
+        return session.poll()[1:]
+
+
+def tree_message(key, parent=0):
+    node = {"key": "a", "id": "a", "type": "action", "name": "", "tree": key, "parent": parent}
+    return json.dumps(
+        {"type": "tree", "revision": 1, "tree": key, "name": "", "debug": True, "nodes": [node]}
+    )
+
+
+def test_a_port_with_no_game_is_explained(tmp_path):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        with GameSession(tmp_path, port=reserved.getsockname()[1]) as session:
+            assert "cannot reach a game at 127.0.0.1" in session.wait_for("ended")["message"]
+
+
+@pytest.mark.parametrize(
+    ("said", "words"),
+    [
+        (b"HTTP/1.1 400 Bad Request\r\n", "does not speak"),
+        (b'{"type":"hello","protocol":2}\n', "speaks protocol 2"),
+        (HELLO + b"\xff\n" * 30, "does not speak"),
+    ],
+)
+def test_a_peer_that_is_no_game_is_left(tmp_path, said, words):
+    with attached(tmp_path, said) as (session, _):
+        assert words in session.wait_for("ended")["message"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [b"[" * 100_000, b'{"type":"tick"}', b'{"type":"scene"}', b'{"type":[]}', tree_message("t", 1).encode()],
+    ids=["deep", "incomplete", "not a game's", "no type", "own parent"],
+)
+def test_a_garbled_line_is_passed_over(tmp_path, line):
+    assert [message["type"] for message in heard(tmp_path, line)] == ["problem"]
+
+
+def test_a_game_can_name_only_trees_of_the_project(tmp_path):
+    write_tree(tmp_path, action("return"), "outside")
+    folder = write_tree(tmp_path / "project", action("return")).parent
+    keys = ["../outside.bt.json", str(tmp_path / "outside.bt.json"), "absent.bt.json", "tree.bt.json"]
+    messages = heard(folder, *(tree_message(key).encode() for key in keys))
+    assert [it["tree"] for it in messages if it["type"] == "bundle"] == ["tree.bt.json"]
