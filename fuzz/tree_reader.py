@@ -1,12 +1,14 @@
-"""Fuzzes the tree reader, and the checks, the writer and the compiler behind it.
+"""Fuzzes the tree reader, and the checks, the writer, the compiler and the merge behind it.
 
     pip install atheris
     python fuzz/tree_reader.py CORPUS_FOLDER -max_total_time=600
 
 Any bytes must either be refused with a TreeError, or open as a tree that can be checked and whose
-saved form opens and saves to the same text. A tree with no error must compile.
+saved form opens and saves to the same text. A tree with no error must compile to
+Lua that loads. Comparing, merging and resolving must end in a result or a TreeError.
 """
 
+import contextlib
 import json
 import random
 import shutil
@@ -18,14 +20,21 @@ import atheris
 with atheris.instrument_imports(include=["treewright"]):
     from treewright.bundle import Bundle
     from treewright.checks import check_bundle
+    from treewright.checks.syntax import syntax_fault
     from treewright.compiler import compile_bundle
     from treewright.files import dump_tree, parse_tree
     from treewright.files.disk import decode_text
     from treewright.files.json_reader import containers
+    from treewright.merging import Side, conflicts_of, resolve_tree, with_removed
+    from treewright.merging.versions import Version, diff_versions, merge_versions
+    from treewright.merging.wording import Words
+    from treewright.model import Tree
     from treewright.problems import TreeError
 
 ROOT = Path(__file__).parents[1]
 SEEDS = [*ROOT.glob("tests/fixtures/formats/*.json"), *ROOT.glob("samples/*/arena/project/goals/*.bt.json")]
+BASE = (ROOT / "tests/fixtures/formats/tree-1.bt.json").read_text(encoding="utf-8")
+OURS = BASE.replace("alert", "awake").replace("hit", "hurt").replace('"pause"', '"rest"')
 ODD_VALUES = [None, True, 0, -1, 1.5, 1e999, 2**64, "", " ", "*", "a\nb", [], [[]], [""], {}, {"lua": ""}]
 
 
@@ -40,7 +49,21 @@ def check_one(data: bytes) -> None:
     assert problems or dump_tree(again) == saved, "a second save differs from the first"
     bundle = Bundle("main", {"main": tree})
     if not any(problem.is_error for problem in check_bundle(bundle)):
-        compile_bundle(bundle)
+        assert syntax_fault(compile_bundle(bundle).source, ("5.4",)) is None
+    with contextlib.suppress(TreeError):
+        check_merging(decode_text(data), tree)
+
+
+def check_merging(text: str, tree: Tree) -> None:
+    for difference in diff_versions(Version.parse(BASE, "base"), Version.parse(text, "theirs"))[""]:
+        Words().difference(difference)
+    with_removed(parse_tree(BASE)[0], tree)
+    merged = merge_versions(*(Version.parse(each, "file") for each in (BASE, OURS, text)))
+    assert isinstance(merged, Tree)
+    for side in Side:
+        for conflict in conflicts_of(merged.conflicts):
+            Words().side(conflict, side)
+        dump_tree(resolve_tree(merged, dict.fromkeys(range(len(merged.conflicts)), side)))
 
 
 def mutate(data: bytes, most: int, seed: int) -> bytes:

@@ -143,7 +143,7 @@ def test_git_merges_two_branches_by_node():
 @needs_git
 def test_a_conflict_stops_git_and_export_until_it_is_resolved(capsys):
     branches((guard(),), (guard("r(a b x)", "f(2)"),), (guard(first="f(3)"),))
-    assert "action (a): conflict: the two sides disagree on update" in git("merge", "other", status=1)
+    assert "action (a): conflict: update differs between the sides" in git("merge", "other", status=1)
     assert main(["export", str(GUARD), "-o", "out"]) == 1
     assert "a merge left conflicts" in capsys.readouterr().err
     assert main(["merge", "--take", "theirs", str(GUARD)]) == main(["export", str(GUARD), "-o", "out"]) == 0

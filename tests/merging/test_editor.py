@@ -101,6 +101,9 @@ def test_conflicts_are_resolved_one_by_one_and_each_can_be_undone(shell, qtbot):
     assert (document.node("a").on_enter, len(rows(panel))) == ("mine()", 3)
     document.redo()
 
+    shell.dock("conflicts").hide()
+    shell.reveal(document, field="conflicts")
+    assert panel.isVisible()
     document.select(["g"])
     click(qtbot, panel.buttons[Side.OURS])
     edits.set_field(document, "b", "name", "Both")
@@ -125,7 +128,7 @@ def test_a_projects_conflicts_are_resolved_too(shell, qtbot):
     save_project(merge_projects(*(project_from_json({"name": name})[0] for name in "abc")), ".")
     shell.open_path(Path("treewright.json"))
     panel = conflicts_panel(qtbot, shell)
-    assert rows(panel) == ["! treewright.json the two sides disagree on name"]
+    assert rows(panel) == ["! treewright.json name differs between the sides"]
     click(qtbot, panel.buttons[Side.THEIRS])
     shell.workspace.save_all()
     project, _ = read_project(".")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from treewright.checks import check_bundles
 from treewright.files.sources import gather
+from treewright_editor.cli.main import fewer_collections
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+@fewer_collections()
 def run(args: argparse.Namespace) -> int:
     sources = gather(args.paths)
     problems = list(dict.fromkeys(sources.problems + check_bundles(tree.bundle for tree in sources.trees)))

@@ -11,7 +11,7 @@ from treewright.merging.differences import Place
 from treewright.merging.git import committed_text
 from treewright.merging.values import ABSENT
 from treewright.merging.versions import Version, diff_versions
-from treewright.merging.wording import Words, changed_lines
+from treewright.merging.wording import Words, changed_lines, is_long
 from treewright.model import Json
 from treewright_editor.cli import UsageError
 
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         for tree, difference in found:
             node = difference.node_id and f"{difference.label} ({difference.node_id})"
             print(": ".join(filter(None, [tree, node, Words().difference(difference)])))
-            for line in changed_lines(difference):
+            for line in changed_lines(difference) if is_long(difference) else ():
                 print(f"    {line}")
         for problem in problems:
             print(problem)

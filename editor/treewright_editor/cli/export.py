@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from treewright.exporting import FORMATS, export_paths, file_format
-from treewright_editor.cli import UsageError
+from treewright_editor.cli.main import UsageError, fewer_collections
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, help="for a folder OUT; lua unless given")
 
 
+@fewer_collections()
 def run(args: argparse.Namespace) -> int:
     if args.format and file_format(args.out) not in (None, args.format):
         raise UsageError(f"--format {args.format} does not fit {args.out}")

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
@@ -29,6 +31,17 @@ COMMANDS = {
 
 class UsageError(Exception):
     """The command line is wrong in a way that its parser cannot see."""
+
+
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    """Reading a project makes millions of objects and little garbage, so collecting often only costs time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -22,12 +22,12 @@ class ChangesPanel(QWidget):
         self.overlay: Overlay | None = None
         self.summary, self.rows, self.lines = plain_label(), Rows(), Lines()
         self.setFocusProxy(self.rows)
-        self.overlay_button = QPushButton(tr("Show Removed"))
+        self.overlay_button = QPushButton(tr("Show removed"))
         self.overlay_button.clicked.connect(self._show_overlay)
         self._commands = {
             "compare.head": QPushButton(tr("Git's HEAD")),
-            "compare.file": QPushButton(tr("A File…")),
-            "compare.stop": QPushButton(tr("Stop Comparing")),
+            "compare.file": QPushButton(tr("A file…")),
+            "compare.stop": QPushButton(tr("Stop comparing")),
         }
         bar = QHBoxLayout()
         bar.setContentsMargins(8, 4, 4, 4)
@@ -72,10 +72,14 @@ class ChangesPanel(QWidget):
 
     def _show_lines(self) -> None:
         comparison, number = self._comparisons.current, self.rows.number
-        lines = changed_lines(comparison.differences[number]) if comparison and number >= 0 else []
-        self.lines.show_lines(lines, [_TINTS.get(line[0], "") for line in lines])
-        # It keeps its room while any row needs it, so that the list holds still.
-        self.lines.setVisible(comparison is not None and any(map(changed_lines, comparison.differences)))
+        self.lines.setVisible(number >= 0)
+        if comparison and number >= 0:
+            difference = comparison.differences[number]
+            if difference.kind == "changed":
+                lines = changed_lines(difference)
+                self.lines.show_lines(lines, [_TINTS.get(line[0], "") for line in lines])
+            else:
+                self.lines.show_lines([Words(tr=tr).difference(difference)])
 
     def _go(self, number: int) -> None:
         comparison, document = self._comparisons.current, self._shell.document

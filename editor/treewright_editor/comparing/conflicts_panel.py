@@ -36,9 +36,9 @@ class ConflictsPanel(QWidget):
         self.setFocusProxy(self.rows)
         self.sides = {side: Lines() for side in Side}
         self.buttons: dict[Side | None, QPushButton] = {
-            Side.OURS: QPushButton(tr("Take Ours")),
-            Side.THEIRS: QPushButton(tr("Take Theirs")),
-            None: QPushButton(tr("Keep As It Is")),
+            Side.OURS: QPushButton(tr("Take ours")),
+            Side.THEIRS: QPushButton(tr("Take theirs")),
+            None: QPushButton(tr("Keep as it is")),
         }
         self.buttons[None].setToolTip(tr("For when you have edited the node yourself."))
         for side, button in self.buttons.items():

@@ -34,6 +34,7 @@ class Comparing(QObject):
         shell.document_changed.connect(self._on_document_changed)
         shell.project_changed.connect(self.refresh)
         shell.workspace.project_opened.connect(self._on_document_changed)
+        shell.revealed.connect(self._on_revealed)
         shell.closing.connect(self._timer.stop)
 
     @cached_property
@@ -75,6 +76,10 @@ class Comparing(QObject):
         self._had_conflicts = False
         self.refresh()
 
+    def _on_revealed(self, _document: Document | None, _node_id: str, field: str, _line: int) -> None:
+        if field == "conflicts":
+            self.show("conflicts")
+
     def refresh(self) -> None:
         self._timer.stop()
         has_conflicts = self.has_conflicts()
@@ -97,7 +102,7 @@ class Comparing(QObject):
         self.show("changes")
 
     def compare_with_file(self) -> None:
-        path = self._shell.dialogs.open_file(tr("Compare With"), tr("Trees (*.json)"))
+        path = self._shell.dialogs.open_file(tr("Compare with"), tr("Trees (*.json)"))
         if path:
             self.comparisons.start_with_file(path)
             self.show("changes")
@@ -120,7 +125,7 @@ def install(shell: Shell) -> None:
 
     shell.add_dock("changes", tr("Changes"), lambda: comparing.changes_panel, "bottom", visible=False)
     shell.add_dock("conflicts", tr("Conflicts"), lambda: comparing.conflicts_panel, "bottom", visible=False)
-    menu = f"file/{tr('Compare and Merge')}"
+    menu = f"file/{tr('Compare and merge')}"
 
     def add(name: str, label: str, run: Callable[[], object], enabled: Callable[[], object]) -> None:
         shell.commands.add(
@@ -131,9 +136,9 @@ def install(shell: Shell) -> None:
         return bool(shell.document and shell.document.path)
 
     add("head", tr("Compare with Git's HEAD"), comparing.compare_with_head, is_saved)
-    add("file", tr("Compare with a File…"), comparing.compare_with_file, lambda: shell.document)
-    add("stop", tr("Stop Comparing"), lambda: comparing.comparisons.stop(), comparing.is_comparing)
-    add("conflicts", tr("Resolve Conflicts"), lambda: comparing.show("conflicts"), comparing.has_conflicts)
+    add("file", tr("Compare with a file…"), comparing.compare_with_file, lambda: shell.document)
+    add("stop", tr("Stop comparing"), lambda: comparing.comparisons.stop(), comparing.is_comparing)
+    add("conflicts", tr("Resolve conflicts"), lambda: comparing.show("conflicts"), comparing.has_conflicts)
     add(
-        "git", tr("Set Up Merging in Git"), comparing.set_up_git, lambda: shell.workspace.folder or is_saved()
+        "git", tr("Set up merging in Git"), comparing.set_up_git, lambda: shell.workspace.folder or is_saved()
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -69,6 +69,7 @@ class Rows(QTreeWidget):
         self.clear()
         for row in rows:
             item = QTreeWidgetItem(self, [SIGNS[row.kind], *(" ".join(text.split()) for text in row[1:])])
+            item.setSizeHint(0, QSize(24, max(24, self.fontMetrics().height() + 6)))
             item.setTextAlignment(0, Qt.AlignmentFlag.AlignCenter)
             item.setToolTip(2, theme.plain_tooltip(row.text))
         self._colour()

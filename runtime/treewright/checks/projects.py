@@ -20,7 +20,7 @@ from treewright.problems import Problem, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.worlds.info import installed_worlds, world_info
 
-UNRESOLVED = 'a merge left conflicts here; resolve them in the editor, or settle them and remove "conflicts"'
+UNRESOLVED = "a merge left conflicts here; resolve them in the editor, or with `treewright merge --take`"
 
 
 def check_project(

@@ -27,15 +27,23 @@ def value_lines(field: Field, value: Json) -> list[str]:
     return json.dumps(value, ensure_ascii=False, indent=2).split("\n")
 
 
+def is_long(difference: Difference) -> bool:
+    """Whether it is a change whose values do not fit in a sentence."""
+    values = (difference.before, difference.after) if difference.kind == "changed" else ()
+    both = (value_lines(difference.field, value) for value in values)
+    return any(len(lines) > 1 or len("".join(lines)) > _LONGEST_VALUE for lines in both)
+
+
 def changed_lines(difference: Difference) -> list[str]:
-    """Lines that start with "-", "+" or " ", where a change is too long for a sentence."""
-    if difference.kind != "changed":
-        return []
+    """A changed value as lines that start with "-", "+" or " "."""
     old, new = (value_lines(difference.field, value) for value in (difference.before, difference.after))
-    if all(len(lines) <= 1 and len("".join(lines)) <= _LONGEST_VALUE for lines in (old, new)):
-        return []
     lines = list(difflib.unified_diff(old, new, n=2, lineterm=""))[3:]
     return ["  …" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in lines]
+
+
+def _in_a_sentence(field: Field, value: Json) -> str:
+    text = "".join(value_lines(field, value))
+    return text if as_lines(field, value) is None else f"`{text}`"
 
 
 class Words:
@@ -75,7 +83,7 @@ class Words:
 
     def _change(self, difference: Difference) -> str:
         tr, before, after = self._tr, difference.before, difference.after
-        if changed_lines(difference):
+        if is_long(difference):
             texts = tr("{field} added"), tr("{field} removed"), tr("{field} changed")
         else:
             texts = (
@@ -83,11 +91,7 @@ class Words:
                 tr("{field} removed: was {old}"),
                 tr("{field} changed from {old} to {new}"),
             )
-        old, new = (
-            "".join(lines) if as_lines(difference.field, value) is None else f"`{''.join(lines)}`"
-            for value in (before, after)
-            for lines in [value_lines(difference.field, value)]
-        )
+        old, new = _in_a_sentence(difference.field, before), _in_a_sentence(difference.field, after)
         text = texts[0 if before is ABSENT else 1 if after is ABSENT else 2]
         return text.format(field=".".join(difference.field), old=old, new=new)
 
@@ -96,19 +100,19 @@ class Words:
         tr = self._tr
         match conflict.kind:
             case "field":
-                return tr("the two sides disagree on {field}").format(field=".".join(conflict.field))
+                return tr("{field} differs between the sides").format(field=".".join(conflict.field))
             case "move":
-                return tr("the two sides disagree on where it stands")
+                return tr("each side put it elsewhere")
             case "order":
-                return tr("the two sides put its children in different orders")
+                return tr("each side reordered its children")
             case "child" if conflict.node_id:
                 return tr("each side gave it a different child")
             case "child":
                 return tr("each side has a different root")
             case "removal" if conflict.ours is ABSENT:
-                return tr("they removed this branch, and we worked on it")
+                return tr("they removed it, we edited it")
             case "removal":
-                return tr("we removed this branch, and they worked on it")
+                return tr("we removed it, they edited it")
         return tr("this entry of the conflicts cannot be read")
 
     def side(self, conflict: Conflict, side: Side) -> list[str]:
