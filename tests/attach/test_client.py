@@ -67,6 +67,13 @@ def test_a_garbled_line_is_passed_over(tmp_path, line):
     assert [message["type"] for message in heard(tmp_path, line)] == ["problem"]
 
 
+@pytest.mark.parametrize("value", [rb'"\ud800"', b"NaN", b"1e999", b"9" * 30, b"[" * 99 + b"]" * 99])
+def test_values_that_could_not_be_saved_or_drawn_are_garbled(tmp_path, value):
+    line = b'{"type":"state","playing":true,"frame":1,"frozen":[],"more":%s}'
+    messages = heard(tmp_path, line % value, line % rb'"\ud83d\udc3e"')
+    assert [message["type"] for message in messages] == ["problem", "state"]
+
+
 def test_a_game_can_name_only_trees_of_the_project(tmp_path):
     write_tree(tmp_path, action("return"), "outside")
     folder = write_tree(tmp_path / "project", action("return")).parent

@@ -150,6 +150,14 @@ def test_an_edit_that_does_not_load_is_rejected(counter, source):
     assert game.bb("count") == [1, 1]
 
 
+@pytest.mark.parametrize("serial", [None, "", 0.5, 1e308])
+def test_a_reload_with_no_proper_serial_is_refused(counter, serial):
+    game = Game(counter)
+    game.attach()
+    answers = game.send("reload", serial=serial, trees=[{"tree": "tree.bt.json", "source": counter}])
+    assert kinds(answers) == ["problem"]
+
+
 @pytest.mark.parametrize("lua", ["5.1", "5.4", "jit"])
 def test_any_value_in_the_game_makes_a_well_formed_bounded_message(tmp_path, lua):
     script = """

@@ -95,8 +95,10 @@ function commands.step(self)
 end
 
 function commands.reload(self, m)
+  need(type(m.serial) == "number" and find(json(m.serial), "^%d+$"), "the serial should be a whole number")
   local keys, problems = {}, {}
   for _, edit in ipairs(m.trees) do
+    need(type(edit.tree) == "string" and type(edit.source) == "string", "an edit needs a tree and a source")
     local ok, Tree = pcall(function() return need(self.load(edit.source, "=" .. edit.tree))() end)
     local problem = not ok and Tree or (type(Tree) ~= "table" or not Tree.new) and "that is not an export"
     for agent, record in next, not problem and self.records or {} do
@@ -108,7 +110,7 @@ function commands.reload(self, m)
         catch_up(self, record)
       end
     end
-    if problem then problems[#problems + 1] = tostring(problem) else keys[#keys + 1] = quote(edit.tree) end
+    if problem then problems[#problems + 1] = JSON.text_of(problem) else keys[#keys + 1] = quote(edit.tree) end
   end
   if keys[1] then say(self, "reloaded", '"serial":%s,"trees":%s', json(m.serial), list(keys)) end
   if problems[1] then

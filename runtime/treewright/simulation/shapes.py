@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import math
+import re
 from typing import Any
 
+_LEVELS = 16
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _NUMBER = int | float
 _NODE = {"key": str, "id": str, "type": str, "name": str, "tree": str, "parent": int}
 _PLACE = {"agent": int, "revision": int, "frame": int}
@@ -30,9 +34,21 @@ _SHAPES: dict[str, dict[str, Any]] = {
 def is_well_formed(message: Any) -> bool:
     if not _fits(message, {"type": str}) or not _fits(message, _SHAPES.get(message["type"], ())):
         return False
+    if not _is_ordinary(message, _LEVELS):
+        return False
     # A node that came before its parent could make a walk up the tree go round for ever.
     nodes = message["nodes"] if message["type"] == "tree" else []
     return all(0 <= node["parent"] <= index for index, node in enumerate(nodes))
+
+
+def _is_ordinary(value: Any, levels: int) -> bool:
+    """Python's JSON also lets in NaN, endless integers and half characters, which cannot be saved."""
+    if isinstance(value, str):
+        return value.isascii() or not _HALF_CHARACTER.search(value)
+    if isinstance(value, dict | list):
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        return levels > 0 and all(_is_ordinary(part, levels - 1) for part in parts)
+    return math.isfinite(value) if isinstance(value, float) else value is None or -(2**63) <= value < 2**63
 
 
 def _fits(value: Any, shape: Any) -> bool:
