@@ -128,6 +128,15 @@ def test_wrong_usage_exits_with_2(words):
         main(words)
 
 
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("", "0.json: error: the file is empty"), (data("r", {"conflicts": [1]}), "0.json: conflicts: error: ")],
+)
+def test_taking_a_side_names_the_file_that_it_cannot_settle(content, message, capsys):
+    assert main(["merge", "--take", "ours", *files(content)]) == 1
+    assert capsys.readouterr().err.startswith(message)
+
+
 @needs_git
 def test_git_merges_two_branches_by_node():
     branches(

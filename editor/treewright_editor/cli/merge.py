@@ -6,11 +6,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from treewright.merging import Side, conflicts_of, git, resolve_project, resolve_tree
+from treewright.merging import Outdated, Side, conflicts_of, git, resolve_project, resolve_tree
 from treewright.merging.versions import Version, merge_versions, save_version
 from treewright.merging.wording import Words
 from treewright.model import Tree
-from treewright.problems import TreeError
+from treewright.problems import Problem, TreeError
 from treewright.project import Project
 from treewright_editor.cli import UsageError
 
@@ -79,13 +79,16 @@ def _report(merged: Tree | Project, file: str) -> None:
 
 def _take(path: Path, side: Side, out: Path) -> int:
     content = Version.read(path).content
-    if content is None or not content.conflicts:
-        print(f"{path} has no conflicts.")
-        if content is None or out == path:
-            return 0
+    if content is None:
+        raise TreeError(Problem("the file is empty", file=str(path)))
     choices = dict.fromkeys(range(len(content.conflicts)), side)
-    save_version(
-        resolve_tree(content, choices) if isinstance(content, Tree) else resolve_project(content, choices),
-        out,
-    )
+    try:
+        resolved = (
+            resolve_tree(content, choices) if isinstance(content, Tree) else resolve_project(content, choices)
+        )
+    except Outdated as error:
+        raise TreeError(Problem(error.problems[0].message, file=str(path), field="conflicts")) from None
+    if choices or out != path:
+        save_version(resolved, out)
+    print(f"Conflicts settled in {out}: {len(choices)}")
     return 0
