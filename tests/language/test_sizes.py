@@ -26,8 +26,11 @@ def running(**keys):
 
 
 def test_a_selector_of_5000_children():
-    children = [running(precondition=f"self.pick == {i}") for i in range(5000)]
-    assert everywhere(export(node("selector", *children)), 4999) == ("running", 102)
+    children = [act(COUNT, precondition=f"self.pick == {i}") for i in range(2500)]
+    children += [running(precondition=f"self.pick == {i}") for i in range(2500, 5000)]
+    tree = export(node("selector", *children))
+    assert everywhere(tree, 4999) == ("running", 102)
+    assert run("lua54", TWO_TICKS % 2400, Tree=tree) == ("success", 2)
 
 
 @pytest.mark.parametrize("debug", [False, True])

@@ -105,13 +105,20 @@ def _alternatives(code: Emitter, children: Sequence[Step]) -> list[list[Step]]:
 
 
 def _write_alternatives(code: Emitter, run: Sequence[Step]) -> None:
+    def write_function() -> None:
+        _write_chain(code, run)
+        code.out.add("return _r")
+
+    if code.has_room(run[0]):
+        _write_chain(code, run)
+    else:
+        name = f"{code.table}[{code.new_number()}]"
+        code.define(f"{name} = function(_a)", code.out.origin, write_function)
+        code.out.add(f"_r = {name}(_a)")
+
+
+def _write_chain(code: Emitter, run: Sequence[Step]) -> None:
     out = code.out
-    if not code.has_room(run[0]):
-        for child in run:
-            code.when(
-                '_r == "failure"' if child is not run[0] else "", f"_r = {code.node_function(child)}(_a)"
-            )
-        return
     for child in run:
         names = code.names(child, inner=False)
         code.open_if(
