@@ -10,6 +10,7 @@ from treewright.files import tree_from_json
 from treewright.simulation.client import PreviewSession
 from treewright.simulation.messages import edit_message
 from treewright.simulation.preview import Preview
+from treewright.worlds import Scene
 
 
 class Driven:
@@ -85,6 +86,18 @@ def test_refused_commands_are_answered_and_not_recorded(tmp_path):
     ]:
         assert "problem" in [message["type"] for message in driven.send(type, **fields)], type
     assert driven.send("recorded")[-1]["commands"] == []
+
+
+def test_a_layer_is_sent_once_and_again_when_it_is_replaced(tmp_path):
+    driven = Driven(write_tree(tmp_path, counting(1)))
+    maps = [Scene(), Scene()]
+    maps[1].rect(0, 0, 1, 1)
+    driven.preview._run.world.draw = lambda scene: scene.layer(maps[0])
+    assert sum(it["type"] == "layer" for _ in range(3) for it in driven.send("step")) == 1
+    maps.reverse()
+    driven.send("step")
+    assert driven.last("layer") == {"type": "layer", "id": 2, "shapes": maps[0].shapes}
+    assert driven.last("scene")["shapes"] == [["layer", 2]]
 
 
 def test_the_child_plays_and_pauses(tmp_path):

@@ -72,6 +72,7 @@ class Preview:
         self._overlays: frozenset[str] = frozenset()
         self._watch: Message = {"type": "watch", "agents": []}
         self._breakpoints: Message = {"type": "breakpoints", "breakpoints": []}
+        self._layer_count = 0
         self._logs: list[Message] = []
         self._errors: dict[tuple[str, str, str], Failure] = {}
         lua = self._repertoire.library.project.lua[0]
@@ -83,6 +84,8 @@ class Preview:
         self._playing, self._reason, self._goal, self._replaying = False, "", goal, goal > 0
         self._told: dict[str, Json] = {"settings": {"settings": None}}
         self._told_bundles: dict[Path, Compiled] = {}
+        # By the id of their list, which is held here so that no other list can take that id.
+        self._layers: dict[int, tuple[int, Json]] = {}
         self._frame_time = 0, 0.0
         if hasattr(self, "_run"):
             # The old run is a cycle, and two worlds at once might pass the memory limit.
@@ -152,7 +155,7 @@ class Preview:
         scene = run.draw(self._overlays, self._watch.get("selected"))
         self._say(
             "scene", frame=run.frame, time=run.time,
-            background=scene.background, headline=scene.headline, shapes=scene.shapes,
+            background=scene.background, headline=scene.headline, shapes=self._by_reference(scene.shapes),
         )  # fmt: skip
         with limit("listing the world's controls"):
             self._say_if_changed("controls", controls=[dataclasses.asdict(it) for it in run.world.controls()])
@@ -160,6 +163,17 @@ class Preview:
                 self._say_if_changed("dry", **run.world.settable())
         # However costly the picture, it gets at most a third of the time.
         self._scene_due = started + max(_SCENE_SECONDS, 3 * (time.monotonic() - started))
+
+    def _by_reference(self, shapes: list[list[Json]]) -> list[list[Json]]:
+        """Send each new layer once, and put its number in its place."""
+        known, self._layers = self._layers, {}
+        for layer in (shape[1] for shape in shapes if shape[0] == "layer"):
+            if id(layer) not in known:
+                self._layer_count += 1
+                known[id(layer)] = self._layer_count, layer
+                self._say("layer", id=self._layer_count, shapes=layer)
+            self._layers[id(layer)] = known[id(layer)]
+        return [["layer", self._layers[id(it[1])][0]] if it[0] == "layer" else it for it in shapes]
 
     def _tell_state(self) -> None:
         self._say(

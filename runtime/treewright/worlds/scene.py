@@ -44,6 +44,10 @@ class Scene:
         """Plain text, centred on the point."""
         self.shapes.append(["text", *_rounded((x, y)), text, colour, size])
 
+    def layer(self, still: Scene) -> None:
+        """What seldom changes, such as a map. Given the same scene again, the preview reuses its picture."""
+        self.shapes.append(["layer", still.shapes])
+
     def bodies(
         self,
         actors: Sequence[int | None],
