@@ -61,6 +61,7 @@ class Desk:
 
     def enter(self, line, text):
         self.until(line.isEnabled)
+        line.setFocus()
         line.selectAll()
         self.qtbot.keyClicks(line, text)
         self.qtbot.keyClick(line, Qt.Key.Key_Return)

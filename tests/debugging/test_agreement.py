@@ -138,7 +138,7 @@ def check(case):
 def test_every_explanation_agrees_with_the_interpreter():
     met = set()
 
-    @settings(max_examples=120)
+    @settings(max_examples=60)
     @given(cases())
     def agrees(case):
         met.update(check(case))

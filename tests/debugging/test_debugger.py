@@ -116,7 +116,10 @@ def test_the_blackboard_is_edited_and_a_result_is_forced(mind):
     desk.command("debug.stop_forcing")
     assert desk.step().marks.statuses["fight"] == "running"
 
-    desk.enter(desk.panel("agent", AgentPanel).assignment, "anger = )")
+    agent = desk.panel("agent", AgentPanel)
+    agent.tabs.setCurrentIndex(2)
+    desk.until(lambda: agent.reads.values() == {"bb.anger": "3"})
+    desk.enter(agent.assignment, "anger = )")
     desk.until(lambda: "near ')'" in desk.notice)
 
 

@@ -79,6 +79,13 @@ def test_a_busy_sequence_is_not_flipping(dry_run):
     assert run.track.flips.latest is None
 
 
+def test_an_instants_action_amid_a_long_one_is_not_flipping(dry_run):
+    tap = action("tap", "SUCCESS", precondition="now % 0.1 < 0.03")
+    run = dry_run(node("top", "selector", tap, action("chase"))).step(60)
+    assert len(run.track.spans) > 20
+    assert run.track.flips.latest is None
+
+
 def test_memory_is_bounded_and_the_last_minute_is_kept(dry_run):
     messages = dry_run(CHOICE).step(2).messages
     tick = next(each for each in reversed(messages) if each["type"] == "tick")

@@ -4,9 +4,12 @@ import json
 
 import psutil
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLineEdit
 
 from tests.debugging.desk import LEFT
 from tests.debugging.runs import action, node, write_tree
+from treewright.debugging.history import History
+from treewright.debugging.recording import save_recording
 from treewright.files.starter import create_project
 from treewright_editor.document import edits
 from treewright_editor.preview.painting import body_of
@@ -120,6 +123,59 @@ def test_a_script_that_raises_pauses_at_its_node(mind):
     desk.key(Qt.Key.Key_F5)
     desk.until(lambda: desk.marks.statuses.get("bad") == "running")
     assert (desk.notice, desk.marks.paused_at) == ("", None)
+
+
+def test_an_error_in_the_very_first_tick_is_traced(mind):
+    desk = mind(node("bad", "action", update="error('at once')"))
+    desk.key(Qt.Key.Key_F5)
+    desk.until(lambda: desk.marks.paused_at == "bad" and "“Bad” raised an error" in desk.why)
+    assert desk.session.tick.step == 1
+
+
+def test_a_half_typed_script_neither_takes_the_selection_nor_leaves_the_run_paused(mind, monkeypatch):
+    monkeypatch.setattr("treewright_editor.preview.runner._TYPING_SECONDS", 600)
+    desk = mind(
+        node("top", "sequence", node("use", "action", update="return bb.go.on")), blackboard={"go": {}}
+    )
+    desk.key(Qt.Key.Key_F5)
+    desk.until(lambda: desk.session.frame > 2)
+    field = QLineEdit(desk.shell)
+    field.show()
+    field.setFocus()
+    desk.document.select(["top"])
+    edits.set_field(desk.document, "top", "on_enter", "bb.go = nothing")
+    desk.until(lambda: desk.marks.paused_at == "use" and not desk.session.playing)
+    assert desk.document.current.id == "top"
+    edits.set_field(desk.document, "top", "on_enter", "bb.go = {on = RUNNING}")
+    desk.until(lambda: desk.marks.statuses.get("use") == "running" and not desk.notice)
+
+
+def test_a_still_layer_is_painted_moves_with_the_view_and_is_recorded(desk, tmp_path):
+    history = History()
+    for message in (
+        {"type": "world", "size": [10, 10], "step_seconds": 0.1},
+        {"type": "layer", "id": 1, "shapes": [["rect", 0, 0, 5, 10, "#ff0000", ""], ["rect", "bad"]]},
+        {"type": "scene", "frame": 1, "shapes": [["layer", 1], ["layer", 7]]},
+        {"type": "layer", "id": 2, "shapes": [["rect", 0, 0, 5, 10, "#00ff00", ""]]},
+        {"type": "scene", "frame": 2, "shapes": [["layer", 2], ["rect", 0, 0, 2, 10, "#0000ff", ""]]},
+    ):
+        history.take(message)
+    save_recording(history, tmp_path / "map.btrec")
+    desk.shell.take_files([tmp_path / "map.btrec"])
+    picture = desk.preview.picture
+
+    def colours():
+        image = picture.grab().toImage()
+        return [image.pixelColor(desk.on_screen(x, 5)).name() for x in (1, 4, 6)]
+
+    assert colours() == ["#0000ff", "#00ff00", "#20242c"]
+    desk.qtbot.mousePress(picture, Qt.MouseButton.RightButton, pos=desk.on_screen(3, 5))
+    desk.qtbot.mouseMove(picture, desk.on_screen(6, 5))
+    desk.qtbot.mouseRelease(picture, Qt.MouseButton.RightButton)
+    assert desk.on_screen(5, 5).x() > picture.width() * 0.6
+    assert colours() == ["#0000ff", "#00ff00", "#20242c"]
+    desk.session.seek(1)
+    assert colours() == ["#ff0000", "#ff0000", "#20242c"]
 
 
 def test_an_endless_loop_ends_the_preview_and_loses_nothing(mind):

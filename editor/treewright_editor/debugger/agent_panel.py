@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import islice
 
 from PySide6.QtWidgets import QCompleter, QLineEdit, QTabWidget, QTreeWidgetItem, QWidget
@@ -9,12 +10,15 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QTabWidget, QTreeWidgetItem
 from treewright.debugging.values import show_value
 from treewright.worlds.info import declared_events
 from treewright_editor import theme
+from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.widgets import DATA, Throttled, ValueTable, column, row, table
 
 _MESSAGES = 30
 _TICKS_BACK = 90
+_ASSIGNMENT = re.compile(r"(?:(?P<table>bb|self|shared)\.)?(?P<key>\w+)\s*(?:=(?P<value>.+))?")
+_SCOPES = {"bb": "bb", "self": "owner", "shared": "shared"}
 
 
 class AgentPanel(Throttled):
@@ -33,7 +37,13 @@ class AgentPanel(Throttled):
         self.event_line.returnPressed.connect(self._send_event)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(_page(self.blackboard, self.assignment), tr("Blackboard"))
-        self.tabs.addTab(_page(self.messages, self.event_line), tr("Events and requests"))
+        self.tabs.addTab(_page(self.messages, self.event_line), tr("Events"))
+        self.tabs.setTabToolTip(1, tr("Events from the game, and requests to it"))
+        self.reads = ValueTable(tr("Expression"))
+        self.reads.editable = False
+        self.reads.setColumnWidth(0, 160)
+        self.tabs.addTab(self.reads, tr("Values read"))
+        self.tabs.setTabToolTip(2, tr("What the preconditions, tests and scores read in this tick"))
         self.tabs.currentChanged.connect(self.invalidate)
         self.setLayout(column(self.tabs))
         session.updated.connect(self.invalidate)
@@ -54,10 +64,11 @@ class AgentPanel(Throttled):
         self.blackboard.editable = session.can_steer_agent and session.cursor is None
         self.assignment.setEnabled(self.blackboard.editable)
         self.event_line.setEnabled(self.blackboard.editable)
-        if self.tabs.currentIndex() == 0:
-            self._show_blackboard()
-        else:
-            self._show_messages()
+        (self._show_blackboard, self._show_messages, self._show_reads)[self.tabs.currentIndex()]()
+
+    def _show_reads(self) -> None:
+        rows = tick.rows if (tick := self._session.tick) else ()
+        self.reads.show_values({str(text): value for kind, _, text, value in rows if kind == "read"})
 
     def _show_blackboard(self) -> None:
         session = self._session
@@ -90,17 +101,18 @@ class AgentPanel(Throttled):
                 item.setForeground(0, theme.colour("caption"))
                 item.setForeground(2, theme.colour("caption"))
 
-    def _set(self, key: str, expression: str) -> None:
-        self._session.send("set", agent=self._session.agent, key=key, lua=expression)
+    def _set(self, key: str, expression: str, scope: str = "bb") -> None:
+        self._session.send("set", agent=self._session.agent, scope=scope, key=key, lua=expression)
 
     def _assign(self) -> None:
-        key, _, expression = self.assignment.text().partition("=")
-        if key.strip():
-            self._set(key.strip().removeprefix("bb."), expression.strip() or "true")
-            self.assignment.clear()
+        found = _ASSIGNMENT.fullmatch(self.assignment.text().strip())
+        if found is None:
+            raise Refused(tr("Write it as key = value, self.field = value or shared.key = value."))
+        self._set(found["key"], found["value"] or "true", _SCOPES[found["table"] or "bb"])
+        self.assignment.clear()
 
     def _send_event(self) -> None:
-        name, _, data = self.event_line.text().strip().partition(" ")
+        name, data = re.split(r"\s|(?=\{)|$", self.event_line.text().strip(), maxsplit=1)
         if name:
             fields = {"lua": data} if data.strip() else {}
             self._session.send("send", agent=self._session.agent, name=name, **fields)

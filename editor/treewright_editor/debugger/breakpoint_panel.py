@@ -22,7 +22,7 @@ class BreakpointPanel(QWidget):
         self._focus = focus
         self._breakpoints = breakpoints
         self._editing = False
-        self.view = table(tr("Node"), tr("On"), tr("For"), tr("Only if"), "")
+        self.view = table(tr("Node"), tr("Break on"), tr("Agent"), tr("Only if"), "")
         header = self.view.header()
         header.setStretchLastSection(False)
         for position, width in enumerate((190, 90, 120, 0, 28)):

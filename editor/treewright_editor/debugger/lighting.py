@@ -92,7 +92,7 @@ class Lighting(QObject):
         marks.set_statuses(statuses)
         marks.set_labels(self._heat_labels if self.measure else labels)
         marks.set_transitions(self._lit_transitions(page))
-        marks.set_paused_at(self._halted_at(page, use))
+        marks.set_paused_at(self._halted_at(page))
         marks.set_hints({})
         if not session.playing:
             self._hint_timer.start()
@@ -118,13 +118,13 @@ class Lighting(QObject):
             (machine, places[number - 1]) for machine, places, number in kept if 0 < number <= len(places)
         ]
 
-    def _halted_at(self, page: Page, use: str | None) -> str | None:
+    def _halted_at(self, page: Page) -> str | None:
         """The node at which the run stopped, or the subtree node that leads to it."""
         session = self._session
         halt, chart = session.halt, session.chart
         if not (halt and chart) or halt.get("agent") != session.agent or session.cursor is not None:
             return None
-        index = halt.get("node")
+        index, use = halt.get("node"), self._focus.use(page, chart)
         lineage = chart.lineage(index) if isinstance(index, int) and 0 < index <= len(chart) else ()
         return next((chart[each].id for each in lineage if _is_in(chart[each], page, use)), None)
 

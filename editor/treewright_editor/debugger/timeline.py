@@ -150,7 +150,9 @@ class Timeline(QWidget):
         for count in range(first, first + int(self.seconds_shown / gap) + 1):
             x = round(self.x_of(count * gap / pace))
             painter.fillRect(x, 5, 1, _RULER - 5, theme.colour("border"))
-            painter.drawText(x + 4, _RULER - 5, f"{count * gap:.6g} s")
+            label = f"{count * gap:.6g} s"
+            if x + 4 + painter.fontMetrics().horizontalAdvance(label) < self.width():
+                painter.drawText(x + 4, _RULER - 5, label)
 
     def _colour(self, leaf: ChartNode) -> str:
         return self._colours.setdefault(leaf.key, _PALETTE[len(self._colours) % len(_PALETTE)])

@@ -33,6 +33,9 @@ def install(shell: Shell) -> None:
     def show_trouble(message: Message) -> None:
         notice = session.notice
         stops = message is session.halt and (session.in_preview or message["type"] == "break")
+        # Going to the node would take the caret from under the user's hands.
+        if runner.is_typing:
+            return
         if notice and (stops or (message["type"] == "ended" and notice.topic == "end")):
             shell.show_dock("preview")
             if notice.place:
@@ -56,7 +59,7 @@ def _add_commands(runner: Runner) -> None:
 
     for command in (
         Command("run.play", tr("Play"), runner.toggle_play, "F5", can_play,
-                menu="run", group="run", icon="play", toolbar=True),
+                menu="run", group="run", icon="play", toolbar=True, prominent=True),
         Command("run.step", tr("Step"), runner.step, "F10", can_play,
                 menu="run", group="run", icon="step", toolbar=True),
         Command("run.reset", tr("Reset"), runner.reset, "Ctrl+Shift+F5", can_reset,

@@ -46,12 +46,14 @@ class _Agents(QAbstractTableModel):
         )
 
     def data(self, index: _Index, role: int = 0) -> Any:
+        agent = self.agents[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole and index.column() == 1:
+            return theme.plain_tooltip(agent.tree)
         if role != Qt.ItemDataRole.DisplayRole:
             return None
-        agent = self.agents[index.row()]
         if index.column() == 2:
             return self._doing(agent)
-        return agent.tree.removesuffix(TREE_SUFFIX) if index.column() else agent.name
+        return agent.tree.rpartition("/")[2].removesuffix(TREE_SUFFIX) if index.column() else agent.name
 
     def _doing(self, agent: AgentInfo) -> str:
         session = self._session
@@ -74,7 +76,7 @@ class AgentList(Throttled):
         self.search = QLineEdit(placeholderText=tr("Find an agent"), clearButtonEnabled=True)
         self.view = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
         self.view.setModel(self.model)
-        self.view.setColumnWidth(0, 120)
+        self.view.setColumnWidth(0, 110)
         self.setLayout(column(row(self.search, margin=0), self.view))
         self.view.selectionModel().currentRowChanged.connect(self._choose)
         self.search.textChanged.connect(self._relist)

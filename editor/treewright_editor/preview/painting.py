@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -21,7 +21,8 @@ _HEADINGS = 32
 _SMALLEST_BODY = 1.5
 _SMALLEST_WITH_BAR = 3
 _CLICK_PIXELS = 12
-_MALFORMED = (TypeError, ValueError, IndexError, KeyError, OverflowError)
+_LAYERS_KEPT = 4
+_MALFORMED = (TypeError, ValueError, IndexError, KeyError, OverflowError, AttributeError)
 _BAR_BACK = QColor(0, 0, 0, 150)
 _BAR_COLOURS = (QColor("#f0605a"), QColor("#f2c14e"), QColor("#5fd38d"))
 
@@ -73,18 +74,66 @@ def _stamps(fill: str, radius: float, ratio: float) -> tuple[int, list[QPixmap]]
     return half, stamps
 
 
+def _batched(shapes: Sequence[Shape]) -> list[Shape]:
+    """The same shapes, with each run of rectangles of one look made into one "rects"."""
+    batched: list[Shape] = []
+    for shape in shapes:
+        try:
+            if shape[0] != "rect":
+                batched.append(shape)
+                continue
+            _, x, y, width, height, fill, line = shape
+            last: Shape = batched[-1] if batched else ("",)
+            if last[0] == "rects" and last[2] == fill and last[3] == line:
+                last[1].append(QRectF(x, y, width, height))
+            else:
+                batched.append(("rects", [QRectF(x, y, width, height)], fill, line))
+        except _MALFORMED:
+            continue
+    return batched
+
+
+class Layers:
+    """The pictures of a run's still layers. One is painted again only when the view moves."""
+
+    def __init__(self, shapes_of: Callable[[int], Sequence[Shape]]) -> None:
+        self._shapes = lru_cache(_LAYERS_KEPT)(lambda layer_id: _batched(shapes_of(layer_id)))
+        self._pictures: dict[int, tuple[object, QPixmap]] = {}
+
+    def picture(self, layer_id: int, to_screen: QTransform, visible: QRectF, ratio: float) -> QPixmap:
+        view = (to_screen, visible, ratio)
+        kept = self._pictures.pop(layer_id, None)
+        if kept is None or kept[0] != view:
+            picture = QPixmap((visible.size() * ratio).toSize())
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                ScenePainter(painter, to_screen, visible).paint_batched(self._shapes(layer_id))
+            kept = (view, picture)
+        self._pictures[layer_id] = kept
+        if len(self._pictures) > _LAYERS_KEPT:
+            del self._pictures[next(iter(self._pictures))]
+        return kept[1]
+
+
 class ScenePainter:
-    def __init__(self, painter: QPainter, to_screen: QTransform, visible: QRectF) -> None:
+    def __init__(
+        self, painter: QPainter, to_screen: QTransform, visible: QRectF, layers: Layers | None = None
+    ) -> None:
         """`to_screen` only scales and shifts; `visible` is in screen pixels."""
+        self._layers = layers
         self._painter = painter
         self._to_screen = to_screen
         self._visible = visible
         self._font = QFont(painter.font())
 
     def paint(self, shapes: Sequence[Shape]) -> None:
+        self.paint_batched(_batched(shapes))
+
+    def paint_batched(self, shapes: Sequence[Shape]) -> None:
         painter = self._painter
-        drawers = {"rect": self._rect, "circle": self._circle, "wedge": self._wedge, "line": self._line}
-        on_screen = {"text": self._text, "bodies": self._bodies}
+        drawers = {"rects": self._rects, "circle": self._circle, "wedge": self._wedge, "line": self._line}
+        on_screen = {"text": self._text, "bodies": self._bodies, "layer": self._layer}
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for shape in shapes:
@@ -100,11 +149,18 @@ class ScenePainter:
         self._painter.setBrush(_brush(fill))
         self._painter.setPen(_pen(line))
 
-    def _rect(self, x: float, y: float, width: float, height: float, fill: str, line: str) -> None:
+    def _layer(self, layer_id: int) -> None:
+        if self._layers is not None:
+            ratio = self._painter.device().devicePixelRatioF()
+            self._painter.drawPixmap(
+                0, 0, self._layers.picture(layer_id, self._to_screen, self._visible, ratio)
+            )
+
+    def _rects(self, boxes: list[QRectF], fill: str, line: str) -> None:
         self._style(fill, line)
         # Upright edges need no smoothing, which is slow on large areas.
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self._painter.drawRect(QRectF(x, y, width, height))
+        self._painter.drawRects(boxes)
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _circle(self, x: float, y: float, radius: float, fill: str, line: str) -> None:
@@ -171,7 +227,7 @@ class ScenePainter:
 
 
 def _crowds(shapes: Sequence[Shape]) -> Iterator[Shape]:
-    return (shape for shape in shapes if isinstance(shape, list) and shape[:1] == ["bodies"])
+    return (shape for shape in shapes if isinstance(shape, list) and shape and shape[0] == "bodies")
 
 
 def body_of(shapes: Sequence[Shape], actor: int) -> tuple[QPointF, float] | None:

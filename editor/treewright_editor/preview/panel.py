@@ -25,9 +25,10 @@ from treewright_editor.preview.lists import AgentList, Log
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.preview.widgets import Banner, action_button, column, plain_label, row
+from treewright_editor.preview.widgets import Banner, action_button, column, icon_button, plain_label, row
 from treewright_editor.preview.world_bar import WorldBar
 
+_WIDE_SHARE = 0.42
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
 
@@ -66,10 +67,12 @@ class PreviewPanel(QWidget):
         self._lists = QTabWidget(documentMode=True)
         self._lists.addTab(self.agents, tr("Agents"))
         self._lists.addTab(self.log, tr("Log"))
-        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._split = split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        # Until the user moves the splitter, it follows the world's shape.
+        self._shaping = True
         split.addWidget(self.pages)
         split.addWidget(self._lists)
-        split.setSizes([5500, 4500])
+        split.setStretchFactor(1, 1)
         layout = column(self._transport(), split, self.notice, self.offer)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -90,7 +93,10 @@ class PreviewPanel(QWidget):
         self.seed.setToolTip(tr("The same seed and the same input give the same run"))
         self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance(self.seed.prefix() + "0" * 9))
         bar = QWidget()
-        bar.setLayout(row(*buttons, None, self.speed, self.seed, gap=2))
+        self.wide = icon_button("zoom_in", tr("A larger picture"))
+        self.wide.setCheckable(True)
+        self._narrow_width = 0
+        bar.setLayout(row(*buttons, None, self.speed, self.seed, self.wide, gap=2))
         return bar
 
     def _idle_page(self) -> QWidget:
@@ -112,6 +118,10 @@ class PreviewPanel(QWidget):
         self.speed.activated.connect(lambda: session.set_speed(self.speed.currentData()))
         self.seed.valueChanged.connect(runner.set_seed)
         self.picture.agent_clicked.connect(runner.show_agent)
+        self.wide.toggled.connect(self._widen)
+        self._split.splitterMoved.connect(self._stop_shaping)
+        for cause in (self.picture.width_changed, self.pages.currentChanged, runner.offers_changed):
+            cause.connect(self._shape, Qt.ConnectionType.QueuedConnection)
         self.notice.acted.connect(self._show_notice)
         self.notice.dismissed.connect(lambda: session.tell(None))
         self.offer.acted.connect(self._offer_roles)
@@ -152,6 +162,24 @@ class PreviewPanel(QWidget):
         changed = runner.has_settings_to_keep
         self.keep.say(tr("You have changed the world.") if changed else "", action=tr("Keep in the project"))
         self._refresh_offer()
+
+    def _stop_shaping(self) -> None:
+        self._shaping = False
+
+    def _shape(self) -> None:
+        if self._shaping:
+            whole = self._split.height()
+            wanted = self.picture.height_for_world() + self.world_bar.sizeHint().height()
+            upper = min(wanted, whole * 5 // 6) if self.pages.currentWidget() is self._world else whole // 2
+            self._split.setSizes([upper, whole - upper - self._split.handleWidth()])
+
+    def _widen(self, wide: bool) -> None:
+        shell = self._runner.shell
+        dock = shell.dock("preview")
+        if wide:
+            self._narrow_width = dock.width()
+        width = round(shell.width() * _WIDE_SHARE) if wide else self._narrow_width
+        shell.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
 
     def _describe(self) -> None:
         session, project = self._session, self._runner.workspace.project

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QResizeEvent,
     QTransform,
     QWheelEvent,
 )
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import QWidget
 from treewright.debugging.history import Message
 from treewright_editor import theme
 from treewright_editor.i18n import tr
-from treewright_editor.preview.painting import ScenePainter, actor_at, body_of
+from treewright_editor.preview.painting import Layers, ScenePainter, actor_at, body_of
 from treewright_editor.preview.session import DebugSession
 
 _KEYS = {
@@ -29,6 +30,8 @@ _KEYS = {
     Qt.Key.Key_Right: "right",
     Qt.Key.Key_Space: "space",
 }
+# Parts a headline, so that its fixed phrases can be translated.
+_DOT = "  ·  "
 _MARGIN = 6
 _HEADLINE = 24
 _ZOOMS = (0.5, 40.0)
@@ -36,6 +39,7 @@ _ZOOMS = (0.5, 40.0)
 
 class Picture(QWidget):
     agent_clicked = Signal(int)
+    width_changed = Signal()
 
     def __init__(self, session: DebugSession) -> None:
         super().__init__()
@@ -44,6 +48,7 @@ class Picture(QWidget):
         self.tool = ""
         self.follows = False
         self._scene: Message | None = None
+        self._layers = Layers(session.history.layer)
         self._past = False
         # Relative to a view of the whole world, and the world point in the middle (None: its centre).
         self._zoom = 1.0
@@ -55,12 +60,19 @@ class Picture(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(160, 120)
         self.setAccessibleName(tr("The world"))
+        session.began.connect(self._forget_layers)
         session.updated.connect(self._refresh)
         session.agent_chosen.connect(self.update)
         theme.signals.changed.connect(self.update)
+        self._refresh()
 
     def sizeHint(self) -> QSize:
         return QSize(400, 360)
+
+    def height_for_world(self) -> int:
+        """The height at which the whole world fills the picture's width."""
+        width, height = self._session.history.world.get("size", (1, 1))
+        return int((self.width() - 2 * _MARGIN) * height / width) + _HEADLINE + _MARGIN
 
     def fit(self) -> None:
         self._zoom, self._centre = 1.0, None
@@ -85,11 +97,18 @@ class Picture(QWidget):
         agent = self._session.agent
         return body_of(self._scene["shapes"], agent) if self._scene and agent is not None else None
 
+    def _forget_layers(self) -> None:
+        self._layers = Layers(self._session.history.layer)
+
     def _refresh(self) -> None:
         scene, past = self._session.history.scene_at(self._session.frame), self._session.cursor is not None
         if scene is not self._scene or past or self._past:
             self._scene, self._past = scene, past
             self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.width_changed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -103,7 +122,7 @@ class Picture(QWidget):
                 self._centre = body[0]
             to_screen = self.to_screen()
             painter.fillRect(self.rect(), background)
-            ScenePainter(painter, to_screen, QRectF(self.rect())).paint(self._scene["shapes"])
+            ScenePainter(painter, to_screen, QRectF(self.rect()), self._layers).paint(self._scene["shapes"])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if body:
                 radius = max(4.0, body[1] * to_screen.m11()) + 4
@@ -111,7 +130,8 @@ class Picture(QWidget):
                     painter.setPen(QPen(colour, width))
                     painter.drawEllipse(to_screen.map(body[0]), radius, radius)
             background.setAlpha(210)
-            self._paint_headline(painter, str(self._scene.get("headline") or ""), background, ink)
+            headline = _DOT.join(map(tr, str(self._scene.get("headline") or "").split(_DOT)))
+            self._paint_headline(painter, headline, background, ink)
 
     def _paint_headline(self, painter: QPainter, headline: str, background: QColor, ink: QColor) -> None:
         session = self._session

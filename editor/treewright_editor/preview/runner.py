@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import copy
+import math
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from treewright.debugging.history import Message
 from treewright.model import Json, Tree
@@ -19,7 +22,8 @@ from treewright_editor.preview.session import Mode, session_of
 from treewright_editor.shell import Shell
 
 # Long enough to gather the edits of one gesture, and short enough not to be felt.
-_EDIT_MILLISECONDS = 30
+_EDIT_MILLISECONDS = 15
+_TYPING_SECONDS = 3
 
 
 class Runner(QObject):
@@ -37,12 +41,16 @@ class Runner(QObject):
         self._overlays: dict[str, bool] = {}
         # The parts of the project that only a new run can take up, as this one started with them.
         self._setup: object = None
+        self._project_edited = False
+        self._edited_at = -math.inf
+        # The error at which a half-typed script stopped the run, which the next edit may mend.
+        self._slip: Message | None = None
         self._edit_timer = QTimer(self, singleShot=True, interval=_EDIT_MILLISECONDS)
         self._edit_timer.timeout.connect(self.send_edits)
         self.session.heard.connect(self._hear)
         self.session.agents_changed.connect(self._choose_fitting_agent)
         self.workspace.edited.connect(self._on_edit)
-        self.workspace.project_changed.connect(self._schedule_edits)
+        self.workspace.project_changed.connect(self._on_project_edit)
         self.workspace.files_changed.connect(self._schedule_edits)
         self.workspace.closed.connect(self._schedule_edits)
         self.workspace.project_opened.connect(self._leave_project)
@@ -62,6 +70,7 @@ class Runner(QObject):
         if session.playing:
             session.pause()
         elif self._is_ready() or self.start():
+            self.shell.show_dock("preview")
             session.play()
 
     def step(self) -> None:
@@ -153,7 +162,24 @@ class Runner(QObject):
         return {self.workspace.path_of(each): each.tree for each in documents}
 
     def project(self) -> Project | None:
-        return self.workspace.project if self.workspace.folder else None
+        """None where its file says it all."""
+        return (
+            self.workspace.project if self.workspace.folder and self.workspace.project_file.modified else None
+        )
+
+    @property
+    def is_typing(self) -> bool:
+        in_text = isinstance(self.shell.focusWidget(), QPlainTextEdit | QLineEdit)
+        return in_text and time.monotonic() - self._edited_at < _TYPING_SECONDS
+
+    def _ride_out_slips(self, message: Message) -> None:
+        session = self.session
+        if message is session.halt and message["type"] == "error":
+            self._slip = message if session.running and self.is_typing else None
+        elif message["type"] == "reloaded" and self._slip is not None:
+            slip, self._slip = self._slip, None
+            if slip is session.halt and session.cursor is None:
+                session.play()
 
     def _current_setup(self) -> object:
         project = self.workspace.project
@@ -161,7 +187,12 @@ class Runner(QObject):
 
     def _on_edit(self, _document: Document, change: Change) -> None:
         if change.affects_behaviour:
+            self._edited_at = time.monotonic()
             self._schedule_edits()
+
+    def _on_project_edit(self) -> None:
+        self._project_edited = True
+        self._schedule_edits()
 
     def _schedule_edits(self, _document: Document | None = None) -> None:
         if self.session.client is not None and not self._edit_timer.isActive():
@@ -170,7 +201,8 @@ class Runner(QObject):
     def send_edits(self) -> None:
         self._edit_timer.stop()
         session = self.session
-        if session.mode is Mode.WORLD and session.client and self._setup != self._current_setup():
+        edited, self._project_edited = self._project_edited, False
+        if edited and session.mode is Mode.WORLD and session.client and self._setup != self._current_setup():
             playing = session.playing
             if not (self.has_world and self.start()):
                 self.stop()
@@ -270,6 +302,7 @@ class Runner(QObject):
         kind = message["type"]
         if not self.session.in_preview:
             return
+        self._ride_out_slips(message)
         if kind == "controls":
             self.controls = message["controls"]
             self._send_overlays()

@@ -113,6 +113,9 @@ class DebugSession(QObject):
         self.agent, self._recent = history.favourite if history else None, []
         if client:
             self._timer.start()
+        if self.in_preview:
+            # Ahead of the list of agents, or the first ticks would go untraced. Ids count from 1.
+            self.send("watch", agents=list(range(1, WATCH_ALL_UP_TO + 1)))
         self._renew(history or History())
         self.agent_chosen.emit()
 
@@ -268,7 +271,7 @@ class DebugSession(QObject):
         except BadMessage as error:
             self.tell(notices.garbled(str(error)))
             return
-        if kind in ("tick", "scene"):
+        if kind in ("tick", "scene", "layer"):
             return
         if kind == "state":
             frozen = message.get("frozen")

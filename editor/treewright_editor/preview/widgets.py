@@ -65,6 +65,8 @@ def action_button(action: QAction, with_text: bool = False) -> QToolButton:
     button.setDefaultAction(action)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if with_text:
+        # A button leaves out the text of an action of low priority.
+        action.setPriority(QAction.Priority.NormalPriority)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
 

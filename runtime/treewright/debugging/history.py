@@ -68,6 +68,9 @@ class History:
         self._bundles: dict[str, Bundle] = {}
         self._scenes: list[tuple[int, bytes]] = []
         self._scene_bytes = 0
+        # The shapes that many scenes share, packed, and the last frame to show each.
+        self._layers: dict[int, bytes] = {}
+        self._layers_needed: dict[int, int] = {}
         self._unpacked: tuple[bytes, Message] = (b"", {})
         self._taken = 0
         self._takers: dict[str, Callable[[History, Message], None]] = {
@@ -78,6 +81,7 @@ class History:
             "agent": History._take_snapshot,
             "tick": History._take_tick,
             "scene": History._take_scene,
+            "layer": History._take_layer,
         } | dict.fromkeys(("log", "break", "error"), History._take_note)
 
     def take(self, message: Message) -> None:
@@ -96,7 +100,8 @@ class History:
 
     @property
     def size(self) -> int:
-        return self._scene_bytes + sum(track.size for track in self.tracks.values())
+        layers = sum(map(len, self._layers.values()))
+        return self._scene_bytes + layers + sum(track.size for track in self.tracks.values())
 
     def chart_of(self, agent: int | None) -> Chart | None:
         """The version of its tree that an agent runs now."""
@@ -116,6 +121,14 @@ class History:
         if packed is not self._unpacked[0]:
             self._unpacked = (packed, marshal.loads(zlib.decompress(packed)))
         return self._unpacked[1]
+
+    def layer_ids(self) -> list[int]:
+        return list(self._layers)
+
+    def layer(self, layer_id: int) -> list[Json]:
+        """The shapes that a scene's `["layer", id]` stands for."""
+        shapes: list[Json] = marshal.loads(zlib.decompress(self._layers[layer_id]))
+        return shapes
 
     def _reach(self, message: Message) -> int:
         frame = int(message["frame"])
@@ -216,6 +229,14 @@ class History:
         self._scenes.append((frame, packed))
         self._scene_bytes += len(packed) + _SCENE_BYTES
         self._unpacked = (packed, message)
+        for shape in message["shapes"] if self._layers else ():
+            if shape[0] == "layer":
+                self._layers_needed[shape[1]] = frame
+
+    def _take_layer(self, message: Message) -> None:
+        if not isinstance(message["shapes"], list):
+            raise ValueError("its shapes are not a list")
+        self._layers[int(message["id"])] = zlib.compress(marshal.dumps(message["shapes"]), 1)
 
     def _take_note(self, message: Message) -> None:
         self.notes.append(message | {"frame": int(message.get("frame") or 0)})
@@ -260,6 +281,10 @@ class History:
         gone = max(0, bisect_left(self._scenes, frame, key=lambda scene: scene[0]) - 1)
         self._scene_bytes -= sum(len(packed) + _SCENE_BYTES for _, packed in self._scenes[:gone])
         del self._scenes[:gone]
+        for layer_id, needed in list(self._layers_needed.items()):
+            if needed < self._scenes[0][0]:
+                del self._layers_needed[layer_id]
+                self._layers.pop(layer_id, None)
         for agent, track in list(self.tracks.items()):
             track.forget_before(frame)
             if self.agents[agent].gone and track.latest is None:

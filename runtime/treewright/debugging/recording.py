@@ -101,6 +101,8 @@ def _messages(history: History) -> Iterator[Message]:
         "type": "agents",
         "added": [{"id": a.id, "name": a.name, "tree": a.tree, "revision": a.revision} for a in agents],
     }
+    for layer_id in history.layer_ids():
+        yield {"type": "layer", "id": layer_id, "shapes": history.layer(layer_id)}
     scenes = filter(None, map(history.scene_at, history.scene_frames()))
     ticks = (_ticks(history, agent, revisions) for agent in history.tracks)
     yield from merge(scenes, *ticks, key=lambda message: message["frame"])

@@ -60,6 +60,7 @@ class Track:
         self._recent_bytes = 0
         # Frames from one tick to the next: a world may let its agents think in turns.
         self._stride = 1
+        self._running = False
 
     @property
     def size(self) -> int:
@@ -158,7 +159,9 @@ class Track:
 
     def _extend_lane(self, tick: Tick, previous: Tick | None, live: Sequence[int]) -> None:
         chart = tick.chart
-        leaves = [index for index in live if index in chart.leaves] or _finished_action(tick)
+        running = [index for index in live if index in chart.leaves]
+        leaves = running or _finished_action(tick)
+        was_running, self._running = self._running, bool(running)
         span = self.spans[-1] if self.spans else None
         follows = False
         # Otherwise there were ticks in between that nobody watched.
@@ -173,7 +176,8 @@ class Track:
             span.ending = _ending(tick, old.index) or (
                 _ending(previous, span.leaves[0].index) if previous else ""
             )
-            if leaves and old.index in chart.leaves:
+            # An instant's action in the midst of a long one, such as a tap on the ball, is no change of mind.
+            if leaves and old.index in chart.leaves and was_running == self._running:
                 aborted = span.ending == "aborted"
                 self.flips.switched(chart, old.index, leaves[0], tick.step, tick.now, aborted)
         if leaves:
