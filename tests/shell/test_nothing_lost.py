@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import sys
 
 import pytest
@@ -220,3 +221,15 @@ def test_a_tree_opened_from_an_export_is_not_saved_over_it(shell, project):
     shell.dialogs.answers.append(project / "game")
     press("Ctrl+S")
     assert export.read_bytes() == before and name_on_disk(project / "game.bt.json") == "mine"
+
+
+def test_a_locked_file_does_not_stop_a_rename_from_reaching_the_others(shell, project, monkeypatch):
+    workspace, locked = shell.workspace, shell.document
+    other = workspace.document(shutil.copy(locked.path, project / "other.bt.json"))
+    monkeypatch.setattr(os, "access", lambda path, _mode: path != locked.path.resolve())
+    with workspace.step("Rename"):
+        workspace.move_tree(project / "parts" / "逃跑.bt.json", project / "flee.bt.json")
+        for user in (locked, other):
+            edits.set_field(user, "flee", "tree", "flee.bt.json")
+    assert "read-only" in last_message(shell) and workspace.unsaved() == [locked]
+    assert b'"flee.bt.json"' in other.path.read_bytes()

@@ -7,6 +7,7 @@ import errno
 import os
 import posixpath
 from collections.abc import Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from pathlib import Path
@@ -268,9 +269,22 @@ class Workspace:
         for document in self.loaded:
             document.state_changed.emit()
         self.files_changed.emit()
-        for target in self.unsaved():
-            if target not in unsaved_before:
-                self._save_target(target)
+        changed = [target for target in self.unsaved() if target not in unsaved_before]
+        # One that cannot be written stays unsaved, and does not hold up the others.
+        # Threads, because each write waits for the disk.
+        with ThreadPoolExecutor(max_workers=8) as pool:
+            writes = [
+                (each, pool.submit(save_tree, each.tree, each.path))
+                for each in changed
+                if isinstance(each, Document) and each.path and not self.disk.has_changed(each.path)
+            ]
+        for document, write in writes:
+            if write.exception() is None:
+                self._note_saved(document)
+        if self.project_file in changed:
+            self.save_project()
+        for _, write in writes:
+            write.result()
 
     def _on_state_changed(self, _document: Document | None) -> None:
         if not self.journal.is_announcing:
@@ -312,17 +326,20 @@ class Workspace:
             raise Refused(tr("{file} is open with unsaved changes.").format(file=target.name))
         is_new = not target.exists()
         save_tree(document.tree, target)
-        self.disk.note(target)
         if target != document.path:
             if other is not None and other is not document:
                 self.forget(other)
             self._adopt(target)
             document.path = target
             self._sync_overlay()
-        document.history.mark_saved()
-        document.state_changed.emit()
+        self._note_saved(document)
         if is_new:
             self.files_changed.emit()
+
+    def _note_saved(self, document: Document) -> None:
+        self.disk.note(self.path_of(document))
+        document.history.mark_saved()
+        document.state_changed.emit()
         self.saved.emit(document)
 
     def save_project(self) -> None:
@@ -334,13 +351,10 @@ class Workspace:
     def save_all(self) -> None:
         """Saves all that has a file."""
         for target in self.unsaved():
-            self._save_target(target)
-
-    def _save_target(self, target: Document | ProjectFile) -> None:
-        if isinstance(target, ProjectFile):
-            self.save_project()
-        elif target.path is not None:
-            self.save(target)
+            if isinstance(target, ProjectFile):
+                self.save_project()
+            elif target.path is not None:
+                self.save(target)
 
     def reload(self, document: Document) -> None:
         """Takes what the file now holds, as a step that can be undone."""

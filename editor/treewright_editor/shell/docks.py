@@ -23,8 +23,9 @@ _AREAS: dict[str, tuple[Qt.DockWidgetArea, str, Qt.Orientation]] = {
 }
 # Each column's share of the window's width, and its least and greatest width.
 _WIDTHS = {"left": (0.11, 190, 260), "beside": (0.235, 360, 720), "right": (0.175, 310, 420)}
-# In a narrower window four columns would leave no canvas, so the two on the right share one.
+# In a narrower window four columns would leave no canvas, so these areas join others.
 _ROOM_FOR_FOUR_COLUMNS = 1500
+_WHEN_NARROW = {"right": "beside", "right_lower": "bottom"}
 # Shares of the window's height.
 _HEIGHTS = {"left": 0.56, "left_lower": 0.34, "right": 0.6, "right_lower": 0.3, "bottom": 0.21}
 
@@ -134,8 +135,10 @@ class Docks:
     def _place(self) -> dict[str, Dock]:
         """Returns the dock that is in front in each area."""
         window = self._window
-        shared = {"right": "beside"} if window.width() < _ROOM_FOR_FOUR_COLUMNS else {}
-        areas = {name: shared.get(area, area) for name, (area, _) in self._defaults.items()}
+        shared = _WHEN_NARROW if window.width() < _ROOM_FOR_FOUR_COLUMNS else {}
+        # The blackboard's group never goes before the panels whose area it joins.
+        defaults = dict(sorted(self._defaults.items(), key=lambda entry: entry[1][0] == "right_lower"))
+        areas = {name: shared.get(area, area) for name, (area, _) in defaults.items()}
         for dock in self._docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)
@@ -143,7 +146,7 @@ class Docks:
         firsts = {area: docks[0] for area, docks in by_area.items() if docks}
         for area, first in firsts.items():
             side, neighbour, orientation = _AREAS[area]
-            if (neighbour := shared.get(neighbour, neighbour)) in firsts:
+            if neighbour in firsts:
                 window.splitDockWidget(firsts[neighbour], first, orientation)
             else:
                 window.addDockWidget(side, first)
@@ -151,7 +154,7 @@ class Docks:
             for dock in by_area[area][1:]:
                 window.tabifyDockWidget(first, dock)
         fronts: dict[str, Dock] = {}
-        for name, (_, visible) in self._defaults.items():
+        for name, (_, visible) in defaults.items():
             self._docks[name].setVisible(visible)
             if visible:
                 fronts.setdefault(areas[name], self._docks[name]).raise_()
@@ -164,8 +167,6 @@ class Docks:
             for area, (share, least, most) in _WIDTHS.items()
         }
         heights = {area: round(share * window.height()) for area, share in _HEIGHTS.items()}
-        if "right" not in fronts:
-            heights["beside"] = heights["right"]
         for sizes, orientation in ((widths, _ACROSS), (heights, _DOWN)):
             sized = [area for area in sizes if area in fronts]
             window.resizeDocks([fronts[area] for area in sized], [sizes[area] for area in sized], orientation)

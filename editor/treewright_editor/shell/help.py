@@ -30,7 +30,19 @@ if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
 
 KEYS_PAGE = "keys"
-_FIRST_PAGES = ("tutorial.md", "editor.md", "canvas.md", "panels.md", "nodes.md", "scripts.md")
+# What a designer needs comes first; the other pages follow by name.
+_FIRST_PAGES = (
+    "tutorial",
+    "editor",
+    "canvas",
+    "panels",
+    "debugging",
+    "nodes",
+    "scripts",
+    "arena",
+    "soccer",
+    "games",
+)
 
 
 def manual_folder() -> Path:
@@ -41,7 +53,7 @@ def manual_folder() -> Path:
 
 def _pages() -> dict[str, str]:
     paths = sorted(
-        manual_folder().glob("*.md"), key=lambda path: ([*_FIRST_PAGES, path.name].index(path.name), path)
+        manual_folder().glob("*.md"), key=lambda path: ([*_FIRST_PAGES, path.stem].index(path.stem), path)
     )
     return {path.name: path.read_text(encoding="utf-8") for path in paths}
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
+from PySide6.QtGui import QGuiApplication
 
 from treewright_editor import i18n
 
@@ -13,6 +14,8 @@ FOLDER = Path(__file__).parent
 CONTEXT = "Treewright"
 # Each language under its own name.
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+# On a system in another language, the fallback font may draw Chinese with Japanese shapes.
+_FONTS = {"zh_CN": ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"]}
 
 _installed: list[QTranslator] = []
 
@@ -24,11 +27,15 @@ def effective(language: str) -> str:
     return "zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en"
 
 
-def install(app: QCoreApplication, language: str) -> None:
+def install(app: QGuiApplication, language: str) -> None:
     """Windows made from now on speak this language."""
     while _installed:
         app.removeTranslator(_installed.pop())
     language = effective(language)
+    if language in _FONTS:
+        font = app.font()
+        font.setFamilies([font.family(), *_FONTS[language]])
+        app.setFont(font)
     qt_own = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)) / f"qtbase_{language}.qm"
     for path in [qt_own, *sorted(FOLDER.glob(f"*_{language}.qm"))] if language != "en" else []:
         translator = QTranslator(app)

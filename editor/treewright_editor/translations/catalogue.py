@@ -27,10 +27,12 @@ def _node_type_texts() -> Iterator[str]:
 def _world_texts() -> Iterator[str]:
     from treewright.simulation import Simulation
     from treewright_samples import arena, soccer
+    from treewright_samples.arena import drawing
 
     for info in (arena.INFO, soccer.INFO):
         yield from (info.title, info.doc)
         yield from (control.label for control in Simulation(info.sample).world.controls())
+    yield from (drawing.YOU_STEER, drawing.KEYS_HINT)
 
 
 def _explanations() -> Iterator[str]:
@@ -39,8 +41,26 @@ def _explanations() -> Iterator[str]:
     yield from TEMPLATES.values()
 
 
+def _import_reports() -> Iterator[str]:
+    from treewright.importers.wording import Look
+
+    yield from map(str, Look)
+
+
+def _differences() -> Iterator[str]:
+    from treewright.merging import wording
+
+    yield from _literals(Path(wording.__file__))
+
+
 # Text that the editor shows but that is defined in the layers below it, by area.
-_FROM_BELOW = {"nodes": _node_type_texts, "worlds": _world_texts, "debugger": _explanations}
+_FROM_BELOW = {
+    "nodes": _node_type_texts,
+    "worlds": _world_texts,
+    "debugger": _explanations,
+    "importing": _import_reports,
+    "comparing": _differences,
+}
 
 
 def _literals(source: Path) -> Iterator[str]:
