@@ -60,7 +60,8 @@ class Timeline(QWidget):
         self._colours: dict[str, str] = {}
         self._font = self.font()
         self._font.setPointSizeF(self._font.pointSizeF() * 0.85)
-        self._gutter = 14 + max(self.fontMetrics().horizontalAdvance(tr(name)) for name, _ in _MARKS.values())
+        names = [tr("Running"), *(tr(name) for name, _ in _MARKS.values())]
+        self._gutter = 14 + max(map(self.fontMetrics().horizontalAdvance, names))
         self._repaint = QTimer(self, singleShot=True, interval=_REPAINT_MILLISECONDS)
         self._repaint.timeout.connect(self.update)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -26,6 +26,7 @@ class DryRun(QWidget):
         self._session = runner.session
         self.values = ValueTable(tr("The owner"))
         self.values.setColumnWidth(0, 160)
+        self.values.itemClicked.connect(lambda item: self.values.editItem(item, 1))
         self.values.edited.connect(self._set_value)
         self.new_field = QLineEdit(placeholderText=tr("Add a field, such as hp = 20"))
         self.new_field.returnPressed.connect(self._add_field)

@@ -51,7 +51,8 @@ def from_message(message: Message, history: History) -> Notice:
         return Notice(text, "breakpoint", "halt", _place(message | {"file": message.get("tree")}))
     if kind == "error":
         text = text.partition("\nstack traceback")[0]
-        return Notice(f"{who}: {text}" if who else text, "error", "halt", _place(message))
+        named = not who or text.startswith(f"{who}: ")
+        return Notice(text if named else f"{who}: {text}", "error", "halt", _place(message))
     problems = message.get("problems")
     first = problems[0] if isinstance(problems, list) and problems and isinstance(problems[0], dict) else {}
     if kind == "rejected":
