@@ -65,7 +65,7 @@ def test_tab_goes_down_the_page(desk):
 def test_numbers_keep_their_kind_and_refuse_rubbish(desk):
     desk.inspect("wait")
     line = desk.argument("seconds").active.line
-    for typed, stored in (("2", 2), ("0,5", 0.5), ("１。５", 1.5)):
+    for typed, stored in (("2", 2), ("1" + "0" * 20, 1e20), ("0,5", 0.5), ("１。５", 1.5)):
         fill(line, typed)
         assert repr(desk.node("wait").args["seconds"]) == repr(stored)
     fill(line, "soon")
@@ -76,6 +76,17 @@ def test_numbers_keep_their_kind_and_refuse_rubbish(desk):
     click(desk.argument("power").active.line)
     press("Up", "Up", "Up", "Up")
     assert desk.node("cast").args == {"power": 3}
+
+
+def test_rubbish_is_dropped_when_the_selection_moves_on(desk):
+    builder = desk.inspect("wait")["precondition"].builder
+    click(builder.add_button)
+    for field in (builder.rows[0].operand.combo.lineEdit(), desk.argument("seconds").active.line):
+        desk.inspect("wait")
+        fill(field, "soon")
+        desk.inspect("cast")
+    assert (desk.node("wait").args, desk.node("wait").precondition) == ({"seconds": 1}, "self.hp < 0")
+    assert (desk.node("cast").args, desk.node("cast").precondition) == ({}, "")
 
 
 def test_choices_checks_and_resetting(desk):

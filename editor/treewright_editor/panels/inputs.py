@@ -79,7 +79,7 @@ class NameInput(TextInput):
         pass
 
     def finish(self) -> None:
-        if self.line.isModified():
+        if self.line.isModified() and self.has_value:
             self.line.setModified(False)
             name, before = self.line.text().strip(), self.value
             # Whoever takes the new name shows it; if it is refused, the old one stands.
@@ -91,7 +91,7 @@ class NameInput(TextInput):
         if isinstance(event, QKeyEvent) and self.line.isModified():
             keys = QKeySequence.StandardKey
             if event.key() == Qt.Key.Key_Escape:
-                self.display(self.value)
+                self.revert()
             elif any(map(event.matches, (keys.Save, keys.Close, keys.Quit, keys.NextChild, keys.New))):
                 self.finish()
             return False
@@ -136,13 +136,15 @@ class NumberInput(TextInput):
 
     def _drop_rubbish(self) -> None:
         if self.line.hint:
-            self.display(self.value)
+            self.revert()
 
 
 def parse_number(text: str) -> int | float | None:
     text = plain_digits(text)
     try:
         number = int(text) if re.fullmatch(r"[-+]?\d+", text) else float(text)
+        # Lua has no whole numbers past 64 bits.
+        number = number if -(2**63) <= number < 2**63 else float(number)
         return number if math.isfinite(number) else None
     except (ValueError, OverflowError):
         return None

@@ -79,7 +79,7 @@ class OperandInput(Input):
 
     def _drop_rubbish(self) -> None:
         if self.wants_number and number_to_lua(self.combo.currentText()) is None:
-            self.display(self.value)
+            self.revert()
 
     def suggest(self, values: list[str]) -> None:
         if values != self._suggestions and not self.combo.hasFocus():
@@ -143,8 +143,7 @@ class RowInput(Input):
             if line := self.subject.lineEdit():
                 line.editingFinished.connect(self._type_subject, Qt.ConnectionType.UniqueConnection)
             fill_with_subjects(self.subject, [*self._offered.values()])
-            if isinstance(self.value, Row):
-                self.display(self.value)
+            self.revert()
 
     def display(self, value: Row) -> None:
         known = self._offered.get(value.subject)
@@ -211,6 +210,8 @@ class RowInput(Input):
         self._pick(row)
 
     def _type_subject(self) -> None:
+        if not self.has_value:
+            return
         text = self.subject.currentText().strip()
         if (listed := self.subject.findText(text)) >= 0:
             self.subject.setCurrentIndex(listed)

@@ -60,6 +60,16 @@ class Input(QWidget):
     def display(self, value: Any) -> None:
         raise NotImplementedError
 
+    @property
+    def has_value(self) -> bool:
+        """False after `forget`, when a field may yet be told that it has lost the focus."""
+        return self.value is not _NOTHING
+
+    def revert(self) -> None:
+        """Drops what was typed and not reported."""
+        if self.has_value:
+            self.display(self.value)
+
     def inner(self) -> list[Input]:
         """The inputs that this one is made of."""
         return []
