@@ -67,3 +67,26 @@ def test_a_stretch_with_events_requests_and_values_set_by_hand(tmp_path, exact):
     assert failures(path) == []
     change(tree, "'answer', bb.call", "'answer', 0")
     assert 'request "answer" with "谁"' in failures(path)[0]
+
+
+def test_a_games_stretch_with_two_answers_objects_and_a_value_that_a_leaf_puts_back(tmp_path):
+    stubs = """
+        local team = setmetatable({ size = 2 }, { __tostring = function() return "Red" end })
+        return { owner = { team = team, far = function(_, n) return n > 1 end, go = function() end } }
+    """
+    (tmp_path / "stubs.lua").write_text(stubs, encoding="utf-8")
+    write_project(tmp_path, stubs="stubs.lua")
+    test = "bb.called and self.team.size == 2 and self:far(2) and not self:far(1)"
+    go = action("self:go() bb.called = false", "go", precondition=test)
+    idle = action("return RUNNING", "idle", precondition="now > 0.1 and self.team")
+    root = {"type": "selector", "children": [go, idle]}
+    driven = Driven(
+        write_tree(tmp_path, root, blackboard={"called": False}, handlers={"call": "bb.called = true"})
+    )
+    for _ in range(2):
+        driven.send("send", agent=1, name="call")
+        driven.send("step", count=5)
+    path = saved(driven, tmp_path, 1, 10, exact=False)
+    write_project(tmp_path)
+    assert sum("Go" in step.expect.runs for step in read_scenario(path).steps) == 2
+    assert failures(path) == []

@@ -112,11 +112,13 @@ def _imitated(ticks: Sequence[Tick]) -> Scenario:
     for number, tick in enumerate(ticks, 1):
         step = Step(number, events=[_named(name, None if it is True else it) for name, it in tick.events])
         step.blackboard = _exact_changes(blackboard, tick.blackboard_before)
-        blackboard = tick.blackboard_before
+        blackboard = tick.blackboard_before | _passing_values(tick)
         if tick.dt != dt:
             step.dt = dt = tick.dt
-        for (part, key), value in dict(_inputs(tick)).items():
+        for (part, key), value in sorted(dict(_inputs(tick)).items()):
             if key not in known[part] or known[part][key] != value:
+                # A new table has none of the old one's fields.
+                known[part] = {path: it for path, it in known[part].items() if not path.startswith(key + ".")}
                 known[part][key] = getattr(step, part)[key] = value
         if stretches and step == Step(number) and tick.leaves == stretches[-1][-1].leaves:
             scenario.steps[-1].until = number
@@ -130,8 +132,15 @@ def _imitated(ticks: Sequence[Tick]) -> Scenario:
     return scenario
 
 
+def _passing_values(tick: Tick) -> Values:
+    """Blackboard values that the tick read, but did not leave."""
+    reads = ((text[3:], it) for kind, _, text, it in tick.rows if kind == "read" and text.startswith("bb."))
+    return {key: it for key, it in reads if key.isidentifier() and it != tick.blackboard.get(key)}
+
+
 def _inputs(tick: Tick) -> Iterator[tuple[tuple[str, str], Json]]:
     """What the tick learned from the game: by a step's part and key, the value."""
+    answers: dict[str, list[Json]] = {}
     for kind, _, text, value in tick.rows:
         if kind != "read":
             continue
@@ -139,14 +148,20 @@ def _inputs(tick: Tick) -> Iterator[tuple[tuple[str, str], Json]]:
         if field := _FIELD.fullmatch(text):
             yield ("owner" if field[1] == "self" else "shared", field[2]), value
         elif call := _CALL.fullmatch(text):
-            yield ("outcomes", METHOD + call[1]), value
+            answers.setdefault(METHOD + call[1], []).append(value)
+    for method, values in answers.items():
+        in_turn = [False if value is None else value for value in values]
+        yield (
+            ("outcomes", method),
+            values[0] if values.count(values[0]) == len(values) else {"in_turn": in_turn},
+        )
     for number, visit in tick.course.visits.items():
         if visit.result and not _is_refused(visit) and _needs_game(tick.chart, tick.chart[number]):
             yield ("outcomes", LEAF + tick.chart[number].id), visit.result
 
 
 def _needs_game(chart: Chart, node: ChartNode) -> bool:
-    if node.children or node.type in ("condition", "wait"):
+    if node.children or node.type == "condition":
         return False
     if node.node_type is None or not node.node_type.builtin:
         return True

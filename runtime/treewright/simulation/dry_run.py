@@ -23,12 +23,18 @@ _BLANKS = {"number": 0, "integer": 0, "boolean": False, "string": ""}
 _METHOD = "self:"
 _STAND_INS = """
 local _, outcomes, called = ...
-local make = {}
+local make, turns = {}, {}
 
+function make.new_tick() turns = {} end
+
+-- The outcome { in_turn = list } answers a tick's calls one by one, and any further ones with its last.
 function make.method(name)
   return function(_, ...)
     called(name, ...)
-    return outcomes["self:" .. name]
+    local outcome = outcomes["self:" .. name]
+    if type(outcome) ~= "table" or type(outcome.in_turn) ~= "table" then return outcome end
+    turns[name] = math.min((turns[name] or 0) + 1, #outcome.in_turn)
+    return outcome.in_turn[turns[name]]
   end
 end
 
@@ -149,6 +155,7 @@ class DryRun(World):
         self._said.append(f"self:{name}({', '.join(show(convert(it)) for it in arguments)}) has no stub")
 
     def step(self) -> None:
+        self._make["new_tick"]()
         status = self.actor.tick(self.step_seconds)
         self._statuses[status] += 1
         for name, data in self.actor.requests():
