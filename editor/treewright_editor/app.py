@@ -41,11 +41,11 @@ def launch(path: Path | None = None) -> int:
     gc.disable()
     if not display.load_qt():
         return 1
-    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from treewright_editor import icons, theme, translations
     from treewright_editor.shell import guard
+    from treewright_editor.shell.background import after_first_paint
     from treewright_editor.shell.settings import open_settings
 
     with display.explaining_failure():
@@ -62,8 +62,11 @@ def launch(path: Path | None = None) -> int:
     theme.set_mode(str(settings.value("theme", "system")))
     sys.excepthook = guard.hook(guard.show_unexpected)
     shell = create_window()
+    if path is not None:
+        # Or the welcome page would flash by.
+        shell.centralWidget().hide()
     shell.show()
     gc.freeze()
     gc.enable()
-    QTimer.singleShot(0, shell, lambda: shell.start(path))
+    after_first_paint(shell, lambda: shell.start(path))
     return app.exec()

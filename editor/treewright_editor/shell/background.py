@@ -1,4 +1,4 @@
-"""Slow work, one job at a time, off the window's thread."""
+"""Slow work that must not hold up the window: off its thread, or after it has appeared."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 T = TypeVar("T")
 
@@ -35,3 +36,20 @@ class Background(QObject):
         while self._jobs and self._jobs[0][0].done():
             job, then = self._jobs.popleft()
             then(job)
+
+
+class _FirstPaint(QTimer):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            watched.removeEventFilter(self)
+            self.start(0)
+        return False
+
+
+def after_first_paint(window: QWidget, work: Callable[[], object]) -> None:
+    """Or after a second, for a window that starts minimised or on another desktop."""
+    timer = _FirstPaint(window, singleShot=True)
+    timer.timeout.connect(lambda: window.removeEventFilter(timer))
+    timer.timeout.connect(work)
+    window.installEventFilter(timer)
+    timer.start(1000)

@@ -120,6 +120,7 @@ class Shell(QMainWindow):
 
     def start(self, path: Path | None) -> None:
         """What follows the first showing of the first window."""
+        self._centre.show()
         self.recovery.offer()
         if path is not None:
             shell = (

@@ -16,7 +16,7 @@ def main() -> int:
     parser.add_argument("--language", default="zh_CN")
     parser.add_argument("--fill", type=Path, metavar="FILE", help="a JSON object of new translations")
     args = parser.parse_args()
-    given = json.loads(args.fill.read_text(encoding="utf-8")) if args.fill else {}
+    given = json.loads(args.fill.read_bytes()) if args.fill else {}
     # A text has one translation, whichever area shows it.
     elsewhere: dict[str, str] = {}
     for path in sorted(FOLDER.glob(f"*_{args.language}.ts")):
