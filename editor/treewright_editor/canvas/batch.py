@@ -22,6 +22,8 @@ class Chunk:
 
     cards: Sequence[Card]
     bounds: Box
+    # Children of these cards whose wires are curves, as they are not beyond their parents.
+    strays: list[Card] | None = None
     # What the painter has prepared for drawing these cards in a few calls.
     prepared: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -45,36 +47,65 @@ def wire_points(
     return [start, (start[0], bus), (end[0], bus), end]
 
 
+def _ancestors(card: Card) -> Iterator[Card]:
+    while card.parent is not None:
+        card = card.parent
+        yield card
+
+
+def _chunk(cards: Sequence[Card]) -> Chunk:
+    """In run order, only the ancestors of a chunk's two ends have wires that cross its edge."""
+    across, along = [card.u for card in cards], [card.v for card in cards]
+    along += [card.v for card in _ancestors(cards[0])]
+    for card in {cards[-1], *_ancestors(cards[-1])}.intersection(cards):
+        across += [child.u for child in card.children]
+        along += [child.v for child in card.children]
+    return Chunk(cards, Box(min(across), min(along), max(across), max(along)).grown(_REACH))
+
+
 class Batch:
     """A packed R-tree of two levels, which is quick to build anew after each edit.
 
     It holds either the cards at rest or those that are being dragged, and only the wires among them.
     """
 
-    def __init__(self, cards: Sequence[Card]) -> None:
+    def __init__(self, cards: Sequence[Card], chunks: list[Chunk] | None = None) -> None:
+        """The cards are in run order."""
         self.cards = cards
-        # Cards whose wires are curves, because they are not beyond their parents.
-        self.strays: list[Card] = []
-        self.chunks = [self._chunk(cards[at : at + _CHUNK]) for at in range(0, len(cards), _CHUNK)]
-        self.bounds = union(chunk.bounds for chunk in self.chunks) if cards else Box(0, 0, 0, 0)
+        if chunks is None:
+            chunks = [_chunk(cards[at : at + _CHUNK]) for at in range(0, len(cards), _CHUNK)]
+        self.chunks = chunks
+        # For each parent whose bus has been laid, the children that are not on it.
+        self._strays: dict[Card, list[Card]] = {}
+        self.bounds = union(chunk.bounds for chunk in chunks) if cards else Box(0, 0, 0, 0)
 
-    def _chunk(self, cards: Sequence[Card]) -> Chunk:
-        across = [card.u for card in cards]
-        along = [card.v for card in cards]
-        for card in cards:
-            if card.children:
-                self._lay_bus(card)
-                if card.bus:
-                    along.append(card.bus[0])
-                    across += card.bus[1:]
-            else:
+    def without_lifted(self, touched: set[Card]) -> Batch:
+        """Keeps the chunks that hold none of `touched`, with all that was prepared for them."""
+        chunks = []
+        for chunk in self.chunks:
+            if touched.isdisjoint(chunk.cards):
+                chunks.append(chunk)
+            elif resting := [card for card in chunk.cards if not card.lifted]:
+                chunks.append(_chunk(resting))
+        return Batch([card for chunk in chunks for card in chunk.cards], chunks)
+
+    def overflows(self, box: Box) -> bool:
+        """A quick test: true only if some card is surely not within the box."""
+        u0, v0, u1, v1 = self.bounds.grown(-_REACH)
+        return bool(self.cards) and not (box.holds(u0, v0) and box.holds(u1, v1))
+
+    def _wire_up(self, chunk: Chunk) -> None:
+        """Buses are laid when a chunk is first looked at, which most are not between two edits."""
+        first = chunk.cards[0]
+        for card in (*(each for each in _ancestors(first) if each.lifted is first.lifted), *chunk.cards):
+            if not card.children:
                 card.bus = None
-        # A wire drops from its parent's bus, which may belong to an earlier chunk.
-        along += [parent.bus[0] for parent in {card.parent for card in cards} if parent and parent.bus]
-        return Chunk(cards, Box(min(across), min(along), max(across), max(along)).grown(_REACH))
+            elif card not in self._strays:
+                self._lay_bus(card)
+        chunk.strays = [child for card in chunk.cards for child in self._strays.get(card, ())]
 
     def _lay_bus(self, card: Card) -> None:
-        card.bus = None
+        card.bus, self._strays[card] = None, []
         if card.is_machine:
             return
         start = card.v + card.hv
@@ -84,7 +115,7 @@ class Batch:
             if child.lifted is card.lifted:
                 end = child.v - child.hv
                 if end - start < _LEAST_GAP:
-                    self.strays.append(child)
+                    self._strays[card].append(child)
                     continue
                 if nearest is None or end < nearest:
                     nearest = end
@@ -96,7 +127,15 @@ class Batch:
             card.bus = (max(nearest - BUS_GAP, (start + nearest) / 2), low, high)
 
     def chunks_in(self, box: Box) -> list[Chunk]:
-        return [chunk for chunk in self.chunks if chunk.bounds.meets(box)]
+        found = [chunk for chunk in self.chunks if chunk.bounds.meets(box)]
+        for chunk in found:
+            if chunk.strays is None:
+                self._wire_up(chunk)
+        return found
+
+    def strays_in(self, box: Box) -> list[Card]:
+        """The cards whose wires are curves that may be in the box."""
+        return [card for chunk in self.chunks_in(box) for card in chunk.strays or ()]
 
     def cards_in(self, box: Box) -> list[Card]:
         """In painting order."""

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 from typing import Any
 
 from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua, Node
@@ -57,7 +58,7 @@ def _rank(query: str, entry: Entry) -> int | None:
         any(name.startswith(query) for name in names),
         any(f" {query}" in name for name in names),
         any(query == "".join(word[0] for word in name.split()) for name in names),
-        any(query in name for name in names),
+        len(query) > 2 * query.isascii() and any(query in name for name in names),
     )
     return tests.index(True) if True in tests else None
 
@@ -89,8 +90,8 @@ def _filled(entry: Entry, rest: str) -> Entry:
     fields: dict[str, Any] = {"name": rest}
     if node_type.name == "condition":
         fields = {"test": rest}
-    elif names:
-        given = dict(zip(names, rest.split(maxsplit=len(names) - 1), strict=False))
+    for order in permutations(names[:3]) if names else ():
+        given = dict(zip(order, rest.split(maxsplit=len(order) - 1), strict=False))
         args = {name: _value(text, node_type.args[name]) for name, text in given.items()}
         if None not in args.values():
             detail = ", ".join(f"{name} {text}" for name, text in given.items())

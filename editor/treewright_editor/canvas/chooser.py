@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -39,7 +39,7 @@ class Chooser(Prompt):
     def __init__(
         self,
         over: QWidget,
-        corner: QPointF,
+        place: QPointF | QRectF,
         heading: str,
         search: Callable[[str], list[Option]],
         typed: str = "",
@@ -70,10 +70,15 @@ class Chooser(Prompt):
         self.field.textChanged.connect(self._filter)
         self.list.currentItemChanged.connect(self._explain)
         self.list.itemClicked.connect(lambda: self._accept(False))
-        self._filter(typed)
-        wanted = QSize(max(340, 22 * line), (_ROWS + 4) * (line + 9))
+        self.list.setMinimumHeight(line + 8)
+        wanted = QSize(max(300, 20 * line), (_ROWS + 4) * (line + 9))
         self.resize(wanted.boundedTo(over.size() - QSize(8, 8)))
-        self.put_at(corner)
+        if isinstance(place, QRectF):
+            self.put_beside(place)
+        else:
+            self.put_at(place)
+        self._full_height = self.height()
+        self._filter(typed)
         self.begin(self.field)
 
     def take_key(self, event: QKeyEvent) -> bool:
@@ -95,6 +100,8 @@ class Chooser(Prompt):
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.list.setCurrentIndex(self.list.model().index(0, 0))
         self._explain()
+        spare = max(_ROWS - max(len(self.options), 1), 0) * (self.fontMetrics().height() + 8)
+        self.resize(self.width(), self._full_height - spare)
 
     def _current(self) -> Option | None:
         return self.options[max(self.list.currentIndex().row(), 0)] if self.options else None

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QDockWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
@@ -338,6 +339,16 @@ def _viewing(shell: Shell) -> None:
             render_tree(document.tree, document.project, path, Marks(), theme.is_dark())
             shell.notify(tr("Wrote {file}").format(file=path.name))
 
+    def toggle_panels(view: CanvasView) -> None:
+        if all(dock.isHidden() for dock in shell.findChildren(QDockWidget)):
+            shell.docks.bring_back()
+        else:
+            shell.docks.put_away()
+        view.setFocus()
+
+    _Registrar(shell, "view", "panels", "window")(
+        "canvas.alone", tr("Hide or show all panels"), toggle_panels, "F12"
+    )
     add = _Registrar(shell, "view", "zoom", "window")
     add("canvas.zoom_in", tr("Zoom in"), partial(zoom, ZOOM_STEP), ("Ctrl+=", "Ctrl++"), icon="zoom_in")
     add("canvas.zoom_out", tr("Zoom out"), partial(zoom, 1 / ZOOM_STEP), "Ctrl+-", icon="zoom_out")

@@ -19,7 +19,7 @@ from treewright_editor import theme
 from treewright_editor.canvas import text
 from treewright_editor.canvas.marks import Marks
 from treewright_editor.canvas.renderer import Renderer
-from treewright_editor.canvas.scene import Scene
+from treewright_editor.canvas.scene import FURTHEST, Scene
 from treewright_editor.document import Document
 
 SUFFIXES = (".png", ".svg")
@@ -40,7 +40,10 @@ def render_tree(
         headless = os.name == "posix" and os.uname().sysname != "Darwin"
         QApplication(["treewright", *(["-platform", "offscreen"] if headless else [])])
     renderer = Renderer(Scene(Document(tree, project=project)), marks or Marks())
-    area = QRectF(renderer.scene.bounds.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toAlignedRect())
+    bounds = renderer.scene.bounds
+    if max(-bounds.left(), -bounds.top(), bounds.right(), bounds.bottom()) > 2 * FURTHEST:
+        raise TreeError("the layout has a frame or note too far out to be drawn; use --tidy")
+    area = QRectF(bounds.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toAlignedRect())
     buffer = QBuffer()
     with theme.drawing_in(dark):
         if path.suffix.lower() == ".svg":

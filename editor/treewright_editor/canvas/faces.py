@@ -89,6 +89,8 @@ def _words(node: Node, node_type: NodeType) -> tuple[str, str, bool]:
     caption = tr(template) if node_type.builtin else template
     if "{" in template or node.type in ENDLESS_CAPTIONS:
         caption = node_type.caption_for(node, caption)
+        if not node.name:
+            caption = caption[:1].upper() + caption[1:]
         return (node.name, caption, False) if node.name else (caption, kind, False)
     if node_type.builtin and "reactive" in node.args:
         caption = tr("{kind}, reactive") if node.args["reactive"] else tr("{kind}, resuming")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from string import Template
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
@@ -42,6 +42,21 @@ class Floating(QFrame):
         x = min(round(corner.x()), self.over.width() - self.width() - 4)
         y = min(round(corner.y()), self.over.height() - self.height() - 4)
         self.move(max(x, 4), max(y, 4))
+
+    def put_beside(self, rect: QRectF) -> None:
+        """On the side where it covers least of `rect`."""
+        below, right = rect.bottomLeft() + QPointF(0, 16), rect.topRight() + QPointF(28, -8)
+        left, above = (
+            rect.topLeft() - QPointF(self.width() + 28, 8),
+            rect.topLeft() - QPointF(0, self.height() + 16),
+        )
+
+        def covered(corner: QPointF) -> float:
+            self.put_at(corner)
+            shared = rect.adjusted(-8, -8, 8, 8).intersected(QRectF(self.geometry()))
+            return shared.width() * shared.height()
+
+        self.put_at(min((below, right, left, above), key=covered))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # A key that the field had no use for must not go on to edit the tree.

@@ -134,6 +134,8 @@ class Moving(Gesture):
         self.view.renderer.frame_rects = {key: rect.translated(offset) for key, rect in self._frames.items()}
         linking = self._may_link and self._reorders
         self.target = targets.for_moved(scene, scene.axes.of(point), self._tops) if linking else Target()
+        # Over a target the branch fades, to leave the target in sight.
+        self.view.renderer.lifted_opacity = 0.9 if self.target.is_free else 0.5
         passing = self.target.is_free and self._reorders and len(self._tops) == 1
         self._passed = self.view.editing.passing(self._tops[0]) if passing else None
 

@@ -80,7 +80,7 @@ def wire_at(scene: Scene, at: Point, slack: float) -> Card | None:
     for parent in scene.batch.buses_in(near.grown(slack)):
         if len(parent.children) == 1 and hangs_on_bus(parent.children[0]):
             distances[parent.children[0]] = distance_to(wire_points(parent.children[0]), *at)
-    for card in scene.batch.strays:
+    for card in scene.batch.strays_in(near):
         path = wire_path(wire_points(card), scene.axes)
         if path.controlPointRect().intersects(scene.axes.rect(near)):
             samples = [scene.axes.of(path.pointAtPercent(step / 16)) for step in range(17)]

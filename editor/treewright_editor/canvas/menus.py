@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 # A bar stands for a separator.
 _FOR_NODES = """node.add node.add_after node.wrap node.change_type | node.rename node.precondition
-    node.disable node.fold | state.transition state.first state.final | edit.cut edit.copy edit.paste edit.duplicate
-    edit.delete node.dissolve node.detach | tree.open_subtree tree.inline tree.extract canvas.frame
-    canvas.tidy_branch"""
+    node.disable node.fold | state.transition state.first state.final | edit.cut edit.copy edit.paste
+    edit.duplicate edit.delete node.dissolve node.detach | tree.open_subtree tree.inline tree.extract
+    canvas.frame canvas.tidy_branch"""
 _FOR_TRANSITIONS = "node.open node.rename | node.earlier node.later | edit.delete"
 _FOR_FRAMES = "node.rename | edit.cut edit.copy edit.duplicate edit.delete"
 _FOR_NOTHING = """node.add canvas.note canvas.frame edit.paste | edit.select_all canvas.unfold_all

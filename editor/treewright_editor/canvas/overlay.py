@@ -113,7 +113,7 @@ def paint_hover(painter: QPainter, scene: Scene, hit: Hit, zoom: float, read_onl
         signs = {
             Part.PORT: "add",
             Part.FOLD: "up" if down else "left",
-            Part.EXIT: "sequence" if down else "down",
+            Part.EXIT: "transition",
         }
         for part, centre in handles(card, zoom, read_only).items():
             if not (part is Part.FOLD and card.hidden):

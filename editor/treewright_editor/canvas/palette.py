@@ -114,7 +114,11 @@ class Palette(QWidget):
         query, scrolled = self.field.text().strip(), self.list.verticalScrollBar().value()
         self.list.clear()
         headings: dict[str, QTreeWidgetItem] = {}
-        for entry in catalogue.matching(query, catalogue.entries(self._project())):
+        among = catalogue.entries(self._project())
+        controls = among[0].category
+        # A project's own types are used most, so they come straight after the controls.
+        among.sort(key=lambda entry: (entry.category != controls, entry.node_type.builtin))
+        for entry in catalogue.matching(query, among):
             if not query and entry.category not in headings:
                 headings[entry.category] = self._heading(entry.category)
             parent = self.list.invisibleRootItem() if query else headings[entry.category]

@@ -15,10 +15,12 @@ from treewright_editor.canvas import catalogue, targets, triggers
 from treewright_editor.canvas.cards import Card
 from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.chooser import Chooser, Option
+from treewright_editor.canvas.faces import transition_summary
 from treewright_editor.canvas.floating import Prompt
 from treewright_editor.canvas.inline import InlineEditor
 from treewright_editor.canvas.strokes import FRAME_TITLE
 from treewright_editor.canvas.targets import Target
+from treewright_editor.canvas.text import elide, one_line
 from treewright_editor.document import edits
 from treewright_editor.i18n import tr
 
@@ -58,13 +60,12 @@ class Prompts:
         prompt.destroyed.connect(self._view.redraw)
         self._view.redraw()
 
-    def _corner(self) -> QPointF:
+    def _place(self) -> QPointF | QRectF:
         """Beside the selected card, or with none, at the pointer."""
         view = self._view
         if card := view.current_card():
             view.reveal(card.id)
-            rect = view.rect_of(card.id)
-            return rect.bottomLeft() + QPointF(0, 16)
+            return view.rect_of(card.id)
         return view.pointer.spot()
 
     def _choose_type(
@@ -99,9 +100,7 @@ class Prompts:
                 for entry in catalogue.matching(query, among)
             ]
 
-        self._show(
-            Chooser(view, self._corner() if corner is None else corner, heading, search, typed), target
-        )
+        self._show(Chooser(view, self._place() if corner is None else corner, heading, search, typed), target)
 
     def add(self, typed: str = "", after: bool = False) -> None:
         """At the selection, or with none, at the pointer."""
@@ -189,9 +188,7 @@ class Prompts:
             found = [each for each in among if query in f"{each.title} {each.aside}".casefold()]
             return sorted(found, key=lambda each: not each.title.casefold().startswith(query))
 
-        self._show(
-            Chooser(view, self._corner(), tr("Transition from {node} to").format(node=heading), search)
-        )
+        self._show(Chooser(view, self._place(), tr("Transition from {node} to").format(node=heading), search))
 
     def join(self, machine: Card, source: str, target: str) -> None:
         edits.add_transition(self._view.document, machine.id, source, target)
@@ -253,10 +250,9 @@ class Prompts:
     def edit_trigger(self) -> None:
         view, chosen = self._view, self._view.document.selected_transition
         assert chosen is not None
-        line, place = (
-            triggers.as_line(view.document.node(chosen[0]).transitions[chosen[1]]),
-            view.label_rect(),
-        )
+        machine = view.document.node(chosen[0])
+        transition = machine.transitions[chosen[1]]
+        line, place = triggers.as_line(transition), view.label_rect()
         if line is None or place is None:
             view.transition_activated.emit(*chosen)
             return
@@ -264,7 +260,10 @@ class Prompts:
         def keep(text: str) -> None:
             edits.set_transition(view.document, chosen[0], chosen[1], **triggers.parse(text))
 
-        self._edit(place, line, keep, tr("An event, success or failure, and/or: if CONDITION"), "code")
+        ends = elide(one_line(transition_summary(machine, transition)[0]), "body", 320)
+        self._edit(
+            place, line, keep, f"{ends}\n" + tr("An event, success or failure, and/or: if CONDITION"), "code"
+        )
 
     def add_frame(self) -> None:
         point = self._view.to_sheet(self._view.pointer.spot())

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLine, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from treewright_editor import theme
-from treewright_editor.canvas import overview, strokes, text
+from treewright_editor.canvas import landmarks, overview, strokes, text
 from treewright_editor.canvas.batch import Batch, wire_points
 from treewright_editor.canvas.card_painter import MARGIN, Pictures, look_of, paint_card, paint_pill
 from treewright_editor.canvas.cards import Box, Card
@@ -39,6 +39,7 @@ class Renderer:
         self.frame_rects: dict[str, QRectF] = {}
         # How far the dots on running wires have travelled; None for no dots.
         self.flow: float | None = None
+        self.lifted_opacity = 0.85
         self._deadline = math.inf
         self._unfinished = False
 
@@ -64,13 +65,14 @@ class Renderer:
             painter.translate(scene.axes.point(*scene.shift))
             if zoom >= TITLES:
                 self._paint_buses(painter, scene.lifted, moved, zoom)
-                painter.setOpacity(0.85)
+                painter.setOpacity(self.lifted_opacity)
             self._paint_batch(painter, scene.lifted, moved, zoom)
             painter.restore()
         if zoom >= TITLES:
             for machine in machines:
                 self._paint_labels(painter, machine, seen, zoom)
         else:
+            landmarks.paint_landmarks(painter, scene, seen)
             selected = [scene.cards[node_id] for node_id in self.selection & scene.cards.keys()]
             overview.paint_signals(painter, scene, self.marks, selected, seen, zoom)
         return not self._unfinished
@@ -199,7 +201,8 @@ class Renderer:
     def _paint_single_wires(self, painter: QPainter, seen: Box, zoom: float) -> None:
         """Those that share no bus, and the running ones over the rest."""
         scene = self.scene
-        paths = self._paths([*scene.batch.strays, *scene.lifted.strays, *scene.stretched], seen)
+        lifted = scene.lifted.strays_in(seen.shifted(-scene.shift[0], -scene.shift[1]))
+        paths = self._paths([*scene.batch.strays_in(seen), *lifted, *scene.stretched], seen)
         _stroke(painter, paths, strokes.pen(theme.colour("edge"), 1.3 if zoom > 1 else 0))
         running = [key for key, status in self.marks.statuses.items() if status == "running"]
         paths = self._paths(filter(None, map(scene.cards.get, running)), seen)

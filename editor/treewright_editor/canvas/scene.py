@@ -20,6 +20,8 @@ PITCH = {True: 116, False: 256}
 _LEAST_LEVEL_GAP = 40
 _STEM = 24
 _LOOSE_GAP = 96
+# A saved position beyond this is off the sheet, and is ignored.
+FURTHEST = 1e8
 
 
 class Scene:
@@ -62,11 +64,25 @@ class Scene:
             for card in self._known.values():
                 card.show(card.node, card.face, self.axes)
                 card.outline = None
-        if stale or change.moved or change.direction:
+        if stale or change.direction or (change.moved and not self._move(change.moved)):
             self._place()
         elif change.fields:
             for chunk in self.batch.chunks:
                 chunk.prepared.clear()
+
+    def _move(self, ids: set[str]) -> bool:
+        """Where every card has a saved position, moving some disturbs no others. False if that is not so."""
+        positions, cards = self.document.tree.layout.positions, self.cards
+        if self.document.tree.loose or not cards.keys() <= positions.keys():
+            return False
+        self.drop()
+        for card in filter(None, map(cards.get, ids)):
+            (card.u, card.v), card.pinned = self.axes.flip(*positions[card.id]), True
+        self._by_hand = {top for top in self.tops if top.children}
+        for machine in self.machines:
+            machine.diagram = None
+        self.batch = Batch(list(cards.values()))
+        return max(map(abs, self.batch.bounds)) < FURTHEST / 2
 
     def _show(self, node_id: str, fields: set[str]) -> bool:
         """Gives a card its new face. True if that calls for a new layout."""
@@ -147,8 +163,9 @@ class Scene:
 
     def _place_tree(self, top: Card) -> list[Card]:
         position_of, down = self.document.tree.layout.positions.get, self.axes.down
-        top.u, top.v = self.axes.flip(*position_of(top.id, (0, 0)))
-        top.pinned = position_of(top.id) is not None
+        at = position_of(top.id)
+        top.pinned = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
+        top.u, top.v = self.axes.flip(*at) if at and top.pinned else (0, 0)
         top.dim = top.face.disabled or top.node is not self.document.tree.root
         order, pending, by_hand = [], [top], False
         while pending:
@@ -158,7 +175,7 @@ class Scene:
                 for child in card.children:
                     child.dim = card.dim or child.node.disabled
                     at = position_of(child.id)
-                    if at is None:
+                    if at is None or abs(at[0]) + abs(at[1]) >= FURTHEST:
                         child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
                     else:
                         child.u, child.v = at if down else at[::-1]
@@ -268,8 +285,11 @@ class Scene:
             card.lifted = True
         order = self.cards.values()
         self.lifted = Batch([card for card in order if card.lifted])
-        self.batch = Batch([card for card in order if not card.lifted])
-        self.stretched = [card for card in order if card.parent and card.parent.lifted is not card.lifted]
+        self.stretched = [card for card in self.lifted.cards if card.parent and not card.parent.lifted]
+        self.stretched += [each for card in self.lifted.cards for each in card.children if not each.lifted]
+        torn = {card.parent for card in self.stretched if card.parent}
+        touched = torn.union(self.lifted.cards, *(card.children for card in torn))
+        self.batch = self.batch.without_lifted(touched)
 
     def drag(self, du: float, dv: float) -> None:
         self.shift = (du, dv)

@@ -88,6 +88,9 @@ class CanvasView(Camera):
         self.moved.connect(self._on_moved)
         document.changed.connect(self._on_changed)
         document.selection_changed.connect(self.show_selection)
+        # A document can outlive its tab.
+        self.destroyed.connect(lambda: document.changed.disconnect(self._on_changed))
+        self.destroyed.connect(lambda: document.selection_changed.disconnect(self.show_selection))
         self.marks.changed.connect(self.redraw)
         theme.signals.changed.connect(self.redraw)
         self.show_selection()
@@ -113,8 +116,7 @@ class CanvasView(Camera):
         self._is_untouched &= change.reset
         follows = change.cause == "edit" and not (change.frames or change.reset or self.read_only)
         framed, were_shown = arranging.framed(scene) if follows else [], scene.cards
-        # A card that is folded or unfolded stays under the pointer, while the tree around it moves.
-        held = scene.cards.get(next(iter(change.folded))) if len(change.folded) == 1 else None
+        held = self._anchor(change)
         held_u, held_v = (held.u, held.v) if held else (0, 0)
         self._glide.remember()
         scene.update(change)
@@ -134,6 +136,14 @@ class CanvasView(Camera):
             self.reveal_selection()
         if framed:
             self.document.amend(lambda: arranging.follow_cards(scene, framed, were_shown))
+
+    def _anchor(self, change: Change) -> Card | None:
+        """The card that stays still on the screen while a tidy tree shifts around it."""
+        current = self.document.current
+        parent = self.document.parent(current.id) if current else None
+        if parent is not None and parent.id in change.children:
+            return self.sheet.cards.get(parent.id)
+        return self.sheet.cards.get(next(iter(change.folded))) if len(change.folded) == 1 else None
 
     def follow_project(self) -> None:
         """The cards show the project's types, which may have changed."""
@@ -217,6 +227,11 @@ class CanvasView(Camera):
 
     def _show_opening(self) -> None:
         bounds = self.sheet.bounds
+        if bounds.isNull():
+            # Where a typed root will be, with room for the tree to grow.
+            across = self.sheet.axes.of(self.middle)[0]
+            self.look(QPointF(0, 0), self.sheet.axes.point(across, 80 if self.sheet.axes.down else 140), 1)
+            return
         self.look(bounds.center(), self.middle, max(self.zoom_to_hold(bounds), _OPENING_ZOOM))
         if self.sheet.tops and not self.seen.contains(bounds):
             root = self.sheet.rect_of(self.sheet.tops[0])
@@ -233,7 +248,10 @@ class CanvasView(Camera):
 
     def _show_minimap(self) -> None:
         """Only while there is more to see, and never from under a drag on it."""
-        needed = bool(self.sheet.cards) and not self.seen.contains(self.sheet.bounds)
+        scene, seen = self.sheet, self.seen
+        needed = scene.batch.overflows(scene.axes.box(seen)) or bool(
+            scene.cards and not seen.contains(scene.bounds)
+        )
         roomy = self.width() > 2 * self.minimap.width() and self.height() > 2.5 * self.minimap.height()
         self.minimap.setVisible(self.has_minimap and roomy and (needed or self.minimap.underMouse()))
 

@@ -1,0 +1,212 @@
+"""The canvas with 10,000 nodes at 1600×900, beside one QGraphicsItem for each node.
+
+Times are the window's thread's CPU time, from the event to the painted frame.
+"""
+
+import gc
+import os
+import random
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import psutil
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QGraphicsScene, QGraphicsView
+
+from treewright.files import save_tree
+from treewright.model import Node, Tree
+from treewright_editor.app import create_window
+from treewright_editor.canvas import arranging, catalogue, targets
+from treewright_editor.document import edits
+
+NODES = 10_000
+FRAMES = 20
+ZOOMS = (2, 1, 0.7, 0.36, 0.3, 0.1, 0.045, 0.01, None)
+LEFT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
+NO_BUTTON, NO_KEYS = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+
+
+def big_tree():
+    """Every card says something different, so that none shares a picture."""
+    chance = random.Random(1)
+    nodes = [Node("n0", "selector", "Root")]
+    for parent in nodes:
+        for _ in range(min(chance.randint(2, 6), NODES - len(nodes))):
+            number = len(nodes)
+            guard = f"self.hp < {number}" if chance.random() < 0.3 else ""
+            nodes.append(Node(f"n{number}", "sequence", f"Step {number}", precondition=guard))
+            parent.children.append(nodes[-1])
+        if not parent.children:
+            parent.type, parent.update = "action", f"request('go', {parent.id[1:]})"
+    return Tree(nodes[0])
+
+
+def timed(act):
+    start = time.thread_time()
+    act()
+    QApplication.processEvents()
+    return (time.thread_time() - start) * 1000
+
+
+def mouse(view, kind, at, button, held):
+    QApplication.sendEvent(view.viewport(), QMouseEvent(kind, at, at, button, held, NO_KEYS))
+
+
+def drag_frames(view, start, button):
+    mouse(view, QEvent.Type.MouseButtonPress, start, button, button)
+    QApplication.processEvents()
+    points = [start + QPointF(12 * step, 4 * step) for step in range(1, FRAMES + 1)]
+    times = [timed(lambda at=at: mouse(view, QEvent.Type.MouseMove, at, NO_BUTTON, button)) for at in points]
+    view.pointer.cancel()
+    return times
+
+
+def zoom_frames(view):
+    def turn(by):
+        phase = Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(
+            view.middle, view.middle, QPoint(), QPoint(0, by), NO_BUTTON, NO_KEYS, phase, False
+        )
+        QApplication.sendEvent(view.viewport(), event)
+
+    return [timed(lambda step=step: turn(12 if step < FRAMES / 2 else -12)) for step in range(FRAMES)]
+
+
+def cell(times):
+    return f"{statistics.median(times):.1f} ({max(times):.0f})"
+
+
+def look(view, card, zoom):
+    if zoom is None:
+        view.fit()
+    else:
+        view.look(view.sheet.rect_of(card).center(), view.middle, zoom)
+    for _ in range(12):
+        view.viewport().repaint()
+
+
+def frame_rows(view):
+    rows = []
+    for zoom in ZOOMS:
+        cells, card = [], view.sheet.cards["n1500"]
+        for gesture in (
+            lambda: drag_frames(view, view.middle, MIDDLE),
+            lambda: zoom_frames(view),
+            lambda: drag_frames(view, view.rect_of("n1500").center(), LEFT),
+        ):
+            look(view, card, zoom)
+            cells.append(cell(gesture()))
+        rows.append([f"{zoom:.1%}" if zoom else "whole tree", *cells])
+    return rows
+
+
+def edit_times(view):
+    """Each edit's time and its undo's, as the median of three."""
+    document, editing, scene = view.document, view.editing, view.sheet
+    wait, cooldown = (catalogue.entry_of(document.project.node_type(name)) for name in ("wait", "cooldown"))
+
+    def move():
+        scene.drag(10, 150)
+        editing.move_lifted({}, True)
+
+    actions = {
+        "Add a node": lambda: editing.add(wait, targets.Target(scene.cards["n1500"], 1)),
+        "Type a precondition": lambda: edits.set_field(
+            document, "n1500", "precondition", "bb.alert and bb.target"
+        ),
+        "Wrap": lambda: editing.wrap(cooldown, editing.selected()),
+        "Reorder": lambda: editing.step_order(1 if scene.cards["n1500"].number == 1 else -1),
+        "Give a new parent": lambda: editing.relink(editing.selected(), targets.Target(scene.cards["n1510"])),
+        "Duplicate": editing.duplicate,
+        "Delete": editing.delete,
+        "Fold": lambda: edits.set_folded(document, ["n1500"], True),
+        "Move by hand": move,
+        "Change direction": lambda: editing.tidy("right"),
+    }
+    results = {}
+    for name, act in actions.items():
+        pairs = []
+        for _ in range(3):
+            document.select(["n1500"])
+            look(view, scene.cards["n1500"], 1)
+            if act is move:
+                scene.lift(scene.cards["n1500"].branch())
+            pairs.append((timed(act), timed(document.undo)))
+        results[name] = " / ".join(f"{statistics.median(times):.0f}" for times in zip(*pairs, strict=True))
+    return results
+
+
+def baseline(sheet):
+    """A rectangle, a title and a wire for each node, as items."""
+    scene, view = QGraphicsScene(), QGraphicsView()
+    for card in sheet.cards.values():
+        rect = sheet.rect_of(card)
+        scene.addRect(rect)
+        scene.addSimpleText(card.face.title).setPos(rect.topLeft())
+        if card.parent:
+            scene.addLine(card.u, card.v, card.parent.u, card.parent.v)
+    view.setScene(scene)
+    view.setRenderHint(QPainter.RenderHint.Antialiasing)
+    view.resize(1600, 900)
+    view.show()
+    view.fitInView(sheet.bounds, Qt.AspectRatioMode.KeepAspectRatio)
+    QApplication.processEvents()
+    return [timed(view.viewport().repaint) for _ in range(5)]
+
+
+def table(heads, rows):
+    for row in (heads, ["---"] * len(heads), *rows):
+        print("| " + " | ".join(row) + " |")
+    print()
+
+
+def main(folder):
+    os.environ["TREEWRIGHT_HOME"] = str(folder / "home")
+    path = folder / "big.bt.json"
+    save_tree(big_tree(), path)
+    qInstallMessageHandler(lambda *_: None)
+    _app = QApplication(sys.argv[:1])
+    shell = create_window()
+    shell.resize(1600, 900)
+    shell.show()
+    QApplication.processEvents()
+    # As the editor does once its window is up.
+    gc.freeze()
+    opening = timed(lambda: shell.open_path(path))
+    view = shell.view
+    shell.workspace.check_now(view.document)
+    tidy = edit_times(view)
+    edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
+    by_hand = edit_times(view)
+    view.document.undo()
+    shell.workspace.check_now(view.document)
+    for dock in shell.findChildren(QDockWidget):
+        dock.hide()
+    QApplication.processEvents()
+    frames = frame_rows(view)
+    memory = psutil.Process().memory_info().rss / 2**20
+
+    print("### The canvas\n")
+    print(f"A tree of {NODES:,} nodes in a window of 1600×900, painted in software.")
+    print(f"It opens in {opening:.0f} ms (the aim is 1,000); the editor then takes {memory:.0f} MB (300).\n")
+    print("A frame in ms with the panels closed, as the median and the slowest (the aim is 16):\n")
+    table(["Zoom", "Pan", "Zoom", "Drag a branch"], frames)
+    items = cell(baseline(view.sheet))
+    print(f"Baseline: with a QGraphicsItem for each node, a frame of the whole tree takes {items}.\n")
+    print("An edit and its undo in ms with the panels open, until painted (the aim is 50):\n")
+    table(["Edit", "Tidy tree", "Arranged by hand"], [[name, tidy[name], by_hand[name]] for name in tidy])
+    cells = {name: (tidy[name], by_hand[name]) for name in tidy}
+    over = [name for name, both in cells.items() if max(map(int, " / ".join(both).split(" / "))) > 50]
+    print(f"Over the aim in at least one case: {', '.join(over).lower() or 'none'}.")
+    shell.shut_down()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))

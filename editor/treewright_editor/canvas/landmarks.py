@@ -1,0 +1,68 @@
+"""Names the main branches in a view that is too far out for the cards' own text, as a map names towns."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from treewright_editor import theme
+from treewright_editor.canvas import text
+from treewright_editor.canvas.card_painter import write
+from treewright_editor.canvas.cards import Box, Card
+from treewright_editor.canvas.scene import Scene
+
+_MOST = 48
+_MOST_CANDIDATES = 300
+_HEIGHT = 14
+_WIDEST = 110
+
+
+@lru_cache(maxsize=256)
+def _tag(title: str, ink: str, paper: str, ratio: float) -> QPixmap:
+    title = text.elide(title, "chip", _WIDEST)
+    width = text.width(title, "chip") + 6
+    picture = QPixmap(round(width * ratio), round(_HEIGHT * ratio))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(paper))
+        painter.setOpacity(0.7)
+        painter.drawRoundedRect(QRectF(0, 1, width, _HEIGHT - 2), 4, 4)
+        painter.setOpacity(1)
+        write(painter, 3, 10.6, title, "chip", QColor(ink))
+    return picture
+
+
+def _candidates(scene: Scene, seen: Box) -> list[Card]:
+    """Named parents in view, the uppermost first."""
+    if len(scene.batch.chunks_in(seen)) <= 16:
+        cards = sorted(scene.batch.cards_in(seen), key=lambda card: card.v - card.hv)
+    else:
+        cards = scene.tops[:_MOST_CANDIDATES]
+        for card in cards:
+            cards += card.children[: _MOST_CANDIDATES - len(cards)]
+    parents = [card for card in cards if card.node.name and card.node.children and not card.lifted]
+    parents = [card for card in parents if seen.holds(card.u, card.v)]
+    return parents[:_MOST_CANDIDATES]
+
+
+def paint_landmarks(painter: QPainter, scene: Scene, seen: Box) -> None:
+    transform, ratio = painter.transform(), painter.device().devicePixelRatioF()
+    ink, paper = theme.hex_colour("text"), theme.hex_colour("canvas")
+    zoom, taken = transform.m11(), list[Box]()
+    painter.resetTransform()
+    for card in _candidates(scene, seen):
+        x, y = scene.position_of(card)
+        x, y = x * zoom + transform.dx(), (y - card.face.height / 2) * zoom + transform.dy() - _HEIGHT - 1
+        half = min(text.width(card.face.title, "chip"), _WIDEST) / 2 + 3
+        place = Box(x - half - 2, y, x + half + 2, y + _HEIGHT - 2)
+        if not any(map(place.meets, taken)):
+            painter.drawPixmap(round(x - half), round(y), _tag(card.face.title, ink, paper, ratio))
+            taken.append(place)
+            if len(taken) == _MOST:
+                break
+    painter.setTransform(transform)

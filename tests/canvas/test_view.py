@@ -1,0 +1,130 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDockWidget
+
+from tests.canvas.hands import LEFT
+from tests.canvas.trees import GUARD, guard, machine, node, shape
+from treewright.model import Lua, Node, Tree
+from treewright.nodetypes import Kind, NodeType
+from treewright.problems import Problem
+from treewright.project import Project
+from treewright_editor import theme
+from treewright_editor.canvas import catalogue
+from treewright_editor.canvas.faces import face_of
+from treewright_editor.canvas.feature import signals_of
+from treewright_editor.canvas.view import CanvasView
+from treewright_editor.document import Document, edits
+
+
+def shows(view, colour, around):
+    """Whether a pixel of that colour is on or near a card."""
+    area = view.rect_of(around).adjusted(-12, -12, 12, 12).toRect()
+    image, wanted = view.viewport().grab(area).toImage(), theme.colour(colour).rgb()
+    return any(image.pixel(x, y) == wanted for x in range(image.width()) for y in range(image.height()))
+
+
+@pytest.mark.parametrize("zoom", [1, 0.5, 0.2])
+def test_status_selection_and_problems_show_at_every_zoom(hands, qtbot, zoom):
+    view = hands.view
+    view.set_zoom(zoom)
+    assert not shows(view, "running", "flee") and not shows(view, "error", "flee")
+    view.marks.set_statuses({"flee": "running"})
+    view.show_problems([Problem("wrong", node_id="flee")])
+    hands.document.select(["flee"])
+    qtbot.waitUntil(
+        lambda: all(shows(view, each, "flee") for each in ("running", "error", "text")), timeout=20_000
+    )
+
+
+def test_a_fold_shows_the_problems_that_it_hides(hands):
+    edits.set_field(hands.document, "bite", "update", "return (")
+    hands.shell.workspace.check_now(hands.document)
+    assert "bite" in hands.view.marks.problems and "fight" not in hands.view.marks.problems
+    hands.click("fight")
+    hands.keys("Ctrl+.")
+    assert "fight" in hands.view.marks.problems
+
+
+def test_the_parent_stays_still_while_children_are_added(hands):
+    before = hands.at("fight")
+    hands.drag_from_palette("wait", "fight")
+    assert (hands.at("fight") - before).manhattanLength() <= 1
+
+
+def test_the_palette_and_the_cards_follow_the_projects_types(shell, tmp_path, show):
+    (tmp_path / "treewright.json").write_text('{"format": "treewright-project/1"}', encoding="utf-8")
+    shell.workspace.open_project(tmp_path)
+    hands = show(Tree(Node("a", "roar")))
+    assert "Unknown" in hands.view.sheet.cards["a"].face.caption
+    with shell.workspace.edit_project("Add") as project:
+        project.types = {"roar": NodeType("roar", Kind.ACTION, caption="Roar loudly")}
+    assert hands.view.sheet.cards["a"].face.title == "Roar loudly"
+    assert signals_of(shell).palette.point_of("roar")
+
+
+def test_a_document_is_edited_after_its_view_is_gone(qapp, qtbot):
+    document = Document(guard())
+    view = CanvasView(document)
+    view.deleteLater()
+    qapp.sendPostedEvents(view, QEvent.Type.DeferredDelete)
+    with qtbot.captureExceptions() as raised:
+        edits.add(document, "wait", "root")
+    assert not raised
+
+
+def test_a_read_only_view_selects_but_does_not_edit(qtbot):
+    view = CanvasView(Document(guard()), read_only=True)
+    qtbot.addWidget(view)
+    view.resize(1000, 600)
+    view.show()
+    start, end = (view.rect_of(key).center().toPoint() for key in ("flee", "patrol"))
+    QTest.mousePress(view.viewport(), LEFT, pos=start)
+    QTest.mouseMove(view.viewport(), end)
+    QTest.mouseRelease(view.viewport(), LEFT, pos=end)
+    QTest.keyClicks(view, "wait")
+    assert view.document.selection == ("flee",) and shape(view.document) == GUARD and not view.prompts.open
+
+
+def test_a_node_placed_off_the_sheet_is_laid_out_automatically(show):
+    tree = machine()
+    tree.layout.positions = {"mind": (-1e200, 1e200), "idle": (1e300, 0), "run": (0, 1e18)}
+    hands = show(tree)
+    assert hands.view.rect().contains(hands.view.rect_of("idle").toRect())
+
+
+def test_one_key_hides_the_panels_and_brings_them_back(hands):
+    hands.keys("F12")
+    assert not any(dock.isVisible() for dock in hands.shell.findChildren(QDockWidget))
+    hands.keys("F12")
+    assert hands.shell.dock("palette").isVisible()
+
+
+@pytest.mark.parametrize(
+    ("card", "title", "caption"),
+    [
+        (Node("a", "wait", args={"seconds": 2}), "Wait 2 s", "Wait"),
+        (Node("a", "wait", "Rest", args={"seconds": Lua("1 + random()")}), "Rest", "Wait 1 + random() s"),
+        (Node("a", "repeat"), "Repeat for ever", "Repeat"),
+        (node("Bite", update="-- when it is near\nlocal a = 1\nreturn a"), "Bite", "when it is near"),
+    ],
+)
+def test_captions_are_built_from_the_arguments(qapp, card, title, caption):
+    face = face_of(card, Project().node_type(card.type))
+    assert (face.title, face.caption) == (title, caption)
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind", "fields"),
+    [
+        ("sm", "state_machine", {}),
+        ("on event hit", "on_event", {"args": {"event": "hit"}}),
+        ("wait =1 + random()", "wait", {"args": {"seconds": Lua("1 + random()")}}),
+        ("wait for it", "wait", {"name": "for it"}),
+        ("wait NaN", "wait", {"name": "NaN"}),
+        ("set alert true", "set", {"args": {"key": "alert", "value": True}}),
+    ],
+)
+def test_typed_words_choose_a_type_and_fill_it_in(typed, kind, fields):
+    best = catalogue.matching(typed, catalogue.entries(Project()))[0]
+    assert (best.node_type.name, best.fields) == (kind, fields)
