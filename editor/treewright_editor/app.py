@@ -62,9 +62,9 @@ def launch(path: Path | None = None) -> int:
     theme.set_mode(str(settings.value("theme", "system")))
     sys.excepthook = guard.hook(guard.show_unexpected)
     shell = create_window()
-    if path is not None:
+    if path is not None and (centre := shell.centralWidget()):
         # Or the welcome page would flash by.
-        shell.centralWidget().hide()
+        centre.hide()
     shell.show()
     gc.freeze()
     gc.enable()
