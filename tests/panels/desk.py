@@ -226,7 +226,9 @@ def pick(button, *labels):
             if action is None:
                 missed.append(f"{label} is not among {[each.text() for each in entries]}")
                 break
+            assert QTest.qWaitForWindowExposed(menu, PATIENCE_MS)
             place = menu.actionGeometry(action).center()
+            QTest.mouseMove(menu.windowHandle(), place)
             QTest.mouseClick(menu.windowHandle(), Qt.MouseButton.LeftButton, pos=place)
             menu = QMenu.menuInAction(action)
             if menu is not None and not menu.isVisible():

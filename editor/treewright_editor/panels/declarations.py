@@ -21,7 +21,7 @@ from treewright_editor.panels.inputs import (
     PathInput,
     TextInput,
 )
-from treewright_editor.scripting.input import Input
+from treewright_editor.scripting.input import Input, example
 
 _TYPE_NAMES = {
     "number": translatable("Number"),
@@ -89,7 +89,7 @@ class _Record(Input):
 class SpecInput(_Record):
     def __init__(self) -> None:
         super().__init__()
-        self.form.add("choices", tr("Choices"), ListInput("bite, roar", of_json=True))
+        self.form.add("choices", tr("Choices"), ListInput(example("bite, roar"), of_json=True))
         self.default = self.form.add("default", tr("Default"), ArgumentInput(ArgSpec()))
         self.form.add("range", tr("Range"), RangeInput())
         self.form.add("doc", tr("Help"), TextInput())
@@ -128,7 +128,7 @@ class MemberInput(_Record):
     def __init__(self, is_method: bool) -> None:
         super().__init__()
         if is_method:
-            self.form.add("params", tr("Takes"), ListInput("target, range"))
+            self.form.add("params", tr("Takes"), ListInput(example("target, range")))
         self.form.add("doc", tr("Help"), TextInput())
 
     def display(self, value: Member) -> None:
@@ -161,7 +161,7 @@ class ModuleInput(Input):
     def _dress(self) -> None:
         embeds = self.kind.value == "path"
         self.place.button.setVisible(embeds)
-        self.place.line.setPlaceholderText("lib/fuzzy.lua" if embeds else "game.skills")
+        self.place.line.setPlaceholderText(example("lib/fuzzy.lua" if embeds else "game.skills"))
 
     def focus(self, part: str = "", line: int = 0) -> None:
         self.place.focus()

@@ -29,7 +29,7 @@ from treewright_editor.panels.inputs import (
     TextInput,
 )
 from treewright_editor.panels.unread import UnreadInput, has_faults, mend_project, not_about
-from treewright_editor.scripting.input import Input, plain_label
+from treewright_editor.scripting.input import Input, example, plain_label
 from treewright_editor.scripting.messages import Messages
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class ProjectPanel(Panel):
         form.add(
             "globals",
             tr("Globals"),
-            ListInput("Vector3, Time"),
+            ListInput(example("Vector3, Time")),
             tr("The game's own, so that checks know them"),
         )
         modules = EntriesInput(

@@ -22,7 +22,7 @@ from treewright_editor.panels.inputs import ChoiceInput, NameInput, NoteInput, S
 from treewright_editor.panels.project_panel import project_problems
 from treewright_editor.panels.refactor import Refactor, read_sources
 from treewright_editor.scripting.condition_builder import ConditionField
-from treewright_editor.scripting.input import DropDown, plain_label, tool_button
+from treewright_editor.scripting.input import DropDown, example, plain_label, tool_button
 from treewright_editor.scripting.messages import Messages
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.vocabulary import vocabulary_for
@@ -63,7 +63,12 @@ class TypesPanel(Panel):
         form.add("name", tr("Name"), NameInput(), tr("What files and the game call it"))
         form.add("kind", tr("Kind"), ChoiceInput((label, kind) for kind, label in kinds.items()))
         form.add("title", tr("Title"), TextInput(), tr("What the palette calls it"))
-        form.add("caption", tr("Caption"), TextInput("Cast {skill}"), tr("Arguments in braces are filled in"))
+        form.add(
+            "caption",
+            tr("Caption"),
+            TextInput(example("Cast {skill}")),
+            tr("Arguments in braces are filled in"),
+        )
         form.add("category", tr("Category"), SuggestingInput(self._categories))
         pictures = [(tr("Usual"), ""), *((name, name) for name in sorted(icons.names()))]
         form.add(

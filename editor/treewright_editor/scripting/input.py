@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheel
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
+    QMenu,
     QSizePolicy,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
 from treewright.problems import Problem
 from treewright_editor import theme
 from treewright_editor.document.operations import same_value
+from treewright_editor.i18n import tr
 from treewright_editor.icons import icon, paint_icon
 from treewright_editor.scripting.vocabulary import Vocabulary
 
@@ -178,8 +180,19 @@ class DropDown(QComboBox):
         super().showPopup()
 
 
+class _Button(QToolButton):
+    def setMenu(self, menu: QMenu) -> None:
+        super().setMenu(menu)
+        menu.aboutToHide.connect(self._unhover)
+
+    def _unhover(self) -> None:
+        # While its menu is open the button does not hear that the pointer has left.
+        self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        self.update()
+
+
 def tool_button(name: str, tip: str, run: Callable[[], object] | None = None, text: str = "") -> QToolButton:
-    button = QToolButton()
+    button = _Button()
     button.setIcon(icon(name, "caption"))
     button.setIconSize(QSize(14, 14))
     button.setMinimumSize(24, 24)
@@ -192,6 +205,11 @@ def tool_button(name: str, tip: str, run: Callable[[], object] | None = None, te
     if run is not None:
         button.clicked.connect(lambda: run())
     return button
+
+
+def example(text: str) -> str:
+    """A placeholder that cannot be taken for a value."""
+    return tr("e.g. {example}").format(example=text) if text else ""
 
 
 def plain_label(text: str = "", role: str = "") -> QLabel:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from treewright.problems import Problem
 from treewright_editor.scripting.editor import ScriptEditor
-from treewright_editor.scripting.input import Input
+from treewright_editor.scripting.input import Input, example
 from treewright_editor.scripting.vocabulary import Vocabulary
 
 
 class ScriptField(Input):
-    def __init__(self, role: str = "update", placeholder: str = "") -> None:
+    def __init__(self, role: str = "update", sample: str = "") -> None:
         super().__init__()
         self.editor = ScriptEditor(role)
-        self.editor.setPlaceholderText(placeholder)
+        self.editor.setPlaceholderText(example(sample))
         self.box.addWidget(self.editor)
         self.setFocusProxy(self.editor)
         self.watch_typing(self.editor)

@@ -156,6 +156,10 @@
       <translation>随机数</translation>
     </message>
     <message>
+      <source>e.g. {example}</source>
+      <translation>例如 {example}</translation>
+    </message>
+    <message>
       <source>event</source>
       <translation>事件</translation>
     </message>
