@@ -58,7 +58,7 @@ ERRORS = [
     (act(precondition="true) or (false"), "precondition:1: error: Lua syntax"),
     (act("--" + "x" * 262_144), "limit of 256 KB"),
     (act("local a\n" * 151), "limit of 150 locals"),
-    (act("do " * 101 + "f() " + "end " * 101), "limit of 100 nested blocks"),
+    (act("do " * 101 + "end " * 101), "limit of 100 nested blocks"),
     (act("do " * 5000 + "end " * 5000), "limit of 100 nested blocks"),
     (act("return " + "(" * 185 + "true" + ")" * 185), "too close to Lua's limit"),
     (node("wait"), 'args.seconds: error: "wait" needs the argument "seconds"; give it a number'),

@@ -197,6 +197,12 @@ class Walker:
     def _repeat(self, node: Node) -> None:
         self.block(node.child_by_field_name("body"), then=_part(node, "condition"))
 
+    def _branch(self, node: Node) -> None:
+        # An empty body has no node, and is a block all the same.
+        self._script.blocks = max(self._script.blocks, self._blocks + 1)
+        for child in node.named_children:
+            self._visit(child)
+
     def _field(self, node: Node) -> None:
         if node.children[0].type == "[":
             self._visit(_part(node, "name"))
@@ -258,6 +264,9 @@ _HANDLERS: dict[str, Callable[[Walker, Node], None]] = {
     "function_definition": Walker._function,
     "for_statement": Walker._for,
     "repeat_statement": Walker._repeat,
+    "do_statement": Walker._branch,
+    "if_statement": Walker._branch,
+    "while_statement": Walker._branch,
     "field": Walker._field,
     "return_statement": Walker._return,
     "string": Walker._string,
