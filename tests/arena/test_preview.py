@@ -111,3 +111,23 @@ def test_a_cone_ends_at_the_wall():
     shapes = Staged(monster(7, 6), rows=SEALED).sim.draw(["cones"]).shapes
     (cone,) = [shape[1] for shape in shapes if shape[0] == "polygon"]
     assert max(cone[::2]) == 10
+
+
+def test_the_map_is_drawn_again_only_when_a_wall_changes():
+    arena = Staged(monster(2, 2))
+
+    def layers():
+        return [shape[1] for shape in arena.sim.draw().shapes if shape[0] == "layer"]
+
+    floor, walls = layers()
+    arena.run(0.1)
+    assert layers()[0] is floor and layers()[1] is walls
+    arena.click("wall", 8.5, 8.5)
+    assert len(layers()[1]) > len(walls)
+
+
+def test_a_crowd_is_drawn_in_a_few_shapes():
+    crowd = [{"kind": "guard", "tree": "guard", "at": [n % 25 + 1.5, n // 25 * 2 + 1.5]} for n in range(100)]
+    packs = [{"at": [n % 25 + 1.5, 12.5]} for n in range(50)]
+    arena = Staged(*crowd, hero(12, 9), packs=packs).run(1)
+    assert len(arena.sim.draw(["labels", "cones"]).shapes) < 10

@@ -12,6 +12,10 @@
       <translation>竞技场</translation>
     </message>
     <message>
+      <source>Arrows move, space attacks</source>
+      <translation>方向键移动，空格键攻击</translation>
+    </message>
+    <message>
       <source>Autopilot</source>
       <translation>自动操控</translation>
     </message>
@@ -118,6 +122,10 @@
     <message>
       <source>View cones</source>
       <translation>视野</translation>
+    </message>
+    <message>
+      <source>You steer</source>
+      <translation>由你操控</translation>
     </message>
   </context>
 </TS>

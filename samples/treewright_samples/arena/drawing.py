@@ -47,7 +47,8 @@ def _xy(point: complex) -> tuple[float, float]:
 class Painter:
     def __init__(self, arena: Arena) -> None:
         self._arena, self._crowd = arena, arena.crowd
-        self._walls: list[tuple[int, int, int, int]] = []
+        self._floor_layer, self._wall_layer = Scene(), Scene()
+        self._floor(self._floor_layer)
         self._walls_version = -1
 
     def paint(self, scene: Scene) -> None:
@@ -55,13 +56,15 @@ class Painter:
         living = where(crowd.alive)
         watched = [index for index in living if (actor := actors[index]) and actor.id == scene.selected]
         # In a large crowd only the watched creature gets the details.
-        detailed = living if len(living) <= LARGEST_CAST else watched
+        crowded = len(living) > LARGEST_CAST
+        detailed = watched if crowded else living
         scene.background = BACKGROUND
         scene.headline = self._headline()
-        self._floor(scene)
+        scene.layer(self._floor_layer)
         for index in detailed if "cones" in scene.overlays else ():
             self._cone(scene, index, index in watched)
-        self._walls_and_packs(scene)
+        scene.layer(self._walls())
+        self._packs(scene)
         if "navigation" in scene.overlays:
             self._navigation(scene)
         if "sounds" in scene.overlays:
@@ -69,8 +72,12 @@ class Painter:
         for name, draw in (("ranges", self._ranges), ("paths", self._path), ("memory", self._memory)):
             for index in detailed if name in scene.overlays else ():
                 draw(scene, index)
-        self._skills(scene)
-        self._bodies(scene, living)
+        self._casts(scene, detailed)
+        if not crowded:
+            self._impacts(scene)
+        self._bodies(scene, living, crowded)
+        if not crowded:
+            self._wounds(scene)
         self._words(scene, detailed, watched)
 
     def _headline(self) -> str:
@@ -95,18 +102,28 @@ class Painter:
             bottom = region.at + complex(region.size.real / 2, region.size.imag - 0.5)
             scene.text(*_xy(bottom), name.upper(), _faded(colour, 0.6), 9)
 
-    def _walls_and_packs(self, scene: Scene) -> None:
-        terrain, triggers = self._crowd.terrain, self._arena.triggers
+    def _walls(self) -> Scene:
+        terrain = self._crowd.terrain
         if self._walls_version != terrain.version:
-            self._walls = rectangles(terrain.grid, max(terrain.width, terrain.height))
-            self._walls_version = terrain.version
-        for left, _, right, bottom in self._walls:
-            if bottom < terrain.height:
-                scene.rect(left, bottom, right - left, 0.34, SHADOW)
-                scene.rect(left - 0.02, bottom, right - left + 0.04, 0.18, WALL_FACE)
-        # A hair too large, so that no seam shows between neighbours.
-        for left, top, right, bottom in self._walls:
-            scene.rect(left - 0.02, top - 0.02, right - left + 0.04, bottom - top + 0.04, WALL)
+            self._wall_layer, self._walls_version = Scene(), terrain.version
+            walls = rectangles(terrain.grid, max(terrain.width, terrain.height))
+            # One colour at a time, which is painted fastest.
+            for colour, depth in ((SHADOW, 0.34), (WALL_FACE, 0.18)):
+                for left, _, right, bottom in walls:
+                    if bottom < terrain.height:
+                        self._wall_layer.rect(left, bottom, right - left, depth, colour)
+            # A hair too large, so that no seam shows between neighbours.
+            for left, top, right, bottom in walls:
+                self._wall_layer.rect(left - 0.02, top - 0.02, right - left + 0.04, bottom - top + 0.04, WALL)
+        return self._wall_layer
+
+    def _packs(self, scene: Scene) -> None:
+        triggers = self._arena.triggers
+        if len(triggers.packs) > LARGEST_CAST:
+            # So many belong to a large map, where a dot is all that shows.
+            ready = triggers.pack_places[triggers.pack_ready_at <= self._crowd.now]
+            scene.bodies([None] * len(ready), ready.real, ready.imag, [0] * len(ready), 0.2, HEALING)
+            return
         for pack, ready_at in zip(triggers.packs, triggers.pack_ready_at.tolist(), strict=True):
             colour = HEALING if ready_at <= self._crowd.now else "#35463f"
             x, y = _xy(pack.at)
@@ -171,10 +188,11 @@ class Painter:
                 scene.circle(*_xy(place), 0.42, line=colour)
                 scene.text(*_xy(place), "?", colour)
 
-    def _skills(self, scene: Scene) -> None:
-        crowd, combat = self._crowd, self._arena.combat
-        for index, cast in combat.casts.items():
-            if cast.landed or not cast.skill.cast:
+    def _casts(self, scene: Scene, detailed: list[int]) -> None:
+        crowd = self._crowd
+        for index in detailed:
+            cast = self._arena.combat.casts.get(index)
+            if not cast or cast.landed or not cast.skill.cast:
                 continue
             done = 1 - (cast.lands_at - crowd.now) / cast.skill.cast
             colour, here = cast.skill.colour, crowd.place(index)
@@ -183,8 +201,10 @@ class Painter:
             if cast.skill.radius and cast.target >= 0:
                 area = _xy(crowd.place(cast.target))
                 scene.circle(*area, cast.skill.radius, _faded(colour, 0.15 * done), _faded(colour, 0.5))
-        for time, skill, start, end in combat.impacts:
-            if (left := 1 - (crowd.now - time) / IMPACT_SECONDS) <= 0:
+
+    def _impacts(self, scene: Scene) -> None:
+        for time, skill, start, end in self._arena.combat.impacts:
+            if (left := 1 - (self._crowd.now - time) / IMPACT_SECONDS) <= 0:
                 continue
             colour = _faded(skill.colour, left)
             if skill.range > 2:
@@ -199,9 +219,9 @@ class Painter:
                 )
             scene.circle(*_xy(end), skill.radius or 0.6, _faded(skill.colour, 0.4 * left))
 
-    def _bodies(self, scene: Scene, living: list[int]) -> None:
+    def _bodies(self, scene: Scene, living: list[int], crowded: bool) -> None:
         crowd, actors = self._crowd, self._arena.minds.actors
-        for index in where(~crowd.alive):
+        for index in () if crowded else where(~crowd.alive):
             if index not in crowd.removed:
                 place, colour = crowd.place(index), _faded(crowd.kinds[index].colour, 0.5)
                 for arm in (0.25 + 0.25j, 0.25 - 0.25j):
@@ -215,12 +235,14 @@ class Painter:
             headings, health = np.angle(crowd.heading[members]), crowd.hp[members] / kind.hp
             scene.bodies(ids, places.real, places.imag, headings, kind.radius, kind.colour, health)
 
-    def _words(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
-        arena, crowd = self._arena, self._crowd
-        for time, place, change in arena.combat.wounds:
-            if (age := (crowd.now - time) / WOUND_SECONDS) < 1 and round(change):
+    def _wounds(self, scene: Scene) -> None:
+        for time, place, change in self._arena.combat.wounds:
+            if (age := (self._crowd.now - time) / WOUND_SECONDS) < 1 and round(change):
                 colour = _faded(HEALING if change > 0 else HARM, 2 - 2 * age)
                 scene.text(place.real + 1.1, place.imag - age * 0.8, f"{change:+.0f}", colour, 11)
+
+    def _words(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
+        arena, crowd = self._arena, self._crowd
         if "labels" in scene.overlays:
             self._labels(scene, detailed, watched)
         for index in detailed:

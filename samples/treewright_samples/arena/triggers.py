@@ -22,7 +22,7 @@ class Triggers:
     def __init__(self, settings: Settings, crowd: Crowd, minds: Minds) -> None:
         self._crowd, self._minds = crowd, minds
         self.packs = settings.packs
-        self._pack_places: Points = np.array([pack.at for pack in self.packs], complex)
+        self.pack_places: Points = np.array([pack.at for pack in self.packs], complex)
         self.pack_ready_at = np.zeros(len(self.packs))
         self._region_names = ["", *settings.regions]
         self._region_at = np.zeros(crowd.terrain.grid.shape, np.int32)
@@ -37,7 +37,7 @@ class Triggers:
         self._sounds.append(Sound(at, radius, maker))
 
     def nearest_pack(self, index: int) -> tuple[float, float] | None:
-        ready = self._pack_places[self.pack_ready_at <= self._crowd.now]
+        ready = self.pack_places[self.pack_ready_at <= self._crowd.now]
         if not len(ready):
             return None
         nearest = ready.item(int(np.abs(ready - self._crowd.place(index)).argmin()))
@@ -47,7 +47,7 @@ class Triggers:
         """Yields each hurt creature that stands on a pack, with the pack."""
         crowd = self._crowd
         ready = (self.pack_ready_at <= crowd.now).nonzero()[0]
-        which, taker, _ = crowd.grid.pairs(self._pack_places[ready], PICK_UP)
+        which, taker, _ = crowd.grid.pairs(self.pack_places[ready], PICK_UP)
         hurt = crowd.alive[taker] & (crowd.hp[taker] < crowd.max_hp[taker])
         for number, index in zip(ready[which[hurt]].tolist(), taker[hurt].tolist(), strict=True):
             if self.pack_ready_at[number] <= crowd.now:

@@ -99,10 +99,10 @@ def _ball(scene: Scene, the_ball: ball.Ball) -> None:
         side = unit(velocity) * 1j * ball.RADIUS
         scene.polygon(map(_xy, (at + side, at - side, at - velocity * _TRAIL_TICKS)), "#50ffffff")
     scene.circle(*_xy(at + _LIGHT / 2), ball.RADIUS + 0.5, _SHADOW)
-    scene.circle(*_xy(at), ball.RADIUS + 0.5, "#ffffff", "#701b1e24")
+    scene.circle(*_xy(at), ball.RADIUS + 0.5, "#ffffff")
     # The patch turns as the ball travels.
     spin = (at.real + at.imag) / 12
-    scene.polygon([_xy(at + rect(2.2, spin + corner * tau / 5)) for corner in range(5)], "#2a2e37")
+    scene.polygon([_xy(at + rect(1.9, spin + corner * tau / 5)) for corner in range(5)], "#2a2e37")
 
 
 def _pitch(scene: Scene, game: Game) -> None:
