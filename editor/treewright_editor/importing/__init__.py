@@ -1,0 +1,1 @@
+"""Importing the trees of other tools from the window."""

@@ -1,0 +1,108 @@
+"""The last import's report. Choosing a row shows its node."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+
+from treewright.importers import Report
+from treewright.model import TREE_SUFFIX
+from treewright_editor import theme
+from treewright_editor.i18n import tr
+from treewright_editor.icons import icon
+from treewright_editor.shell import Shell
+
+_PLACE = Qt.ItemDataRole.UserRole
+
+
+class ReportPanel(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.hide()
+        self._shell = shell
+        self._report: Report | None = None
+        self.summary = QLabel(
+            tr("Nothing has been imported yet. Use File › Import, or drop files on the window.")
+        )
+        self.summary.setTextFormat(Qt.TextFormat.PlainText)
+        self.summary.setWordWrap(True)
+        self.summary.setContentsMargins(8, 4, 8, 4)
+        self.rows = QTreeWidget()
+        self.rows.setColumnCount(2)
+        self.rows.setHeaderHidden(True)
+        self.rows.setUniformRowHeights(True)
+        self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+        self.rows.setColumnWidth(0, 260)
+        self.rows.itemClicked.connect(self._go)
+        self.rows.itemActivated.connect(self._go)
+        self.setFocusProxy(self.rows)
+        box = QVBoxLayout(self)
+        box.setContentsMargins(0, 0, 0, 0)
+        box.setSpacing(0)
+        box.addWidget(self.summary)
+        box.addWidget(self.rows, 1)
+        shell.theme_changed.connect(self._fill)
+
+    def show_report(self, report: Report) -> None:
+        self._report = report
+        text = tr("Trees imported: {trees}. Notes to look at: {notes}. Types to bind: {types}.")
+        self.summary.setText(
+            text.format(trees=len(report.trees), notes=len(report.notes), types=len(report.to_bind))
+        )
+        self._fill()
+
+    def _fill(self) -> None:
+        self.rows.clear()
+        if (report := self._report) is None:
+            return
+        kept = set(report.existing)
+        for error in report.errors:
+            place = "".join(f":{number}" for number in (error.line, error.column) if number)
+            is_kept = Path(error.file).absolute() in kept
+            message = tr("This exists already, and was kept.") if is_kept else error.message
+            cause = f"{error.field}: {message}" if error.field else message
+            self._add(self.rows, "info" if is_kept else "error", Path(error.file).name + place, cause)
+        for tree in sorted(report.trees, key=lambda tree: not tree.notes):
+            name = tree.path.relative_to(report.folder).as_posix().removesuffix(TREE_SUFFIX)
+            origin = tr("From {file} ({format}). Nodes: {nodes}.")
+            origin = origin.format(file=tree.source.name, format=tree.format, nodes=tree.nodes)
+            row = self._add(self.rows, "tree", name, origin, (str(tree.path), ""))
+            for note in tree.notes:
+                label = note.node_label or tr("The whole tree")
+                self._add(row, "warning", label, note.message, (str(tree.path), note.node_id))
+            row.setExpanded(True)
+        if report.to_bind:
+            row = self._add(self.rows, "types", tr("For the game to bind"), ", ".join(sorted(report.to_bind)))
+            for name, kind in sorted(report.to_bind.items()):
+                self._add(row, kind, name, "")
+        for path in report.passed_over:
+            self._add(self.rows, "info", path.name, tr("Passed over: it holds no tree in a known format."))
+
+    def _add(
+        self,
+        parent: QTreeWidget | QTreeWidgetItem,
+        symbol: str,
+        name: str,
+        text: str,
+        place: tuple[str, str] | None = None,
+    ) -> QTreeWidgetItem:
+        row = QTreeWidgetItem(parent)
+        row.setIcon(0, icon(symbol, symbol) if symbol in ("warning", "error") else icon(symbol))
+        for column, words in enumerate((name, text)):
+            row.setText(column, " ".join(words.split()))
+            row.setToolTip(column, theme.plain_tooltip(words))
+        if symbol not in ("warning", "error"):
+            row.setForeground(1, theme.colour("caption"))
+        row.setData(0, _PLACE, place)
+        return row
+
+    def _go(self, row: QTreeWidgetItem) -> None:
+        if place := row.data(0, _PLACE):
+            with self._shell.reporting():
+                path = Path(place[0])
+                if self._shell.workspace.belongs_here(path):
+                    self._shell.reveal(path, place[1], "note" if place[1] else "")
+                else:
+                    self._shell.open_path(path)

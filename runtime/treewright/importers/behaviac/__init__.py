@@ -1,0 +1,1 @@
+"""behaviac XML, as its designer saves it and as it exports it."""

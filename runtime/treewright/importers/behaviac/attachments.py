@@ -1,0 +1,117 @@
+"""behaviac's comparisons and assignments, and the preconditions and effectors made of them."""
+
+from __future__ import annotations
+
+from treewright.importers.behaviac.items import Item
+from treewright.importers.behaviac.operands import Operands, argument_type, as_statement
+from treewright.importers.draft import as_block, joined, lua_source, when
+from treewright.importers.values import show_settings
+from treewright.importers.wording import Look
+from treewright.model import Node
+
+_COMPARISONS = {
+    "Equal": "==", "NotEqual": "~=", "Greater": ">", "GreaterEqual": ">=", "Less": "<", "LessEqual": "<=",
+    "And": "and", "Or": "or",
+}  # fmt: skip
+_ARITHMETIC = {"Add": "+", "Sub": "-", "Mul": "*", "Div": "/"}
+# behaviac runs the effectors of failure when it aborts a node.
+_PHASES = {"Success": "status == SUCCESS", "Failure": "status ~= SUCCESS"}
+
+
+def is_comparison(item: Item) -> bool:
+    return item.settings.get("Operator") in _COMPARISONS
+
+
+def comparison(operands: Operands, node: Node, item: Item) -> str:
+    written = show_settings(item.settings)
+    operator = _COMPARISONS.get(item.take("Operator") or "Equal")
+    left, right = item.take("Opl"), item.take("Opr", "Opr2")
+    item.take("Opr1")
+    if not (operator and left and right):
+        return operands.draft.untranslated(node, written, "no operand" if operator else "an unknown form")
+    first, second = operands.read(node, left), operands.read(node, right)
+    if operator in ("==", "~=") and (operands.is_value_type(first) or operands.is_value_type(second)):
+        return f"{'not ' * (operator == '~=')}imported.same({first.lua}, {second.lua})"
+    lua = f"{first.lua} {operator} {second.lua}"
+    return f"({lua})" if operator.isalpha() else lua
+
+
+def effect(operands: Operands, node: Node, item: Item) -> str:
+    """An assignment, a sum or a bare call. The designer leaves blank ones about, which do nothing."""
+    written, is_cast = show_settings(item.settings), item.flag("CastRight")
+    operator = item.take("Operator") or ("Assign" if item.type == "Assignment" else "Invalid")
+    left, first, second = item.take("Opl"), item.take("Opr1"), item.take("Opr", "Opr2")
+    if not left:
+        return ""
+    if operator == "Invalid":
+        return as_statement(operands.call(node, left))
+    target = operands.read(node, left)
+    if not target.is_variable or operator not in ("Assign", *_ARITHMETIC):
+        return operands.draft.untranslated(node, written, "an unknown form")
+    value = operands.read(node, second)
+    lua = value.lua
+    if operator != "Assign":
+        sign = ".." if operator == "Add" and argument_type(target.type) == "string" else _ARITHMETIC[operator]
+        lua = f"{operands.lua(node, first)} {sign} {lua}"
+    elif value.value is None and operands.is_value_type(target):
+        lua = f"imported.copy({lua})"
+    if argument_type(target.type) == "integer" and (is_cast or operator == "Div"):
+        lua = f"imported.truncate({lua})"
+    return f"{target.lua} = {lua}"
+
+
+def attach(operands: Operands, node: Node, attachments: list[Item]) -> None:
+    """Turns preconditions and effectors into the node's scripts."""
+    draft = operands.draft
+    entering: list[tuple[str, str]] = []
+    updating: list[tuple[str, str]] = []
+    for item in attachments:
+        if not item.is_enabled or item.type not in ("Precondition", "Predicate", "Effector"):
+            look = Look.ATTACHMENT if item.is_enabled else Look.DISABLED_ATTACHMENT
+            draft.note(node, look, name=item.type, settings=show_settings(item.settings))
+            continue
+        phase, joiner = item.take("Phase"), "or" if item.take("BinaryOperator") == "Or" else "and"
+        if item.type == "Effector":
+            script, test = effect(operands, node, item), _PHASES.get(phase or "Success")
+            node.on_exit = joined(node.on_exit, when(test, script) if test and script else script)
+        else:
+            if is_comparison(item):
+                steps = [(joiner, comparison(operands, node, item))]
+            else:
+                # An effect passes, which matters only after an "or".
+                steps = [("", effect(operands, node, item)), (joiner, "true")]
+            entering += steps if phase != "Update" else []
+            updating += steps if phase in ("Update", "Both") else []
+        draft.unused(node, item.settings)
+    first, later = _combined(entering), _combined(updating)
+    if first == later:
+        node.precondition = first
+    elif not later and all(lua == "true" for joiner, lua in entering if joiner):
+        node.on_enter = joined(*(lua for joiner, lua in entering if not joiner), node.on_enter)
+    elif not later:
+        node.precondition, node.recheck = first, False
+    else:
+        # A precondition cannot see whether its node is live, so the node leaves word.
+        live = f"bb[{lua_source(draft.memory(node, '_live'))}]"
+        node.precondition = joined(when(f"not {live}", as_block(first or "true")), as_block(later))
+        node.on_enter = joined(f"{live} = true", node.on_enter)
+        node.on_exit = joined(f"{live} = nil", node.on_exit)
+
+
+def _combined(steps: list[tuple[str, str]]) -> str:
+    """Every step runs, in order, and the tests are joined from left to right with no short cut."""
+    if len(steps) == 1:
+        return steps[0][1]
+    if steps and all(joiner == "and" and "(" not in lua for joiner, lua in steps):
+        return " and ".join(lua for _, lua in steps)
+    lines: list[str] = []
+    has_result = False
+    for joiner, lua in steps:
+        if not joiner:
+            lines.append(lua)
+        elif not has_result:
+            lines.append(f"local holds = {lua}")
+            has_result = True
+        elif (joiner, lua) != ("and", "true"):
+            lines.append(f"holds = {lua} {joiner} holds")
+    return joined(*lines, "return holds") if lines else ""

@@ -1,0 +1,126 @@
+"""Finds a behaviac tree's workspace: its meta files, its prefabs, and the trees that it refers to."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from treewright import limits
+from treewright.files.json_reader import TOO_MANY
+from treewright.importers.batch import Batch
+from treewright.importers.behaviac.builder import TreeBuilder
+from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported
+from treewright.importers.behaviac.operands import Meta, Operands, constant
+from treewright.importers.draft import Draft
+from treewright.importers.sources import Format, Source, absolute, files_in, find_file
+from treewright.importers.xml_reader import Element
+from treewright.problems import TreeError
+
+_TREE_TAGS = ("Behavior", "behavior")
+# How many folders above a tree the behaviours folder is looked for.
+_HEIGHT = 8
+
+
+class Behaviac:
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._metas: dict[Path, Meta] = {}
+        self._prefabs: dict[Path, dict[str, Element]] = {}
+
+    def convert(self, source: Source) -> list[Draft]:
+        root = source.data
+        if root.tag in _TREE_TAGS:
+            return [self._begin(source)]
+        if root.tag != "workspace":
+            self._declare(Meta(), [source])
+            return []
+        folder = absolute(source.path.parent / root.get("folder").replace("\\", "/"))
+        # Another machine's path, or one that leads far up, is not worth searching.
+        paths = sorted(folder.rglob("*.xml")) if folder.is_relative_to(source.path.parent.parent) else []
+        return [self._begin(tree) for path in paths if (tree := self._tree(path))]
+
+    def _tree(self, path: Path | None) -> Source | None:
+        source = self._batch.follow(path, Format.BEHAVIAC)
+        return source if source and source.data.tag in _TREE_TAGS else None
+
+    def _begin(self, source: Source) -> Draft:
+        return self._batch.begin("", source.path, "", partial(self._build, source))
+
+    def _declare(self, meta: Meta, sources: list[Source]) -> Meta:
+        for source in sources:
+            meta.read(source.data)
+        self._batch.owner.fields |= meta.owner.fields
+        self._batch.owner.methods |= meta.owner.methods
+        return meta
+
+    def _meta(self, folder: Path) -> Meta:
+        if folder not in self._metas:
+            above = [folder, *folder.parents][:_HEIGHT]
+            near = (files_in(each / "behaviac_meta", ".meta.xml") for each in above)
+            found = [self._batch.follow(path, Format.BEHAVIAC) for path in next(filter(None, near), [])]
+            named = [it for it in self._batch.named if it.format is Format.BEHAVIAC and it.data.tag == "meta"]
+            self._metas[folder] = self._declare(Meta(), list(filter(None, found)) or named)
+        return self._metas[folder]
+
+    def _referenced(self, user: Source, name: str) -> Source | None:
+        """A reference starts at the behaviours folder, which is the tree's own or one above it."""
+        above = list(user.path.parents)[:_HEIGHT]
+        # An exported tree's name is its own path from there.
+        depth = user.data.get("name").replace("\\", "/").count("/")
+        marked = [each for each in above if files_in(each / "behaviac_meta", ".xml")]
+        folders = [*marked[:1], *above[depth : depth + 1], *above]
+        found = (find_file(folder, name.removesuffix(".xml") + ".xml") for folder in folders)
+        return self._tree(next(filter(None, found), None))
+
+    def _prefab(self, user: Source, name: str, id: str) -> Item | None:
+        if not (source := self._referenced(user, name)):
+            return None
+        if source.path not in self._prefabs:
+            self._prefabs[source.path] = {it.get("Id"): it for it in source.data.walk() if it.tag == "Node"}
+        element = self._prefabs[source.path].get(id)
+        return read_designed(element) if element else None
+
+    def _build(self, source: Source, draft: Draft) -> None:
+        root: Element = source.data
+        draft.tree.name = source.path.stem
+        if root.tag == "behavior":
+            wrapper = read_exported(root)
+            variables = [
+                (it.get("name"), it.get("type"), it.get("value")) for it in root.walk() if it.tag == "par"
+            ]
+        else:
+            wrapper = self._designed(source)
+            found = [it for it in root.walk() if it.tag == "Parameter"]
+            variables = [(it.get("Name"), it.get("Type"), it.get("DefaultValue")) for it in found]
+            described = [
+                it for it in found if it.get("Desc") not in ("", it.get("Name"), it.get("DisplayName"))
+            ]
+            notes = [wrapper.comment, *(f"{it.get('Name')}: {it.get('Desc')}" for it in described)]
+            draft.tree.note = "\n".join(filter(None, notes))
+        draft.variables |= {
+            name: draft.data(name, constant(text, type)) for name, type, text in variables if name
+        }
+
+        def find_tree(name: str) -> Draft | None:
+            found = self._referenced(source, name)
+            return self._begin(found) if found else None
+
+        operands = Operands(draft, self._meta(source.path.parent), self._batch.owner)
+        TreeBuilder(operands, find_tree).build(wrapper)
+
+    def _designed(self, source: Source) -> Item:
+        tops = [read_designed(each) for each in source.data.all("Node")]
+        wrapper = tops[0] if tops[0].type == "Behavior" else Item("Behavior", children=tops[:1])
+        wrapper.children += tops[1:]
+        filled = 0
+
+        def find(name: str, id: str) -> Item | None:
+            nonlocal filled
+            item = self._prefab(source, name, id)
+            filled += sum(1 for _ in item.walk()) if item else 0
+            if filled > limits.NODES:
+                raise TreeError(TOO_MANY)
+            return item
+
+        fill_prefabs(wrapper, find)
+        return wrapper

@@ -1,0 +1,1 @@
+"""behavior3 JSON, from behavior3editor and its forks."""

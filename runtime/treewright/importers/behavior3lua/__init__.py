@@ -1,0 +1,1 @@
+"""behavior3lua JSON, which behavior3-ts shares."""

@@ -1,0 +1,180 @@
+"""Finds a behavior3lua tree's workspace, declarations and subtrees, and walks its nodes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from treewright.importers.batch import Batch
+from treewright.importers.behavior3lua.config import Declaration, read_config
+from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, convert_node
+from treewright.importers.behavior3lua.site import Site
+from treewright.importers.draft import Draft, require_level
+from treewright.importers.sources import Format, Source, files_in, find_file, in_file
+from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
+from treewright.importers.wording import Look
+from treewright.model import Json, Node
+from treewright.problems import TreeError
+
+_CONFIG_FILES = (".b3-setting", "node-config.json")
+_OVERRIDDEN = ("desc", "args", "input", "output", "disabled")
+# How many folders above a tree its workspace and declarations are looked for.
+_HEIGHT = 8
+
+Overrides = dict[str, dict[str, Json]]
+
+
+@dataclass(slots=True)
+class _Workspace:
+    # Where a subtree's path may start, the likeliest first.
+    folders: list[Path]
+    declared: dict[str, Declaration] = field(default_factory=dict)
+
+
+class Behavior3Lua:
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._workspaces: dict[Path, _Workspace] = {}
+        self._configs: dict[Path, dict[str, Declaration]] = {}
+        self._ids: dict[Path, set[str]] = {}
+
+    def convert(self, source: Source) -> list[Draft]:
+        if isinstance(source.data, list):
+            self._config(source)
+            return []
+        if "root" in source.data:
+            return [self._begin(source, {}, "")]
+        listed = (as_object(each, "files").get("path") for each in as_list(source.data.get("files"), "files"))
+        trees = (self._tree(find_file(source.path.parent, as_text(path))) for path in listed)
+        self._workspace(source.path.parent)
+        return [self._begin(tree, {}, "") for tree in trees if tree]
+
+    def _config(self, source: Source) -> dict[str, Declaration]:
+        if source.path not in self._configs:
+            declared = self._configs[source.path] = read_config(source.data)
+            self._batch.declarations += [
+                it.node_type for name, it in declared.items() if name not in BUILT_IN
+            ]
+        return self._configs[source.path]
+
+    def _workspace(self, folder: Path) -> _Workspace:
+        if folder not in self._workspaces:
+            above = [folder, *folder.parents][:_HEIGHT]
+            marked = [each for each in above if files_in(each, ".b3-workspace")]
+            workspace = self._workspaces[folder] = _Workspace([*marked[:1], *above])
+            near = (path for each in above for path in files_in(each, *_CONFIG_FILES))
+            configs = [self._batch.follow(next(near, None), Format.BEHAVIOR3LUA)]
+            configs += [source for source in self._batch.named if source.format is Format.BEHAVIOR3LUA]
+            if config := next((each for each in configs if each and isinstance(each.data, list)), None):
+                try:
+                    workspace.declared = self._config(config)
+                except TreeError as error:
+                    self._batch.errors += in_file(error, config.path).problems
+        return self._workspaces[folder]
+
+    def _tree(self, path: Path | None) -> Source | None:
+        source = self._batch.follow(path, Format.BEHAVIOR3LUA)
+        return source if source and isinstance(source.data, dict) and "root" in source.data else None
+
+    def _subtree(self, user: Source, reference: str) -> Source | None:
+        found = (find_file(folder, reference) for folder in self._workspace(user.path.parent).folders)
+        return self._tree(next(filter(None, found), None))
+
+    def _stable_ids(self, source: Source) -> set[str]:
+        """Those of a tree's nodes, and of all its subtrees' nodes."""
+        if source.path not in self._ids:
+            ids = self._ids[source.path] = set()
+            for data in _walk(source.data["root"]):
+                ids.add(_stable_id(data))
+                if data.get("path") and (inner := self._subtree(source, as_text(data["path"]))):
+                    ids |= self._stable_ids(inner)
+        return self._ids[source.path]
+
+    def _begin(self, source: Source, overrides: Overrides, user: str) -> Draft:
+        """A subtree whose nodes the caller overrides gets a copy of its own."""
+        overrides = {id: each for id, each in overrides.items() if id and id in self._stable_ids(source)}
+        build = partial(self._build, source, overrides, user)
+        title = f"+{user}" if overrides else ""
+        return self._batch.begin(json.dumps(overrides, sort_keys=True), source.path, title, build)
+
+    def _build(self, source: Source, outer: Overrides, user: str, draft: Draft) -> None:
+        data, tree = source.data, draft.tree
+        tree.name, tree.note = as_text(data.get("name")), as_text(data.get("desc"))
+        if outer:
+            draft.note(None, Look.OVERRIDDEN, name=source.path.name, user=user)
+        kept = {key: draft.data(key, data[key]) for key in ("custom", "group", "prefix") if data.get(key)}
+        kept |= {"export": False} if data.get("export") is False else {}
+        tree.extra |= {"x-behavior3lua": kept} if kept else {}
+        self._declare_variables(source, draft, set())
+        key = "overrides" if "overrides" in data else "$override"
+        handed_on = {id: as_object(each, f"{key}.{id}") for id, each in as_object(data.get(key), key).items()}
+        for id, changes in outer.items():
+            handed_on[id] = _overridden(handed_on.get(id, {}), changes, key)
+        declared = self._workspace(source.path.parent).declared
+        names = {as_text(node.get("name")) for node in _walk(data["root"])}
+        is_typescript = bool(TYPESCRIPT_NODES & (names | declared.keys()))
+
+        def convert(value: Json, place: str, level: int) -> Node:
+            require_level(level)
+            item = as_object(value, place)
+            item = _overridden(item, outer.get(_stable_id(item), {}), place)
+            path = as_text(item.get("path"))
+            name = as_name(item.get("name") or path or None, f"{place}.name")
+            node = draft.node(_stable_id(item) or f"n{as_text(item.get('id'))}", origin=name)
+            node.disabled = bool(as_boolean(item.get("disabled")))
+            _describe(node, as_text(item.get("desc")))
+            for index, child in enumerate(as_list(item.get("children"), f"{place}.children")):
+                node.children.append(convert(child, f"{place}.children.{index}", level + 1))
+            # A built file has the subtree pasted in already.
+            if path and not node.children:
+                inner = self._subtree(source, path)
+                target = self._begin(inner, handed_on, user if outer else source.path.stem) if inner else None
+                return draft.call(node, path.removesuffix(".json"), target)
+            per_second = self._batch.options.per_second
+            convert_node(Site(draft, node, name, item, place, declared.get(name), is_typescript, per_second))
+            return node
+
+        tree.root = convert(data["root"], "root", 1)
+
+    def _declare_variables(self, source: Source, draft: Draft, seen: set[Path]) -> None:
+        seen.add(source.path)
+        variables = as_object(source.data.get("variables"), "variables")
+        for entry in as_list(variables.get("locals", source.data.get("vars")), "variables"):
+            if name := as_text(entry.get("name") if isinstance(entry, dict) else entry):
+                draft.variables[name] = None
+                if isinstance(entry, dict) and entry.get("desc") and source.path == draft.source:
+                    draft.tree.note = f"{draft.tree.note}\n{name}: {as_text(entry['desc'])}".lstrip("\n")
+        for path in as_list(variables.get("imports", source.data.get("import")), "imports"):
+            if (other := self._subtree(source, as_text(path))) and other.path not in seen:
+                self._declare_variables(other, draft, seen)
+
+
+def _describe(node: Node, description: str) -> None:
+    """That editor shows a description on the card, so a short one serves as the name."""
+    node.note = description
+    if len(description) <= 40 and "\n" not in description:
+        node.name, node.note = description, ""
+
+
+def _stable_id(data: dict[str, Json]) -> str:
+    return as_text(data.get("uuid") or data.get("$id"))
+
+
+def _overridden(data: dict[str, Json], changes: dict[str, Json], place: str) -> dict[str, Json]:
+    merged = data | {key: changes[key] for key in _OVERRIDDEN if key in changes}
+    if "args" in changes:
+        merged["args"] = as_object(data.get("args"), f"{place}.args") | as_object(
+            changes["args"], "overrides"
+        )
+    return merged
+
+
+def _walk(root: Json) -> Iterator[dict[str, Json]]:
+    pending = [root]
+    while pending:
+        if isinstance(data := pending.pop(), dict):
+            yield data
+            pending += data["children"] if isinstance(data.get("children"), list) else []

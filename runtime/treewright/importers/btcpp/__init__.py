@@ -1,0 +1,1 @@
+"""BehaviorTree.CPP XML, versions 3 and 4."""

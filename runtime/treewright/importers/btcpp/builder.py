@@ -1,0 +1,176 @@
+"""Walks one <BehaviorTree>: subtrees and their ports, the user's own nodes, and the scripts on any node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from treewright.importers.btcpp.models import KEY_SUFFIX, KINDS, Model, entry_name
+from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT
+from treewright.importers.btcpp.site import Site
+from treewright.importers.btcpp.skipping import Context, Skipping, skips_itself, type_name
+from treewright.importers.draft import Draft, joined, require_level, when
+from treewright.importers.values import as_boolean, from_text
+from treewright.importers.wording import Look
+from treewright.importers.xml_reader import Element
+from treewright.model import Argument, Json, Lua, Node
+from treewright.nodetypes import Kind
+from treewright.problems import Problem, TreeError
+
+_SUBTREES = ("SubTree", "SubTreePlus")
+# Innermost first, as they are wrapped round a node.
+_BEFORE = {
+    "_while": "While",
+    "_skipIf": "Only if",
+    "_successIf": "Succeed unless",
+    "_failureIf": "Fail unless",
+}
+_AFTER = {
+    "_onSuccess": "status == SUCCESS",
+    "_onFailure": "status == FAILURE",
+    "_post": 'status ~= "aborted"',
+    "_onHalted": 'status == "aborted"',
+}
+_NOT_PORTS = {"name", "_description", "_uid", "_fullpath", *_BEFORE, *_AFTER}
+_SHARING = ("_autoremap", "__autoremap", "__shared_blackboard")
+
+
+class TreeBuilder:
+    def __init__(
+        self,
+        draft: Draft,
+        is_v4: bool,
+        find_tree: Callable[[str, bool], tuple[Draft, Element] | None],
+        find_model: Callable[[str], Model | None],
+    ) -> None:
+        self._draft, self._is_v4 = draft, is_v4
+        self._find_tree, self._find_model = find_tree, find_model
+        self._count = 0
+
+    def build(self, element: Element) -> None:
+        self._skipping = Skipping(element)
+        tree = self._draft.tree
+        tops = [self._node(child, Context(), 1) for child in element.children]
+        tree.root, tree.loose = next(iter(tops), None), tops[1:]
+        for top in tree.loose:
+            self._draft.note(top, Look.DETACHED, name=element.tag)
+        piped = {id(child) for node in tree.walk() if node.type == "nav2_pipeline" for child in node.children}
+        for node in tree.walk():
+            if node.type == "nav2_rate" and id(node) not in piped:
+                self._draft.note(node, Look.THROTTLE)
+
+    def _node(self, element: Element, context: Context, level: int) -> Node:
+        require_level(level)
+        draft, skipping, name = self._draft, self._skipping, type_name(element)
+        if not name:
+            raise TreeError(Problem(f'this <{element.tag}> needs an "ID": its type', line=element.line))
+        self._count += 1
+        node = draft.node(f"n{self._count}", origin=name, name=element.get("name"))
+        node.note = "\n".join(filter(None, [*element.comments, element.get("_description")]))
+        below = skipping.below(element, context)
+        for child in element.children:
+            if child.tag != "remap":
+                node.children.append(self._node(child, below, level + 1))
+        ports = {key: value for key, value in element.attributes.items() if key not in _NOT_PORTS}
+        if element.tag in KINDS or name in _SUBTREES or ports.get("ID") == name:
+            ports.pop("ID", None)
+        reports = context.reports and not skipping.through_children(element)
+        site = Site(draft, node, name, ports, self._is_v4, context, reports)
+        self._convert(site, element)
+        if skipping.can_skip(element) and not context.is_known:
+            draft.note(node, Look.SKIPPED, status=context.skipped)
+        return self._with_scripts(site, element)
+
+    def _convert(self, site: Site, element: Element) -> None:
+        draft, node, name = self._draft, site.node, site.name
+        if name in BUILT_IN:
+            BUILT_IN[name](site)
+            draft.unused(node, site.ports)
+            if node.type.startswith("nav2_"):
+                draft.note(node, Look.NAV2, name=name)
+            return
+        model = self._find_model(name)
+        if name in _SUBTREES:
+            self._subtree(site, element, element.get("ID"))
+        elif not node.children and (not model or model.is_subtree) and self._find_tree(name, False):
+            self._subtree(site, element, name)
+        else:
+            self._bind(site, model, KINDS.get(element.tag, Kind.ACTION))
+            if name in NO_EQUIVALENT:
+                draft.note(node, Look.NO_EQUIVALENT, name=name)
+
+    def _bind(self, site: Site, model: Model | None, kind: Kind) -> None:
+        """The binding gets a port's value if it may read it, and its key if it may write it."""
+        draft = self._draft
+        args: dict[str, Argument] = {}
+        for port, text in ((model.defaults if model else {}) | site.ports).items():
+            direction, entry = model.directions.get(port) if model else None, entry_name(port, text)
+            if direction == "out":
+                args[port] = draft.key_of(entry or text) if text else None
+                continue
+            args[port] = Lua(draft.value_of(entry)) if entry else text
+            if entry and direction != "in" and port + KEY_SUFFIX not in site.ports:
+                args[port + KEY_SUFFIX] = draft.key_of(entry)
+        declaration = model.node_type if model else None
+        draft.bind(site.node, site.name, args, declaration=declaration, kind=kind, is_textual=True)
+
+    def _subtree(self, site: Site, element: Element, id: str) -> None:
+        draft, ports = self._draft, site.ports
+        target, inner = self._find_tree(id, True) or (None, None)
+        flags = {flag: ports.pop(flag) for flag in _SHARING if flag in ports}
+        shared = [flag for flag, text in flags.items() if text.strip() == "1" or as_boolean(text)]
+        remaps_bare = not (self._is_v4 or site.name == "SubTreePlus" or "_autoremap" in flags)
+        if "__shared_blackboard" in shared:
+            draft.unused(site.node, ports)
+            ports = {}
+        elif (model := self._find_model(id)) and self._is_v4 and not shared:
+            ports = model.defaults | ports
+        remapped = {each.get("internal"): each.get("external") for each in element.all("remap")}
+        initial: dict[str, Json] = {}
+        for port, text in ports.items():
+            if entry := entry_name(port, text) or (text.strip() if remaps_bare else ""):
+                remapped[port] = entry
+            elif text or not remaps_bare:
+                initial[port] = from_text(text)
+
+        def shares(key: str) -> bool:
+            return bool(shared) and not (key.startswith("_") and shared == ["_autoremap"])
+
+        remapped = {port: entry for port, entry in remapped.items() if port and entry}
+        draft.call(site.node, id, target, shares=shares, remapped=remapped, initial=initial)
+        if inner and site.context.skipped != "success" and any(map(Skipping(inner).can_skip, inner.children)):
+            draft.note(site.node, Look.SKIPPED, status="success")
+
+    def _with_scripts(self, site: Site, element: Element) -> Node:
+        """The node, under whatever its pre- and post-conditions need above it."""
+        draft, node, context = self._draft, site.node, site.context
+        scripts = {key: element.get(key) for key in (*_BEFORE, *_AFTER) if element.get(key).strip()}
+        after = joined(*(when(_AFTER[key], site.script(scripts[key])) for key in _AFTER if key in scripts))
+        if self._skipping.needs_watcher(element, context):
+            node = draft.wrap(node, "btcpp_if_all_skipped", result=context.skipped)
+            node.on_exit = after and when("state.ran", after)
+        else:
+            node.on_exit = joined(node.on_exit, after)
+        # Only the innermost node that may skip knows that something is really about to run.
+        reports = site.reports and not skips_itself(element)
+        for key, title in _BEFORE.items():
+            if key not in scripts:
+                continue
+            test = site.script(scripts[key], "expression", negated=key != "_while")
+            is_skip, recheck = key in ("_while", "_skipIf"), key == "_while"
+            otherwise = context.skipped if is_skip else "success" if key == "_successIf" else "failure"
+            # A bypassed node still runs its post-conditions, unless it was skipped.
+            epilogue = "" if is_skip else after
+            tells = is_skip and reports
+            reports &= not is_skip
+            if otherwise == "failure" and not (node.precondition or epilogue or tells):
+                node.precondition, node.recheck = test, recheck
+                continue
+            node = draft.wrap(node, "btcpp_gate", title)
+            args = {
+                "test": Lua(test),
+                "otherwise": otherwise,
+                "recheck": recheck or None,
+                "reports": tells or None,
+            }
+            draft.become(node, "btcpp_gate", **args).on_exit = epilogue and when("not state.open", epilogue)
+        return node

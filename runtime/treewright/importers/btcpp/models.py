@@ -1,0 +1,76 @@
+"""The node declarations of a <TreeNodesModel>."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from treewright.importers.xml_reader import Element
+from treewright.model import ArgSpec
+from treewright.nodetypes import Kind, NodeType
+
+KINDS = {
+    "Action": Kind.ACTION,
+    "Condition": Kind.CONDITION,
+    "Control": Kind.CONTROL,
+    "Decorator": Kind.CONTROL,
+}
+KEY_SUFFIX = "_key"
+# "Parameter" is from early Groot.
+_DIRECTIONS = {"input_port": "in", "Parameter": "in", "output_port": "out", "inout_port": "both"}
+_TYPES = (
+    (r"(?:unsigned ?)?(?:u?int\d*(?:_t)?|long|long long|short|unsigned|size_t|milliseconds)", "integer"),
+    ("double|float", "number"),
+    ("bool", "boolean"),
+    ("string|text|basic_string<.*", "string"),
+)
+
+
+@dataclass(slots=True)
+class Model:
+    node_type: NodeType
+    is_subtree: bool
+    # By port: "in", "out" or "both".
+    directions: dict[str, str] = field(default_factory=dict)
+    # As written, for the ports whose default is not a plain value of ours.
+    defaults: dict[str, str] = field(default_factory=dict)
+
+
+def entry_name(port: str, value: str) -> str | None:
+    """The blackboard entry that a port's value names, if it is not a literal."""
+    match = re.fullmatch(r"\s*\$?\{([^{}\"]+)\}\s*", value)
+    name = match[1].strip() if match else ""
+    return port if name == "=" or value == "=" else name or None
+
+
+def read_models(root: Element) -> dict[str, Model]:
+    models = {}
+    for group in [root] if root.tag == "TreeNodesModel" else root.all("TreeNodesModel"):
+        for element in group.children:
+            if name := element.get("ID").strip():
+                models[name] = _model(name, element)
+    return models
+
+
+def _model(name: str, element: Element) -> Model:
+    doc = "\n".join(filter(None, (each.text for each in element.all("description"))))
+    model = Model(
+        NodeType(name, KINDS.get(element.tag, Kind.ACTION), doc=doc), element.tag.startswith("SubTree")
+    )
+    args = model.node_type.args
+    for port in element.all(*_DIRECTIONS):
+        key, default = port.get("name") or port.get("label"), port.get("default")
+        direction = model.directions[key] = _DIRECTIONS[port.tag]
+        if default and (direction == "out" or model.is_subtree or entry_name(key, default)):
+            model.defaults[key], default = default, ""
+        type = "key" if direction == "out" else _type_of(port.get("type"))
+        args[key] = ArgSpec(type, default or None, doc=port.text)
+        if direction == "both":
+            args[key + KEY_SUFFIX] = ArgSpec("key", doc=f'The blackboard key to write "{key}" to.')
+    return model
+
+
+def _type_of(written: str) -> str:
+    """ "" leaves it to be inferred."""
+    name = re.sub(r"^(?:\w+::)+", "", written.strip()).lower()
+    return next((type for pattern, type in _TYPES if re.fullmatch(pattern, name)), "")

@@ -1,0 +1,197 @@
+"""The built-in nodes of BehaviorTree.CPP, and Nav2's control nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from treewright.importers.btcpp.site import Site
+from treewright.importers.draft import joined, list_argument, lua_source
+from treewright.importers.values import as_boolean, as_number, from_text
+from treewright.importers.wording import Look
+from treewright.model import Argument, Lua
+
+# These watch the blackboard for writes, ask an operator, or need a robot.
+NO_EQUIVALENT = (
+    "WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate", "ManualSelector", "DistanceController",
+    "SpeedController",
+)  # fmt: skip
+
+Conversion = Callable[[Site], object]
+
+
+def _same(type: str, **args: Argument) -> Conversion:
+    return lambda site: site.draft.become(site.node, type, **args)
+
+
+def _with_memory(type: str) -> Conversion:
+    return lambda site: site.draft.become(site.node, type, memory=site.draft.memory(site.node))
+
+
+def _parallel(site: Site) -> None:
+    # The earliest one fails only when success is out of reach.
+    failure = site.number(-1 if "threshold" in site.ports else 1, "failure_count", "failure_threshold")
+    success = site.number(-1, "success_count", "success_threshold", "threshold")
+    site.draft.become(site.node, "btcpp_parallel", success=success, failure=failure)
+
+
+def _switch(site: Site) -> None:
+    cases = [site.raw(f"case_{number}") for number in range(1, int(site.name[-1]) + 1)]
+    site.draft.become(site.node, "btcpp_switch", value=site.raw("variable"), cases=list_argument(cases))
+
+
+def _try_catch(site: Site) -> None:
+    draft, node = site.draft, site.node
+    if len(node.children) > 1:
+        attempt = draft.node(f"{node.id}_try", "sequence", name="Try", children=node.children[:-1])
+        catch = draft.node(f"{node.id}_catch", "force_failure", name="Catch", children=node.children[-1:])
+        node.children = [attempt, catch]
+    draft.become(node, "selector", reactive=False).name = node.name or site.name
+
+
+def _repeat(port: str, on: str) -> Conversion:
+    def convert(site: Site) -> None:
+        times = site.draft.count(site.node, port, site.raw(port))
+        site.draft.become(site.node, "btcpp_repeat", times=times, on=on, yields=site.is_v4 or None)
+        site.node.name = site.node.name or ("Retry" if on == "failure" else "")
+
+    return convert
+
+
+def _timeout(site: Site) -> None:
+    seconds = site.seconds("msec")
+    # 0 is no limit.
+    if isinstance(seconds, Lua):
+        seconds = Lua(f"{seconds.source} > 0 and {seconds.source} or math.huge")
+    site.draft.become(site.node, "timeout", seconds=seconds or Lua("math.huge"))
+
+
+def _delay(site: Site) -> None:
+    node = site.node
+    if node.children:
+        node.children.insert(
+            0, site.draft.node(f"{node.id}_wait", "wait", args={"seconds": site.seconds("delay_msec")})
+        )
+    site.draft.become(node, "sequence" if node.children else "invert").name = node.name or site.name
+
+
+def _run_once(site: Site) -> None:
+    skips = as_boolean(site.text("then_skip")[1]) is not False
+    afterwards, memory = site.context.skipped if skips else None, site.draft.memory(site.node)
+    reports = (skips and site.context.reports) or None
+    site.draft.become(site.node, "btcpp_run_once", afterwards=afterwards, memory=memory, reports=reports)
+
+
+def _gate(site: Site, test: str, otherwise: str, *, recheck: bool, reports: bool = False) -> None:
+    node = site.node
+    node.name = node.name or site.name
+    if otherwise == "failure" and node.children and not reports:
+        node.type, node.precondition, node.recheck = "sequence", test, recheck
+    else:
+        args = {
+            "test": Lua(test),
+            "otherwise": otherwise,
+            "recheck": recheck or None,
+            "reports": reports or None,
+        }
+        site.draft.become(node, "btcpp_gate", **args)
+
+
+def _precondition(site: Site) -> None:
+    reports = site.reports and site.ports.get("else", "").strip().upper() == "SKIPPED"
+    test = site.script(site.text("if")[1], "expression")
+    _gate(site, test, site.status("else", "failure"), recheck=False, reports=reports)
+
+
+def _blackboard_check(site: Site) -> None:
+    first, second = (_typed(site, site.raw(port)) for port in ("value_A", "value_B"))
+    if site.name.endswith("String"):
+        # Literals that look like numbers are stored as numbers.
+        first, second = (
+            Lua(f"tostring({it.source})") if isinstance(it, Lua) else it for it in (first, second)
+        )
+    test = f"{lua_source(first)} == {lua_source(second)}"
+    _gate(site, test, site.status("return_on_mismatch", "failure"), recheck=True)
+
+
+def _typed(site: Site, value: Argument) -> Argument:
+    """A literal, as the type that ends the node's name."""
+    if not isinstance(value, str) or site.name.endswith("String"):
+        return value
+    if site.name.endswith("Bool") and as_number(value) is not None:
+        return as_number(value) != 0
+    return from_text(value)
+
+
+def _loop(site: Site) -> None:
+    queue = site.raw("queue")
+    if is_fixed := isinstance(queue, str):
+        queue = [_typed(site, item) for item in queue.split(";") if item]
+    args = {"queue": queue, "is_fixed": is_fixed or None, "item": site.key("value")}
+    site.draft.become(site.node, "btcpp_loop", **args, if_empty=site.status("if_empty", "success"))
+
+
+def _set(site: Site) -> None:
+    key = site.key("output_key" if site.name == "SetBlackboard" else "key")
+    if key is None:
+        site.draft.constant(site.node, "success")
+        site.draft.note(site.node, Look.BAD_SETTING, setting="key", value="", instead="SUCCESS")
+    else:
+        site.draft.become(
+            site.node, "set", key=key, value=site.value("value") if "value" in site.ports else None
+        )
+
+
+def _rate(site: Site) -> None:
+    memory = site.draft.memory(site.node)
+    site.draft.become(site.node, "nav2_rate", hz=site.number(10, "hz"), memory=memory)
+
+
+def _pipeline(site: Site) -> None:
+    node = site.draft.become(site.node, "nav2_pipeline")
+    timers = [child.args["memory"].source for child in node.children if child.type == "nav2_rate"]
+    node.on_exit = joined(*(f"bb[{key}] = nil" for key in timers))
+
+
+BUILT_IN: dict[str, Conversion] = {
+    **dict.fromkeys(("Sequence", "Root"), _same("sequence")),
+    **dict.fromkeys(("Fallback", "FallbackStar"), _same("selector", reactive=False)),
+    "ReactiveSequence": _same("sequence", reactive=True),
+    "ReactiveFallback": _same("selector"),
+    "AsyncSequence": _same("btcpp_async", goes_on="success"),
+    "AsyncFallback": _same("btcpp_async", goes_on="failure"),
+    **dict.fromkeys(("SequenceStar", "SequenceWithMemory"), _with_memory("btcpp_sequence_with_memory")),
+    "Parallel": _parallel,
+    "ParallelAll": lambda site: site.draft.become(
+        site.node, "btcpp_parallel_all", failure=site.number(1, "max_failures")
+    ),
+    "IfThenElse": _same("imported_if_else"),
+    "WhileDoElse": _same("btcpp_while_do_else"),
+    **{f"Switch{count}": _switch for count in range(2, 7)},
+    "TryCatch": _try_catch,
+    "Inverter": _same("invert"),
+    "ForceSuccess": _same("force_success"),
+    "ForceFailure": _same("force_failure"),
+    "KeepRunningUntilFailure": _same("repeat"),
+    "Repeat": _repeat("num_cycles", "success"),
+    **dict.fromkeys(("RetryUntilSuccessful", "RetryUntilSuccesful"), _repeat("num_attempts", "failure")),
+    "Timeout": _timeout,
+    "Sleep": lambda site: site.draft.become(site.node, "wait", seconds=site.seconds("msec")),
+    "Delay": _delay,
+    "RunOnce": _run_once,
+    "Precondition": _precondition,
+    **{f"BlackboardCheck{type}": _blackboard_check for type in ("Int", "Double", "String", "Bool")},
+    **{f"Loop{type}": _loop for type in ("Int", "Double", "String", "Bool")},
+    "AlwaysSuccess": lambda site: site.draft.constant(site.node, "success"),
+    "AlwaysFailure": lambda site: site.draft.constant(site.node, "failure"),
+    "Script": lambda site: site.draft.action(site.node, site.script(site.text("code")[1])),
+    "ScriptCondition": lambda site: site.draft.condition(
+        site.node, site.script(site.text("code")[1], "test")
+    ),
+    **dict.fromkeys(("SetBlackboard", "UnsetBlackboard"), _set),
+    "RecoveryNode": lambda site: site.draft.become(
+        site.node, "nav2_recovery", retries=site.number(1, "number_of_retries")
+    ),
+    "PipelineSequence": _pipeline,
+    "RoundRobin": _with_memory("nav2_round_robin"),
+    "RateController": _rate,
+}

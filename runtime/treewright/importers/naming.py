@@ -1,0 +1,48 @@
+"""Chooses each tree's file: the sources' folders are mirrored, and names are safe on every system."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
+
+from treewright.importers.draft import Draft
+from treewright.model import TREE_SUFFIX
+
+_LONGEST_BYTES = 150
+
+
+def name_files(drafts: Sequence[Draft], folders: Sequence[Path], prefix: str) -> None:
+    """`folders` are those that the user named. `prefix` leads from the project to the output folder."""
+    sources = {draft.source for draft in drafts}
+    try:
+        top: Path | None = Path(os.path.commonpath([*folders, *(source.parent for source in sources)]))
+    except ValueError:  # none, or on several drives
+        top = None
+    taken: set[str] = set()
+    for draft in drafts:
+        parts = list(draft.source.parent.relative_to(top).parts) if top else []
+        stem = draft.source.stem.removesuffix(".bt")
+        if draft.title.startswith("+"):
+            parts.append(stem + draft.title)
+        else:
+            parts += [stem] if not draft.title or len(sources) > 1 else []
+            parts += [draft.title] if draft.title else []
+        wanted = prefix + "/".join(map(_safe, parts))
+        numbered = (f"{wanted}_{number}" for number in itertools.count(2))
+        name = next(each for each in itertools.chain([wanted], numbered) if _folded(each) not in taken)
+        taken.add(_folded(name))
+        draft.key = name + TREE_SUFFIX
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _safe(name: str) -> str:
+    name = "".join(each if each.isprintable() else "_" for each in re.sub(r'[<>:"/\\|?*]', "_", name))
+    name = name.encode()[:_LONGEST_BYTES].decode(errors="ignore").strip(" .") or "tree"
+    return f"_{name}" if PureWindowsPath(name).is_reserved() else name

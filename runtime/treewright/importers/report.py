@@ -1,0 +1,41 @@
+"""What an import made, and what is left for the user to do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from treewright.problems import Problem
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedTree:
+    source: Path
+    format: str
+    path: Path
+    nodes: int
+    # What needs a look, in run order. A note on the whole tree has no node.
+    notes: list[Problem]
+
+
+@dataclass(slots=True)
+class Report:
+    # The project's folder.
+    folder: Path
+    trees: list[ImportedTree] = field(default_factory=list)
+    # The kind of each type that these trees use and the game must bind.
+    to_bind: dict[str, str] = field(default_factory=dict)
+    # The types that are new to the project, whether bound or written in Lua.
+    new_types: list[str] = field(default_factory=list)
+    # Files and trees that were not imported, and why.
+    errors: list[Problem] = field(default_factory=list)
+    # Those among them that `force` would replace.
+    existing: list[Path] = field(default_factory=list)
+    # Files in a named folder that are in none of the formats.
+    passed_over: list[Path] = field(default_factory=list)
+    # Whether times were read as seconds for want of a unit.
+    asks_time_unit: bool = False
+
+    @property
+    def notes(self) -> list[Problem]:
+        return [note for tree in self.trees for note in tree.notes]

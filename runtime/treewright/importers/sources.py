@@ -1,0 +1,171 @@
+"""Reads another tool's file, and tells its format from its content."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from treewright import limits
+from treewright.files import parse_json, read_text
+from treewright.importers.xml_reader import Element, parse_xml
+from treewright.model import TREE_SUFFIX, Json
+from treewright.problems import Problem, TreeError
+from treewright.project import PROJECT_FILE
+
+SUFFIXES = (".json", ".b3", ".b3-setting", ".b3-workspace", ".xml", ".btproj")
+_KNOWN = "import reads behavior3 and behavior3lua JSON, and BehaviorTree.CPP and behaviac XML"
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,80}encoding\s*=\s*["']([-\w]+)""")
+_LUA_KINDS = ("Action", "Condition", "Composite", "Decorator")
+
+
+class Format(StrEnum):
+    BEHAVIOR3 = "behavior3"
+    BEHAVIOR3LUA = "behavior3lua"
+    BTCPP = "BehaviorTree.CPP"
+    BEHAVIAC = "behaviac"
+
+
+class Unrecognised(TreeError):
+    """A sound file that is in none of the formats."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Source:
+    path: Path
+    format: Format
+    # A JSON value, or the outermost Element.
+    data: Any
+
+
+def absolute(path: Path | str) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (removes ".." without following links)
+
+
+def shown(path: Path) -> str:
+    """What messages call a file."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def in_file(error: TreeError, path: Path) -> TreeError:
+    return type(error)([replace(each, file=each.file or shown(path)) for each in error.problems])
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (never raises, whatever name a file refers to)
+
+
+def files_in(folder: Path, *suffixes: str) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if path.name.lower().endswith(suffixes))
+    except (OSError, ValueError):
+        return []
+
+
+def find_file(folder: Path, reference: str) -> Path | None:
+    """The file that another one names, as Windows would find it: with either slash, in any case."""
+    exact = absolute(folder / reference.replace("\\", "/").replace("\0", ""))
+    if is_file(exact):
+        return exact
+    found = Path(exact.anchor)
+    for part in exact.parts[1:]:
+        if os.path.exists(found / part):  # noqa: PTH110 (never raises)
+            found /= part
+        elif alike := [each for each in files_in(found, "") if each.name.casefold() == part.casefold()]:
+            found = alike[0]
+        else:
+            return None
+    return found if is_file(found) else None
+
+
+def looks_foreign(path: Path) -> bool:
+    """A quick guess at whether a file, or something in a folder, is for importing and not for opening."""
+    if path.name.lower().endswith((TREE_SUFFIX, PROJECT_FILE)):
+        return False
+    if not is_file(path):
+        near = (each for folder in (path, *files_in(path, "")) for each in files_in(folder, *SUFFIXES))
+        return any(is_file(each) and looks_foreign(each) for each in near)
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(4096).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    except OSError:
+        return False
+    is_ours = re.search(rb'"format"\s*:\s*"treewright', start)
+    return not is_ours and (path.name.lower().endswith(SUFFIXES) or start.startswith((b"<", b"{", b"[")))
+
+
+def read_source(path: Path) -> Source:
+    try:
+        return parse_source(_read(path), path)
+    except TreeError as error:
+        raise in_file(error, path) from None
+    except OSError as error:
+        raise TreeError(Problem(f"cannot be read: {error.strerror}", file=shown(path))) from None
+
+
+def _read(path: Path) -> str:
+    """An XML file's own word on its encoding counts only where it is not UTF-8: re-saving leaves it stale."""
+    if is_file(path) and path.stat().st_size <= limits.FILE_BYTES:
+        data = path.read_bytes()
+        if (declared := _DECLARED_ENCODING.match(data)) and data.decode("utf-8", "ignore").encode() != data:
+            with contextlib.suppress(LookupError, ValueError):
+                text = data.decode(declared[1].decode())
+                if text.encode().startswith(b"<?xml"):
+                    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return read_text(path, shown(path))
+
+
+def parse_source(text: str, path: Path) -> Source:
+    start = text.lstrip()[:1]
+    if start == "<" and not text.lstrip().startswith("<<<<<<<"):
+        root = parse_xml(text)
+        return Source(path, _xml_format(root), root)
+    if start and start not in "{[/<":
+        raise Unrecognised(Problem(f"this is neither JSON nor XML; {_KNOWN}", line=1))
+    data = parse_json(text)
+    return Source(path, _json_format(data), data)
+
+
+def _xml_format(root: Element) -> Format:
+    is_btcpp = root.all("BehaviorTree", "TreeNodesModel", "include") or "BTCPP_format" in root.attributes
+    if (root.tag == "root" and is_btcpp) or root.tag in ("BehaviorTree", "TreeNodesModel"):
+        return Format.BTCPP
+    if (
+        (root.tag == "Behavior" and root.all("Node"))
+        or (root.tag == "behavior" and (root.all("node") or "agenttype" in root.attributes))
+        or (root.tag in ("meta", "metas") and root.all("agents", "types"))
+        or (root.tag == "workspace" and "folder" in root.attributes)
+    ):
+        return Format.BEHAVIAC
+    message = f"this <{root.tag}> holds no tree in a known format; {_KNOWN}"
+    raise Unrecognised(Problem(message, line=root.line))
+
+
+def _json_format(data: Json) -> Format:
+    if isinstance(data, list) and data and all(isinstance(each, dict) and "name" in each for each in data):
+        if any(each.get("type") in _LUA_KINDS for each in data):
+            return Format.BEHAVIOR3LUA
+        if any("category" in each for each in data):
+            return Format.BEHAVIOR3
+    if isinstance(data, dict):
+        if str(data.get("format")).startswith("treewright"):
+            raise Unrecognised(Problem("this is a Treewright file already; open it instead"))
+        inner = data["data"] if isinstance(data.get("data"), dict) else data
+        if (
+            isinstance(inner.get("trees"), list)
+            or "custom_nodes" in inner
+            or {"nodes", "root"} <= inner.keys()
+        ):
+            return Format.BEHAVIOR3
+        root = data.get("root")
+        is_workspace = data.keys() & {"files", "settings", "nodeConf"} and data.keys() <= {
+            "files", "settings", "nodeConf", "metadata",
+        }  # fmt: skip
+        if is_workspace or (isinstance(root, dict) and root.keys() & {"name", "path"} and "type" not in root):
+            return Format.BEHAVIOR3LUA
+    raise Unrecognised(Problem(f"this JSON holds no tree in a known format; {_KNOWN}"))

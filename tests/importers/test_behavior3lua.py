@@ -1,0 +1,194 @@
+import pytest
+
+import treewright
+from tests.importers.running import Imported
+from treewright.model import Lua
+
+
+def n(name, *children, input=(), output=(), **args):
+    below = [n(child) if isinstance(child, str) else child for child in children]
+    return {"name": name, "args": args, "input": list(input), "output": list(output), "children": below}
+
+
+def imported(folder, root, others=None, **options):
+    return Imported(folder, {"ai.json": {"name": "ai", "root": root}} | (others or {}), **options)
+
+
+@pytest.mark.parametrize(
+    ("root", "scripts", "expected"),
+    [
+        (n("Sequence", "A", "B"), "B=RS", "AB:R B:S"),
+        (n("Selector", "A", "B"), "A=FS B=RF", "AB:R B:F"),
+        (n("Parallel", "A", "B", "C"), "A=F B=RRF", "ABC:R B:R B:S"),
+        (n("Race", "A", "B", "C"), "A=F B=RS C=R", "ABC:R B!C:S"),
+        (n("Race", "A", "B"), "A=F B=RF", "AB:R B:F"),
+        (n("IfElse", "A", "B", "C"), "A=RSF B=RF", "A:R AB:R B:F AC:S"),
+        (n("IfElse", "A", "B"), "A=F", "A:F"),
+        (n("IfElse", "A", n("B") | {"disabled": True}, "C"), "A=SF", "AC:S A:F"),
+        (n("Switch", n("Case", "A", "B"), n("Case", "C", "D")), "A=SF B=RF C=RSF", "AB:R B:F AC:R CD:S AC:F"),
+        (n("Watchdog", "A", "B", "C"), "A=SSF B=R", "AB:R AB:R A!BC:F"),
+        (n("Invert", "A"), "A=SFR", "A:F A:S A:R"),
+        (n("Not", "A"), "", "A:F"),
+        (n("AlwaysSuccess", "A"), "A=RF", "A:R A:S"),
+        (n("AlwaysFail", "A"), "A=RS", "A:R A:F"),
+        (n("AlwaysFailure", "A", "B"), "", "A:F"),
+        (n("AlwaysSuccess"), "", ":S"),
+        (n("AlwaysFail"), "", ":F"),
+        (n("AlwaysSuccess", n("A") | {"disabled": True}), "", ":S"),
+        (n("AlwaysRunning", "A"), "A=SF", "A:R A:R"),
+        (n("Repeat", "A", count=3), "A=SRSSSF", "AA:R AA:S AA:F"),
+        (n("Loop", "A", count=0), "", ":S"),
+        (n("RepeatUntilSuccess", "A"), "A=FFS", "A:R A:R A:S"),
+        (n("RepeatUntilSuccess", "A", maxLoop=2), "A=F", "A:R A:R :F"),
+        (n("RetryUntilSuccess", "A", count=2), "A=RFRF", "A:R AA:R A:F"),
+        (n("RepeatUntilFailure", "A"), "A=SF", "A:R A:S"),
+        (n("RetryUntilFailure", "A", count=1), "", "A:R :F"),
+        (n("Once", "A"), "A=RF", "A:R A:S :F :F"),
+        (n("Wait", time=2), "", ":R :R :S"),
+        (n("Timeout", "A", time=2), "A=R", "A:R A:R !A:F"),
+        (n("WaitForCount", tick=2), "", ":R :R :S"),
+        (n("Assert", "A", message="no"), "A=RS", "A:R A:S"),
+        (n("Sequence", "JustSuccess", "A", "JustFailure", "B"), "", "A:F"),
+    ],
+    ids=lambda value: value["name"] if isinstance(value, dict) else value,
+)
+def test_built_in_node(tmp_path, root, scripts, expected):
+    imported(tmp_path, root).follows(scripts, expected)
+
+
+BLACKBOARD = {"hp": 60, "zero": 0, "list": [4, 5], "unit": {"x": 1}, "名": "a"}
+
+
+@pytest.mark.parametrize(
+    ("leaf", "status", "out"),
+    [
+        (n("Check", value="hp > 50 && 名 != 'b' || nothing"), "S", None),
+        (n("Check", value="zero"), "S", None),
+        (n("Check", value="list[1] == 4 and #list == 2"), "S", None),
+        (n("Check", value="list[0] === 4 && !zero"), "S", None),
+        (n("Cmp", input=["hp"], gt=50, lt=55), "S", None),
+        (n("Cmp", value="hp - 60", le=-1), "F", None),
+        (n("Cmp", input=["nothing"], eq=0), "F", None),
+        (n("IsNull", input=["nothing"]), "S", None),
+        (n("NotNull", input=["nothing"]), "F", None),
+        (n("Includes", input=["list", "hp"]), "F", None),
+        (n("Sequence", n("Push", input=["list", "hp"]), n("Includes", input=["list", "hp"])), "S", None),
+        (n("Push", input=["hp", "hp"]), "F", None),
+        (n("Let", output=["out"], value={"a": [1]}), "S", {"a": [1]}),
+        (n("Let", input=["hp"], output=["out"], value=1), "S", 60),
+        (n("Calculate", output=["out"], value="hp / 2 + unit.x"), "S", 31),
+        (n("Sequence", n("Let", output=["out"], value=1), n("Clear", output=["out"])), "S", None),
+        (n("Now", output=["out"]), "S", 1),
+        (n("Random", input=["hp"], output=["out"], min=0, max=60.5, floor=True), "S", 60),
+        (n("Index", input=["list"], output=["out"], index="1"), "S", 5),
+        (n("Index", input=["list", "hp"], output=["out"], index=0), "F", None),
+        (n("RandomIndex", input=["nothing"], output=["out"]), "F", None),
+        (n("Concat", input=["list", "list"], output=["out"]), "S", [4, 5, 4, 5]),
+        (n("GetField", input=["unit"], output=["out"], field="x"), "S", 1),
+        (
+            n(
+                "Sequence",
+                n("SetField", input=["unit", "名"], value=2),
+                n("Let", input=["unit"], output=["out"]),
+            ),
+            "S",
+            {"x": 1, "a": 2},
+        ),
+        (n("Math", input=["hp", "zero"], output=["out"], op="average"), "S", 30),
+        (n("ForEach", n("Check", value="out < 5"), input=["list"], output=["out"]), "F", 5),
+        (n("ForEach", "JustSuccess", input=["list"], output=["item", "out"]), "S", 1),
+        (n("Filter", n("Check", value="item > 4"), input=["list"], output=["item", "out"]), "S", [5]),
+        (n("Repeat", n("Calculate", output=["out"], value="(out or 0) + 1"), input=["hp"], count=2), "S", 60),
+    ],
+    ids=lambda value: value["name"] if isinstance(value, dict) and "name" in value else "",
+)
+def test_data_node(tmp_path, leaf, status, out):
+    made = imported(tmp_path, leaf).start(blackboard=BLACKBOARD)
+    assert (made.ticks(), made.agent.save()["bb"].get("out")) == (f":{status}", out)
+
+
+def test_log_assert_and_events(tmp_path, capsys):
+    log = n("Log", input=["hp"], message='say "hi"')
+    made = imported(
+        tmp_path, n("Sequence", log, n("WaitForEvent", event="go"), n("Assert", "A", message="bad"))
+    )
+    assert made.start(blackboard=BLACKBOARD, A="F").ticks(2) == ":R :R"
+    assert 'say "hi"\t60' in "".join(capsys.readouterr())
+    made.agent.send("go")
+    with pytest.raises(treewright.ScriptError, match="bad"):
+        made.ticks()
+
+
+def test_the_unit_of_time_is_given_or_noted(tmp_path):
+    assert "unit of time" in imported(tmp_path / "a", n("Wait", time=1500)).notes
+    made = imported(tmp_path / "b", n("Wait", time=1500), per_second=1000)
+    assert (made.tree.root.args, made.notes) == ({"seconds": 1.5}, "")
+
+
+def test_a_wait_jitters_by_half_its_random_either_way(tmp_path):
+    made = imported(tmp_path, n("Wait", time=1, random=1)).start()
+    waits = [run.count(":R") / 20 for run in made.ticks(1000, 0.05).split(":S")[:-1]]
+    assert 0.5 <= min(waits) < 0.7 and 1.3 < max(waits) <= 1.55
+
+
+def test_the_users_nodes_get_inputs_outputs_and_declared_types(tmp_path):
+    mood = {
+        "name": "mood",
+        "type": "enum",
+        "default": "calm",
+        "options": [{"value": "calm"}, {"value": "wild"}],
+    }
+    args = [{"name": "range", "type": "int?"}, {"name": "if", "type": "code"}, mood]
+    config = [{"name": "Find", "type": "Condition", "desc": "找", "args": args, "input": ["", "origin?"]}]
+    node = n("Find", input=["", "home"], output=["enemy"], range="7", **{"if": "hp != 0"})
+    made = imported(tmp_path, node | {"desc": "Look"}, {"node-config.b3-setting": config})
+    find = made.project.types["Find"]
+    assert made.tree.root.args == {
+        "range": 7,
+        "if": Lua("bb.hp ~= 0"),
+        "input2": Lua("bb.home"),
+        "output1": "enemy",
+    }
+    assert (made.tree.root.name, find.kind, find.doc, find.args["input2"].doc) == (
+        "Look",
+        "condition",
+        "找",
+        "origin",
+    )
+    assert (find.args["range"].type, find.args["mood"].choices) == ("integer", ("calm", "wild"))
+
+
+def test_a_built_in_that_the_project_changed_is_bound(tmp_path):
+    config = [{"name": "Wait", "type": "Action", "args": [{"name": "frames", "type": "int"}]}]
+    root = n("Sequence", n("Wait", frames=3), n("Listen", "A", event="hit"), stale=1)
+    made = imported(tmp_path, root, {"node-config.json": config})
+    assert made.report.to_bind == {"game_Wait": "action", "Listen": "control", "A": "action"}
+    assert "stale = 1" in made.notes
+
+
+def test_an_expression_that_cannot_be_translated_is_noted_and_raises(tmp_path):
+    made = imported(tmp_path, n("Check", value="list.some(x => x)")).start()
+    assert "list.some(x => x)" in made.notes
+    with pytest.raises(treewright.ScriptError, match="not translated"):
+        made.ticks()
+
+
+def test_subtrees_start_at_the_workspace_and_take_overrides(tmp_path):
+    use = {"name": "Sequence", "path": "lib/inner.json"}
+    files = {
+        "trees/ai.json": {
+            "root": n("Sequence", use, {"name": "Gone", "path": "lib/gone.json"}),
+            "overrides": {"u1": {"args": {"value": 2}}},
+        },
+        "lib/inner.json": {"root": n("Sequence", {"name": "x", "path": "lib/leaf.json"}, use)},
+        "lib/leaf.json": {"root": n("Let", output=["out"], value=1) | {"uuid": "u1"}},
+        "trees/lib/inner.json": {"root": n("JustFailure")},
+        "game.b3-workspace": {"settings": {}},
+    }
+    made = Imported(tmp_path, files)
+    made.follows("", "lib/innerlib/gone:S")
+    assert made.agent.bb["out"] == 2
+
+
+def test_a_built_file_keeps_the_subtree_that_is_pasted_in(tmp_path):
+    imported(tmp_path, n("Sequence", "A") | {"path": "gone.json"}).follows("", "A:S")

@@ -1,0 +1,74 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from tests.importers.running import write
+from tests.shell.window import make_window
+from treewright.files import read_tree
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "importing"
+
+
+@pytest.fixture
+def shell(qtbot):
+    return make_window(qtbot, ["importing"])
+
+
+def finish(qtbot, shell):
+    qtbot.waitUntil(lambda: "importing" in shell.services and not shell.dialogs.answers, timeout=30_000)
+    qtbot.waitUntil(lambda: not shell.services["importing"].is_busy, timeout=30_000)
+    return shell.services["importing"].panel.rows
+
+
+def drop(shell, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    buttons, modifiers = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    shell.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, buttons, modifiers))
+
+
+def test_the_menu_imports_and_the_report_leads_to_the_node(qtbot, shell, tmp_path):
+    (damaged,) = write(tmp_path, {"bad.xml": "<root>"})
+    shell.dialogs.answers += [[FIXTURES / "behavior3.json", damaged], tmp_path / "game"]
+    shell.commands.run("file.import")
+    rows = finish(qtbot, shell)
+    assert shell.workspace.folder == tmp_path / "game" and shell.dock("import").isVisible()
+    assert [rows.topLevelItem(row).text(0) for row in range(4)] == [
+        "bad.xml:1:7",
+        "守卫",
+        "Rest",
+        "For the game to bind",
+    ]
+    shell.open_path(tmp_path / "game" / "Rest.bt.json")
+    rows.itemActivated.emit(rows.topLevelItem(1).child(0), 0)
+    assert (shell.document.path.name, list(shell.document.selection)) == ("守卫.bt.json", ["c"])
+
+
+def test_a_dropped_file_joins_the_open_project_and_replaces_only_if_told(qtbot, shell, tmp_path):
+    write(tmp_path, {"treewright.json": {"format": "treewright-project/1"}})
+    shell.open_path(tmp_path)
+    path = tmp_path / "behavior3lua.bt.json"
+
+    def wait_after(*answers):
+        shell.dialogs.answers += answers
+        drop(shell, FIXTURES / "behavior3lua.json")
+        finish(qtbot, shell)
+        return path.exists() and read_tree(path)[0].root.children[-1].args["seconds"].source
+
+    assert not wait_after("here", None)
+    assert wait_after("here", "1000").endswith("/ 1000")
+    assert "FindPrey" in shell.workspace.project.types and shell.document.path == path
+    assert wait_after("here", "100", "keep").endswith("/ 1000")
+    assert wait_after("here", "100", "replace").endswith("/ 100")
+    assert shell.document.node("n8").args["seconds"].source.endswith("/ 100")
+
+
+def test_a_dropped_tree_of_ours_is_opened_and_an_unknown_file_explained(qtbot, shell, tmp_path):
+    files = {"a.json": {"format": "treewright/1", "root": {"type": "action"}}, "b.xml": "<svg/>"}
+    shell.dialogs.answers.append(tmp_path / "game")
+    drop(shell, *write(tmp_path, files))
+    finish(qtbot, shell)
+    assert shell.document.path.name == "a.json"
+    assert "<svg> holds no tree" in shell.dialogs.shown[-1][1] and not (tmp_path / "game").exists()
