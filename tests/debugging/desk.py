@@ -90,6 +90,10 @@ class Desk:
             "headline": "",
         }
 
+    def shapes(self):
+        layer = self.session.history.layer
+        return [layer(shape[1]) if shape[0] == "layer" else shape for shape in self.scene()["shapes"]]
+
     def on_screen(self, x, y) -> QPoint:
         return self.preview.picture.to_screen().map(QPointF(x, y)).toPoint()
 

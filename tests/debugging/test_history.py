@@ -105,6 +105,16 @@ def test_memory_is_bounded_and_the_last_minute_is_kept(dry_run):
     assert all(frame - history.scene_at(frame)["frame"] <= 8 for frame in range(3600, 5400, 7))
 
 
+def test_a_layer_goes_with_the_last_picture_that_shows_it():
+    history = History()
+    history.take({"type": "world", "size": [9, 9], "step_seconds": 1})
+    for frame in range(2000):
+        if frame % 500 == 0:
+            history.take({"type": "layer", "id": frame, "shapes": []})
+        history.take({"type": "scene", "frame": frame, "shapes": [["layer", frame - frame % 500]]})
+    assert history.layer_ids() == [1000, 1500]
+
+
 def test_old_versions_of_a_tree_are_let_go(dry_run):
     run = dry_run(CHOICE).step()
     tree = next(each for each in run.messages if each["type"] == "tree")
@@ -142,6 +152,7 @@ def story(history):
     return (
         history.agents,
         [history.scene_at(frame) for frame in history.scene_frames()],
+        [history.layer(each) for each in history.layer_ids()],
         list(history.notes),
         {agent: lane(track) for agent, track in history.tracks.items()},
         [

@@ -41,10 +41,10 @@ def test_play_lights_the_guard_as_it_patrols_chases_and_attacks(arena):
     arena.await_message("state", lambda: arena.key(Qt.Key.Key_F10))
     assert arena.session.frame == paused_at + 1
 
-    seen = arena.scene()["shapes"]
+    seen = arena.shapes()
     arena.await_message("state", lambda: arena.command("run.reset"))
     assert arena.session.frame == 0
-    assert arena.step(paused_at + 1).scene()["shapes"] == seen
+    assert arena.step(paused_at + 1).shapes() == seen
 
     child = arena.session.client.pid
     arena.command("run.stop")

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QSizePolicy
+from PySide6.QtWidgets import QMenu
 
 from treewright.debugging.flips import Flip
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.timeline import Timeline
 from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.i18n import tr
-from treewright_editor.preview.widgets import Banner, Throttled, action_button, column, plain_label, row
+from treewright_editor.preview.widgets import (
+    Banner,
+    Steady,
+    Throttled,
+    action_button,
+    column,
+    plain_label,
+    row,
+)
 
 _BUTTONS = ("debug.previous_change", "debug.step_back", "run.step", "debug.next_change", "debug.now")
 _MENU = ("debug.replay", "debug.make_scenario", "debug.now", "debug.save_recording")
@@ -32,7 +40,7 @@ class TimelinePanel(Throttled):
         self.timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.timeline.customContextMenuRequested.connect(self._show_menu)
         self.position = plain_label(role="caption")
-        self.position.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        position = Steady(self.position)
         self.flip_warning = Banner()
         self.flip_warning.acted.connect(self._show_flip)
         self.flip_warning.dismissed.connect(self._ignore_flip)
@@ -41,8 +49,8 @@ class TimelinePanel(Throttled):
         self.make_scenario = action_button(commands.action("debug.make_scenario"), with_text=True)
         self.make_scenario.hide()
         self._replay = replay
-        bar = row(*buttons, self.position, self.make_scenario, replay, margin=2, gap=2)
-        bar.setStretchFactor(self.position, 1)
+        bar = row(*buttons, position, self.make_scenario, replay, margin=2, gap=2)
+        bar.setStretchFactor(position, 1)
         bar.insertSpacing(len(buttons), 8)
         layout = column(self.why, self.timeline, bar, self.flip_warning)
         layout.setStretch(1, 1)

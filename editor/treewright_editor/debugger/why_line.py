@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel
 
 from treewright.debugging.chart import Chart
 from treewright.debugging.why import Reason
@@ -14,7 +14,7 @@ from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.lighting import CANVAS_STATUSES
 from treewright_editor.i18n import tr
-from treewright_editor.preview.widgets import Throttled, row
+from treewright_editor.preview.widgets import Steady, Throttled, row
 
 
 class _Linked(Style):
@@ -41,15 +41,13 @@ class WhyLine(Throttled):
         # The sentence without its markup.
         self.text = ""
         self._icon = QLabel()
-        self._icon.setFixedWidth(20)
         self.label = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        # A fixed size, so that a longer sentence moves nothing else.
-        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.label.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 4)
         self.label.linkActivated.connect(self._follow)
-        layout = row(self._icon, self.label)
+        icon = Steady(self._icon, lines=2)
+        icon.setFixedWidth(20)
+        layout = row(icon, Steady(self.label, lines=2))
         layout.setContentsMargins(8, 2, 8, 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -19,6 +19,7 @@ from treewright_editor.preview.widgets import DATA, Throttled, column, row, tabl
 
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
+_SHOWN_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole)
 _SEARCH_FROM = 13
 _LOG_LINES = 500
 
@@ -46,11 +47,11 @@ class _Agents(QAbstractTableModel):
         )
 
     def data(self, index: _Index, role: int = 0) -> Any:
-        agent = self.agents[index.row()]
-        if role == Qt.ItemDataRole.ToolTipRole and index.column() == 1:
-            return theme.plain_tooltip(agent.tree)
-        if role != Qt.ItemDataRole.DisplayRole:
+        if role not in _SHOWN_ROLES:
             return None
+        agent = self.agents[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return theme.plain_tooltip(agent.tree) if index.column() == 1 else None
         if index.column() == 2:
             return self._doing(agent)
         return agent.tree.rpartition("/")[2].removesuffix(TREE_SUFFIX) if index.column() else agent.name
@@ -97,7 +98,9 @@ class AgentList(Throttled):
             self.model.show([each for each in agents if wanted in f"{each.name} {each.tree}".casefold()])
             self._mark_chosen()
             self.view.verticalScrollBar().setValue(scrolled)
-        self.view.viewport().update()
+        # Only the last column changes as the world plays.
+        viewport = self.view.viewport()
+        viewport.update(viewport.rect().adjusted(self.view.columnViewportPosition(2), 0, 0, 0))
 
     def _mark_chosen(self) -> None:
         ids = [agent.id for agent in self.model.agents]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QBrush, QPaintEvent, QShowEvent
+from PySide6.QtGui import QAction, QBrush, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -91,6 +91,19 @@ def table(*headings: str) -> QTreeWidget:
     return view
 
 
+class Steady(QWidget):
+    """Holds a label that changes often. In a layout, each change would lay out the whole window again."""
+
+    def __init__(self, label: QLabel, lines: int = 1) -> None:
+        super().__init__()
+        self._label = label
+        label.setParent(self)
+        self.setFixedHeight(label.fontMetrics().lineSpacing() * lines + 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label.setGeometry(self.rect())
+
+
 class Throttled(QWidget):
     """A panel that redraws only while it is seen, and at a pace that people can read."""
 
@@ -152,6 +165,8 @@ class Banner(QFrame):
 
     def say(self, text: str, tone: str = "accent", action: str = "") -> None:
         """Nothing to say hides it."""
+        if not text and self.isHidden():
+            return
         if text and (tone != self._tone or not self.styleSheet()):
             self._tone = tone
             self._colour()
