@@ -1,0 +1,76 @@
+import json
+import re
+from string import Formatter
+
+import pytest
+from PySide6.QtCore import QTranslator
+
+from tests.shell.window import make_window
+from treewright_editor import translations
+from treewright_editor.translations import __main__ as tool
+from treewright_editor.translations import catalogue
+
+LANGUAGES = [code for code in translations.LANGUAGES if code != "en"]
+
+
+def placeholders(text):
+    try:
+        return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name is not None}
+    except ValueError:
+        return set()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("area", catalogue.areas())
+def test_every_text_is_in_the_file_that_the_editor_loads(qapp, area, language):
+    source = catalogue.source_file(area, language)
+    written, compiled = catalogue.read(source), QTranslator()
+    compiled.load(str(source.with_suffix(".qm")))
+    texts = catalogue.texts(area)
+    advice = f"run: python -m treewright_editor.translations {area}"
+    assert [text for text in texts if text not in written] == [], advice
+    for text in texts:
+        assert compiled.translate(translations.CONTEXT, text) == written[text], advice
+        assert placeholders(written[text]) == placeholders(text), text
+
+
+def test_an_f_string_is_refused_because_it_could_never_be_looked_up(tmp_path):
+    source = tmp_path / "panel.py"
+    source.write_text('from treewright_editor.i18n import tr\ntr(f"Saved {name}")\n', encoding="utf-8")
+    with pytest.raises(ValueError, match=r"panel\.py:2"):
+        list(catalogue._literals(source))
+
+
+@pytest.fixture
+def chinese(qapp):
+    translations.install(qapp, "zh_CN")
+    yield
+    translations.install(qapp, "en")
+
+
+def test_the_menus_speak_chinese(qtbot, chinese):
+    shell = make_window(qtbot, [])
+    assert shell.menuBar().actions()[0].text() == "文件(&F)"
+    assert [each.label for each in shell.commands if not re.search("[一-鿿]", each.label)] == ["English"]
+    assert shell.workspace.new_tree().title == "未命名"
+
+
+def test_the_command_lists_what_is_missing_and_compiles_it_once_filled_in(
+    qapp, tmp_path, monkeypatch, capsys
+):
+    def run(*words):
+        monkeypatch.setattr("sys.argv", ["translations", "document", *words])
+        return tool.main(), json.loads(capsys.readouterr().out)
+
+    for module in (tool, catalogue):
+        monkeypatch.setattr(module, "FOLDER", tmp_path)
+    status, missing = run()
+    assert status == 1 and missing["Paste"] == ""
+    # UTF-16 is what PowerShell's redirection writes.
+    (tmp_path / "filled.json").write_text(
+        json.dumps({text: f"译{text}" for text in missing}), encoding="utf-16"
+    )
+    assert run("--fill", str(tmp_path / "filled.json")) == (0, {})
+    compiled = QTranslator()
+    compiled.load(str(tmp_path / "document_zh_CN.qm"))
+    assert compiled.translate(translations.CONTEXT, "Paste") == "译Paste"
