@@ -102,6 +102,8 @@ def frame_rows(view):
         ):
             look(view, card, zoom)
             cells.append(cell(gesture()))
+        look(view, view.sheet.cards["n0"], zoom)
+        cells.append(cell(drag_frames(view, view.rect_of("n0").center(), LEFT)))
         rows.append([f"{zoom:.1%}" if zoom else "whole tree", *cells])
     return rows
 
@@ -196,7 +198,7 @@ def main(folder):
     print(f"A tree of {NODES:,} nodes in a window of 1600×900, painted in software.")
     print(f"It opens in {opening:.0f} ms (the aim is 1,000); the editor then takes {memory:.0f} MB (300).\n")
     print("A frame in ms with the panels closed, as the median and the slowest (the aim is 16):\n")
-    table(["Zoom", "Pan", "Zoom", "Drag a branch"], frames)
+    table(["Zoom", "Pan", "Zoom", "Drag a branch", "Drag the root"], frames)
     items = cell(baseline(view.sheet))
     print(f"Baseline: with a QGraphicsItem for each node, a frame of the whole tree takes {items}.\n")
     print("An edit and its undo in ms with the panels open, until painted (the aim is 50):\n")

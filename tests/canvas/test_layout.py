@@ -7,10 +7,12 @@ from PySide6.QtCore import QRectF
 from tests.canvas.trees import node, overlaps
 from treewright.model import Layout, Transition, Tree
 from treewright.tidy import tidy_positions
-from treewright_editor.canvas import hits
+from treewright_editor.canvas import arranging, catalogue, hits
 from treewright_editor.canvas.batch import wire_points
+from treewright_editor.canvas.editing import Editing
 from treewright_editor.canvas.scene import Scene
-from treewright_editor.document import Document
+from treewright_editor.canvas.targets import Target
+from treewright_editor.document import Document, edits
 
 both_ways = pytest.mark.parametrize("direction", ["down", "right"])
 
@@ -65,3 +67,19 @@ def test_a_node_without_a_position_finds_room_among_those_with_one(qapp):
     tree.layout.positions = {"root": (0, 0), "a": (-90, 120), "b": (90, 120)}
     scene = Scene(Document(tree))
     assert not overlaps(scene) and scene.position_of(scene.cards["b"]) == (90, 120)
+
+
+@both_ways
+@pytest.mark.parametrize("seed", range(4))
+def test_new_nodes_push_only_their_neighbourhood_aside(qapp, seed, direction):
+    document, chance = Document(random_tree(seed, direction)), random.Random(seed)
+    scene = Scene(document)
+    document.changed.connect(scene.update)
+    edits.move(document, arranging.pinned(scene, scene.tops[0]))
+    wait, moved = catalogue.entry_of(document.project.node_type("wait")), 0
+    for parent in chance.sample([card for card in scene.cards.values() if card.children], 8):
+        before = dict(document.tree.layout.positions)
+        Editing(scene).add(wait, Target(parent, chance.randint(0, len(parent.children))))
+        moved += len(before.items() - document.tree.layout.positions.items())
+        assert not overlaps(scene)
+    assert moved < 8 * len(document) / 3

@@ -43,7 +43,7 @@ def test_names_stay_text_in_an_svg(qapp, tmp_path):
 def test_bad_input_is_named_and_writes_nothing(qapp, tmp_path, capsys):
     out, broken, far = tmp_path / "a.png", tmp_path / "broken.bt.json", guard()
     broken.write_text('{"format": ', encoding="utf-8")
-    far.layout.frames = [Frame("f", rect=(1e300, 0, 9, 9))]
+    far.layout.frames = [Frame("f", rect=(1e12, 0, 9, 9))]
     for path, words in (
         (broken, "broken.bt.json:1"),
         (tmp_path / "none.bt.json", "no such file"),

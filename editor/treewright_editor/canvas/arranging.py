@@ -12,7 +12,7 @@ from PySide6.QtCore import QRectF
 
 from treewright.model import Node
 from treewright.tidy import SIBLING_GAP
-from treewright_editor.canvas.cards import Card, union
+from treewright_editor.canvas.cards import Box, Card, union
 from treewright_editor.canvas.diagram import Point
 from treewright_editor.canvas.placing import natural_place
 from treewright_editor.canvas.scene import Scene
@@ -65,25 +65,33 @@ def make_room(scene: Scene, newcomers: Sequence[Card]) -> None:
     group = {card: scene.axes.flip(*at) for key, at in positions.items() if at and (card := scene.cards[key])}
     boxes = [card.box.shifted(at[0] - card.u, at[1] - card.v) for card, at in group.items()]
     room = union(boxes).grown(SIBLING_GAP - 1)
-    order = list(first.top.branch())
+    order = list(scene.cards.values())
     start = order.index(first)
-    earlier, later = order[:start], [card for card in order[start:] if card not in group]
-
-    def in_the_way(cards: list[Card]) -> list[Card]:
-        u0, v0, u1, v1 = room
-        return [c for c in cards if u0 - c.hu < c.u < u1 + c.hu and v0 - c.hv < c.v < v1 + c.hv]
-
-    slide = 0.0
-    while blockers := in_the_way(earlier):
-        step = max(card.u + card.hu for card in blockers) - room.u0 + 1
-        slide, room = slide + step, room.shifted(step, 0)
+    earlier, slide = set(order[:start]), 0.0
+    while blockers := [card for card in scene.batch.cards_in(room.shifted(slide, 0)) if card in earlier]:
+        slide = max(card.u + card.hu for card in blockers) - room.u0 + 1
     positions = {card.id: scene.axes.flip(at[0] + slide, at[1]) for card, at in group.items()}
-    room = room._replace(u0=room.u0 - slide)
-    if blockers := in_the_way(later):
-        edge = min(card.u - card.hu for card in blockers)
-        pushed = [card for card in later if card.u + card.hu > edge]
-        positions |= shifted(scene, pushed, room.u1 + 1 - edge, 0)
+    later = [card for card in order[start + len(group) :] if card.u + card.hu > room.u0]
+    for card, push in _pushes(later, room._replace(u1=room.u1 + slide)).items():
+        positions |= shifted(scene, [card], push, 0)
     edits.move(scene.document, positions)
+
+
+def _pushes(cards: Iterable[Card], room: Box) -> dict[Card, float]:
+    """A pushed card takes its branch along and pushes the next, until gaps have taken it all up."""
+    pushes: dict[Card, float] = {}
+    # For each stretch along the levels, how far across it is taken.
+    walls, furthest = {(room.v0, room.v1): room.u1}, room.u1
+    for card in cards:
+        if card.u - card.hu >= furthest and card.parent not in pushes:
+            continue
+        u0, v0, u1, v1 = card.box
+        push = max([0, *(wall + 1 - u0 for (start, end), wall in walls.items() if start < v1 and v0 < end)])
+        if push := max(push, pushes.get(card.parent, 0) if card.parent else 0):
+            pushes[card] = push
+            walls[v0, v1] = u1 + push + SIBLING_GAP - 1
+            furthest = max(furthest, walls[v0, v1])
+    return pushes
 
 
 def cards_within(scene: Scene, rect: QRectF) -> list[Card]:

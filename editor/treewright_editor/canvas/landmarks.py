@@ -15,8 +15,10 @@ from treewright_editor.canvas.scene import Scene
 
 _MOST = 48
 _MOST_CANDIDATES = 300
+# From this zoom up, the levels are far enough apart to name the leaves too.
+_LEAVES = 0.2
 _HEIGHT = 14
-_WIDEST = 110
+_WIDEST = 96
 
 
 @lru_cache(maxsize=256)
@@ -37,17 +39,18 @@ def _tag(title: str, ink: str, paper: str, ratio: float) -> QPixmap:
     return picture
 
 
-def _candidates(scene: Scene, seen: Box) -> list[Card]:
-    """Named parents in view, the uppermost first."""
+def _candidates(scene: Scene, seen: Box, zoom: float) -> list[Card]:
+    """Named parents in view, the uppermost first, and then the leaves."""
     if len(scene.batch.chunks_in(seen)) <= 16:
         cards = sorted(scene.batch.cards_in(seen), key=lambda card: card.v - card.hv)
     else:
         cards = scene.tops[:_MOST_CANDIDATES]
         for card in cards:
             cards += card.children[: _MOST_CANDIDATES - len(cards)]
-    parents = [card for card in cards if card.node.name and card.node.children and not card.lifted]
-    parents = [card for card in parents if seen.holds(card.u, card.v)]
-    return parents[:_MOST_CANDIDATES]
+    cards = [card for card in cards if not card.lifted and seen.holds(card.u, card.v)]
+    parents = [card for card in cards if card.node.name and card.node.children]
+    leaves = [card for card in cards if not card.node.children] if zoom >= _LEAVES else []
+    return [*parents, *leaves][:_MOST_CANDIDATES]
 
 
 def paint_landmarks(painter: QPainter, scene: Scene, seen: Box) -> None:
@@ -55,7 +58,7 @@ def paint_landmarks(painter: QPainter, scene: Scene, seen: Box) -> None:
     ink, paper = theme.hex_colour("text"), theme.hex_colour("canvas")
     zoom, taken = transform.m11(), list[Box]()
     painter.resetTransform()
-    for card in _candidates(scene, seen):
+    for card in _candidates(scene, seen, zoom):
         x, y = scene.position_of(card)
         x, y = x * zoom + transform.dx(), (y - card.face.height / 2) * zoom + transform.dy() - _HEIGHT - 1
         half = min(text.width(card.face.title, "chip"), _WIDEST) / 2 + 3

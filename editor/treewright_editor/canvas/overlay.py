@@ -63,7 +63,7 @@ def paint_matches(painter: QPainter, scene: Scene, ids: Iterable[str], seen: Box
     cards = [card for card in map(scene.cards.get, ids) if card and seen.u0 - 130 < card.u < seen.u1 + 130]
     gap = max(7, 3 / zoom)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.tint("heat", 0.45))
+    painter.setBrush(theme.tint("yellow", 0.5))
     for card in cards[:: len(cards) // _MOST_RINGS + 1]:
         painter.drawRoundedRect(scene.rect_of(card).adjusted(-gap, -gap, gap, gap), 14, 14)
 
