@@ -59,9 +59,14 @@ def paint_landmarks(painter: QPainter, scene: Scene, seen: Box) -> None:
     zoom, taken = transform.m11(), list[Box]()
     painter.resetTransform()
     for card in _candidates(scene, seen, zoom):
-        x, y = scene.position_of(card)
-        x, y = x * zoom + transform.dx(), (y - card.face.height / 2) * zoom + transform.dy() - _HEIGHT - 1
+        block = transform.mapRect(scene.rect_of(card))
         half = min(text.width(card.face.title, "chip"), _WIDEST) / 2 + 3
+        if card.node.children:
+            x, y = block.center().x(), block.top() - _HEIGHT - 1
+        elif scene.axes.down:
+            x, y = block.center().x(), block.bottom() + 2
+        else:
+            x, y = block.right() + half + 3, block.center().y() - _HEIGHT / 2
         place = Box(x - half - 2, y, x + half + 2, y + _HEIGHT - 2)
         if not any(map(place.meets, taken)):
             painter.drawPixmap(round(x - half), round(y), _tag(card.face.title, ink, paper, ratio))
