@@ -1,8 +1,11 @@
 import cmath
+from random import Random
 
 import pytest
 
 from tests.soccer.situations import Situation, simulation
+from treewright_samples.soccer.game import Game
+from treewright_samples.soccer.player import KICK_RANGE
 
 both_styles = pytest.mark.parametrize("team", ["classic", "states"])
 
@@ -183,3 +186,18 @@ def test_a_minute_of_play_keeps_the_ball_moving(red, blue):
     assert sum(tally.completed for tally in sheet.tallies.values()) >= 15
     assert sheet.longest_rest < 600
     assert (sheet.ticks_off_pitch, sheet.forced_kick_offs) == (0, 0)
+
+
+def test_any_three_who_hold_each_other_off_the_ball_break_through_within_ten_seconds():
+    game = Game(Random(0))
+    game.play_on()
+    three = game.players[1:3] + game.players[6:7]
+    for turn, player in enumerate(three):
+        player.heading = -cmath.rect(1, turn * cmath.tau / 3)
+        player.place(game.ball.position - 17 * player.heading)
+    while all(abs(player.position - game.ball.position) >= KICK_RANGE for player in three):
+        assert game.tick < 600
+        game.move_ball()
+        for player in three:
+            player.seek(game.ball.position.real, game.ball.position.imag)
+        game.move_players()

@@ -21,6 +21,8 @@ SEPARATION_VIEW = 30.0
 # How long the referee waits for the teams to line up, and then for the kick-off to be taken.
 LINE_UP_TICKS = 8 * pitch.TICKS_PER_SECOND
 KICK_OFF_TICKS = 3 * pitch.TICKS_PER_SECOND
+# Three players round a ball can keep each other off it for ever. Once it has lain so long, they push in.
+STAND_OFF_TICKS = 7 * pitch.TICKS_PER_SECOND
 
 
 class Game:
@@ -61,7 +63,7 @@ class Game:
         """End a tick. All move at once, so that neither side sees the other's step first."""
         places = [player.position for player in self.players]
         pushes = [0j] * len(places)
-        for first, second in self._pairs:
+        for first, second in self._pairs if self.sheet.rest < STAND_OFF_TICKS else ():
             if abs(places[first] - places[second]) < SEPARATION_VIEW:
                 push = SEPARATION_WEIGHT * repulsion(places[first] - places[second])
                 pushes[first] += push

@@ -35,11 +35,10 @@ class Scoresheet:
     def __init__(self) -> None:
         self.tallies = {"Red": Tally(), "Blue": Tally()}
         # In ticks. Kick-offs and a keeper's hold count as rest.
-        self.longest_rest = 0
+        self.rest = self.longest_rest = 0
         self.ticks_off_pitch = 0
         # Kick-offs that the referee started without waiting any longer for the teams.
         self.forced_kick_offs = 0
-        self._rest = 0
         self._possessor: Tally | None = None
         self._open_pass: tuple[Player, int] | None = None
 
@@ -62,8 +61,8 @@ class Scoresheet:
     def tick(self, ball_moved: bool, ball_on_pitch: bool) -> None:
         if self._possessor:
             self._possessor.possession += 1
-        self._rest = 0 if ball_moved else self._rest + 1
-        if self._rest > self.longest_rest:
-            self.longest_rest = self._rest
+        self.rest = 0 if ball_moved else self.rest + 1
+        if self.rest > self.longest_rest:
+            self.longest_rest = self.rest
         if not ball_on_pitch:
             self.ticks_off_pitch += 1
