@@ -58,7 +58,7 @@ def imported(folder, data):
         (n("sequence", "A", n("negate", "B")), "B=RF", "AB:R B:S"),
         (n("select", n("always_fail", "A"), n("always_succeed", "B")), "B=RF", "AB:R B:S"),
         (n("repeat_n", "A", n=3), "A=F", "AAA:S"),
-        (n("repeat_until_fail", "A"), "A=SF", "A:R A:S"),
+        (n("repeat_until_fail", "A"), "A=SRF", "AA:R A:S"),
         (n("repeat_until_succeed", "A"), "A=FS", "A:R A:S"),
         (n("random_weighted", n("A", weight=0), n("B", weight=2), n("C", weight=0)), "B=F", "B:F B:F"),
         (

@@ -192,3 +192,8 @@ def test_subtrees_start_at_the_workspace_and_take_overrides(tmp_path):
 
 def test_a_built_file_keeps_the_subtree_that_is_pasted_in(tmp_path):
     imported(tmp_path, n("Sequence", "A") | {"path": "gone.json"}).follows("", "A:S")
+
+
+def test_a_leafs_name_on_a_node_with_children_is_the_projects_own(tmp_path):
+    made = imported(tmp_path, n("Random", "JustSuccess", "JustFailure"))
+    assert (made.report.to_bind, len(made.tree.root.children)) == ({"Random": "control"}, 2)

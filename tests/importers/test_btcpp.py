@@ -226,3 +226,9 @@ def test_nodes_with_no_equivalent_and_host_enums_are_noted(tmp_path):
     made = imported(tmp_path, x('SkipUnlessUpdated entry="k"', 'ScriptCondition code="colour == RED"'))
     assert made.report.to_bind == {"SkipUnlessUpdated": "control"}
     assert [note.node_id for note in made.report.notes] == ["n1", "n2"]
+
+
+def test_a_projects_own_node_may_have_a_built_ins_name(tmp_path):
+    made = imported(tmp_path, x("Sequence", 'Sleep seconds="2"', 'Action ID="RoundRobin"'), 3)
+    assert made.report.to_bind == {"Sleep": "action", "RoundRobin": "action"}
+    assert made.tree.root.children[0].args == {"seconds": 2}

@@ -61,6 +61,19 @@ def test_a_file_saved_another_way_imports_alike(tmp_path, name):
     assert all(result == results[0] for result in results)
 
 
+@pytest.mark.parametrize("name", NAMES[:2])
+def test_numbers_written_as_text_import_alike(tmp_path, name):
+    quoted = json.loads((FIXTURES / name).read_text("utf-8"), parse_int=str, parse_float=str)
+    import_files([FIXTURES / name], tmp_path / "a")
+    import_files(write(tmp_path, {name: quoted}), tmp_path / "b")
+    assert contents(tmp_path / "a") == contents(tmp_path / "b") != {}
+
+
+def test_a_title_that_the_system_cannot_write_is_spelled_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
+    assert import_files([FIXTURES / "behavior3.json"], tmp_path).trees[0].path.name == "u5b88u536b.bt.json"
+
+
 def test_xml_in_the_encoding_that_it_declares(tmp_path):
     source = tmp_path / "ai.xml"
     source.write_bytes(f'<?xml version="1.0" encoding="ISO-8859-1"?>{btcpp("<Café/>")}'.encode("latin-1"))

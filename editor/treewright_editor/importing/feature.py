@@ -32,8 +32,8 @@ def install(shell: Shell) -> None:
 
     for id, label, run in (
         ("file.import", tr("Import…"), lambda: importer().ask_files()),
-        ("file.import_folder", tr("Import a Folder…"), lambda: importer().ask_folder()),
+        ("file.import_folder", tr("Import a folder…"), lambda: importer().ask_folder()),
     ):
-        shell.commands.add(Command(id, label, run, menu="file", group="export", icon="import"))
-    shell.add_dock("import", tr("Import Report"), panel, "bottom", visible=False)
+        shell.commands.add(Command(id, label, run, menu="file", group="import", icon="import"))
+    shell.add_dock("import", tr("Import report"), panel, "bottom", visible=False)
     shell.add_drop_handler(take)

@@ -60,12 +60,12 @@
       <translation>导入</translation>
     </message>
     <message>
-      <source>Import Report</source>
-      <translation>导入报告</translation>
+      <source>Import a folder…</source>
+      <translation>导入文件夹…</translation>
     </message>
     <message>
-      <source>Import a Folder…</source>
-      <translation>导入文件夹…</translation>
+      <source>Import report</source>
+      <translation>导入报告</translation>
     </message>
     <message>
       <source>Import: {text}</source>

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
@@ -44,5 +45,8 @@ def _folded(name: str) -> str:
 
 def _safe(name: str) -> str:
     name = "".join(each if each.isprintable() else "_" for each in re.sub(r'[<>:"/\\|?*]', "_", name))
+    # An ASCII locale cannot name a file in Chinese.
+    encoding = sys.getfilesystemencoding()
+    name = name.encode(encoding, "backslashreplace").decode(encoding).replace("\\", "")
     name = name.encode()[:_LONGEST_BYTES].decode(errors="ignore").strip(" .") or "tree"
     return f"_{name}" if PureWindowsPath(name).is_reserved() else name

@@ -131,18 +131,6 @@ def _assignment(site: Site) -> None:
     site.draft.action(site.node, effect(site.operands, site.node, site.item) or "return SUCCESS")
 
 
-def _wait_frames(site: Site) -> None:
-    # The frame of entry counts as the first, and a count of 0 fails.
-    frames = site.count("Frames", 1)
-    if isinstance(frames, Lua):
-        site.become("imported_wait_ticks", ticks=Lua(f"{frames.source} - 1"))
-    elif frames > 0:
-        site.become("imported_wait_ticks", ticks=frames - 1).name = f"Wait {frames} frames"
-    else:
-        site.draft.constant(site.node, "failure")
-        site.draft.note(site.node, Look.BAD_SETTING, setting="Frames", value=frames, instead="FAILURE")
-
-
 def _wait_for_signal(site: Site) -> None:
     if not site.put_condition_first():
         never = site.draft.constant(site.draft.node(f"{site.node.id}_signal", origin="Signal"), "failure")
@@ -239,7 +227,7 @@ BUILT_IN: dict[str, Conversion] = {
     "Noop": _constant("success"),
     **dict.fromkeys(("Assignment", "Compute"), _assignment),
     "Wait": lambda site: site.become("wait", seconds=site.seconds()),
-    "WaitFrames": _wait_frames,
+    "WaitFrames": lambda site: site.become("behaviac_wait_frames", frames=site.count("Frames", 1)),
     "WaitforSignal": _wait_for_signal,
     "DecoratorNot": _passing("invert"),
     "DecoratorAlwaysSuccess": _always("success"),

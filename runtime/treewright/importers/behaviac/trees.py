@@ -36,7 +36,8 @@ class Behaviac:
             return []
         folder = absolute(source.path.parent / root.get("folder").replace("\\", "/"))
         # Another machine's path, or one that leads far up, is not worth searching.
-        paths = sorted(folder.rglob("*.xml")) if folder.is_relative_to(source.path.parent.parent) else []
+        is_near = folder.is_relative_to(source.path.parent.parent) and files_in(folder, "")
+        paths = sorted(folder.rglob("*.xml")) if is_near else []
         return [self._begin(tree) for path in paths if (tree := self._tree(path))]
 
     def _tree(self, path: Path | None) -> Source | None:

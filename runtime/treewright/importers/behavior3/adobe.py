@@ -89,11 +89,11 @@ def _convert_control(
         draft.become(
             node, "imported_weighted_choice", weights=draft.argument(node, "weights", list_argument(weights))
         )
-    elif name in ("repeat_n", "repeat_until_fail"):
-        loop = draft.node(f"{node.id}_loop", "repeat", name, children=node.children)
-        if name == "repeat_n":
-            draft.become(loop, "behavior3_repeat", times=draft.count(node, "n", given.pop("n", None), 1))
-        draft.become(node, "force_success").children = [loop]
+    elif name == "repeat_n":
+        times = draft.count(node, "n", given.pop("n", None), 1)
+        draft.become(node, "behavior3_repeat", times=times, succeeds=True)
+    elif name == "repeat_until_fail":
+        draft.become(node, "behavior3_repeat", until="failure", succeeds=True)
     else:
         return False
     return True

@@ -19,8 +19,10 @@ BUILT_IN = {*_SAME, *_CONSTANTS, *_LOOPS, "Limiter", "MaxTime", "Wait"}
 _TIMES = {"Wait": "milliseconds", "MaxTime": "maxTime"}
 
 
-def is_redefined(name: str, given: dict[str, Argument]) -> bool:
-    """Games replace these without declaring it. Their settings show it, and the unit is anyone's guess."""
+def is_redefined(node: Node, name: str, given: dict[str, Argument]) -> bool:
+    """Games replace built-ins without declaring it. Children under a leaf show it, or other settings."""
+    if node.children and name in (*_CONSTANTS, "Wait"):
+        return True
     return name in _TIMES and not given.get(_TIMES[name]) and bool(given.keys() - {_TIMES[name]})
 
 

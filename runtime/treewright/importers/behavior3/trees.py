@@ -11,7 +11,7 @@ from treewright.importers.behavior3 import adobe
 from treewright.importers.behavior3.nodes import BUILT_IN, convert_built_in, is_redefined
 from treewright.importers.draft import Draft, require_level
 from treewright.importers.sources import Source
-from treewright.importers.values import as_list, as_name, as_number, as_object, as_text
+from treewright.importers.values import as_list, as_name, as_number, as_object, as_text, from_text
 from treewright.importers.wording import Look
 from treewright.model import ArgSpec, Argument, Json, Node
 from treewright.nodetypes import Kind, NodeType
@@ -71,8 +71,13 @@ class Behavior3:
         tree.name = as_text(data.get("title"))
         tree.note = "\n".join(filter(None, [about, as_text(data.get("description"))]))
         for name, value in as_object(data.get("properties"), f"{place}properties").items():
-            tree.params[name] = ArgSpec(default=draft.data(name, value))
+            tree.params[name] = ArgSpec(default=draft.data(name, _read(value)))
         _TreeBuilder(draft, file, table, place).build(data)
+
+
+def _read(value: Argument) -> Argument:
+    """Early editors write numbers as text."""
+    return from_text(value) if isinstance(value, str) else value
 
 
 def _node_table(tree: dict[str, Json], place: str) -> dict[str, dict[str, Json]]:
@@ -97,7 +102,7 @@ def _declarations(holders: list[dict[str, Json]]) -> dict[str, NodeType]:
                 _KINDS.get(as_text(data.get("category")), Kind.ACTION),
                 caption=_PLACEHOLDER.sub(r"{\1}", title) if title != name else "",
                 doc=as_text(data.get("description")),
-                args={key: ArgSpec("", value) for key, value in _properties(data, place).items()},
+                args={key: ArgSpec("", _read(value)) for key, value in _properties(data, place).items()},
             )
     return declared
 
@@ -172,12 +177,12 @@ class _TreeBuilder:
         if not declaration and (
             name in file.drafts or data.get("category") == "tree" or _UUID.fullmatch(name)
         ):
-            node.args = {key: draft.argument(node, key, value) for key, value in given.items()}
+            node.args = {key: draft.argument(node, key, _read(value)) for key, value in given.items()}
             draft.call(node, node.name or name, file.drafts.get(name))
         elif file.is_adobe:
             siblings = [_properties(self._table.get(each, {}), each) for each in self._child_ids(id)]
             adobe.convert(draft, node, name, title, given, siblings, declaration)
-        elif name in BUILT_IN and not declaration and not is_redefined(name, given):
+        elif name in BUILT_IN and not declaration and not is_redefined(node, name, given):
             convert_built_in(draft, node, name, given)
         else:
             kind = _KINDS.get(as_text(data.get("category")), Kind.ACTION)

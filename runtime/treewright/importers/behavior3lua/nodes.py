@@ -9,6 +9,7 @@ from treewright.importers.behavior3lua.site import Site
 from treewright.importers.draft import lua_source
 from treewright.importers.wording import Look
 from treewright.model import Argument, Lua
+from treewright.nodetypes import Kind
 
 TYPESCRIPT_NODES = {
     "AlwaysFailure", "AlwaysRunning", "JustFailure", "JustSuccess", "Race", "RetryUntilFailure",
@@ -100,7 +101,9 @@ BUILT_IN = LEAVES | {
     "Timeout": _with_args(
         "timeout", lambda site: {"seconds": site.seconds(site.number("time", 0, 0))}, "time", inputs=1
     ),
-    "WaitForCount": _with_args("imported_wait_ticks", lambda site: {"ticks": site.count("tick", 1)}, "tick"),
+    "WaitForCount": _with_args(
+        "behavior3lua_wait_ticks", lambda site: {"ticks": site.count("tick", 1)}, "tick"
+    ),
     "Assert": _with_args(
         "behavior3lua_assert",
         lambda site: {"message": site.draft.argument(site.node, "message", site.arg("message"))},
@@ -125,6 +128,11 @@ def convert_node(site: Site) -> None:
 
 def _is_redefined(site: Site, conversion: Conversion) -> bool:
     """Projects edit the built-ins. The editor also leaves stale settings behind, which are not declared."""
+    if site.name in LEAVES or site.name in ("Wait", "WaitForCount"):
+        if site.node.children:
+            return True
+    elif site.declaration and site.declaration.node_type.kind is not Kind.CONTROL and not site.node.children:
+        return True
     strange = {name for name in site.args if name not in conversion.args}
     strange |= {f"input{n}" for n, name in enumerate(site.inputs, 1) if name and n > conversion.inputs}
     strange |= {f"output{n}" for n, name in enumerate(site.outputs, 1) if name and n > conversion.outputs}
@@ -140,4 +148,5 @@ def _bind(site: Site) -> None:
         args[name] = Lua(site.expression(name)) if args[name] != "" else None
     args |= {f"input{n}": Lua(draft.value_of(name)) for n, name in enumerate(site.inputs, 1) if name}
     args |= {f"output{n}": draft.key_of(name) for n, name in enumerate(site.outputs, 1) if name}
-    draft.bind(site.node, site.name, args, declaration=declaration.node_type if declaration else None)
+    node_type = declaration.node_type if declaration else None
+    draft.bind(site.node, site.name, args, declaration=node_type, is_textual=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from treewright.importers.btcpp.models import KEY_SUFFIX, KINDS, Model, entry_name
-from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT
+from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT, is_redefined
 from treewright.importers.btcpp.site import Site
 from treewright.importers.btcpp.skipping import Context, Skipping, skips_itself, type_name
 from treewright.importers.draft import Draft, joined, require_level, when
@@ -82,21 +82,21 @@ class TreeBuilder:
 
     def _convert(self, site: Site, element: Element) -> None:
         draft, node, name = self._draft, site.node, site.name
-        if name in BUILT_IN:
+        model = self._find_model(name)
+        kind = model.node_type.kind if model else KINDS.get(element.tag)
+        if name in BUILT_IN and not is_redefined(site, kind in (Kind.ACTION, Kind.CONDITION)):
             BUILT_IN[name](site)
             draft.unused(node, site.ports)
             if node.type.startswith("nav2_"):
                 draft.note(node, Look.NAV2, name=name)
-            return
-        model = self._find_model(name)
-        if name in _SUBTREES:
+        elif name in _SUBTREES:
             self._subtree(site, element, element.get("ID"))
         elif not node.children and (not model or model.is_subtree) and self._find_tree(name, False):
             self._subtree(site, element, name)
         else:
-            self._bind(site, model, KINDS.get(element.tag, Kind.ACTION))
-            if name in NO_EQUIVALENT:
-                draft.note(node, Look.NO_EQUIVALENT, name=name)
+            self._bind(site, model, kind or Kind.ACTION)
+            if name in NO_EQUIVALENT or name in BUILT_IN:
+                draft.note(node, Look.REDEFINED if name in BUILT_IN else Look.NO_EQUIVALENT, name=name)
 
     def _bind(self, site: Site, model: Model | None, kind: Kind) -> None:
         """The binding gets a port's value if it may read it, and its key if it may write it."""

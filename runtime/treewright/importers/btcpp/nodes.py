@@ -16,7 +16,26 @@ NO_EQUIVALENT = (
     "SpeedController",
 )  # fmt: skip
 
+# Each leaf, with the port that it cannot do without.
+_LEAVES = {
+    "AlwaysSuccess": "",
+    "AlwaysFailure": "",
+    "Sleep": "msec",
+    "Script": "code",
+    "ScriptCondition": "code",
+    "SetBlackboard": "output_key",
+    "UnsetBlackboard": "key",
+}
+
 Conversion = Callable[[Site], object]
+
+
+def is_redefined(site: Site, is_declared_leaf: bool) -> bool:
+    """Many of these names are new in version 4, or Nav2's, so other projects use them for their own nodes."""
+    if site.name not in _LEAVES:
+        return is_declared_leaf and not site.node.children
+    port = _LEAVES[site.name]
+    return bool(site.node.children or (port and site.ports and port not in site.ports))
 
 
 def _same(type: str, **args: Argument) -> Conversion:
