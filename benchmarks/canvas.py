@@ -3,7 +3,6 @@
 Times are the window's thread's CPU time, from the event to the painted frame.
 """
 
-import gc
 import os
 import random
 import statistics
@@ -17,6 +16,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import psutil
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
 from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QGraphicsScene, QGraphicsView
 
 from treewright.files import save_tree
@@ -24,6 +24,7 @@ from treewright.model import Node, Tree
 from treewright_editor.app import create_window
 from treewright_editor.canvas import arranging, catalogue, targets
 from treewright_editor.document import edits
+from treewright_editor.shell.garbage import Collector
 
 NODES = 10_000
 FRAMES = 20
@@ -108,7 +109,13 @@ def frame_rows(view):
     return rows
 
 
-def edit_times(view):
+def rest(view):
+    """A pause, in which the canvas prepares the other direction and the minimap."""
+    while not (view.idle.is_done and view.minimap.idle.is_done):
+        QTest.qWait(10)
+
+
+def edit_times(view, zoom=1):
     """Each edit's time and its undo's, as the median of three."""
     document, editing, scene = view.document, view.editing, view.sheet
     wait, cooldown = (catalogue.entry_of(document.project.node_type(name)) for name in ("wait", "cooldown"))
@@ -136,7 +143,9 @@ def edit_times(view):
         pairs = []
         for _ in range(3):
             document.select(["n1500"])
-            look(view, scene.cards["n1500"], 1)
+            look(view, scene.cards["n1500"], zoom)
+            if name == "Change direction":
+                rest(view)
             if act is move:
                 scene.lift(scene.cards["n1500"].branch())
             pairs.append((timed(act), timed(document.undo)))
@@ -173,24 +182,27 @@ def main(folder):
     path = folder / "big.bt.json"
     save_tree(big_tree(), path)
     qInstallMessageHandler(lambda *_: None)
-    _app = QApplication(sys.argv[:1])
+    app = QApplication(sys.argv[:1])
     shell = create_window()
     shell.resize(1600, 900)
     shell.show()
     QApplication.processEvents()
     # As the editor does once its window is up.
-    gc.freeze()
+    Collector(app)
     opening = timed(lambda: shell.open_path(path))
     view = shell.view
     shell.workspace.check_now(view.document)
+    unprepared = timed(lambda: view.editing.tidy("right"))
+    view.document.undo()
     tidy = edit_times(view)
+    from_afar = edit_times(view, None)
     edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
     by_hand = edit_times(view)
     view.document.undo()
     shell.workspace.check_now(view.document)
     for dock in shell.findChildren(QDockWidget):
         dock.hide()
-    QApplication.processEvents()
+    rest(view)
     frames = frame_rows(view)
     memory = psutil.Process().memory_info().rss / 2**20
 
@@ -202,10 +214,12 @@ def main(folder):
     items = cell(baseline(view.sheet))
     print(f"Baseline: with a QGraphicsItem for each node, a frame of the whole tree takes {items}.\n")
     print("An edit and its undo in ms with the panels open, until painted (the aim is 50):\n")
-    table(["Edit", "Tidy tree", "Arranged by hand"], [[name, tidy[name], by_hand[name]] for name in tidy])
-    cells = {name: (tidy[name], by_hand[name]) for name in tidy}
-    over = [name for name, both in cells.items() if max(map(int, " / ".join(both).split(" / "))) > 50]
+    cells = {name: (tidy[name], by_hand[name], from_afar[name]) for name in tidy}
+    heads = ["Edit", "Tidy tree", "Arranged by hand", "Whole tree in view"]
+    table(heads, [[name, *row] for name, row in cells.items()])
+    over = [name for name, row in cells.items() if max(map(int, " / ".join(row).split(" / "))) > 50]
     print(f"Over the aim in at least one case: {', '.join(over).lower() or 'none'}.")
+    print(f"Straight after opening, with no pause, a change of direction takes {unprepared:.0f} ms.")
     shell.shut_down()
 
 

@@ -46,6 +46,7 @@ def launch(path: Path | None = None) -> int:
     from treewright_editor import icons, theme, translations
     from treewright_editor.shell import guard
     from treewright_editor.shell.background import after_first_paint
+    from treewright_editor.shell.garbage import Collector
     from treewright_editor.shell.settings import open_settings
 
     with display.explaining_failure():
@@ -66,7 +67,6 @@ def launch(path: Path | None = None) -> int:
         # Or the welcome page would flash by.
         centre.hide()
     shell.show()
-    gc.freeze()
-    gc.enable()
+    Collector(app)
     after_first_paint(shell, lambda: shell.start(path))
     return app.exec()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -79,15 +79,34 @@ class Batch:
         self._strays: dict[Card, list[Card]] = {}
         self.bounds = union(chunk.bounds for chunk in chunks) if cards else Box(0, 0, 0, 0)
 
-    def without_lifted(self, touched: set[Card]) -> Batch:
-        """Keeps the chunks that hold none of `touched`, with all that was prepared for them."""
-        chunks = []
+    def split(self, torn: set[Card]) -> tuple[Batch, Batch]:
+        """The resting cards and the lifted. A chunk that stays whole keeps all that was prepared for it."""
+        resting: list[Chunk] = []
+        moving: list[Chunk] = []
         for chunk in self.chunks:
-            if touched.isdisjoint(chunk.cards):
-                chunks.append(chunk)
-            elif resting := [card for card in chunk.cards if not card.lifted]:
-                chunks.append(_chunk(resting))
-        return Batch([card for chunk in chunks for card in chunk.cards], chunks)
+            lifted = [card for card in chunk.cards if card.lifted]
+            if len(lifted) in (0, len(chunk.cards)) and torn.isdisjoint(chunk.cards):
+                (moving if lifted else resting).append(chunk)
+                continue
+            if lifted:
+                moving.append(_chunk(lifted))
+            if rest := [card for card in chunk.cards if not card.lifted]:
+                resting.append(_chunk(rest))
+        return _of_chunks(resting), _of_chunks(moving)
+
+    def extent(self) -> Box:
+        """Exactly around the cards. Only a chunk that reaches an edge is looked into."""
+        u0, v0, u1, v1 = self.bounds.grown(-3 * _REACH)
+
+        def cards(reaches: Callable[[Box], bool]) -> list[Card]:
+            return [card for chunk in self.chunks if reaches(chunk.bounds) for card in chunk.cards]
+
+        return Box(
+            min([card.u - card.hu for card in cards(lambda box: box.u0 <= u0)]),
+            min([card.v - card.hv for card in cards(lambda box: box.v0 <= v0)]),
+            max([card.u + card.hu for card in cards(lambda box: box.u1 >= u1)]),
+            max([card.v + card.hv for card in cards(lambda box: box.v1 >= v1)]),
+        )
 
     def overflows(self, box: Box) -> bool:
         """A quick test: true only if some card is surely not within the box."""
@@ -161,6 +180,10 @@ class Batch:
                 bus = card.bus
                 if bus and bus[1] <= box.u1 and bus[2] >= box.u0 and bus[0] >= box.v0 and card.v <= box.v1:
                     yield card
+
+
+def _of_chunks(chunks: list[Chunk]) -> Batch:
+    return Batch([card for chunk in chunks for card in chunk.cards], chunks)
 
 
 def hangs_on_bus(card: Card) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QFontInfo, QInputDevice, QNativeGestureEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 ZOOMS = (2e-5, 3.0)
@@ -11,6 +11,8 @@ ZOOM_STEP = 1.25
 # Half the sheet's side. At the greatest zoom it still fits the integers that Qt scrolls by.
 _REACH = 2e8
 _FIT_MARGIN = 40
+# The size in pixels of the system font that the cards are designed for.
+_DESIGN_FONT = 13
 
 
 class Camera(QGraphicsView):
@@ -20,6 +22,9 @@ class Camera(QGraphicsView):
 
     def __init__(self) -> None:
         super().__init__()
+        # The zoom that counts as 100%. The whole sheet grows with the font, and not each card within
+        # it, so that saved positions mean the same to everyone on a team.
+        self.actual_size = max(round(QFontInfo(self.font()).pixelSize() / _DESIGN_FONT, 2), 1)
         self.setScene(QGraphicsScene(-_REACH, -_REACH, 2 * _REACH, 2 * _REACH, self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
@@ -69,12 +74,13 @@ class Camera(QGraphicsView):
         """What is at `pixel` stays there."""
         pixel = self.middle if pixel is None else pixel
         zoom = max(zoom, min(self.least_zoom(), self.zoom))
-        self.look(self.to_sheet(pixel), pixel, 1 if abs(zoom - 1) < 0.02 else zoom)
+        is_actual = abs(zoom / self.actual_size - 1) < 0.02
+        self.look(self.to_sheet(pixel), pixel, self.actual_size if is_actual else zoom)
 
     def zoom_to_hold(self, rect: QRectF) -> float:
         across = max(self.viewport().width() - 2 * _FIT_MARGIN, _FIT_MARGIN) / max(rect.width(), 1)
         down = max(self.viewport().height() - 2 * _FIT_MARGIN, _FIT_MARGIN) / max(rect.height(), 1)
-        return min(across, down, 1)
+        return min(across, down, self.actual_size)
 
     def frame(self, rect: QRectF) -> None:
         self.look(rect.center(), self.middle, self.zoom_to_hold(rect))

@@ -70,12 +70,15 @@ class Axes:
         return Box(*self.flip(rect.left(), rect.top()), *self.flip(rect.right(), rect.bottom()))
 
 
+_NOT_LAID_OUT = (None, 0.0, 0.0, 0.0)
+
+
 class Card:
     """(u, v) is the centre, and (hu, hv) half the size."""
 
     __slots__ = (
         "bus", "children", "diagram", "dim", "du", "dv", "face", "hidden", "hu", "hv", "id", "is_machine",
-        "least_reach", "lifted", "node", "number", "outline", "parent", "pinned", "u", "v",
+        "least_reach", "lifted", "node", "number", "outline", "parent", "pinned", "turned", "u", "v",
     )  # fmt: skip
 
     def __init__(self, node: Node, face: Face, axes: Axes) -> None:
@@ -90,6 +93,8 @@ class Card:
         self.du = self.dv = 0.0
         self.outline: Outline | None = None
         self.least_reach = 0.0
+        # The same four for the other direction.
+        self.turned: tuple[Outline | None, float, float, float] = _NOT_LAID_OUT
         self.pinned = False
         self.dim = False
         self.lifted = False
@@ -103,6 +108,9 @@ class Card:
         self.face = face
         self.is_machine = node.type == "state_machine"
         self.hu, self.hv = axes.flip(face.width / 2, face.height / 2)
+
+    def forget_outlines(self) -> None:
+        self.outline, self.turned = None, (None, *self.turned[1:])
 
     @property
     def box(self) -> Box:
@@ -126,3 +134,11 @@ class Card:
             card = pending.pop()
             yield card
             pending += card.children[::-1]
+
+
+def turn(cards: Iterable[Card]) -> None:
+    """Trades each card's size and tidy place for those of the other direction."""
+    for card in cards:
+        other, card.turned = card.turned, (card.outline, card.du, card.dv, card.least_reach)
+        card.outline, card.du, card.dv, card.least_reach = other
+        card.hu, card.hv = card.hv, card.hu

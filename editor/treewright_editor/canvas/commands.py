@@ -353,7 +353,12 @@ def _viewing(shell: Shell) -> None:
     add("canvas.zoom_in", tr("Zoom in"), partial(zoom, ZOOM_STEP), ("Ctrl+=", "Ctrl++"), icon="zoom_in")
     add("canvas.zoom_out", tr("Zoom out"), partial(zoom, 1 / ZOOM_STEP), "Ctrl+-", icon="zoom_out")
     add("canvas.fit", tr("Fit the tree"), lambda view: view.fit(), "Ctrl+0", icon="fit")
-    add("canvas.actual_size", tr("Actual size"), lambda view: zoom(1 / view.zoom, view), "Ctrl+1")
+    add(
+        "canvas.actual_size",
+        tr("Actual size"),
+        lambda view: zoom(view.actual_size / view.zoom, view),
+        "Ctrl+1",
+    )
     add(
         "canvas.fit_selection",
         tr("Fit the selection"),

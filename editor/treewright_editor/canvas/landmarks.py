@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
 
 from treewright_editor import theme
 from treewright_editor.canvas import text
@@ -53,11 +53,12 @@ def _candidates(scene: Scene, seen: Box, zoom: float) -> list[Card]:
     return [*parents, *leaves][:_MOST_CANDIDATES]
 
 
-def paint_landmarks(painter: QPainter, scene: Scene, seen: Box) -> None:
-    transform, ratio = painter.transform(), painter.device().devicePixelRatioF()
+def paint_landmarks(painter: QPainter, scene: Scene, seen: Box, enlarged: float) -> None:
+    before, ratio = painter.transform(), painter.device().devicePixelRatioF() * enlarged
+    transform = before * QTransform.fromScale(1 / enlarged, 1 / enlarged)
     ink, paper = theme.hex_colour("text"), theme.hex_colour("canvas")
     zoom, taken = transform.m11(), list[Box]()
-    painter.resetTransform()
+    painter.setTransform(QTransform.fromScale(enlarged, enlarged))
     for card in _candidates(scene, seen, zoom):
         block = transform.mapRect(scene.rect_of(card))
         half = min(text.width(card.face.title, "chip"), _WIDEST) / 2 + 3
@@ -73,4 +74,4 @@ def paint_landmarks(painter: QPainter, scene: Scene, seen: Box) -> None:
             taken.append(place)
             if len(taken) == _MOST:
                 break
-    painter.setTransform(transform)
+    painter.setTransform(before)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
 from treewright_editor.canvas.floating import Floating, tool_button
+from treewright_editor.canvas.idle import IdleWork
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -24,6 +26,11 @@ _LEAST_SHARE = 0.55
 _MOST_MARKS = 200
 
 
+def _widened(spot: QRectF, least: float) -> QRectF:
+    dx, dy = max(least - spot.width(), 0) / 2, max(least - spot.height(), 0) / 2
+    return spot.adjusted(-dx, -dy, dx, dy)
+
+
 class Minimap(QWidget):
     def __init__(self, view: CanvasView) -> None:
         super().__init__(view)
@@ -33,32 +40,39 @@ class Minimap(QWidget):
         self.setFixedSize(*_SIZE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self._later = QTimer(self, singleShot=True, interval=150)
-        self._later.timeout.connect(self._forget)
+        self.idle = IdleWork(self, self._draw, view.is_busy)
         theme.signals.changed.connect(self._forget)
         self.hide()
 
     def on_edited(self) -> None:
         """A large tree is drawn again after a pause, so that no edit waits for it."""
         if len(self._view.sheet.cards) > 1000:
-            self._later.start()
+            self.idle.restart()
         else:
+            self.idle.stop()
             self._forget()
 
     def _forget(self) -> None:
         self._picture = None
         self.update()
 
-    def _draw(self) -> QPixmap:
+    def _draw(self) -> Iterator[None]:
+        """In small steps. The old picture stands until the last."""
         scene, ratio = self._view.sheet, self.devicePixelRatioF()
         bounds, room = scene.bounds, QRectF(self.rect()).adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
         fits = (room.width() / max(bounds.width(), 1), room.height() / max(bounds.height(), 1))
         sx, sy = (max(min(*fits, 0.2), min(fit * _LEAST_SHARE, 0.12)) for fit in fits)
         dx, dy = room.center().x() - sx * bounds.center().x(), room.center().y() - sy * bounds.center().y()
-        self._to_map = QTransform(sx, 0, 0, sy, dx, dy)
+        to_map = QTransform(sx, 0, 0, sy, dx, dy)
         (su, sv), blocks = scene.axes.flip(sx, sy), defaultdict(list)
-        for card in {(int(card.u * su), int(card.v * sv)): card for card in scene.cards.values()}.values():
-            blocks["idle" if card.dim else card.face.family].append(self._spot(scene.rect_of(card)))
+        taken = set()
+        for card in scene.cards.values():
+            if (pixel := (int(card.u * su), int(card.v * sv))) not in taken:
+                taken.add(pixel)
+                rect = _widened(to_map.mapRect(scene.axes.rect(card.box)), 1.2)
+                blocks["idle" if card.dim else card.face.family].append(rect)
+                yield
+        self._to_map = to_map
         picture = QPixmap(self.size() * ratio)
         picture.setDevicePixelRatio(ratio)
         picture.fill(Qt.GlobalColor.transparent)
@@ -73,17 +87,17 @@ class Minimap(QWidget):
             for family, rects in blocks.items():
                 painter.setBrush(theme.mix("card", family, 0.55))
                 painter.drawRects(rects)
-        return picture
+        self._picture = picture
+        self.update()
 
     def _spot(self, rect: QRectF, least: float = 1.2) -> QRectF:
-        spot = self._to_map.mapRect(rect)
-        dx, dy = max(least - spot.width(), 0) / 2, max(least - spot.height(), 0) / 2
-        return spot.adjusted(-dx, -dy, dx, dy)
+        return _widened(self._to_map.mapRect(rect), least)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._view
         if self._picture is None:
-            self._picture = self._draw()
+            list(self._draw())
+        assert self._picture is not None
         running = [key for key, status in view.marks.statuses.items() if status == "running"]
         signals = {"running": running, "error": list(view.marks.problems), "text": view.document.selection}
         with QPainter(self) as painter:
@@ -117,7 +131,7 @@ class ZoomBar(Floating):
         self._percent.setToolTip(tr("Actual size"))
         self._percent.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._percent.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000%") + 12)
-        self._percent.clicked.connect(lambda: view.set_zoom(1))
+        self._percent.clicked.connect(lambda: view.set_zoom(view.actual_size))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(3, 3, 3, 3)
         layout.setSpacing(0)

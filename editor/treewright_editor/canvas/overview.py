@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -20,15 +21,22 @@ from treewright_editor.canvas.scene import Scene
 SPECKS = 0.04
 
 
-def paint_blocks(painter: QPainter, batch: Batch, axes: Axes, seen: Box, zoom: float) -> None:
-    chunks = batch.chunks_in(seen)
+def paint_blocks(
+    painter: QPainter, batch: Batch, axes: Axes, seen: Box, zoom: float, deadline: float
+) -> bool:
+    """False if time ran out, so that some chunks are drawn as they were prepared for another zoom."""
+    chunks, is_sharp = batch.chunks_in(seen), True
     cell = 2 ** math.ceil(math.log2(2 / zoom)) if zoom < SPECKS else 0
     lines: list[QLineF] = []
     blocks: dict[str, list[QRectF]] = defaultdict(list)
     for chunk in chunks:
-        if cell not in chunk.prepared:
-            chunk.prepared[cell] = _specks(chunk, axes, cell) if cell else _blocks(chunk, axes)
-        its_lines, its_blocks = chunk.prepared[cell]
+        prepared = chunk.prepared.get(cell)
+        if prepared is None and time.perf_counter() > deadline:
+            prepared = chunk.prepared.get(cell * 2) or chunk.prepared.get(cell // 2)
+            is_sharp &= prepared is None
+        if prepared is None:
+            prepared = chunk.prepared[cell] = _specks(chunk, axes, cell) if cell else _blocks(chunk, axes)
+        its_lines, its_blocks = prepared
         lines += its_lines
         for family, rects in its_blocks.items():
             blocks[family] += rects
@@ -40,6 +48,7 @@ def paint_blocks(painter: QPainter, batch: Batch, axes: Axes, seen: Box, zoom: f
         painter.setBrush(theme.mix("canvas", family, 0.3 if family == "idle" else 0.6))
         painter.drawRects(rects)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return is_sharp
 
 
 def _lines(segments: Iterable[tuple[float, float, float, float]], axes: Axes) -> list[QLineF]:

@@ -17,13 +17,13 @@ class Obstacles:
     """Boxes in a grid of cells."""
 
     def __init__(self, cards: Iterable[Card]) -> None:
-        self._cells: dict[int, list[Card]] = defaultdict(list)
+        self._cells: dict[float, list[Card]] = defaultdict(list)
         self.add(cards)
 
     def add(self, cards: Iterable[Card]) -> None:
         cells = self._cells
         for card in cards:
-            cells[int(card.u // _CELL)].append(card)
+            cells[card.u // _CELL].append(card)
 
     def _hits(self, box: Box) -> Iterator[Card]:
         # No card is as broad as a cell, so its centre is at most one cell away.
@@ -66,10 +66,10 @@ def natural_place(card: Card) -> tuple[float, float]:
 
 def place_among_pinned(cards: Sequence[Card]) -> None:
     """Moves the unpinned ones of a tree's cards, given in run order, to free places."""
-    unplaced = dict.fromkeys(card for card in cards if not card.pinned)
+    unplaced = dict.fromkeys([card for card in cards if not card.pinned])
     if not unplaced:
         return
-    obstacles = Obstacles(card for card in cards if card.pinned)
+    obstacles = Obstacles([card for card in cards if card.pinned])
     for first in list(unplaced):
         if first not in unplaced:
             continue

@@ -40,6 +40,8 @@ class Renderer:
         # How far the dots on running wires have travelled; None for no dots.
         self.flow: float | None = None
         self.lifted_opacity = 0.85
+        # The zoom at which the cards' text is as large as the window's.
+        self.actual_size = 1.0
         self._deadline = math.inf
         self._unfinished = False
 
@@ -72,10 +74,13 @@ class Renderer:
             for machine in machines:
                 self._paint_labels(painter, machine, seen, zoom)
         else:
-            landmarks.paint_landmarks(painter, scene, seen)
+            landmarks.paint_landmarks(painter, scene, seen, self.actual_size)
             selected = [scene.cards[node_id] for node_id in self.selection & scene.cards.keys()]
             overview.paint_signals(painter, scene, self.marks, selected, seen, zoom)
         return not self._unfinished
+
+    def _is_detailed(self, zoom: float) -> bool:
+        return zoom >= FULL_DETAIL * self.actual_size
 
     def _shows(self, machine: Card, seen: Box) -> bool:
         region, card = self.scene.diagram_of(machine).region, self.scene.box_of(machine)
@@ -117,7 +122,7 @@ class Renderer:
                 border = "text" if arrow.index == self._selected_transition(machine) else border
                 painter.save()
                 painter.translate(self.scene.axes.rect(arrow.label_box).topLeft())
-                strokes.paint_label(painter, arrow.label, border, zoom >= FULL_DETAIL)
+                strokes.paint_label(painter, arrow.label, border, self._is_detailed(zoom))
                 painter.restore()
 
     def _paint_buses(self, painter: QPainter, batch: Batch, seen: Box, zoom: float) -> None:
@@ -219,7 +224,7 @@ class Renderer:
     def _paint_batch(self, painter: QPainter, batch: Batch, seen: Box, zoom: float) -> None:
         axes = self.scene.axes
         if zoom < TITLES:
-            overview.paint_blocks(painter, batch, axes, seen, zoom)
+            self._unfinished |= not overview.paint_blocks(painter, batch, axes, seen, zoom, self._deadline)
             return
         cards = batch.cards_in(seen)
         if self.pictures is None:
@@ -255,7 +260,7 @@ class Renderer:
         painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for card in cards:
-            look = look_of(card, self.marks, card.id in ringed, zoom >= FULL_DETAIL, axes.down)
+            look = look_of(card, self.marks, card.id in ringed, self._is_detailed(zoom), axes.down)
             x, y = axes.flip(card.u - card.hu, card.v - card.hv)
             x, y = round(x * scale + left), round(y * scale + top)
             found = pictures.find(look)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from PySide6.QtCore import QRectF
 
@@ -10,7 +10,7 @@ from treewright import tidy
 from treewright.model import Node
 from treewright_editor.canvas import diagram
 from treewright_editor.canvas.batch import Batch
-from treewright_editor.canvas.cards import Axes, Box, Card, union
+from treewright_editor.canvas.cards import Axes, Box, Card, turn, union
 from treewright_editor.canvas.faces import face_of
 from treewright_editor.canvas.placing import Obstacles, place_among_pinned
 from treewright_editor.document import Change, Document
@@ -53,17 +53,16 @@ class Scene:
         if change.reset:
             self.rebuild()
             return
-        self._bounds = None
+        if change.frames or change.moved or (self.machines and change.fields):
+            self._bounds = None
         for node_id in change.removed:
             self._known.pop(node_id, None)
         stale = change.children | change.folded
         stale |= {node_id for node_id, fields in change.fields.items() if self._show(node_id, fields)}
         self._forget_outlines(stale)
-        if change.direction:
-            self.axes = Axes(self.document.tree.layout.direction != "right")
-            for card in self._known.values():
-                card.show(card.node, card.face, self.axes)
-                card.outline = None
+        if (axes := Axes(self.document.tree.layout.direction != "right")) != self.axes:
+            self.axes = axes
+            turn(self._known.values())
         if stale or change.direction or (change.moved and not self._move(change.moved)):
             self._place()
         elif change.fields:
@@ -100,7 +99,7 @@ class Scene:
             while node is not None and node.id not in seen:
                 seen.add(node.id)
                 if node.id in self._known:
-                    self._known[node.id].outline = None
+                    self._known[node.id].forget_outlines()
                 node = self.document.parent(node.id)
 
     def _card(self, node: Node, parent: Card | None, number: int) -> Card:
@@ -111,10 +110,24 @@ class Scene:
         card.parent, card.number = parent, number
         return card
 
-    def _lay_out(self, top: Card) -> None:
+    def prepare_turn(self) -> Iterator[None]:
+        """Lays the tree out in the other direction, in small steps. An edit must abandon what is left."""
+        stale = [top for top in self.tops if top.turned[0] is None]
+        for card in stale:
+            stale += [child for child in card.children if child.turned[0] is None]
+            yield
+        axes = Axes(not self.axes.down)
+        for card in reversed(stale):
+            # A machine may have to lay out its states again, but nothing below their children.
+            family = [card, *card.children, *(each for child in card.children for each in child.children)]
+            turn(family)
+            self._lay_out(card, axes)
+            turn(family)
+            yield
+
+    def _lay_out(self, top: Card, axes: Axes) -> None:
         """Finds the tidy offsets within every branch that has changed."""
         folded = self.document.tree.layout.folded
-        _set_least_reach([top], 0)
         stale = [] if top.outline else [top]
         rooms = {}
         for card in stale:
@@ -123,7 +136,7 @@ class Scene:
             card.children = [self._card(child, card, place) for place, child in enumerate(shown, 1)]
             card.diagram, reach = None, 0.0
             if card.is_machine and card.children:
-                band, _ = rooms[card] = diagram.room_for(card, self.axes)
+                band, _ = rooms[card] = diagram.room_for(card, axes)
                 reach = 2 * max(state.hv for state in card.children) + band.beyond
             _set_least_reach(card.children, reach)
             stale += [child for child in card.children if child.outline is None]
@@ -135,7 +148,7 @@ class Scene:
             if card in rooms:
                 reach = max(depth, card.least_reach) + _STEM + rooms[card][1]
             else:
-                reach = max(max(depth, card.least_reach) + _LEAST_LEVEL_GAP, PITCH[self.axes.down])
+                reach = max(max(depth, card.least_reach) + _LEAST_LEVEL_GAP, PITCH[axes.down])
             below = [child.outline for child in card.children if child.outline]
             card.outline, offsets = tidy.arrange(
                 2 * card.hu, depth, reach, below, rooms[card][0] if card in rooms else None
@@ -149,8 +162,9 @@ class Scene:
         self._by_hand = set()
         self._bounds = None
         trees = []
+        _set_least_reach(self.tops, 0)
         for top in self.tops:
-            self._lay_out(top)
+            self._lay_out(top, self.axes)
             trees.append(self._place_tree(top))
         self._step_aside(trees)
         self._line_up(trees)
@@ -177,9 +191,12 @@ class Scene:
                     at = position_of(child.id)
                     if at is None or abs(at[0]) + abs(at[1]) >= FURTHEST:
                         child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
+                        continue
+                    child.pinned = by_hand = True
+                    if down:
+                        child.u, child.v = at
                     else:
-                        child.u, child.v = at if down else at[::-1]
-                        child.pinned = by_hand = True
+                        child.v, child.u = at
                 pending += card.children[::-1]
         if by_hand:
             self._by_hand.add(top)
@@ -265,13 +282,8 @@ class Scene:
         """Around every card, frame and note."""
         if self._bounds is None:
             self._bounds = QRectF()
-            if cards := self.cards.values():
-                box = Box(
-                    min([card.u - card.hu for card in cards]),
-                    min([card.v - card.hv for card in cards]),
-                    max([card.u + card.hu for card in cards]),
-                    max([card.v + card.hv for card in cards]),
-                )
+            if self.cards:
+                box = union(batch.extent() for batch in (self.batch, self.lifted) if batch.cards)
                 # Beyond a few machines, their margins make no difference to a view of the whole.
                 regions = [self.diagram_of(machine).region for machine in self.machines[:50]]
                 self._bounds = self.axes.rect(union([box, *regions]))
@@ -284,12 +296,9 @@ class Scene:
         for card in cards:
             card.lifted = True
         order = self.cards.values()
-        self.lifted = Batch([card for card in order if card.lifted])
-        self.stretched = [card for card in self.lifted.cards if card.parent and not card.parent.lifted]
-        self.stretched += [each for card in self.lifted.cards for each in card.children if not each.lifted]
+        self.stretched = [card for card in order if card.parent and card.parent.lifted is not card.lifted]
         torn = {card.parent for card in self.stretched if card.parent}
-        touched = torn.union(self.lifted.cards, *(card.children for card in torn))
-        self.batch = self.batch.without_lifted(touched)
+        self.batch, self.lifted = self.batch.split(torn.union(*(card.children for card in torn)))
 
     def drag(self, du: float, dv: float) -> None:
         self.shift = (du, dv)

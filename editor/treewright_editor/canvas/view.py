@@ -34,6 +34,7 @@ from treewright_editor.canvas.editing import Editing
 from treewright_editor.canvas.finder import Finder
 from treewright_editor.canvas.floating import MARGIN
 from treewright_editor.canvas.glide import Glide
+from treewright_editor.canvas.idle import IdleWork
 from treewright_editor.canvas.marks import marks_of
 from treewright_editor.canvas.mime import NODE_TYPE_MIME, read_type_mime
 from treewright_editor.canvas.minimap import Minimap, ZoomBar
@@ -68,6 +69,7 @@ class CanvasView(Camera):
         self.sheet = Scene(document)
         self.marks = marks_of(document)
         self.renderer = Renderer(self.sheet, self.marks, _pictures)
+        self.renderer.actual_size = self.actual_size
         self.editing = Editing(self.sheet)
         self.pointer = Pointer(self)
         self.keyboard = Keyboard(self)
@@ -76,6 +78,7 @@ class CanvasView(Camera):
         self.finder = Finder(self)
         self._zoom_bar = ZoomBar(self)
         self._glide = Glide(self.sheet)
+        self.idle = IdleWork(self, self.sheet.prepare_turn, self.is_busy)
         self._problems: Sequence[Problem] | None = None
         self._types = repr(document.project.types)
         # Until the user moves the view, it keeps fitting itself to the room that it is given.
@@ -94,6 +97,10 @@ class CanvasView(Camera):
         self.marks.changed.connect(self.redraw)
         theme.signals.changed.connect(self.redraw)
         self.show_selection()
+        self.idle.restart()
+
+    def is_busy(self) -> bool:
+        return self.pointer.gesture is not None or self.document.journal.is_recording
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -152,6 +159,7 @@ class CanvasView(Camera):
             self._on_changed(Change(reset=True))
 
     def _after_layout(self) -> None:
+        self.idle.restart()
         self.minimap.on_edited()
         self.finder.on_edited()
         self.show_selection()
@@ -202,7 +210,7 @@ class CanvasView(Camera):
         rect = (self.label_rect() if is_current else None) or self.sheet.rect_of(card)
         near = self.seen.adjusted(*(each / self.zoom for each in (-300, -300, 300, 300)))
         if readable and self.zoom < TITLES:
-            self.look(rect.center(), self.middle, FULL_DETAIL)
+            self.look(rect.center(), self.middle, FULL_DETAIL * self.actual_size)
         elif not near.intersects(rect):
             self.look(rect.center(), self.middle)
         else:
@@ -230,9 +238,12 @@ class CanvasView(Camera):
         if bounds.isNull():
             # Where a typed root will be, with room for the tree to grow.
             across = self.sheet.axes.of(self.middle)[0]
-            self.look(QPointF(0, 0), self.sheet.axes.point(across, 80 if self.sheet.axes.down else 140), 1)
+            along = (80 if self.sheet.axes.down else 140) * self.actual_size
+            self.look(QPointF(0, 0), self.sheet.axes.point(across, along), self.actual_size)
             return
-        self.look(bounds.center(), self.middle, max(self.zoom_to_hold(bounds), _OPENING_ZOOM))
+        self.look(
+            bounds.center(), self.middle, max(self.zoom_to_hold(bounds), _OPENING_ZOOM * self.actual_size)
+        )
         if self.sheet.tops and not self.seen.contains(bounds):
             root = self.sheet.rect_of(self.sheet.tops[0])
             x, y = self.sheet.axes.flip(
@@ -243,7 +254,7 @@ class CanvasView(Camera):
 
     def _on_moved(self) -> None:
         self._is_untouched = False
-        self._zoom_bar.show_zoom(self.zoom)
+        self._zoom_bar.show_zoom(self.zoom / self.actual_size)
         self._show_minimap()
 
     def _show_minimap(self) -> None:
@@ -276,8 +287,9 @@ class CanvasView(Camera):
         elif not self._glide.is_moving:
             self._paint_handles(painter)
         painter.resetTransform()
+        painter.scale(self.actual_size, self.actual_size)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        room = QRectF(self.viewport().rect())
+        room = QRectF(QPointF(), self.viewport().size().toSizeF() / self.actual_size)
         if gesture is not None and (hint := gesture.hint()):
             overlay.paint_hint(painter, hint, bool(gesture.target.refusal), room)
         elif not (scene.cards or self.document.tree.layout.frames or self.read_only):
