@@ -1,7 +1,7 @@
 """How the arena scales: the sample's dungeon repeated side by side, each copy with its own intruder.
 
 python benchmarks/arena.py          1,000 and 10,000 monsters
-python benchmarks/arena.py --hour   memory over a simulated hour with 1,000 (several minutes)
+python benchmarks/arena.py --hour   memory over a simulated hour with 1,000 (about 15 minutes)
 """
 
 from __future__ import annotations
