@@ -54,6 +54,10 @@ ERRORS = [
     ),
     (act("end do"), "update:1: error: Lua syntax"),
     (act("break"), "update:1: error: Lua syntax"),
+    (act("end"), "update:1: error: Lua syntax"),
+    (act("#bb.target > 0"), "only an expression"),
+    (act("self:goto(1)"), "goto is a keyword"),
+    (act("for i = 1, 1 do " * 49 + "print(self, bb, dt, now) " + "end " * 49), "passes a limit of Lua's"),
     (act("\x1bLua"), "update:1: error: Lua syntax"),
     (act(precondition="true) or (false"), "precondition:1: error: Lua syntax"),
     (act("--" + "x" * 262_144), "limit of 256 KB"),
@@ -119,6 +123,15 @@ WARNINGS = [
     (node("on_event", WAIT, args={"event": "boom"}), 'unknown event "boom"'),
     (act("return args.sped", args={"speed": 1}), 'did you mean "speed"?'),
     (act(precondition="args.speed", args={"speed": 1}), '"args" is nil here'),
+    (node("condition", test="dt > 1 and SUCCESS or FAILURE"), "test:1: warning: FAILURE is text"),
+    (act(precondition="if dt > 1 then return true end\nreturn FAILURE"), "precondition:2: warning: FAILURE"),
+    (act(on_enter="if dt > 1 then return FAILURE end"), "this result is ignored"),
+    (act("local function update(self) return RUNNING end"), 'only defines "update"'),
+    (act("function(self, args, state, agent) agent:request('x') end"), 'scripts have no "agent"'),
+    (act("function(me) me:act() end"), 'did you mean "self"?'),
+    (node("sequence", node("condition", test="false"), act()), "never succeeds"),
+    (node("selector", node("condition", test="true"), act()), "never fails"),
+    (machine(go("*", event="collision"), go(event="collision")), "transitions.1 always matches first"),
     (act("return status"), "only given to on_exit"),
     (act("return 'Running'"), "did you mean RUNNING?"),
     (act(precondition="self.health = 0"), "compare with ==, not ="),
@@ -159,6 +172,10 @@ SOUND = [
     node("selector", act(on_enter="self:act()"), WAIT, args={"reactive": False}),
     node("selector", act(on_enter="self:act()"), act("return true")),
     machine(go("*", event="collision", action="state.n = 1")),
+    machine(go("*", event="collision"), go("b", "a", event="collision")),
+    act("local unpack = table.unpack or unpack"),
+    act(precondition="-- Either will do.\nreturn (bb.target or dt > 1) and true"),
+    act(on_enter="if dt > 1 then return end self:act()", args={"test": {"lua": "FAILURE"}}),
     chain(200),
 ]
 
@@ -194,10 +211,35 @@ def test_syntax_is_asked_of_each_of_the_projects_luas():
     assert "Lua 5.1" in problems(act("goto done ::done::"), {"lua": "5.1"})[0]
 
 
+def test_a_script_that_suits_several_luas_is_left_in_peace():
+    assert problems(act("local unpack = table.unpack or unpack"), {"lua": ["5.1", "5.4"]}) == []
+    assert "has no" in problems(act("local unpack = dt or unpack"), {"lua": ["5.1", "5.4"]})[0]
+
+
+@pytest.mark.parametrize("source", ["return event('hti')", "send('hti')"])
+def test_swapped_letters_in_a_short_name_are_noticed(source):
+    assert 'did you mean "hit"?' in problems(act(source), {"events": ["hit"]})[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("local M = {}", "returns nothing"),
+        ("\nfunction helper() end return {}", 'm.lua:2: warning: this assigns the global "helper"'),
+        ("return { f = function() return other.x + other.y end }", '"other" is nil here'),
+    ],
+)
+def test_module_problems(source, message):
+    checked = bundle(act("m.f()"), {"modules": {"m": "m.lua", "other": {"require": "other"}}})
+    checked.module_sources["m"] = source
+    (problem,) = check_bundle(checked)
+    assert message in str(problem)
+
+
 def test_checking_runs_no_script(tmp_path):
     mark = tmp_path / "ran"
     checked = bundle(act(f"io.open([[{mark}]], 'w'):close()"), {"modules": {"m": "m.lua"}})
-    checked.module_sources["m"] = checked.trees["main"].root.update
+    checked.module_sources["m"] = checked.trees["main"].root.update + " return {}"
     assert check_bundle(checked) == []
     assert not mark.exists()
 

@@ -72,7 +72,8 @@ class FlowCheck:
 
     def _leaf(self, node: Node, node_type: NodeType) -> frozenset[str]:
         if node_type.kind is Kind.CONDITION:
-            return SUCCESS | FAILURE
+            outcomes = self._outcomes(node.test, "test") if node.test.strip() else {UNKNOWN}
+            return SUCCESS if outcomes == {TRUE} else FAILURE if outcomes == {FALSE} else SUCCESS | FAILURE
         if node.type in ("set", "request"):
             return SUCCESS
         if node.type == "wait":

@@ -44,6 +44,10 @@ def _check_transition(
             yield from names.check(source, f"{field}.{key}", site)
 
 
+def _is_held(transition: Transition, state: str) -> bool:
+    return transition.source == ANY_STATE and transition.target == state
+
+
 def dead_parts(machine: Node, results: Mapping[str, frozenset[str]]) -> Iterator[tuple[Node, Finding]]:
     """Transitions that are never taken, and states that are never reached.
 
@@ -54,8 +58,12 @@ def dead_parts(machine: Node, results: Mapping[str, frozenset[str]]) -> Iterator
     for number, each in enumerate(machine.transitions, 1):
         if each.target not in results or (each.source != ANY_STATE and each.source not in results):
             continue
-        rivals = [(each.source, event, each.on) for event in (each.event, "")]
-        earlier = next((certain[rival] for rival in rivals if rival in certain), None)
+        rivals = [
+            (source, event, each.on) for source in (each.source, ANY_STATE) for event in (each.event, "")
+        ]
+        numbers = (certain[rival] for rival in rivals if rival in certain)
+        # A match from `*` to the current state is not taken, and leaves that state's own transitions open.
+        earlier = next((n for n in numbers if not _is_held(machine.transitions[n - 1], each.source)), None)
         if earlier is not None:
             message = f"this is never taken, as transitions.{earlier} always matches first; reorder them"
             yield machine, warning(f"transitions.{number}", message)

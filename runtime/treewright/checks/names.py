@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from treewright.checks.findings import Finding, warning
-from treewright.checks.scripts import inspect
+from treewright.checks.scripts import crowding, inspect
 from treewright.checks.syntax import is_installed, lua_title, standard_names
 from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script
 from treewright.model import Node, Tree
@@ -27,12 +28,15 @@ SCOPED_NAMES = {
 }
 _OTHER_LANGUAGES = {
     "this": "self",
+    "me": "self",
+    "owner": "self",
     "null": "nil",
     "None": "nil",
     "True": "true",
     "False": "false",
     "blackboard": "bb",
 }
+_FALLBACK = re.compile(r"(?<![\w.])([\w.]++)\s++or\s++([\w.]++)")
 _CHILDREN = ("count", "tick", "abort")
 # Suggestions cost a comparison with every known word, so a huge, broken tree gets only so many.
 _COMPARISONS = 200_000
@@ -68,7 +72,9 @@ class Vocabulary:
             # Here only likeness raises the doubt, so it must be close; "slot2" is no slip for "slot1".
             stem = word.rstrip("0123456789")
             known = [each for each in known if each.rstrip("0123456789") != stem and _is_slip(word, each)]
-        return did_you_mean(word, known)
+        # Two swapped letters are too much of a short word for the usual measure.
+        swapped = (each for each in known if len(each) == len(word) > 2 and _is_slip(word, each))
+        return did_you_mean(word, known) or next((f'; did you mean "{each}"?' for each in swapped), "")
 
 
 def _is_slip(word: str, known: str) -> bool:
@@ -76,7 +82,7 @@ def _is_slip(word: str, known: str) -> bool:
     word, known = word.casefold(), known.casefold()
     if abs(len(word) - len(known)) > 1:
         return False
-    if len(word) > 3 and word[0] == known[0] and sorted(word) == sorted(known):
+    if len(word) > 2 and word[0] == known[0] and sorted(word) == sorted(known):
         return True
     # "home_y" beside "home_x" is meant.
     if word != known and word[:-1] == known[:-1] and word[-2:-1] == "_":
@@ -115,6 +121,7 @@ class Names:
         self.versions = tuple(filter(is_installed, project.lua)) or (DEFAULT_LUA,)
         self._standard = _in_every_lua(self.versions)
         self._own = {*COMMON_NAMES, *project.globals, *project.modules}
+        self._given = {*COMMON_NAMES, *SCOPED_NAMES, *project.modules}
         self._globals = Vocabulary(
             self._own | {name for name in self._standard if "." not in name} | {"_ENV"}
         )
@@ -138,7 +145,11 @@ class Names:
 
     def check(self, source: str, field: str, site: Site) -> list[Finding]:
         script, findings = inspect(source, field, self.versions)
-        if script is None or not script.parsed:
+        if script is None:
+            return list(findings)
+        if too_full := crowding(script, field, script.free & self._given, self.versions):
+            return [too_full]
+        if not script.parsed:
             return list(findings)
         doubts: dict[str, int] = {}
         for message, line in self._doubts(script, field, site):
@@ -163,17 +174,27 @@ class Names:
 
     def _doubts(self, script: Script, field: str, site: Site) -> Iterator[tuple[str, int]]:
         known = self._globals.declared
+        # `table.unpack or unpack` is how a script suits every Lua.
+        fallbacks = {
+            name for pair in _FALLBACK.findall(script.body) if self._in_each_lua(pair) for name in pair
+        }
         for name in script.names:
-            if (name.how == "write" or name.name not in known) and (doubt := self._name(name, field, site)):
+            is_known = name.name in known or name.name in fallbacks
+            if (name.how == "write" or not is_known) and (doubt := self._name(name, field, site)):
                 yield doubt, name.line
         for member in script.members:
-            if doubt := self._member(member, field, site):
+            if f"{member.base}.{member.key}" not in fallbacks and (
+                doubt := self._member(member, field, site)
+            ):
                 yield doubt, member.line
         for call in script.text_calls:
             if call.function in ("event", "events", "send") and (
                 doubt := self.event_doubt(call.text, makes=call.function == "send")
             ):
                 yield doubt, call.line
+
+    def _in_each_lua(self, alternatives: Collection[str]) -> bool:
+        return all(not standard_names(version).isdisjoint(alternatives) for version in self.versions)
 
     def _name(self, use: NameUse, field: str, site: Site) -> str:
         name = use.name
@@ -194,6 +215,8 @@ class Names:
             if is_installed(version)
         ):
             return self._missing_from_lua(name)
+        if name == "agent" and name not in self.keys.declared:
+            return 'scripts have no "agent"; use bb, dt, now, event, send, request and random directly'
         meant = _OTHER_LANGUAGES.get(name, "")
         for base, words in (("bb", self.keys), ("self", self.members)):
             if name in words.declared or name in words.made:

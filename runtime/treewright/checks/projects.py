@@ -13,8 +13,9 @@ from treewright.checks.names import SCOPED_NAMES, Names, Site
 from treewright.checks.syntax import file_fault, is_installed, lua_title
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import type_scripts
+from treewright.lua.analysis import analyse
 from treewright.lua.literals import is_name
-from treewright.lua.script import COMMON_NAMES
+from treewright.lua.script import COMMON_NAMES, Role
 from treewright.nodetypes import Kind, NodeType
 from treewright.problems import Problem, did_you_mean
 from treewright.project import PROJECT_FILE, Project
@@ -47,10 +48,36 @@ def check_project(
     findings += _check_places(project)
     problems = placed(findings, file)
     for name, source in (module_sources or {}).items():
-        if name in project.modules and (fault := file_fault(source, names.versions)):
-            path = file.removesuffix(PROJECT_FILE) + project.modules[name].path
+        if name not in project.modules:
+            continue
+        path = file.removesuffix(PROJECT_FILE) + project.modules[name].path
+        if fault := file_fault(source, names.versions):
             problems.append(Problem(f"Lua syntax: {fault.message}", file=path, line=fault.line))
+        else:
+            problems += placed(_check_module(source, project), path)
     return problems
+
+
+def _check_module(source: str, project: Project) -> Iterator[Finding]:
+    script = analyse(source, Role.BLOCK)
+    if not script.parsed:
+        return
+    if not any(each.outcomes for each in script.returns):
+        yield warning(
+            "", 'the module returns nothing, so scripts see nil; end it with "return" and its table'
+        )
+    reported = {*project.globals, "_ENV"}
+    for use in script.names:
+        if use.name in reported:
+            continue
+        if use.how == "write":
+            message = f'this assigns the global "{use.name}" in the game; declare it "local"'
+        elif use.name in project.modules:
+            message = f'"{use.name}" is nil here, as only scripts see modules; have the script pass it in'
+        else:
+            continue
+        reported.add(use.name)
+        yield warning("", message, use.line)
 
 
 def _check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:

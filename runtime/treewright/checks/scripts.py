@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from treewright import limits
 from treewright.checks.findings import Finding, warning
 from treewright.checks.syntax import syntax_fault
-from treewright.lua.analysis import analyse, is_only_expression
-from treewright.lua.script import STATUS_NAMES, UNKNOWN, Role, Script, role_of
+from treewright.lua.analysis import analyse
+from treewright.lua.script import STATUS_NAMES, UNKNOWN, Return, Role, Script, role_of
 from treewright.problems import did_you_mean
 
 # Levels of Lua's own nesting limit that the generated code around a script may use.
@@ -24,9 +24,12 @@ _HABITS = (
     (r"[-+*/]=|\+\+", "Lua has no += or ++; write x = x + 1"),
     (r"^\s*//", "a Lua comment starts with --"),
     (r"\belif\b", 'Lua writes elif as "elseif"'),
+    (r"[.:]goto\b", 'from Lua 5.2 on, goto is a keyword; write x["goto"], or rename it'),
     (r"[^\x00-\x7f]", "outside quotes, use only plain ASCII letters and punctuation"),
     (r"\b(?:if|elseif|while)\b(?:(?!\b(?:then|do)\b).)*[^=~<>]=[^=]", "compare with ==, not ="),
 )
+_TESTS = ("precondition", "test", "when")
+_NAMED_FUNCTION = re.compile(r"\s*(?:local\s+)?function\s+(\w+)\s*\(.*", re.DOTALL)
 _WRONG_RESULT = re.compile(r"""\s*(?:-?\d[\d.]*|"([^"]*)"|'([^']*)')\s*""")
 
 
@@ -42,6 +45,18 @@ def inspect(source: str, field: str, versions: tuple[str, ...]) -> tuple[Script 
     if error := _error(source, script, field, versions):
         return None, (error,)
     return script, tuple(_doubts(script, field, role)) if script.parsed else ()
+
+
+def crowding(script: Script, field: str, given: Collection[str], versions: tuple[str, ...]) -> Finding | None:
+    """The names that a script is given are locals too, and may take it past one of Lua's own limits."""
+    # A loop has up to four hidden locals, and Lua 5.1 lets a function use 60 from outside itself.
+    if script.parsed and 5 * script.locals + len(given) < 60:
+        return None
+    declared = f"local {', '.join(['_a', 'arg', *given])}"
+    fault = syntax_fault(f"{declared} do {script.chunk}\nend", versions)
+    if fault is None:
+        return None
+    return _past_limit(field, f"passes a limit of Lua's with the names that it is given: {fault.message}")
 
 
 def _past_limit(field: str, what: str) -> Finding:
@@ -60,7 +75,7 @@ def _error(source: str, script: Script, field: str, versions: tuple[str, ...]) -
             if syntax_fault(nested, versions):
                 return _past_limit(field, "is nested too close to Lua's limit of 200 levels")
         return None
-    if role_of(field) is Role.BLOCK and is_only_expression(source):
+    if role_of(field) is Role.BLOCK and not syntax_fault("return " + script.body, versions):
         cure = (
             'put "return" before it, or use a condition node'
             if field == "update"
@@ -74,11 +89,29 @@ def _error(source: str, script: Script, field: str, versions: tuple[str, ...]) -
     return Finding(field, f"Lua syntax: {fault.message}{hint}", line=line)
 
 
+def _line(script: Script, statement: Return) -> int:
+    return script.body.count("\n", 0, statement.start) + 1
+
+
 def _doubts(script: Script, field: str, role: Role) -> Iterator[Finding]:
     if role is Role.VALUE and not script.is_expression and not script.returns:
         compares = re.fullmatch(r"[^=\n]+=[^=\n]+", script.body) and "local" not in script.body
         cure = "compare with ==, not =" if compares else 'end it with "return" and a value'
         yield warning(field, f"the script returns nothing, so its value is always nil; {cure}", 1)
+    for each in script.returns:
+        if field.rpartition(".")[2] in _TESTS and not field.startswith(("args.", "handlers.")):
+            if "failure" in each.outcomes:
+                yield warning(
+                    field,
+                    "FAILURE is text, so a test takes it as true; give false instead",
+                    _line(script, each),
+                )
+        elif role is Role.BLOCK and field != "update" and each.outcomes & {"failure", "running"}:
+            message = "this result is ignored, as only an update gives one; to refuse, use a precondition"
+            yield warning(field, message, _line(script, each))
+    if role is Role.BLOCK and (named := _NAMED_FUNCTION.fullmatch(script.body)) and script.is_one_function:
+        message = f'this only defines "{named[1]}", and nothing calls it; keep just the function\'s body'
+        yield warning(field, message, 1)
     if field == "update":
         for each in script.returns:
             if UNKNOWN in each.outcomes and (
@@ -86,5 +119,6 @@ def _doubts(script: Script, field: str, role: Role) -> Iterator[Finding]:
             ):
                 hint = did_you_mean(wrong[1] or wrong[2] or "", STATUS_NAMES).replace('"', "")
                 message = f"returning {wrong[0].strip()} is an error when it runs"
-                line = script.body.count("\n", 0, each.start) + 1
-                yield warning(field, message + (hint or "; return SUCCESS, FAILURE or RUNNING"), line)
+                yield warning(
+                    field, message + (hint or "; return SUCCESS, FAILURE or RUNNING"), _line(script, each)
+                )

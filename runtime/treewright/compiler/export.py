@@ -204,7 +204,8 @@ def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
         else:
             source = bundle.module_sources[name]
             source = "--" + source if source.startswith("#") else source
-            out.add(f"_m[{number}] = {scripts.isolate('function(...)', source, False)}({lua_string(name)})")
+            chunk = scripts.isolate("function(...)", source, False, f"modules.{name}")
+            out.add(f"_m[{number}] = {chunk}({lua_string(name)})")
     bound = {name: str(bundle.project.types[name].kind) for name in plan.binding_slots}
     out.add(
         f"_rt.Tree.name, _rt.Tree.bound = {lua_string(bundle.tree_name(bundle.main))}, {value_source(bound)}"

@@ -137,6 +137,8 @@ def _write_admitted(code: Emitter, step: Step, handover: Handover) -> None:
         _STEPS[kind.name](code, step)
     else:
         leaves.scripted(code, step, handover.result)
+    if kind.kind is Kind.CONTROL and not kind.builtin:
+        out.add(f"_rt.mend_children(_a, {step.index})")
     _leave(code, step, keeps_mark)
     if step.has_gate:
         gates.close_gate(code, step)

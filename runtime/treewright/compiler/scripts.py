@@ -84,9 +84,9 @@ class Scripts:
         if may_halt and _may_stop(script):
             out.add(STOP_CHECK)
 
-    def isolate(self, head: str, text: str, indented: bool) -> str:
+    def isolate(self, head: str, text: str, indented: bool, field: str = "") -> str:
         """Define a function at the top of the file, and give the Lua that names it."""
-        self.isolated.append(_definition(head, text, indented, "end,"))
+        self.isolated.append(_definition(head, text, indented, "end,", field))
         group, place = divmod(len(self.isolated) - 1, GROUP)
         return f"_o[{group + 1}][{place + 1}]"
 
@@ -191,7 +191,7 @@ def _assignment(statement: Return, gives: Gives, is_expression: bool) -> tuple[E
     target = gives.value or "_v"
     opening, closing = f"{target} =" + (" " if is_expression else ""), ""
     if not statement.outcomes:
-        opening += " SUCCESS" if gives is Gives.STATUS else " nil"
+        opening += ' "success"' if gives is Gives.STATUS else " nil"
     elif gives is Gives.STATUS and not statement.outcomes <= ANY_RESULT:
         opening, closing = "_r = _status(", " )"
     return (statement.start, statement.values_start, opening), (statement.end, statement.end, closing)
@@ -227,13 +227,13 @@ def _add_text(out: Lines, text: str, origin: Origin, indented: bool) -> None:
     for number, line in enumerate(_LINE_END.split(text), 1):
         if line.strip() or not indented:
             out.origin = Origin(origin.node, origin.field, number)
-            out.add(line)
+            out.add(line.rstrip(" ") if indented else line)
     out.indent, out.origin = indent, origin
 
 
-def _definition(head: str, text: str, indented: bool, end: str = "end") -> Lines:
+def _definition(head: str, text: str, indented: bool, end: str = "end", field: str = "") -> Lines:
     lines = Lines()
     lines.open(head)
-    _add_text(lines, text, Origin(), indented)
+    _add_text(lines, text, Origin(0, field), indented)
     lines.close(end)
     return lines

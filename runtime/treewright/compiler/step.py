@@ -26,6 +26,7 @@ class TableUse:
         members = [member for member in script.members if member.base == name]
         use.keys.update(member.key for member in members)
         use.writes |= any(member.how == "write" for member in members)
+        use.escapes |= any(member.how == "method" for member in members)
         use.escapes |= script.has_function or any(
             other.name == name and other.how != "member" for other in script.names
         )

@@ -13,14 +13,15 @@ from treewright.lua.returns import statements, straighten
 from treewright.lua.script import NameUse, Role, Script
 from treewright.lua.walker import Walker
 
-__all__ = ["Role", "Script", "analyse", "is_only_expression"]
+__all__ = ["Role", "Script", "analyse"]
 
 _parser = Parser(Language(tree_sitter_lua.language()))
 _parser_lock = threading.Lock()
 _RETURN = "return "
-_COMMENTS = r"(?:\s|--\[(=*)\[.*?\]\1\]|--[^\n]*+)*+"
+_COMMENTS = r"(?:\s|--\[(=*)\[.*?\]\1\]|--[^\r\n]*+)*+"
 _PASTED = re.compile(_COMMENTS + r"function\s*\(", re.DOTALL)
-_STATEMENT = re.compile(r"\s*(?:return|local|if|for|while|repeat|do)\b")
+# The parser would take these words for names after `return`, and `return (a)` for a call.
+_STATEMENT = re.compile(_COMMENTS + r"(?:return|local|if|for|while|repeat|do)\b", re.DOTALL)
 
 
 @lru_cache(maxsize=65536)
@@ -36,12 +37,6 @@ def analyse(source: str, role: Role) -> Script:
         is_block = role is Role.BLOCK or re.search(r"\breturn\b", body) or _STATEMENT.match(body)
         return _unparsed(Script(body, is_expression=not is_block))
     return _describe(Script(body), root, 0)
-
-
-def is_only_expression(source: str) -> bool:
-    """Whether the text is an expression and not a statement, as `self.hp > 0` is."""
-    as_value = analyse(source, Role.VALUE)
-    return as_value.parsed and as_value.is_expression and not analyse(source, Role.BLOCK).parsed
 
 
 def _parse(text: str) -> Node:
@@ -85,6 +80,8 @@ def _describe(script: Script, root: Node, shift: int) -> Script:
         return _unparsed(Script(script.body, script.is_expression, blocks=script.blocks))
     if len(script.returns) == 1 and len(values := _returned_values(root)) == 1:
         script.lone_value = walker.span(values[0])
+    if script.has_function:
+        script.is_one_function = [each.type for each in statements(root)] == ["function_declaration"]
     script.free = frozenset([use.name for use in script.names])
     return script
 

@@ -33,13 +33,16 @@ def straighten(
         for statement in found[:-1]:
             branches, has_else = _branches(statement)
             if statement.type == "if_statement" and not has_else and all(map(_always_returns, branches)):
+                # The edits inside come first, since the last may be at the very place of this `end`.
+                count += sum(map(last_returns, branches))
                 end, block_end = offset(statement.end_byte), offset(found[-1].end_byte)
-                edits.extend([(end - len("end"), end, "else"), (block_end, block_end, " end")])
+                edits.extend([(end - len("end"), end, "else"), (block_end, block_end, " end ")])
                 # Lua 5.1 allows no semicolon straight after `else`.
                 following = statement.next_named_sibling
+                while following and following.type == "comment":
+                    following = following.next_named_sibling
                 if following and following.type == "empty_statement":
-                    edits.append((offset(following.start_byte), offset(following.end_byte), ""))
-                count += sum(map(last_returns, branches))
+                    edits.append((offset(following.start_byte), offset(following.end_byte), " "))
         if found and found[-1].type == "return_statement":
             return count + 1
         return count + (sum(map(last_returns, _branches(found[-1])[0])) if found else 0)

@@ -100,6 +100,8 @@ class Script:
     has_call: bool = False
     calls: int = 0
     has_function: bool = False
+    # It is one `function name() … end`, and nothing else.
+    is_one_function: bool = False
     has_long_text: bool = False
     # It has `...`, a label or a global declaration, which mean something only in a function of its own.
     needs_function: bool = False

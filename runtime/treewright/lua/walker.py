@@ -179,6 +179,7 @@ class Walker:
             if node.children[0].type == "local":
                 self._declare([_text(target)])
             else:
+                self._script.needs_function |= node.children[0].type == "global"
                 self._place(target, "write")
                 names += ["self"] if target.type == "method_index_expression" else []
         outer, self._first_local = self._first_local, len(self._declared)
@@ -191,6 +192,10 @@ class Walker:
         variables, *values = statements(_part(node, "clause"))
         for value in values:
             self._visit(value)
+        if variables.type != "identifier":
+            # The loop calls its iterator.
+            self._script.has_call = True
+            self._script.calls += 1
         names = [variables] if variables.type == "identifier" else statements(variables)
         self.block(node.child_by_field_name("body"), [_text(name) for name in names])
 
@@ -245,7 +250,7 @@ class Walker:
         return frozenset([UNKNOWN])
 
     def _string(self, node: Node) -> None:
-        if node.start_point[0] != node.end_point[0]:
+        if node.start_point[0] != node.end_point[0] or b"\r" in (node.text or b""):
             self._script.has_long_text = True
 
     def _own_function_only(self, node: Node) -> None:

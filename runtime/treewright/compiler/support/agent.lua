@@ -24,7 +24,10 @@ local function equip(agent)
   for name, slot in next, _rt.binding_slots do
     local binding = agent.actions[name]
     if type(binding) == "table" then
-      agent[slot], agent[slot + 1] = binding.behavior or binding.update or binding.test or succeed, binding
+      local step = binding.behavior or binding.behaviour or binding.update or binding.test
+      local meta = getmetatable(binding)
+      if not step and type(meta) == "table" and rawget(meta, "__call") then step = binding end
+      agent[slot], agent[slot + 1] = step or succeed, binding
     else
       agent[slot] = binding
     end
@@ -39,10 +42,17 @@ end
 local unpack, BLANK_SLOTS = table.unpack or unpack, {}
 for slot = 1, 200 do BLANK_SLOTS[slot] = false end
 
+local TABLE_OPTIONS = { "blackboard", "params" }
+
 function Tree.new(owner, options)
   options = options or NO_CHILDREN
   if owner == Tree then error(Tree.name .. ": call new with a dot, as in Tree.new(owner)", 2) end
   if type(options) ~= "table" then error(Tree.name .. ": the options of new must be a table", 2) end
+  for _, name in next, TABLE_OPTIONS do
+    if options[name] and type(options[name]) ~= "table" then
+      error(Tree.name .. ": the option `" .. name .. "` is " .. show(options[name]) .. ", not a table", 2)
+    end
+  end
   local seed = options.seed
   if seed == nil then
     last_seed = last_seed + 1

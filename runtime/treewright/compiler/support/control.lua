@@ -1,8 +1,34 @@
 -- The `children` of a control type's update.
+local function pay_debts(agent, node)
+  for position = 1, #node.children do pay_debts(agent, node.children[position]) end
+  local status = node.owed and agent[node.owed]
+  if status then
+    agent[node.owed] = false
+    exits[-node.index](agent, status)
+    if agent.busy == "stopping" then halt() end
+  end
+end
+
+-- The update caught a child's error with pcall. The child was left in mid-step, so it is aborted.
+local function mend(agent, node, record, position)
+  pay_debts(agent, node.children[position])
+  abort(agent, node.children[position].index, node.index, "error")
+  record.unreturned[position], record.running[position] = nil, nil
+end
+
+function _rt.mend_children(agent, index)
+  local node = nodes[index]
+  local record = agent[node.children_slot]
+  if next(record.unreturned) == nil then return end
+  for position = 1, #node.children do
+    if record.unreturned[position] then mend(agent, node, record, position) end
+  end
+end
+
 local function new_children(agent, node)
-  local record = { round = 0 }
-  -- The round in which each child was last left running.
-  local running = {}
+  -- The round in which each child was last left running, and the children whose call has not returned.
+  local running, unreturned = {}, {}
+  local record = { round = 0, running = running, unreturned = unreturned }
   local function child_at(position)
     if not (agent.busy and agent[node.children_slot] == record and agent[node.slot]) then
       error("`children` can only be used while its node's update runs", 3)
@@ -15,11 +41,13 @@ local function new_children(agent, node)
   function record.children.tick(position)
     local child = child_at(position)
     if agent.busy == "stopping" then return "failure" end
+    if unreturned[position] then mend(agent, node, record, position) end
     if running[position] == record.round then
       error("child " .. position .. " is still running, and was already ticked in this tick", 2)
     end
-    running[position] = record.round
+    running[position], unreturned[position] = record.round, true
     local result = record.functions[child.index](agent)
+    unreturned[position] = nil
     if result ~= "running" then running[position] = nil end
     return result
   end
@@ -27,8 +55,10 @@ local function new_children(agent, node)
   function record.children.abort(position)
     local child = child_at(position)
     if agent.busy == "stopping" then return end
-    running[position] = nil
+    if unreturned[position] then return mend(agent, node, record, position) end
+    running[position], unreturned[position] = nil, true
     abort(agent, child.index, node.index, "control")
+    unreturned[position] = nil
   end
   return record
 end
@@ -37,5 +67,7 @@ function _rt.children(agent, index, functions)
   local node = nodes[index]
   local record = agent[node.children_slot] or new_children(agent, node)
   agent[node.children_slot], record.functions, record.round = record, functions, record.round + 1
+  -- What is left here is from a tick that was broken off, and has been wound up.
+  for position in next, record.unreturned do record.unreturned[position] = nil end
   return record.children
 end

@@ -24,10 +24,14 @@ local function locate(cause)
     local chunk, at = position_at(level)
     if at and chunk == OWN_CHUNK then
       local index, field, line = script_at(at)
-      if index and failure.line == 0 then failure.line = line end
-      if field then
-        failure.node, failure.field = index, field
-        break
+      if field and field:find("^modules%.") then
+        failure.module = failure.module or "module " .. field:sub(#"modules." + 1) .. ":" .. line
+      elseif index then
+        if failure.line == 0 then failure.line = line end
+        if field then
+          failure.node, failure.field = index, field
+          break
+        end
       end
     end
   end
@@ -40,6 +44,7 @@ local function explain(failure)
   local node, text = nodes[failure.node], tostring(failure.cause)
   local chunk, line, rest = text:match("^(.-):(%d+): (.*)$")
   if line and chunk == OWN_CHUNK and script_at(tonumber(line)) then text = rest end
+  if failure.module then text = failure.module .. ": " .. text end
   if failure.field then
     text = failure.field .. (failure.line > 0 and ":" .. failure.line or "") .. ": " .. text
   end

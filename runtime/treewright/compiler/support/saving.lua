@@ -161,6 +161,9 @@ local function restore(agent, saved)
     local cause = format and "has the format " .. show(format) .. ", which this export cannot read"
     error(Tree.name .. ": restore " .. (cause or "is not a table from agent:save()"), 3)
   end
+  if type(saved.now) ~= "number" or type(saved.seed) ~= "number" then
+    error(Tree.name .. ": restore is damaged: its `now` or `seed` is not a number", 3)
+  end
   local stays = {}
   for _, value in next, saved.references or NO_CHILDREN do stays[value] = true end
   saved = detach(saved, function(value)
