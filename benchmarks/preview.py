@@ -17,6 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 from types import TracebackType
 
+import psutil
 from arena import dungeons
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -28,7 +29,7 @@ from treewright_editor.app import create_window
 from treewright_editor.document import edits
 from treewright_editor.preview.runner import Runner, runner_of
 
-SECONDS = 8
+SECONDS = 6
 EDITS = 9
 FRAME_MS = 16
 
@@ -72,15 +73,23 @@ def edit_delays(title: str, runner: Runner) -> str:
     assert document and document.tree.root
     answers: list[float] = []
     runner.session.heard.connect(lambda it: it["type"] == "reloaded" and answers.append(time.monotonic()))
-    delays = []
+    delays, work = [], []
+    child = psutil.Process(runner.session.client.pid)
+
+    def processor_seconds() -> float:
+        return time.process_time() + sum(child.cpu_times()[:2])
+
     for count in range(EDITS):
         answers.clear()
-        began = time.monotonic()
+        began, spent = time.monotonic(), processor_seconds()
         edits.set_field(document, document.tree.root.id, "precondition", f"now >= -{count}")
         wait(lambda: answers)
         delays.append((answers[0] - began) * 1000)
+        work.append((processor_seconds() - spent) * 1000)
         wait(lambda: time.monotonic() > answers[0] + 0.4)
-    return f"| {title} | {statistics.median(delays):.0f} | {max(delays):.0f} |"
+    return (
+        f"| {title} | {statistics.median(delays):.0f} | {max(delays):.0f} | {statistics.median(work):.0f} |"
+    )
 
 
 def measure(title: str, tree: Path, monsters: int = 0, baseline: bool = False) -> tuple[list[str], str]:
@@ -132,7 +141,8 @@ def main(folder: Path) -> None:
     )
     print(*(row for rows, _ in results for row in rows), sep="\n")
     print(
-        "\n| From an edit until the agents run it (bar: 200 ms) | Median, ms | Slowest, ms |\n|---|--:|--:|"
+        "\n| From an edit until the agents run it (bar: 200 ms) | Median, ms | Slowest, ms "
+        "| CPU ms meanwhile, both processes |\n|---|--:|--:|--:|"
     )
     print(*(delays for _, delays in results), sep="\n")
     application.quit()
