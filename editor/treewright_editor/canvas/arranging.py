@@ -28,7 +28,9 @@ def release(document: Document, branches: Iterable[Node]) -> None:
 
 def pinned(scene: Scene, top: Card) -> Positions:
     """Where the cards of a branch that have no saved position are now."""
-    return {card.id: scene.position_of(card) for card in top.branch() if not card.pinned}
+    cards = scene.cards.values() if scene.tops == [top] else top.branch()
+    down = scene.axes.down
+    return {card.id: (card.u, card.v) if down else (card.v, card.u) for card in cards if not card.pinned}
 
 
 def shifted(scene: Scene, cards: Iterable[Card], du: float, dv: float) -> Positions:

@@ -26,6 +26,8 @@ class Chunk:
     strays: list[Card] | None = None
     # What the painter has prepared for drawing these cards in a few calls.
     prepared: dict[Hashable, Any] = field(default_factory=dict)
+    # The same from before the last edits, which from far out will do for a frame or two.
+    outdated: dict[Hashable, Any] = field(default_factory=dict)
 
 
 def wire_points(
@@ -78,6 +80,11 @@ class Batch:
         # For each parent whose bus has been laid, the children that are not on it.
         self._strays: dict[Card, list[Card]] = {}
         self.bounds = union(chunk.bounds for chunk in chunks) if cards else Box(0, 0, 0, 0)
+
+    def succeed(self, older: Batch) -> Batch:
+        for chunk, old in zip(self.chunks, older.chunks, strict=False):
+            chunk.outdated = old.prepared or old.outdated
+        return self
 
     def split(self, torn: set[Card]) -> tuple[Batch, Batch]:
         """The resting cards and the lifted. A chunk that stays whole keeps all that was prepared for it."""

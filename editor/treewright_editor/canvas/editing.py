@@ -139,7 +139,8 @@ class Editing:
         for top in {card.top for card in tops}:
             if top in torn or scene.is_by_hand(top):
                 positions |= arranging.pinned(scene, top)
-                positions |= arranging.shifted(scene, [card for card in top.branch() if card.lifted], du, dv)
+                cards = scene.lifted.cards if scene.tops == [top] else top.branch()
+                positions |= arranging.shifted(scene, [card for card in cards if card.lifted], du, dv)
             else:
                 positions |= arranging.shifted(scene, [top], du, dv)
         with self.document.step(tr("Move")):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -99,7 +100,14 @@ class Minimap(QWidget):
             list(self._draw())
         assert self._picture is not None
         running = [key for key, status in view.marks.statuses.items() if status == "running"]
-        signals = {"running": running, "error": list(view.marks.problems), "text": view.document.selection}
+        problems = dict(islice(view.marks.problems.items(), _MOST_MARKS))
+        errors = [key for key, own in problems.items() if any(each.is_error for each in own)]
+        signals = {
+            "running": running,
+            "warning": [*problems],
+            "error": errors,
+            "text": view.document.selection,
+        }
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             for colour, ids in signals.items():

@@ -24,15 +24,17 @@ SPECKS = 0.04
 def paint_blocks(
     painter: QPainter, batch: Batch, axes: Axes, seen: Box, zoom: float, deadline: float
 ) -> bool:
-    """False if time ran out, so that some chunks are drawn as they were prepared for another zoom."""
+    """False if time ran out, so that some chunks are drawn as they were prepared for another zoom or edit."""
     chunks, is_sharp = batch.chunks_in(seen), True
     cell = 2 ** math.ceil(math.log2(2 / zoom)) if zoom < SPECKS else 0
     lines: list[QLineF] = []
     blocks: dict[str, list[QRectF]] = defaultdict(list)
     for chunk in chunks:
         prepared = chunk.prepared.get(cell)
-        if prepared is None and time.perf_counter() > deadline:
-            prepared = chunk.prepared.get(cell * 2) or chunk.prepared.get(cell // 2)
+        if prepared is None and cell and time.perf_counter() > deadline:
+            prepared = (
+                chunk.prepared.get(cell * 2) or chunk.prepared.get(cell // 2) or chunk.outdated.get(cell)
+            )
             is_sharp &= prepared is None
         if prepared is None:
             prepared = chunk.prepared[cell] = _specks(chunk, axes, cell) if cell else _blocks(chunk, axes)

@@ -46,7 +46,7 @@ class Scene:
 
     def rebuild(self) -> None:
         self.axes = Axes(self.document.tree.layout.direction != "right")
-        self._known = {}
+        self._known, self.batch = {}, Batch([])
         self._place()
 
     def update(self, change: Change) -> None:
@@ -61,7 +61,7 @@ class Scene:
         stale |= {node_id for node_id, fields in change.fields.items() if self._show(node_id, fields)}
         self._forget_outlines(stale)
         if (axes := Axes(self.document.tree.layout.direction != "right")) != self.axes:
-            self.axes = axes
+            self.axes, self.batch = axes, Batch([])
             turn(self._known.values())
         if stale or change.direction or (change.moved and not self._move(change.moved)):
             self._place()
@@ -74,13 +74,14 @@ class Scene:
         positions, cards = self.document.tree.layout.positions, self.cards
         if self.document.tree.loose or not cards.keys() <= positions.keys():
             return False
-        self.drop()
+        self._put_down()
+        step = 1 if self.axes.down else -1
         for card in filter(None, map(cards.get, ids)):
-            (card.u, card.v), card.pinned = self.axes.flip(*positions[card.id]), True
+            (card.u, card.v), card.pinned = positions[card.id][::step], True
         self._by_hand = {top for top in self.tops if top.children}
         for machine in self.machines:
             machine.diagram = None
-        self.batch = Batch(list(cards.values()))
+        self.batch = Batch(list(cards.values())).succeed(self.batch)
         return max(map(abs, self.batch.bounds)) < FURTHEST / 2
 
     def _show(self, node_id: str, fields: set[str]) -> bool:
@@ -157,7 +158,7 @@ class Scene:
                 child.du, child.dv = offset, (reach - card.hv + child.hv) // 1
 
     def _place(self) -> None:
-        self.drop()
+        self._put_down()
         self.tops = [self._card(top, None, 0) for top in self.document.tops()]
         self._by_hand = set()
         self._bounds = None
@@ -173,7 +174,7 @@ class Scene:
         self.machines = [card for card in order if card.is_machine and card.children]
         for machine in self.machines:
             machine.diagram = None
-        self.batch = Batch(order)
+        self.batch = Batch(order).succeed(self.batch)
 
     def _place_tree(self, top: Card) -> list[Card]:
         position_of, down = self.document.tree.layout.positions.get, self.axes.down
@@ -306,13 +307,16 @@ class Scene:
 
     def drop(self) -> None:
         """Ends a drag, with every card back where the document has it."""
-        if self.lifted.cards:
-            self._reroute()
-            for card in self.lifted.cards:
-                card.lifted = False
-            self.lifted, self.stretched = Batch([]), []
-            self.batch = Batch(list(self.cards.values()))
-        self.shift = (0.0, 0.0)
+        was_dragging = bool(self.lifted.cards)
+        self._put_down()
+        if was_dragging:
+            self.batch = Batch(list(self.cards.values())).succeed(self.batch)
+
+    def _put_down(self) -> None:
+        self._reroute()
+        for card in self.lifted.cards:
+            card.lifted = False
+        self.lifted, self.stretched, self.shift = Batch([]), [], (0.0, 0.0)
 
     def _reroute(self) -> None:
         for machine in self.machines:
