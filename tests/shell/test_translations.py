@@ -6,7 +6,11 @@ import pytest
 from PySide6.QtCore import QTranslator
 
 from tests.shell.window import make_window
+from treewright.bundle import Bundle
+from treewright.checks import check_bundle
+from treewright.model import Node, Tree
 from treewright_editor import translations
+from treewright_editor.i18n import tr_message
 from treewright_editor.translations import __main__ as tool
 from treewright_editor.translations import catalogue
 
@@ -74,3 +78,26 @@ def test_the_command_lists_what_is_missing_and_compiles_it_once_filled_in(
     compiled = QTranslator()
     compiled.load(str(tmp_path / "document_zh_CN.qm"))
     assert compiled.translate(translations.CONTEXT, "Paste") == "译Paste"
+
+
+def test_the_checks_speak_chinese_in_the_window_and_leave_the_users_words_alone(chinese):
+    fine = "a value; type a name"
+    children = [
+        Node("a", "wiat"),
+        Node("b", "wait", args={"seconds": [1], "colour": 2}),
+        Node("c", "action", fine, update="return RUNNING"),
+        Node("d", "condition", test="bb.hp != 1"),
+        Node("e", "invert"),
+        Node("f", "subtree", tree="gone.bt.json"),
+        Node("g", "action", update="speed = args.far"),
+    ]
+    problems = check_bundle(Bundle("main", {"main": Tree(Node("root", "sequence", children=children))}))
+    shown = [tr_message(problem.message) for problem in problems]
+    assert len(shown) >= 9 and all(problem.message.isascii() for problem in problems)
+    assert '未知的类型 "wiat"；是不是想写 "wait"？' in shown
+    assert '"seconds" 应为数字，而不是 列表' in shown
+    assert any(f'因为它前面的 "{fine}" 从不成功' in each for each in shown)
+    for each in shown:
+        own_words = re.sub(r'"[^"]*"|(?<=语法错误：)[^；]*', "", each)
+        assert not re.search("[a-z]{2,} [a-z]{2,}", own_words), each
+    assert tr_message("attempt to index a nil value") == "attempt to index a nil value"

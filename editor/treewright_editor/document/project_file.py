@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from treewright.files import dump_project, save_project
+from treewright.files import dump_project, read_text, save_project, write_all
+from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE, Project
 from treewright_editor.document.changes import Change, Notice
 from treewright_editor.document.history import History, Operation
@@ -44,10 +45,30 @@ class SetProjectEntries(Operation):
         return id(self.project), self.name, self.keys
 
 
+class Rewrite(NamedTuple):
+    saved: str
+    text: str
+
+
+@dataclass(eq=False)
+class SetText(Operation):
+    """Changes a file that the editor does not open, such as a scenario. It is written with the project."""
+
+    owner: ProjectFile
+    key: str
+    old: str
+    new: str
+
+    def swap(self, change: Change) -> None:
+        rewrites = self.owner.rewrites
+        saved = rewrites.pop(self.key).saved if self.key in rewrites else self.old
+        if self.new != saved:
+            rewrites[self.key] = Rewrite(saved, self.new)
+        self.old, self.new = self.new, self.old
+
+
 class ProjectFile:
     """`project` stays the same object while it is open, so that all who hold it see its edits."""
-
-    title = PROJECT_FILE
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -57,11 +78,24 @@ class ProjectFile:
         self.selection: tuple[str, ...] = ()
         self.changed = Notice()
         self.has_edits = False
+        # Unsaved changes to other files, by key.
+        self.rewrites: dict[str, Rewrite] = {}
+        # Like `has_edits`, this changes only once a step is finished.
+        self._has_rewrites = False
         self._saved_text = dump_project(project)
 
     @property
+    def title(self) -> str:
+        return ", ".join([PROJECT_FILE] * self.is_to_write + list(self.rewrites))
+
+    @property
+    def is_to_write(self) -> bool:
+        """Whether a save writes the project's own file too."""
+        return self.history.file_lost or self.has_edits or not self.rewrites
+
+    @property
     def modified(self) -> bool:
-        return self.history.file_lost or self.has_edits
+        return self.history.file_lost or self.has_edits or self._has_rewrites
 
     def differences(self, edited: Project) -> list[Operation]:
         found: list[Operation] = []
@@ -84,9 +118,18 @@ class ProjectFile:
         self._saved_text, self.history.file_lost = dump_project(project), False
         self.announce(Change(reset=True))
 
-    def save(self) -> None:
-        save_project(self.project)
-        self._saved_text, self.has_edits, self.history.file_lost = dump_project(self.project), False, False
+    def save(self) -> list[str]:
+        """Gives the keys of the files that were left alone, as another program has changed them since."""
+        assert self.project.folder is not None
+        folder, is_to_write = self.project.folder, self.is_to_write
+        overtaken = [key for key, each in self.rewrites.items() if _text_of(folder / key) not in each]
+        write_all({folder / key: each.text for key, each in self.rewrites.items() if key not in overtaken})
+        self.rewrites, self._has_rewrites = {}, False
+        if is_to_write:
+            save_project(self.project)
+            self._saved_text = dump_project(self.project)
+            self.has_edits = self.history.file_lost = False
+        return overtaken
 
     def mark_unsaved(self) -> None:
         self._saved_text, self.has_edits = "", True
@@ -96,7 +139,15 @@ class ProjectFile:
 
     def announce(self, change: Change) -> None:
         self.has_edits = dump_project(self.project) != self._saved_text
+        self._has_rewrites = bool(self.rewrites)
         self.changed.emit(change)
+
+
+def _text_of(path: Path) -> str | None:
+    try:
+        return read_text(path)
+    except (OSError, TreeError):
+        return None
 
 
 @dataclass(eq=False)

@@ -17,7 +17,7 @@ from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document import edits
 from treewright_editor.document.document import Document
-from treewright_editor.document.project_file import ProjectFile
+from treewright_editor.document.project_file import ProjectFile, SetText
 from treewright_editor.document.workspace import Workspace
 from treewright_editor.i18n import tr
 
@@ -37,6 +37,8 @@ class Draft:
     text: str
     # Where the draft itself is kept.
     file: Path
+    # A project's unsaved scenarios, as JSON: each one's text as it was saved and as it now is, by key.
+    rewrites: str = "{}"
 
 
 def _root() -> Path:
@@ -82,7 +84,9 @@ class Recovery:
 
     @staticmethod
     def _version(target: Document | ProjectFile) -> object:
-        return target.path, target.revision if isinstance(target, Document) else dump_project(target.project)
+        if isinstance(target, Document):
+            return target.path, target.revision
+        return target.path, dump_project(target.project), target.rewrites.copy()
 
     def _text(self, target: Document | ProjectFile, version: object) -> str:
         """Nothing if an edit overtook the reading; that edit brings on another write."""
@@ -95,7 +99,7 @@ class Recovery:
         return text if self._version(target) == version else ""
 
     def _heading(self, target: Document | ProjectFile) -> dict[str, str]:
-        return {
+        heading = {
             "format": FORMAT,
             "kind": "tree" if isinstance(target, Document) else "project",
             "title": target.title,
@@ -103,6 +107,9 @@ class Recovery:
             "project": str(self._workspace.folder or ""),
             "digest": (target.path and self._workspace.disk.known_digest(target.path)) or "",
         }
+        if isinstance(target, ProjectFile) and target.rewrites:
+            heading["rewrites"] = json.dumps(target.rewrites)
+        return heading
 
 
 def _is_owned(folder: Path) -> bool:
@@ -170,6 +177,10 @@ def restore(workspace: Workspace, drafts: list[Draft]) -> Restored:
             with workspace.step(tr("Recover")):
                 for operation in workspace.project_file.differences(recovered):
                     workspace.journal.apply(workspace.project_file, operation)
+                for key, texts in json.loads(draft.rewrites).items():
+                    workspace.journal.apply(
+                        workspace.project_file, SetText(workspace.project_file, key, *texts)
+                    )
         restored.drafts.append(draft)
         if draft.path and workspace.disk.known_digest(Path(draft.path)) not in (None, draft.digest):
             restored.overtaken.append(draft.title)

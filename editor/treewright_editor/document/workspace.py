@@ -54,6 +54,8 @@ class Workspace:
         self.state_changed.connect(self._on_state_changed)
         self.journal.announced.connect(self.settled.emit)
         self.saved = Notice()
+        # With the keys of the scenarios that a rename could not be saved to.
+        self.overtaken = Notice()
         self.problems_changed = Notice()
         # While a step renames a file: what had unsaved edits before it.
         self._unsaved_before_move: set[Target] | None = None
@@ -344,9 +346,13 @@ class Workspace:
 
     def save_project(self) -> None:
         if self.project_file.path is not None:
-            self.project_file.save()
-            self.disk.note(self.project_file.path)
+            is_written = self.project_file.is_to_write
+            overtaken = self.project_file.save()
+            if is_written:
+                self.disk.note(self.project_file.path)
             self.state_changed.emit(None)
+            if overtaken:
+                self.overtaken.emit(overtaken)
 
     def save_all(self) -> None:
         """Saves all that has a file."""

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QVBoxLayout, QWidget
 
 from treewright.problems import Problem
 from treewright.refactoring.sources import rekeyed
@@ -19,6 +19,9 @@ from treewright_editor.panels.form import is_within, line_of
 from treewright_editor.panels.inputs import NameInput
 from treewright_editor.scripting.input import Input, tool_button
 from treewright_editor.scripting.messages import Messages
+
+# Rows are made this many at a time: each is a dozen widgets.
+_PAGE = 30
 
 
 class EntryRow(QWidget):
@@ -69,8 +72,18 @@ class EntriesInput(Input):
         self._rows_box = QVBoxLayout()
         self.add_button = tool_button("add", "", self._add_or_offer, add_label)
         self.add_menu = QMenu(self)
+        self.filter = QLineEdit(placeholderText=tr("Filter by name"), clearButtonEnabled=True)
+        self.filter.textEdited.connect(lambda: self._show_only(_PAGE))
+        self.more_button = tool_button("down", "", self._show_more, " ")
+        self._most = _PAGE
+        # Names that have a row whatever the filter and the limit say: just added, renamed or asked for.
+        self._wanted: set[str] = set()
+        self._names: list[str] = []
+        for widget in (self.filter, self.more_button):
+            widget.hide()
+        self.box.addWidget(self.filter)
         self.box.addLayout(self._rows_box)
-        self.box.addLayout(line_of(self.add_button, None))
+        self.box.addLayout(line_of(self.add_button, None, self.more_button))
 
     def suggest(self, names: Callable[[], Iterable[str]]) -> None:
         self._suggest = names
@@ -79,9 +92,37 @@ class EntriesInput(Input):
         return [part for row in self.rows for part in (row.name, row.input)]
 
     def row(self, name: str) -> EntryRow:
-        return self.rows[list(self.value).index(name)]
+        if name not in self._names:
+            self._wanted.add(name)
+            self.display(self.value)
+        return self.rows[self._names.index(name)]
+
+    def forget(self) -> None:
+        super().forget()
+        self.filter.clear()
+        self._most, self._wanted = _PAGE, set()
+
+    def _show_only(self, most: int) -> None:
+        self._most, self._wanted = most, set()
+        self.display(self.value)
+
+    def _show_more(self) -> None:
+        self._most += _PAGE
+        self.display(self.value)
+
+    def _shown(self, entries: dict[str, Any]) -> dict[str, Any]:
+        words = self.filter.text().strip().casefold()
+        matching = [name for name in entries if words in name.casefold()]
+        names = {*matching[: self._most], *self._wanted}
+        left = len(set(matching) - names)
+        self.filter.setVisible(len(entries) > _PAGE or bool(self.filter.text()))
+        self.more_button.setVisible(left > 0)
+        self.more_button.setText(tr("{count} more").format(count=left))
+        return {name: entry for name, entry in entries.items() if name in names}
 
     def display(self, value: dict[str, Any]) -> None:
+        value = self._shown(value)
+        self._names = list(value)
         while len(self.rows) < len(value):
             self._add_row()
         while len(self.rows) > len(value):
@@ -110,7 +151,7 @@ class EntriesInput(Input):
         row.menu.addAction(icon("rename"), tr("Rename"), lambda: row.name.focus())
         if self.find_uses is not None:
             row.menu.addAction(icon("search"), tr("Find uses"), partial(self.find_uses, name))
-        if row is not self.rows[0]:
+        if name != next(iter(self.value)):
             row.menu.addAction(icon("up"), tr("Move up"), partial(self._raise, name))
         row.menu.addAction(icon("delete"), tr("Remove"), partial(self._remove, name))
 
@@ -124,6 +165,7 @@ class EntriesInput(Input):
     def _rename(self, row: EntryRow, new: str, _gesture: object) -> None:
         if new in self.value:
             raise Refused(tr("There is already one called “{name}”.").format(name=new))
+        self._wanted.add(new)
         if self.rename is not None:
             self.rename(row.name.value, new)
         else:
@@ -154,6 +196,7 @@ class EntriesInput(Input):
         name = chosen or next(
             n for k in count(1) if (n := stem + (str(k) if k > 1 else "")) not in self.value
         )
+        self._wanted.add(name)
         self._set(self.value | {name: entry})
         (self.rows[-1].input if chosen else self.rows[-1].name).focus()
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from treewright.refactoring import PROJECT, Hit, Sources
 from treewright_editor.canvas import feature as canvas
@@ -103,6 +103,9 @@ class Panels:
             self.focus("types" if is_type else "project_settings", place.field, place.line)
         elif module := next((name for name, each in project.modules.items() if each.path == place.file), ""):
             self.focus("project_settings", f"modules.{module}")
+        elif place.file.lower().endswith((".lua", ".lua.txt", ".py", ".scenario.json")):
+            QApplication.clipboard().setText(f"{self._shell.workspace.library.path(place.file)}:{place.line}")
+            self._shell.notify(tr("This file is for a text editor. Its path and line are on the clipboard."))
         else:
             self._shell.reveal(*place)
 
@@ -161,9 +164,9 @@ class Panels:
         if name := self.refactor.make_type():
             self.focus("types", f"types.{name}")
 
-    def _show_uses(self, name: str, find: Callable[[Sources], list[Hit]]) -> None:
+    def _show_uses(self, title: str, find: Callable[[Sources], list[Hit]]) -> None:
         self._shell.show_dock("search")
-        self.search.show_uses(name, find)
+        self.search.show_uses(title, find)
 
 
 class _WayBack(QObject):

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright import refactoring
+from treewright.files import read_text
+from treewright.files.json_reader import parse_json
+from treewright.files.library import find_trees
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
-from treewright.refactoring import PROJECT, TREE, Changes, Hit, NameTaken, Sources
+from treewright.refactoring import PROJECT, TREE, Changes, Hit, NameTaken, Sources, leftovers
+from treewright.refactoring.sources import strings
 from treewright_editor.document import Document, Refused, Workspace, edits
+from treewright_editor.document.project_file import SetText
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -28,11 +34,42 @@ def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
                 trees[key] = workspace.tree(path)
             except (TreeError, OSError):
                 unreadable.append(key)
-    return Sources(dict(sorted(trees.items())), workspace.project), unreadable
+    sources = Sources(dict(sorted(trees.items())), workspace.project)
+    for texts, keys in (
+        (sources.scenarios, _scenario_keys(workspace)),
+        (sources.code, _code_keys(workspace)),
+    ):
+        for key in keys:
+            unsaved = workspace.project_file.rewrites.get(key)
+            try:
+                texts[key] = unsaved.text if unsaved else read_text(workspace.library.path(key))
+                if texts is sources.scenarios:
+                    parse_json(texts[key])
+            except (TreeError, OSError):
+                unreadable.append(key)
+    return sources, unreadable
+
+
+def _scenario_keys(workspace: Workspace) -> list[str]:
+    from treewright.scenarios.model import SCENARIO_SUFFIX
+
+    if workspace.folder is None:
+        return []
+    return list(map(workspace.key, find_trees(workspace.folder, into_projects=False, suffix=SCENARIO_SUFFIX)))
+
+
+def _code_keys(workspace: Workspace) -> list[str]:
+    project = workspace.project
+    named = [*(module.path for module in project.modules.values()), project.stubs]
+    named += [project.world.rpartition(":")[0], *(text for _, text in strings(project.settings, ()))]
+    paths = [workspace.library.path(each) for each in named if each.endswith((".lua", ".lua.txt", ".py"))]
+    return [workspace.key(path) for path in dict.fromkeys(paths) if os.path.isfile(path)]  # noqa: PTH113 (never raises)
 
 
 def apply_changes(workspace: Workspace, changes: Changes, label: str) -> None:
     with workspace.step(label):
+        for key, texts in changes.texts.items():
+            workspace.journal.apply(workspace.project_file, SetText(workspace.project_file, key, *texts))
         for file, holders in changes.files.items():
             if file == PROJECT:
                 with workspace.edit_project(label) as project:
@@ -63,14 +100,17 @@ class Refactor:
             raise Refused(tr("Open a tree first."))
         return self._shell.document
 
+    def _list_uses(self, name: str, find: Callable[[Sources], list[Hit]]) -> None:
+        self._show_uses(tr("Uses of {name}").format(name=name), find)
+
     def find_key(self, key: str) -> None:
-        self._show_uses(f"bb.{key}", lambda sources: refactoring.uses_of_key(sources, key))
+        self._list_uses(f"bb.{key}", lambda sources: refactoring.uses_of_key(sources, key))
 
     def find_type(self, name: str) -> None:
-        self._show_uses(name, lambda sources: refactoring.uses_of_type(sources, name))
+        self._list_uses(name, lambda sources: refactoring.uses_of_type(sources, name))
 
     def find_tree(self, file: str) -> None:
-        self._show_uses(file, lambda sources: refactoring.uses_of_tree(sources, file))
+        self._list_uses(file, lambda sources: refactoring.uses_of_tree(sources, file))
 
     def find_parameter(self, name: str) -> None:
         file = self._workspace.key(self._document)
@@ -78,7 +118,7 @@ class Refactor:
         def find(sources: Sources) -> list[Hit]:
             return refactoring.uses_of_parameter(sources, file, name) if file in sources.trees else []
 
-        self._show_uses(f"params.{name}", find)
+        self._list_uses(f"params.{name}", find)
 
     def keys_in_use(self) -> list[str]:
         """The blackboard keys that the current tree's scripts and arguments name."""
@@ -105,17 +145,22 @@ class Refactor:
             self._apply(
                 tr("Rename key"), lambda: refactoring.rename_key(sources, old, new, within), unreadable
             )
+            if not is_new:
+                self._list_leftovers(old, lambda after: leftovers.of_key(after, old, within))
 
     def rename_parameter(self, old: str, new: str) -> None:
         file = self._workspace.key(self._document)
         self._run(
             tr("Rename parameter"), lambda sources: refactoring.rename_parameter(sources, file, old, new)
         )
+        self._list_leftovers(old, lambda after: leftovers.of_member(after, old))
 
     def rename_argument(self, type_name: str, old: str, new: str) -> None:
         self._run(
             tr("Rename argument"), lambda sources: refactoring.rename_argument(sources, type_name, old, new)
         )
+        if self._workspace.project.types[type_name].is_bound:
+            self._list_leftovers(old, lambda after: leftovers.of_member(after, old))
 
     def rename_type(self, old: str, new: str) -> None:
         is_bound = self._workspace.project.types[old].is_bound
@@ -124,6 +169,8 @@ class Refactor:
         )
         if is_bound and count > 1:
             self._shell.notify(tr("Renamed. The game and the stubs must now bind “{name}”.").format(name=new))
+        if is_bound:
+            self._list_leftovers(old, lambda after: leftovers.of_bound_type(after, old))
 
     def ask_rename_type(self, old: str) -> None:
         new = (self._shell.dialogs.text(tr("Rename type"), tr("New name:"), old) or "").strip()
@@ -136,6 +183,7 @@ class Refactor:
         with self._workspace.step(tr("Rename tree")):
             self._apply(tr("Rename tree"), lambda: refactoring.rename_tree(sources, *keys), unreadable)
             self._workspace.move_tree(old, new)
+        self._list_leftovers(keys[0], lambda after: leftovers.of_tree(after, keys[0]))
 
     def ask_rename_tree(self) -> None:
         path = self._document.path
@@ -164,6 +212,12 @@ class Refactor:
         )
         return name
 
+    def _list_leftovers(self, old: str, find: Callable[[Sources], list[Hit]]) -> None:
+        if hits := find(read_sources(self._workspace)[0]):
+            self._show_uses(tr("May still mean {name}").format(name=old), find)
+            text = tr("Renamed. Places that may still mean “{name}”, and need your eye: {count}. See Search.")
+            self._shell.notify(text.format(name=old, count=len(hits)), error=True)
+
     def _run(self, label: str, plan: Callable[[Sources], Changes]) -> int:
         sources, unreadable = read_sources(self._workspace)
         return self._apply(label, lambda: plan(sources), unreadable)
@@ -178,8 +232,8 @@ class Refactor:
         if unreadable:
             text = tr("These could not be read, and were left as they are: {files}")
             self._shell.notify(text.format(files=", ".join(unreadable)), error=True)
-        elif len(changes.files) > 1:
-            self._shell.notify(tr("Updated {count} files.").format(count=len(changes.files)))
+        elif (count := len(changes.files) + len(changes.texts)) > 1:
+            self._shell.notify(tr("Updated {count} files.").format(count=count))
         return len(changes)
 
 

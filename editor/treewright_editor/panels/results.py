@@ -13,12 +13,14 @@ from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem
 from treewright.refactoring import Hit
 from treewright_editor import theme
+from treewright_editor.i18n import tr_message
 from treewright_editor.icons import icon
 
 Index = QModelIndex | QPersistentModelIndex
 _NO_PARENT = QModelIndex()
 _Role = Qt.ItemDataRole
 _LONGEST = 300
+_MEASURED = 100
 
 
 class Place(NamedTuple):
@@ -29,12 +31,14 @@ class Place(NamedTuple):
 
 
 def _text(entry: Problem | Hit) -> str:
-    return entry.message if isinstance(entry, Problem) else entry.text
+    return tr_message(entry.message) if isinstance(entry, Problem) else entry.text
 
 
 def _where(entry: Problem | Hit) -> str:
     file = entry.file.removesuffix(TREE_SUFFIX)
-    field = entry.field + (f":{entry.line}" if entry.line > 1 else "")
+    if entry.line and not entry.field:
+        file += f":{entry.line}"
+    field = entry.field + (f":{entry.line}" if entry.line > 1 and entry.field else "")
     return " › ".join(filter(None, (file, entry.node_label, field)))
 
 
@@ -94,6 +98,7 @@ class Results(QTableView):
             if current is not None:
                 self.selectRow(next((n for n, entry in enumerate(entries) if entry == current), -1))
             self.verticalScrollBar().setValue(scrolled)
+            self._share_width()
         self.viewport().update()
 
     def activate(self, row: int) -> None:
@@ -121,7 +126,13 @@ class Results(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.setColumnWidth(0, self.viewport().width() * 62 // 100)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """The messages get whatever room the places do not need."""
+        places = [self.fontMetrics().horizontalAdvance(_where(each)) for each in self.entries[:_MEASURED]]
+        room = self.viewport().width()
+        self.setColumnWidth(0, room - min(max(places, default=0) + 20, room * 38 // 100))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -63,10 +63,10 @@ class SearchPanel(QWidget):
         self.query.setFocus()
         self.query.selectAll()
 
-    def show_uses(self, name: str, find: Callable[[Sources], list[Hit]]) -> None:
+    def show_uses(self, title: str, find: Callable[[Sources], list[Hit]]) -> None:
         self._find = find
         self.query.clear()
-        self.query.setPlaceholderText(tr("Uses of {name}").format(name=name))
+        self.query.setPlaceholderText(title)
         self.run()
 
     def _clear(self) -> None:

@@ -12,7 +12,7 @@ from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
 from treewright_editor.document import Document, exports
 from treewright_editor.document.project_file import ProjectFile
-from treewright_editor.i18n import tr
+from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell.background import Background
 
 if TYPE_CHECKING:
@@ -41,6 +41,11 @@ class Saving:
         self._background = Background(shell)
         self._disk_library = Library(self._workspace.library.folder)
         self._last_exports: dict[tuple[Path, str], Path] = {}
+        self._workspace.overtaken.connect(self._tell_overtaken)
+
+    def _tell_overtaken(self, keys: list[str]) -> None:
+        text = tr("Another program has changed these since the rename, so they were left as they are:")
+        self._shell.dialogs.error(tr("Cannot save"), "\n".join([text, "", *keys]))
 
     def save(self) -> bool:
         """Saves the current tree, and what has no tab to be saved from: the project, a rename's trees."""
@@ -121,7 +126,9 @@ class Saving:
     def _exported(self, job: Future[exports.Exported]) -> None:
         result = job.result()
         if result.errors:
-            self._shell.notify(tr("Saved, but not exported: {reason}").format(reason=result.errors[0]), True)
+            self._shell.notify(
+                tr("Saved, but not exported: {reason}").format(reason=tr_problems(result.errors[:1])), True
+            )
         elif result.files:
             names = ", ".join(path.name for path in result.files[:4]) + ("…" if result.files[4:] else "")
             self._shell.statusBar().showMessage(tr("Saved, and exported {file}").format(file=names), 6000)
@@ -134,7 +141,7 @@ class Saving:
         if errors := [problem for problem in self._workspace.check_now(document) if problem.is_error]:
             first = errors[0]
             text = tr("The tree has errors, so nothing was exported.")
-            self._shell.dialogs.error(tr("Cannot export"), "\n".join([text, "", *map(str, errors)]))
+            self._shell.dialogs.error(tr("Cannot export"), "\n".join([text, "", tr_problems(errors)]))
             if first.node_id:
                 self._shell.reveal(first.file, first.node_id, first.field, first.line)
             return

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 from treewright.problems import TreeError
 from treewright_editor import theme
 from treewright_editor.document import Change, Document, Refused, Workspace
-from treewright_editor.i18n import tr
+from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell import standard_commands, style
 from treewright_editor.shell.browser import ProjectBrowser
 from treewright_editor.shell.commands import Command, Commands
@@ -184,7 +184,7 @@ class Shell(QMainWindow):
         if isinstance(error, Refused):
             self.notify(str(error), error=True)
         elif isinstance(error, TreeError):
-            self.dialogs.error("Treewright", str(error))
+            self.dialogs.error("Treewright", tr_problems(error.problems))
         elif isinstance(error, OSError) and error.strerror:
             self.dialogs.error(
                 "Treewright", ": ".join(map(str, filter(None, [error.filename, error.strerror])))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
@@ -16,6 +17,7 @@ CONTEXT = "Treewright"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 # On a system in another language, the fallback font may draw Chinese with Japanese shapes.
 _FONTS = {"zh_CN": ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"]}
+_JOINTS = {"zh_CN": "；"}
 
 _installed: list[QTranslator] = []
 
@@ -42,4 +44,19 @@ def install(app: QGuiApplication, language: str) -> None:
         if translator.load(str(path)):
             app.installTranslator(translator)
             _installed.append(translator)
-    i18n.set_translator(cache(lambda text: app.translate(CONTEXT, text)) if _installed else str)
+    if not _installed:
+        i18n.set_translator(str)
+        return
+    i18n.set_translator(
+        cache(lambda text: app.translate(CONTEXT, text)),
+        lru_cache(4096)(lambda message: _message_translator(language)(message)),
+    )
+
+
+@cache
+def _message_translator(language: str) -> Callable[[str], str]:
+    from treewright_editor.translations import catalogue, messages
+
+    # A compiled file cannot list its texts.
+    templates = catalogue.read(catalogue.source_file("checks", language))
+    return messages.Translator(templates, i18n.tr, _JOINTS.get(language, "; "))

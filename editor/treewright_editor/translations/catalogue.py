@@ -11,8 +11,9 @@ from xml.etree import ElementTree
 
 import PySide6
 
+import treewright
 from treewright.builtin_types import BUILTIN_TYPES, ENDLESS_CAPTIONS
-from treewright_editor.translations import CONTEXT, FOLDER
+from treewright_editor.translations import CONTEXT, FOLDER, messages
 
 _EDITOR = FOLDER.parent
 
@@ -53,8 +54,24 @@ def _differences() -> Iterator[str]:
     yield from _literals(Path(wording.__file__))
 
 
+def _problems() -> Iterator[str]:
+    runtime = Path(treewright.__file__).parent
+    for pattern in (
+        "problems.py",
+        "checks/*.py",
+        "files/json_reader.py",
+        "files/library.py",
+        "files/disk.py",
+    ):
+        for source in runtime.glob(pattern):
+            yield from messages.clauses(source.read_text(encoding="utf-8"))
+    # What fills their slots, and is too short to be told from a name.
+    yield from ("fails", "succeeds", "argument", "parameter", "text", "an object", "a list", '{0} or "{1}"')
+
+
 # Text that the editor shows but that is defined in the layers below it, by area.
 _FROM_BELOW = {
+    "checks": _problems,
     "nodes": _node_type_texts,
     "worlds": _world_texts,
     "debugger": _explanations,

@@ -248,6 +248,10 @@
       <translation>失败数</translation>
     </message>
     <message>
+      <source>Filter by name</source>
+      <translation>按名称筛选</translation>
+    </message>
+    <message>
       <source>Final: its result ends the machine</source>
       <translation>终止状态：其结果会结束状态机</translation>
     </message>
@@ -334,6 +338,10 @@
     <message>
       <source>Match case</source>
       <translation>区分大小写</translation>
+    </message>
+    <message>
+      <source>May still mean {name}</source>
+      <translation>可能仍指 {name}</translation>
     </message>
     <message>
       <source>Mend</source>
@@ -516,6 +524,10 @@
       <translation>重命名类型…</translation>
     </message>
     <message>
+      <source>Renamed. Places that may still mean “{name}”, and need your eye: {count}. See Search.</source>
+      <translation>已重命名。有 {count} 处可能仍指“{name}”，需要你确认，见“搜索”。</translation>
+    </message>
+    <message>
       <source>Renamed. The game and the stubs must now bind “{name}”.</source>
       <translation>已重命名。游戏和桩文件现在需要绑定“{name}”。</translation>
     </message>
@@ -642,6 +654,10 @@
     <message>
       <source>These could not be read, and were left as they are: {files}</source>
       <translation>以下文件无法读取，保持原样：{files}</translation>
+    </message>
+    <message>
+      <source>This file is for a text editor. Its path and line are on the clipboard.</source>
+      <translation>此文件需用文本编辑器打开。它的路径和行号已复制到剪贴板。</translation>
     </message>
     <message>
       <source>This is the last Lua that worked.</source>
@@ -830,6 +846,10 @@
     <message>
       <source>{count} lines. Click one to select its node.</source>
       <translation>共 {count} 行。点击一行可选中其节点。</translation>
+    </message>
+    <message>
+      <source>{count} more</source>
+      <translation>还有 {count} 个</translation>
     </message>
     <message>
       <source>{count} selected; this is the last.</source>

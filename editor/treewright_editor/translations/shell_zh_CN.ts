@@ -48,6 +48,10 @@
       <translation>所有文件</translation>
     </message>
     <message>
+      <source>Another program has changed these since the rename, so they were left as they are:</source>
+      <translation>重命名之后，这些文件被其他程序修改过，因此保持原样：</translation>
+    </message>
+    <message>
       <source>Ask me next time</source>
       <translation>下次再问</translation>
     </message>

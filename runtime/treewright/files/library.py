@@ -30,15 +30,15 @@ def tree_stem(path: Path) -> str:
     return path.name[: -len(TREE_SUFFIX)] if path.name.lower().endswith(TREE_SUFFIX) else path.stem
 
 
-def find_trees(folder: Path, *, into_projects: bool = True) -> list[Path]:
-    """The tree files at any depth, without hidden ones."""
+def find_trees(folder: Path, *, into_projects: bool = True, suffix: str = TREE_SUFFIX) -> list[Path]:
+    """The tree files, or those of another suffix, at any depth, without hidden ones."""
     found = []
     for parent, folders, names in os.walk(folder):
         if not into_projects and PROJECT_FILE in names and Path(parent) != folder:
             folders.clear()
             continue
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [Path(parent, n) for n in names if n.lower().endswith(TREE_SUFFIX) and not n.startswith(".")]
+        found += [Path(parent, n) for n in names if n.lower().endswith(suffix) and not n.startswith(".")]
     return sorted(found)
 
 

@@ -9,6 +9,7 @@ from treewright.lua.literals import lua_string
 from treewright.lua.script import MemberUse
 from treewright.model import Lua, Node, Tree
 from treewright.refactoring.members import member_uses, members_of, renamed
+from treewright.refactoring.scenarios import key_edits, key_uses, scenarios
 from treewright.refactoring.sources import (
     PROJECT,
     Changes,
@@ -62,7 +63,8 @@ def uses_of_key(sources: Sources, key: str, within: Collection[str] | None = Non
             hits.append(holder.hit(("blackboard", key), key))
         for use in _uses_in(sources, holder, key):
             hits += _hits(use, key)
-    return hits + [hit for use in _type_uses(sources, key, within) for hit in _hits(use, key)]
+    hits += [hit for use in _type_uses(sources, key, within) for hit in _hits(use, key)]
+    return hits + key_uses(sources, key, lambda scenario: within is None or scenario.tree in within)
 
 
 def trees_using_key(sources: Sources, key: str, among: Iterable[str]) -> list[str]:
@@ -133,4 +135,17 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
             or trees_sharing(sources, file, old) & changes.files.keys()
         ):
             raise NameTaken(new, file)
+    _rename_in_scenarios(sources, changes, old, new, sources.trees.keys() if within is None else within)
     return changes
+
+
+def _rename_in_scenarios(
+    sources: Sources, changes: Changes, old: str, new: str, within: Collection[str]
+) -> None:
+    """Only the world knows which tree its agent has, so its scenarios follow if no tree keeps the old key."""
+    planned = [(each, edits) for each in scenarios(sources) if (edits := key_edits(sources, each, old, new))]
+    others = (file for file in sources.trees if file not in within)
+    worlds_follow = any(not each.tree for each, _ in planned) and not trees_using_key(sources, old, others)
+    for scenario, edits in planned:
+        if scenario.tree in within if scenario.tree else worlds_follow:
+            scenario.rewrite(changes, edits)

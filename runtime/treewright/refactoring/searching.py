@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from treewright.model import Lua, Node, Tree
 from treewright.nodetypes import show_argument
-from treewright.refactoring.sources import Hit, Holder, Path, Sources, scripts
+from treewright.refactoring.sources import Hit, Holder, Path, Sources, scripts, strings
 
 
 def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
@@ -21,6 +21,11 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
             if wanted in fold(value):
                 lines = enumerate(fold(value).split("\n"), 1)
                 hits += [holder.hit(path, value, number) for number, line in lines if wanted in line]
+    for file, value in (sources.scenarios | sources.code).items() if text else ():
+        lines = enumerate(value.split("\n"), 1)
+        hits += [
+            Hit(file, "", "", "", number, line.strip()) for number, line in lines if wanted in fold(line)
+        ]
     return hits
 
 
@@ -50,5 +55,6 @@ def _texts(sources: Sources, holder: Holder) -> Iterator[tuple[Path, str]]:
             )
             yield from ((("types", name, "args", arg), arg) for arg in node_type.args)
         yield from ((("drivers", role), f"{role} = {path}") for role, path in model.drivers.items())
+        yield from strings(model.settings, ("settings",), keys=True)
     for path, source, _ in scripts(model):
         yield path, source

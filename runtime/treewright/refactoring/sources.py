@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from treewright.bundle import Bundle
 from treewright.lua.script import Role
-from treewright.model import ArgSpec, Lua, Node, Tree
+from treewright.model import ArgSpec, Json, Lua, Node, Tree
 from treewright.project import PROJECT_FILE, Project
 
 # The `file` of what is in the project's own file, and the `position` of what is in no node.
@@ -45,6 +45,12 @@ class Hit(NamedTuple):
     text: str
 
 
+def line_hit(file: str, text: str, position: int) -> Hit:
+    """In a file that is known only as text."""
+    line = text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+    return Hit(file, "", "", "", text.count("\n", 0, position) + 1, line.strip())
+
+
 class Holder(NamedTuple):
     """A node, by its position in `Tree.walk`; or else a tree, or the project."""
 
@@ -66,6 +72,9 @@ class Sources:
     def __init__(self, trees: Mapping[str, Tree], project: Project) -> None:
         """`trees` are by key: their paths from the project's folder."""
         self.trees, self.project = trees, project
+        # The texts, by key, of the scenarios and of the project's own code: modules, stubs, a world.
+        self.scenarios: dict[str, str] = {}
+        self.code: dict[str, str] = {}
         self.resolve = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
 
     def nodes(self, file: str) -> Iterator[Holder]:
@@ -98,6 +107,17 @@ class Sources:
             specs = inner.params if inner else node_type.args if node_type else {}
             for name, value in model.args.items():
                 yield ("args", name), value, specs.get(name)
+
+
+def strings(value: Json, path: Path, keys: bool = False) -> Iterator[tuple[Path, str]]:
+    """Each text within free-form data."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if keys and isinstance(step, str):
+                yield (*path, step), step
+            yield from strings(item, (*path, step), keys)
 
 
 def _declarations(model: Tree | Project) -> Iterator[tuple[Path, ArgSpec]]:
@@ -139,6 +159,8 @@ def scripts(model: Node | Tree | Project) -> list[tuple[Path, str, Role]]:
 class Changes:
     # New values of attributes, by file and then by position.
     files: dict[str, dict[int, dict[str, Any]]] = field(default_factory=dict)
+    # Each scenario's text, before and after.
+    texts: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return sum(len(values) for holders in self.files.values() for values in holders.values())

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterator
 
 from treewright.refactoring.members import member_uses, rename_members
+from treewright.refactoring.scenarios import entries, rename_entries, scenarios, tree_words
 from treewright.refactoring.sources import (
     PROJECT,
     TREE,
@@ -13,9 +14,11 @@ from treewright.refactoring.sources import (
     Hit,
     Holder,
     NameTaken,
+    Path,
     Sources,
     rekeyed,
     scripts,
+    strings,
 )
 
 
@@ -27,10 +30,17 @@ def _roles(sources: Sources, file: str) -> list[str]:
     return [role for role, path in sources.project.drivers.items() if sources.resolve(PROJECT, path) == file]
 
 
+def _settings(sources: Sources, file: str) -> list[Path]:
+    found = strings(sources.project.settings, ("settings",))
+    return [path for path, text in found if sources.resolve(PROJECT, text) == file]
+
+
 def uses_of_tree(sources: Sources, file: str) -> list[Hit]:
     project = Holder(PROJECT, TREE, sources.project)
     hits = [holder.hit(("tree",), holder.model.tree) for holder in _callers(sources, file)]
-    return hits + [project.hit(("drivers", role), file) for role in _roles(sources, file)]
+    hits += [project.hit(("drivers", role), file) for role in _roles(sources, file)]
+    hits += [project.hit(path, file) for path in _settings(sources, file)]
+    return hits + [hit for each in scenarios(sources) for hit in each.hits(tree_words(sources, each, file))]
 
 
 def rename_tree(sources: Sources, old: str, new: str) -> Changes:
@@ -44,8 +54,14 @@ def rename_tree(sources: Sources, old: str, new: str) -> Changes:
         user, target = (new if file == old else file for file in (holder.file, target))
         if sources.resolve(user, holder.model.tree) != target:
             changes.set(holder, ("tree",), _reference(sources, user, target, holder.model.tree))
-    for role in _roles(sources, old):
-        changes.set(Holder(PROJECT, TREE, sources.project), ("drivers", role), new)
+    for path in [*(("drivers", role) for role in _roles(sources, old)), *_settings(sources, old)]:
+        changes.set(Holder(PROJECT, TREE, sources.project), path, new)
+    for scenario in scenarios(sources):
+        edits = [
+            (word, _reference(sources, scenario.file if word.path == ("tree",) else PROJECT, new, word.text))
+            for word in tree_words(sources, scenario, old)
+        ]
+        scenario.rewrite(changes, edits)
     return changes
 
 
@@ -64,9 +80,9 @@ def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
         for path, source, role in scripts(holder.model)
         for line in dict.fromkeys(use.line for use in member_uses(source, role, "params", name))
     ]
-    return hits + [
-        each.hit(("args", name), name) for each in _callers(sources, file) if name in each.model.args
-    ]
+    hits += [each.hit(("args", name), name) for each in _callers(sources, file) if name in each.model.args]
+    own = [scenario for scenario in scenarios(sources) if scenario.tree == file]
+    return hits + [hit for each in own for hit in each.hits(entries(each, "params", name))]
 
 
 def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes:
@@ -79,6 +95,7 @@ def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes
     changes.set(tree, ("params",), rekeyed(changes.get(tree, "params"), old, new))
     for caller in _callers(sources, file):
         rename_given_argument(changes, caller, old, new)
+    rename_entries(sources, changes, "params", old, new, {file})
     return changes
 
 

@@ -9,6 +9,7 @@ from treewright.builtin_types import BUILTIN_TYPES
 from treewright.model import ArgSpec, Argument, Lua, Node
 from treewright.nodetypes import NodeType
 from treewright.refactoring.members import rename_members
+from treewright.refactoring.scenarios import entries, rename_entries, scenarios
 from treewright.refactoring.sources import PROJECT, TREE, Changes, Hit, Holder, NameTaken, Sources, rekeyed
 from treewright.refactoring.trees import rename_given_argument
 
@@ -26,10 +27,11 @@ def require_free_type_name(sources: Sources, name: str) -> None:
 
 def uses_of_type(sources: Sources, name: str) -> list[Hit]:
     node_type = sources.project.node_type(name)
-    return [
+    hits = [
         holder.hit(("type",), node_type.caption_for(holder.model) if node_type else name)
         for holder in _instances(sources, name)
     ]
+    return hits + [hit for each in scenarios(sources) for hit in each.hits(entries(each, "outcomes", name))]
 
 
 def rename_type(sources: Sources, old: str, new: str) -> Changes:
@@ -40,6 +42,7 @@ def rename_type(sources: Sources, old: str, new: str) -> Changes:
     changes.set(Holder(PROJECT, TREE, sources.project), ("types",), types)
     for holder in _instances(sources, old):
         changes.set(holder, ("type",), new)
+    rename_entries(sources, changes, "outcomes", old, new)
     return changes
 
 

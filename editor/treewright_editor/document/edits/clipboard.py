@@ -15,7 +15,7 @@ from treewright_editor.document.edits import links
 from treewright_editor.document.edits.drawing import move, set_folded, whole_rect
 from treewright_editor.document.edits.structure import delete
 from treewright_editor.document.operations import Point, SetLayoutField, SetNodeField
-from treewright_editor.i18n import tr
+from treewright_editor.i18n import tr, tr_message
 
 # States that are copied together travel under a machine with this id, which holds their transitions.
 _CARRIER = "copied-states"
@@ -111,7 +111,7 @@ def _read(document: Document, text: str) -> Tree:
 def _first(error: TreeError) -> str:
     problem = error.problems[0]
     place = tr(" (line {line}, column {column})").format(line=problem.line, column=problem.column)
-    return problem.message + (place if problem.column else "")
+    return tr_message(problem.message) + (place if problem.column else "")
 
 
 def _read_node(document: Document, data: object) -> Node:

@@ -1,0 +1,100 @@
+"""What may still mean the old name after a rename, but cannot be changed without guessing."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+
+from treewright.model import Node
+from treewright.refactoring.scenarios import key_uses, scenarios
+from treewright.refactoring.sources import PROJECT, TREE, Hit, Holder, Sources, line_hit, scripts, strings
+
+# The blackboard as a whole, or indexed by something computed.
+_LOOSE_BLACKBOARD = re.compile(r"""(?<![\w.])bb\b(?!\s*(?:[.:]|\[\s*(?:"[^"]*"|'[^']*')\s*\]))""")
+_COMMENT_LINE = re.compile(r"\s*(?:--|#)")
+
+
+def _quoted(name: str) -> str:
+    return rf"""["']{re.escape(name)}["']|\[\[{re.escape(name)}\]\]"""
+
+
+def _as_member(name: str) -> re.Pattern[str]:
+    others = r"(?<!\bself)(?<!\bstate)(?<!\bshared)"
+    return re.compile(rf"{others}\.{re.escape(name)}(?!\w)|{_quoted(name)}")
+
+
+def _in_code(sources: Sources, pattern: re.Pattern[str]) -> list[Hit]:
+    hits = (
+        line_hit(file, text, match.start())
+        for file, text in sources.code.items()
+        for match in pattern.finditer(text)
+    )
+    return [hit for hit in dict.fromkeys(hits) if not _COMMENT_LINE.match(hit.text)]
+
+
+def _in_settings(sources: Sources, names: Collection[str]) -> list[Hit]:
+    project = Holder(PROJECT, TREE, sources.project)
+    found = strings(sources.project.settings, ("settings",), keys=True)
+    return [project.hit(path, text) for path, text in found if text in names]
+
+
+def _in_scenarios(sources: Sources, names: Collection[str], under: tuple[str, ...] = ()) -> list[Hit]:
+    return [
+        hit
+        for each in scenarios(sources)
+        for hit in each.hits(w for w in each.words if w.text in names and w.path[: len(under)] == under)
+    ]
+
+
+def _computed_keys(sources: Sources, key: str, within: Collection[str] | None) -> Iterator[Hit]:
+    pattern, quoted = _as_member(key), re.compile(_quoted(key))
+    types = sources.project.types
+    loose_types = {
+        path[1] for path, source, _ in scripts(sources.project) if _LOOSE_BLACKBOARD.search(source)
+    }
+    for file in (*(each for each in sources.trees if within is None or each in within), PROJECT):
+        texts = [(holder, *script) for holder in sources.holders(file) for script in scripts(holder.model)]
+        is_loose = any("bb" in source and _LOOSE_BLACKBOARD.search(source) for _, _, source, _ in texts)
+        for holder, path, source, _ in texts if is_loose else ():
+            wanted = pattern if _LOOSE_BLACKBOARD.search(source) else quoted
+            for number, line in enumerate(source.split("\n"), 1) if key in source else ():
+                if wanted.search(line):
+                    yield holder.hit(path, source, number)
+        for holder in sources.holders(file) if is_loose or loose_types else ():
+            node = holder.model
+            if is_loose or (isinstance(node, Node) and node.type in types.keys() & loose_types):
+                yield from (holder.hit(at, key) for at, value, _ in sources.arguments(holder) if value == key)
+
+
+def of_key(sources: Sources, key: str, within: Collection[str] | None) -> list[Hit]:
+    return [
+        *_computed_keys(sources, key, within),
+        *key_uses(sources, key, lambda scenario: not scenario.tree),
+        *_in_settings(sources, {key}),
+        *_in_scenarios(sources, {key}, ("settings",)),
+        *_in_code(sources, _as_member(key)),
+    ]
+
+
+def of_bound_type(sources: Sources, name: str) -> list[Hit]:
+    word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    return [*_in_settings(sources, {name}), *_in_code(sources, word)]
+
+
+def of_member(sources: Sources, name: str) -> list[Hit]:
+    """For a parameter, or a bound type's argument."""
+    return [*_in_settings(sources, {name}), *_in_code(sources, _as_member(name))]
+
+
+def of_tree(sources: Sources, file: str) -> list[Hit]:
+    """A world that is given a folder looks for its trees there by their names."""
+    folder, name = posixpath.split(file)
+    stem = name.partition(".")[0]
+    names = {folder, folder + "/", posixpath.join(folder, stem)} - {"", "/"} if folder else {name}
+    in_code = re.compile(rf"(?<![\w-]){re.escape(name)}")
+    return [
+        *_in_settings(sources, names),
+        *_in_scenarios(sources, names, ("settings",)),
+        *_in_code(sources, in_code),
+    ]
