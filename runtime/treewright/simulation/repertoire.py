@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,7 +66,9 @@ class Repertoire:
             bundle = library.bundle(path)
             if bundle.problems or any(tree.unread or tree.conflicts for tree in bundle.trees.values()):
                 return Compiled(path, library, bundle, export_bundle(bundle, debug=self.debug))
-            key = json.dumps([self.debug, bundle_to_json(bundle), project_to_json(bundle.project)])
+            # A world's settings can be large, and are no part of an export.
+            project = project_to_json(replace(bundle.project, settings={}))
+            key = json.dumps([self.debug, bundle_to_json(bundle), project])
             export = _EXPORTS.pop(key, None) or export_bundle(bundle, debug=self.debug)
         _EXPORTS[key] = export
         if len(_EXPORTS) > _EXPORTS_KEPT:
