@@ -310,3 +310,51 @@ def test_a_designed_machine_with_comments_and_meta(tmp_path):
         ("speed",),
     )
     assert 'the state "9"' in made.notes
+
+
+def predicate(name, joiner="And"):
+    test = {"Opl": f"Self.Bot::{name}()", "Operator": "Equal", "Opr": "const EBTStatus BT_SUCCESS"}
+    return n("Predicate", BinaryOperator=joiner, **test)
+
+
+@pytest.mark.parametrize("form", [designed, exported])
+@pytest.mark.parametrize(
+    ("root", "scripts", "expected"),
+    [
+        (n("WaitforSignal", "A", attach=[predicate("E")]), "E=FSF A=RS", "E:R EA:R A:S"),
+        (n("WaitforSignal", attach=[predicate("D"), predicate("E", "Or")]), "D=F E=FS", "DE:R DE:S"),
+        (n("Sequence", "A", "B", attach=[predicate("E")]), "E=SF", "AEB:S AE:F"),
+        (n("Selector", "A", "B", attach=[predicate("E")]), "A=F E=SF", "AEB:S AE:F"),
+        (n("DecoratorCountLimit", "A", Count=count(1), attach=[predicate("E")]), "E=FFS", "EA:S E:F EA:S"),
+        (leaf("A", attach=[predicate("E")]), "A=R E=SSF", "EA:R EA:R E:F"),
+        (
+            leaf("A", attach=[predicate("D"), predicate("E")], PreconditionFailResult="BT_RUNNING"),
+            "E=FS",
+            "DE:R DEA:S",
+        ),
+    ],
+)
+def test_a_predicate_means_what_it_does_on_its_node(tmp_path, form, root, scripts, expected):
+    made = imported(tmp_path, root, form=form)
+    made.follows(scripts, expected)
+    assert not made.notes
+
+
+def test_a_predicate_elsewhere_has_a_note(tmp_path):
+    made = imported(tmp_path, n("DecoratorNot", "A", attach=[predicate("E")]))
+    made.follows("E=FS", "E:F EA:F")
+    assert "predicates are now a precondition" in made.notes
+
+
+def test_an_instance_may_be_named_with_its_namespace(tmp_path):
+    sides = {"Opl": "uint game::World.game::World::level", "Opr": "game::World.game::World::best()"}
+    made = imported(tmp_path, n("Condition", Operator="Less", **sides))
+    assert made.tree.root.test == "shared.World.level < shared.World:best()"
+
+
+def test_what_early_designers_write_on_every_node_needs_no_look(tmp_path):
+    def wait(ignores):
+        return n("Wait", Time="const float 500", IgnoreTimeScale=ignores, Version="1")
+
+    root = n("Sequence", leaf("A", PreconditionFailResult="BT_FAILURE"), wait("false"), wait("true"))
+    assert imported(tmp_path, root).notes == "These settings have no effect here: IgnoreTimeScale = true."

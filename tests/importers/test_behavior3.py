@@ -175,3 +175,12 @@ def test_adobes_templates_are_parameters(tmp_path):
     made.start(actions={"Bot.say": lambda _self, args, *_: said.append(list(args["arguments"]))}).ticks()
     assert said == [[7, "hi you", 2], ["default", "hi you", 2]]
     assert read_tree(made.report.trees[1].path)[0].params["word"].default == "default"
+
+
+def test_a_heap_of_spare_nodes_leaves_the_tree_its_positions(tmp_path):
+    data = tree(n("Sequence", "A", "B"))
+    alone = imported(tmp_path / "alone", data).tree.layout.positions
+    data["nodes"] |= {id: {"name": "A", "display": {"x": -900, "y": 0}} for id in "xy"}
+    made = imported(tmp_path, data)
+    assert made.tree.layout.positions == alone
+    assert all("has a new place" in top.note for top in made.tree.loose)

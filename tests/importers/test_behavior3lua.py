@@ -197,3 +197,21 @@ def test_a_built_file_keeps_the_subtree_that_is_pasted_in(tmp_path):
 def test_a_leafs_name_on_a_node_with_children_is_the_projects_own(tmp_path):
     made = imported(tmp_path, n("Random", "JustSuccess", "JustFailure"))
     assert (made.report.to_bind, len(made.tree.root.children)) == ({"Random": "control"}, 2)
+
+
+def test_a_time_or_count_may_be_an_expression(tmp_path):
+    root = n("Sequence", n("Repeat", "A", count="laps + 1"), n("Wait", time="math.random(1) + 1999"), "B")
+    imported(tmp_path, root, per_second=1000).follows("", "AAA:R :R B:S", blackboard={"laps": 2})
+
+
+def test_a_forks_own_keys_are_kept_or_reported(tmp_path):
+    made = Imported(tmp_path, {"ai.json": {"server": False, "root": n("A") | {"weight": 3}}})
+    assert made.tree.extra == {"x-behavior3lua": {"server": False}}
+    assert "weight = 3" in made.notes
+
+
+@pytest.mark.parametrize("workdir", ["trees", "D:\\game\\ai\\trees"])
+def test_an_early_workspace_brings_the_trees_of_its_folder(tmp_path, workdir):
+    workspace = {"nodeConfPath": "node-config.json", "workdir": workdir}
+    made = Imported(tmp_path, {"workspace.json": workspace, "trees/deep/ai.json": {"root": n("A")}})
+    made.follows("", "A:S")

@@ -217,3 +217,15 @@ def test_the_manuals_example(tmp_path, capsys, monkeypatch):
         lua_runtime.execute(f'robot = {{}}\n{lua}\nreturn agent:tick(0.1) .. " " .. robot.goal')
         == "success dock"
     )
+
+
+def test_the_report_says_what_an_existing_project_gained_and_whose_scripts_run(tmp_path, capsys):
+    (source,) = write(tmp_path, {"a.xml": btcpp('<Go speed="1"/>')})
+    own = {"format": "treewright-project/1", "types": {"Go": {"kind": "action", "update": "return RUNNING"}}}
+    write(tmp_path / "out", {"treewright.json": own})
+    assert run("import", source, "-o", tmp_path / "out") == 0
+    printed = capsys.readouterr().out
+    assert 'has a type "Go" in Lua already' in printed
+    assert "treewright.json: added to, with all that it held kept\n  Go: gains the argument speed" in printed
+    assert not import_files([source], tmp_path / "out" / "again").extends_project
+    assert not import_files([source], tmp_path / "new").extends_project

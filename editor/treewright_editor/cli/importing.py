@@ -11,6 +11,7 @@ from pathlib import Path
 from treewright.importers import Options, Report, import_files
 from treewright.importers.sources import shown
 from treewright.importers.values import as_number
+from treewright.project import PROJECT_FILE
 
 _UNITS = {"s": 1, "ms": 1000}
 
@@ -60,6 +61,10 @@ def _print(report: Report) -> None:
     for kind in sorted(set(report.to_bind.values())):
         names = sorted(name for name, each in report.to_bind.items() if each == kind)
         print(f"For the game to bind ({kind}): {', '.join(names)}")
+    if report.extends_project:
+        print(f"{shown(report.folder / PROJECT_FILE)}: added to, with all that it held kept")
+    for name, arguments in report.new_arguments.items():
+        print(f"  {name}: gains the {'arguments' if arguments[1:] else 'argument'} {', '.join(arguments)}")
     for path in report.passed_over:
         print(f"{shown(path)}: passed over, as it holds no tree in a known format")
     if report.trees or not report.errors:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem,
 
 from treewright.importers import Report
 from treewright.model import TREE_SUFFIX
+from treewright.project import PROJECT_FILE
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
@@ -77,6 +78,11 @@ class ReportPanel(QWidget):
             row = self._add(self.rows, "types", tr("For the game to bind"), ", ".join(sorted(report.to_bind)))
             for name, kind in sorted(report.to_bind.items()):
                 self._add(row, kind, name, "")
+        if report.extends_project:
+            row = self._add(self.rows, "info", PROJECT_FILE, tr("Added to, with all that it held kept."))
+            for name, arguments in report.new_arguments.items():
+                self._add(row, "types", name, tr("New arguments: {names}").format(names=", ".join(arguments)))
+            row.setExpanded(True)
         for path in report.passed_over:
             self._add(self.rows, "info", path.name, tr("Passed over: it holds no tree in a known format."))
 

@@ -16,6 +16,10 @@
       <translation>一条转换指向的状态“{name}”缺失或已禁用，因此该转换已禁用。</translation>
     </message>
     <message>
+      <source>Added to, with all that it held kept.</source>
+      <translation>已添加内容，原有内容全部保留。</translation>
+    </message>
+    <message>
       <source>All files</source>
       <translation>所有文件</translation>
     </message>
@@ -38,6 +42,10 @@
     <message>
       <source>Choose the folder to import</source>
       <translation>选择要导入的文件夹</translation>
+    </message>
+    <message>
+      <source>Detached cards overlapped where they stood, so this branch has a new place.</source>
+      <translation>未连接的卡片在原位置互相重叠，因此此分支换了位置。</translation>
     </message>
     <message>
       <source>For the game to bind</source>
@@ -92,12 +100,20 @@
       <translation>节点在原位置上互相重叠，因此已重新排版。</translation>
     </message>
     <message>
+      <source>Its predicates are now a precondition. Check that behaviac tested them on this kind of node.</source>
+      <translation>它的 Predicate 附件现在是前置条件。请确认 behaviac 是否会在这类节点上检查它们。</translation>
+    </message>
+    <message>
       <source>Keep them</source>
       <translation>保留</translation>
     </message>
     <message>
       <source>Milliseconds</source>
       <translation>毫秒</translation>
+    </message>
+    <message>
+      <source>New arguments: {names}</source>
+      <translation>新增参数：{names}</translation>
     </message>
     <message>
       <source>Nothing has been imported yet. Use File › Import, or drop files on the window.</source>
@@ -182,6 +198,10 @@
     <message>
       <source>The prefab "{name}" was not found or lacks this node, so only what this file holds is here.</source>
       <translation>预制体“{name}”找不到，或其中没有这个节点，因此这里只有本文件中的内容。</translation>
+    </message>
+    <message>
+      <source>The project has a type "{name}" in Lua already, so this runs that and needs no binding.</source>
+      <translation>项目中已有用 Lua 编写的类型“{name}”，因此此节点运行该类型，无需绑定。</translation>
     </message>
     <message>
       <source>The root is disabled, so this sequence stands above it.</source>

@@ -51,7 +51,9 @@ def declare_types(
         for draft, use in members:
             use.node.type = candidate
             _keep_defaults(use, types[candidate])
-            if candidate != name:
+            if not types[candidate].is_bound:
+                draft.note(use.node, Look.SCRIPTED, name=candidate)
+            elif candidate != name:
                 draft.note(use.node, Look.RENAMED, name=name, instead=candidate)
     return types
 

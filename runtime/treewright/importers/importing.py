@@ -81,6 +81,11 @@ def plan_import(
     report.trees = [_describe(batch, draft, report.folder) for draft in written]
     report.to_bind = {name: str(each.kind) for name, each in types.items() if name in used and each.is_bound}
     report.new_types = [name for name in types if name not in before.types]
+    project_file = report.folder / PROJECT_FILE
+    report.extends_project = project_file in files and is_file(project_file)
+    for name, old in before.types.items():
+        if gained := [argument for argument in types.get(name, old).args if argument not in old.args]:
+            report.new_arguments[name] = gained
     return report, files
 
 

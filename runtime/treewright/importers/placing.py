@@ -27,7 +27,7 @@ def place(draft: Draft) -> None:
     tree = draft.tree
     layout = tree.layout
     if layout.positions:
-        if _spread(tree):
+        if _spread(tree) or _spread_connected(draft):
             return
         draft.note(None, Look.MOVED)
     leaves = sum(not node.children for node in tree.walk())
@@ -61,6 +61,19 @@ def _spread(tree: Tree) -> bool:
             tree.layout.direction = "right" if is_right else "down"
             return True
     return False
+
+
+def _spread_connected(draft: Draft) -> bool:
+    """Authors leave spare nodes in heaps, which should not cost the tree its shape."""
+    tree = draft.tree
+    places = tree.layout.positions
+    spare = {node.id for top in tree.loose for node in top.walk()}
+    tree.layout.positions = {id: place for id, place in places.items() if id not in spare}
+    if not (spare and tree.layout.positions and _spread(tree)):
+        return False
+    for top in tree.loose:
+        draft.note(top, Look.MOVED_BRANCH)
+    return True
 
 
 def _overlap(points: list[tuple[int, int]]) -> bool:

@@ -27,6 +27,9 @@ class Report:
     to_bind: dict[str, str] = field(default_factory=dict)
     # The types that are new to the project, whether bound or written in Lua.
     new_types: list[str] = field(default_factory=list)
+    # Whether an existing `treewright.json` was added to, and the arguments that its own types gained.
+    extends_project: bool = False
+    new_arguments: dict[str, list[str]] = field(default_factory=dict)
     # Files and trees that were not imported, and why.
     errors: list[Problem] = field(default_factory=list)
     # Those among them that `force` would replace.

@@ -166,6 +166,7 @@ def _json_format(data: Json) -> Format:
         is_workspace = data.keys() & {"files", "settings", "nodeConf"} and data.keys() <= {
             "files", "settings", "nodeConf", "metadata",
         }  # fmt: skip
+        is_workspace = is_workspace or {"nodeConfPath", "workdir"} <= data.keys()
         if is_workspace or (isinstance(root, dict) and root.keys() & {"name", "path"} and "type" not in root):
             return Format.BEHAVIOR3LUA
     raise Unrecognised(Problem(f"this JSON holds no tree in a known format; {_KNOWN}"))

@@ -20,10 +20,12 @@ class Look(StrEnum):
     NO_EQUIVALENT = "{name} needs something that only its own runtime has, so it is a type to bind."
     REDEFINED = "This project has its own {name}, so it is a type to bind and not the usual one."
     RENAMED = 'The name "{name}" is taken, so the game binds this type as "{instead}".'
+    SCRIPTED = 'The project has a type "{name}" in Lua already, so this runs that and needs no binding.'
     NO_SUBTREE = 'The subtree "{name}" was not found or cannot be read, so it is a type to bind.'
     RECURSIVE = 'The subtree "{name}" comes round to calling itself, so this call is a type to bind.'
     CHOSEN_SUBTREE = "The subtree is chosen as the game runs, so this is a type to bind."
     MOVED = "Its cards overlapped where they stood, so the tree is laid out afresh."
+    MOVED_BRANCH = "Detached cards overlapped where they stood, so this branch has a new place."
 
     REVERSED = (
         "The file looks like a dump by behavior3js, which writes children backwards, so they are "
@@ -51,6 +53,7 @@ class Look(StrEnum):
     EVENT = 'An event switched to the tree "{name}" here ({settings}). Rebuild that with on_event.'
     ATTACHMENT = "The attachment {name} has no equivalent here. It had {settings}."
     DISABLED_ATTACHMENT = "The attachment {name} is disabled, so it is left out. It had {settings}."
+    PREDICATE = "Its predicates are now a precondition. Check that behaviac tested them on this kind of node."
     INSTANCE = 'The instance "{name}" is read as shared.{name}, which the game must supply.'
     BY_REFERENCE = "{name} changes an argument, which Lua cannot do for numbers, text or booleans."
     LEFT_RUNNING = "Children that still run when this ends are aborted. behaviac leaves them as they are."

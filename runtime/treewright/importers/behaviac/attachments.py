@@ -70,6 +70,8 @@ def attach(operands: Operands, node: Node, attachments: list[Item]) -> None:
             look = Look.ATTACHMENT if item.is_enabled else Look.DISABLED_ATTACHMENT
             draft.note(node, look, name=item.type, settings=show_settings(item.settings))
             continue
+        if item.type == "Predicate":
+            draft.note(node, Look.PREDICATE)
         phase, joiner = item.take("Phase"), "or" if item.take("BinaryOperator") == "Or" else "and"
         if item.type == "Effector":
             script, test = effect(operands, node, item), _PHASES.get(phase or "Success")
@@ -83,7 +85,7 @@ def attach(operands: Operands, node: Node, attachments: list[Item]) -> None:
             entering += steps if phase != "Update" else []
             updating += steps if phase in ("Update", "Both") else []
         draft.unused(node, item.settings)
-    first, later = _combined(entering), _combined(updating)
+    first, later = combined(entering), combined(updating)
     if first == later:
         node.precondition = first
     elif not later and all(lua == "true" for joiner, lua in entering if joiner):
@@ -98,7 +100,7 @@ def attach(operands: Operands, node: Node, attachments: list[Item]) -> None:
         node.on_exit = joined(f"{live} = nil", node.on_exit)
 
 
-def _combined(steps: list[tuple[str, str]]) -> str:
+def combined(steps: list[tuple[str, str]]) -> str:
     """Every step runs, in order, and the tests are joined from left to right with no short cut."""
     if len(steps) == 1:
         return steps[0][1]

@@ -16,6 +16,7 @@ from treewright.importers.behaviac.operands import (
     method_name,
     struct_fields,
 )
+from treewright.importers.behaviac.predicates import make_custom_condition
 from treewright.importers.draft import Draft, joined
 from treewright.importers.values import as_number, is_plain, show_settings
 from treewright.importers.wording import Look
@@ -55,6 +56,7 @@ class TreeBuilder:
     def _node(self, item: Item) -> Node:
         draft = self._draft
         node = draft.node(f"n{item.id}", origin=item.type, note=item.comment, disabled=not item.is_enabled)
+        make_custom_condition(item)
         for child in item.children:
             node.children.append(self._node(child))
         self._convert(node, item)
@@ -69,6 +71,8 @@ class TreeBuilder:
         if leave := item.take("ExitAction"):
             node.on_exit = joined(node.on_exit, as_statement(self._operands.call(node, leave)))
         self._attach(node, item.attachments)
+        if item.settings.get("IgnoreTimeScale", "").lower() == "false":
+            item.take("IgnoreTimeScale")
         if item.prefab:
             self._draft.note(node, Look.NO_PREFAB, name=item.prefab)
         item.take("ScreenLocationX", "ScreenLocationY")

@@ -14,7 +14,7 @@ CUSTOM = "_custom_condition"
 _ROLES = {"IfElse": ("_condition", "_if", "_else"), "WithPrecondition": ("Precondition", "Action")}
 _DESIGNER_ONLY = (
     "Class", "Id", "Enable", "HasOwnPrefabData", "PrefabName", "PrefabNodeId", "PrefabAttachmentId",
-    "Domains",
+    "Domains", "Version",
 )  # fmt: skip
 UNSET = '""'
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from treewright.importers.behaviac.attachments import comparison, effect
 from treewright.importers.behaviac.items import CUSTOM, Item
 from treewright.importers.behaviac.operands import Operands, as_statement, method_name
-from treewright.importers.draft import Draft, joined, list_argument
+from treewright.importers.behaviac.predicates import PREDICATES, joint_test, take_predicates
+from treewright.importers.draft import Draft, as_block, joined, list_argument
 from treewright.importers.wording import Look
 from treewright.lua.literals import lua_string
 from treewright.model import Argument, Lua, Node
@@ -59,8 +60,10 @@ Conversion = Callable[[Site], object]
 
 def _in_order(type: str, goes_on: str, **args: Argument) -> Conversion:
     def convert(site: Site) -> None:
+        spares_first = site.item.flag("SparesFirst") or None
         if site.put_condition_first():
-            site.become("behaviac_interruptible", goes_on=goes_on).name = f"Interruptible {type}"
+            site.become("behaviac_interruptible", goes_on=goes_on, spares_first=spares_first)
+            site.node.name = f"Interruptible {type}"
         else:
             site.become(type, **args).name = site.item.type if site.item.type in ("And", "Or") else ""
 
@@ -124,6 +127,10 @@ def _action(site: Site) -> None:
         script = joined(as_statement(call), f"return {operands.call(node, functor)}")
     else:
         script = f"return {operands.call(node, functor, call)}"
+    otherwise = _RESULTS.get(site.item.take("PreconditionFailResult"), "FAILURE")
+    if test := joint_test(operands, node, take_predicates(site.item)):
+        holds = f"(function()\n{as_block(test)}\nend)()" if "\n" in test else f"({test})"
+        script = joined(f"if not {holds} then return {otherwise} end", script)
     site.draft.action(node, script, name)
 
 
@@ -221,6 +228,9 @@ BUILT_IN: dict[str, Conversion] = {
     "Action": _action,
     "Condition": lambda site: site.draft.condition(
         site.node, comparison(site.operands, site.node, site.item)
+    ),
+    PREDICATES: lambda site: site.draft.condition(
+        site.node, joint_test(site.operands, site.node, take_predicates(site.item))
     ),
     "True": lambda site: site.draft.condition(site.node, "true"),
     "False": lambda site: site.draft.condition(site.node, "false"),

@@ -17,7 +17,7 @@ from treewright.model import Argument, Json, Lua, Node
 from treewright.project import Member, Owner
 
 _TYPE = r"(?:(?:unsigned|signed|long) )*[\w:.]+(?:<[\w:.<>*& ]*>)?[*&]?"
-_PATH = r"(?:(?P<instance>[\w$]+)\.)?(?:[\w]+::)+(?P<name>[\w$]+)"
+_PATH = r"(?:(?P<instance>[\w$]+(?:::[\w$]+)*+)\.)?(?:[\w]+::)+(?P<name>[\w$]+)"
 _CONSTANT = re.compile(rf"const (?P<type>{_TYPE})(?: (?P<text>.*))?", re.DOTALL)
 _MEMBER = re.compile(rf"(?:static )?(?P<type>{_TYPE}) {_PATH}(?:\[(?P<index>.+)\])?", re.DOTALL)
 _CALL = re.compile(rf"{_PATH}\((?P<arguments>.*)\)", re.DOTALL)
@@ -193,7 +193,7 @@ class Operands:
 
     def _literal(self, node: Node, text: str, type: str, level: int) -> Operand:
         # A struct's fields may be members.
-        if text.startswith("{") and text.endswith("}") and re.search(r" [\w$]+\.\w+::", text):
+        if text.startswith("{") and text.endswith("}") and re.search(r" [\w$:]+\.\w+::", text):
             fields = struct_fields(text).items()
             parts = (
                 f"{lua_key(key)} = {self._operand(node, it or 'null', level + 1).lua}" for key, it in fields
@@ -209,6 +209,8 @@ class Operands:
             return self.draft.value_of(name)
         if name in self.meta.owner.fields:
             return lua_index("self", name)
+        # A class's only instance goes by the class's full name.
+        name = name.rpartition("::")[2]
         self.draft.note(node, Look.INSTANCE, name=name)
         return lua_index("shared", name)
 

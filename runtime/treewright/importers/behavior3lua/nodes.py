@@ -68,7 +68,7 @@ def _for_each(site: Site) -> None:
 
 def _wait(site: Site) -> None:
     time = site.number("time", 0, 0)
-    if spread := site.draft.number(site.node, "random", site.arg("random"), 0):
+    if spread := site.draft.number(site.node, "random", site.amount("random"), 0):
         time = Lua(f"math.max(0, {lua_source(time)} + (random() - 0.5) * {lua_source(spread)})")
     site.draft.become(site.node, "wait", seconds=site.seconds(time))
 

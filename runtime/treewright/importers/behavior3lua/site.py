@@ -7,7 +7,7 @@ import re
 from treewright.importers.behavior3lua.config import Declaration
 from treewright.importers.draft import Draft, lua_source
 from treewright.importers.expressions import Dialect, Translator, Untranslatable
-from treewright.importers.values import as_list, as_object, as_text
+from treewright.importers.values import as_list, as_number, as_object, as_text
 from treewright.importers.wording import Look
 from treewright.model import Argument, Json, Lua, Node
 
@@ -63,12 +63,19 @@ class Site:
             return fallback
         return Lua(variable if fallback is None else f"({variable} or {lua_source(fallback)})")
 
+    def amount(self, name: str) -> Argument:
+        """Some projects write an expression where the usual node takes a number."""
+        value = self.arg(name)
+        if isinstance(value, str) and value.strip() and as_number(value) is None:
+            return Lua(f"({self.expression(name)})")
+        return value
+
     def number(self, name: str, default: float, index: int) -> Argument:
-        number = self.draft.number(self.node, name, self.arg(name), default)
+        number = self.draft.number(self.node, name, self.amount(name), default)
         return self.either(index, self.draft.argument(self.node, name, number))
 
     def count(self, name: str, default: int) -> Argument:
-        return self.either(0, self.draft.count(self.node, name, self.arg(name), default))
+        return self.either(0, self.draft.count(self.node, name, self.amount(name), default))
 
     def seconds(self, time: Argument) -> Argument:
         if self._per_second is None:

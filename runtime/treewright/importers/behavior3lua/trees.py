@@ -13,7 +13,7 @@ from treewright.importers.behavior3lua.config import Declaration, read_config
 from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, convert_node
 from treewright.importers.behavior3lua.site import Site
 from treewright.importers.draft import Draft, require_level
-from treewright.importers.sources import Format, Source, files_in, find_file, in_file
+from treewright.importers.sources import Format, Source, absolute, files_in, find_file, in_file
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
 from treewright.importers.wording import Look
 from treewright.model import Json, Node
@@ -21,6 +21,11 @@ from treewright.problems import TreeError
 
 _CONFIG_FILES = (".b3-setting", "node-config.json")
 _OVERRIDDEN = ("desc", "args", "input", "output", "disabled")
+_TREE_KEYS = (
+    "version", "name", "desc", "root", "export", "firstid", "import", "vars", "variables", "overrides",
+    "$override",
+)  # fmt: skip
+_NODE_KEYS = ("id", "$id", "uuid", "name", "children", "debug", "path", *_OVERRIDDEN)
 # How many folders above a tree its workspace and declarations are looked for.
 _HEIGHT = 8
 
@@ -47,9 +52,21 @@ class Behavior3Lua:
             return []
         if "root" in source.data:
             return [self._begin(source, {}, "")]
+        if workdir := as_text(source.data.get("workdir")):
+            return self._early_workspace(source, workdir)
         listed = (as_object(each, "files").get("path") for each in as_list(source.data.get("files"), "files"))
         trees = (self._tree(find_file(source.path.parent, as_text(path))) for path in listed)
         self._workspace(source.path.parent)
+        return [self._begin(tree, {}, "") for tree in trees if tree]
+
+    def _early_workspace(self, source: Source, workdir: str) -> list[Draft]:
+        """It names a folder of trees, often by a path on its author's machine."""
+        parts = workdir.replace("\\", "/").strip("/").split("/")
+        tails = ("/".join(parts[start:]) for start in range(len(parts)))
+        folders = (absolute(source.path.parent / tail) for tail in tails)
+        near = (each for each in folders if each.is_relative_to(source.path.parent.parent))
+        folder = next((each for each in near if files_in(each, "")), None)
+        trees = map(self._tree, sorted(folder.rglob("*.json")) if folder else [])
         return [self._begin(tree, {}, "") for tree in trees if tree]
 
     def _config(self, source: Source) -> dict[str, Declaration]:
@@ -105,7 +122,8 @@ class Behavior3Lua:
         tree.name, tree.note = as_text(data.get("name")), as_text(data.get("desc"))
         if outer:
             draft.note(None, Look.OVERRIDDEN, name=source.path.name, user=user)
-        kept = {key: draft.data(key, data[key]) for key in ("custom", "group", "prefix") if data.get(key)}
+        others = [key for key in data if key not in _TREE_KEYS and data[key] not in (None, "", [], {})]
+        kept = {key: draft.data(key, data[key]) for key in others}
         kept |= {"export": False} if data.get("export") is False else {}
         tree.extra |= {"x-behavior3lua": kept} if kept else {}
         self._declare_variables(source, draft, set())
@@ -126,6 +144,7 @@ class Behavior3Lua:
             node = draft.node(_stable_id(item) or f"n{as_text(item.get('id'))}", origin=name)
             node.disabled = bool(as_boolean(item.get("disabled")))
             _describe(node, as_text(item.get("desc")))
+            draft.unused(node, {key: it for key, it in item.items() if key not in _NODE_KEYS})
             for index, child in enumerate(as_list(item.get("children"), f"{place}.children")):
                 node.children.append(convert(child, f"{place}.children.{index}", level + 1))
             # A built file has the subtree pasted in already.
