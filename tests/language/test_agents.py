@@ -73,6 +73,17 @@ def test_a_script_may_tick_another_agent_of_the_same_tree(lua):
     assert run(lua, program, Tree=tree) == "dog 5, lord 1"
 
 
+@on_every_lua
+def test_one_agents_stop_does_not_stop_another_that_it_ticks(lua):
+    first = act("if self.pet then self.agent:stop() say(self.pet:tick(0)) end")
+    tree = export(node("sequence", first, act("say(self.name)")), GAME)
+    program = """local lord = { name = 'lord', pet = Tree.new({ name = 'dog' }) }
+        lord.agent = Tree.new(lord)
+        say(lord.agent:tick(0))
+        return said()"""
+    assert run(lua, program, Tree=tree) == "dog, success, failure"
+
+
 @pytest.mark.parametrize("lua", LUAS[1:])
 def test_a_script_may_yield_while_other_agents_go_on(lua):
     tree = export(act("if self.slow then coroutine.yield() end say(self.name)"), GAME)

@@ -156,8 +156,7 @@ class Emitter:
         """Lua for the node's mark, which is false or nil unless it is live."""
         if step.slot:
             return f"_a[{step.slot}]"
-        self.out.needs.add("_late")
-        return f"_late and _late[{step.index}]"
+        return f"_carrying and _rt.carried(_a, {step.index})"
 
     def now(self) -> str:
         self.out.needs.add("now")

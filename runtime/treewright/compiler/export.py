@@ -93,6 +93,10 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
     out.add('local SUCCESS, FAILURE, RUNNING = "success", "failure", "running"')
     out.add("local _rt, _n, _f, _w, _x, _s, _c, _m = {}, {}, {}, {}, {}, {}, {}, {}")
     out.add("local _status, _ticking")
+    out.add(
+        "-- Whether any agent has called stop() in its tick, or was ever carried: cheaper than asking each."
+    )
+    out.add("local _stopping, _carrying = false, false")
     out.add("do")
     for part in _support_parts(plan, [*pieces, ending], debug):
         out.add_plain(_support(part, debug))

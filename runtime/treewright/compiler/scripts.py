@@ -17,7 +17,7 @@ from treewright.lua.analysis import analyse
 from treewright.lua.literals import lua_string
 from treewright.lua.script import AGENT_FUNCTIONS, AGENT_VALUES, STATUS_NAMES, Return, Role, Script
 
-STOP_CHECK = 'if _a.busy == "stopping" then _rt.halt() end'
+STOP_CHECK = "if _stopping then _rt.halt_if_stopped(_a) end"
 # Keeps any one function well inside LuaJIT's jump range.
 FULL_FUNCTION = 12_000
 GROUP = 500

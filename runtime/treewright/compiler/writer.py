@@ -9,7 +9,6 @@ from treewright.lua.script import AGENT_VALUES
 
 _HEADER_VALUES = {name: f"_a.{name}" for name in AGENT_VALUES} | {
     "self": "_a.owner",
-    "_late": "_a.carried",
     "_h": "_a.hook",
 }
 

@@ -83,9 +83,16 @@ local function refuse_tick(agent, dt)
   error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", 3)
 end
 
+local stopped_in_tick = 0
+local function count_stops(change)
+  stopped_in_tick = stopped_in_tick + change
+  _stopping = stopped_in_tick > 0
+end
+
 -- Ends a tick in which a script raised or called stop().
 local function break_off(agent, ok, outcome)
   local failure = not ok and outcome ~= HALT and outcome or nil
+  if agent.busy == "stopping" then count_stops(-1) end
   agent.busy = "stopping"
   failure = wind_up(agent, nodes[1], failure and "error" or "stop", failure)
   -- An on_exit that raised may have left a debt below a node that is no longer marked live.
@@ -97,6 +104,11 @@ local function break_off(agent, ok, outcome)
 end
 
 local function conclude(agent, ok, outcome)
+  -- The agent that is stopping is another, whose tick is around this one or has yielded.
+  if ok and agent.busy == true then
+    agent.busy = false
+    return outcome
+  end
   local failure = break_off(agent, ok, outcome)
   if failure then raise(agent, failure) end
   return "failure"
@@ -114,7 +126,7 @@ local function tick_with(run)
       agent.now = agent.now + dt
       if agent.mail then deliver(agent) end
       local ok, outcome = xpcall(run, locate, agent)
-      if ok and agent.busy == true then
+      if ok and not _stopping then
         agent.busy = false
         return outcome
       end
@@ -131,7 +143,7 @@ local function tick_with(run)
     _ticking = agent
     local ok, outcome = xpcall(run, locate)
     _ticking = nil
-    if ok and agent.busy == true then
+    if ok and not _stopping then
       agent.busy = false
       return outcome
     end
@@ -141,6 +153,7 @@ end
 
 function Agent:stop()
   if self.busy then
+    if self.busy == true then count_stops(1) end
     self.busy = "stopping"
     return
   end
@@ -195,7 +208,10 @@ function Agent:reload(new)
   end
   self.busy = true
   prune(nodes[1])
-  if self.busy == "stopping" then failure, borrowers = wind_up(self, nodes[1], "stop", failure), {} end
+  if self.busy == "stopping" then
+    count_stops(-1)
+    failure, borrowers = wind_up(self, nodes[1], "stop", failure), {}
+  end
   self.busy = false
   -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
   local records = record_nodes(self)

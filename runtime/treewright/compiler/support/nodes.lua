@@ -33,6 +33,8 @@ local function mark_of(agent, node)
   return node.slot and agent[node.slot] or agent.carried and agent.carried[node.index]
 end
 
+function _rt.carried(agent, index) return agent.carried and agent.carried[index] end
+
 local function leave(agent, node, cause, reason)
   local mark = mark_of(agent, node)
   if node.slot then agent[node.slot] = false end
@@ -54,7 +56,11 @@ local function abort(agent, index, cause, reason)
   leave(agent, node, cause, reason)
   if agent.busy == "stopping" then halt() end
 end
-_rt.halt, _rt.abort = halt, abort
+_rt.abort = abort
+
+function _rt.halt_if_stopped(agent)
+  if agent.busy == "stopping" then halt() end
+end
 
 function _rt.abort_children(agent, index, reason)
   local children = nodes[index].children

@@ -121,7 +121,7 @@ local function apply_records(agent, records)
   end
   for index = 1, #nodes do
     if live[index] and not mark_of(agent, nodes[index]) then
-      agent.carried, agent.mail = agent.carried or {}, true
+      agent.carried, agent.mail, _carrying = agent.carried or {}, true, true
       agent.carried[index] = live[index]
     end
   end
