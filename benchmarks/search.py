@@ -23,6 +23,7 @@ from treewright.nodetypes import Kind, NodeType
 from treewright.project import PROJECT_FILE, Project
 from treewright_editor.app import create_window
 from treewright_editor.panels.feature import Panels, panels_of
+from treewright_editor.shell.garbage import Collector
 
 SHARED = "shared.bt.json"
 
@@ -121,12 +122,25 @@ def inspect_large_tree(folder: Path, nodes: int) -> None:
     shell.close()
 
 
+def show_blackboard(keys: int) -> None:
+    shell = create_window()
+    shell.show()
+    shell.show_dock("blackboard")
+    QApplication.processEvents()
+    tree = Tree(Node("root", "action"), blackboard={f"key{number}": number for number in range(keys)})
+    seconds = cpu_seconds(lambda: shell.workspace.show(shell.workspace.load(tree, None)))
+    assert panels_of(shell).blackboard.entries.rows
+    print(f"| {keys:,} | {seconds * 1000:.0f} |")
+    shell.shut_down()
+    shell.hide()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trees", type=int, default=200)
     parser.add_argument("--nodes", type=int, default=50, help="in each tree (50)")
     options = parser.parse_args()
-    _app = QApplication([])
+    Collector(QApplication([]))
     size = f"{options.trees} trees of {options.nodes} nodes"
     print(f"| {size}, CPU seconds | First, with every file to read | Again | Undo |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
@@ -143,6 +157,9 @@ def main() -> None:
         )
         for nodes in (10, 10_000):
             inspect_large_tree(Path(tempfile.mkdtemp(dir=scratch)), nodes)
+        print("\n| Keys in the blackboard | Show the tree, CPU ms |\n|--:|--:|")
+        for keys in (5, 500):
+            show_blackboard(keys)
 
 
 if __name__ == "__main__":

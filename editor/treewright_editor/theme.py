@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 MODES = ("system", "light", "dark")
@@ -152,6 +152,9 @@ def code_font() -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setFamilies(["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", font.family()])
     font.setStyleHint(QFont.StyleHint.Monospace)
+    # Someone who enlarges the system's font seldom finds the setting for its fixed one.
+    if (least := QFontInfo(QGuiApplication.font()).pixelSize() - 1) > QFontInfo(font).pixelSize():
+        font.setPixelSize(least)
     return font
 
 

@@ -11,6 +11,7 @@ from tests.canvas import trees
 from tests.canvas.trees import node
 from treewright import tidy
 from treewright.model import Transition, Tree
+from treewright_editor import theme
 from treewright_editor.canvas.cards import union
 from treewright_editor.document import edits
 from treewright_editor.shell import garbage
@@ -76,7 +77,7 @@ def test_lifting_a_branch_loses_no_card_and_keeps_the_extent(show, top):
     scene.drop()
 
 
-def test_cards_grow_with_the_system_font(qapp, show):
+def test_cards_and_scripts_grow_with_the_system_font(qapp, show):
     usual, large = qapp.font(), QFont(qapp.font())
     large.setPixelSize(26)
     small = show(trees.guard()).view
@@ -86,6 +87,7 @@ def test_cards_grow_with_the_system_font(qapp, show):
         hands.keys("Ctrl+1")
         assert hands.view.rect_of("flee").height() == 2 * small.sheet.cards["flee"].face.height
         assert hands.view.sheet.cards["flee"].box == small.sheet.cards["flee"].box
+        assert theme.code_font().pixelSize() == 25
     finally:
         qapp.setFont(usual)
 
@@ -106,3 +108,19 @@ def test_a_full_collection_waits_until_the_window_rests(qapp, monkeypatch):
     finally:
         gc.unfreeze()
         gc.set_threshold(*thresholds)
+
+
+def test_from_far_out_the_picture_catches_up_with_an_edit(show, monkeypatch):
+    view = show(bushy(600, 3)).view
+    view.look(view.sheet.bounds.center(), view.middle, 0.03)
+
+    def picture(budget):
+        monkeypatch.setattr("treewright_editor.canvas.view._CARD_BUDGET", budget)
+        view.viewport().grab()
+        return view.viewport().grab().toImage()
+
+    picture(60)
+    edits.move(view.document, {"n2": (2000, -3000)})
+    hurried, settled = picture(-1), picture(60)
+    view.sheet.rebuild()
+    assert hurried != settled == picture(60)

@@ -120,8 +120,10 @@ class Batch:
         u0, v0, u1, v1 = self.bounds.grown(-_REACH)
         return bool(self.cards) and not (box.holds(u0, v0) and box.holds(u1, v1))
 
-    def _wire_up(self, chunk: Chunk) -> None:
+    def wire_up(self, chunk: Chunk) -> None:
         """Buses are laid when a chunk is first looked at, which most are not between two edits."""
+        if chunk.strays is not None:
+            return
         first = chunk.cards[0]
         for card in (*(each for each in _ancestors(first) if each.lifted is first.lifted), *chunk.cards):
             if not card.children:
@@ -152,16 +154,15 @@ class Batch:
         if nearest is not None:
             card.bus = (max(nearest - BUS_GAP, (start + nearest) / 2), low, high)
 
-    def chunks_in(self, box: Box) -> list[Chunk]:
+    def chunks_in(self, box: Box, wire_up: bool = True) -> list[Chunk]:
         found = [chunk for chunk in self.chunks if chunk.bounds.meets(box)]
-        for chunk in found:
-            if chunk.strays is None:
-                self._wire_up(chunk)
+        for chunk in found if wire_up else ():
+            self.wire_up(chunk)
         return found
 
-    def strays_in(self, box: Box) -> list[Card]:
+    def strays_in(self, box: Box, wire_up: bool = True) -> list[Card]:
         """The cards whose wires are curves that may be in the box."""
-        return [card for chunk in self.chunks_in(box) for card in chunk.strays or ()]
+        return [card for chunk in self.chunks_in(box, wire_up) for card in chunk.strays or ()]
 
     def cards_in(self, box: Box) -> list[Card]:
         """In painting order."""

@@ -77,8 +77,9 @@ class Card:
     """(u, v) is the centre, and (hu, hv) half the size."""
 
     __slots__ = (
-        "bus", "children", "diagram", "dim", "du", "dv", "face", "hidden", "hu", "hv", "id", "is_machine",
-        "least_reach", "lifted", "node", "number", "outline", "parent", "pinned", "turned", "u", "v",
+        "bus", "children", "diagram", "dim", "disabled", "du", "dv", "face", "hidden", "hu", "hv", "id",
+        "is_machine", "least_reach", "lifted", "node", "number", "outline", "parent", "pinned", "turned",
+        "u", "v",
     )  # fmt: skip
 
     def __init__(self, node: Node, face: Face, axes: Axes) -> None:
@@ -106,6 +107,7 @@ class Card:
     def show(self, node: Node, face: Face, axes: Axes) -> None:
         self.node = node
         self.face = face
+        self.disabled = node.disabled
         self.is_machine = node.type == "state_machine"
         self.hu, self.hv = axes.flip(face.width / 2, face.height / 2)
 

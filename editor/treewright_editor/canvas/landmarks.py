@@ -41,7 +41,7 @@ def _tag(title: str, ink: str, paper: str, ratio: float) -> QPixmap:
 
 def _candidates(scene: Scene, seen: Box, zoom: float) -> list[Card]:
     """Named parents in view, the uppermost first, and then the leaves."""
-    if len(scene.batch.chunks_in(seen)) <= 16:
+    if len(scene.batch.chunks_in(seen, wire_up=False)) <= 16:
         cards = sorted(scene.batch.cards_in(seen), key=lambda card: card.v - card.hv)
     else:
         cards = scene.tops[:_MOST_CANDIDATES]

@@ -25,7 +25,7 @@ def paint_blocks(
     painter: QPainter, batch: Batch, axes: Axes, seen: Box, zoom: float, deadline: float
 ) -> bool:
     """False if time ran out, so that some chunks are drawn as they were prepared for another zoom or edit."""
-    chunks, is_sharp = batch.chunks_in(seen), True
+    chunks, is_sharp = batch.chunks_in(seen, wire_up=False), True
     cell = 2 ** math.ceil(math.log2(2 / zoom)) if zoom < SPECKS else 0
     lines: list[QLineF] = []
     blocks: dict[str, list[QRectF]] = defaultdict(list)
@@ -37,6 +37,9 @@ def paint_blocks(
             )
             is_sharp &= prepared is None
         if prepared is None:
+            batch.wire_up(chunk)
+            # Its curved wires were not known in time for this frame.
+            is_sharp &= not (cell and chunk.strays)
             prepared = chunk.prepared[cell] = _specks(chunk, axes, cell) if cell else _blocks(chunk, axes)
         its_lines, its_blocks = prepared
         lines += its_lines

@@ -207,7 +207,9 @@ class Renderer:
         """Those that share no bus, and the running ones over the rest."""
         scene = self.scene
         lifted = scene.lifted.strays_in(seen.shifted(-scene.shift[0], -scene.shift[1]))
-        paths = self._paths([*scene.batch.strays_in(seen), *lifted, *scene.stretched], seen)
+        # Among specks, wiring up is spread over several frames, unless there is only this one.
+        resting = scene.batch.strays_in(seen, wire_up=zoom >= overview.SPECKS or self.pictures is None)
+        paths = self._paths([*resting, *lifted, *scene.stretched], seen)
         _stroke(painter, paths, strokes.pen(theme.colour("edge"), 1.3 if zoom > 1 else 0))
         running = [key for key, status in self.marks.statuses.items() if status == "running"]
         paths = self._paths(filter(None, map(scene.cards.get, running)), seen)

@@ -177,8 +177,10 @@ class Scene:
         self.batch = Batch(order).succeed(self.batch)
 
     def _place_tree(self, top: Card) -> list[Card]:
-        position_of, down = self.document.tree.layout.positions.get, self.axes.down
+        positions = self.document.tree.layout.positions
+        position_of, down = positions.get, self.axes.down
         at = position_of(top.id)
+        may_be_pinned = len(positions) > (at is not None)
         top.pinned = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
         top.u, top.v = self.axes.flip(*at) if at and top.pinned else (0, 0)
         top.dim = top.face.disabled or top.node is not self.document.tree.root
@@ -188,8 +190,8 @@ class Scene:
             order.append(card)
             if card.children:
                 for child in card.children:
-                    child.dim = card.dim or child.node.disabled
-                    at = position_of(child.id)
+                    child.dim = card.dim or child.disabled
+                    at = position_of(child.id) if may_be_pinned else None
                     if at is None or abs(at[0]) + abs(at[1]) >= FURTHEST:
                         child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
                         continue
