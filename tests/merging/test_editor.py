@@ -133,3 +133,19 @@ def test_a_projects_conflicts_are_resolved_too(shell, qtbot):
     shell.workspace.save_all()
     project, _ = read_project(".")
     assert (project.name, project.conflicts) == ("c", [])
+
+
+def test_the_last_conflict_of_one_tree_leads_to_the_other_trees(shell, qtbot):
+    save_project(project_from_json({})[0], ".")
+    merged = merge_trees(*(sketch("r", r={"name": name}) for name in "abc"))
+    save_tree(merged, "wolf.bt.json")
+    save_tree(sketch("r", r={"name": "conflicts"}), "calm.bt.json")
+    opened(shell, merged)
+    panel = conflicts_panel(qtbot, shell)
+    click(qtbot, panel.buttons[Side.OURS])
+    assert rows(panel) == ["! wolf.bt.json Choose it to open it."]
+    click_row(qtbot, panel, 0)
+    qtbot.waitUntil(lambda: shell.document.path.name == "wolf.bt.json", timeout=20_000)
+    qtbot.waitUntil(lambda: panel.buttons[Side.THEIRS].width() > 0, timeout=20_000)
+    click(qtbot, panel.buttons[Side.THEIRS])
+    assert (rows(panel), panel.summary.text()) == ([], "No conflicts.")

@@ -259,3 +259,17 @@ def test_the_widest_and_the_deepest_trees_merge():
     deep = "(".join(wide[:199])
     merged = merge_trees(sketch(deep), sketch(deep + "(x"), sketch(deep + "(y"))
     assert [node.id for node in find(merged, "n198").children] == ["x", "y"]
+
+
+def test_a_type_that_both_sides_add_merges_if_only_its_arguments_differ():
+    def merged(*sides):
+        projects = [project_from_json({"types": {"go": {"kind": "action"} | side}})[0] for side in sides]
+        project = merge_projects(project_from_json({})[0], *projects)
+        return sorted(project.types["go"].args), [each.field for each in conflicts_of(project.conflicts)]
+
+    assert merged({"args": {"to": {}}}, {"args": {"pace": {}, "to": {}}}) == (["pace", "to"], [])
+    assert merged({}, {"args": {"to": {}}}) == (["to"], [])
+    assert merged({"args": {"to": {"type": "key"}}}, {"args": {"to": {}}})[1] == [
+        ("types", "go", "args", "to")
+    ]
+    assert merged({"update": "a()"}, {"on_enter": "b()"})[1] == [("types", "go")]

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
 
 from treewright.merging import Conflict, Outdated, Side, conflicts_of, resolve_project, resolve_tree
 from treewright.merging.wording import Words
+from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.comparing.comparisons import Comparisons
 from treewright_editor.comparing.widgets import Lines, Row, Rows, plain_label
@@ -31,6 +34,8 @@ class ConflictsPanel(QWidget):
         super().__init__()
         self._shell = shell
         self._entries: list[_Entry] = []
+        # Listed once there are no entries left.
+        self._other_trees: list[Path] = []
         self._words = Words()
         self.summary, self.rows = plain_label(), Rows()
         self.setFocusProxy(self.rows)
@@ -87,16 +92,33 @@ class ConflictsPanel(QWidget):
         for holder, _, conflict in self._entries:
             subject = labels.get(conflict.node_id, conflict.node_id) or tr("The tree")
             rows.append(Row("conflict", subject if holder else PROJECT_FILE, self._words.conflict(conflict)))
+        summary = tr("Conflicts left: {count}") if rows else tr("No conflicts.")
+        workspace = self._shell.workspace
+        paths = workspace.tree_paths() if workspace.folder and self.isVisible() and not rows else []
+        self._other_trees = [path for path in paths if self._has_conflicts(path)]
+        for path in self._other_trees:
+            summary = tr("Other trees with conflicts: {count}")
+            rows.append(Row("conflict", workspace.key(path), tr("Choose it to open it.")))
         self.rows.show_rows(rows)
-        self.summary.setText(
-            tr("Conflicts left: {count}").format(count=len(rows)) if rows else tr("No conflicts.")
-        )
-        self._right.setVisible(bool(rows))
-        self.buttons[None].setVisible(bool(rows))
+        self.summary.setText(summary.format(count=len(rows)))
+        self._right.setVisible(bool(self._entries))
+        self.buttons[None].setVisible(bool(self._entries))
         self._show_sides()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def _has_conflicts(self, path: Path) -> bool:
+        workspace = self._shell.workspace
+        try:
+            # Most trees need not be parsed. An open one counts as it is in the editor.
+            return b'"conflicts"' in path.read_bytes() and bool(workspace.tree(path).conflicts)
+        except (OSError, TreeError):
+            return False
+
     def _show_sides(self) -> None:
-        if self.rows.number < 0:
+        if self.rows.number < 0 or not self._entries:
             return
         conflict = self._entries[self.rows.number].conflict
         ours, theirs = (self._words.side(conflict, side) for side in Side)
@@ -109,6 +131,11 @@ class ConflictsPanel(QWidget):
             self.buttons[side].setEnabled(conflict.kind != "unknown")
 
     def _go(self, number: int) -> None:
+        if self._other_trees:
+            # Opening it refills the rows, which must outlive the click.
+            path = self._other_trees[number]
+            QTimer.singleShot(0, self, lambda: self._shell.open_path(path))
+            return
         document, _, conflict = self._entries[number]
         self._show_sides()
         if document and conflict.node_id in document:
@@ -124,7 +151,7 @@ class ConflictsPanel(QWidget):
 
     def take(self, side: Side | None) -> None:
         """Settles the current conflict as one undo step, and goes on to the next."""
-        if self.rows.number < 0:
+        if self.rows.number < 0 or not self._entries:
             return
         with self._shell.reporting():
             try:
@@ -136,7 +163,7 @@ class ConflictsPanel(QWidget):
                 raise Refused(text) from None
             if self._entries:
                 self._go(self.rows.number)
-            else:
+            elif not self._other_trees:
                 self._shell.notify(tr("Every conflict here is resolved. Save, and finish the merge."))
 
     def _resolve(self, entry: _Entry, side: Side | None) -> None:

@@ -138,7 +138,12 @@ def install(shell: Shell) -> None:
     add("head", tr("Compare with Git's HEAD"), comparing.compare_with_head, is_saved)
     add("file", tr("Compare with a file…"), comparing.compare_with_file, lambda: shell.document)
     add("stop", tr("Stop comparing"), lambda: comparing.comparisons.stop(), comparing.is_comparing)
-    add("conflicts", tr("Resolve conflicts"), lambda: comparing.show("conflicts"), comparing.has_conflicts)
+    add(
+        "conflicts",
+        tr("Resolve conflicts"),
+        lambda: comparing.show("conflicts"),
+        lambda: shell.workspace.folder or comparing.has_conflicts(),
+    )
     add(
         "git", tr("Set up merging in Git"), comparing.set_up_git, lambda: shell.workspace.folder or is_saved()
     )

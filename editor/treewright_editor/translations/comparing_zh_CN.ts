@@ -24,6 +24,10 @@
       <translation>相对 {version} 的改动：{count}</translation>
     </message>
     <message>
+      <source>Choose it to open it.</source>
+      <translation>选择即可打开。</translation>
+    </message>
+    <message>
       <source>Choose what to compare this tree with.</source>
       <translation>请选择要与此行为树比较的版本。</translation>
     </message>
@@ -82,6 +86,10 @@
     <message>
       <source>No conflicts.</source>
       <translation>没有冲突。</translation>
+    </message>
+    <message>
+      <source>Other trees with conflicts: {count}</source>
+      <translation>其他有冲突的树：{count}</translation>
     </message>
     <message>
       <source>Remove:</source>

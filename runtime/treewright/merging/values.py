@@ -106,6 +106,9 @@ def _merge_value(field: Field, versions: list[Json], clashes: list[Clash]) -> Js
         return ours
     if same(base, ours):
         return theirs
+    if base is ABSENT and len(field) == 2 and field[0] == "types" and same(_bare(ours), _bare(theirs)):
+        # Two imports declare one type, each with the arguments that its own trees use.
+        versions = [_bare(ours), ours, theirs]
     if tables := as_tables(field, *versions):
         return merge_keys(tables[0], tables[1], tables[2], clashes, field)
     lines = [each for value in versions if (each := as_lines(field, value)) is not None]
@@ -120,6 +123,10 @@ def _merge_value(field: Field, versions: list[Json], clashes: list[Clash]) -> Js
     if not same(ours, theirs):
         clashes.append(Clash(field, base, ours, theirs))
     return ours
+
+
+def _bare(node_type: Json) -> Json:
+    return with_field(node_type, ("args",), ABSENT) if isinstance(node_type, dict) else node_type
 
 
 def merge_sets(base: Sequence[Json], ours: Sequence[Json], theirs: Sequence[Json]) -> list[Json]:
