@@ -128,6 +128,32 @@ def test_huge_distances_and_overwritten_fields_do_no_harm():
 
 
 @pytest.mark.parametrize(
+    "source",
+    [
+        "table.insert(self.memory, { x = 1, y = 2 })",
+        "self.memory[1] = true",
+        "if self.target then self.target.x, self.target.who = nil, nil end",
+    ],
+)
+def test_a_script_that_damages_its_memory_is_named_and_stops_nobody_else(source):
+    arena = Staged(monster(2, 2, script(source)), hero(4, 2, script("self:move_to({ 4, 5 })")))
+    arena.run(2).sim.draw(frozenset({"memory"}), None)
+    assert sum(line.startswith("Monster loses its memory") for line in arena.log) == 1
+    assert arena.events("arrived", of="Hero")
+
+
+def test_a_field_that_hides_a_method_does_not_break_dying():
+    arena = Staged(monster(2, 2, script("self.forget, self.stop_moving = true, true"))).run(0.2)
+    arena.hurt("Monster", 1000)
+    assert arena.run(2.5).events("respawned")
+
+
+def test_messages_hold_no_addresses():
+    arena = Staged(monster(2, 2, script("self:say({})"))).run(0.1)
+    assert arena.log == ['Monster says "a table"']
+
+
+@pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({"spawns": [{"name": "Bob", "kind": "plain", "at": [10.5, 3]}]},

@@ -41,6 +41,14 @@ def test_a_missing_tree_names_the_team_and_the_file(mine, capsys):
     assert 'away team "我的 team"' in error and "keeper.bt.json: error: this tree is missing" in error
 
 
+def test_json_has_the_same_shape_when_no_match_could_be_played(mine, capsys):
+    (mine / "team.bt.json").unlink()
+    assert main(["match", str(mine), "classic", "--json"]) == 1
+    data = json.loads(capsys.readouterr().out)
+    assert (data["matches"], data["failure"]["team"]) == (0, "我的 team")
+    assert data["home"]["goals"] == data["away"]["completed"] == {"mean": None, "low": None, "high": None}
+
+
 def test_a_raising_script_names_team_node_and_seed_and_keeps_earlier_matches(mine, squads):
     script = "if self.team.direction < 0 then error('boom') end"
     edit_node(mine / "keeper.bt.json", "tend_goal", on_enter=script)

@@ -119,7 +119,9 @@ def test_choosing_a_broken_team_leaves_the_match_running(project):
     ("script", "wanted"),
     [
         ("self:seek(nil)", "a point"),
-        ("self:arrive({x = 0/0, y = 1})", "a point"),
+        ("self:arrive({x = 0/0, y = 1})", "but got x = nan, y = 1"),
+        ("self:seek(self.team)", "but got x = nil, y = nil"),
+        ("self:is_threatened({})", "but got a table"),
         ("self:kick(self.ball, 'hard')", "a number"),
         ("self:tell(self.team.receiver, 'wait')", "a player or a team"),
         ("self.stand()", "a player before the colon"),

@@ -31,6 +31,12 @@ local function finite(value)
   return type(value) == "number" and value > -huge and value < huge
 end
 
+-- For messages. A table's address would differ from run to run.
+local function shown(value)
+  local text = tostring(value)
+  return text:match("^table: ") and "a table" or text:match("^function: ") and "a function" or text
+end
+
 -- Far beyond any map, and small enough that no sum or square of such numbers overflows.
 local function bounded(value)
   return value > 1e9 and 1e9 or value < -1e9 and -1e9 or value
@@ -39,7 +45,7 @@ end
 local function amount(value, default, what)
   if value == nil then return default end
   if finite(value) and value >= 0 then return bounded(value) end
-  error(what .. " must be a finite number, 0 or more, not " .. tostring(value), 3)
+  error(what .. " must be a finite number, 0 or more, not " .. shown(value), 3)
 end
 
 local function distance(self, x, y)
@@ -103,6 +109,11 @@ local function choose_target(self, mind)
     if cost < best_cost then best, best_cost, best_distance = record, cost, how_far end
   end
   aim(self, mind, best, best_distance)
+end
+
+local function recall(self, mind)
+  fade(mind)
+  choose_target(self, mind)
 end
 
 function Creature:remember(memory)
@@ -198,7 +209,7 @@ local DRAWN_ONCE = { random = true, near_target = true, away = true, waypoint = 
 
 function Creature:move_to(wanted, pace, within)
   local mind = own(self)
-  local share = PACES[pace or "run"] or error('pace must be "walk" or "run", not ' .. tostring(pace), 2)
+  local share = PACES[pace or "run"] or error('pace must be "walk" or "run", not ' .. shown(pace), 2)
   local held = DRAWN_ONCE[wanted] and wanted == mind.wanted and mind.move_status and mind.place
   local x, y, place = locate(self, held or wanted)
   if not x then
@@ -233,7 +244,7 @@ end
 
 function Creature:turn(degrees)
   local mind = own(self)
-  if not finite(degrees) then error("degrees must be a finite number, not " .. tostring(degrees), 2) end
+  if not finite(degrees) then error("degrees must be a finite number, not " .. shown(degrees), 2) end
   world.turn(mind.index, degrees)
 end
 
@@ -243,7 +254,7 @@ end
 local function skill_and_target(self, mind, args)
   local name, target = args, nil
   if type(args) == "table" then name, target = args.skill, args.target end
-  name = tostring(name or mind.attack)
+  name = shown(name or mind.attack)
   if target == nil or target == "auto" then
     local skill = data.skills[name]
     target = skill and skill.heals and (self.hurt_friend or self) or self.target
@@ -275,7 +286,7 @@ end
 -- Talking
 
 local function event_name(name)
-  return type(name) == "string" and name or error("an event's name must be text, not " .. tostring(name), 3)
+  return type(name) == "string" and name or error("an event's name must be text, not " .. shown(name), 3)
 end
 
 function Creature:tell(who, name, details, delay)
@@ -299,7 +310,7 @@ function Creature:make_noise(radius)
 end
 
 function Creature:say(text)
-  world.say(own(self).index, tostring(text))
+  world.say(own(self).index, shown(text))
 end
 
 -- What the world calls
@@ -371,18 +382,24 @@ end
 
 function bridge.suspend(index, suspended)
   minds[index].suspended = suspended
-  minds[index].owner:stop_moving()
+  Creature.stop_moving(minds[index].owner)
 end
 
 function bridge.set_alive(index, alive)
   local mind = minds[index]
   mind.alive, mind.owner.alive, mind.leg = alive, alive, 1
-  mind.owner:stop_moving()
-  mind.owner:forget()
+  Creature.stop_moving(mind.owner)
+  Creature.forget(mind.owner)
 end
 
 function bridge.memories(index)
-  return minds[index].records
+  local sound = {}
+  for _, record in ipairs(minds[index].records) do
+    if type(record) == "table" and finite(record.x) and finite(record.y) and finite(record.age) then
+      sound[#sound + 1] = record
+    end
+  end
+  return sound
 end
 
 -- Rows of: who sees, whom, x, y.
@@ -419,9 +436,10 @@ function bridge.think(now, dt, ...)
       local leader = named[mind.leader]
       self.leader = leader.alive and leader or nil
     end
-    if mind.records[1] then
-      fade(mind)
-      choose_target(self, mind)
+    -- Scripts can write to memories, and this is outside any tick: an error here would stop every creature.
+    if mind.records[1] and not pcall(recall, self, mind) then
+      Creature.forget(self)
+      world.complain(mind.index, "loses its memory, which a script has damaged; add to it with self:remember")
     end
     local agent = mind.agent
     if agent and not mind.suspended then

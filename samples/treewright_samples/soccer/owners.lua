@@ -18,8 +18,14 @@ local teams, players = {}, {}
 -- Kept out of the owners, so that a script's mistake cannot break the world.
 local slots, sides, bodies, agents = {}, {}, {}, {}
 
+-- For messages. A table's address would differ from run to run.
+local function shown(value)
+  local text = value ~= value and "nan" or tostring(value)
+  return text:match("^table: ") and "a table" or text:match("^function: ") and "a function" or text
+end
+
 local function refuse(wanted, value)
-  error("expected " .. wanted .. ", but got " .. tostring(value), 0)
+  error("expected " .. wanted .. ", but got " .. shown(value), 0)
 end
 
 local function number(value)
@@ -31,6 +37,7 @@ local function xy(point)
   if type(point) == "table" then
     local x, y = point.x, point.y
     if type(x) == "number" and type(y) == "number" and x * x + y * y < 1e12 then return x, y end
+    refuse("a point with x and y", "x = " .. shown(x) .. ", y = " .. shown(y))
   end
   refuse("a point with x and y", point)
 end

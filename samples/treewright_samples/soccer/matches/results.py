@@ -108,12 +108,16 @@ class Series:
     def to_json(self) -> Json:
         compared = self.compare()
         won, drawn, lost = self.record()
+        # With no match played, the keys are still there.
+        unknown = {name: dict.fromkeys(("mean", "low", "high")) for name in (*COUNTS, *SHARES)}
+        home = {name: asdict(c.home) for name, c in compared.items()} or unknown
+        away = {name: asdict(c.away) for name, c in compared.items()} or unknown
         return {
             "matches": len(self.results),
             "planned": self.planned,
             "seed": self.seed,
-            "home": {"team": self.home, "won": won} | {n: asdict(c.home) for n, c in compared.items()},
-            "away": {"team": self.away, "won": lost} | {n: asdict(c.away) for n, c in compared.items()},
+            "home": {"team": self.home, "won": won, **home},
+            "away": {"team": self.away, "won": lost, **away},
             "draws": drawn,
             "differences": {
                 name: asdict(c.difference) | {"could_be_chance": c.difference.could_be_chance}
