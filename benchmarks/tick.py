@@ -19,9 +19,9 @@ from treewright_samples.arena import INFO
 HERE = Path(__file__).parent
 LUAS = {"5.1": "lua51", "5.4": "lua54", "LuaJIT": "luajit21"}
 COUNT = "self.n = self.n + 1"
-ROUNDS = 20
+ROUNDS = 10
 # Lua salts its hashes anew at each start, which moves any one result by up to a quarter.
-STARTS = 9
+STARTS = 25
 
 
 def alone(root: Node) -> Bundle:

@@ -61,11 +61,10 @@ function Tree.new(owner, options)
     error(Tree.name .. ": the seed is " .. show(seed) .. ", not an integer", 2)
   end
   check_bindings(options.actions)
-  -- Sized at once, since a table that grows doubles. Eight named fields fill it exactly; `tick` is one,
-  -- to save looking it up in Agent.
+  -- Sized at once, since a table that grows doubles. The fields that a tick uses most come first, where
+  -- Lua finds them soonest; `tick` is one, to save looking it up in Agent.
   local agent = setmetatable({
-    owner = owner, bb = _rt.blackboard(), dt = 0, now = 0, tick = Agent.tick,
-    busy = false, mail = false, carried = false,
+    busy = false, now = 0, tick = Agent.tick, dt = 0, mail = false, owner = owner, bb = _rt.blackboard(),
     seed, unpack(BLANK_SLOTS, 2, math.min(_rt.slots, #BLANK_SLOTS)),
   }, Agent)
   if options.shared then agent.shared = options.shared end

@@ -29,16 +29,17 @@ end
 
 -- A node that cannot keep running has no slot, and one that is live only while its child is borrows
 -- that child's. If a reload leaves either kind live on its own, it is carried for a tick.
-local function mark_of(agent, node)
-  return node.slot and agent[node.slot] or agent.carried and agent.carried[node.index]
-end
+local function carried(agent, index) return agent.carried and agent.carried[index] end
+_rt.carried = carried
 
-function _rt.carried(agent, index) return agent.carried and agent.carried[index] end
+local function mark_of(agent, node)
+  return node.slot and agent[node.slot] or _carrying and carried(agent, node.index)
+end
 
 local function leave(agent, node, cause, reason)
   local mark = mark_of(agent, node)
   if node.slot then agent[node.slot] = false end
-  if agent.carried then agent.carried[node.index] = nil end
+  if _carrying and agent.carried then agent.carried[node.index] = nil end
   if agent.hook then agent:hook("abort", node.index, cause, reason) end -- debug
   local exit = exits[node.index]
   if exit then exit(agent, "aborted", mark) end
@@ -50,7 +51,7 @@ local function halt() error(HALT, 0) end
 
 local function abort(agent, index, cause, reason)
   local node = nodes[index]
-  if not (node and (node.slot and agent[node.slot] or agent.carried and agent.carried[index])) then return end
+  if not (node and (node.slot and agent[node.slot] or _carrying and carried(agent, index))) then return end
   local children = node.children
   for position = 1, #children do abort(agent, children[position].index, cause, reason) end
   leave(agent, node, cause, reason)
