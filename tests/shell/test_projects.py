@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -70,12 +71,32 @@ def test_the_browser_renames_duplicates_and_deletes(shell, project, monkeypatch)
     shell.browser.duplicate(project / "king.bt.json")
     assert tab_titles(shell) == ["king", "queen"] and not (project / "boss.bt.json").exists()
 
-    monkeypatch.setattr("treewright_editor.shell.browser.QFile.moveToTrash", lambda _file: False)
+    # A patch on QFile's method does not take, and the file would go to the real trash.
+    no_trash = SimpleNamespace(moveToTrash=lambda: False)
+    monkeypatch.setattr("treewright_editor.shell.browser.QFile", lambda _path: no_trash)
     shell.dialogs.answers += ["delete", None, "delete", "delete"]
     shell.browser.delete(project / PART)
     assert "king.bt.json, queen.bt.json" in shell.dialogs.shown[-2][1] and (project / PART).exists()
     shell.browser.delete(project / "queen.bt.json")
     assert tab_titles(shell) == ["king"] and not (project / "queen.bt.json").exists()
+
+
+def test_the_copies_in_a_duplicated_folder_use_one_another(shell, project):
+    uses = ["./逃跑.bt.json", PART, "boss.bt.json"]
+    children = [{"id": f"use{place}", "type": "subtree", "tree": tree} for place, tree in enumerate(uses)]
+    tree = {"format": "treewright/1", "root": {"id": "top", "type": "sequence", "children": children}}
+    (project / "parts/main.bt.json").write_text(json.dumps(tree), encoding="utf-8")
+    edits.set_field(shell.open_path(project / "parts/main.bt.json"), "top", "name", "Unsaved")
+    shell.dialogs.answers += ["parts", "mine"]
+    menu = shell.browser.menu_for(project / "parts")
+    next(action for action in menu.actions() if action.text() == "Duplicate…").trigger()
+
+    assert "parts already exists" in last_message(shell)
+    assert shell.document.path == project / "mine/main.bt.json" and not shell.document.modified
+    root = shell.document.tree.root
+    assert root.name == "Unsaved"
+    assert [child.tree for child in root.children] == ["./逃跑.bt.json", "mine/逃跑.bt.json", "boss.bt.json"]
+    assert (project / "mine/逃跑.bt.json").read_bytes() == (project / PART).read_bytes()
 
 
 def test_a_subtree_opens_with_a_trail_back(shell):

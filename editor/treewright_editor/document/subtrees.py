@@ -47,10 +47,13 @@ def _parameter(name: str) -> str:
     return f"params.{name}" if name.isascii() and name.isidentifier() else f"params[{lua_value(name)}]"
 
 
-def _rebase(workspace: Workspace, branch: Node, old_home: Path, new_home: Path) -> None:
+def _rebase(
+    workspace: Workspace, branch: Node, old_home: Path, new_home: Path, copies: dict[Path, Path] | None = None
+) -> None:
     for node in branch.walk():
         if node.tree:
             target = workspace.subtree_path(old_home, node)
+            target = (copies or {}).get(target, target)
             if workspace.subtree_path(new_home, node) != target:
                 node.tree = workspace.reference(new_home, target)
 
@@ -77,6 +80,18 @@ def copy_tree(workspace: Workspace, old: Path, new: Path) -> Path:
         _rebase(workspace, top, old, new)
     workspace.create_file(new, tree)
     return new
+
+
+def copy_folder(workspace: Workspace, old: Path, new: Path) -> dict[Path, Path]:
+    """Copies its trees, with unsaved edits, and maps each to its copy. The copies use one another."""
+    copies = {path: new / path.relative_to(old) for path in workspace.tree_paths() if old in path.parents}
+    # All are read first, so that a damaged one leaves no half of a folder.
+    trees = {path: copy.deepcopy(workspace.tree(path)) for path in copies}
+    for path, tree in trees.items():
+        for top in filter(None, (tree.root, *tree.loose)):
+            _rebase(workspace, top, path, copies[path], copies)
+        workspace.create_file(copies[path], tree)
+    return copies
 
 
 def extract(workspace: Workspace, document: Document, node_id: str, path: Path) -> Document:

@@ -164,6 +164,8 @@ class ProjectBrowser(QWidget):
             menu.addAction(icons.icon("duplicate"), tr("Duplicate…"), lambda: self.duplicate(tree))
             menu.addAction(icons.icon("rename"), tr("Rename…"), lambda: self.rename(tree))
             menu.addAction(icons.icon("delete"), tr("Delete…"), lambda: self.delete(tree))
+        elif path is not None:
+            menu.addAction(icons.icon("duplicate"), tr("Duplicate…"), lambda: self.duplicate_folder(path))
         if folder is not None:
             menu.addSeparator()
             url = QUrl.fromLocalFile(folder)
@@ -183,6 +185,15 @@ class ProjectBrowser(QWidget):
         ):
             with self._shell.reporting():
                 self._workspace.open(subtrees.copy_tree(self._workspace, path, new))
+
+    def duplicate_folder(self, path: Path) -> None:
+        if new := self._shell.opening.ask_folder_path(tr("Duplicate folder"), f"{path.name}_2", path.parent):
+            with self._shell.reporting():
+                copies = subtrees.copy_folder(self._workspace, path, new)
+                # The copy of the tree in front, so that the next edit does not go to the original.
+                front = self._workspace.current and self._workspace.current.path
+                if front in copies:
+                    self._workspace.open(copies[front])
 
     def delete(self, path: Path) -> None:
         workspace, dialogs = self._workspace, self._shell.dialogs

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -142,7 +143,15 @@ class Opening:
             self._shell.open_path(path)
 
     def ask_tree_path(self, title: str, suggested: str, folder: Path, *allowed: Path) -> Path | None:
-        """Asks for a tree's name, which may have folders in it, until it is free or `allowed`."""
+        return self._ask_path(title, suggested, lambda name: as_tree_path(folder / name), allowed)
+
+    def ask_folder_path(self, title: str, suggested: str, folder: Path) -> Path | None:
+        return self._ask_path(title, suggested, folder.joinpath, ())
+
+    def _ask_path(
+        self, title: str, suggested: str, path_of: Callable[[Path], Path], allowed: tuple[Path, ...]
+    ) -> Path | None:
+        """Asks for a name, which may have folders in it, until it is free or `allowed`."""
         label = prompt = tr("Name (use / for a folder):")
         while (name := self._shell.dialogs.text(title, prompt, suggested)) is not None:
             parts = re.split(r"[/\\]", name.strip())
@@ -153,7 +162,7 @@ class Opening:
                 reason = tr('A name cannot be empty, start with a dot, or contain any of < > : " | ? *')
             elif any(part.partition(".")[0].strip().upper() in _DEVICES for part in parts):
                 reason = tr("Windows keeps that name for a device, and could not open the file.")
-            elif (path := as_tree_path(folder.joinpath(*parts))).exists() and path not in allowed:
+            elif (path := path_of(Path(*parts))).exists() and path not in allowed:
                 reason = tr("{file} already exists.").format(file=path.name)
             else:
                 return path

@@ -132,6 +132,10 @@
       <translation>画出行为树，看它运行，再导出为 Lua。</translation>
     </message>
     <message>
+      <source>Duplicate folder</source>
+      <translation>复制文件夹</translation>
+    </message>
+    <message>
       <source>Duplicate tree</source>
       <translation>创建行为树副本</translation>
     </message>
