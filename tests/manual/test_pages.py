@@ -9,6 +9,7 @@ import pytest
 from tests.files.making import act, node
 from tests.language.playing import LUAS
 from tests.language.trees import export, run
+from tests.manual.reader import blocks
 from tools.node_table import with_table
 from treewright.exporting import export_paths
 
@@ -18,10 +19,6 @@ PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 
 def text_of(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-
-def blocks(name, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", text_of(name), re.DOTALL | re.MULTILINE)
 
 
 def anchors(page):

@@ -45,6 +45,8 @@ class Runner(QObject):
         self._edited_at = -math.inf
         # The error at which a half-typed script stopped the run, which the next edit may mend.
         self._slip: Message | None = None
+        # The tree in front, while nobody runs it. The first agent to do so is then watched.
+        self._unwatched: Document | None = None
         self._edit_timer = QTimer(self, singleShot=True, interval=_EDIT_MILLISECONDS)
         self._edit_timer.timeout.connect(self.send_edits)
         self.session.heard.connect(self._hear)
@@ -231,13 +233,16 @@ class Runner(QObject):
 
     def _choose_fitting_agent(self, switch: bool = False) -> None:
         session, document = self.session, self.shell.document
-        if session.info is not None and not switch:
+        if session.info is not None and not switch and document is not self._unwatched:
             return
+        self._unwatched = None
         if session.info is not None and (document is None or self.runs(document, session.agent)):
             return
         present = [agent.id for agent in session.history.agents.values() if not agent.gone]
-        fitting = (agent for agent in present if document and self.runs(document, agent))
-        chosen = next(fitting, None if session.info else next(iter(present), None))
+        chosen = next((agent for agent in present if document and self.runs(document, agent)), None)
+        if chosen is None:
+            self._unwatched = document
+            chosen = None if session.info else next(iter(present), None)
         if chosen is not None:
             session.choose_agent(chosen)
 

@@ -92,6 +92,8 @@ class Simulation(HostOnly):
         self._stand_ins: dict[Path, StandIns] = {}
         self._paths: dict[str, tuple[str, Path]] = {}
         self._spawned = 0
+        # Worlds ask for it with every picture, so the folder is read only after an edit.
+        self._tree_keys: list[str] | None = None
         with limit("starting the world", SETUP_SECONDS):
             factory = self._factory(source, world, trust)
             self._start_lua(lua or project.lua[0])
@@ -153,6 +155,7 @@ class Simulation(HostOnly):
 
     def reload(self) -> tuple[list[Path], list[Problem]]:
         """Move the agents to the library's present trees. A tree with errors runs on as it was."""
+        self._tree_keys = None
         changed, problems = self.repertoire.refresh()
         done = []
         for compiled in changed:
@@ -225,7 +228,9 @@ class Simulation(HostOnly):
         leaving.agent.close()
 
     def trees(self) -> list[str]:
-        return [self.library.key(path) for path in self.library.tree_paths()]
+        if self._tree_keys is None:
+            self._tree_keys = [self.library.key(path) for path in self.library.tree_paths()]
+        return list(self._tree_keys)
 
     def lua(self, source: str, name: str, *arguments: Any) -> Any:
         given = [it if callable(it) and not isinstance(it, LuaValue) else self.table(it) for it in arguments]

@@ -35,12 +35,12 @@ def _tile(point: complex) -> complex:
 class Tools:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
-        self._trees = tuple(arena.stage.trees())
+        trees = arena.stage.trees()
         self._kinds = tuple(arena.settings.kinds)
         monsters = [spawn for spawn in arena.settings.spawns if spawn.name != arena.settings.player]
         self._kind = monsters[0].kind if monsters else next(iter(self._kinds), "")
         usual = arena.stage.project.drivers.get(monsters[0].tree, monsters[0].tree) if monsters else ""
-        self._tree = usual if usual in self._trees else next(iter(self._trees), "")
+        self._tree = usual if usual in trees else next(iter(trees), "")
         # Each creature's spawn as the project file has it, so that saving changes only what was edited.
         self._spawns: dict[int, Json] = dict(enumerate(arena.stage.project.settings.get("spawns", [])))
         self._last_point = 0j
@@ -53,7 +53,7 @@ class Tools:
                 if name != "send" or self._arena.player
             ),
             Control("kind", "choice", "Monster", self._kind, self._kinds),
-            Control("tree", "choice", "Tree", self._tree, self._trees),
+            Control("tree", "choice", "Tree", self._tree, tuple(self._arena.stage.trees())),
         ]
 
     def choose(self, name: str, value: Json) -> None:

@@ -1,0 +1,54 @@
+"""The tutorial, followed from the welcome page to plain Lua."""
+
+import re
+import shutil
+import subprocess
+from importlib import import_module
+
+from tests.language.playing import LUAS
+from tests.manual.reader import DOCS, Reader, blocks, until
+from tests.shell.window import make_window
+from treewright.files import Library
+
+
+def printed_by_each_lua(folder, program):
+    for name in LUAS:
+        lua, printed = import_module(f"lupa.{name}").LuaRuntime(), []
+        lua.globals().package.path = str(folder / "?.lua")
+        lua.globals().print = printed.append
+        lua.execute(program)
+        yield printed
+    (folder / "game.lua").write_text(program, encoding="utf-8")
+    for command in filter(shutil.which, ("lua", "lua5.1", "luajit")):
+        yield subprocess.check_output([command, "game.lua"], cwd=folder, encoding="utf-8").splitlines()
+
+
+def test_the_tutorial_from_start_to_end(qtbot):
+    reader = Reader(make_window(qtbot))
+    reader.open_sample("arena")
+    reader.start()
+    assert reader.session.info.name == "Guard"
+
+    reader.make_the_healer()
+    # It was made after the run began.
+    until(lambda: reader.preview.world_bar.settings["tree"].findText("healer") >= 0)
+    reader.play_the_healer()
+    assert reader.session.info.name == "Guard 1"
+    assert reader.preview.keep.isVisible()
+    history = reader.session.history
+    assert any(
+        "+25" in shape for frame in history.scene_frames() for shape in history.scene_at(frame)["shapes"]
+    )
+
+    reader.ask_why()
+    assert re.sub("[“”]", "**", f"\n> {reader.why}\n") in (DOCS / "tutorial.md").read_text(encoding="utf-8")
+
+    export = reader.export()
+    saved = Library(export.parent).tree(export.with_name("healer.bt.json"))
+    assert [(child.name, child.precondition) for child in saved.root.children] == [
+        ("Heal", "self.friend_hurt"),
+        ("Run to help", "self.friend_hurt"),
+        ("Stroll", ""),
+    ]
+    for printed in printed_by_each_lua(export.parent, blocks("tutorial.md", "lua")[0]):
+        assert printed == blocks("tutorial.md", "text")[1].splitlines()

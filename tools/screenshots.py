@@ -1,0 +1,162 @@
+"""Makes every picture of the manual from the running editor: `python -m tools.screenshots`.
+
+It needs no display, but it needs a font with Chinese characters.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import TracebackType
+
+from PIL import Image, ImageQt
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tests.manual.reader import DOCS, Reader, until
+from tests.panels.desk import press
+from tests.shell.window import script_dialogs
+from treewright_editor import theme, translations
+from treewright_editor.app import create_window
+from treewright_editor.canvas.export import render_tree
+from treewright_editor.shell import Shell
+
+IMAGES = DOCS / "images"
+# Longer than any sliding of cards, and than the panels wait before they refresh.
+REST_SECONDS = 0.8
+THE_GUARD_FLEES = 540
+
+
+def save(name: str, image: QImage) -> None:
+    """With a palette, a picture takes a third of the room."""
+    colours = ImageQt.fromqimage(image).convert("RGB")
+    few = colours.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+    few.save(IMAGES / f"{name}.png", optimize=True)
+
+
+def rest() -> None:
+    end = time.monotonic() + REST_SECONDS
+    until(lambda: time.monotonic() > end)
+
+
+def shoot(name: str, shell: Shell, *parts: QWidget) -> None:
+    """The whole window, or as much of it as holds the parts."""
+    shell.view.fit()
+    rest()
+    area = QRect()
+    for part in parts or [shell]:
+        area |= QRect(part.mapTo(shell, part.rect().topLeft()), part.size())
+    save(name, shell.grab(area).toImage())
+
+
+def arrange(shell: Shell, docks: dict[str, int], height: int = 800) -> None:
+    """Leaves only these docks, at these widths (0 for any), so that a page can show the rest legibly."""
+    for command in shell.commands:
+        if command.id.startswith("dock."):
+            name = command.id.removeprefix("dock.")
+            shell.dock(name).setVisible(name in docks)
+    shell.resize(1240, height)
+    rest()
+    sized = {shell.dock(name): width for name, width in docks.items() if width}
+    shell.resizeDocks(list(sized), list(sized.values()), Qt.Orientation.Horizontal)
+    shell.resizeDocks([shell.dock("timeline")], [175], Qt.Orientation.Vertical)
+    rest()
+
+
+@contextmanager
+def editor(sample: str, language: str = "en") -> Iterator[Reader]:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["TREEWRIGHT_HOME"] = home
+        translations.install(QApplication.instance(), language)
+        shell = create_window()
+        script_dialogs(shell.dialogs)
+        shell.resize(1600, 900)
+        shell.show()
+        reader = Reader(shell)
+        try:
+            reader.open_sample(sample)
+            reader.start()
+            yield reader
+        finally:
+            shell.shut_down()
+            shell.close()
+
+
+def overview(name: str, language: str) -> None:
+    with editor("arena", language) as reader:
+        reader.play_to(THE_GUARD_FLEES)
+        arrange(reader.shell, {"preview": 560, "timeline": 0}, height=940)
+        reader.click_card("Attack")
+        shoot(name, reader.shell)
+
+
+def tutorial() -> None:
+    with editor("arena") as reader:
+        shell = reader.shell
+        reader.make_the_healer()
+        reader.play_the_healer()
+        reader.ask_why()
+        arrange(shell, {"preview": 480, "timeline": 0}, height=740)
+        shoot("tutorial-why", shell, shell.tabs, shell.dock("preview"))
+        press("Shift+F5")
+        reader.click_card("Heal")
+        arrange(shell, {"palette": 190, "inspector": 380}, height=540)
+        shoot("tutorial-tree", shell, shell.dock("palette"), shell.dock("inspector"))
+
+
+def debugging() -> None:
+    with editor("arena") as reader:
+        shell = reader.shell
+        reader.play_to(THE_GUARD_FLEES)
+        reader.session.seek(126)
+        reader.click_card("Attack")
+        press("F9")
+        reader.click_card("Run away")
+        arrange(shell, {"preview": 440, "timeline": 0}, height=860)
+        shoot("debugging", shell, shell.tabs, shell.dock("preview"))
+
+
+def soccer() -> None:
+    with editor("soccer") as reader:
+        shell = reader.shell
+        reader.play_to(600)
+        shell.open_path(shell.workspace.folder / "teams/classic/player.bt.json")
+        arrange(shell, {"preview": 540}, height=720)
+        shoot("soccer", shell, shell.tabs, shell.dock("preview"))
+
+
+def canvas() -> None:
+    with editor("arena") as reader:
+        workspace, path = reader.shell.workspace, IMAGES / "canvas.png"
+        render_tree(workspace.tree(workspace.folder / "boss.bt.json"), workspace.project, path, scale=1)
+        save("canvas", QImage(path))
+
+
+def give_up(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Qt would carry on, and the pictures would be those of a broken window."""
+    sys.__excepthook__(kind, error, trace)
+    os._exit(1)
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication([])
+    sys.excepthook = give_up
+    theme.set_mode("light")
+    overview("editor", "en")
+    tutorial()
+    debugging()
+    soccer()
+    canvas()
+    # Last, since it changes the application's font.
+    overview("editor-zh", "zh_CN")
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()
