@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from treewright.debugging.history import Message
 from treewright_editor import icons
 from treewright_editor.i18n import tr
+from treewright_editor.preview.following import follow_successors
 from treewright_editor.preview.panel import SPEEDS, PreviewPanel, fill_roles
 from treewright_editor.preview.runner import Runner, runner_of
 from treewright_editor.preview.session import Mode
@@ -20,6 +21,7 @@ def install(shell: Shell) -> None:
     runner = runner_of(shell)
     session = runner.session
     _add_commands(runner)
+    follow_successors(runner)
     shell.add_dock("preview", tr("Preview"), lambda: PreviewPanel(runner), "beside")
 
     def show_state() -> None:

@@ -95,7 +95,8 @@ class AgentList(Throttled):
             wanted, agents = self.search.text().casefold(), self._session.history.agents.values()
             self.search.setVisible(len(agents) >= _SEARCH_FROM or bool(wanted))
             scrolled = self.view.verticalScrollBar().value()
-            self.model.show([each for each in agents if wanted in f"{each.name} {each.tree}".casefold()])
+            found = (each for each in agents if wanted in f"{each.name} {each.tree}".casefold())
+            self.model.show(sorted(found, key=lambda each: each.gone))
             self._mark_chosen()
             self.view.verticalScrollBar().setValue(scrolled)
         # Only the last column changes as the world plays.
