@@ -6,7 +6,6 @@ QT_QPA_PLATFORM says otherwise.
 
 from __future__ import annotations
 
-import gc
 import os
 import statistics
 import sys
@@ -19,7 +18,7 @@ from types import TracebackType
 
 import psutil
 from arena import dungeons
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from treewright.files import Library, dump_project
@@ -27,7 +26,9 @@ from treewright.files.starter import create_project
 from treewright.project import PROJECT_FILE
 from treewright_editor.app import create_window
 from treewright_editor.document import edits
+from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner, runner_of
+from treewright_editor.shell.garbage import Collector
 
 SECONDS = 6
 EDITS = 9
@@ -47,23 +48,45 @@ def wait(until: Callable[[], object], beat: Callable[[], object] = tuple) -> Non
         raise SystemExit("the preview did not answer within a minute")
 
 
+class Paints(QObject):
+    """The world's frames that reach the screen. A busy machine shows fewer than the timeline keeps."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._session = runner.session
+        self.frames: set[int] = set()
+        runner.shell.findChild(Picture).installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            self.frames.add(self._session.history.scene_at(self._session.frame)["frame"])
+        return False
+
+
+def processor_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
 def frames(title: str, runner: Runner) -> str:
     history = runner.session.history
     beats: list[tuple[float, float]] = []
-    began, first_frame = time.monotonic(), history.last_frame
+    child, paints = psutil.Process(runner.session.client.pid), Paints(runner)
+    began, first_frame, child_before = time.monotonic(), history.last_frame, processor_seconds(child)
     wait(
         lambda: time.monotonic() > began + SECONDS,
         lambda: beats.append((time.monotonic(), time.process_time())),
     )
+    child_seconds = processor_seconds(child) - child_before
     seconds = beats[-1][0] - beats[0][0]
     work = [(after[1] - before[1]) * 1000 for before, after in pairwise(beats)]
-    pictures = sum(frame > first_frame for frame in history.scene_frames())
+    steps = history.last_frame - first_frame
     cells = (
         title,
         f"{len(work) / seconds:.0f}",
         f"{statistics.mean(work):.1f}",
         f"{statistics.quantiles(work, n=100)[98]:.1f}",
-        f"{pictures / seconds:.0f} of {1 / history.seconds_a_frame:.0f}",
+        f"{len(paints.frames) / seconds:.0f} of {1 / history.seconds_a_frame:.0f}" if steps else "",
+        f"{child_seconds / steps * 1000:.1f} of {history.seconds_a_frame * 1000:.1f}" if steps else "",
     )
     return "| " + " | ".join(cells) + " |"
 
@@ -76,16 +99,16 @@ def edit_delays(title: str, runner: Runner) -> str:
     delays, work = [], []
     child = psutil.Process(runner.session.client.pid)
 
-    def processor_seconds() -> float:
-        return time.process_time() + sum(child.cpu_times()[:2])
+    def both_seconds() -> float:
+        return time.process_time() + processor_seconds(child)
 
     for count in range(EDITS):
         answers.clear()
-        began, spent = time.monotonic(), processor_seconds()
+        began, spent = time.monotonic(), both_seconds()
         edits.set_field(document, document.tree.root.id, "precondition", f"now >= -{count}")
         wait(lambda: answers)
         delays.append((answers[0] - began) * 1000)
-        work.append((processor_seconds() - spent) * 1000)
+        work.append((both_seconds() - spent) * 1000)
         wait(lambda: time.monotonic() > answers[0] + 0.4)
     return (
         f"| {title} | {statistics.median(delays):.0f} | {max(delays):.0f} | {statistics.median(work):.0f} |"
@@ -101,7 +124,7 @@ def measure(title: str, tree: Path, monsters: int = 0, baseline: bool = False) -
     shell.resize(1600, 900)
     shell.show()
     # As when the editor starts.
-    gc.freeze()
+    Collector(shell)
     shell.open_path(tree)
     runner = runner_of(shell)
     runner.start()
@@ -137,7 +160,7 @@ def main(folder: Path) -> None:
     ]
     print(
         "| The editor while the preview plays | Frames a second | CPU ms a frame, of 16.7 | 99th percentile "
-        "| World's steps drawn a second |\n|---|--:|--:|--:|--:|"
+        "| World's steps drawn a second | The world's process, CPU ms a step |\n|---|--:|--:|--:|--:|--:|"
     )
     print(*(row for rows, _ in results for row in rows), sep="\n")
     print(

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 
@@ -118,3 +119,14 @@ def test_the_manual_lists_every_message_of_the_preview(pattern):
     names = re.findall(pattern, source)
     assert names
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize(("speed", "pictures"), [(1, 6), (8, 2)])
+def test_steps_that_catch_up_after_a_stall_keep_their_pictures(tmp_path, monkeypatch, speed, pictures):
+    driven, clock = Driven(write_tree(tmp_path, counting(1))), [1000.0]
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    driven.send("speed", value=speed)
+    driven.send("play")
+    clock[0] += 0.21 / speed
+    news = [message["type"] for message in driven.send("ping")]
+    assert (news.count("tick"), news.count("scene")) == (6, pictures)

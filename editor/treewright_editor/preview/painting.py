@@ -8,7 +8,18 @@ from contextlib import suppress
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QStaticText,
+    QTextOption,
+    QTransform,
+)
 
 from treewright.model import Json
 
@@ -23,6 +34,7 @@ _SMALLEST_WITH_BAR = 3
 _CLICK_PIXELS = 12
 _LAYERS_KEPT = 4
 _MALFORMED = (TypeError, ValueError, IndexError, KeyError, OverflowError, AttributeError)
+_NOSE = QPolygonF([QPointF(0.95, 0), QPointF(-0.09, 0.49), QPointF(-0.09, -0.49)])
 _BAR_BACK = QColor(0, 0, 0, 150)
 _BAR_COLOURS = (QColor("#f0605a"), QColor("#f2c14e"), QColor("#5fd38d"))
 
@@ -50,13 +62,26 @@ def _draw_body(painter: QPainter, centre: QPointF, radius: float, heading: float
     painter.setBrush(_brush(fill))
     painter.drawEllipse(centre, radius, radius)
     if radius > 2.5:
-        corners = ((0, 0.95), (1.75, 0.5), (-1.75, 0.5))
-        nose = [
-            QPointF(math.cos(heading + turn), math.sin(heading + turn)) * (radius * r) for turn, r in corners
-        ]
+        x, y = radius * math.cos(heading), radius * math.sin(heading)
         painter.setPen(_pen(""))
-        painter.setBrush(_brush("#e6ffffff" if QColor(fill).lightness() < 205 else "#b0000000"))
-        painter.drawPolygon(QPolygonF([centre + corner for corner in nose]))
+        painter.setBrush(_nose_brush(fill))
+        painter.drawPolygon(QTransform(x, y, -y, x, centre.x(), centre.y()).map(_NOSE))
+
+
+@lru_cache(maxsize=64)
+def _nose_brush(fill: str) -> QBrush:
+    return _brush("#e6ffffff" if QColor(fill).lightness() < 205 else "#b0000000")
+
+
+@lru_cache(maxsize=256)
+def _lettering(text: str, size: int) -> tuple[QFont, QStaticText, QPointF]:
+    """A label laid out once, and the way from its middle to its corner."""
+    font, label = QFont(), QStaticText(text.replace("\n", "\u2028"))
+    font.setPixelSize(size)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+    label.prepare(QTransform(), font)
+    return font, label, QPointF(label.size().width(), label.size().height()) / -2
 
 
 @lru_cache(maxsize=48)
@@ -125,7 +150,6 @@ class ScenePainter:
         self._painter = painter
         self._to_screen = to_screen
         self._visible = visible
-        self._font = QFont(painter.font())
 
     def paint(self, shapes: Sequence[Shape]) -> None:
         self.paint_batched(_batched(shapes))
@@ -136,11 +160,14 @@ class ScenePainter:
         on_screen = {"text": self._text, "bodies": self._bodies, "layer": self._layer}
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        in_pixels = None
         for shape in shapes:
             # A recording may come from anywhere; one bad shape should not blank the picture.
             with suppress(*_MALFORMED):
                 kind = shape[0]
-                painter.setTransform(QTransform() if kind in on_screen else self._to_screen)
+                if in_pixels != (kind in on_screen):
+                    in_pixels = kind in on_screen
+                    painter.setTransform(QTransform() if in_pixels else self._to_screen)
                 draw: Json = self._filled if kind == "polygon" else on_screen.get(kind) or drawers[kind]
                 draw(*shape[1:])
         painter.restore()
@@ -184,11 +211,10 @@ class ScenePainter:
         centre = self._to_screen.map(QPointF(x, y))
         if not self._visible.adjusted(-100, -20, 100, 20).contains(centre):
             return
-        self._font.setPixelSize(max(1, min(200, round(size))))
-        self._painter.setFont(self._font)
+        font, label, to_corner = _lettering(str(text), max(1, min(200, round(size))))
+        self._painter.setFont(font)
         self._painter.setPen(_pen(colour))
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-        self._painter.drawText(QRectF(centre, centre), flags, str(text))
+        self._painter.drawStaticText(centre + to_corner, label)
 
     def _bodies(
         self,

@@ -25,7 +25,7 @@ from treewright.simulation.messages import Message, apply_edit, bundle_message, 
 from treewright.simulation.probe_host import ProbeHost
 from treewright.simulation.repertoire import Compiled, Repertoire
 from treewright.simulation.stage import Simulation
-from treewright.worlds import Input
+from treewright.worlds import Control, Input
 
 _SPEEDS = (0.05, 64.0)
 # A little under a sixtieth, so that a world of 60 steps a second loses no picture to jitter.
@@ -34,6 +34,7 @@ _REPLAY_SHOWN_SECONDS = 60
 _REPLAY_SCENE_SECONDS = 0.1
 _MOST_LATE_SECONDS = 0.25
 _LOGS_A_STEP = 200
+_CONTROL_FIELDS = [field.name for field in dataclasses.fields(Control)]
 # The commands that change the run, and so are repeated by a replay.
 _RECORDED = ("input", "set", "send", "force", "outcome")
 
@@ -82,7 +83,7 @@ class Preview:
     def _begin(self, recorded: list[tuple[int, Message]], goal: int, replay: bool) -> None:
         self._recorded, self._to_repeat = [], deque(recorded)
         self._playing, self._reason, self._goal, self._replaying = False, "", goal, goal > 0
-        self._told: dict[str, Json] = {"settings": {"settings": None}}
+        self._told = {"settings": encode({"type": "settings", "settings": None})}
         self._told_bundles: dict[Path, Compiled] = {}
         # By the id of their list, which is held here so that no other list can take that id.
         self._layers: dict[int, tuple[int, Json]] = {}
@@ -90,6 +91,7 @@ class Preview:
         if hasattr(self, "_run"):
             # The old run is a cycle, and two worlds at once might pass the memory limit.
             del self._run, self._probe
+            gc.unfreeze()
             gc.collect()
         self._run: Simulation = Simulation(
             self._path, self._seed, repertoire=self._repertoire, on_log=self._log, on_error=self._failed
@@ -100,6 +102,9 @@ class Preview:
             replay=replay, dry=isinstance(world, DryRun),
         )  # fmt: skip
         self._probe: ProbeHost = ProbeHost(self._run, self._hit)
+        if child.parent:
+            # A full collection of all this would hold up several frames.
+            gc.freeze()
         self._shown_from = max(0, goal - self._run.steps_in(_REPLAY_SHOWN_SECONDS))
         self._collect(self._watch if self._shown_from == 0 else None)
         self._repeat_due()
@@ -119,9 +124,9 @@ class Preview:
 
     def _say_if_changed(self, kind: str, **fields: Json) -> None:
         # As text, because a world may hand out the very dict that it goes on changing.
-        if json.dumps(self._told.get(kind)) != (text := json.dumps(fields)):
-            self._told[kind] = json.loads(text)
-            self._say(kind, **fields)
+        if self._told.get(kind) != (line := encode({"type": kind, **fields})):
+            self._told[kind] = line
+            self._output.append(line)
 
     def _log(self, text: str) -> None:
         if len(self._logs) <= _LOGS_A_STEP:
@@ -150,7 +155,7 @@ class Preview:
         self._logs, self._errors = [], {}
 
     def _show(self) -> None:
-        started = time.monotonic()
+        started, worked = time.monotonic(), time.thread_time()
         run = self._run
         scene = run.draw(self._overlays, self._watch.get("selected"))
         self._say(
@@ -158,11 +163,14 @@ class Preview:
             background=scene.background, headline=scene.headline, shapes=self._by_reference(scene.shapes),
         )  # fmt: skip
         with limit("listing the world's controls"):
-            self._say_if_changed("controls", controls=[dataclasses.asdict(it) for it in run.world.controls()])
+            controls = [{name: getattr(it, name) for name in _CONTROL_FIELDS} for it in run.world.controls()]
+            self._say_if_changed("controls", controls=controls)
             if isinstance(run.world, DryRun):
                 self._say_if_changed("dry", **run.world.settable())
-        # However costly the picture, it gets at most a third of the time.
-        self._scene_due = started + max(_SCENE_SECONDS, 3 * (time.monotonic() - started))
+        # However costly the picture, it gets at most a third of the time. That is counted on the steps'
+        # timetable, so that a moment's wait for the processor leaves no gap in the timeline's pictures.
+        cost = min(time.thread_time() - worked, time.monotonic() - started)
+        self._scene_due = self._due + max(_SCENE_SECONDS, 3 * cost)
 
     def _by_reference(self, shapes: list[list[Json]]) -> list[list[Json]]:
         """Send each new layer once, and put its number in its place."""
@@ -204,8 +212,10 @@ class Preview:
             self._halt()
         else:
             now = time.monotonic()
-            self._due = max(self._due + run.world.step_seconds / self._speed, now - _MOST_LATE_SECONDS)
-            if now >= self._scene_due:
+            # A step of several does not wait for the clock.
+            due = self._due + run.world.step_seconds / self._speed if self._playing else now
+            self._due = max(due, now - _MOST_LATE_SECONDS)
+            if self._due >= self._scene_due:
                 self._show()
 
     def _advance_replay(self) -> None:
@@ -265,7 +275,8 @@ class Preview:
 
     def _on_play(self, _command: Message) -> None:
         self._end_replay()
-        self._playing, self._reason, self._due = True, "", time.monotonic()
+        self._playing, self._reason = True, ""
+        self._due = self._scene_due = time.monotonic()
         self._tell_state()
 
     def _on_pause(self, _command: Message) -> None:
@@ -281,6 +292,7 @@ class Preview:
     def _on_speed(self, command: Message) -> None:
         self._speed = min(max(_number(command, "value"), _SPEEDS[0]), _SPEEDS[1])
         self._due = min(self._due, time.monotonic() + self._run.world.step_seconds / self._speed)
+        self._scene_due = self._due
         self._tell_state()
 
     def _on_reset(self, command: Message) -> None:

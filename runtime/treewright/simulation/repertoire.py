@@ -64,6 +64,8 @@ class Repertoire:
         library = self._library_of(path)
         with limit(f"compiling {path.name}", SETUP_SECONDS):
             bundle = library.bundle(path)
+            if (old := self._compiled.get(path)) and _is_read_from_same_files(bundle, old.bundle, library):
+                return old
             if bundle.problems or any(tree.unread or tree.conflicts for tree in bundle.trees.values()):
                 return Compiled(path, library, bundle, export_bundle(bundle, debug=self.debug))
             # A world's settings can be large, and are no part of an export.
@@ -83,3 +85,13 @@ class Repertoire:
         library = self._libraries.setdefault(found.folder, found)
         library.overlay = self.library.overlay
         return library
+
+
+def _is_read_from_same_files(new: Bundle, old: Bundle, library: Library) -> bool:
+    """The library hands out one object until its file changes. An unsaved tree may change in place."""
+    unsaved = set(map(id, library.overlay.values()))
+    return (
+        new.project is old.project
+        and (new.problems, new.module_sources) == (old.problems, old.module_sources)
+        and all(tree is old.trees.get(key) and id(tree) not in unsaved for key, tree in new.trees.items())
+    )

@@ -64,7 +64,11 @@ class Scene:
 
 
 def _rounded(values: Iterable[float]) -> list[float]:
-    return [round(float(value), 2) for value in values]
+    """To two places, for short JSON. `round` itself would take most of a crowd's drawing time."""
+    if hasattr(values, "astype"):
+        column: list[float] = values.astype(float).round(2).tolist()
+        return column
+    return [(float(value) * 100 + 0.5) // 1 / 100 for value in values]
 
 
 def _flat(points: Iterable[Point]) -> list[float]:

@@ -35,9 +35,15 @@ _TRAIL_TICKS = 9
 
 
 def draw(
-    scene: Scene, game: Game, owners: Owners, actors: Mapping[Team | Player, Actor], stage: Stage
+    scene: Scene,
+    ground: Scene,
+    game: Game,
+    owners: Owners,
+    actors: Mapping[Team | Player, Actor],
+    stage: Stage,
 ) -> None:
-    _pitch(scene, game)
+    scene.background = _SURROUND
+    scene.layer(ground)
     if "regions" in scene.overlays:
         _regions(scene, game)
     if "spots" in scene.overlays and game.controller:
@@ -105,9 +111,9 @@ def _ball(scene: Scene, the_ball: ball.Ball) -> None:
     scene.polygon([_xy(at + rect(1.9, spin + corner * tau / 5)) for corner in range(5)], "#2a2e37")
 
 
-def _pitch(scene: Scene, game: Game) -> None:
+def empty_pitch(game: Game) -> Scene:
+    scene = Scene()
     left, top, width, height = pitch.LEFT, pitch.TOP, pitch.RIGHT - pitch.LEFT, pitch.BOTTOM - pitch.TOP
-    scene.background = _SURROUND
     scene.rect(left, top, width, height, _GRASS)
     for stripe in range(0, 12, 2):
         scene.rect(left + stripe * width / 12, top, width / 12, height, _MOWN)
@@ -117,6 +123,7 @@ def _pitch(scene: Scene, game: Game) -> None:
     scene.circle(*_xy(pitch.CENTRE), 2, _CHALK)
     for team in game.teams:
         _end(scene, team)
+    return scene
 
 
 def _end(scene: Scene, team: Team) -> None:

@@ -40,6 +40,7 @@ class Soccer(World):
         self._grabbed: Ball | Player | None = None
         self._dragged: tuple[Ball | Player, complex] | None = None
         self._start_match(self.folders)
+        self._ground = drawing.empty_pitch(self.game)
 
     def step(self) -> None:
         game = self.game
@@ -55,7 +56,7 @@ class Soccer(World):
         minutes, seconds = divmod(self.game.tick // pitch.TICKS_PER_SECOND, 60)
         red, blue = (posixpath.basename(self.folders[side]) for side in SIDES)
         scene.headline = f"Red ({red})   {self._score()}   Blue ({blue})      {minutes}:{seconds:02}"
-        drawing.draw(scene, self.game, self.owners, self.actors, self.stage)
+        drawing.draw(scene, self._ground, self.game, self.owners, self.actors, self.stage)
 
     def controls(self) -> Sequence[Control]:
         teams = self._teams_on_offer()
