@@ -82,7 +82,7 @@ def new_game():
 
 def editor_reads(data):
     history = History()
-    for message, _ in read_game(io.BytesIO(data), GameEdits(WORK / "project"), "the game"):
+    for message, _ in read_game(io.BytesIO(data), GameEdits(WORK / "project", {"trees": {}}), "the game"):
         json.dumps(message, ensure_ascii=False, allow_nan=False).encode()
         try:
             history.take(message)

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from tests.engine.making import action, write_tree
+from treewright.files import Library
+from treewright.files.exports import bundle_digest
 from treewright.simulation.client import GameSession
 
 HELLO = b'{"type":"hello","protocol":1}\n'
@@ -31,11 +33,15 @@ def heard(folder, *lines):
         return session.poll()[1:]
 
 
-def tree_message(key, parent=0):
+def tree_message(key, parent=0, **more):
     node = {"key": "a", "id": "a", "type": "action", "name": "", "tree": key, "parent": parent}
     return json.dumps(
-        {"type": "tree", "revision": 1, "tree": key, "name": "", "debug": True, "nodes": [node]}
+        {"type": "tree", "revision": 1, "tree": key, "name": "", "debug": True, "nodes": [node], **more}
     )
+
+
+def digest_of(path):
+    return bundle_digest(Library.for_path(path).bundle(path))
 
 
 def test_a_port_with_no_game_is_explained(tmp_path):
@@ -78,5 +84,32 @@ def test_a_game_can_name_only_trees_of_the_project(tmp_path):
     write_tree(tmp_path, action("return"), "outside")
     folder = write_tree(tmp_path / "project", action("return")).parent
     keys = ["../outside.bt.json", str(tmp_path / "outside.bt.json"), "absent.bt.json", "tree.bt.json"]
-    messages = heard(folder, *(tree_message(key).encode() for key in keys))
-    assert [it["tree"] for it in messages if it["type"] == "bundle"] == ["tree.bt.json"]
+    digests = [digest_of(folder / "tree.bt.json"), digest_of(tmp_path / "outside.bt.json")]
+    messages = heard(folder, *(tree_message(key, digest=it).encode() for key in keys for it in digests))
+    assert [it["tree"] for it in messages if it.get("bundle")] == ["tree.bt.json"]
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        action("return FAILURE"),
+        action("return ("),
+        action("return", disabled=True),
+        {"id": "a", "type": "subtree", "tree": "absent.bt.json"},
+        {"id": "a", "type": "subtree", "tree": "tree.bt.json"},
+        {"id": "a", "type": "no_such_type"},
+        None,
+    ],
+)
+def test_a_tree_changed_since_its_export_is_not_taken_for_the_games(tmp_path, root):
+    line = tree_message("tree.bt.json", digest=digest_of(write_tree(tmp_path, action("return")))).encode()
+    source, tree = heard(tmp_path, line)
+    assert source["bundle"] and not tree["outdated"]
+    write_tree(tmp_path, root)
+    source, tree = heard(tmp_path, line)
+    assert source["bundle"] is None and tree["outdated"]
+
+
+def test_notes_do_not_make_another_version(tmp_path):
+    plain = digest_of(write_tree(tmp_path, action("return")))
+    assert digest_of(write_tree(tmp_path, action("return", note="Why not?"))) == plain

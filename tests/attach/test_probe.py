@@ -184,6 +184,29 @@ def test_a_scripts_error_and_a_release_export_are_reported(tmp_path):
     assert "--debug" in Game(exported(tmp_path, action("return"), debug=False)).attach(1)[-1]["message"]
 
 
+@pytest.mark.parametrize("debug", [True, False])
+def test_errors_of_untraced_agents_are_reported_once_for_a_crowd(tmp_path, debug):
+    game = Game(exported(tmp_path, action("if bb.trouble then error(bb.trouble) end"), debug), names="ABCD")
+    agents = game.lua.agents
+
+    def fail(**troubles):
+        for name, trouble in troubles.items():
+            agents["ABCD".index(name) + 1].bb["trouble"] = trouble
+        messages = game.frames()
+        for agent in agents.values():
+            agent.bb["trouble"] = None
+        return messages
+
+    fail(A="before attaching")
+    messages = game.attach() + fail(B="alone", C="alike", D="alike") + game.frames(40)
+    errors = sorted((it["agent"], it["id"], it["message"][-5:]) for it in messages if it["type"] == "error")
+    assert errors in ([(2, "act", "alone"), (crowd, "act", "alike")] for crowd in (3, 4))
+
+    messages = fail(A="its last")
+    game.lua.probe.remove(game.lua.probe, agents[1])
+    assert kinds(messages + game.frames()) == ["error", "agents"]
+
+
 _KEYS = "agent agents key value scope name delay breakpoints on condition trees tree id source status serial"
 _VALUES = st.recursive(
     st.sampled_from([None, True, 0, 1, -1, 1e300, "", "act", "enter", "owner", "tree.bt.json", "\0%s"]),

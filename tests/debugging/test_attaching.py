@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from PySide6.QtCore import Qt
 
+from tests.debugging.desk import LEFT
 from tests.debugging.runs import action, node
 from treewright.attach import PROBE_FILE, probe_source
 from treewright.exporting import export_bundle
@@ -25,7 +26,7 @@ print(probe.port)
 io.stdout:flush()
 while true do
   probe:poll()
-  for _, agent in ipairs(agents) do agent:tick(0.02) end
+  for _, agent in ipairs(agents) do pcall(agent.tick, agent, 0.02) end
   socket.sleep(0.02)
 end
 """
@@ -84,3 +85,41 @@ def test_no_game_at_the_address_is_said_plainly(desk):
         unused.bind(("127.0.0.1", 0))
         attach(desk, unused.getsockname()[1])
         desk.until(lambda: "cannot reach a game" in desk.notice)
+
+
+def test_a_game_that_runs_another_version_is_not_misquoted_and_can_be_sent_mine(desk, game):
+    edits.set_field(desk.document, "flee", "precondition", "self.hp < 30")
+    desk.command("file.save")
+    attach(desk, game.port, "sesame")
+    desk.document.select(["flee"])
+    banner = desk.preview.outdated
+    desk.until(lambda: banner.isVisible() and "self.hp = 64" in desk.why)
+    assert "mind.bt.json" in banner.label.text()
+    assert "<" not in desk.why
+
+    desk.qtbot.mouseClick(banner.button, LEFT)
+    desk.until(lambda: "`self.hp < 30` was false" in desk.why and not banner.isVisible())
+
+
+def test_unsaved_edits_count_as_another_version_until_the_game_has_them(desk, game):
+    edits.set_field(desk.document, "flee", "precondition", "self.hp < 30")
+    attach(desk, game.port, "sesame")
+    desk.document.select(["flee"])
+    banner = desk.preview.outdated
+    desk.until(lambda: banner.isVisible() and "`self.hp < 20` was false" in desk.why)
+
+    edits.set_field(desk.document, "flee", "precondition", "self.hp < 40")
+    desk.until(lambda: "`self.hp < 40` was false" in desk.why and not banner.isVisible())
+    attach(desk, game.port, "sesame")
+    desk.until(lambda: desk.session.tick and "`self.hp < 40` was false" in desk.why)
+    assert not banner.isVisible()
+
+
+def test_an_unwatched_agents_error_shows_until_an_edit_mends_it(desk, game):
+    attach(desk, game.port, "sesame")
+    desk.until(lambda: desk.session.tick)
+    desk.session.send("set", agent=2, scope="owner", key="hp", value=None)
+    desk.until(lambda: desk.notice.startswith("Bob: ") and "compare nil" in desk.notice)
+    assert desk.session.info.name == "Ann"
+    edits.set_field(desk.document, "flee", "precondition", "(self.hp or 99) < 20")
+    desk.until(lambda: not desk.notice)

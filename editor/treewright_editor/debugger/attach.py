@@ -53,5 +53,8 @@ class AttachDialog(QDialog):
             or runner.workspace.library.folder
         )
         runner.stop()
-        runner.session.begin(Mode.GAME, GameSession(path, host, self.port.value(), self.token.text()))
+        port, token = self.port.value(), self.token.text()
+        runner.session.begin(
+            Mode.GAME, GameSession(path, host, port, token, runner.unsaved(), runner.project())
+        )
         runner.shell.show_dock("preview")

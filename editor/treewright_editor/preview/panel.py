@@ -22,6 +22,7 @@ from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.preview.dry_run import DryRun
 from treewright_editor.preview.lists import AgentList, Log
+from treewright_editor.preview.outdated import OutdatedBanner
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
@@ -51,13 +52,14 @@ class PreviewPanel(QWidget):
         self._session = session = runner.session
         self._not_to_drive: Document | None = None
         self.notice, self.offer, self.keep = Banner(), Banner(), Banner()
+        self.outdated = OutdatedBanner(runner)
         self.picture = Picture(session)
         self.world_bar = WorldBar(runner, self.picture)
         self.dry_run = DryRun(runner)
         self.agents, self.log = AgentList(runner), Log(runner)
         self.roles = QMenu(self)
         self._world = QWidget()
-        world_layout = column(self.picture, self.world_bar, self.keep)
+        world_layout = column(self.picture, self.world_bar)
         world_layout.setStretch(0, 1)
         self._world.setLayout(world_layout)
         self._idle = self._idle_page()
@@ -73,7 +75,7 @@ class PreviewPanel(QWidget):
         split.addWidget(self.pages)
         split.addWidget(self._lists)
         split.setStretchFactor(1, 1)
-        layout = column(self._transport(), split, self.notice, self.offer)
+        layout = column(self._transport(), split, self.keep, self.outdated, self.notice, self.offer)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._connect()

@@ -62,6 +62,8 @@ class DebugSession(QObject):
         self.seed = 0
         self.running = False
         self.frozen: list[int] = []
+        # The revisions in a game that were not exported from what the editor has open.
+        self.outdated: set[int] = set()
         self._recent: list[int] = []
         self._watching: tuple[list[int], int | None] | None = None
         # While the past is being played back: when the cursor was last moved on, by the clock.
@@ -204,7 +206,7 @@ class DebugSession(QObject):
             client.close()
 
     def _renew(self, history: History) -> None:
-        self.history = history
+        self.history, self.outdated = history, set()
         history.favourite = self.agent
         self.cursor = self.halt = self.selection = self._reviewed_at = None
         if self.notice and self.notice.topic == "halt":
@@ -278,15 +280,31 @@ class DebugSession(QObject):
             self.running = bool(message.get("playing"))
             self.frozen = frozen if isinstance(frozen, list) else []
             self.state_changed.emit()
-        elif kind in ("break", "error") and (self.halt is None or self.mode is Mode.GAME):
+        elif kind == "tree" and message.get("outdated"):
+            self.outdated.add(message["revision"])
+        elif kind in ("break", "error") and self._is_news(kind):
             self._halt_at(message)
-        elif kind == "reloaded" and self.notice and self.notice.topic == "edit":
-            self.tell(None)
+        elif kind == "reloaded":
+            self._edit_arrived()
         elif kind == "ended":
             self.close()
         if kind in ("rejected", "problem", "ended") and message.get("message"):
             self.tell(notices.from_message(message, self.history))
         self.heard.emit(message)
+
+    def _is_news(self, kind: str) -> bool:
+        """A game goes on raising errors, which must not hide the breakpoint at which an agent stands."""
+        if self.halt is None or self.mode is not Mode.GAME:
+            return self.halt is None
+        return kind == "break" or self.halt["type"] == "error"
+
+    def _edit_arrived(self) -> None:
+        # If the edit did not mend a game's error, the game will report it again.
+        mended = self.mode is Mode.GAME and self.halt is not None and self.halt["type"] == "error"
+        if mended:
+            self.halt = None
+        if self.notice and self.notice.topic in (("edit", "halt") if mended else ("edit",)):
+            self.tell(None)
 
     def _halt_at(self, message: Message) -> None:
         self.halt = message

@@ -176,6 +176,10 @@
       <translation>种子</translation>
     </message>
     <message>
+      <source>Send mine</source>
+      <translation>发送我的版本</translation>
+    </message>
+    <message>
       <source>Show</source>
       <translation>查看</translation>
     </message>
@@ -206,6 +210,10 @@
     <message>
       <source>Succeeds</source>
       <translation>返回成功</translation>
+    </message>
+    <message>
+      <source>The game runs another version of {trees} than the one you see.</source>
+      <translation>游戏运行的 {trees} 与你看到的不是同一个版本。</translation>
     </message>
     <message>
       <source>The game's node types</source>

@@ -3,7 +3,7 @@ local JSON = require("json")
 local json, quote, read = JSON.value, JSON.quote, JSON.read
 local reports = require("reports")
 local say, complain, tell_state = reports.say, reports.complain, reports.tell_state
-local announce, chart_of = reports.announce, reports.chart_of
+local announce, chart_of, tell_failure = reports.announce, reports.chart_of, reports.tell_failure
 local tracing = require("tracing")
 local catch_up, retrace, thaw = tracing.catch_up, tracing.retrace, tracing.thaw
 local commands = require("commands")
@@ -23,7 +23,7 @@ end
 
 -- Leaves the game as if nobody had ever attached, but for the edits.
 local function detach(self)
-  self.peer, self.watched, self.breakpoints, self.added, self.removed, self.failed = nil, {}, {}, {}, {}, {}
+  self.peer, self.watched, self.breakpoints, self.added, self.removed = nil, {}, {}, {}, {}
   for _, record in next, self.records do
     record.forces = nil
     thaw(self, record)
@@ -68,14 +68,20 @@ local function greet(self, peer, m)
   self.peer, peer.session = peer, {}
   say(self, "hello", '"protocol":%d,"name":%s,"lua":%s,"preview":%s', Probe.PROTOCOL, json(self.name),
     json(rawget(_G, "jit") and "jit" or match(_VERSION, "%d.*")), json(self.on_break ~= nil))
-  for _, record in next, self.records do self.added[record] = true end
+  for _, record in next, self.records do self.added[record], record.failure = true, record.agent.failure end
   announce(self)
   if not self.on_break then tell_state(self) end
 end
 
 local function sweep(self, records)
+  local told
   for record in next, records do
-    if record.filled > 0 or record.tree ~= record.agent.tree then catch_up(self, record) end
+    local agent = record.agent
+    if record.filled > 0 or record.tree ~= agent.tree then catch_up(self, record) end
+    if record.failure ~= agent.failure then
+      told = told or {}
+      tell_failure(self, record, told)
+    end
   end
 end
 
@@ -182,9 +188,13 @@ end
 function Probe:remove(agent)
   local record = self.records[agent]
   if not record then return end
-  if self.peer then catch_up(self, record) self.removed[#self.removed + 1] = record.id end
+  if self.peer then
+    catch_up(self, record)
+    tell_failure(self, record, {})
+    self.removed[#self.removed + 1] = record.id
+  end
   local was_frozen = self.frozen[record]
-  self.records[agent], self.by_id[record.id], self.added[record], self.failed[record] = nil, nil, nil, nil
+  self.records[agent], self.by_id[record.id], self.added[record] = nil, nil, nil
   thaw(self, record)
   retrace(self, record)
   self.all[record], self.traced[record] = nil, nil
@@ -197,16 +207,9 @@ function Probe:paused() return next(self.frozen) ~= nil end
 function Probe:exchange()
   if self.server then accept(self) end
   if self.peer then
-    -- Of the other agents the only news is a reload by the game, which can wait a few frames.
+    -- Of the other agents the only news is an error or a reload by the game, which can wait a few frames.
     sweep(self, (self.on_break or self.frame % FRAMES_A_SWEEP == 0) and self.all or self.traced)
     sweep(self, self.frozen)
-  end
-  for record in next, self.failed do
-    local failure = not self.on_break and record.agent.failure
-    if failure and self.peer and self.peer.backlog < self.backlog then
-      say(self, "error", '"agent":%d,"frame":%d,%s', record.id, self.frame, sub(json(failure), 2, -2))
-    end
-    self.failed[record] = nil
   end
   for i = #self.peers, 1, -1 do
     serve(self, self.peers[i])

@@ -1,7 +1,7 @@
 -- What the editor is told of trees and agents.
 local JSON = require("json")
 local json, list, quote, text_of = JSON.value, JSON.list, JSON.quote, JSON.text_of
-local concat, format = table.concat, string.format
+local concat, format, sub = table.concat, string.format, string.sub
 
 local OWNER_FIELDS = 100
 
@@ -33,8 +33,8 @@ local function chart_of(self, Tree)
         quote(node.id), quote(node.type), quote(node.name or ""), quote(node.tree), node.parent or 0)
     end
     chart.told = self.peer.session
-    say(self, "tree", '"revision":%d,"tree":%s,"name":%s,"debug":%s,"nodes":%s',
-      chart.revision, quote(chart.key), json(Tree.name), json(Tree.debug == true), list(nodes))
+    say(self, "tree", '"revision":%d,"tree":%s,"name":%s,"debug":%s,"digest":%s,"nodes":%s', chart.revision,
+      quote(chart.key), json(Tree.name), json(Tree.debug == true), quote(Tree.digest or ""), list(nodes))
   end
   return chart
 end
@@ -84,6 +84,18 @@ local function announce(self)
   end
 end
 
+-- An agent keeps its last failure, traced or not. `told` has the messages sent in this sweep, since a
+-- whole crowd often fails alike.
+local function tell_failure(self, record, told)
+  local failure = record.agent.failure
+  if failure == record.failure or self.on_break or self.peer.backlog >= self.backlog then return end
+  record.failure = failure
+  if type(failure) ~= "table" or told[failure.message] and not self.watched[record.id] then return end
+  told[failure.message] = true
+  announce(self)
+  say(self, "error", '"agent":%d,"frame":%d,%s', record.id, self.frame, sub(json(failure), 2, -2))
+end
+
 local function tell_state(self)
   local ids = {}
   for record in next, self.frozen do ids[#ids + 1] = record.id end
@@ -93,5 +105,5 @@ end
 
 return {
   say = say, complain = complain, place = place, chart_of = chart_of, changes = changes,
-  snapshot = snapshot, announce = announce, tell_state = tell_state,
+  snapshot = snapshot, announce = announce, tell_state = tell_state, tell_failure = tell_failure,
 }

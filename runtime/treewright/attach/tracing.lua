@@ -104,7 +104,6 @@ local function hook_for(self, record)
       record.eager, record.before, spent = self.watched[record.id], agent:live(), 0
       record.times = record.eager and {}
     elseif kind == "done" then
-      if a == "error" then self.failed[record] = true end
       return finish(self, record, a)
     else
       note(record, kind, node, a, b)

@@ -16,6 +16,7 @@ from treewright.compiler.plan import Plan, make_plan
 from treewright.compiler.scripts import GROUP, Scripts
 from treewright.compiler.values import UNPACK, value_source
 from treewright.compiler.writer import Lines, Origin
+from treewright.files.exports import bundle_digest
 from treewright.lua.literals import lua_comment, lua_string
 from treewright.nodetypes import Kind
 
@@ -223,4 +224,5 @@ def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
     out.add("_rt.start(_f[1])")
     if debug:
         out.add("_rt.start_watched(_w[1])")
+        out.add(f'_rt.Tree.digest = "{bundle_digest(bundle)}"')
     return out

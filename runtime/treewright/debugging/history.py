@@ -148,7 +148,10 @@ class History:
         self.seconds_a_frame = seconds
 
     def _take_bundle(self, message: Message) -> None:
-        self._bundles[message["tree"]] = bundle_from_json(message["bundle"])
+        if message["bundle"] is None:
+            self._bundles.pop(message["tree"], None)
+        else:
+            self._bundles[message["tree"]] = bundle_from_json(message["bundle"])
 
     def _take_tree(self, message: Message) -> None:
         if not message["nodes"]:

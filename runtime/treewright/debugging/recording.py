@@ -93,8 +93,8 @@ def _messages(history: History) -> Iterator[Message]:
     revisions = {chart: revision for revision, chart in history.charts.items() if chart in used}
     for chart, revision in revisions.items():
         main = chart[1].tree
-        if chart.bundle.trees:
-            yield {"type": "bundle", "tree": main, "bundle": bundle_to_json(chart.bundle)}
+        source = bundle_to_json(chart.bundle) if chart.bundle.trees else None
+        yield {"type": "bundle", "tree": main, "bundle": source}
         yield {"type": "tree", "revision": revision, "tree": main, "nodes": chart.table()}
     agents = history.agents.values()
     yield {

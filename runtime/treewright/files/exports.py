@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -27,6 +29,13 @@ _PROJECT_KEYS = ("lua", "globals", "types", "modules")
 def bundle_to_json(bundle: Bundle) -> dict[str, Json]:
     """The export of a bundle that passed the checks."""
     return {"format": EXPORT_FORMAT} | _body(bundle)
+
+
+def bundle_digest(bundle: Bundle) -> str:
+    """Tells one version of a tree from another. Layout, notes and the project's Lua versions do not count."""
+    body = _body(bundle)
+    text = json.dumps([body.get(part) for part in ("trees", "types", "modules")], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def bundles_to_json(bundles: Mapping[str, Bundle]) -> dict[str, Json]:

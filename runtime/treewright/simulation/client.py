@@ -10,7 +10,7 @@ import socket
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -48,11 +48,16 @@ class Session(ABC):
         if self.alive:
             self._write({"type": type, **fields})
 
-    def edit(self, overlay: Mapping[Path, Tree], project: Project | None = None) -> int:
-        """Run these unsaved trees in place of their files. The answer carries the number returned."""
+    def edit(
+        self, overlay: Mapping[Path, Tree], project: Project | None = None, resend: Iterable[str] = ()
+    ) -> int:
+        """Run these unsaved trees in place of their files. The answer carries the number returned.
+
+        A game gets the trees that changed since attaching, and those whose keys are in `resend`.
+        """
         self._serial += 1
         if self.alive:
-            self._write(edit_message(self._serial, overlay, project))
+            self._write(edit_message(self._serial, overlay, project) | {"resend": list(resend)})
         return self._serial
 
     def poll(self) -> list[Message]:
@@ -133,13 +138,19 @@ class GameSession(Session):
     """Attaches to a game's probe. `path` is the project from which edits are compiled."""
 
     def __init__(
-        self, path: str | os.PathLike[str], host: str = "127.0.0.1", port: int = DEFAULT_PORT, token: str = ""
+        self,
+        path: str | os.PathLike[str],
+        host: str = "127.0.0.1",
+        port: int = DEFAULT_PORT,
+        token: str = "",
+        overlay: Mapping[Path, Tree] | None = None,
+        project: Project | None = None,
     ) -> None:
         super().__init__()
         self._address = host, port
         self._incoming: Mailbox[Message] = Mailbox()
         self._outgoing: Mailbox[str] = Mailbox()
-        self._edits = GameEdits(Path(path))
+        self._edits = GameEdits(Path(path), edit_message(0, overlay or {}, project))
         self._socket: socket.socket | None = None
         self.send("hello", protocol=PROTOCOL, token=token)
         threading.Thread(target=self._connect, daemon=True).start()

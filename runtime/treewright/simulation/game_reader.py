@@ -33,8 +33,7 @@ def read_game(lines: IO[bytes], edits: GameEdits, game: str) -> Iterator[tuple[M
                 break
             else:
                 garbled, greeted = 0, True
-                yield from ((extra, 0) for extra in edits.heard(message))
-                yield message, len(line)
+                yield from ((each, len(line)) for each in edits.heard(message))
                 if message["type"] == "ended":
                     return
     yield {"type": "ended", "message": f"{game} {ending}"}, 0
