@@ -93,6 +93,7 @@ def test_the_copies_in_a_duplicated_folder_use_one_another(shell, project):
 
     assert "parts already exists" in last_message(shell)
     assert shell.document.path == project / "mine/main.bt.json" and not shell.document.modified
+    assert tab_titles(shell) == ["boss", "parts/main •", "mine/main"]
     root = shell.document.tree.root
     assert root.name == "Unsaved"
     assert [child.tree for child in root.children] == ["./逃跑.bt.json", "mine/逃跑.bt.json", "boss.bt.json"]

@@ -76,7 +76,10 @@ class MatchDialog(QDialog):
         return self._thread is not None
 
     def offer_teams(self) -> None:
-        """List the project's teams, or else the sample's, keeping what was chosen."""
+        """List the project's teams, or else the sample's, keeping what was chosen.
+
+        At first the home team is the one whose tree is in front.
+        """
         workspace = self._shell.workspace
         own = team_folders(workspace.library) if workspace.folder and workspace.library else []
         teams = {workspace.key(folder).removeprefix("teams/"): folder for folder in own}
@@ -84,7 +87,10 @@ class MatchDialog(QDialog):
             tr("{team} (sample)").format(team=name): path for name, path in sample_teams().items()
         }
         teams |= {str(folder): folder for folder in self._browsed}
-        for usual, box in enumerate((self.home, self.away)):
+        front = self._shell.document and self._shell.document.path
+        parents = front.parents if front else ()
+        home = next((place for place, folder in enumerate(teams.values()) if folder in parents), 0)
+        for usual, box in ((home, self.home), (0 if home else 1, self.away)):
             chosen = box.currentData()
             box.clear()
             for label, folder in teams.items():

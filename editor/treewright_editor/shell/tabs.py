@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -47,6 +48,7 @@ class Tabs(QWidget):
         super().__init__()
         self._workspace = workspace
         self._pages: list[_Page] = []
+        self._file_names: Counter[str] = Counter()
         self.view_factory: Callable[[Document], QWidget] = lambda _document: QWidget()
         self.bar = QTabBar(movable=True, expanding=False, drawBase=False, usesScrollButtons=True)
         self.bar.setObjectName("documentTabs")
@@ -70,6 +72,7 @@ class Tabs(QWidget):
         workspace.closed.connect(self._remove)
         workspace.current_changed.connect(self._show)
         workspace.state_changed.connect(self._retitle)
+        workspace.files_changed.connect(self._count_file_names)
 
     def documents(self) -> list[Document]:
         """In the order of their tabs."""
@@ -142,10 +145,22 @@ class Tabs(QWidget):
             self.views.setCurrentWidget(page.view)
         self._draw_crumbs()
 
+    def _count_file_names(self) -> None:
+        self._file_names = Counter(path.name for path in self._workspace.tree_paths())
+        for page in self._pages:
+            self._retitle(page.document)
+
+    def _label(self, document: Document) -> str:
+        """With its folder where the name alone could mean another tree, as in two soccer teams."""
+        path = document.path
+        if path and self._file_names[path.name] > 1 and path.parent != self._workspace.library.folder:
+            return f"{path.parent.name}/{document.title}"
+        return document.title
+
     def _retitle(self, document: Document) -> None:
         if page := self._page(document):
             index = self._pages.index(page)
-            self.bar.setTabText(index, literal(document.title) + (" •" if document.modified else ""))
+            self.bar.setTabText(index, literal(self._label(document)) + (" •" if document.modified else ""))
             self.bar.setTabToolTip(index, theme.plain_tooltip(str(document.path or "")))
 
     def _draw_crumbs(self) -> None:
