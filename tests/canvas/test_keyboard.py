@@ -127,6 +127,17 @@ def test_names_and_preconditions_are_typed_on_the_card(hands):
     assert (face.title, face.rows[0].lines) == ("Run away", ("self.hp < 20",))
 
 
+def test_a_syntax_error_shows_on_the_card_while_it_is_typed(hands):
+    hands.click("flee")
+    hands.keys("Ctrl+I")
+    hint = hands.view.prompts.open.hint
+    usual = hint.text()
+    hands.type("self.hp <")
+    assert hint.text() != usual and hint.toolTip()
+    hands.type(" 20")
+    assert (hint.text(), hint.toolTip()) == (usual, "")
+
+
 def test_a_click_elsewhere_keeps_what_was_typed(hands):
     hands.click("flee")
     hands.keys("F2")

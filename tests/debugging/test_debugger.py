@@ -213,3 +213,15 @@ def test_a_stretch_becomes_a_scenario_that_catches_a_change(mind, tmp_path):
     write_tree(desk.document.path, node("top", "selector", WALK, action("fight")), **REST)
     [result] = run_scenarios([file])
     assert "Fight" in result.failures[0]
+
+
+def test_nodes_without_names_go_by_the_titles_of_their_cards(arena):
+    root = arena.document.tree.root
+    for each in list(arena.document.tree.walk()):
+        edits.set_field(arena.document, each.id, "name", "")
+    arena.start().step()
+    cards = arena.shell.view.sheet.cards
+    assert {each.id: each.label for each in arena.session.chart.nodes} == {
+        node_id: card.face.title for node_id, card in cards.items()
+    }
+    assert arena.session.chart.by_key[root.id].label == "Selector"

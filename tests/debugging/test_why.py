@@ -84,8 +84,7 @@ def test_an_error_is_blamed_on_its_node(dry_run):
         "both", "parallel", action("calm"), node("bad", "action", update="error('boom')"), action("late")
     )
     run = dry_run(root).step()
-    assert run.why("bad").startswith("“Bad” raised an error: ")
-    assert "boom" in run.why("bad")
+    assert run.why("bad") == "“Bad” raised an error: update:1: boom."
     assert run.why("calm") == "“Calm” was aborted because “Bad” raised an error."
     assert run.why("late") == "“Late” did not get its turn because “Bad” raised an error."
 

@@ -33,8 +33,10 @@ class InlineEditor(Prompt):
         layout.setContentsMargins(5, 5, 5, 5)
         layout.setSpacing(4)
         layout.addWidget(self.field)
+        self._usual_hint = hint
+        self.hint = QLabel(hint, textFormat=Qt.TextFormat.PlainText, indent=2)
         if hint:
-            layout.addWidget(QLabel(hint, textFormat=Qt.TextFormat.PlainText, indent=2))
+            layout.addWidget(self.hint)
         if kind == "code":
             self.field.setFont(theme.code_font())
         width = max(round(place.width()), 340 if kind == "code" else 180, self.minimumSizeHint().width())
@@ -48,6 +50,20 @@ class InlineEditor(Prompt):
 
     def text(self) -> str:
         return self.field.text() if isinstance(self.field, QLineEdit) else self.field.toPlainText()
+
+    def check_with(self, fault_of: Callable[[str], str]) -> None:
+        """While the text has a fault, show that in place of the hint."""
+
+        def check() -> None:
+            fault = fault_of(self.text())
+            room = self.field.width() - 4
+            shown = self.hint.fontMetrics().elidedText(fault, Qt.TextElideMode.ElideRight, room)
+            self.hint.setText(shown or self._usual_hint)
+            self.hint.setToolTip(theme.plain_tooltip(fault) if fault else "")
+            self.hint.setStyleSheet(f"color: {theme.hex_colour('error')}" if fault else "")
+
+        self.field.textChanged.connect(check)
+        check()
 
     def leave(self) -> None:
         text, was_open = self.text(), self.is_open

@@ -22,7 +22,7 @@ from treewright_editor.canvas.strokes import FRAME_TITLE
 from treewright_editor.canvas.targets import Target
 from treewright_editor.canvas.text import elide, one_line
 from treewright_editor.document import edits
-from treewright_editor.i18n import tr
+from treewright_editor.i18n import tr, tr_message
 
 if TYPE_CHECKING:
     from treewright_editor.canvas.view import CanvasView
@@ -196,7 +196,7 @@ class Prompts:
 
     def _edit(
         self, place: QRectF, text: str, keep: Callable[[str], object], hint: str = "", kind: str = "name"
-    ) -> None:
+    ) -> InlineEditor:
         view = self._view
 
         def guarded(text: str) -> None:
@@ -206,7 +206,9 @@ class Prompts:
                 view.document.history.seal()
 
         view.bring_into_view(place)
-        self._show(InlineEditor(view, view.viewportTransform().mapRect(place), text, guarded, hint, kind))
+        editor = InlineEditor(view, view.viewportTransform().mapRect(place), text, guarded, hint, kind)
+        self._show(editor)
+        return editor
 
     def rename(self) -> None:
         """Whatever is selected: a node's name, a transition's trigger, or a frame's or note's text."""
@@ -245,7 +247,13 @@ class Prompts:
             keep,
             hint,
             "code",
-        )
+        ).check_with(self._precondition_fault)
+
+    def _precondition_fault(self, text: str) -> str:
+        from treewright.checks.scripts import inspect
+
+        script, findings = inspect(text, "precondition", tuple(self._view.document.project.lua))
+        return tr_message(findings[0].message) if script is None and text.strip() else ""
 
     def edit_trigger(self) -> None:
         view, chosen = self._view, self._view.document.selected_transition

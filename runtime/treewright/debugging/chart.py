@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from treewright.builtin_types import caption_template
+from treewright.builtin_types import ENDLESS_CAPTIONS, caption_template
 from treewright.bundle import Bundle
-from treewright.model import Json, Node, Tree
+from treewright.model import TREE_SUFFIX, Json, Node, Tree
 from treewright.nodetypes import NodeType
 
 NODE_FIELDS = ("key", "id", "type", "name", "tree", "parent")
@@ -30,11 +31,22 @@ class ChartNode:
 
     @property
     def label(self) -> str:
-        if self.name or self.node_type is None:
-            return self.name or self.type
-        if self.node_type.args and (self.node_type.max_children == 0 or not self.node_type.builtin):
-            return self.node_type.caption_for(self.node, caption_template(self.node, self.node_type))
-        return self.node_type.title or self.type
+        """The title of its card."""
+        node, node_type = self.node, self.node_type
+        # An export calls a node that has no name by its type.
+        if self.name and self.name != self.type:
+            return self.name
+        if node.name or node_type is None:
+            return self.type
+        if node.tree:
+            return posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
+        template = caption_template(node, node_type)
+        if "{" in template or node.type in ENDLESS_CAPTIONS:
+            title = node_type.caption_for(node, template)
+        else:
+            own_caption = "" if node_type.builtin or node.args else node_type.caption
+            title = own_caption or node_type.title or self.type.replace("_", " ")
+        return title[:1].upper() + title[1:]
 
     @property
     def use(self) -> str:

@@ -76,7 +76,9 @@ class _Inquiry:
         abort = self.course.aborts.get(self.index)
         error = self.course.error
         if error and error[0] == self.index:
-            return self.reason("error", message=error[1])
+            # The message begins with the tree and the node, which the sentence has already named.
+            before, _, rest = str(error[1]).partition(f" ({self.chart[self.index].id}): ")
+            return self.reason("error", message=rest or before)
         if visit and visit.forced:
             return self.reason(f"forced_{visit.result or 'failure'}")
         if visit and visit.refusal:
