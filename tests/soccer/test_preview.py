@@ -26,3 +26,12 @@ def test_a_change_of_team_keeps_the_watched_player_and_lists_the_living_first(de
     listed = desk.preview.agents.model
     desk.until(lambda: listed.rowCount() == 24)
     assert [agent.gone for agent in listed.agents] == [False] * 12 + [True] * 12
+
+
+def test_reset_keeps_the_chosen_teams_and_the_offer_to_save_them(desk):
+    desk.step(3).await_message("state", lambda: desk.command("run.reset"))
+    assert desk.session.frame == 0
+    assert "Red (states)" in desk.scene()["headline"]
+    desk.until(lambda: (desk.runner.edited_settings or {}).get("red") == "teams/states")
+    desk.step(3).until(lambda: desk.session.tick)
+    assert (desk.session.info.name, desk.session.info.gone) == ("Red keeper", False)

@@ -189,6 +189,10 @@ class Preview:
             speed=self._speed, reason=self._reason, frozen=[],
         )  # fmt: skip
 
+    def _tell_settings(self) -> None:
+        with limit("reading the world's settings"):
+            self._say_if_changed("settings", settings=self._run.world.edited_settings())
+
     # Stepping.
 
     def idle_seconds(self) -> float | None:
@@ -256,8 +260,7 @@ class Preview:
                 self._obey(command)
         kinds = {command["type"] for command in commands}
         if "input" in kinds:
-            with limit("reading the world's settings"):
-                self._say_if_changed("settings", settings=self._run.world.edited_settings())
+            self._tell_settings()
         changed_view = kinds & {*_RECORDED, "overlays", "watch", "edit"}
         if changed_view and not self._playing and not self._replaying:
             self._show()
@@ -300,10 +303,17 @@ class Preview:
         by_hand = {
             (it["type"], it.get("name") or it.get("key")): (0, it)
             for _, it in self._recorded
-            if isinstance(self._run.world, DryRun) and (it["type"] == "outcome" or it.get("scope") == "owner")
+            if self._outlasts_reset(it)
         }
         self._repertoire.refresh()
         self._begin(list(by_hand.values()), goal=0, replay=False)
+        self._tell_settings()
+
+    def _outlasts_reset(self, command: Message) -> bool:
+        """Settings do, such as the choice of teams, and events do not."""
+        if isinstance(self._run.world, DryRun):
+            return command["type"] == "outcome" or command.get("scope") == "owner"
+        return command["type"] == "input" and command.get("kind") == "control"
 
     def _on_replay(self, command: Message) -> None:
         goal = max(0, int(_number(command, "frame")))
