@@ -7,6 +7,7 @@ python benchmarks/arena.py --hour   memory over a simulated hour with 1,000 (abo
 from __future__ import annotations
 
 import argparse
+import gc
 import math
 import statistics
 import time
@@ -31,6 +32,8 @@ class Figures:
     megabytes: float
     skills: int
     most_waiting: int
+    # The longest time for which the queue for paths was never empty.
+    queue_seconds: float
 
 
 def dungeons(monsters: int) -> dict[str, Any]:
@@ -78,28 +81,38 @@ def megabytes() -> float:
     return psutil.Process().memory_info().rss / 2**20
 
 
+def start(settings: dict[str, Any], lua: str) -> Simulation:
+    sim = Simulation(INFO.sample, 1, settings=settings, lua=lua)
+    # As the preview does. Otherwise Python's rare full collection walks the whole map in one step.
+    gc.freeze()
+    return sim
+
+
 def measure(monsters: int, seconds: float, lua: str, **settings: Any) -> Figures:
     """Every step counts, the first ones too, in which the whole crowd asks for paths."""
     began = time.process_time()
-    sim = Simulation(INFO.sample, 1, settings=dungeons(monsters) | settings, lua=lua)
+    sim = start(dungeons(monsters) | settings, lua)
     start_seconds, steps, waiting = time.process_time() - began, [], 0
+    emptied_at = queued = 0.0
     for _ in range(sim.steps_in(seconds)):
         began = time.process_time()
         sim.step()
         steps.append((time.process_time() - began) * 1000)
-        waiting = max(waiting, sim.world.movement.planner.backlog)
+        backlog = sim.world.movement.planner.backlog
+        emptied_at = emptied_at if backlog else sim.time
+        waiting, queued = max(waiting, backlog), max(queued, sim.time - emptied_at)
     if sim.errors:
         raise SystemExit(sim.errors[0].message)
-    return Figures(steps, start_seconds, megabytes(), sim.world.summary()["skills_used"], waiting)
+    return Figures(steps, start_seconds, megabytes(), sim.world.summary()["skills_used"], waiting, queued)
 
 
 def scaling(seconds: float, lua: str) -> None:
     print(f"### The arena, {seconds:g} simulated seconds on Lua {lua} (CPU time, one core)\n")
     print(
         "| Monsters | Mean step, ms | Worst step, ms | Share of real time "
-        "| Start, s | Memory, MB | Skills used | Longest path queue |"
+        "| Start, s | Memory, MB | Skills used | Longest path queue | Queue cleared in, s |"
     )
-    print("|---|---|---|---|---|---|---|---|")
+    print("|---|---|---|---|---|---|---|---|---|")
     cases = {
         "1,000": (1000, {}),
         "10,000": (10_000, {}),
@@ -115,7 +128,7 @@ def scaling(seconds: float, lua: str) -> None:
         print(
             f"| {title} | {means[-1]:.2f} | {worst[-1]:.1f} | {means[-1] / STEP_BUDGET_MS:.0%} "
             f"| {figures.start_seconds:.1f} | {figures.megabytes:.0f} "
-            f"| {figures.skills:,} | {figures.most_waiting:,} |"
+            f"| {figures.skills:,} | {figures.most_waiting:,} | {figures.queue_seconds:.1f} |"
         )
     print("\n| Bar | Measured | Met |\n|---|---|---|")
     for bar, value, most in (
@@ -129,7 +142,7 @@ def scaling(seconds: float, lua: str) -> None:
 def hour(lua: str) -> None:
     print(f"### The arena's memory over a simulated hour, 1,000 monsters on Lua {lua}\n")
     print("| Minute | Process, MB | Worst step since, ms | Skills used |\n|---|---|---|---|")
-    sim = Simulation(INFO.sample, 1, settings=dungeons(1000), lua=lua)
+    sim = start(dungeons(1000), lua)
     for minute in range(5, 61, 5):
         worst = 0.0
         for _ in range(sim.steps_in(300)):

@@ -97,6 +97,13 @@ def test_a_move_that_makes_no_headway_fails_as_blocked():
     assert arena.events("move_failed")[0].data.reason == "blocked"
 
 
+def test_the_search_budget_grows_with_the_crowd():
+    crowd = [monster(0.5 + n % 10, 0.5 + n // 10, "player", f"M{n}", route=[[28.5, 0.5]]) for n in range(600)]
+    rows = ["." * 10 + "#" + "." * 19] * 60 + ["." * 30] * 2
+    planner = Staged(*crowd, rows=rows).run(0.1).world.movement.planner
+    assert planner.backlog and 600 <= planner.spent < 610
+
+
 def test_regions_are_entered_and_left():
     regions = {"moat": {"at": [4, 0], "size": [3, 9]}}
     arena = Staged(monster(2, 2, once("self:move_to({12, 2})")), regions=regions)

@@ -79,7 +79,7 @@ class Movement:
 
     def step(self, seconds: float) -> None:
         crowd = self._crowd
-        for index, goal, outcome in self.planner.work(self._search_budget or max(200, len(crowd) // 2)):
+        for index, goal, outcome in self.planner.work(self._search_budget or max(200, len(crowd))):
             if not isinstance(outcome, str):
                 self.paths[index] = outcome[::-1]
                 self._next_waypoint(index)
