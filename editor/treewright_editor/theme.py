@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QGuiApplicati
 from PySide6.QtWidgets import QApplication
 
 MODES = ("system", "light", "dark")
+CHANGE_SIGNS = {"added": "+", "removed": "−", "changed": "~", "moved": "→", "conflict": "!"}
 
 # Each name's light and dark value.
 COLOURS = {

@@ -14,6 +14,12 @@ _CATEGORIES = {
     Kind.CONDITION: "Actions",
 }
 BUILTIN_TYPES: dict[str, NodeType] = {}
+# What each of these makes of its child's success and failure.
+CHANGED_RESULTS = {
+    "invert": {"success": "failure", "failure": "success"},
+    "force_success": {"failure": "success"},
+    "force_failure": {"success": "failure"},
+}
 
 
 def _define(name: str, kind: Kind, title: str, caption: str, doc: str, **rest: Any) -> None:

@@ -27,7 +27,6 @@ RADIUS = 8
 # Badges and rings reach this far beyond a card.
 MARGIN = 20
 _CACHE_BYTES = 32 * 1024 * 1024
-_CHANGE_SIGNS = {"added": "+", "removed": "−", "changed": "~", "moved": "→", "conflict": "!"}
 
 
 class Look(NamedTuple):
@@ -246,9 +245,11 @@ def _paint_badges(painter: QPainter, look: Look, rect: QRectF) -> None:
         )
     if look.problem:
         badge("problem", rect.bottomRight() + QPointF(-4, -4), look.problem)
-    if look.change in _CHANGE_SIGNS:
+    if look.change in theme.CHANGE_SIGNS:
         ink = theme.colour(look.change)
-        paint_pill(painter, rect.bottomLeft() + QPointF(3, -2), _CHANGE_SIGNS[look.change], card, ink, ink)
+        paint_pill(
+            painter, rect.bottomLeft() + QPointF(3, -2), theme.CHANGE_SIGNS[look.change], card, ink, ink
+        )
     side = QPointF(0, HEAD_HEIGHT / 2)
     if look.breakpoint is not None:
         painter.setPen(QPen(theme.colour("breakpoint"), 2))

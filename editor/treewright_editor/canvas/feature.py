@@ -65,18 +65,12 @@ class Canvases(QObject):
     def _create_view(self, document: Document) -> CanvasView:
         view = CanvasView(document)
         view.set_options(self._is_on("minimap"), self._is_on("animation"))
-        view.prompts.trees = partial(self._other_trees, document)
+        view.prompts.trees = partial(self._shell.workspace.references_from, document)
         view.activated.connect(self._on_activated)
         view.transition_activated.connect(self._on_transition_activated)
         view.menu_requested.connect(self._show_menu)
         view.refused.connect(self._on_refused)
         return view
-
-    def _other_trees(self, document: Document) -> list[str]:
-        workspace = self._shell.workspace
-        return [
-            workspace.reference(document, path) for path in workspace.tree_paths() if path != document.path
-        ]
 
     def _is_on(self, option: str) -> bool:
         return self._shell.settings.value(f"canvas/{option}", "on") != "off"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit
 
 from treewright.model import Node
 from treewright.nodetypes import show_argument
-from treewright_editor.canvas.floating import ENTER, Floating, keep_for_typing, tool_button
+from treewright_editor.canvas.floating import ENTER, Floating, floating_button, keep_for_typing
 from treewright_editor.document import edits
 from treewright_editor.i18n import tr
 
@@ -39,9 +39,9 @@ class Finder(Floating):
         layout.setSpacing(2)
         layout.addWidget(self.field, 1)
         layout.addWidget(self.count)
-        layout.addWidget(tool_button("up", tr("Find previous"), lambda: self.step(-1)))
-        layout.addWidget(tool_button("down", tr("Find next"), lambda: self.step(1)))
-        layout.addWidget(tool_button("close", tr("Close"), self.put_away))
+        layout.addWidget(floating_button("up", tr("Find previous"), lambda: self.step(-1)))
+        layout.addWidget(floating_button("down", tr("Find next"), lambda: self.step(1)))
+        layout.addWidget(floating_button("close", tr("Close"), self.put_away))
         self.field.textChanged.connect(self._on_typed)
         self.resize(340, self.sizeHint().height())
         self.hide()

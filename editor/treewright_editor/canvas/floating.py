@@ -9,7 +9,8 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from treewright_editor import icons, theme
+from treewright_editor import theme
+from treewright_editor.widgets import quiet_button
 
 MARGIN = 12
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -121,12 +122,8 @@ def keep_for_typing(field: QObject, event: QKeyEvent) -> bool:
     return event.isAccepted()
 
 
-def tool_button(icon: str, tip: str, run: Callable[[], object]) -> QToolButton:
-    button = QToolButton()
-    button.setIcon(icons.icon(icon, "caption"))
-    button.setToolTip(tip)
-    button.setAccessibleName(tip)
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+def floating_button(icon: str, tip: str, run: Callable[[], object]) -> QToolButton:
+    button = quiet_button(icon, tip)
     button.setMinimumSize(24, 24)
     button.clicked.connect(lambda: run())
     return button

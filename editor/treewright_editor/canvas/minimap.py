@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
-from treewright_editor.canvas.floating import Floating, tool_button
+from treewright_editor.canvas.floating import Floating, floating_button
 from treewright_editor.canvas.idle import IdleWork
 from treewright_editor.i18n import tr
 
@@ -144,11 +144,13 @@ class ZoomBar(Floating):
         layout.setContentsMargins(3, 3, 3, 3)
         layout.setSpacing(0)
         layout.addWidget(
-            tool_button("zoom_out", tr("Zoom out"), lambda: view.set_zoom(view.zoom / ZOOM_STEP))
+            floating_button("zoom_out", tr("Zoom out"), lambda: view.set_zoom(view.zoom / ZOOM_STEP))
         )
         layout.addWidget(self._percent)
-        layout.addWidget(tool_button("zoom_in", tr("Zoom in"), lambda: view.set_zoom(view.zoom * ZOOM_STEP)))
-        layout.addWidget(tool_button("fit", tr("Fit the tree"), view.fit))
+        layout.addWidget(
+            floating_button("zoom_in", tr("Zoom in"), lambda: view.set_zoom(view.zoom * ZOOM_STEP))
+        )
+        layout.addWidget(floating_button("fit", tr("Fit the tree"), view.fit))
         self.adjustSize()
 
     def show_zoom(self, zoom: float) -> None:

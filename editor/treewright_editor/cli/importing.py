@@ -8,8 +8,8 @@ import json
 import sys
 from pathlib import Path
 
+from treewright.files.disk import shown
 from treewright.importers import Options, Report, import_files
-from treewright.importers.sources import shown
 from treewright.importers.values import as_number
 from treewright.project import PROJECT_FILE
 

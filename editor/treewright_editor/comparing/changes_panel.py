@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, 
 from treewright.merging.wording import Words, changed_lines
 from treewright_editor.comparing.comparisons import Comparisons
 from treewright_editor.comparing.overlay import Overlay
-from treewright_editor.comparing.widgets import Lines, Row, Rows, plain_label
+from treewright_editor.comparing.widgets import Lines, Row, Rows
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
+from treewright_editor.widgets import clipped_label
 
 _TINTS = {"+": "added", "-": "removed"}
 
@@ -20,7 +21,7 @@ class ChangesPanel(QWidget):
         super().__init__()
         self._shell, self._comparisons = shell, comparisons
         self.overlay: Overlay | None = None
-        self.summary, self.rows, self.lines = plain_label(), Rows(), Lines()
+        self.summary, self.rows, self.lines = clipped_label(), Rows(), Lines()
         self.setFocusProxy(self.rows)
         self.overlay_button = QPushButton(tr("Show removed"))
         self.overlay_button.clicked.connect(self._show_overlay)

@@ -16,10 +16,11 @@ from treewright.merging.wording import Words
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.comparing.comparisons import Comparisons
-from treewright_editor.comparing.widgets import Lines, Row, Rows, plain_label
+from treewright_editor.comparing.widgets import Lines, Row, Rows
 from treewright_editor.document import Document, Refused, edits
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
+from treewright_editor.widgets import clipped_label
 
 
 class _Entry(NamedTuple):
@@ -37,7 +38,7 @@ class ConflictsPanel(QWidget):
         # Listed once there are no entries left.
         self._other_trees: list[Path] = []
         self._words = Words()
-        self.summary, self.rows = plain_label(), Rows()
+        self.summary, self.rows = clipped_label(), Rows()
         self.setFocusProxy(self.rows)
         self.sides = {side: Lines() for side in Side}
         self.buttons: dict[Side | None, QPushButton] = {

@@ -9,16 +9,13 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import (
     QHeaderView,
-    QLabel,
     QPlainTextEdit,
-    QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
 )
 
 from treewright_editor import theme
 
-SIGNS = {"added": "+", "removed": "−", "changed": "~", "moved": "→", "conflict": "!"}
 _WIDEST_NAME = 180
 
 
@@ -68,7 +65,9 @@ class Rows(QTreeWidget):
         self.blockSignals(True)
         self.clear()
         for row in rows:
-            item = QTreeWidgetItem(self, [SIGNS[row.kind], *(" ".join(text.split()) for text in row[1:])])
+            item = QTreeWidgetItem(
+                self, [theme.CHANGE_SIGNS[row.kind], *(" ".join(text.split()) for text in row[1:])]
+            )
             item.setSizeHint(0, QSize(24, max(24, self.fontMetrics().height() + 6)))
             item.setTextAlignment(0, Qt.AlignmentFlag.AlignCenter)
             item.setToolTip(2, theme.plain_tooltip(row.text))
@@ -121,11 +120,3 @@ class Lines(QPlainTextEdit):
                 style = QTextBlockFormat()
                 style.setBackground(theme.tint(tint, 0.16))
                 QTextCursor(self.document().findBlockByNumber(number)).setBlockFormat(style)
-
-
-def plain_label() -> QLabel:
-    """A label that shows text as it is, and never makes its panel wider."""
-    label = QLabel()
-    label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return label

@@ -13,7 +13,8 @@ from treewright_editor import theme
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoint, Breakpoints
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.i18n import tr
-from treewright_editor.preview.widgets import Banner, column, icon_button, plain_label, row, table
+from treewright_editor.preview.widgets import Banner, column, icon_button, row, table
+from treewright_editor.widgets import plain_label
 
 
 class BreakpointPanel(QWidget):

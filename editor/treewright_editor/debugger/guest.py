@@ -13,7 +13,8 @@ from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.preview.session import Mode
-from treewright_editor.preview.widgets import action_button, column, plain_label, row
+from treewright_editor.preview.widgets import action_button, column, row
+from treewright_editor.widgets import plain_label
 
 
 class GuestTree(QWidget):

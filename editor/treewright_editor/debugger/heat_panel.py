@@ -10,7 +10,8 @@ from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.lighting import Lighting
 from treewright_editor.i18n import tr, translatable
-from treewright_editor.preview.widgets import DATA, Throttled, column, icon_button, plain_label, row, table
+from treewright_editor.preview.widgets import DATA, Throttled, column, icon_button, row, table
+from treewright_editor.widgets import plain_label
 
 MEASURES = {
     "": translatable("No heat map"),

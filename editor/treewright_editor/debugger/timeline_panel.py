@@ -10,15 +10,8 @@ from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.timeline import Timeline
 from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.i18n import tr
-from treewright_editor.preview.widgets import (
-    Banner,
-    Steady,
-    Throttled,
-    action_button,
-    column,
-    plain_label,
-    row,
-)
+from treewright_editor.preview.widgets import Banner, Steady, Throttled, action_button, column, row
+from treewright_editor.widgets import plain_label
 
 _BUTTONS = ("debug.previous_change", "debug.step_back", "run.step", "debug.next_change", "debug.now")
 _MENU = ("debug.replay", "debug.make_scenario", "debug.now", "debug.save_recording")
@@ -63,7 +56,7 @@ class TimelinePanel(Throttled):
         pace, parts = session.history.seconds_a_frame, []
         if session.info:
             when = tr("frame {frame}").format(frame=session.frame)
-            parts = [session.info.name, f"{session.frame * pace:.2f} s", when]
+            parts = [session.info.name, f"{session.history.time_of(session.frame):.2f} s", when]
         if session.selection:
             seconds = (session.selection[1] - session.selection[0] + 1) * pace
             parts.append(tr("{seconds:.2f} s selected").format(seconds=seconds))

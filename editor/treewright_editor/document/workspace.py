@@ -14,6 +14,7 @@ from pathlib import Path
 
 from treewright.bundle import Bundle
 from treewright.files import Library, find_project, read_project, read_tree, save_tree, tree_stem
+from treewright.files.disk import absolute
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX, Node, Tree
 from treewright.problems import Problem, TreeError
@@ -26,10 +27,6 @@ from treewright_editor.document.document import Document
 from treewright_editor.document.history import Journal, Target
 from treewright_editor.document.project_file import MoveFile, ProjectFile
 from treewright_editor.i18n import tr
-
-
-def absolute(path: Path | str) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 (a linked tree belongs to where the link is)
 
 
 class Workspace:
@@ -219,6 +216,10 @@ class Workspace:
     def subtree_path(self, user: Document | Path, node: Node) -> Path:
         rules = Bundle("", {}, paths_from_root=self.folder is not None)
         return self.library.path(rules.resolve(self.key(user), node.tree))
+
+    def references_from(self, document: Document) -> list[str]:
+        """The other trees, as a subtree node of `document` would name them."""
+        return [self.reference(document, path) for path in self.tree_paths() if path != document.path]
 
     def reference(self, user: Document | Path, path: Path) -> str:
         """What a subtree node of `user` must hold to run the tree at `path`."""

@@ -27,10 +27,11 @@ from treewright_editor.panels.inputs import (
     json_to_text,
     text_to_json,
 )
-from treewright_editor.scripting.input import Input, tool_button
+from treewright_editor.scripting.input import Input
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
 from treewright_editor.scripting.vocabulary import Vocabulary
+from treewright_editor.widgets import literal, tool_button
 
 _PYTHON_TYPES = {
     "number": (int, float),
@@ -224,7 +225,7 @@ class ArgumentInput(Input):
             if field.group not in groups:
                 groups[field.group] = self.menu.addMenu(icon("key"), field.group)
             use = partial(self._use, Source.FIELD, Lua(field.lua))
-            groups[field.group].addAction(field.label.replace("&", "&&"), use)
+            groups[field.group].addAction(literal(field.label), use)
         self.menu.addAction(icon("code"), tr("Lua expression"), self._use_lua)
         self.menu.addSeparator()
         reset = self.menu.addAction(icon("reset"), tr("Reset"), partial(self._use, Source.VALUE, None))
@@ -240,8 +241,8 @@ class ArgumentInput(Input):
         value = self.value
         if isinstance(value, Lua):
             # Lua that is just a number, a string or a truth value carries over.
-            literal = text_to_json(value.source)
-            value = None if literal == value.source else literal
+            parsed = text_to_json(value.source)
+            value = None if parsed == value.source else parsed
         self._use(Source.VALUE, value)
 
     def _use_lua(self) -> None:

@@ -17,8 +17,9 @@ from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.form import is_within, line_of
 from treewright_editor.panels.inputs import NameInput
-from treewright_editor.scripting.input import Input, tool_button
+from treewright_editor.scripting.input import Input
 from treewright_editor.scripting.messages import Messages
+from treewright_editor.widgets import literal, tool_button
 
 # Rows are made this many at a time: each is a dozen widgets.
 _PAGE = 30
@@ -186,7 +187,7 @@ class EntriesInput(Input):
             return
         self.add_menu.clear()
         for name in offered:
-            self.add_menu.addAction(name.replace("&", "&&"), partial(self._add, name))
+            self.add_menu.addAction(literal(name), partial(self._add, name))
         self.add_menu.addSeparator()
         self.add_menu.addAction(tr("Another name…"), partial(self._add, ""))
         self.add_menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))

@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLa
 from treewright.problems import Problem
 from treewright_editor import theme
 from treewright_editor.panels import style
-from treewright_editor.scripting.input import Input, plain_label
+from treewright_editor.scripting.input import Input
 from treewright_editor.scripting.messages import Messages
 from treewright_editor.scripting.vocabulary import Vocabulary
+from treewright_editor.widgets import wrapping_label
 
 Write: TypeAlias = Callable[[str, Any, Hashable | None], None]
 AnInput = TypeVar("AnInput", bound=Input)
@@ -44,7 +45,7 @@ class FormRow(QWidget):
     def __init__(self, label: str, editor: Input, tip: str, stacked: bool) -> None:
         super().__init__()
         self.input = editor
-        self.label = plain_label(label, "section" if stacked else "caption")
+        self.label = wrapping_label(label, "section" if stacked else "caption")
         self.label.setToolTip(theme.plain_tooltip(tip))
         self.messages = Messages()
         editor.setAccessibleName(label)

@@ -17,8 +17,10 @@ from treewright_editor import theme
 from treewright_editor.document.operations import same_value
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.conditions import plain_digits
+from treewright_editor.scripting.drop_down import DropDown
 from treewright_editor.scripting.growing import Grower, replace_text
-from treewright_editor.scripting.input import DropDown, Input, tool_button
+from treewright_editor.scripting.input import Input
+from treewright_editor.widgets import tool_button
 
 
 class _HintedLine(QLineEdit):

@@ -17,8 +17,8 @@ from treewright_editor.panels.form import Form, Panel, line_of
 from treewright_editor.panels.inputs import NoteInput, TextInput
 from treewright_editor.panels.node_page import NodePage
 from treewright_editor.panels.unread import UnreadInput, has_faults, not_about, reread_tree
-from treewright_editor.scripting.input import plain_label
 from treewright_editor.scripting.messages import Messages
+from treewright_editor.widgets import wrapping_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -29,7 +29,7 @@ class TreePage(QWidget):
         super().__init__()
         self._document: Document | None = None
         self._icon = QLabel()
-        self.title = plain_label(role="heading")
+        self.title = wrapping_label(role="heading")
         self.messages = Messages()
         self.form = Form(self._write)
         self.form.add("unread", "", UnreadInput(self._mend))
@@ -42,7 +42,7 @@ class TreePage(QWidget):
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
         box.addLayout(header)
-        box.addWidget(plain_label(tr("Select a node to edit it."), "caption"))
+        box.addWidget(wrapping_label(tr("Select a node to edit it."), "caption"))
         box.addWidget(self.messages)
         box.addWidget(self.form)
 
@@ -82,7 +82,7 @@ class Inspector(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self.several = plain_label(role="caption")
+        self.several = wrapping_label(role="caption")
         self.tree_page = TreePage()
         self.node_page = NodePage(shell)
         self._problems: dict[str, list[Problem]] | None = None

@@ -12,8 +12,8 @@ from treewright.problems import TreeError
 from treewright_editor.document import Change, Document
 from treewright_editor.i18n import tr, tr_message
 from treewright_editor.panels.form import line_of
-from treewright_editor.scripting.input import plain_label, tool_button
 from treewright_editor.scripting.listing import Listing
+from treewright_editor.widgets import tool_button, wrapping_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -35,7 +35,7 @@ class LuaView(QWidget):
         self._following = False
         self.listing = Listing()
         self.listing.setFrameShape(Listing.Shape.NoFrame)
-        self.status = plain_label(role="caption")
+        self.status = wrapping_label(role="caption")
         self.update_button = tool_button("reset", "", self.export, tr("Refresh"))
         self.copy_button = tool_button("copy", tr("Copy all"), self._copy)
         self.setFocusProxy(self.listing)

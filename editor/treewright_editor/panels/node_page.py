@@ -27,10 +27,10 @@ from treewright_editor.panels.inputs import (
 from treewright_editor.panels.transitions import Transitions
 from treewright_editor.panels.unread import UnreadInput, has_faults, not_about, reread_tree
 from treewright_editor.scripting.condition_builder import ConditionField
-from treewright_editor.scripting.input import plain_label, tool_button
 from treewright_editor.scripting.messages import Messages
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.vocabulary import vocabulary_for
+from treewright_editor.widgets import tool_button, wrapping_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -49,14 +49,14 @@ class NodePage(QWidget):
         self._undeclared: dict[str, ArgSpec] = {}
         self._was = ""
         self._icon = QLabel()
-        self.title = plain_label(role="heading")
+        self.title = wrapping_label(role="heading")
         self.enabled = CheckInput(tr("Enabled"))
         self.enabled.edited.connect(lambda on, _: edits.set_disabled(self._document, [self._node.id], not on))
         self.more = tool_button("more", tr("More"))
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.more.setMenu(self.menu)
-        self.help = plain_label(role="caption")
+        self.help = wrapping_label(role="caption")
         self.messages = Messages()
         self.transitions = Transitions()
         self.form = Form(self._write)
@@ -215,10 +215,7 @@ class NodePage(QWidget):
             edits.set_tree_field(self._document, "blackboard", self._document.tree.blackboard | {key: None})
 
     def _other_trees(self) -> list[str]:
-        workspace, document = self._shell.workspace, self._document
-        return [
-            workspace.reference(document, path) for path in workspace.tree_paths() if path != document.path
-        ]
+        return self._shell.workspace.references_from(self._document)
 
     def _open_subtree(self) -> None:
         self._shell.open_subtree(self._document, self._node.id)

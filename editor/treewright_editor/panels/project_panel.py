@@ -29,8 +29,9 @@ from treewright_editor.panels.inputs import (
     TextInput,
 )
 from treewright_editor.panels.unread import UnreadInput, has_faults, mend_project, not_about
-from treewright_editor.scripting.input import Input, example, plain_label
+from treewright_editor.scripting.input import Input, example
 from treewright_editor.scripting.messages import Messages
+from treewright_editor.widgets import wrapping_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -55,7 +56,7 @@ class VersionsInput(Input):
             button.setText("JIT" if version == "jit" else version)
             button.setCheckable(True)
             button.clicked.connect(partial(self._toggle, version))
-        self._previewed = plain_label(role="caption")
+        self._previewed = wrapping_label(role="caption")
         self.box.addLayout(line_of(*self.buttons.values(), None))
         self.box.addWidget(self._previewed)
 
@@ -77,7 +78,7 @@ class ProjectPanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self._none = plain_label(tr("This tree is in no project."), "caption")
+        self._none = wrapping_label(tr("This tree is in no project."), "caption")
         self.messages = Messages()
         self.form = form = Form(self._write)
         lua_file = partial(self._browse, False)
@@ -99,7 +100,7 @@ class ProjectPanel(Panel):
             "modules", lambda: ModuleInput(lua_file), tr("Add module"), ("module", Module()), True
         )
         form.add("modules", tr("Modules"), modules, stacked=True)
-        form.box.addWidget(plain_label(tr("Preview"), "section"))
+        form.box.addWidget(wrapping_label(tr("Preview"), "section"))
         form.add(
             "world",
             tr("World"),

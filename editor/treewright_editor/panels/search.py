@@ -16,7 +16,7 @@ from treewright_editor.icons import icon
 from treewright_editor.panels.form import line_of
 from treewright_editor.panels.refactor import read_sources
 from treewright_editor.panels.results import Place, Results
-from treewright_editor.scripting.input import tool_button
+from treewright_editor.widgets import tool_button
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell

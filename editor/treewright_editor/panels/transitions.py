@@ -19,9 +19,9 @@ from treewright_editor.panels.form import Form, line_of
 from treewright_editor.panels.inputs import ChoiceInput, SuggestingInput
 from treewright_editor.panels.unread import UnreadInput, has_faults, not_about, reread_tree
 from treewright_editor.scripting.condition_builder import ConditionField
-from treewright_editor.scripting.input import plain_label, tool_button
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.vocabulary import Vocabulary
+from treewright_editor.widgets import tool_button, wrapping_label
 
 _MOST_LINES = 6
 # The file's keys, where they differ from the model's.
@@ -51,7 +51,7 @@ class Transitions(QWidget):
         self.up_button = tool_button("up", tr("Try it earlier"), partial(self._move, -1))
         self.down_button = tool_button("down", tr("Try it later"), partial(self._move, 1))
         self.remove_button = tool_button("delete", tr("Remove this transition"), self._remove)
-        title = plain_label(tr("Transitions"), "section")
+        title = wrapping_label(tr("Transitions"), "section")
         title.setToolTip(tr("The first that matches is taken."))
         heading = line_of(title, self.up_button, self.down_button, self.remove_button, self.add_button)
         heading.setStretchFactor(title, 1)

@@ -12,9 +12,9 @@ from treewright_editor.panels.declarations import SpecInput
 from treewright_editor.panels.entries import EntriesInput
 from treewright_editor.panels.form import Panel, is_within
 from treewright_editor.panels.inputs import JsonInput
-from treewright_editor.scripting.input import plain_label
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.vocabulary import vocabulary_for
+from treewright_editor.widgets import wrapping_label
 
 if TYPE_CHECKING:
     from treewright_editor.panels.refactor import Refactor
@@ -29,7 +29,7 @@ class TreeDataPanel(Panel):
         self._shell, self._title = shell, title
         self._document: Document | None = None
         self.entries = entries
-        self._purpose = plain_label(purpose, "caption")
+        self._purpose = wrapping_label(purpose, "caption")
         self.column.addWidget(self._purpose)
         self.column.addWidget(entries)
         entries.edited.connect(self._write)

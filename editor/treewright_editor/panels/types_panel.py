@@ -22,10 +22,12 @@ from treewright_editor.panels.inputs import ChoiceInput, NameInput, NoteInput, S
 from treewright_editor.panels.project_panel import project_problems
 from treewright_editor.panels.refactor import Refactor, read_sources
 from treewright_editor.scripting.condition_builder import ConditionField
-from treewright_editor.scripting.input import DropDown, example, plain_label, tool_button
+from treewright_editor.scripting.drop_down import DropDown
+from treewright_editor.scripting.input import example
 from treewright_editor.scripting.messages import Messages
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.vocabulary import vocabulary_for
+from treewright_editor.widgets import tool_button, wrapping_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -48,7 +50,7 @@ class TypesPanel(Panel):
         )
         self.menu.addAction(icons.icon("delete"), tr("Remove"), self._remove)
         self.more.setMenu(self.menu)
-        self.note = plain_label(role="caption")
+        self.note = wrapping_label(role="caption")
         self.messages = Messages()
         self.form = Form(self._write)
         self._add_rows(self.form)

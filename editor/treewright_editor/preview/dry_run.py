@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidgetItem, QWidget
 from treewright.model import Json
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.preview.runner import Runner
-from treewright_editor.preview.widgets import ValueTable, column, plain_label, row, table
+from treewright_editor.preview.widgets import ValueTable, column, row, table
+from treewright_editor.widgets import plain_label
 
 _METHOD = "self:"
 _RESULTS = {

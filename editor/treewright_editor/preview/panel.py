@@ -26,8 +26,9 @@ from treewright_editor.preview.outdated import OutdatedBanner
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.preview.widgets import Banner, action_button, column, icon_button, plain_label, row
+from treewright_editor.preview.widgets import Banner, action_button, column, icon_button, row
 from treewright_editor.preview.world_bar import WorldBar
+from treewright_editor.widgets import literal, plain_label
 
 _WIDE_SHARE = 0.42
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -39,7 +40,7 @@ def fill_roles(menu: QMenu, runner: Runner) -> None:
     document = runner.shell.document
     for role, tree in runner.workspace.project.drivers.items():
         label = tr("{role} (now {tree})").format(role=role, tree=tree.removesuffix(TREE_SUFFIX))
-        action = menu.addAction(label.replace("&", "&&"))
+        action = menu.addAction(literal(label))
         action.setData(role)
         action.setEnabled(document is not None and runner.workspace.key(document) != tree)
         action.triggered.connect(lambda _checked=False, role=role: runner.let_drive(role))

@@ -23,6 +23,7 @@ from treewright.debugging.values import show_value
 from treewright.model import Json
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
+from treewright_editor.widgets import literal, plain_label
 
 _LONGEST_VALUE = 2000
 DATA = Qt.ItemDataRole.UserRole
@@ -51,12 +52,6 @@ def column(*parts: QWidget | QBoxLayout | None, margin: int = 0, gap: int = 0) -
     layout = QVBoxLayout()
     _fill(layout, parts, margin, gap)
     return layout
-
-
-def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    label.setProperty("role", role)
-    return label
 
 
 def action_button(action: QAction, with_text: bool = False) -> QToolButton:
@@ -171,7 +166,7 @@ class Banner(QFrame):
             self._tone = tone
             self._colour()
         self.label.setText(text if len(text) < 400 else text[:400] + "…")
-        self.button.setText(action.replace("&", "&&"))
+        self.button.setText(literal(action))
         self.button.setVisible(bool(action))
         self.setVisible(bool(text))
 

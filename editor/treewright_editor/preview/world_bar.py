@@ -10,13 +10,14 @@ from treewright.model import TREE_SUFFIX, Json
 from treewright_editor.i18n import tr
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
-from treewright_editor.preview.widgets import column, icon_button, plain_label, row
+from treewright_editor.preview.widgets import column, icon_button, row
+from treewright_editor.widgets import literal, plain_label
 
 _CHOICES_A_ROW = 2
 
 
 def _label(control: Message) -> str:
-    return tr(str(control["label"])).replace("&", "&&")
+    return literal(tr(str(control["label"])))
 
 
 def _narrow_box() -> QComboBox:

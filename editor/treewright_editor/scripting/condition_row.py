@@ -24,9 +24,11 @@ from treewright_editor.scripting.conditions import (
     value_to_lua,
     value_to_text,
 )
-from treewright_editor.scripting.input import HELP_ROLE, DropDown, Input, plain_label, tool_button
+from treewright_editor.scripting.drop_down import HELP_ROLE, DropDown
+from treewright_editor.scripting.input import Input
 from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
 from treewright_editor.scripting.vocabulary import Vocabulary
+from treewright_editor.widgets import tool_button, wrapping_label
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "~=": "≠"}
 _TEXTS = ("string", "choice", "key")
@@ -63,7 +65,7 @@ class OperandInput(Input):
         self.watch_typing(self.combo)
         # Lua raises an error when it orders a number and a text, so text is then not passed on.
         self.wants_number = False
-        self.complaint = plain_label(tr("This needs a number or a field."), "error")
+        self.complaint = wrapping_label(tr("This needs a number or a field."), "error")
         self.complaint.setParent(self)
         self.complaint.hide()
         self.combo.editTextChanged.connect(self._typed)
@@ -181,7 +183,7 @@ class RowInput(Input):
                 self.arguments[number].show_value(given[number] if number < len(given) else "nil")
 
     def _add_argument_line(self) -> None:
-        line, label, operand = QWidget(), plain_label(role="caption"), OperandInput()
+        line, label, operand = QWidget(), wrapping_label(role="caption"), OperandInput()
         layout = QHBoxLayout(line)
         layout.setContentsMargins(12, 0, 28, 0)
         layout.addWidget(label, 1)

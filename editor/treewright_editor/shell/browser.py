@@ -24,7 +24,7 @@ from treewright_editor import icons, theme
 from treewright_editor.canvas.mime import type_mime
 from treewright_editor.document import Document, subtrees
 from treewright_editor.i18n import tr
-from treewright_editor.shell.buttons import icon_button
+from treewright_editor.widgets import quiet_button
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
@@ -68,7 +68,7 @@ class ProjectBrowser(QWidget):
         self.items: dict[Path, QTreeWidgetItem] = {}
         self._marked: set[Path] = set()
         self.filter = QLineEdit(placeholderText=tr("Filter trees"), clearButtonEnabled=True)
-        new = icon_button("add", tr("New tree"))
+        new = quiet_button("add", tr("New tree"))
         key = Qt.Key
         self.list = _TreeList(
             shell, {key.Key_F2: self.rename, key.Key_Delete: self.delete, key.Key_Return: self._open}

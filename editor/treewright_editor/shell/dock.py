@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QLabel, QWidget
 
 from treewright_editor import theme
 from treewright_editor.i18n import tr
-from treewright_editor.shell.buttons import icon_button
+from treewright_editor.widgets import quiet_button
 
 
 class _Title(QWidget):
@@ -17,7 +17,7 @@ class _Title(QWidget):
         self.setObjectName("dockTitle")
         self._tabbed = False
         name = QLabel(dock.windowTitle(), textFormat=Qt.TextFormat.PlainText)
-        close = icon_button("close", tr("Close"))
+        close = quiet_button("close", tr("Close"))
         row = QHBoxLayout(self)
         row.setContentsMargins(9, 3, 4, 3)
         row.addWidget(name, 1)

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStandardPaths
 
 from treewright.files import find_project
+from treewright.files.disk import absolute
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document import Document, Refused
-from treewright_editor.document.workspace import absolute
 from treewright_editor.i18n import tr
 from treewright_editor.shell.saving import as_tree_path
 

@@ -15,7 +15,7 @@ from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.shell import help, picker
 from treewright_editor.shell.commands import Command, Key
-from treewright_editor.shell.tabs import literal
+from treewright_editor.widgets import literal
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell

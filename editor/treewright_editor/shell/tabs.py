@@ -21,15 +21,10 @@ from PySide6.QtWidgets import (
 from treewright_editor import icons, theme
 from treewright_editor.document import Document, Workspace
 from treewright_editor.i18n import tr
-from treewright_editor.shell.buttons import icon_button
+from treewright_editor.widgets import literal, quiet_button
 
 # The trees above a subtree, outermost first, each with the id of the node that leads further in.
 Trail = list[tuple[Document, str]]
-
-
-def literal(text: str) -> str:
-    """For tabs, buttons and menus, where a lone ampersand marks a mnemonic."""
-    return text.replace("&", "&&")
 
 
 @dataclass(eq=False)
@@ -116,7 +111,7 @@ class Tabs(QWidget):
         self.bar.blockSignals(True)
         index = self.bar.addTab("")
         self.bar.blockSignals(False)
-        close = icon_button("close", tr("Close"))
+        close = quiet_button("close", tr("Close"))
         close.clicked.connect(lambda: self.close_requested.emit(document))
         self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         self._retitle(document)

@@ -15,19 +15,13 @@ from treewright.worlds.info import WorldInfo, installed_worlds, world_info
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import without_mnemonic
-from treewright_editor.shell.tabs import literal
+from treewright_editor.widgets import literal, plain_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
 
 _SAMPLE_ICONS = {"arena": ("target", "red"), "soccer": ("ball", "green")}
 _START_COMMANDS = ("file.new", "file.new_project", "file.open", "file.open_project", "help.manual")
-
-
-def _label(text: str, role: str = "", wrap: bool = False) -> QLabel:
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    label.setProperty("role", role)
-    return label
 
 
 class Welcome(QScrollArea):
@@ -48,7 +42,7 @@ class Welcome(QScrollArea):
         column.setSpacing(12)
         column.addLayout(self._heading())
         column.addSpacing(20)
-        column.addWidget(_label(tr("Try a sample"), "heading"))
+        column.addWidget(plain_label(tr("Try a sample"), "heading"))
         samples = QHBoxLayout()
         samples.setSpacing(16)
         for name in installed_worlds():
@@ -74,12 +68,14 @@ class Welcome(QScrollArea):
         self.setWidget(page)
 
     def _heading(self) -> QHBoxLayout:
-        logo, title = QLabel(), _label("Treewright", "title")
+        logo, title = QLabel(), plain_label("Treewright", "title")
         logo.setPixmap(icons.app_icon().pixmap(QSize(64, 64), self.devicePixelRatioF()))
         words = QVBoxLayout()
         words.setSpacing(0)
         words.addWidget(title)
-        words.addWidget(_label(tr("Draw a behaviour tree, watch it run, export it to Lua."), "caption", True))
+        words.addWidget(
+            plain_label(tr("Draw a behaviour tree, watch it run, export it to Lua."), "caption", True)
+        )
         row = QHBoxLayout()
         row.setSpacing(16)
         row.addWidget(logo)
@@ -104,8 +100,8 @@ class Welcome(QScrollArea):
         words = QVBoxLayout()
         words.setSpacing(4)
         words.addStretch()
-        words.addWidget(_label(tr(info.title), "heading"))
-        words.addWidget(_label(tr(info.doc), "caption", wrap=True))
+        words.addWidget(plain_label(tr(info.title), "heading"))
+        words.addWidget(plain_label(tr(info.doc), "caption", wrap=True))
         words.addStretch()
         row = QHBoxLayout(card)
         row.setContentsMargins(20, 8, 16, 8)
@@ -117,7 +113,7 @@ class Welcome(QScrollArea):
     def _list(self, title: str, entries: list[QWidget]) -> QVBoxLayout:
         column = QVBoxLayout()
         column.setSpacing(0)
-        column.addWidget(_label(title, "heading"))
+        column.addWidget(plain_label(title, "heading"))
         column.addSpacing(8)
         for entry in entries:
             column.addWidget(entry)
@@ -131,7 +127,7 @@ class Welcome(QScrollArea):
         row.addStretch()
         room = 330 - self.fontMetrics().horizontalAdvance(text)
         row.addWidget(
-            _label(self.fontMetrics().elidedText(detail, Qt.TextElideMode.ElideLeft, room), "caption")
+            plain_label(self.fontMetrics().elidedText(detail, Qt.TextElideMode.ElideLeft, room), "caption")
         )
         return button
 
@@ -153,5 +149,5 @@ class Welcome(QScrollArea):
             entry.setToolTip(theme.plain_tooltip(str(path)))
             entries.append(entry)
         return self._list(
-            tr("Recent"), entries or [_label(tr("What you open will be listed here."), "caption")]
+            tr("Recent"), entries or [plain_label(tr("What you open will be listed here."), "caption")]
         )

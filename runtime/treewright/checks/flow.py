@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from treewright.builtin_types import CHANGED_RESULTS
 from treewright.checks.findings import Finding, warning
 from treewright.checks.machines import dead_parts
 from treewright.checks.names import Names
@@ -16,11 +17,6 @@ from treewright.nodetypes import Kind, NodeType
 SUCCESS, FAILURE, RUNNING = (frozenset([status]) for status in ("success", "failure", "running"))
 ANY = SUCCESS | FAILURE | RUNNING
 _GATES = ("cooldown", "limit", "on_event")
-_MAPPED = {
-    "invert": {"success": "failure", "failure": "success"},
-    "force_success": {"failure": "success"},
-    "force_failure": {"success": "failure"},
-}
 
 
 class Flow(NamedTuple):
@@ -98,8 +94,8 @@ class FlowCheck:
                 if not goes_on <= flow.results:
                     return results
             return results | goes_on
-        if node.type in _MAPPED:
-            return frozenset(_MAPPED[node.type].get(result, result) for result in inner)
+        if node.type in CHANGED_RESULTS:
+            return frozenset(CHANGED_RESULTS[node.type].get(result, result) for result in inner)
         if node.type in ("repeat", "retry"):
             counted = SUCCESS if node.type == "repeat" else FAILURE
             return (inner - counted if node.args.get("times", 0) == 0 else inner) | RUNNING

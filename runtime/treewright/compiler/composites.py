@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from treewright.builtin_types import CHANGED_RESULTS
 from treewright.compiler.emitter import WIDEST, Emitter, Handover
-from treewright.compiler.results import CHANGED_RESULTS
 from treewright.compiler.scripts import Gives
 from treewright.compiler.step import Step
 from treewright.compiler.takeover import is_reactive, rescores

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from treewright.builtin_types import CHANGED_RESULTS
 from treewright.compiler.step import Step
 from treewright.lua.analysis import analyse
 from treewright.lua.script import FALSE, STATUS_NAMES, TRUE, UNKNOWN, Role, Script
@@ -10,12 +11,6 @@ from treewright.nodetypes import Kind
 ANY_RESULT = frozenset(("success", "failure", "running"))
 FINISHED = frozenset(("success", "failure"))
 _SUCCESS = frozenset(("success",))
-# What each of these makes of its child's success and failure.
-CHANGED_RESULTS = {
-    "invert": {"success": "failure", "failure": "success"},
-    "force_success": {"failure": "success"},
-    "force_failure": {"success": "failure"},
-}
 
 
 def shadows_a_status(script: Script) -> bool:

@@ -26,6 +26,17 @@ _INSIDE_A_WORD = re.compile(rb"(?<=[A-Za-z])[\xdf-\xf7][\xdf-\xfe]")
 TOO_BIG = f"the file is larger than the limit of {limits.FILE_BYTES >> 20} MB"
 
 
+def absolute(path: Path | str) -> Path:
+    """Without "..", and without following links: a linked tree belongs to where the link is."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def shown(path: Path) -> str:
+    """What messages call a file: its path from the current folder, if it lies below that."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
 def read_text(path: Path | str, file: str = "") -> str:
     """The file's text, with LF line ends. `file` is what messages call it."""
     file = file or str(path)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 from treewright import limits
 from treewright.bundle import Bundle
-from treewright.files.disk import read_text
+from treewright.files.disk import absolute, read_text, shown
 from treewright.files.exports import bundles_from_json
 from treewright.files.formats import is_export
 from treewright.files.json_reader import parse_with_comments
@@ -42,13 +42,9 @@ def find_trees(folder: Path, *, into_projects: bool = True, suffix: str = TREE_S
     return sorted(found)
 
 
-def _absolute(path: Path | str) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 (removes ".." without following links)
-
-
 class Library:
     def __init__(self, folder: Path, *, full_names: bool = False) -> None:
-        self.folder = _absolute(folder)
+        self.folder = absolute(folder)
         # Messages name a file by its key, or else by its path from the working directory.
         self.full_names = full_names
         # Unsaved trees, which stand in for their files.
@@ -60,7 +56,7 @@ class Library:
     @classmethod
     def for_path(cls, path: Path | str, *, full_names: bool = False) -> Library:
         """The library of the project that a tree or folder is in, or else of its own folder."""
-        path = _absolute(path)
+        path = absolute(path)
         return cls(find_project(path) or (path if path.is_dir() else path.parent), full_names=full_names)
 
     @property
@@ -98,7 +94,7 @@ class Library:
 
     def key(self, path: Path | str) -> str:
         """The path as subtree nodes and bundles give it."""
-        path = _absolute(path)
+        path = absolute(path)
         with contextlib.suppress(ValueError):
             return path.relative_to(self.folder).as_posix()
         with contextlib.suppress(ValueError):
@@ -109,23 +105,20 @@ class Library:
             return path.as_posix()
 
     def path(self, key: str) -> Path:
-        return _absolute(self.folder / key.replace("\\", "/"))
+        return absolute(self.folder / key.replace("\\", "/"))
 
     def name(self, path: Path) -> str:
         """What messages call a file."""
-        if not self.full_names:
-            return self.key(path)
-        here = Path.cwd()
-        return str(path.relative_to(here) if path.is_relative_to(here) else path)
+        return shown(path) if self.full_names else self.key(path)
 
     def tree(self, path: Path | str) -> Tree:
         """The unsaved or cached tree, which the caller must not change. Raises TreeError."""
-        path = _absolute(path)
+        path = absolute(path)
         return self._main_tree(self._unsaved(path) or self._open(path), path)
 
     def take(self, path: Path | str) -> Tree:
         """The tree as it is on disk, which the cache gives up so that the caller may change it."""
-        path = _absolute(path)
+        path = absolute(path)
         opened = self._open(path)
         self._cache.pop((path, "tree"), None)
         return self._main_tree(opened, path)
@@ -138,11 +131,11 @@ class Library:
 
     def bundle(self, path: Path | str) -> Bundle:
         """The tree with its subtrees, project and modules. Raises TreeError if it cannot be opened."""
-        return self._only(self.bundles(path), _absolute(path))
+        return self._only(self.bundles(path), absolute(path))
 
     def bundles(self, path: Path | str) -> dict[str, Bundle]:
         """A file's bundles by name: just one, unless it is a JSON export of several."""
-        path = _absolute(path)
+        path = absolute(path)
         unsaved = self._unsaved(path)
         try:
             opened = unsaved if unsaved and path.name.endswith(TREE_SUFFIX) else self._open(path)

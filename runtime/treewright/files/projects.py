@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import Any
 
-from treewright.files.disk import read_text
+from treewright.files.disk import absolute, read_text
 from treewright.files.fields import (
     LINES,
     LIST,
@@ -90,7 +89,7 @@ MEMBER_SHAPES = {"type": ARG_TYPE, "params": NAMES, "doc": LINES}
 
 def find_project(path: Path | str) -> Path | None:
     """The folder of the nearest project at or above the path."""
-    start = Path(os.path.abspath(path))  # noqa: PTH100 (a linked tree belongs to where the link is)
+    start = absolute(path)
     return next((folder for folder in (start, *start.parents) if _holds_project(folder)), None)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from treewright.bundle import Bundle
 from treewright.checks import check_bundles
 from treewright.files import dump_project, dump_tree, find_project, parse_tree, read_project, write_all
+from treewright.files.disk import absolute, shown
 from treewright.files.formats import TREE_FORMAT, require_replaceable
 from treewright.files.json_reader import TOO_DEEP
 from treewright.files.usage import type_scripts
@@ -26,7 +27,7 @@ from treewright.importers.linking import link
 from treewright.importers.naming import name_files
 from treewright.importers.placing import place
 from treewright.importers.report import ImportedTree, Report
-from treewright.importers.sources import SUFFIXES, Format, Unrecognised, absolute, is_file, shown
+from treewright.importers.sources import SUFFIXES, Format, Unrecognised, is_file
 from treewright.importers.wording import Look
 from treewright.model import Tree
 from treewright.nodetypes import NodeType

@@ -12,6 +12,7 @@ from typing import Any
 
 from treewright import limits
 from treewright.files import parse_json, read_text
+from treewright.files.disk import absolute, shown
 from treewright.importers.xml_reader import Element, parse_xml
 from treewright.model import TREE_SUFFIX, Json
 from treewright.problems import Problem, TreeError
@@ -40,16 +41,6 @@ class Source:
     format: Format
     # A JSON value, or the outermost Element.
     data: Any
-
-
-def absolute(path: Path | str) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 (removes ".." without following links)
-
-
-def shown(path: Path) -> str:
-    """What messages call a file."""
-    here = Path.cwd()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def in_file(error: TreeError, path: Path) -> TreeError:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from treewright.files import Library, present_nodes
+from treewright.files.disk import absolute
 from treewright.model import Node
 from treewright.problems import TreeError
 from treewright.scenarios.suite import Result
@@ -28,7 +28,7 @@ class Coverage:
 
 def coverage_of(results: Iterable[Result], trees: Iterable[Path] = ()) -> list[Coverage]:
     """For the trees that the scenarios used, and for `trees`, which count even if none did."""
-    ran: dict[Path, set[str]] = {Path(os.path.abspath(path)): set() for path in trees}  # noqa: PTH100
+    ran: dict[Path, set[str]] = {absolute(path): set() for path in trees}
     for result in results:
         for path, ids in result.covered.items():
             ran.setdefault(path, set()).update(ids)

@@ -18,6 +18,7 @@ from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.values import HostOnly, LuaValue
 from treewright.engine.watch import SETUP_SECONDS, WATCH, Runner, limit
 from treewright.files import Library
+from treewright.files.disk import absolute
 from treewright.model import Json
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE
@@ -105,7 +106,7 @@ class Simulation(HostOnly):
         if callable(world):
             return world
         if world is None and not isinstance(source, Library) and not Path(source).is_dir():
-            path = Path(os.path.abspath(source))  # noqa: PTH100 (as Library spells paths)
+            path = absolute(source)
             if not path.exists() and path not in self.library.overlay:
                 raise TreeError(Problem("there is no such file or folder", file=str(source)))
             if path.name != PROJECT_FILE:

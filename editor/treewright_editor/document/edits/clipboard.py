@@ -131,13 +131,6 @@ def _anchor(tree: Tree) -> Point | None:
     return next((positions[node.id] for node in tree.walk() if node.id in positions), next(corners, None))
 
 
-def _remapped(transitions: Sequence[Transition], ids: dict[str, str]) -> list[Transition]:
-    return [
-        replace(each, source=ids.get(each.source, each.source), target=ids.get(each.target, each.target))
-        for each in transitions
-    ]
-
-
 def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[str, str]]:
     """Copies with fresh ids, and each old id's new one. Values are shared: edits only replace them."""
     ids: dict[str, str] = {}
@@ -154,7 +147,7 @@ def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[s
         if node.transitions:
             machines.append(node)
     for machine in machines:
-        machine.transitions = _remapped(machine.transitions, ids)
+        machine.transitions = links.remapped(machine.transitions, ids)
     return copies, ids
 
 
@@ -175,7 +168,7 @@ def graft(
         set_folded(document, [parent.id], False)
         if parent.type == "state_machine":
             document.apply(
-                SetNodeField(parent, "transitions", parent.transitions + _remapped(transitions, ids))
+                SetNodeField(parent, "transitions", parent.transitions + links.remapped(transitions, ids))
             )
     added = [node.id for node in copies] + copy_layout(document, part, ids, at)
     document.select(added)

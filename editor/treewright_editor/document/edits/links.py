@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from treewright import limits
-from treewright.model import Node
+from treewright.model import Node, Transition
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.operations import (
@@ -144,12 +144,12 @@ def substitute(document: Document, old: Sequence[Node], new: Sequence[Node]) -> 
     if new:
         for key in CHILD_KEYS:
             document.apply(SetNodeField(new[0], key, getattr(old[0], key)))
-        _retarget(document, parent, transitions, {node.id: new[0].id for node in old})
+        ids = {node.id: new[0].id for node in old}
+        document.apply(SetNodeField(parent, "transitions", remapped(transitions, ids)))
 
 
-def _retarget(document: Document, machine: Node, transitions: list[Any], ids: Mapping[str, str]) -> None:
-    renamed = [
+def remapped(transitions: Sequence[Transition], ids: Mapping[str, str]) -> list[Transition]:
+    return [
         replace(each, source=ids.get(each.source, each.source), target=ids.get(each.target, each.target))
         for each in transitions
     ]
-    document.apply(SetNodeField(machine, "transitions", renamed))

@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from treewright import limits
+from treewright.files.disk import absolute
 from treewright.files.json_reader import TOO_MANY
 from treewright.importers.batch import Batch
 from treewright.importers.behaviac.builder import TreeBuilder
 from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported
 from treewright.importers.behaviac.operands import Meta, Operands, constant
 from treewright.importers.draft import Draft
-from treewright.importers.sources import Format, Source, absolute, files_in, find_file
+from treewright.importers.sources import Format, Source, files_in, find_file
 from treewright.importers.xml_reader import Element
 from treewright.problems import TreeError
 

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from treewright.files.disk import absolute
 from treewright.importers.batch import Batch
 from treewright.importers.behavior3lua.config import Declaration, read_config
 from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, convert_node
 from treewright.importers.behavior3lua.site import Site
 from treewright.importers.draft import Draft, require_level
-from treewright.importers.sources import Format, Source, absolute, files_in, find_file, in_file
+from treewright.importers.sources import Format, Source, files_in, find_file, in_file
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
 from treewright.importers.wording import Look
 from treewright.model import Json, Node
