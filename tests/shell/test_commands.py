@@ -3,14 +3,17 @@ import sys
 from collections import defaultdict
 
 import pytest
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from tests.shell.window import make_window, press
 from treewright_editor import theme
+from treewright_editor.document import edits
 from treewright_editor.shell import Command
 from treewright_editor.shell.picker import Picker
 from treewright_editor.shell.settings import open_settings
+from treewright_editor.shell.standard_commands import relabel_history
 
 
 def test_one_command_is_in_the_menu_on_its_key_and_in_the_palette(shell, qtbot):
@@ -89,3 +92,11 @@ print(*sorted({"numpy", "networkx", "lupa", "distributed"} & sys.modules.keys())
         [sys.executable, "-c", program], capture_output=True, encoding="utf-8", check=True
     )
     assert result.stdout.split() == []
+
+
+def test_the_tooltip_of_undo_shows_a_name_that_looks_like_markup(shell):
+    edits.set_argument(shell.document, "a", "<b>size</b>", 1)
+    relabel_history(shell)
+    tip = shell.commands.action("edit.undo").toolTip()
+    shown = QTextDocumentFragment.fromHtml(tip).toPlainText()
+    assert shown.startswith("Undo: Edit <b>size</b>")

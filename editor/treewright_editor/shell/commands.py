@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
 
-from treewright_editor import icons
+from treewright_editor import icons, theme
 from treewright_editor.i18n import tr, translatable
 
 Key = str | QKeySequence.StandardKey
@@ -166,7 +166,9 @@ class Commands(QObject):
         action = self._actions[command_id]
         action.setText(label)
         keys = self.keys(command_id)
-        action.setToolTip(without_mnemonic(label) + (f"  ({keys[0]})" if keys else ""))
+        tip = without_mnemonic(label) + (f"  ({keys[0]})" if keys else "")
+        # The labels of Undo and Redo hold names from the user's files.
+        action.setToolTip(theme.plain_tooltip(tip) if "<" in tip else tip)
 
     def keys(self, command_id: str) -> list[str]:
         """The command's shortcuts as this platform writes them."""
