@@ -5,12 +5,21 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from treewright_editor.canvas.feature import signals_of
+from treewright_editor.canvas.feature import canvases_of
 from treewright_editor.canvas.hits import Part, handles
+from treewright_editor.canvas.palette import ENTRY
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def point_of(palette, type_name):
+    """Scrolls to a type's row, and gives its middle in the list's viewport."""
+    everything = palette.list.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
+    [item] = [it for it in everything if (entry := it.data(0, ENTRY)) and entry.node_type.name == type_name]
+    palette.list.scrollToItem(item)
+    return palette.list.visualItemRect(item).center()
 
 
 class Hands:
@@ -80,9 +89,9 @@ class Hands:
     def drag_from_palette(self, type_name, onto):
         """Returns the id of the node that is then selected."""
         self.shell.show_dock("palette")
-        palette = signals_of(self.shell).palette
+        palette = canvases_of(self.shell).palette
         QApplication.processEvents()
-        self.press(palette.point_of(type_name), widget=palette.list.viewport())
+        self.press(point_of(palette, type_name), widget=palette.list.viewport())
         end = self.at(onto)
         for point in (end - QPoint(20, 0), end):
             self.hover(point)

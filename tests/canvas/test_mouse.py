@@ -4,11 +4,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHelpEvent, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from tests.canvas.hands import CTRL, LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
+from tests.canvas.hands import CTRL, LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, point_of
 from tests.canvas.trees import GUARD, guard, node, overlaps, shape
 from treewright.files import dump_tree
 from treewright.model import Tree
-from treewright_editor.canvas.feature import add_menu_entries, signals_of
+from treewright_editor.canvas.feature import add_menu_entries, canvases_of
 from treewright_editor.canvas.hits import Part
 from treewright_editor.canvas.mime import type_mime
 
@@ -41,9 +41,9 @@ def test_a_drag_from_the_palette_that_misses_the_canvas_adds_nothing(hands):
 
 
 def test_the_palette_adds_by_double_click_and_by_its_filter(hands):
-    palette = signals_of(hands.shell).palette
+    palette = canvases_of(hands.shell).palette
     hands.click("patrol")
-    hands.double_click(palette.point_of("wait"), palette.list.viewport())
+    hands.double_click(point_of(palette, "wait"), palette.list.viewport())
     hands.click(QPoint(30, 8), widget=palette.field)
     hands.type("cond\n")
     assert shape(hands.document).endswith("patrol(walk look wait condition))")
@@ -266,7 +266,7 @@ def test_the_context_menu_acts_on_the_card_and_takes_other_features_entries(hand
 
 
 def test_a_double_click_activates_a_card(hands, qtbot):
-    with qtbot.waitSignal(signals_of(hands.shell).activated) as heard:
+    with qtbot.waitSignal(canvases_of(hands.shell).activated) as heard:
         hands.double_click("bite")
     assert heard.args == [hands.document, "bite"]
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDockWidget
 
-from tests.canvas.hands import LEFT
+from tests.canvas.hands import LEFT, point_of
 from tests.canvas.trees import GUARD, guard, machine, node, shape
 from treewright.model import Lua, Node, Tree
 from treewright.nodetypes import Kind, NodeType
@@ -12,7 +12,7 @@ from treewright.project import Project
 from treewright_editor import theme
 from treewright_editor.canvas import catalogue
 from treewright_editor.canvas.faces import face_of
-from treewright_editor.canvas.feature import signals_of
+from treewright_editor.canvas.feature import canvases_of
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import Document, edits
 
@@ -60,7 +60,8 @@ def test_the_palette_and_the_cards_follow_the_projects_types(shell, tmp_path, sh
     with shell.workspace.edit_project("Add") as project:
         project.types = {"roar": NodeType("roar", Kind.ACTION, caption="Roar loudly")}
     assert hands.view.sheet.cards["a"].face.title == "Roar loudly"
-    assert signals_of(shell).palette.point_of("roar")
+    palette = canvases_of(shell).palette
+    assert palette.list.itemAt(point_of(palette, "roar")).text(0).startswith("Roar")
 
 
 def test_a_document_is_edited_after_its_view_is_gone(qapp, qtbot):

@@ -145,7 +145,7 @@ class Canvases(QObject):
             view.pointer.cancel()
 
 
-def signals_of(shell: Shell) -> Canvases:
+def canvases_of(shell: Shell) -> Canvases:
     canvases = shell.services.get("canvas")
     if not isinstance(canvases, Canvases):
         canvases = shell.services["canvas"] = Canvases(shell)
@@ -153,8 +153,8 @@ def signals_of(shell: Shell) -> Canvases:
 
 
 def add_menu_entries(shell: Shell, extend: MenuExtension) -> None:
-    signals_of(shell).menu_extensions.append(extend)
+    canvases_of(shell).menu_extensions.append(extend)
 
 
 def install(shell: Shell) -> None:
-    signals_of(shell).join()
+    canvases_of(shell).join()

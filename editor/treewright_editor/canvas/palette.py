@@ -15,7 +15,7 @@ from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.mime import type_mime
 from treewright_editor.i18n import tr
 
-_ENTRY = Qt.ItemDataRole.UserRole
+ENTRY = Qt.ItemDataRole.UserRole
 
 
 class _List(QTreeWidget):
@@ -40,7 +40,7 @@ class _List(QTreeWidget):
         self._end_drag()
         item = self.itemAt(event.position().toPoint())
         if item is not None and event.button() == Qt.MouseButton.LeftButton:
-            if entry := item.data(0, _ENTRY):
+            if entry := item.data(0, ENTRY):
                 self._pressed = entry, event.globalPosition().toPoint()
             else:
                 item.setExpanded(not item.isExpanded())
@@ -124,7 +124,7 @@ class Palette(QWidget):
             parent = self.list.invisibleRootItem() if query else headings[entry.category]
             item = QTreeWidgetItem(parent, [f"{entry.title}  {entry.detail}".strip()])
             item.setIcon(0, icons.type_icon(entry.node_type))
-            item.setData(0, _ENTRY, entry)
+            item.setData(0, ENTRY, entry)
             item.setToolTip(0, theme.plain_tooltip(entry.doc))
         for category, heading in headings.items():
             heading.setExpanded(category not in self._collapsed)
@@ -133,15 +133,6 @@ class Palette(QWidget):
         else:
             self.list.doItemsLayout()
             self.list.verticalScrollBar().setValue(scrolled)
-
-    def point_of(self, type_name: str) -> QPoint:
-        """Scrolls to a type's row, and gives its middle in the list's viewport."""
-        everything = self.list.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
-        for item in everything:
-            if (entry := item.data(0, _ENTRY)) and entry.node_type.name == type_name:
-                self.list.scrollToItem(item)
-                return self.list.visualItemRect(item).center()
-        raise KeyError(type_name)
 
     def _heading(self, category: str) -> QTreeWidgetItem:
         item = QTreeWidgetItem(self.list, [category])
@@ -159,7 +150,7 @@ class Palette(QWidget):
         item.setIcon(0, icons.icon("right" if collapsed else "down", "caption"))
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
-        if item is not None and (entry := item.data(0, _ENTRY)):
+        if item is not None and (entry := item.data(0, ENTRY)):
             self.chosen.emit(entry)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -57,7 +57,7 @@ class Renderer:
         for machine in machines:
             self._paint_machine(painter, machine, seen, zoom)
         if zoom >= TITLES:
-            self._paint_buses(painter, scene.batch, seen, zoom)
+            self._paint_buses(painter, scene.batch, seen)
         self._paint_single_wires(painter, seen, zoom)
         self._deadline = time.perf_counter() + budget
         self._paint_batch(painter, scene.batch, seen, zoom)
@@ -66,7 +66,7 @@ class Renderer:
             painter.save()
             painter.translate(scene.axes.point(*scene.shift))
             if zoom >= TITLES:
-                self._paint_buses(painter, scene.lifted, moved, zoom)
+                self._paint_buses(painter, scene.lifted, moved)
                 painter.setOpacity(self.lifted_opacity)
             self._paint_batch(painter, scene.lifted, moved, zoom)
             painter.restore()
@@ -125,7 +125,7 @@ class Renderer:
                 strokes.paint_label(painter, arrow.label, border, self._is_detailed(zoom))
                 painter.restore()
 
-    def _paint_buses(self, painter: QPainter, batch: Batch, seen: Box, zoom: float) -> None:
+    def _paint_buses(self, painter: QPainter, batch: Batch, seen: Box) -> None:
         """Straight stretches go in one call, on whole pixels; only the corners are smoothed."""
         axes = self.scene.axes
         transform = painter.transform()

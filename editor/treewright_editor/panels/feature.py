@@ -214,8 +214,8 @@ def install(shell: Shell) -> None:
     shell.revealed.connect(panels.on_revealed)
     shell.problems_changed.connect(panels.count_problems)
     shell.document_changed.connect(panels.count_problems)
-    canvas.signals_of(shell).activated.connect(panels.on_activated)
-    canvas.signals_of(shell).transition_activated.connect(panels.on_transition_activated)
+    canvas.canvases_of(shell).activated.connect(panels.on_activated)
+    canvas.canvases_of(shell).transition_activated.connect(panels.on_transition_activated)
 
     def add_entries(menu: QMenu, _document: Document, node_id: str | None) -> None:
         actions = map(shell.commands.action, ("refactor.make_type", "types.edit", "search.uses"))

@@ -17,7 +17,7 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
     for holder in sources.holders() if text else ():
         if isinstance(holder.model, Node) and holder.model.id == text:
             hits.append(holder.hit(("id",), text))
-        for path, value in _texts(sources, holder):
+        for path, value in _texts(holder):
             if wanted in fold(value):
                 lines = enumerate(fold(value).split("\n"), 1)
                 hits += [holder.hit(path, value, number) for number, line in lines if wanted in line]
@@ -29,7 +29,7 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
     return hits
 
 
-def _texts(sources: Sources, holder: Holder) -> Iterator[tuple[Path, str]]:
+def _texts(holder: Holder) -> Iterator[tuple[Path, str]]:
     model = holder.model
     yield ("name",), model.name
     yield ("note",), model.note
