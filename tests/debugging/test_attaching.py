@@ -123,3 +123,15 @@ def test_an_unwatched_agents_error_shows_until_an_edit_mends_it(desk, game):
     assert desk.session.info.name == "Ann"
     edits.set_field(desk.document, "flee", "precondition", "(self.hp or 99) < 20")
     desk.until(lambda: not desk.notice)
+
+
+def test_a_second_agent_at_a_breakpoint_does_not_take_the_view_from_the_first(desk, game):
+    attach(desk, game.port, "sesame")
+    desk.until(lambda: desk.session.tick)
+    desk.document.select(["flee"])
+    desk.command("debug.breakpoint")
+    desk.session.send("set", agent=2, scope="owner", key="hp", value=1)
+    desk.until(lambda: desk.session.frozen == [2])
+    desk.session.send("set", agent=1, scope="owner", key="hp", value=1)
+    desk.until(lambda: desk.session.frozen == [1, 2])
+    assert (desk.session.info.name, desk.notice) == ("Bob", "Breakpoint: Bob entered “Flee”.")

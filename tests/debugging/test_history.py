@@ -207,3 +207,17 @@ def test_values_are_shown_as_lua():
         show_value({"to": [1, 2.5], "a b": None, "3": True}) == '{to = {1, 2.5}, ["a b"] = nil, [3] = true}'
     )
     assert len(show_value(list(range(10_000)))) <= 60
+
+
+def test_the_time_of_a_game_with_uneven_frames_follows_its_clock():
+    history, chance, now, times = History(), random.Random(1), 3600.0, {}
+    leaf = {"key": "a", "id": "a", "type": "action", "tree": "t"}
+    history.take({"type": "tree", "revision": 1, "tree": "t", "nodes": [leaf]})
+    history.take({"type": "agents", "added": [{"id": 1, "name": "A", "tree": "t", "revision": 1}]})
+    tick = {"type": "tick", "agent": 1, "revision": 1, "status": "running", "trace": [], "live": []}
+    for frame in range(200_000, 201_000):
+        dt = chance.uniform(0.01, 0.03)
+        now = times[frame] = now + dt
+        history.take(tick | {"frame": frame, "now": now, "dt": dt})
+        assert history.time_of(frame) == pytest.approx(now)
+    assert history.time_of(200_500) == pytest.approx(times[200_500], abs=0.3)

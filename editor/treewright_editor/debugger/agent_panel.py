@@ -73,7 +73,10 @@ class AgentPanel(Throttled):
     def _show_blackboard(self) -> None:
         session = self._session
         tick, track, chart = session.tick, session.track, session.chart
-        values = track.blackboard if track and session.cursor is None else tick.blackboard if tick else {}
+        values = track.blackboard if track and session.cursor is None else tick.blackboard if tick else None
+        if values is None:
+            self.blackboard.show_values({})
+            return
         # A key that is nil is absent in Lua, but the designer declared it and looks for it.
         declared = [key for tree in chart.bundle.trees.values() for key in tree.blackboard] if chart else []
         changed = tick.changed if tick else []
@@ -88,7 +91,7 @@ class AgentPanel(Throttled):
         )
         self.messages.clear()
         for tick, (kind, _, name, data) in found:
-            when = f"{tick.step * session.history.seconds_a_frame:.2f}"
+            when = f"{session.history.time_of(tick.step):.2f}"
             shown = "" if data is None else show_value(data, 300)
             item = QTreeWidgetItem(self.messages, [when, f"{'←' if kind == 'event' else '→'} {name}", shown])
             item.setData(0, DATA, tick.step)

@@ -143,13 +143,14 @@ class Timeline(QWidget):
                 self._paint_cursor(painter)
 
     def _paint_ruler(self, painter: QPainter) -> None:
-        pace = self._session.history.seconds_a_frame
+        history = self._session.history
+        pace = history.seconds_a_frame
         least = 64 / self._scale() * pace
         power = 10 ** math.floor(math.log10(least))
         gap = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
-        first = math.ceil(self._start() * pace / gap - 1e-9)
+        first = math.ceil(history.time_of(self._start()) / gap - 1e-9)
         for count in range(first, first + int(self.seconds_shown / gap) + 1):
-            x = round(self.x_of(count * gap / pace))
+            x = round(self.x_of((count * gap - history.time_of(0)) / pace))
             painter.fillRect(x, 5, 1, _RULER - 5, theme.colour("border"))
             label = f"{count * gap:.6g} s"
             if x + 4 + painter.fontMetrics().horizontalAdvance(label) < self.width():

@@ -139,7 +139,7 @@ class Log(Throttled):
         for note in reversed(fresh):
             notice = None if note["type"] == "log" else notices.from_message(note, history)
             text = notice.text if notice else str(note.get("text"))
-            item = QTreeWidgetItem(self.view, [f"{note['frame'] * history.seconds_a_frame:.2f}", text])
+            item = QTreeWidgetItem(self.view, [f"{history.time_of(note['frame']):.2f}", text])
             item.setData(0, DATA, note["frame"])
             item.setToolTip(1, theme.plain_tooltip(text))
             if notice:

@@ -282,8 +282,12 @@ class DebugSession(QObject):
             self.state_changed.emit()
         elif kind == "tree" and message.get("outdated"):
             self.outdated.add(message["revision"])
-        elif kind in ("break", "error") and self._is_news(kind):
+        elif kind in ("break", "error") and not self._stands_still:
             self._halt_at(message)
+        elif kind == "break" and self.mode is Mode.GAME:
+            # The probe has begun to watch that agent, though the user is busy with another.
+            self._watching = None
+            self._watch()
         elif kind == "reloaded":
             self._edit_arrived()
         elif kind == "ended":
@@ -292,11 +296,12 @@ class DebugSession(QObject):
             self.tell(notices.from_message(message, self.history))
         self.heard.emit(message)
 
-    def _is_news(self, kind: str) -> bool:
-        """A game goes on raising errors, which must not hide the breakpoint at which an agent stands."""
+    @property
+    def _stands_still(self) -> bool:
+        """The rest of a game goes on, and must not take the user away from an agent at a breakpoint."""
         if self.halt is None or self.mode is not Mode.GAME:
-            return self.halt is None
-        return kind == "break" or self.halt["type"] == "error"
+            return self.halt is not None
+        return self.halt["type"] == "break" and self.agent in self.frozen
 
     def _edit_arrived(self) -> None:
         # If the edit did not mend a game's error, the game will report it again.

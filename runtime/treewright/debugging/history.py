@@ -31,6 +31,7 @@ _NOTES = 2000
 _SPARE_CHARTS = 16
 _SCENE_BYTES = 120
 _MESSAGES_BETWEEN_TRIMS = 64
+_PACES_AVERAGED = 600
 _RESULTS = ("success", "failure", "running")
 
 
@@ -73,6 +74,9 @@ class History:
         self._layers_needed: dict[int, int] = {}
         self._unpacked: tuple[bytes, Message] = (b"", {})
         self._taken = 0
+        # A game's newest frame and its time, and how many frames `seconds_a_frame` is the average of.
+        self._clock: tuple[int, float] | None = None
+        self._paces = 0
         self._takers: dict[str, Callable[[History, Message], None]] = {
             "world": History._take_world,
             "bundle": History._take_bundle,
@@ -102,6 +106,11 @@ class History:
     def size(self) -> int:
         layers = sum(map(len, self._layers.values()))
         return self._scene_bytes + layers + sum(track.size for track in self.tracks.values())
+
+    def time_of(self, frame: float) -> float:
+        """A frame's time in seconds. In a game it is reckoned back from the newest, at the average pace."""
+        newest, seconds = self._clock or (0, 0)
+        return seconds + (frame - newest) * self.seconds_a_frame
 
     def chart_of(self, agent: int | None) -> Chart | None:
         """The version of its tree that an agent runs now."""
@@ -219,8 +228,25 @@ class History:
         self.heat.add(chart, rows, was_live, dt, message.get("times") or ())
         whole = [("tick", 0, dt, None), *rows, ("done", 0, status, None)]
         track.add(Tick(frame, now, whole, was_live, chart, after, before), live, kinds)
-        if not self.world and previous and dt > 0 and frame > previous.step:
-            self.seconds_a_frame += (dt / (frame - previous.step) - self.seconds_a_frame) / 16
+        if not self.world:
+            self._keep_time(frame, now, dt, previous)
+
+    def _keep_time(self, frame: int, now: float, dt: float, previous: Tick | None) -> None:
+        """A game's frames differ in length, and each of its agents has its own clock."""
+        pace = self.seconds_a_frame
+        if (
+            previous
+            and dt > 0
+            and frame > previous.step
+            and math.isclose(previous.now + dt, now, abs_tol=1e-6)
+        ):
+            pace = dt / (frame - previous.step)
+            self._paces = min(self._paces + 1, _PACES_AVERAGED)
+            self.seconds_a_frame += (pace - self.seconds_a_frame) / self._paces
+        if self._clock is None:
+            self._clock = frame, now
+        elif frame > self._clock[0]:
+            self._clock = frame, self._clock[1] + (frame - self._clock[0]) * pace
 
     def _take_scene(self, message: Message) -> None:
         if not isinstance(message["shapes"], list):
