@@ -13,6 +13,7 @@ from treewright_editor.debugger.breakpoint_panel import BreakpointPanel
 from treewright_editor.debugger.heat_panel import HeatPanel
 from treewright_editor.debugger.timeline import Timeline
 from treewright_editor.debugger.timeline_panel import TimelinePanel
+from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.document import edits
 
 WALK = node(
@@ -225,3 +226,16 @@ def test_nodes_without_names_go_by_the_titles_of_their_cards(arena):
         node_id: card.face.title for node_id, card in cards.items()
     }
     assert arena.session.chart.by_key[root.id].label == "Selector"
+
+
+def test_a_long_explanation_is_shown_whole(mind):
+    keys = {f"a_rather_long_key_{number}": "some words of value" for number in range(4)}
+    long = " and ".join(f"bb.{key}" for key in keys)
+    desk = mind(node("top", "selector", action("long", precondition=long), action("short")), blackboard=keys)
+    desk.start().step().document.select(["long"])
+    desk.until(lambda: "key_3 = " in desk.why)
+    line = desk.panel("timeline", WhyLine)
+    line.setFixedWidth(600)
+    label = line.label
+    desk.until(lambda: line.width() == 600 and label.height() >= label.heightForWidth(label.width()))
+    assert label.height() > 2.5 * label.fontMetrics().lineSpacing()

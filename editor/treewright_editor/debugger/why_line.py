@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel
 
 from treewright.debugging.chart import Chart
@@ -47,13 +48,20 @@ class WhyLine(Throttled):
         self.label.linkActivated.connect(self._follow)
         icon = Steady(self._icon, lines=2)
         icon.setFixedWidth(20)
-        layout = row(icon, Steady(self.label, lines=2))
+        self._room = Steady(self.label, lines=2)
+        # The line shrinks only for another node, or the timeline would jump about as values change.
+        self._fitted_to: str | None = None
+        layout = row(icon, self._room)
         layout.setContentsMargins(8, 2, 8, 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._shown: tuple[str, str] = ("", "")
         for signal in (focus.changed, focus.session.updated, theme.signals.changed):
             signal.connect(self.invalidate)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._room.fit(may_shrink=True)
 
     def _follow(self, link: str) -> None:
         if self._chart is not None:
@@ -86,6 +94,8 @@ class WhyLine(Throttled):
         if (markup, status) != self._shown:
             self._shown = (markup, status)
             self.label.setText(markup)
+            self._room.fit(may_shrink=self._focus.node_id != self._fitted_to)
+            self._fitted_to = self._focus.node_id
             self.label.setToolTip(theme.plain_tooltip(self.text))
             self._icon.setPixmap(
                 (icons.status_icon(status) if status else icons.icon("help", "caption")).pixmap(16)

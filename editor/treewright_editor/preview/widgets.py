@@ -93,7 +93,13 @@ class Steady(QWidget):
         super().__init__()
         self._label = label
         label.setParent(self)
-        self.setFixedHeight(label.fontMetrics().lineSpacing() * lines + 4)
+        self._least = label.fontMetrics().lineSpacing() * lines + 4
+        self.setFixedHeight(self._least)
+
+    def fit(self, may_shrink: bool) -> None:
+        """Take the height that a wrapped text needs, up to three times the usual."""
+        needed = min(self._label.heightForWidth(self.width()), 3 * self._least)
+        self.setFixedHeight(max(needed, self._least if may_shrink else self.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._label.setGeometry(self.rect())
