@@ -18,8 +18,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from tests.manual.reader import DOCS, Reader, until
-from tests.panels.desk import press
+from tests.checkout import DOCS
+from tests.manual.reader import Reader, until
+from tests.shell.gestures import press
 from tests.shell.window import script_dialogs
 from treewright_editor import theme, translations
 from treewright_editor.app import create_window

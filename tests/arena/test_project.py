@@ -4,11 +4,11 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.arena.staging import KINDS, SAMPLE, SEALED, Staged, hero, monster, script, spawn
+from tests.checkout import blocks, manual_page
 from treewright.checks import check_bundle
 from treewright.files import Library, dump_project, dump_tree, parse_json
 from treewright.problems import TreeError
@@ -18,7 +18,6 @@ from treewright_samples.arena.drawing import OVERLAYS
 from treewright_samples.arena.settings import read_settings
 
 LIBRARY = Library(INFO.sample)
-MANUAL = Path(__file__).parents[2] / "docs" / "arena.md"
 
 
 @pytest.mark.parametrize("path", LIBRARY.tree_paths(), ids=LIBRARY.key)
@@ -38,7 +37,7 @@ def test_the_project_is_canonical_and_offers_every_skill():
 
 def test_knowing_of_the_arena_imports_nothing_heavy():
     code = "import sys, treewright_samples.arena; print({'numpy', 'networkx', 'lupa'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"
 
 
 def test_the_owner_is_as_declared():
@@ -204,10 +203,10 @@ def test_an_arena_with_no_settings_is_an_empty_room(tmp_path):
 
 
 def test_the_manual_lists_the_whole_interface_and_its_settings_run():
-    manual = MANUAL.read_text(encoding="utf-8")
+    manual = manual_page("arena.md")
     names = [*INFO.owner.fields, *INFO.owner.methods, *INFO.events, *LIBRARY.project.types]
     assert [name for name in names if not re.search(f"`{name}[`(]", manual)] == []
-    settings = parse_json(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])
+    settings = parse_json(blocks("arena.md", "json")[0])
     sim = Simulation(INFO.sample, settings=settings)
     sim.run(8)
     assert sim.world.summary()["creatures"]["Rat"]["damage"] > 0

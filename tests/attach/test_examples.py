@@ -10,7 +10,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.engine.making import ROOT, until
+from tests.checkout import ROOT
+from tests.engine.making import until
 from treewright.files import read_tree
 from treewright.simulation.client import GameSession
 from treewright_editor.cli import main
@@ -42,7 +43,9 @@ def prepared(tmp_path, example, tree):
 def started(command, folder, **options):
     """The process, and a queue of the lines that it prints."""
     lines = queue.SimpleQueue()
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, **options) as process:
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", **options
+    ) as process:
         reader = threading.Thread(target=lambda: [lines.put(line.strip()) for line in process.stdout])
         reader.start()
         try:

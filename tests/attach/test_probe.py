@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.attach.game import Game, exported, runtime
-from tests.engine.making import LUAS, ROOT, action, blocks
+from tests.checkout import ROOT, blocks
+from tests.engine.making import LUAS, action
 from treewright.attach import probe_source
 from treewright.simulation.shapes import is_well_formed
 

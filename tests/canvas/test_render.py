@@ -10,12 +10,13 @@ import pytest
 from PySide6.QtGui import QImage
 
 from tests.canvas.trees import guard, machine, shape
+from tests.checkout import blocks, manual_page
 from treewright.files import save_tree
 from treewright.model import Frame, Tree
 from treewright_editor import theme
 from treewright_editor.cli import main
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "canvas.md").read_text(encoding="utf-8")
+MANUAL = manual_page("canvas.md")
 
 
 def saved(tree, folder):
@@ -72,7 +73,7 @@ def test_the_manuals_commands_run(qapp, tmp_path, monkeypatch):
 
 def test_the_manuals_typing_builds_its_tree(show):
     hands = show(Tree())
-    for line in re.search(r"```text\n(.*?)```", MANUAL, re.DOTALL)[1].splitlines():
+    for line in blocks("canvas.md", "text")[0].splitlines():
         for place, part in enumerate(re.split(r"\s*\[(.*?)\]\s*", line)):
             hands.keys(part.replace("Enter", "Return")) if place % 2 else hands.type(part)
     assert shape(hands.document) == "Guard(Fight(request cooldown(Bite)) wait)"

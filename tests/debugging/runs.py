@@ -2,6 +2,7 @@
 
 import json
 
+from tests.files.making import tree, write
 from treewright.debugging.history import History
 from treewright.debugging.why import explain
 from treewright.debugging.wording import sentence
@@ -19,9 +20,7 @@ def action(node_id, result="RUNNING", **fields):
 
 
 def write_tree(path, root, **rest):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps({"format": "treewright/1", "root": root, **rest}), encoding="utf-8")
-    return path
+    return write(path, tree(root, **rest))
 
 
 class Run:

@@ -1,16 +1,16 @@
 """The examples and keys in docs/debugging.md."""
 
 import re
-from pathlib import Path
 
+from tests.checkout import blocks, manual_page
 from tests.debugging.runs import Run
 
-PAGE = (Path(__file__).parents[2] / "docs" / "debugging.md").read_text(encoding="utf-8")
+PAGE = manual_page("debugging.md")
 
 
 def test_the_tree_gives_the_sentences_in_the_table(tmp_path):
     path = tmp_path / "guard.bt.json"
-    path.write_text(re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
+    path.write_text(blocks("debugging.md", "json")[0], encoding="utf-8")
     run = Run(path).step(10)
     rows = re.findall(r"^\| (\d+) \| (\w+) \| (.*) \|$", PAGE, re.MULTILINE)
     assert len(rows) == 3

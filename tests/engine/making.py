@@ -1,13 +1,11 @@
 """Small trees, projects and runs for the engine's tests."""
 
 import json
-import re
 import time
-from pathlib import Path
 
 import treewright
+from tests.files.making import write
 
-ROOT = Path(__file__).parents[2]
 LUAS = ["5.1", "5.2", "5.3", "5.4", "5.5", "jit"]
 
 
@@ -16,9 +14,7 @@ def action(update, id="act", **rest):
 
 
 def write_json(path, data):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(data, ensure_ascii=False), encoding="utf-8")
-    return path
+    return write(path, json.dumps(data, ensure_ascii=False))
 
 
 def write_tree(folder, root, name="tree", **rest):
@@ -31,12 +27,6 @@ def write_project(folder, **keys):
 
 def agent_for(folder, update, owner=None, lua=None, **options):
     return treewright.load(write_tree(folder, action(update)), lua=lua).new(owner, **options)
-
-
-def blocks(page, language):
-    """The fenced blocks of a page of the manual."""
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def until(condition, seconds=60):

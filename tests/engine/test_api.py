@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import treewright
-from tests.engine.making import LUAS, action, agent_for, blocks, write_project, write_tree
+from tests.checkout import blocks
+from tests.engine.making import LUAS, action, agent_for, write_project, write_tree
 from treewright import ScriptError, Status, TreeError
 from treewright.engine import Sandbox
 from treewright_editor.cli import main

@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from tests.engine.making import ROOT, action, write_tree
+from tests.checkout import ROOT
+from tests.engine.making import action, write_tree
 from treewright.files import tree_from_json
 from treewright.simulation.client import PreviewSession
 from treewright.simulation.messages import edit_message

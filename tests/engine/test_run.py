@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.engine.making import ROOT, action, blocks, write_project, write_tree
+from tests.checkout import STORED, blocks
+from tests.engine.making import action, write_project, write_tree
 from treewright import TreeError
 from treewright.files import Library, write_atomic
 from treewright.home import user_folder
@@ -120,7 +121,7 @@ def test_a_fault_in_a_world_names_its_line(pond, capsys):
 
 
 def test_a_stored_agreement_is_read_unless_it_is_newer(pond):
-    stored = (ROOT / "tests/fixtures/formats/trust-1.json").read_text(encoding="utf-8")
+    stored = (STORED / "trust-1.json").read_text(encoding="utf-8")
     stored = stored.replace('"WORLD"', json.dumps(str((pond / "pond.py").resolve())))
     for text, is_trusted in ((stored, True), (stored.replace("trust/1", "trust/2"), False), ("{", False)):
         write_atomic(user_folder() / "trusted.json", text)

@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 from lupa.lua54 import LuaRuntime
 
+from tests.checkout import blocks, manual_page
 from tests.files.making import act, node, tree, write
 from treewright_editor.cli import main
 from treewright_editor.cli.main import COMMANDS
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture(autouse=True)
@@ -140,23 +139,23 @@ def test_export_imports_nothing_heavy():
     script = (
         "import sys, treewright_editor.cli as c; c.main(['export', 'ai', '-o', 'out']); print(*sys.modules)"
     )
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True
+    ).stdout
     assert "treewright.compiler" in loaded.split()
     assert not {"PySide6", "networkx", "numpy"} & set(loaded.split())
 
 
 def test_the_manual_names_every_command_and_its_example_files_are_sound():
-    commands = (DOCS / "commands.md").read_text(encoding="utf-8")
+    commands = manual_page("commands.md")
     assert [name for name in COMMANDS if f"| `treewright {name} " not in commands] == []
-    blocks = (DOCS / "files.md").read_text(encoding="utf-8").split("```json\n")[1:3]
-    for name, block in zip(("guard.bt.json", "treewright.json"), blocks, strict=True):
-        write(Path("manual", name), block.split("```")[0])
+    for name, block in zip(("guard.bt.json", "treewright.json"), blocks("files.md", "json")[:2], strict=True):
+        write(Path("manual", name), block)
     write(Path("manual/lib/fuzzy.lua"), "return {}")
     assert main(["check", "manual", "--strict"]) == 0
 
 
 def test_the_manuals_commands_run():
-    blocks = (DOCS / "commands.md").read_text(encoding="utf-8").split("```sh\n")[1:]
-    lines = [line for block in blocks for line in block.split("```")[0].splitlines()]
+    lines = [line for block in blocks("commands.md", "sh") for line in block.splitlines()]
     assert [main(line.split()[1:]) for line in lines] == [0] * 5
     assert load("guard.lua").debug

@@ -12,6 +12,7 @@ import jsonschema
 import pytest
 
 import treewright_samples
+from tests.checkout import STORED
 from tests.files.making import act, node, tree, write
 from treewright.checks import check_bundle
 from treewright.files import (
@@ -32,18 +33,17 @@ from treewright.problems import TreeError
 from treewright.schemas import FORMATS, load_schema
 from treewright.schemas.generate import schemas
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
 SAMPLES = Path(treewright_samples.__file__).parent
-EXPORT = (FIXTURES / "export-1.json").read_text(encoding="utf-8")
+EXPORT = (STORED / "export-1.json").read_text(encoding="utf-8")
 
 
 @pytest.fixture
 def guard(tmp_path):
-    shutil.copy(FIXTURES / "project-1.json", tmp_path / "treewright.json")
+    shutil.copy(STORED / "project-1.json", tmp_path / "treewright.json")
     write(tmp_path / "lib/fuzzy.lua", "return {\n  low = function(x) return 1 - x end,\n}")
     write(tmp_path / "preview.lua", "")
     write(tmp_path / "parts/walk.bt.json", tree(act("return RUNNING"), params={"speed": "number"}))
-    return Path(shutil.copy(FIXTURES / "tree-1.bt.json", tmp_path / "guard.bt.json"))
+    return Path(shutil.copy(STORED / "tree-1.bt.json", tmp_path / "guard.bt.json"))
 
 
 def messages(path):
@@ -179,9 +179,9 @@ def test_the_shipped_schemas_are_current():
 
 def test_the_schemas_accept_the_fixtures_and_the_samples():
     files = {
-        "tree": [FIXTURES / "tree-1.bt.json", *find_trees(SAMPLES)],
-        "project": [FIXTURES / "project-1.json", *SAMPLES.rglob("treewright.json")],
-        "export": [FIXTURES / "export-1.json"],
+        "tree": [STORED / "tree-1.bt.json", *find_trees(SAMPLES)],
+        "project": [STORED / "project-1.json", *SAMPLES.rglob("treewright.json")],
+        "export": [STORED / "export-1.json"],
     }
     for name, paths in files.items():
         validator = jsonschema.Draft202012Validator(load_schema(name))

@@ -1,12 +1,12 @@
 """Trees as people save and type them, and what a save gives back."""
 
 import json
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.checkout import STORED
 from tests.files.making import act, chain, node, tree, write
 from treewright import limits
 from treewright.bundle import Bundle
@@ -27,9 +27,8 @@ from treewright.files.json_reader import parse_with_comments
 from treewright.model import Lua
 from treewright.problems import TreeError
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
-TREE = (FIXTURES / "tree-1.bt.json").read_text(encoding="utf-8")
-PROJECT = (FIXTURES / "project-1.json").read_text(encoding="utf-8")
+TREE = (STORED / "tree-1.bt.json").read_text(encoding="utf-8")
+PROJECT = (STORED / "project-1.json").read_text(encoding="utf-8")
 
 
 def test_the_stored_tree_opens_and_saves_to_the_same_bytes():

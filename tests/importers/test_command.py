@@ -1,16 +1,16 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
+from lupa.lua54 import LuaRuntime
 
+from tests.checkout import FOREIGN, blocks
 from tests.importers.running import Imported, write
 from treewright import limits
 from treewright.files import read_project
 from treewright.importers import import_files
 from treewright_editor.cli import main
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "importing"
 NAMES = ("behavior3.json", "behavior3lua.json", "btcpp.xml", "behaviac.xml")
 
 
@@ -27,7 +27,7 @@ def btcpp(body):
 
 
 def test_a_folder_of_every_format_passes_check_and_exports(tmp_path, capsys):
-    assert run("import", FIXTURES, "-o", tmp_path / "游戏") == 0
+    assert run("import", FOREIGN, "-o", tmp_path / "游戏") == 0
     printed = capsys.readouterr().out
     assert "  Limiter (c): This limits as in behavior3go" in printed and "Imported 6 trees" in printed
     assert "For the game to bind (condition): Near" in printed
@@ -44,7 +44,7 @@ def respaced(text):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_file_saved_another_way_imports_alike(tmp_path, name):
-    text = (FIXTURES / name).read_text("utf-8")
+    text = (FOREIGN / name).read_text("utf-8")
     forms = [text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk")]
     forms += [
         each.encode() for each in (text.replace("\n", "\r\n"), text.replace("\n", "\r"), respaced(text))
@@ -63,15 +63,15 @@ def test_a_file_saved_another_way_imports_alike(tmp_path, name):
 
 @pytest.mark.parametrize("name", NAMES[:2])
 def test_numbers_written_as_text_import_alike(tmp_path, name):
-    quoted = json.loads((FIXTURES / name).read_text("utf-8"), parse_int=str, parse_float=str)
-    import_files([FIXTURES / name], tmp_path / "a")
+    quoted = json.loads((FOREIGN / name).read_text("utf-8"), parse_int=str, parse_float=str)
+    import_files([FOREIGN / name], tmp_path / "a")
     import_files(write(tmp_path, {name: quoted}), tmp_path / "b")
     assert contents(tmp_path / "a") == contents(tmp_path / "b") != {}
 
 
 def test_a_title_that_the_system_cannot_write_is_spelled_out(tmp_path, monkeypatch):
     monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
-    assert import_files([FIXTURES / "behavior3.json"], tmp_path).trees[0].path.name == "u5b88u536b.bt.json"
+    assert import_files([FOREIGN / "behavior3.json"], tmp_path).trees[0].path.name == "u5b88u536b.bt.json"
 
 
 def test_xml_in_the_encoding_that_it_declares(tmp_path):
@@ -194,25 +194,22 @@ def test_titles_never_lead_out_of_the_folder(tmp_path):
 
 
 def test_the_json_report_and_the_time_unit(tmp_path, capsys):
-    assert run("import", FIXTURES / "behavior3lua.json", "-o", tmp_path, "--json", "--time-unit", "ms") == 0
+    assert run("import", FOREIGN / "behavior3lua.json", "-o", tmp_path, "--json", "--time-unit", "ms") == 0
     report = json.loads(capsys.readouterr().out)
     assert (report["trees"][0]["nodes"], report["trees"][0]["notes"]) == (8, [])
     with pytest.raises(SystemExit, match="2"):
-        run("import", FIXTURES, "-o", tmp_path, "--time-unit", "0")
+        run("import", FOREIGN, "-o", tmp_path, "--time-unit", "0")
 
 
 def test_the_manuals_example(tmp_path, capsys, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "importing.md").read_text("utf-8")
-    source, session, lua = (
-        re.search(rf"(?s)```{kind}\n(.*?)```", page)[1] for kind in ("xml", "console", "lua")
-    )
+    source, session, lua = (blocks("importing.md", kind)[0] for kind in ("xml", "console", "lua"))
     command, _, printed = session.partition("\n")
     monkeypatch.chdir(tmp_path)
     write(tmp_path, {"courier.xml": source})
     assert run(*command.split()[2:]) == 0
     assert capsys.readouterr().out.replace("\\", "/") == printed
     assert run("export", "game", "-o", ".") == 0
-    lua_runtime = pytest.importorskip("lupa.lua54").LuaRuntime()
+    lua_runtime = LuaRuntime()
     assert (
         lua_runtime.execute(f'robot = {{}}\n{lua}\nreturn agent:tick(0.1) .. " " .. robot.goal')
         == "success dock"

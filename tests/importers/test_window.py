@@ -1,14 +1,11 @@
-from pathlib import Path
-
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
+from tests.checkout import FOREIGN
 from tests.importers.running import write
 from tests.shell.window import make_window
 from treewright.files import read_tree
-
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "importing"
 
 
 @pytest.fixture
@@ -31,7 +28,7 @@ def drop(shell, *paths):
 
 def test_the_menu_imports_and_the_report_leads_to_the_node(qtbot, shell, tmp_path):
     (damaged,) = write(tmp_path, {"bad.xml": "<root>"})
-    shell.dialogs.answers += [[FIXTURES / "behavior3.json", damaged], tmp_path / "game"]
+    shell.dialogs.answers += [[FOREIGN / "behavior3.json", damaged], tmp_path / "game"]
     shell.commands.run("file.import")
     rows = finish(qtbot, shell)
     assert shell.workspace.folder == tmp_path / "game" and shell.dock("import").isVisible()
@@ -53,7 +50,7 @@ def test_a_dropped_file_joins_the_open_project_and_replaces_only_if_told(qtbot, 
 
     def wait_after(*answers):
         shell.dialogs.answers += answers
-        drop(shell, FIXTURES / "behavior3lua.json")
+        drop(shell, FOREIGN / "behavior3lua.json")
         finish(qtbot, shell)
         return path.exists() and read_tree(path)[0].root.children[-1].args["seconds"].source
 

@@ -1,17 +1,16 @@
 """What a game sees of an export."""
 
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
+from tests.checkout import STORED
 from tests.files.making import act, node
 from tests.language.playing import LUAS
 from tests.language.trees import export, run
 
 on_every_lua = pytest.mark.parametrize("lua", LUAS)
 GAME = {"globals": ["say"]}
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
 
 
 def logged(id_, update="return RUNNING", **keys):
@@ -187,7 +186,7 @@ SAVED_TREE = node(
 
 @on_every_lua
 def test_an_agent_saved_in_format_1_goes_on(lua):
-    saved = (FIXTURES / "agent-1.lua").read_text(encoding="utf-8")
+    saved = (STORED / "agent-1.lua").read_text(encoding="utf-8")
     program = f"""local agent = Tree.new({{}}, {{ restore = (function() {saved} end)() }})
         agent:tick(1) agent:tick(1) agent:stop()
         return said(), agent:tick(1)"""

@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QPushButton
 
 from tests.canvas.hands import Hands
-from tests.panels.desk import choose, click, press, settle, write
+from tests.checkout import blocks
+from tests.shell.gestures import choose, click, press, settle, write
 from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.panels.feature import panels_of
 from treewright_editor.preview.panel import PreviewPanel
@@ -18,11 +19,6 @@ DOCS = Path(__file__).parents[2] / "docs"
 PATIENCE_SECONDS = 60
 GUARD, BESIDE_THE_GUARD = QPointF(6.5, 1.5), QPointF(8.5, 1.5)
 DURING_THE_FIRST_HEAL = 20
-
-
-def blocks(page, language):
-    text = (DOCS / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def until(condition):

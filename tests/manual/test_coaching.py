@@ -1,7 +1,7 @@
 """The steps of "A team of your own" in the soccer page."""
 
 from tests.manual.reader import Reader, until
-from tests.panels.desk import choose, click
+from tests.shell.gestures import choose, click
 from tests.shell.window import make_window
 from treewright_editor.document import edits
 

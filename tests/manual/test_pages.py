@@ -2,23 +2,17 @@
 
 import re
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
+from tests.checkout import ROOT, blocks, manual_page
 from tests.files.making import act, node
 from tests.language.playing import LUAS
 from tests.language.trees import export, run
-from tests.manual.reader import blocks
 from tools.node_table import with_table
 from treewright.exporting import export_paths
 
-ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
-
-
-def text_of(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
 def anchors(page):
@@ -44,7 +38,7 @@ def test_the_readme_lists_every_page(readme):
 
 
 def test_the_table_of_types_is_current():
-    assert with_table(text_of("nodes.md")) == text_of("nodes.md")
+    assert with_table(manual_page("nodes.md")) == manual_page("nodes.md")
 
 
 @pytest.mark.parametrize("lua_name", LUAS)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.checkout import manual_page
 from tests.files.making import write
 from tests.merging.repository import commit, git, needs_git, scratch  # noqa: F401
 from tests.merging.sketches import data, shape, sketch
 from treewright.files import read_project, read_tree, save_tree
 from treewright_editor.cli import main
 
-DOCS = Path(__file__).parents[2] / "docs"
 GUARD = Path("怪物 ai/guard's.bt.json")
 
 
@@ -59,9 +59,7 @@ def test_the_manuals_diff(capsys):
         idle={"name": "Idle", "type": "wait", "args": {"seconds": 2}},
     )
     assert main(["diff", *files(old, new)]) == 1
-    assert f"guard.bt.json\n{capsys.readouterr().out}```" in (DOCS / "teamwork.md").read_text(
-        encoding="utf-8"
-    )
+    assert f"guard.bt.json\n{capsys.readouterr().out}```" in manual_page("teamwork.md")
 
 
 def test_layout_spelling_and_defaults_are_no_difference(capsys):

@@ -1,10 +1,10 @@
 """What merges cleanly, what conflicts, and what each side of a conflict gives."""
 
 import json
-from pathlib import Path
 
 import pytest
 
+from tests.checkout import STORED
 from tests.merging.sketches import data, find, shape, sketch
 from treewright.files import dump_tree, parse_tree, project_from_json, project_to_json, tree_from_json
 from treewright.merging import (
@@ -19,8 +19,6 @@ from treewright.merging import (
 from treewright.merging.versions import Version, merge_versions
 from treewright.model import Lua
 from treewright.problems import TreeError
-
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
 
 
 def take(tree, side):
@@ -243,7 +241,7 @@ def test_an_unreadable_conflict_can_only_be_dismissed(entry):
 
 
 def test_the_stored_conflicts_still_resolve():
-    text = (FIXTURES / "conflicts-1.bt.json").read_text(encoding="utf-8")
+    text = (STORED / "conflicts-1.bt.json").read_text(encoding="utf-8")
     tree, _ = parse_tree(text)
     assert (dump_tree(tree), set(kinds(tree))) == (text, {"field", "move", "order", "child", "removal"})
     assert shape(take(tree, "ours")) == "r(o(b a c) d(x) p(k) q) y"

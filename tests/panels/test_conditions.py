@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lupa import LuaRuntime
 
-from tests.panels.desk import choose, click, fill, press, tick, write
+from tests.shell.gestures import choose, click, fill, press, tick, write
 from treewright_editor.document import edits
 from treewright_editor.scripting.conditions import read_condition, value_to_lua, value_to_text
 

@@ -1,20 +1,18 @@
 """With the canvas: the monster of docs/panels.md, made without typing code."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QPointF
 
 from tests.canvas.hands import Hands
-from tests.panels.desk import Desk, choose, click, fill, press, settle, write
+from tests.checkout import manual_page
+from tests.panels.desk import Desk
+from tests.shell.gestures import choose, click, fill, press, settle, write
 from treewright.files import Library
 from treewright.files.starter import create_project
 from treewright.simulation import Simulation
 
-PAGE = Path(__file__).parents[2] / "docs" / "panels.md"
-
 
 def recipe():
-    section = PAGE.read_text(encoding="utf-8").split("## A monster without code")[1].split("\n## ")[0]
+    section = manual_page("panels.md").split("## A monster without code")[1].split("\n## ")[0]
     rows = [line.split("|")[1:-1] for line in section.split("\n") if line.startswith("| ")]
     return [[cell.strip(" `") for cell in row] for row in rows[1:]]
 

@@ -1,6 +1,7 @@
 """The blackboard, parameters, handlers, types and settings."""
 
-from tests.panels.desk import Desk, choose, click, fill, pick, press, tick, write, write_tree
+from tests.panels.desk import Desk, write_tree
+from tests.shell.gestures import choose, click, fill, pick, press, tick, write
 from treewright.files import read_project
 from treewright.model import ArgSpec
 from treewright.project import Member, Module

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.panels.desk import click, click_row, fill, press, write_tree
+from tests.panels.desk import write_tree
+from tests.shell.gestures import click, click_row, fill, press
 from tests.shell.window import make_window
 from treewright.scenarios import read_scenario
 from treewright_editor.document import edits, recovery

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from tests.panels.desk import click, click_row, fill, press, settle, write
+from tests.shell.gestures import click, click_row, fill, press, settle, write
 from treewright.files import read_tree
 from treewright.problems import TreeError
 from treewright_editor import theme

@@ -1,6 +1,7 @@
 """Searching, finding uses and renaming across a project."""
 
-from tests.panels.desk import click, click_row, fill, pick, press, write, write_tree
+from tests.panels.desk import write_tree
+from tests.shell.gestures import click, click_row, fill, pick, press, write
 from treewright.files import dump_project, dump_tree, read_project, read_tree
 from treewright_editor.document import edits
 from treewright_editor.panels.refactor import read_sources

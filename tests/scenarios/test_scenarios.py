@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.engine.making import ROOT, action, blocks, write_json, write_project, write_tree
+from tests.checkout import STORED, blocks
+from tests.engine.making import action, write_json, write_project, write_tree
 from treewright import TreeError
 from treewright.files.starter import create_project
 from treewright.scenarios import dump_scenario, find_scenarios, parse_scenario, read_scenario, save_scenario
@@ -13,7 +14,7 @@ from treewright.scenarios.playing import Play
 from treewright.worlds.info import world_info
 from treewright_editor.cli import main
 
-FIXTURE = ROOT / "tests/fixtures/formats/scenario-1.scenario.json"
+FIXTURE = STORED / "scenario-1.scenario.json"
 SAMPLES = [path for name in ("arena", "soccer") for path in find_scenarios(world_info(name).sample)]
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from tests.canvas.hands import Hands
 from tests.document.building import shape
-from tests.panels.desk import click, fill, press, settle, write
+from tests.shell.gestures import click, fill, press, settle, write
 from treewright_editor.panels.feature import panels_of
 from treewright_editor.preview.session import session_of
 

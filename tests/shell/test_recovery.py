@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.checkout import STORED
 from tests.shell.window import last_message, press
 from treewright.files import read_tree
 from treewright.home import user_folder
 from treewright_editor.document import edits, recovery
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "formats" / "recovery-1.json"
+FIXTURE = STORED / "recovery-1.json"
 
 
 def draft_files():

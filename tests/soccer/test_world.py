@@ -1,9 +1,9 @@
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
+from tests.checkout import manual_page
 from tests.soccer.situations import LIBRARY, Situation, edit_node, simulation
 from treewright.checks import check_bundle
 from treewright.files import dump_project, dump_tree, read_text
@@ -43,7 +43,7 @@ def test_every_declared_member_exists():
 
 
 def test_the_manual_lists_the_whole_interface():
-    manual = (Path(__file__).parents[2] / "docs" / "soccer.md").read_text(encoding="utf-8")
+    manual = manual_page("soccer.md")
     names = [*INFO.owner.fields, *INFO.owner.methods, *INFO.events]
     assert [name for name in names if not re.search(f"`{name}[`(]", manual)] == []
 
