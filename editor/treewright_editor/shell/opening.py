@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStandardPaths
 
 from treewright.files import find_project
-from treewright.files.disk import absolute
+from treewright.files.disk import absolute, is_device_name
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
@@ -23,8 +23,6 @@ from treewright_editor.shell.saving import as_tree_path
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
-
-_DEVICES = {"CON", "PRN", "AUX", "NUL", *(f"{port}{n}" for port in ("COM", "LPT") for n in range(1, 10))}
 
 
 def projects_folder() -> Path:
@@ -160,7 +158,7 @@ class Opening:
                 for part in parts
             ):
                 reason = tr('A name cannot be empty, start with a dot, or contain any of < > : " | ? *')
-            elif any(part.partition(".")[0].strip().upper() in _DEVICES for part in parts):
+            elif any(map(is_device_name, parts)):
                 reason = tr("Windows keeps that name for a device, and could not open the file.")
             elif (path := path_of(Path(*parts))).exists() and path not in allowed:
                 reason = tr("{file} already exists.").format(file=path.name)

@@ -19,8 +19,10 @@ _PATIENCE_SECONDS = 0.3
 _PREPARE = """
 local host, library, deliver = ...
 local push_thread = host.loadlib(library, "lua_pushthread")
-if not push_thread then return nil end
-local main, spare = push_thread(), coroutine.create(function() end)
+-- A lupa built from source has no loadlib, and before 5.2 only C can name the main thread.
+local main = push_thread and push_thread() or coroutine.running()
+if not main then return nil end
+local spare = coroutine.create(function() end)
 host.spare_thread = spare
 host.sethook(function() host.sethook() deliver(host.text(host.traceback())) end, "", 1e9)
 return { tostring(main), tostring(spare) }
@@ -34,11 +36,14 @@ class Locator:
         # Lua 5.1 has no luaL_traceback, and LuaJIT's stack is out of date while compiled code runs.
         self._can_peek = sandbox.version not in ("5.1", "jit")
         file = sandbox.lupa.__file__
+        library = ctypes.CDLL(file)
+        if not hasattr(library, "lua_sethook"):
+            return
         threads = sandbox.run(_PREPARE, "locator", sandbox.host, file, self._answers.put)
         if threads is None:
             return
         self._main, self._spare = (ctypes.c_void_p(int(threads[i].split()[1], 16)) for i in (1, 2))
-        self._library = ctypes.CDLL(file)
+        self._library = library
         self._library.lua_gethook.restype = ctypes.c_void_p
         self._library.lua_tolstring.restype = ctypes.c_char_p
         self._hook = ctypes.c_void_p(self._library.lua_gethook(self._main))

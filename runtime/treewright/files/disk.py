@@ -22,6 +22,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_DEVICE = re.compile(r"CON(IN\$|OUT\$)?|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]", re.IGNORECASE)
 _INSIDE_A_WORD = re.compile(rb"(?<=[A-Za-z])[\xdf-\xf7][\xdf-\xfe]")
 TOO_BIG = f"the file is larger than the limit of {limits.FILE_BYTES >> 20} MB"
 
@@ -142,3 +143,8 @@ def _write_draft(draft: Path, target: Path, content: bytes) -> None:
         # Some network and FAT volumes have no permissions to set.
         with contextlib.suppress(PermissionError):
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
+
+
+def is_device_name(name: str) -> bool:
+    """Whether Windows keeps this file name for a device, whatever its suffix."""
+    return bool(_DEVICE.fullmatch(name.partition(".")[0].strip()))

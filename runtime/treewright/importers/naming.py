@@ -8,8 +8,9 @@ import re
 import sys
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
+from treewright.files.disk import is_device_name
 from treewright.importers.draft import Draft
 from treewright.model import TREE_SUFFIX
 
@@ -49,4 +50,4 @@ def _safe(name: str) -> str:
     encoding = sys.getfilesystemencoding()
     name = name.encode(encoding, "backslashreplace").decode(encoding).replace("\\", "")
     name = name.encode()[:_LONGEST_BYTES].decode(errors="ignore").strip(" .") or "tree"
-    return f"_{name}" if PureWindowsPath(name).is_reserved() else name
+    return f"_{name}" if is_device_name(name) else name
