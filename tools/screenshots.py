@@ -47,6 +47,7 @@ def rest() -> None:
 
 def shoot(name: str, shell: Shell, *parts: QWidget) -> None:
     """The whole window, or as much of it as holds the parts."""
+    shell.toast.hide()
     shell.view.fit()
     rest()
     area = QRect()
@@ -106,7 +107,7 @@ def tutorial() -> None:
         shoot("tutorial-why", shell, shell.tabs, shell.dock("preview"))
         press("Shift+F5")
         reader.click_card("Heal")
-        arrange(shell, {"palette": 190, "inspector": 380}, height=540)
+        arrange(shell, {"palette": 190, "inspector": 380}, height=600)
         shoot("tutorial-tree", shell, shell.dock("palette"), shell.dock("inspector"))
 
 

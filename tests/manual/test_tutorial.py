@@ -32,9 +32,10 @@ def test_the_tutorial_from_start_to_end(qtbot):
     reader.make_the_healer()
     # It was made after the run began.
     until(lambda: reader.preview.world_bar.settings["tree"].findText("healer") >= 0)
+    size = reader.preview.picture.size()
     reader.play_the_healer()
     assert reader.session.info.name == "Guard 1"
-    assert reader.preview.keep.isVisible()
+    assert reader.preview.keep.isVisible() and reader.preview.picture.size() == size
     history = reader.session.history
     assert any(
         "+25" in shape for frame in history.scene_frames() for shape in history.scene_at(frame)["shapes"]
