@@ -18,6 +18,7 @@ from treewright.simulation.frames import Ended, Frame, read_frame, write_frame
 from treewright.simulation.world_loading import explained
 
 TOO_LARGE = f"memory passed {MEMORY_BYTES // 2**20} MB"
+_RUNNER_PATIENCE_SECONDS = 0.2
 _LOOK_SECONDS = 0.04
 _PULSE_SECONDS = 0.5
 
@@ -74,8 +75,15 @@ def _ending(reason: str, runner: Runner | None, traceback: str = "") -> Ended:
     return ended
 
 
-def _end(link: Parent, reason: str, locate: bool = True) -> NoReturn:
-    runner = WATCH.runner[0]
+def _next_runner() -> Runner | None:
+    """Memory that a tick took may be noticed only between ticks, when there is no tree to name."""
+    deadline = time.monotonic() + _RUNNER_PATIENCE_SECONDS
+    while (runner := WATCH.runner[0]) is None and time.monotonic() < deadline:
+        time.sleep(0.001)
+    return runner
+
+
+def _end(link: Parent, reason: str, runner: Runner | None, locate: bool = True) -> NoReturn:
     try:
         link.write(Frame.ENDED, pickle.dumps(_ending(reason, runner)))
         if locate and runner and runner.tree.sandbox.locator:
@@ -95,7 +103,7 @@ def _watch(link: Parent) -> NoReturn:
         before = WATCH.spans[-1:]
         time.sleep(_LOOK_SECONDS)
         if process.memory_info().rss > MEMORY_BYTES:
-            _end(link, TOO_LARGE)
+            _end(link, TOO_LARGE, _next_runner())
         worked = time.process_time() - cpu
         # A long gap in which nothing ran is a suspended process or machine, not a slow tick.
         waited = min(time.monotonic() - clock, worked + 5 * _LOOK_SECONDS)
@@ -106,7 +114,7 @@ def _watch(link: Parent) -> NoReturn:
                 span.worked += worked
                 # A tick that mostly waited for a busy machine's processor gets longer.
                 if span.waited > span.seconds * (1 if span.worked > span.seconds / 2 else 3):
-                    _end(link, f"{span.what} took more than {span.seconds:.0f} s")
+                    _end(link, f"{span.what} took more than {span.seconds:.0f} s", WATCH.runner[0])
 
 
 def _work(link: Parent, job: bytes) -> None:
@@ -114,7 +122,7 @@ def _work(link: Parent, job: bytes) -> None:
         function, arguments = pickle.loads(job)
         link.write(Frame.RESULT, pickle.dumps(function(*arguments)))
     except MemoryError:
-        _end(link, TOO_LARGE, locate=False)
+        _end(link, TOO_LARGE, WATCH.runner[0], locate=False)
     except (Exception, SystemExit) as error:
         link.write(Frame.RAISED, pickle.dumps(error if isinstance(error, OSError) else explained(error)))
 
