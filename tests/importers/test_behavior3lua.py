@@ -210,6 +210,12 @@ def test_a_forks_own_keys_are_kept_or_reported(tmp_path):
     assert "weight = 3" in made.notes
 
 
+@pytest.mark.parametrize("is_marked", [False, True])
+def test_a_debug_mark_is_reported(tmp_path, is_marked):
+    made = Imported(tmp_path, {"ai.json": {"root": n("A") | {"debug": is_marked}}})
+    assert ("debug = true" in made.notes) == is_marked
+
+
 @pytest.mark.parametrize("workdir", ["trees", "D:\\game\\ai\\trees"])
 def test_an_early_workspace_brings_the_trees_of_its_folder(tmp_path, workdir):
     workspace = {"nodeConfPath": "node-config.json", "workdir": workdir}

@@ -145,7 +145,8 @@ class Behavior3Lua:
             node = draft.node(_stable_id(item) or f"n{as_text(item.get('id'))}", origin=name)
             node.disabled = bool(as_boolean(item.get("disabled")))
             _describe(node, as_text(item.get("desc")))
-            draft.unused(node, {key: it for key, it in item.items() if key not in _NODE_KEYS})
+            unused = {key: it for key, it in item.items() if key not in _NODE_KEYS}
+            draft.unused(node, unused | ({"debug": True} if item.get("debug") else {}))
             for index, child in enumerate(as_list(item.get("children"), f"{place}.children")):
                 node.children.append(convert(child, f"{place}.children.{index}", level + 1))
             # A built file has the subtree pasted in already.
