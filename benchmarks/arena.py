@@ -107,7 +107,7 @@ def measure(monsters: int, seconds: float, lua: str, **settings: Any) -> Figures
 
 
 def scaling(seconds: float, lua: str) -> None:
-    print(f"### The arena, {seconds:g} simulated seconds on Lua {lua} (CPU time, one core)\n")
+    print(f"{seconds:g} simulated seconds on Lua {lua}, in CPU time on one core:\n")
     print(
         "| Monsters | Mean step, ms | Worst step, ms | Share of real time "
         "| Start, s | Memory, MB | Skills used | Longest path queue | Queue cleared in, s |"
@@ -140,7 +140,7 @@ def scaling(seconds: float, lua: str) -> None:
 
 
 def hour(lua: str) -> None:
-    print(f"### The arena's memory over a simulated hour, 1,000 monsters on Lua {lua}\n")
+    print(f"Memory over a simulated hour, with 1,000 monsters on Lua {lua}:\n")
     print("| Minute | Process, MB | Worst step since, ms | Skills used |\n|---|---|---|---|")
     sim = start(dungeons(1000), lua)
     for minute in range(5, 61, 5):

@@ -110,7 +110,6 @@ def main():
         kilobytes[name] = (process.memory_info().rss - before) / CROWD / 1024
     crowds.clear()
     runs = {name: min(play(make) for _ in range(ROUNDS)) for name, make in engines.items()}
-    print("### The Python API against py_trees\n")
     print(f"{AGENTS} guards of 11 nodes, whose conditions and actions use a Python object.\n")
     print("| Engine | µs a tick | Times as fast | KB an agent |\n|---|---|---|---|")
     for name, (microseconds, deeds) in runs.items():

@@ -62,8 +62,7 @@ def measure(name: str) -> str:
     print(f"{name}...", file=sys.stderr, flush=True)
     command = [sys.executable, "-X", "utf8", str(HERE / f"{name}.py")]
     printed = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
-    body = re.sub(r"(?m)^#+ ", "### ", printed.strip())
-    return "\n\n".join([f"`python benchmarks/{name}.py`. {SECTIONS[name][1]}".strip(), body])
+    return "\n\n".join([f"`python benchmarks/{name}.py`. {SECTIONS[name][1]}".strip(), printed.strip()])
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ def start(team: str, seed: int = 0, debug: bool = False) -> Simulation:
 
 
 def one_core(matches: int) -> None:
-    print("### Soccer (CPU time, but for the last table)\n")
+    print("CPU time, but for the last table:\n")
     print(f"| One core | Seconds a match | Ticks a second | Times real time | At least {LEAST_SPEED} |")
     print(f"|---|--:|--:|--:|---|\n| Real time | {MATCH_SECONDS} | 60 | 1 | |")
     for team in ("classic", "states", "marking"):

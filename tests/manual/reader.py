@@ -2,7 +2,6 @@
 
 import re
 import time
-from pathlib import Path
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QPushButton
@@ -15,7 +14,6 @@ from treewright_editor.panels.feature import panels_of
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.session import session_of
 
-DOCS = Path(__file__).parents[2] / "docs"
 PATIENCE_SECONDS = 60
 GUARD, BESIDE_THE_GUARD = QPointF(6.5, 1.5), QPointF(8.5, 1.5)
 DURING_THE_FIRST_HEAL = 20

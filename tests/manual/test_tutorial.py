@@ -5,8 +5,9 @@ import shutil
 import subprocess
 from importlib import import_module
 
+from tests.checkout import DOCS, blocks
 from tests.language.playing import LUAS
-from tests.manual.reader import DOCS, Reader, blocks, until
+from tests.manual.reader import Reader, until
 from tests.shell.window import make_window
 from treewright.files import Library
 
