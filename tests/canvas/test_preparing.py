@@ -32,8 +32,57 @@ def bushy(count, seed):
     return Tree(nodes[0])
 
 
+@pytest.mark.parametrize("start", ["opened", "reloaded", "edited"])
+def test_with_no_pause_a_change_of_direction_lays_out_only_what_was_edited(show, monkeypatch, start):
+    view, calls, arrange = show(bushy(120, 1)).view, [], tidy.arrange
+    document, expected = view.document, 0
+    if start == "reloaded":
+        edits.replace_tree(document, bushy(120, 2), "Reload")
+    if start == "edited":
+        edits.wrap(document, ["n100"], "invert")
+        expected = len(list(document.ancestors("n100")))
+    monkeypatch.setattr(tidy, "arrange", lambda *given: calls.append(given) or arrange(*given))
+    view.editing.tidy("right")
+    assert len(calls) == expected
+    trees.assert_agrees(view)
+
+
+@pytest.mark.parametrize("direction", ["down", "right"])
+def test_the_first_move_by_hand_saves_every_place_and_undoes_in_one_step(show, direction):
+    view = show(bushy(120, 1)).view
+    view.editing.tidy(direction)
+    scene, layout = view.sheet, view.document.tree.layout
+    scene.lift(scene.cards["n30"].branch())
+    scene.drag(3.4, 150)
+    expected = {
+        card.id: tuple(map(round, scene.position_of(card, 3.4 * card.lifted, 150 * card.lifted)))
+        for card in scene.cards.values()
+    }
+    view.editing.move_lifted({}, False)
+    assert layout.positions == expected
+    assert {type(number) for at in layout.positions.values() for number in at} == {int}
+    trees.assert_agrees(view)
+    view.document.undo()
+    assert (layout.positions, layout.direction) == ({}, direction)
+    view.document.redo()
+    assert layout.positions == expected
+
+
+@pytest.mark.parametrize("frame", [False, True])
+def test_the_quick_test_of_whether_a_tree_fits_agrees_with_its_bounds(show, frame):
+    view = show(bushy(300, 2)).view
+    if frame:
+        edits.add_frame(view.document, "note", (0, -2000, 100, 100))
+    scene = view.sheet
+    for margin in (1, 100, 5000):
+        assert scene.fits_in(scene.bounds.adjusted(-margin, -margin, margin, margin))
+        for cut in ((1, -margin, margin, margin), (-margin, 1, margin, margin)):
+            assert not scene.fits_in(scene.bounds.adjusted(*cut))
+
+
 def test_after_a_pause_a_change_of_direction_lays_nothing_out(show, qtbot, monkeypatch):
     view = show(bushy(120, 1)).view
+    edits.wrap(view.document, ["n100"], "invert")
     qtbot.waitUntil(lambda: view.idle.is_done, timeout=20_000)
     with monkeypatch.context() as patch:
         patch.setattr(tidy, "arrange", None)
@@ -45,6 +94,8 @@ def test_after_a_pause_a_change_of_direction_lays_nothing_out(show, qtbot, monke
 def test_edits_between_half_finished_preparations_leave_both_directions_right(show, seed):
     view, chance = show(bushy(60, seed)).view, random.Random(seed)
     document = view.document
+    # Forgets what was prepared on opening.
+    view.sheet.rebuild()
     for _ in range(25):
         for _ in zip(range(chance.choice([0, 70, 1000])), view.sheet.prepare_turn(), strict=False):
             pass

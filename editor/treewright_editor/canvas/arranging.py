@@ -27,10 +27,11 @@ def release(document: Document, branches: Iterable[Node]) -> None:
 
 
 def pinned(scene: Scene, top: Card) -> Positions:
-    """Where the cards of a branch that have no saved position are now."""
+    """Where the cards of a branch that have no saved position are now, in whole numbers."""
     cards = scene.cards.values() if scene.tops == [top] else top.branch()
-    down = scene.axes.down
-    return {card.id: (card.u, card.v) if down else (card.v, card.u) for card in cards if not card.pinned}
+    if scene.axes.down:
+        return {card.id: (round(card.u), round(card.v)) for card in cards if not card.pinned}
+    return {card.id: (round(card.v), round(card.u)) for card in cards if not card.pinned}
 
 
 def shifted(scene: Scene, cards: Iterable[Card], du: float, dv: float) -> Positions:

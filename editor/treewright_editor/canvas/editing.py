@@ -123,7 +123,7 @@ class Editing:
             by_hand = self.scene.is_by_hand(parent)
             if not parent.children and any(map(self.scene.is_by_hand, cards)) and in_place:
                 by_hand = True
-                edits.move(document, arranging.pinned(self.scene, parent.top))
+                edits.place(document, arranging.pinned(self.scene, parent.top))
             for card in cards:
                 if in_place and by_hand:
                     edits.move(document, arranging.pinned(self.scene, card))
@@ -135,15 +135,18 @@ class Editing:
         scene, (du, dv) = self.scene, self.scene.shift
         tops = [card for card in scene.lifted.cards if card.parent is None or not card.parent.lifted]
         torn = {card.top for card in scene.stretched}
+        pins: list[arranging.Positions] = []
         positions: arranging.Positions = {}
         for top in {card.top for card in tops}:
             if top in torn or scene.is_by_hand(top):
-                positions |= arranging.pinned(scene, top)
+                pins.append(arranging.pinned(scene, top))
                 cards = scene.lifted.cards if scene.tops == [top] else top.branch()
                 positions |= arranging.shifted(scene, [card for card in cards if card.lifted], du, dv)
             else:
                 positions |= arranging.shifted(scene, [top], du, dv)
         with self.document.step(tr("Move")):
+            for places in pins:
+                edits.place(self.document, places)
             edits.move(self.document, positions)
             for frame_id, rect in frames.items():
                 edits.set_frame(self.document, frame_id, rect=arranging.sides(rect))

@@ -57,21 +57,27 @@ def paint_landmarks(painter: QPainter, scene: Scene, seen: Box, enlarged: float)
     before, ratio = painter.transform(), painter.device().devicePixelRatioF() * enlarged
     transform = before * QTransform.fromScale(1 / enlarged, 1 / enlarged)
     ink, paper = theme.hex_colour("text"), theme.hex_colour("canvas")
-    zoom, taken = transform.m11(), list[Box]()
+    zoom, left, top = transform.m11(), transform.dx(), transform.dy()
+    taken: list[tuple[float, float, float]] = []
     painter.setTransform(QTransform.fromScale(enlarged, enlarged))
     for card in _candidates(scene, seen, zoom):
-        block = transform.mapRect(scene.rect_of(card))
-        half = min(text.width(card.face.title, "chip"), _WIDEST) / 2 + 3
+        x, y = scene.axes.flip(card.u, card.v)
+        x, y, face = x * zoom + left, y * zoom + top, card.face
+        half = min(text.width(face.title, "chip"), _WIDEST) / 2 + 3
         if card.node.children:
-            x, y = block.center().x(), block.top() - _HEIGHT - 1
+            y -= face.height * zoom / 2 + _HEIGHT + 1
         elif scene.axes.down:
-            x, y = block.center().x(), block.bottom() + 2
+            y += face.height * zoom / 2 + 2
         else:
-            x, y = block.right() + half + 3, block.center().y() - _HEIGHT / 2
-        place = Box(x - half - 2, y, x + half + 2, y + _HEIGHT - 2)
-        if not any(map(place.meets, taken)):
-            painter.drawPixmap(round(x - half), round(y), _tag(card.face.title, ink, paper, ratio))
-            taken.append(place)
+            x, y = x + face.width * zoom / 2 + half + 3, y - _HEIGHT / 2
+        start, end = x - half - 2, x + half + 2
+        # The latest is the likeliest to be in the way.
+        for its_start, its_end, its_y in reversed(taken):
+            if start < its_end and its_start < end and abs(y - its_y) < _HEIGHT - 2:
+                break
+        else:
+            painter.drawPixmap(round(x - half), round(y), _tag(face.title, ink, paper, ratio))
+            taken.append((start, end, y))
             if len(taken) == _MOST:
                 break
     painter.setTransform(before)

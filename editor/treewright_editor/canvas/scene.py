@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from PySide6.QtCore import QRectF
 
@@ -39,6 +40,7 @@ class Scene:
         self.lifted = Batch([])
         self.shift = (0.0, 0.0)
         self.stretched: list[Card] = []
+        self._order: list[Card] = []
         self._known: dict[str, Card] = {}
         self._by_hand: set[Card] = set()
         self._bounds: QRectF | None = None
@@ -75,13 +77,18 @@ class Scene:
         if self.document.tree.loose or not cards.keys() <= positions.keys():
             return False
         self._put_down()
-        step = 1 if self.axes.down else -1
-        for card in filter(None, map(cards.get, ids)):
-            (card.u, card.v), card.pinned = positions[card.id][::step], True
+        down = self.axes.down
+        # Going through all the cards in their order is quicker than looking up most of them.
+        for card in cards.values() if len(ids) > len(cards) / 4 else filter(None, map(cards.get, ids)):
+            card.pinned = True
+            if down:
+                card.u, card.v = positions[card.id]
+            else:
+                card.v, card.u = positions[card.id]
         self._by_hand = {top for top in self.tops if top.children}
         for machine in self.machines:
             machine.diagram = None
-        self.batch = Batch(list(cards.values())).succeed(self.batch)
+        self.batch = Batch(self._order).succeed(self.batch)
         return max(map(abs, self.batch.bounds)) < FURTHEST / 2
 
     def _show(self, node_id: str, fields: set[str]) -> bool:
@@ -126,12 +133,23 @@ class Scene:
             turn(family)
             yield
 
+    def prepare_turn_now(self) -> None:
+        """The same in one go, which is quicker where no card has been prepared."""
+        turn(self._known.values())
+        axes = Axes(not self.axes.down)
+        for top in self.tops:
+            self._lay_out(top, axes)
+        turn(self._known.values())
+
     def _lay_out(self, top: Card, axes: Axes) -> None:
         """Finds the tidy offsets within every branch that has changed."""
         folded = self.document.tree.layout.folded
         stale = [] if top.outline else [top]
         rooms = {}
         for card in stale:
+            if not card.node.children:
+                card.children, card.hidden, card.diagram = [], 0, None
+                continue
             shown = [] if card.id in folded else card.node.children
             card.hidden = sum(1 for _ in card.node.walk()) - 1 if card.id in folded else 0
             card.children = [self._card(child, card, place) for place, child in enumerate(shown, 1)]
@@ -169,8 +187,9 @@ class Scene:
             trees.append(self._place_tree(top))
         self._step_aside(trees)
         self._line_up(trees)
-        order = [card for cards in trees for card in cards]
-        self.cards = {card.id: card for card in order}
+        order = list(chain.from_iterable(trees))
+        if order != self._order:
+            self._order, self.cards = order, {card.id: card for card in order}
         self.machines = [card for card in order if card.is_machine and card.children]
         for machine in self.machines:
             machine.diagram = None
@@ -284,15 +303,23 @@ class Scene:
     def bounds(self) -> QRectF:
         """Around every card, frame and note."""
         if self._bounds is None:
-            self._bounds = QRectF()
-            if self.cards:
-                box = union(batch.extent() for batch in (self.batch, self.lifted) if batch.cards)
-                # Beyond a few machines, their margins make no difference to a view of the whole.
-                regions = [self.diagram_of(machine).region for machine in self.machines[:50]]
-                self._bounds = self.axes.rect(union([box, *regions]))
-            for frame in self.document.tree.layout.frames:
-                self._bounds = self._bounds.united(QRectF(*frame.rect))
+            self._bounds = self._around([each.extent() for each in (self.batch, self.lifted) if each.cards])
         return self._bounds
+
+    def fits_in(self, rect: QRectF) -> bool:
+        """Whether `bounds` is within the rectangle. The cards are looked at only if it is a near thing."""
+        if self.batch.overflows(self.axes.box(rect)):
+            return False
+        roughly = self._around([each.bounds for each in (self.batch, self.lifted) if each.cards])
+        return rect.contains(roughly) or rect.contains(self.bounds)
+
+    def _around(self, boxes: list[Box]) -> QRectF:
+        # Beyond a few machines, their margins make no difference to a view of the whole.
+        regions = [self.diagram_of(machine).region for machine in self.machines[:50]]
+        rect = self.axes.rect(union([*boxes, *regions])) if boxes else QRectF()
+        for frame in self.document.tree.layout.frames:
+            rect = rect.united(QRectF(*frame.rect))
+        return rect
 
     def lift(self, cards: Iterable[Card]) -> None:
         """Starts a drag: these cards are drawn apart from the rest, moved by `shift`."""
@@ -312,7 +339,7 @@ class Scene:
         was_dragging = bool(self.lifted.cards)
         self._put_down()
         if was_dragging:
-            self.batch = Batch(list(self.cards.values())).succeed(self.batch)
+            self.batch = Batch(self._order).succeed(self.batch)
 
     def _put_down(self) -> None:
         self._reroute()

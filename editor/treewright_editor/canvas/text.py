@@ -53,7 +53,8 @@ def width(text: str, style: str) -> float:
 
 
 def one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text[: 8 * _LONGEST].split())[:_LONGEST]))
+    line = " ".join(text[: 8 * _LONGEST].split())[:_LONGEST]
+    return line if line.isprintable() else "".join(filter(str.isprintable, line))
 
 
 def elide(text: str, style: str, room: float) -> str:

@@ -97,7 +97,8 @@ class CanvasView(Camera):
         self.marks.changed.connect(self.redraw)
         theme.signals.changed.connect(self.redraw)
         self.show_selection()
-        self.idle.restart()
+        # From here on, an edit leaves only the branches that it changed to be laid out the other way.
+        self.sheet.prepare_turn_now()
 
     def is_busy(self) -> bool:
         return self.pointer.gesture is not None or self.document.journal.is_recording
@@ -127,6 +128,8 @@ class CanvasView(Camera):
         held_u, held_v = (held.u, held.v) if held else (0, 0)
         self._glide.remember()
         scene.update(change)
+        if change.reset:
+            scene.prepare_turn_now()
         du, dv = (held.u - held_u, held.v - held_v) if held and not change.direction else (0, 0)
         if du or dv:
             self.pan_by(-scene.axes.point(du, dv) * self.zoom)
@@ -168,7 +171,7 @@ class CanvasView(Camera):
     def show_selection(self) -> None:
         """A selected node that is folded away is shown by its fold."""
         selection = frozenset(self.document.selection)
-        hidden = [key for key in selection - self.sheet.cards.keys() if key in self.document]
+        hidden = [key for key in selection if key not in self.sheet.cards and key in self.document]
         self.renderer.selection = selection | {card.id for key in hidden if (card := self.sheet.shown(key))}
         self.redraw()
 
@@ -259,10 +262,7 @@ class CanvasView(Camera):
 
     def _show_minimap(self) -> None:
         """Only while there is more to see, and never from under a drag on it."""
-        scene, seen = self.sheet, self.seen
-        needed = scene.batch.overflows(scene.axes.box(seen)) or bool(
-            scene.cards and not seen.contains(scene.bounds)
-        )
+        needed = bool(self.sheet.cards) and not self.sheet.fits_in(self.seen)
         roomy = self.width() > 2 * self.minimap.width() and self.height() > 2.5 * self.minimap.height()
         self.minimap.setVisible(self.has_minimap and roomy and (needed or self.minimap.underMouse()))
 

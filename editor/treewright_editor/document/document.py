@@ -181,7 +181,7 @@ class Document:
                 self.selected_transition = None
         change.children = {item for item in change.children if item == TOP or item in self.nodes}
         change.fields = {item: names for item, names in change.fields.items() if item in self.nodes}
-        change.moved &= self.nodes.keys()
+        change.moved -= change.moved.difference(self.nodes)
         change.folded &= self.nodes.keys()
 
     def announce(self, change: Change) -> None:

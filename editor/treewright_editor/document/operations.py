@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from treewright.model import Node, Tree
 from treewright_editor.document.changes import TOP, Change
@@ -134,12 +134,17 @@ class Place(Operation):
 
     def swap(self, change: Change) -> None:
         current = self.document.tree.layout.positions
-        previous = {node_id: current.get(node_id) for node_id in self.positions}
-        for node_id, position in self.positions.items():
-            if position is None:
-                current.pop(node_id, None)
-            else:
-                current[node_id] = position
+        previous: dict[str, Point | None] = dict.fromkeys(self.positions)
+        if current.keys().isdisjoint(previous.keys()) and all(self.positions.values()):
+            # The first move in a tidy tree gives every node a position.
+            current.update(cast("dict[str, Point]", self.positions))
+        else:
+            for node_id, position in self.positions.items():
+                if position is None:
+                    previous[node_id] = current.pop(node_id, None)
+                else:
+                    previous[node_id] = current.get(node_id)
+                    current[node_id] = position
         self.positions = previous
         change.moved.update(previous)
 

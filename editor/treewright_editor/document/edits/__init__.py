@@ -1,7 +1,14 @@
 """Every edit to a document. Each is one undo step, or raises `Refused` and changes nothing."""
 
 from treewright_editor.document.edits.clipboard import copy, cut, duplicate, paste
-from treewright_editor.document.edits.drawing import add_frame, move, set_direction, set_folded, set_frame
+from treewright_editor.document.edits.drawing import (
+    add_frame,
+    move,
+    place,
+    set_direction,
+    set_folded,
+    set_frame,
+)
 from treewright_editor.document.edits.structure import (
     add,
     change_type,
@@ -45,6 +52,7 @@ __all__ = [
     "move",
     "move_transition",
     "paste",
+    "place",
     "remove_transition",
     "reorder",
     "replace_tree",

@@ -19,11 +19,17 @@ def whole_rect(rect: Sequence[float]) -> tuple[float, float, float, float]:
 
 def move(document: Document, positions: Mapping[str, Point | None], merge: Hashable | None = None) -> None:
     """Positions are rounded, to keep files readable. None leaves a node to the automatic layout."""
-    current = document.tree.layout.positions
-    places: dict[str, Point | None] = {}
-    for node_id, at in positions.items():
-        if at != current.get(node_id) and node_id in document.nodes:
-            places[node_id] = at and (round(at[0]), round(at[1]))
+    saved, nodes = document.tree.layout.positions.get, document.nodes
+    places: dict[str, Point | None] = {
+        node_id: at and (round(at[0]), round(at[1]))
+        for node_id, at in positions.items()
+        if at != saved(node_id) and node_id in nodes
+    }
+    place(document, places, merge)
+
+
+def place(document: Document, places: dict[str, Point | None], merge: Hashable | None = None) -> None:
+    """As `move`, but quicker: the nodes must exist, and the positions be whole numbers already."""
     with document.step(tr("Move"), merge):
         document.apply(Place(document, places))
 
