@@ -2,6 +2,7 @@
 
 import gc
 import random
+from contextlib import suppress
 
 import pytest
 from PySide6.QtCore import QObject
@@ -13,7 +14,7 @@ from treewright import tidy
 from treewright.model import Transition, Tree
 from treewright_editor import theme
 from treewright_editor.canvas.cards import union
-from treewright_editor.document import edits
+from treewright_editor.document import Refused, edits
 from treewright_editor.shell import garbage
 
 
@@ -78,6 +79,48 @@ def test_the_quick_test_of_whether_a_tree_fits_agrees_with_its_bounds(show, fram
         assert scene.fits_in(scene.bounds.adjusted(-margin, -margin, margin, margin))
         for cut in ((1, -margin, margin, margin), (-margin, 1, margin, margin)):
             assert not scene.fits_in(scene.bounds.adjusted(*cut))
+
+
+def test_undoing_a_deletion_brings_back_the_same_cards(show):
+    view = show(bushy(120, 1)).view
+    before = dict(view.sheet.cards)
+    edits.delete(view.document, ["n3"])
+    view.editing.tidy("right")
+    view.document.undo()
+    view.document.undo()
+    assert view.sheet.cards == before
+    trees.assert_agrees(view)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 26, 59])
+def test_cards_kept_for_an_undo_are_never_out_of_date(show, seed):
+    view, chance = show(bushy(60, seed)).view, random.Random(seed)
+    document, clipboard = view.document, edits.copy(view.document, ["n3"])
+    for _ in range(120):
+        chosen = chance.choice(list(document.nodes))
+        document.select([chosen])
+        with suppress(Refused):
+            match chance.randrange(10):
+                case 0 if chosen != "n0":
+                    clipboard = edits.copy(document, [chosen])
+                    with document.step("Cut"):
+                        edits.set_field(document, chosen, "precondition", "bb.last and bb.words")
+                        edits.delete(document, [chosen])
+                case 1 if chosen != "n0":
+                    edits.dissolve(document, chosen)
+                case 2:
+                    view.editing.paste(clipboard, (0, 0))
+                case 3:
+                    edits.set_folded(document, [chosen], chosen not in document.tree.layout.folded)
+                case 4:
+                    edits.set_direction(document, "right" if view.sheet.axes.down else "down")
+                case 5:
+                    edits.set_field(document, chosen, "precondition", "bb.a or " * chance.randint(0, 9))
+                case 6:
+                    document.redo()
+                case _:
+                    document.undo()
+        trees.assert_agrees(view)
 
 
 def test_after_a_pause_a_change_of_direction_lays_nothing_out(show, qtbot, monkeypatch):

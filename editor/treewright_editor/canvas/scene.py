@@ -42,6 +42,7 @@ class Scene:
         self.stretched: list[Card] = []
         self._order: list[Card] = []
         self._known: dict[str, Card] = {}
+        self._last_removed: set[str] = set()
         self._by_hand: set[Card] = set()
         self._bounds: QRectF | None = None
         self.rebuild()
@@ -57,8 +58,7 @@ class Scene:
             return
         if change.frames or change.moved or (self.machines and change.fields):
             self._bounds = None
-        for node_id in change.removed:
-            self._known.pop(node_id, None)
+        self._forget_cards(change)
         stale = change.children | change.folded
         stale |= {node_id for node_id, fields in change.fields.items() if self._show(node_id, fields)}
         self._forget_outlines(stale)
@@ -70,6 +70,17 @@ class Scene:
         elif change.fields:
             for chunk in self.batch.chunks:
                 chunk.prepared.clear()
+
+    def _forget_cards(self, change: Change) -> None:
+        """The cards that were removed last are kept, so that an undo need not measure them again."""
+        known, nodes = self._known, self.document.nodes
+        doubtful = change.added & self._last_removed
+        if change.removed:
+            # A branch is kept whole or not at all, as its cards refer to each other.
+            doubtful, self._last_removed = self._last_removed - change.removed, change.removed
+        for node_id in doubtful:
+            if node_id in known and known[node_id].node is not nodes.get(node_id):
+                del known[node_id]
 
     def _move(self, ids: set[str]) -> bool:
         """Where every card has a saved position, moving some disturbs no others. False if that is not so."""
