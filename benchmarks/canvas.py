@@ -19,11 +19,14 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget, QGraphicsScene, QGraphicsView
 
-from treewright.files import save_tree
+from treewright.files import save_project, save_tree
 from treewright.model import Node, Tree
+from treewright.nodetypes import Kind, NodeType
+from treewright.project import Project
 from treewright_editor.app import create_window
 from treewright_editor.canvas import arranging, catalogue, targets
 from treewright_editor.document import edits
+from treewright_editor.panels.refactor import Refactor
 from treewright_editor.shell.garbage import Collector
 
 NODES = 10_000
@@ -153,6 +156,88 @@ def edit_times(view, zoom=1):
     return results
 
 
+def large_edit_rows(shell, folder):
+    """Edits of the project and of many nodes, each as the slowest of three, the first time included."""
+    tree, workspace = big_tree(), shell.workspace
+    leaves = [node for node in tree.walk() if not node.children]
+    for name, users in (("rare", leaves[::150][:50]), ("common", leaves[1::5][:1000])):
+        for node in users:
+            node.type, node.name, node.update = name, "", ""
+    for node in leaves[2::5][:1000]:
+        node.precondition = f"bb.alarm > {node.id[1:]}"
+    tree.blackboard["alarm"] = 0
+    tree.layout.folded.add("n2")
+    types = {name: NodeType(name, Kind.ACTION, update="return SUCCESS") for name in ("rare", "common")}
+    folder.mkdir()
+    save_project(Project(folder, types=types))
+    save_tree(tree, folder / "big.bt.json")
+    workspace.open_project(folder / "big.bt.json")
+    shell.open_path(folder / "big.bt.json")
+    view, rows = shell.view, []
+    document, editing, scene = view.document, view.editing, view.sheet
+    workspace.check_now(document)
+
+    def size(node_id):
+        return sum(1 for _ in document.node(node_id).walk())
+
+    def measure(name, act, selection=("n0",), prepare=lambda: None):
+        pairs = []
+        for _ in range(3):
+            document.select(selection)
+            look(view, scene.cards[selection[0]], 1)
+            prepare()
+            QApplication.processEvents()
+            pairs.append((timed(act), timed(document.undo)))
+        edit, undo = (round(max(times)) for times in zip(*pairs, strict=True))
+        rows.append([name, str(edit), str(undo), "yes" if max(edit, undo) <= 50 else "no"])
+
+    def on_project(name, change):
+        def act():
+            with workspace.edit_project(name) as project:
+                change(project)
+
+        measure(name, act)
+
+    def move():
+        scene.drag(10, 150)
+        editing.move_lifted({}, True)
+
+    on_project("Change a project setting", lambda project: setattr(project, "globals", ("game",)))
+    on_project("Add a type", lambda project: project.types.update(new=NodeType("new", Kind.ACTION)))
+    on_project(
+        "Edit the script of a type with 1,000 uses",
+        lambda project: setattr(project.types["common"], "update", "return RUNNING"),
+    )
+    for name in types:
+        uses = sum(node.type == name for node in document.nodes.values())
+        on_project(
+            f"Widen the caption of a type with {uses:,} uses",
+            lambda project, name=name: setattr(project.types[name], "caption", "Walk to the nearest cover"),
+        )
+    sizes = {key: size(key) for key in list(scene.cards) if int(key[1:]) < 30}
+    for wanted in (900, 2000):
+        top = min(sizes, key=lambda key, wanted=wanted: abs(sizes[key] - wanted))
+        measure(f"Duplicate {sizes[top]:,} nodes", editing.duplicate, [top])
+        text = edits.copy(document, [top])
+        measure(f"Paste {sizes[top]:,} nodes", lambda text=text: editing.paste(text, None))
+    measure(f"Paste {sizes[top]:,} nodes from another program", lambda: editing.paste(text + " ", None))
+    for when, wait in (("at once", lambda: None), ("after a pause", lambda: rest(view))):
+        # A reload drops the cards below the fold.
+        measure(
+            f"Unfold {size('n2'):,} nodes for the first time, {when}",
+            lambda: edits.set_folded(document, ["n2"], False),
+            ["n2"],
+            lambda wait=wait: (workspace.reload(document), wait()),
+        )
+    edits.set_folded(document, ["n2"], False)
+    workspace.save(document)
+    measure("Move all nodes, selected", move, list(scene.cards), lambda: scene.lift(scene.cards.values()))
+    refactor = Refactor(shell, lambda *_: None)
+    measure("Rename a key with 1,000 uses", lambda: refactor.rename_key("alarm", "alert"))
+    measure("Reload the file", lambda: workspace.reload(document))
+    return rows
+
+
 def baseline(sheet):
     """A rectangle, a title and a wire for each node, as items."""
     scene, view = QGraphicsScene(), QGraphicsView()
@@ -200,13 +285,13 @@ def main(folder):
     by_hand = edit_times(view)
     view.document.undo()
     shell.workspace.check_now(view.document)
-    for dock in shell.findChildren(QDockWidget):
+    docks = [dock for dock in shell.findChildren(QDockWidget) if not dock.isHidden()]
+    for dock in docks:
         dock.hide()
     rest(view)
     frames = frame_rows(view)
     memory = psutil.Process().memory_info().rss / 2**20
 
-    print("### The canvas\n")
     print(f"A tree of {NODES:,} nodes in a window of 1600×900, painted in software.")
     print(f"It opens in {opening:.0f} ms (the aim is 1,000); the editor then takes {memory:.0f} MB (300).\n")
     print("A frame in ms with the panels closed, as the median and the slowest (the aim is 16):\n")
@@ -219,7 +304,11 @@ def main(folder):
     table(heads, [[name, *row] for name, row in cells.items()])
     over = [name for name, row in cells.items() if max(map(int, " / ".join(row).split(" / "))) > 50]
     print(f"Over the aim in at least one case: {', '.join(over).lower() or 'none'}.")
-    print(f"Straight after opening, with no pause, a change of direction takes {unprepared:.0f} ms.")
+    print(f"Straight after opening, with no pause, a change of direction takes {unprepared:.0f} ms.\n")
+    for dock in docks:
+        dock.show()
+    print("Edits of the project and of many nodes at once, in ms until painted, as the slowest of three:\n")
+    table(["Edit", "Edit takes", "Undo takes", "Within 50"], large_edit_rows(shell, folder / "project"))
     shell.shut_down()
 
 

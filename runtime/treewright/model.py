@@ -92,7 +92,8 @@ class Node:
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.children))
+            if node.children:
+                pending += node.children[::-1]
 
 
 @dataclass(slots=True)
@@ -138,10 +139,17 @@ class Tree:
                 yield from top.walk()
 
 
+_ID_CHARACTERS = string.ascii_lowercase + string.digits
+# Those that start with a letter come first.
+_ID_PAIRS = [first + second for first in _ID_CHARACTERS for second in _ID_CHARACTERS]
+
+
 def fresh_id(taken: Container[str] = ()) -> str:
     """A random id, long enough that two people's edits to one tree will not collide."""
     while True:
-        rest = (secrets.choice(string.ascii_lowercase + string.digits) for _ in range(5))
-        candidate = secrets.choice(string.ascii_lowercase) + "".join(rest)
+        # One draw for the whole id, as a paste may need thousands.
+        rest, last = divmod(secrets.randbits(64), 36 * 36)
+        rest, middle = divmod(rest, 36 * 36)
+        candidate = _ID_PAIRS[rest % (26 * 36)] + _ID_PAIRS[middle] + _ID_PAIRS[last]
         if candidate not in taken:
             return candidate

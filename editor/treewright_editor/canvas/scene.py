@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from treewright import tidy
-from treewright.model import Node
+from treewright.model import Node, Tree
 from treewright_editor.canvas import diagram
 from treewright_editor.canvas.batch import Batch
 from treewright_editor.canvas.cards import Axes, Box, Card, turn, union
-from treewright_editor.canvas.faces import face_of
+from treewright_editor.canvas.face_cache import FaceCache
 from treewright_editor.canvas.placing import Obstacles, place_among_pinned
 from treewright_editor.document import Change, Document
 
@@ -21,8 +22,18 @@ PITCH = {True: 116, False: 256}
 _LEAST_LEVEL_GAP = 40
 _STEM = 24
 _LOOSE_GAP = 96
+_SPARE_ARRANGEMENTS = 1000
 # A saved position beyond this is off the sheet, and is ignored.
 FURTHEST = 1e8
+
+
+class _Replaced(NamedTuple):
+    """The cards of a tree that another has replaced, as in a reload. They are kept for the undo."""
+
+    tree: Tree
+    axes: Axes
+    known: dict[str, Card]
+    last_removed: set[str]
 
 
 class Scene:
@@ -43,19 +54,51 @@ class Scene:
         self._order: list[Card] = []
         self._known: dict[str, Card] = {}
         self._last_removed: set[str] = set()
+        self._faces = FaceCache(document)
+        self._arrangements = tidy.Arrangements()
+        # The tree that the known cards are of, if they are all of one.
+        self._tree: Tree | None = None
+        self._replaced: _Replaced | None = None
         self._by_hand: set[Card] = set()
         self._bounds: QRectF | None = None
         self.rebuild()
 
     def rebuild(self) -> None:
         self.axes = Axes(self.document.tree.layout.direction != "right")
-        self._known, self.batch = {}, Batch([])
+        self._tree, self._known, self.batch = self.document.tree, {}, Batch([])
         self._place()
+
+    def _reset(self, change: Change) -> None:
+        """Cards are set aside or taken back only if the step did nothing but trade one tree for another."""
+        tree, back, self._replaced = self.document.tree, self._replaced, None
+        if self._tree is not None and self._tree is not tree and change == Change(change.cause, reset=True):
+            self._replaced = _Replaced(self._tree, self.axes, self._known, self._last_removed)
+            if back is not None and back.tree is tree:
+                self._tree, self.axes, self._known, self._last_removed = back
+                self.batch = Batch([])
+                self._place()
+                return
+        self.rebuild()
+        self.prepare_turn_now()
+
+    def follow_types(self) -> list[str]:
+        """After an edit of the project, the nodes whose cards must be updated."""
+        names, nodes = self._faces.follow_types(), self.document.nodes
+        if not names:
+            return []
+        if self._replaced and any(card.node.type in names for card in self._replaced.known.values()):
+            self._replaced = None
+        cards = [card for card in self._known.values() if card.node.type in names]
+        if any(card.node is not nodes.get(card.id) for card in cards):
+            self._known = {key: card for key, card in self._known.items() if card.node is nodes.get(key)}
+        return [card.id for card in cards if card.id in self._known]
 
     def update(self, change: Change) -> None:
         if change.reset:
-            self.rebuild()
+            self._reset(change)
             return
+        if self._tree is not self.document.tree:
+            self._tree = None
         if change.frames or change.moved or (self.machines and change.fields):
             self._bounds = None
         self._forget_cards(change)
@@ -108,7 +151,7 @@ class Scene:
         if card is None:
             return False
         size = (card.hu, card.hv)
-        card.show(node, face_of(node, self.document.project.node_type(node.type)), self.axes)
+        card.show(node, self._faces.of(node), self.axes)
         return size != (card.hu, card.hv) or not fields.isdisjoint(("type", "transitions", "disabled"))
 
     def _forget_outlines(self, ids: Iterable[str]) -> None:
@@ -124,10 +167,31 @@ class Scene:
     def _card(self, node: Node, parent: Card | None, number: int) -> Card:
         card = self._known.get(node.id)
         if card is None or card.node is not node:
-            face = face_of(node, self.document.project.node_type(node.type))
-            card = self._known[node.id] = Card(node, face, self.axes)
+            card = self._known[node.id] = Card(node, self._faces.of(node), self.axes)
         card.parent, card.number = parent, number
         return card
+
+    def prepare(self) -> Iterator[None]:
+        """All that can be done ahead, in small steps. An edit must abandon what is left."""
+        yield from self.prepare_turn()
+        yield from self.prepare_unfolding()
+
+    def prepare_unfolding(self) -> Iterator[None]:
+        """Measures and lays out what the folds in view hide."""
+        folded = self.document.tree.layout.folded
+        pending = [child for key in folded if key in self.cards for child in self.cards[key].node.children]
+        stale = []
+        for node in pending:
+            card = self._known.get(node.id)
+            if card is None or card.node is not node:
+                card = self._card(node, None, 0)
+            if card.outline is None:
+                stale.append(card)
+                pending += [] if node.id in folded else node.children
+            yield
+        for card in reversed(stale):
+            self._lay_out(card, self.axes)
+            yield
 
     def prepare_turn(self) -> Iterator[None]:
         """Lays the tree out in the other direction, in small steps. An edit must abandon what is left."""
@@ -180,7 +244,7 @@ class Scene:
             else:
                 reach = max(max(depth, card.least_reach) + _LEAST_LEVEL_GAP, PITCH[axes.down])
             below = [child.outline for child in card.children if child.outline]
-            card.outline, offsets = tidy.arrange(
+            card.outline, offsets = self._arrangements.arrange(
                 2 * card.hu, depth, reach, below, rooms[card][0] if card in rooms else None
             )
             for child, offset in zip(card.children, offsets, strict=True):
@@ -191,6 +255,7 @@ class Scene:
         self.tops = [self._card(top, None, 0) for top in self.document.tops()]
         self._by_hand = set()
         self._bounds = None
+        self._arrangements.keep_at_most(2 * len(self.document) + _SPARE_ARRANGEMENTS)
         trees = []
         _set_least_reach(self.tops, 0)
         for top in self.tops:

@@ -51,6 +51,8 @@ _OPENING_ZOOM = 0.42
 # Of a frame, the time that may go to drawing cards afresh. The rest are sharpened in the next frames.
 _CARD_BUDGET = 0.004
 _FLOW_SPEED = 48
+# The cause of a change to the cards that leaves the tree as it was.
+_PROJECT = "project"
 _pictures = Pictures()
 
 
@@ -78,9 +80,9 @@ class CanvasView(Camera):
         self.finder = Finder(self)
         self._zoom_bar = ZoomBar(self)
         self._glide = Glide(self.sheet)
-        self.idle = IdleWork(self, self.sheet.prepare_turn, self.is_busy)
+        self.idle = IdleWork(self, self.sheet.prepare, self.is_busy)
         self._problems: Sequence[Problem] | None = None
-        self._types = repr(document.project.types)
+        self._project_is_ahead = False
         # Until the user moves the view, it keeps fitting itself to the room that it is given.
         self._is_untouched = True
         self._next_frame = QTimer(self, singleShot=True)
@@ -91,7 +93,9 @@ class CanvasView(Camera):
         self.moved.connect(self._on_moved)
         document.changed.connect(self._on_changed)
         document.selection_changed.connect(self.show_selection)
+        document.journal.announced.connect(self._catch_up_with_project)
         # A document can outlive its tab.
+        self.destroyed.connect(lambda: document.journal.announced.disconnect(self._catch_up_with_project))
         self.destroyed.connect(lambda: document.changed.disconnect(self._on_changed))
         self.destroyed.connect(lambda: document.selection_changed.disconnect(self.show_selection))
         self.marks.changed.connect(self.redraw)
@@ -99,6 +103,7 @@ class CanvasView(Camera):
         self.show_selection()
         # From here on, an edit leaves only the branches that it changed to be laid out the other way.
         self.sheet.prepare_turn_now()
+        self.idle.restart()
 
     def is_busy(self) -> bool:
         return self.pointer.gesture is not None or self.document.journal.is_recording
@@ -121,15 +126,13 @@ class CanvasView(Camera):
         self.pointer.cancel()
         self.pointer.leave()
         self.prompts.dismiss()
-        self._is_untouched &= change.reset
+        self._is_untouched &= change.reset or change.cause == _PROJECT
         follows = change.cause == "edit" and not (change.frames or change.reset or self.read_only)
         framed, were_shown = arranging.framed(scene) if follows else [], scene.cards
         held = self._anchor(change)
         held_u, held_v = (held.u, held.v) if held else (0, 0)
         self._glide.remember()
         scene.update(change)
-        if change.reset:
-            scene.prepare_turn_now()
         du, dv = (held.u - held_u, held.v - held_v) if held and not change.direction else (0, 0)
         if du or dv:
             self.pan_by(-scene.axes.point(du, dv) * self.zoom)
@@ -142,7 +145,7 @@ class CanvasView(Camera):
         if change.direction:
             self._show_opening()
             self.reveal_selection()
-        elif change.cause != "edit":
+        elif change.cause not in ("edit", _PROJECT):
             self.reveal_selection()
         if framed:
             self.document.amend(lambda: arranging.follow_cards(scene, framed, were_shown))
@@ -157,9 +160,16 @@ class CanvasView(Camera):
 
     def follow_project(self) -> None:
         """The cards show the project's types, which may have changed."""
-        if self._types != (types := repr(self.document.project.types)):
-            self._types = types
-            self._on_changed(Change(reset=True))
+        self._project_is_ahead = True
+        # The same step may have changed the tree too, and the scene must hear of that first.
+        if not self.document.journal.is_announcing:
+            self._catch_up_with_project()
+
+    def _catch_up_with_project(self) -> None:
+        if self._project_is_ahead:
+            self._project_is_ahead = False
+            if ids := self.sheet.follow_types():
+                self._on_changed(Change(_PROJECT, fields={node_id: set() for node_id in ids}))
 
     def _after_layout(self) -> None:
         self.idle.restart()

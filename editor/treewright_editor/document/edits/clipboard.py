@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import copy as copying
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from operator import attrgetter
 
 from treewright.files import dump_tree, node_from_json, parse_json, parse_tree
 from treewright.model import ANY_STATE, Layout, Node, Transition, Tree, fresh_id
@@ -20,6 +20,10 @@ from treewright_editor.i18n import tr, tr_message
 # States that are copied together travel under a machine with this id, which holds their transitions.
 _CARRIER = "copied-states"
 _DUPLICATE_OFFSET = 32
+# A node made from these is a shallow copy, in a fraction of the time of `copy.copy`.
+_values_of = attrgetter(*(field.name for field in fields(Node)))
+# What was copied last, by its text, so that pasting it need not parse it.
+_copied: dict[str, Tree] = {}
 
 
 def excerpt(document: Document, ids: Iterable[str]) -> Tree:
@@ -43,7 +47,23 @@ def excerpt(document: Document, ids: Iterable[str]) -> Tree:
 
 
 def copy(document: Document, ids: Iterable[str]) -> str:
-    return dump_tree(excerpt(document, ids))
+    part = excerpt(document, ids)
+    text = dump_tree(part)
+    _copied.clear()
+    if part.root is not None:
+        root, *loose = _snapshot([part.root, *part.loose])
+        _copied[text] = replace(part, root=root, loose=loose)
+    return text
+
+
+def _snapshot(branches: Sequence[Node]) -> list[Node]:
+    """Copies that later edits leave alone. Values are shared: edits only replace them."""
+    copies = [Node(*_values_of(branch)) for branch in branches]
+    pending = list(copies)
+    for node in pending:
+        node.children = [Node(*_values_of(child)) for child in node.children]
+        pending += node.children
+    return copies
 
 
 def cut(document: Document, ids: Iterable[str]) -> str:
@@ -62,7 +82,7 @@ def paste(
     at: Point | None = None,
 ) -> list[str]:
     """Pastes copied nodes, a tree file's text or a node's JSON. `at` is where the first node goes."""
-    pasted = _read(document, text)
+    pasted = _copied.get(text) or _read(document, text)
     with document.step(tr("Paste")):
         return graft(document, pasted, document.node(parent) if parent else None, index, at)
 
@@ -128,13 +148,14 @@ def _read_node(document: Document, data: object) -> Node:
 def _anchor(tree: Tree) -> Point | None:
     positions = tree.layout.positions
     corners = (frame.rect[:2] for frame in tree.layout.frames)
-    return next((positions[node.id] for node in tree.walk() if node.id in positions), next(corners, None))
+    nodes = tree.walk() if positions else ()
+    return next((positions[node.id] for node in nodes if node.id in positions), next(corners, None))
 
 
 def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[str, str]]:
     """Copies with fresh ids, and each old id's new one. Values are shared: edits only replace them."""
     ids: dict[str, str] = {}
-    copies = [copying.copy(branch) for branch in branches]
+    copies = [Node(*_values_of(branch)) for branch in branches]
     machines = []
     pending = list(copies)
     while pending:
@@ -142,7 +163,7 @@ def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[s
         old_id, node.id = node.id, fresh_id(taken)
         ids[old_id] = node.id
         taken.add(node.id)
-        node.children = [copying.copy(child) for child in node.children]
+        node.children = [Node(*_values_of(child)) for child in node.children]
         pending += node.children
         if node.transitions:
             machines.append(node)
