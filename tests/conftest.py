@@ -15,3 +15,8 @@ settings.load_profile("seeded")
 def private_home(tmp_path_factory, monkeypatch):
     """Keep settings, consents and recovery files away from the developer's own."""
     monkeypatch.setenv("TREEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Every worker must find the same ids, and bytes may hold a time, as a gzip header does."""
+    return argname if isinstance(val, bytes) else None
