@@ -221,14 +221,12 @@ def large_edit_rows(shell, folder):
         text = edits.copy(document, [top])
         measure(f"Paste {sizes[top]:,} nodes", lambda text=text: editing.paste(text, None))
     measure(f"Paste {sizes[top]:,} nodes from another program", lambda: editing.paste(text + " ", None))
-    for when, wait in (("at once", lambda: None), ("after a pause", lambda: rest(view))):
-        # A reload drops the cards below the fold.
-        measure(
-            f"Unfold {size('n2'):,} nodes for the first time, {when}",
-            lambda: edits.set_folded(document, ["n2"], False),
-            ["n2"],
-            lambda wait=wait: (workspace.reload(document), wait()),
-        )
+    measure(
+        f"Unfold {size('n2'):,} nodes for the first time, with no pause",
+        lambda: edits.set_folded(document, ["n2"], False),
+        ["n2"],
+        lambda: workspace.reload(document),
+    )
     edits.set_folded(document, ["n2"], False)
     workspace.save(document)
     measure("Move all nodes, selected", move, list(scene.cards), lambda: scene.lift(scene.cards.values()))

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 Json: TypeAlias = Any
 ANY_STATE = "*"
 TREE_SUFFIX = ".bt.json"
+SCENARIO_SUFFIX = ".scenario.json"
 
 
 @dataclass(frozen=True, slots=True)

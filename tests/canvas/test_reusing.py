@@ -49,11 +49,40 @@ def test_undoing_a_reload_brings_back_the_same_cards(shell, view):
     trees.assert_agrees(view)
 
 
+@pytest.mark.parametrize("direction", ["down", "right"])
+def test_straight_after_opening_unfolding_lays_out_only_the_fold(show, monkeypatch, direction):
+    tree, calls, arrange = bushy(120, 1), [], tidy.Arrangements.arrange
+    for node in tree.walk():
+        if node.children:
+            node.type, node.transitions = "selector", []
+    tree.layout.folded.update(["n0", "n1"])
+    view = show(tree).view
+    edits.set_direction(view.document, direction)
+    monkeypatch.setattr(tidy.Arrangements, "arrange", lambda *given: calls.append(given) or arrange(*given))
+    edits.set_folded(view.document, ["n0", "n1"], False)
+    assert len(calls) == 2
+    assert len(view.sheet.cards) == 120
+    trees.assert_agrees(view)
+
+
+@pytest.mark.parametrize("count", [2, 10, 60, 119])
+def test_the_tops_of_a_selection_of_any_size(show, count):
+    document = show(bushy(120, 1)).view.document
+    chosen = random.Random(count).sample(sorted(document.nodes.keys() - {"n0"}), count)
+    expected = [
+        node.id
+        for node in document.tree.walk()
+        if node.id in chosen and not any(up.id in chosen for up in document.ancestors(node.id))
+    ]
+    assert document.topmost(iter([*chosen, "gone"])) == expected
+
+
 def test_after_a_pause_unfolding_lays_out_only_the_ancestors(show, qtbot, monkeypatch):
     tree, calls, arrange = bushy(120, 1), [], tidy.arrange
     tree.root.type, tree.root.transitions = "selector", []
     tree.layout.folded.add("n0")
     view = show(tree).view
+    edits.set_field(view.document, "n50", "name", "A name that needs a much wider card")
     qtbot.waitUntil(lambda: view.idle.is_done, timeout=20_000)
     monkeypatch.setattr(tidy, "arrange", lambda *given: calls.append(given) or arrange(*given))
     edits.set_folded(view.document, ["n0"], False)

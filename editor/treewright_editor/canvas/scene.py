@@ -79,7 +79,7 @@ class Scene:
                 self._place()
                 return
         self.rebuild()
-        self.prepare_turn_now()
+        self.prepare_now()
 
     def follow_types(self) -> list[str]:
         """After an edit of the project, the nodes whose cards must be updated."""
@@ -208,11 +208,15 @@ class Scene:
             turn(family)
             yield
 
-    def prepare_turn_now(self) -> None:
-        """The same in one go, which is quicker where no card has been prepared."""
+    def prepare_now(self) -> None:
+        """Both directions and all that folds hide in one go, which is quicker where nothing is prepared."""
+        folds = filter(None, map(self.document.get, self.document.tree.layout.folded))
+        hidden = [self._card(child, None, 0) for fold in folds for child in fold.children]
+        for top in hidden:
+            self._lay_out(top, self.axes)
         turn(self._known.values())
         axes = Axes(not self.axes.down)
-        for top in self.tops:
+        for top in (*self.tops, *hidden):
             self._lay_out(top, axes)
         turn(self._known.values())
 

@@ -101,8 +101,8 @@ class CanvasView(Camera):
         self.marks.changed.connect(self.redraw)
         theme.signals.changed.connect(self.redraw)
         self.show_selection()
-        # From here on, an edit leaves only the branches that it changed to be laid out the other way.
-        self.sheet.prepare_turn_now()
+        # From here on, only the branches that an edit changed are left to be prepared.
+        self.sheet.prepare_now()
         self.idle.restart()
 
     def is_busy(self) -> bool:
@@ -181,7 +181,7 @@ class CanvasView(Camera):
     def show_selection(self) -> None:
         """A selected node that is folded away is shown by its fold."""
         selection = frozenset(self.document.selection)
-        hidden = [key for key in selection if key not in self.sheet.cards and key in self.document]
+        hidden = filter(self.document.get, selection.difference(self.sheet.cards))
         self.renderer.selection = selection | {card.id for key in hidden if (card := self.sheet.shown(key))}
         self.redraw()
 

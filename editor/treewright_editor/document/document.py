@@ -103,14 +103,11 @@ class Document:
 
     def topmost(self, ids: Iterable[str]) -> list[str]:
         """Those of the nodes that are below none of the others, in run order."""
-        chosen = {node_id for node_id in ids if node_id in self.nodes}
+        chosen = self.nodes.keys() & ids
         if len(chosen) < 2:
             return list(chosen)
-        on_the_way: set[str] = set()
-        for node_id in chosen:
-            while (parent := self.parents.get(node_id)) is not None and parent.id not in on_the_way:
-                node_id = parent.id
-                on_the_way.add(node_id)
+        # The ways to a large share of the nodes take longer to find than the whole tree takes to walk.
+        on_the_way = self.nodes if len(chosen) > len(self.nodes) / 4 else self._ancestors_of_all(chosen)
         found = []
         pending = self.tops()[::-1]
         while pending:
@@ -119,6 +116,14 @@ class Document:
                 found.append(node.id)
             elif node.id in on_the_way:
                 pending.extend(reversed(node.children))
+        return found
+
+    def _ancestors_of_all(self, ids: Iterable[str]) -> set[str]:
+        found: set[str] = set()
+        for node_id in ids:
+            while (parent := self.parents.get(node_id)) is not None and parent.id not in found:
+                node_id = parent.id
+                found.add(node_id)
         return found
 
     def reindex(self) -> None:

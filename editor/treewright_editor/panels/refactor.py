@@ -12,7 +12,7 @@ from treewright import refactoring
 from treewright.files import read_text
 from treewright.files.json_reader import parse_json
 from treewright.files.library import find_trees
-from treewright.model import TREE_SUFFIX
+from treewright.model import SCENARIO_SUFFIX, TREE_SUFFIX
 from treewright.problems import TreeError
 from treewright.refactoring import PROJECT, TREE, Changes, Hit, NameTaken, Sources, leftovers
 from treewright.refactoring.sources import strings
@@ -51,8 +51,6 @@ def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
 
 
 def _scenario_keys(workspace: Workspace) -> list[str]:
-    from treewright.scenarios.model import SCENARIO_SUFFIX
-
     if workspace.folder is None:
         return []
     return list(map(workspace.key, find_trees(workspace.folder, into_projects=False, suffix=SCENARIO_SUFFIX)))

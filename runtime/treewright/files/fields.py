@@ -82,10 +82,10 @@ def is_number(value: Json) -> bool:
 
 
 def _take_lines(value: Json) -> Any:
-    if isinstance(value, list) and all(isinstance(line, str) for line in value):
-        value = "\n".join(value)
     if not isinstance(value, str):
-        return WRONG
+        if not (isinstance(value, list) and all(isinstance(line, str) for line in value)):
+            return WRONG
+        value = "\n".join(value)
     return "" if value.isspace() else value
 
 
@@ -146,12 +146,14 @@ class Fields:
             self.keep(place, value, f'"{place[-1]}" should be {shape.wanted}, not {describe(value)}')
         return taken
 
-    def entries(self, data: dict[str, Json], place: Place = ()) -> Iterator[tuple[str, Json]]:
+    def entries(self, data: dict[str, Json], place: Place = ()) -> Iterable[tuple[str, Json]]:
         """An object's pairs. Those that repeat a key are kept aside afterwards."""
+        return self._first_entries(data, place) if isinstance(data, Repeating) else data.items()
+
+    def _first_entries(self, data: Repeating, place: Place) -> Iterator[tuple[str, Json]]:
         yield from data.items()
-        if isinstance(data, Repeating):
-            for key, value in data.repeats:
-                self.keep((*place, key), value, f'the key "{key}" is given twice; remove one of them')
+        for key, value in data.repeats:
+            self.keep((*place, key), value, f'the key "{key}" is given twice; remove one of them')
 
     def named(self, data: dict[str, Json], place: Place) -> Iterator[tuple[str, Json]]:
         """The pairs of an object whose keys are the user's own names, without the "x-" ones."""
@@ -172,6 +174,10 @@ class Fields:
         """The values of the known keys. A null is an absent key, unless the key may be anything."""
         values: dict[str, Any] = {}
         for key, value in self.entries(data, place):
+            # Nearly every pair is in order, and a large tree has tens of thousands.
+            if key in shapes and value is not None and (taken := shapes[key].take(value)) is not WRONG:
+                values[key] = taken
+                continue
             name = aliases.get(key, key) if aliases else key
             shape = shapes.get(name)
             if shape is None:

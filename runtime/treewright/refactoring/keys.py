@@ -42,10 +42,10 @@ def _uses_in(sources: Sources, holder: Holder, key: str) -> Iterator[_Use]:
                 yield _Use(holder, path, value, [])
 
 
-def _holders(sources: Sources, within: Collection[str] | None) -> Iterator[Holder]:
+def _holders(sources: Sources, within: Collection[str] | None, *keys: str) -> Iterator[Holder]:
     for file in sources.trees:
         if within is None or file in within:
-            yield from sources.holders(file)
+            yield from sources.suspects(file, *keys)
 
 
 def _type_uses(sources: Sources, key: str, within: Collection[str] | None) -> list[_Use]:
@@ -58,7 +58,7 @@ def _type_uses(sources: Sources, key: str, within: Collection[str] | None) -> li
 
 def uses_of_key(sources: Sources, key: str, within: Collection[str] | None = None) -> list[Hit]:
     hits = []
-    for holder in _holders(sources, within):
+    for holder in _holders(sources, within, key):
         if isinstance(holder.model, Tree) and key in holder.model.blackboard:
             hits.append(holder.hit(("blackboard", key), key))
         for use in _uses_in(sources, holder, key):
@@ -72,14 +72,14 @@ def trees_using_key(sources: Sources, key: str, among: Iterable[str]) -> list[st
         file
         for file in among
         if key in sources.trees[file].blackboard
-        or any(next(_uses_in(sources, holder, key), None) for holder in sources.holders(file))
+        or any(next(_uses_in(sources, holder, key), None) for holder in sources.suspects(file, key))
     ]
 
 
 def keys_used(sources: Sources, file: str) -> list[str]:
     """The keys that one tree's own scripts and arguments name, declared or not."""
     keys = set()
-    for holder in sources.holders(file):
+    for holder in sources.suspects(file, "bb"):
         for _, source, role in scripts(holder.model):
             keys |= {use.key for use in members_of(source, role, "bb")}
         for _, value, spec in sources.arguments(holder):
@@ -117,7 +117,7 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
     changes = Changes()
     uses = _type_uses(sources, old, within)
     clashes = {use.holder.file for use in _type_uses(sources, new, within)}
-    for holder in _holders(sources, within):
+    for holder in _holders(sources, within, old, new):
         model = holder.model
         uses += _uses_in(sources, holder, old)
         declared = {} if isinstance(model, Node) else model.blackboard

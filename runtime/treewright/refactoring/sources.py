@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from treewright.bundle import Bundle
@@ -23,6 +25,7 @@ _TYPE_SCRIPTS = {
     "on_exit": Role.BLOCK,
 }
 _NODE_SCRIPTS = _TYPE_SCRIPTS | {"score": Role.VALUE}
+_node_scripts = attrgetter(*_NODE_SCRIPTS)
 Value = TypeVar("Value")
 Path = tuple[str | int, ...]
 
@@ -70,11 +73,12 @@ class Holder(NamedTuple):
 
 class Sources:
     def __init__(self, trees: Mapping[str, Tree], project: Project) -> None:
-        """`trees` are by key: their paths from the project's folder."""
+        """`trees` are by key: their paths from the project's folder. After an edit, make new Sources."""
         self.trees, self.project = trees, project
         # The texts, by key, of the scenarios and of the project's own code: modules, stubs, a world.
         self.scenarios: dict[str, str] = {}
         self.code: dict[str, str] = {}
+        self._scripted: dict[str, list[tuple[int, Node, str]]] = {}
         self.resolve = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
 
     def nodes(self, file: str) -> Iterator[Holder]:
@@ -90,6 +94,24 @@ class Sources:
         else:
             yield Holder(file, TREE, self.trees[file])
             yield from self.nodes(file)
+
+    def suspects(self, file: str, *words: str) -> list[Holder]:
+        """One file's holders, less the nodes that surely have none of the words in a script or argument."""
+        if file == PROJECT:
+            return list(self.holders(PROJECT))
+        tree = self.trees[file]
+        if file not in self._scripted:
+            self._scripted[file] = [
+                (position, node, text)
+                for position, node in enumerate(tree.walk())
+                if (text := "".join(_node_scripts(node))) or node.args or node.transitions
+            ]
+        has_word = re.compile("|".join(map(re.escape, words))).search
+        return [Holder(file, TREE, tree)] + [
+            Holder(file, position, node)
+            for position, node, text in self._scripted[file]
+            if node.args or node.transitions or has_word(text)
+        ]
 
     def subtree_of(self, holder: Holder) -> str | None:
         node = holder.model

@@ -1,6 +1,7 @@
 """Scenario tests: what a tree is given, tick by tick, and what it must then do."""
 
-from treewright.scenarios.model import SCENARIO_SUFFIX, Scenario
+from treewright.model import SCENARIO_SUFFIX
+from treewright.scenarios.model import Scenario
 from treewright.scenarios.reading import parse_scenario, read_scenario
 from treewright.scenarios.recording import scenario_from_ticks
 from treewright.scenarios.suite import Result, find_scenarios, run_scenarios

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treewright.model import SCENARIO_SUFFIX
 from treewright.problems import Problem, ScriptError, TreeError
 from treewright.project import PROJECT_FILE
-from treewright.scenarios.model import SCENARIO_SUFFIX
 from treewright.scenarios.reading import read_scenario
 from treewright.simulation.guard import Worker
 

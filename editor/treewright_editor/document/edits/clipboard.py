@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from operator import attrgetter
 
-from treewright.files import dump_tree, node_from_json, parse_json, parse_tree
+from treewright.files import dump_tree, node_from_json, parse_json, tree_from_json
 from treewright.model import ANY_STATE, Layout, Node, Transition, Tree, fresh_id
 from treewright.problems import TreeError
 from treewright_editor.document.changes import Refused
@@ -116,7 +116,7 @@ def _read(document: Document, text: str) -> Tree:
     try:
         data = parse_json(text, "")
         if isinstance(data, dict) and str(data.get("format")).startswith("treewright/"):
-            tree = parse_tree(text)[0]
+            tree = tree_from_json(data)[0]
         else:
             tree = Tree(
                 loose=[_read_node(document, each) for each in (data if isinstance(data, list) else [data])]
