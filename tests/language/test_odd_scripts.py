@@ -128,7 +128,7 @@ def ticked(lua, root, project=None, then="", **keys):
 )
 def test_scripts_that_are_easy_to_misread(lua, source, said):
     helpers = "function owner.count(it) say(it.n) it.n = 1 end function owner.die() agent:stop() end"
-    after = act("return true", on_enter="if self.agent.busy == 'stopping' then say('too late') end")
+    after = act("return true", on_enter="if self.agent[1] == 'stopping' then say('too late') end")
     assert ticked(lua, node("sequence", act(source), after), then=helpers) == said
 
 

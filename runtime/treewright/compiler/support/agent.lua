@@ -1,4 +1,4 @@
--- The agent. `busy` is true during a tick, and "stopping" once only aborts may run.
+-- The agent. BUSY is true during a tick, and "stopping" once only aborts may run.
 local function overlay(base, changes)
   for key, value in next, changes or NO_CHILDREN do base[key] = value end
   return base
@@ -20,7 +20,7 @@ local function succeed() return true end
 
 -- A bound type has two slots: its step, and its table of other functions if it has one.
 local function equip(agent)
-  for slot = SEED + 1, _rt.slots do agent[slot] = false end
+  for slot = MAIL + 1, _rt.slots do agent[slot] = false end
   for name, slot in next, _rt.binding_slots do
     local binding = agent.actions[name]
     if type(binding) == "table" then
@@ -64,8 +64,8 @@ function Tree.new(owner, options)
   -- Sized at once, since a table that grows doubles. The fields that a tick uses most come first, where
   -- Lua finds them soonest; `tick` is one, to save looking it up in Agent.
   local agent = setmetatable({
-    busy = false, now = 0, tick = Agent.tick, dt = 0, mail = false, owner = owner, bb = _rt.blackboard(),
-    seed, unpack(BLANK_SLOTS, 2, math.min(_rt.slots, #BLANK_SLOTS)),
+    now = 0, tick = Agent.tick, dt = 0, owner = owner, bb = _rt.blackboard(), seed = seed,
+    unpack(BLANK_SLOTS, 1, math.min(_rt.slots, #BLANK_SLOTS)),
   }, Agent)
   if options.shared then agent.shared = options.shared end
   if options.actions then agent.actions = options.actions end
@@ -78,7 +78,7 @@ function Tree.new(owner, options)
 end
 
 local function refuse_tick(agent, dt)
-  if agent.busy then error(Tree.name .. ": an agent cannot be ticked inside its own tick", 3) end
+  if agent[BUSY] then error(Tree.name .. ": an agent cannot be ticked inside its own tick", 3) end
   error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", 3)
 end
 
@@ -91,21 +91,21 @@ end
 -- Ends a tick in which a script raised or called stop().
 local function break_off(agent, ok, outcome)
   local failure = not ok and outcome ~= HALT and outcome or nil
-  if agent.busy == "stopping" then count_stops(-1) end
-  agent.busy = "stopping"
+  if agent[BUSY] == "stopping" then count_stops(-1) end
+  agent[BUSY] = "stopping"
   failure = wind_up(agent, nodes[1], failure and "error" or "stop", failure)
   -- An on_exit that raised may have left a debt below a node that is no longer marked live.
   for index = 1, failure and #nodes or 0 do
     if nodes[index].owed then wind_up(agent, nodes[index], "error", failure) end
   end
-  agent.busy = false
+  agent[BUSY] = false
   return failure
 end
 
 local function conclude(agent, ok, outcome)
   -- The agent that is stopping is another, whose tick is around this one or has yielded.
-  if ok and agent.busy == true then
-    agent.busy = false
+  if ok and agent[BUSY] == true then
+    agent[BUSY] = false
     return outcome
   end
   local failure = break_off(agent, ok, outcome)
@@ -113,20 +113,21 @@ local function conclude(agent, ok, outcome)
   return "failure"
 end
 
+-- Slots 1 and 2 are BUSY and MAIL, as numbers because Lua reads those fastest.
 local function tick_with(run)
   -- Lua 5.1's xpcall passes no arguments, so there the agent goes by `_ticking`.
   local passes_arguments = select(2, xpcall(function(value) return value end, locate, true))
   if passes_arguments then
     return function(agent, dt)
       dt = dt or 0
-      if agent.busy or not (dt >= 0) then refuse_tick(agent, dt) end
-      agent.busy = true
+      if agent[1] or not (dt >= 0) then refuse_tick(agent, dt) end
+      agent[1] = true
       agent.dt = dt
       agent.now = agent.now + dt
-      if agent.mail then deliver(agent) end
+      if agent[2] then deliver(agent) end
       local ok, outcome = xpcall(run, locate, agent)
       if ok and not _stopping then
-        agent.busy = false
+        agent[1] = false
         return outcome
       end
       return conclude(agent, ok, outcome)
@@ -134,16 +135,16 @@ local function tick_with(run)
   end
   return function(agent, dt)
     dt = dt or 0
-    if agent.busy or not (dt >= 0) then refuse_tick(agent, dt) end
-    agent.busy = true
+    if agent[1] or not (dt >= 0) then refuse_tick(agent, dt) end
+    agent[1] = true
     agent.dt = dt
     agent.now = agent.now + dt
-    if agent.mail then deliver(agent) end
+    if agent[2] then deliver(agent) end
     _ticking = agent
     local ok, outcome = xpcall(run, locate)
     _ticking = nil
     if ok and not _stopping then
-      agent.busy = false
+      agent[1] = false
       return outcome
     end
     return conclude(agent, ok, outcome)
@@ -151,9 +152,9 @@ local function tick_with(run)
 end
 
 function Agent:stop()
-  if self.busy then
-    if self.busy == true then count_stops(1) end
-    self.busy = "stopping"
+  if self[BUSY] then
+    if self[BUSY] == true then count_stops(1) end
+    self[BUSY] = "stopping"
     return
   end
   settle(self)
@@ -162,7 +163,7 @@ function Agent:stop()
 end
 
 function Agent:live()
-  if not self.busy then settle(self) end
+  if not self[BUSY] then settle(self) end
   local found = {}
   local function collect(node)
     if not mark_of(self, node) then return end
@@ -189,7 +190,7 @@ function Tree.hot_fix.adopt(agent, records, old_keys)
 end
 
 function Agent:reload(new)
-  if self.busy then error(Tree.name .. ": an agent cannot be reloaded inside its own tick", 2) end
+  if self[BUSY] then error(Tree.name .. ": an agent cannot be reloaded inside its own tick", 2) end
   local hot_fix = type(new) == "table" and new.hot_fix
   if not hot_fix then error(Tree.name .. ": reload takes a tree, as an export returns it", 2) end
   hot_fix.check(self.actions)
@@ -205,19 +206,19 @@ function Agent:reload(new)
       failure = wind_up(self, node, "reload", failure)
     end
   end
-  self.busy = true
+  self[BUSY] = true
   prune(nodes[1])
-  if self.busy == "stopping" then
+  if self[BUSY] == "stopping" then
     count_stops(-1)
     failure, borrowers = wind_up(self, nodes[1], "stop", failure), {}
   end
-  self.busy = false
+  self[BUSY] = false
   -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
   local records = record_nodes(self)
   for key, record in next, before do
     records[key] = borrowers[key] or records[key] or { type = record.type, parent = record.parent }
   end
-  for slot = SEED + 1, _rt.slots do self[slot] = nil end
+  for slot = MAIL + 1, _rt.slots do self[slot] = nil end
   self.carried = false
   hot_fix.adopt(self, records, default_keys())
   if failure then raise(self, failure) end

@@ -1,4 +1,4 @@
--- Events and requests. `mail` is true while the start of a tick has any work to do.
+-- Events and requests. MAIL is true while the start of a tick has any work to do.
 local MOST_REQUESTS = 10000
 
 function Agent:send(name, data, delay)
@@ -8,7 +8,7 @@ function Agent:send(name, data, delay)
   end
   local inbox = self.inbox or {}
   inbox[#inbox + 1] = { name = name, data = data or true, due = self.now + (delay or 0) }
-  self.inbox, self.mail = inbox, true
+  self.inbox, self[MAIL] = inbox, true
 end
 
 -- Forgets what belonged to the last tick only.
@@ -32,16 +32,16 @@ local function deliver(agent)
       inbox[waiting] = letter
     end
   end
-  agent.mail = (waiting > 0 or agent.seen or agent.carried) and true
+  agent[MAIL] = (waiting > 0 or agent.seen or agent.carried) and true
 end
 
 function Agent:event(name)
   local seen = self.seen
-  return seen and self.busy and seen[name] or nil
+  return seen and self[BUSY] and seen[name] or nil
 end
 
 function Agent:events(name)
-  local found, arrived = {}, self.seen and self.busy and self.arrived or NO_CHILDREN
+  local found, arrived = {}, self.seen and self[BUSY] and self.arrived or NO_CHILDREN
   for position = 1, #arrived do
     if arrived[position].name == name then found[#found + 1] = arrived[position].data end
   end

@@ -4,7 +4,7 @@ local error, next, pcall, select, tonumber, tostring, type, xpcall =
 local floor = math.floor
 local nodes, exits = _n, _x
 local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, { seen = false }
-local by_key, NO_CHILDREN, SEED = {}, {}, 1
+local by_key, NO_CHILDREN, BUSY, MAIL = {}, {}, 1, 2
 Agent.__index, Agent.tree, _rt.Tree = Agent, Tree, Tree
 
 -- In these, the slot holds the number of the current child, or 0.
@@ -55,12 +55,12 @@ local function abort(agent, index, cause, reason)
   local children = node.children
   for position = 1, #children do abort(agent, children[position].index, cause, reason) end
   leave(agent, node, cause, reason)
-  if agent.busy == "stopping" then halt() end
+  if agent[BUSY] == "stopping" then halt() end
 end
 _rt.abort = abort
 
 function _rt.halt_if_stopped(agent)
-  if agent.busy == "stopping" then halt() end
+  if agent[BUSY] == "stopping" then halt() end
 end
 
 function _rt.abort_children(agent, index, reason)

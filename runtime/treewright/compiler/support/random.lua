@@ -16,7 +16,7 @@ end
 local function draw(agent)
   local stream = agent.stream
   if not stream then
-    stream = start_stream(agent[SEED])
+    stream = start_stream(agent.seed)
     agent.stream = stream
   end
   local first, second = stream[1] * 40014.0 % FIRST_MODULUS, stream[2] * 40692.0 % SECOND_MODULUS

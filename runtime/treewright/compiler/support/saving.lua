@@ -121,18 +121,18 @@ local function apply_records(agent, records)
   end
   for index = 1, #nodes do
     if live[index] and not mark_of(agent, nodes[index]) then
-      agent.carried, agent.mail, _carrying = agent.carried or {}, true, true
+      agent.carried, agent[MAIL], _carrying = agent.carried or {}, true, true
       agent.carried[index] = live[index]
     end
   end
 end
 
 function Agent:save(keep)
-  if self.busy then error(Tree.name .. ": an agent cannot be saved inside its own tick", 2) end
+  if self[BUSY] then error(Tree.name .. ": an agent cannot be saved inside its own tick", 2) end
   settle(self)
   local references = {}
   local whole = {
-    format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self[SEED], stream = self.stream,
+    format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
     bb = self.bb, defaults = default_keys(), params = self.given, inbox = self.inbox,
     cooldowns = self.cooldowns, nodes = record_nodes(self),
   }
@@ -169,9 +169,9 @@ local function restore(agent, saved)
   saved = detach(saved, function(value)
     return stays[value] or value == agent.owner or value == agent.shared
   end)
-  agent.now, agent.dt, agent[SEED], agent.stream = saved.now, saved.dt, saved.seed, saved.stream
+  agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
   agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
-  if saved.inbox then agent.inbox, agent.mail = saved.inbox, true end
+  if saved.inbox then agent.inbox, agent[MAIL] = saved.inbox, true end
   add_new_defaults(agent.bb, saved.defaults or NO_CHILDREN)
   apply_records(agent, saved.nodes or NO_CHILDREN)
 end

@@ -12,7 +12,7 @@ function _rt.start_watched(run)
     return run(agent)
   end)
   function watched_tick(agent, dt)
-    if agent.busy or not ((dt or 0) >= 0) then refuse_tick(agent, dt) end
+    if agent[BUSY] or not ((dt or 0) >= 0) then refuse_tick(agent, dt) end
     local ok, outcome = pcall(tick, agent, dt)
     local hook = agent.hook or ignore
     if not ok then hook(agent, "error", agent.failure and agent.failure.node or 0, outcome) end
@@ -26,7 +26,7 @@ function Agent:trace(hook)
   -- A tick that is under way still needs something to call.
   if hook == ignore then hook = nil end
   if not (hook or self.hook) then return end
-  self.hook, self.tick = hook or self.busy and ignore or nil, hook and watched_tick or Agent.tick
+  self.hook, self.tick = hook or self[BUSY] and ignore or nil, hook and watched_tick or Agent.tick
 end
 
 function Agent:_read(index, text, ...)
