@@ -7,7 +7,7 @@ from importlib import import_module
 
 from tests.checkout import DOCS, blocks
 from tests.language.playing import LUAS
-from tests.manual.reader import Reader, until
+from tests.manual.reader import BESIDE_THE_GUARD, Reader, until
 from tests.shell.window import make_window
 from treewright.files import Library
 
@@ -22,6 +22,21 @@ def printed_by_each_lua(folder, program):
     (folder / "game.lua").write_text(program, encoding="utf-8")
     for command in filter(shutil.which, ("lua", "lua5.1", "luajit")):
         yield subprocess.check_output([command, "game.lua"], cwd=folder, encoding="utf-8").splitlines()
+
+
+def test_a_dropped_monster_is_traced_from_its_first_tick(qtbot, monkeypatch):
+    reader = Reader(make_window(qtbot))
+    reader.open_sample("arena")
+    reader.start()
+    session, history = reader.session, reader.session.history
+    known, dropped_at = set(history.agents), history.last_frame
+    # The editor's answer to the new list of agents never arrives.
+    monkeypatch.setattr(session, "_watch", lambda: None)
+    reader.use_tool("Drop a monster", BESIDE_THE_GUARD)
+    session.send("step", count=10)
+    until(lambda: history.last_frame == dropped_at + 10)
+    [newcomer] = history.agents.keys() - known
+    assert history.tracks[newcomer].at(dropped_at + 1)
 
 
 def test_the_tutorial_from_start_to_end(qtbot):

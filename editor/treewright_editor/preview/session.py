@@ -226,7 +226,9 @@ class DebugSession(QObject):
             # Pausing a game freezes whoever is watched.
             watched = [agent for agent in present if agent == self.agent]
         elif len(present) <= WATCH_ALL_UP_TO:
-            watched = present
+            # Newcomers too, whose first ticks would be over by the time that the editor hears of them.
+            next_id = max(self.history.agents, default=0) + 1
+            watched = [*present, *range(next_id, next_id + WATCH_ALL_UP_TO)]
         else:
             watched = [agent for agent in self._recent if agent in self.history.agents]
         if (watched, self.agent) != self._watching:
