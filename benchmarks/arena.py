@@ -11,7 +11,9 @@ import gc
 import math
 import statistics
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from multiprocessing import get_context
 from typing import Any
@@ -23,6 +25,7 @@ from treewright.simulation import Simulation
 from treewright_samples.arena import INFO
 
 STEP_BUDGET_MS = 1000 / 30
+STEPS_A_TURN = 30
 
 
 @dataclass
@@ -88,8 +91,8 @@ def start(settings: dict[str, Any], lua: str) -> Simulation:
     return sim
 
 
-def measure(monsters: int, seconds: float, lua: str, **settings: Any) -> Figures:
-    """Every step counts, the first ones too, in which the whole crowd asks for paths."""
+def measure(monsters: int, seconds: float, lua: str, settings: dict[str, Any]) -> Iterator[Figures | None]:
+    """Pauses after each turn. Every step counts, the first too, in which the whole crowd asks for paths."""
     began = time.process_time()
     sim = start(dungeons(monsters) | settings, lua)
     start_seconds, steps, waiting = time.process_time() - began, [], 0
@@ -101,13 +104,35 @@ def measure(monsters: int, seconds: float, lua: str, **settings: Any) -> Figures
         backlog = sim.world.movement.planner.backlog
         emptied_at = emptied_at if backlog else sim.time
         waiting, queued = max(waiting, backlog), max(queued, sim.time - emptied_at)
+        if len(steps) % STEPS_A_TURN == 0:
+            yield None
     if sim.errors:
         raise SystemExit(sim.errors[0].message)
-    return Figures(steps, start_seconds, megabytes(), sim.world.summary()["skills_used"], waiting, queued)
+    yield Figures(steps, start_seconds, megabytes(), sim.world.summary()["skills_used"], waiting, queued)
+
+
+def begin(*case: Any) -> None:
+    global _turns
+    _turns = measure(*case)
+
+
+def take_turn() -> Figures | None:
+    return next(_turns)
+
+
+def measure_in_turns(cases: list[tuple[Any, ...]]) -> list[Figures]:
+    """Each in a process of its own, and in turns, so that a busy moment of the machine falls on all alike."""
+    with ExitStack() as stack:
+        processes = [
+            stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"), begin, case)) for case in cases
+        ]
+        while True:
+            if all(results := [process.submit(take_turn).result() for process in processes]):
+                return results
 
 
 def scaling(seconds: float, lua: str) -> None:
-    print(f"{seconds:g} simulated seconds on Lua {lua}, in CPU time on one core:\n")
+    print(f"{seconds:g} simulated seconds on Lua {lua}, in CPU time on one core, the cases taking turns:\n")
     print(
         "| Monsters | Mean step, ms | Worst step, ms | Share of real time "
         "| Start, s | Memory, MB | Skills used | Longest path queue | Queue cleared in, s |"
@@ -120,9 +145,8 @@ def scaling(seconds: float, lua: str) -> None:
         "The same with no search budget": (1000, stampede(1000) | {"search_budget": 1e9}),
     }
     means, worst = [], []
-    for title, (monsters, settings) in cases.items():
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
-            figures = fresh_process.submit(measure, monsters, seconds, lua, **settings).result()
+    results = measure_in_turns([(monsters, seconds, lua, settings) for monsters, settings in cases.values()])
+    for title, figures in zip(cases, results, strict=True):
         means.append(statistics.mean(figures.steps_ms))
         worst.append(max(figures.steps_ms))
         print(
