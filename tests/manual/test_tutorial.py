@@ -7,7 +7,7 @@ from importlib import import_module
 
 from tests.checkout import DOCS, blocks
 from tests.language.playing import LUAS
-from tests.manual.reader import BESIDE_THE_GUARD, Reader, until
+from tests.manual.reader import BESIDE_THE_GUARD, GUARD, Reader, until
 from tests.shell.window import make_window
 from treewright.files import Library
 
@@ -37,6 +37,22 @@ def test_a_dropped_monster_is_traced_from_its_first_tick(qtbot, monkeypatch):
     until(lambda: history.last_frame == dropped_at + 10)
     [newcomer] = history.agents.keys() - known
     assert history.tracks[newcomer].at(dropped_at + 1)
+
+
+def test_after_a_reset_an_agent_that_had_gone_is_traced_from_its_first_tick(qtbot, monkeypatch):
+    reader = Reader(make_window(qtbot))
+    reader.open_sample("arena")
+    reader.start()
+    session, before = reader.session, reader.session.history
+    first = set(before.agents)
+    reader.use_tool("Remove a monster", GUARD)
+    session.send("step")
+    until(lambda: any(agent.gone for agent in before.agents.values()))
+    monkeypatch.setattr(session, "_watch", lambda: None)
+    session.send("reset")
+    session.send("step", count=10)
+    until(lambda: session.history is not before and session.history.last_frame == 10)
+    assert {agent for agent, track in session.history.tracks.items() if track.at(10)} == first
 
 
 def test_the_tutorial_from_start_to_end(qtbot):

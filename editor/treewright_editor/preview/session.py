@@ -26,6 +26,11 @@ _RECENT_AGENTS = 4
 _POLL_MILLISECONDS = 16
 
 
+def _ids_after(last: int) -> list[int]:
+    """Of agents yet to come, whose first ticks would be over by the time that the editor hears of them."""
+    return list(range(last + 1, last + 1 + WATCH_ALL_UP_TO))
+
+
 class Mode(StrEnum):
     NONE = ""
     WORLD = "world"
@@ -116,8 +121,7 @@ class DebugSession(QObject):
         if client:
             self._timer.start()
         if self.in_preview:
-            # Ahead of the list of agents, or the first ticks would go untraced. Ids count from 1.
-            self.send("watch", agents=list(range(1, WATCH_ALL_UP_TO + 1)))
+            self.send("watch", agents=_ids_after(0))
         self._renew(history or History())
         self.agent_chosen.emit()
 
@@ -226,9 +230,8 @@ class DebugSession(QObject):
             # Pausing a game freezes whoever is watched.
             watched = [agent for agent in present if agent == self.agent]
         elif len(present) <= WATCH_ALL_UP_TO:
-            # Newcomers too, whose first ticks would be over by the time that the editor hears of them.
-            next_id = max(self.history.agents, default=0) + 1
-            watched = [*present, *range(next_id, next_id + WATCH_ALL_UP_TO)]
+            # After a reset, ids count from 1 again.
+            watched = sorted({*present, *_ids_after(0), *_ids_after(max(self.history.agents, default=0))})
         else:
             watched = [agent for agent in self._recent if agent in self.history.agents]
         if (watched, self.agent) != self._watching:
