@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright.files import tree_stem
+from treewright.files.usage import NODE_SCRIPTS
 from treewright.lua.literals import lua_value
 from treewright.model import Argument, Lua, Node, Tree, fresh_id
 from treewright.problems import TreeError
@@ -23,7 +24,6 @@ from treewright_editor.i18n import tr
 if TYPE_CHECKING:
     from treewright_editor.document.workspace import Workspace
 
-_SCRIPTS = ("precondition", "on_enter", "on_exit", "update", "test", "score")
 # Strings and comments are matched too, only so that they are passed over.
 _PARAMS = re.compile(
     r"""(?:--)?\[(=*)\[.*?\]\1\] | --[^\n]* | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | \.\. | [.:]\s*\w+
@@ -35,7 +35,7 @@ _PARAMS = re.compile(
 def _rewrite(branch: Node, change: Callable[[str], str]) -> None:
     """Passes every script of a branch that is in no document through `change`."""
     for node in branch.walk():
-        for name in _SCRIPTS:
+        for name in NODE_SCRIPTS:
             setattr(node, name, change(getattr(node, name)))
         node.args = {k: Lua(change(v.source)) if isinstance(v, Lua) else v for k, v in node.args.items()}
         node.transitions = [

@@ -82,10 +82,10 @@ def is_number(value: Json) -> bool:
 
 
 def _take_lines(value: Json) -> Any:
-    if not isinstance(value, str):
-        if not (isinstance(value, list) and all(isinstance(line, str) for line in value)):
-            return WRONG
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
         value = "\n".join(value)
+    if not isinstance(value, str):
+        return WRONG
     return "" if value.isspace() else value
 
 

@@ -9,12 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from treewright.files.usage import NODE_SCRIPTS
 from treewright.importers.draft import MARK, Call, Draft, Slot, as_block, joined, when
 from treewright.importers.wording import Look
 from treewright.lua.literals import lua_index, lua_string, lua_value
 from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua
-
-_SCRIPTS = ("precondition", "on_enter", "on_exit", "update", "test")
 
 
 def link(drafts: Sequence[Draft]) -> None:
@@ -165,7 +164,7 @@ class _Keys:
 
         for node in tree.walk():
             node.args = {name: filled(value) for name, value in node.args.items()}
-            for script in _SCRIPTS:
+            for script in NODE_SCRIPTS:
                 setattr(node, script, MARK.sub(fill, getattr(node, script)))
         declared = {name.removeprefix("@") or name: value for name, value in self.draft.variables.items()}
         private = {key: None for key in keys if isinstance(key, str) and key not in declared}

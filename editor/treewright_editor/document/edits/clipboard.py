@@ -153,9 +153,9 @@ def _anchor(tree: Tree) -> Point | None:
 
 
 def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[str, str]]:
-    """Copies with fresh ids, and each old id's new one. Values are shared: edits only replace them."""
+    """Copies with fresh ids, and each old id's new one."""
     ids: dict[str, str] = {}
-    copies = [Node(*_values_of(branch)) for branch in branches]
+    copies = _snapshot(branches)
     machines = []
     pending = list(copies)
     while pending:
@@ -163,7 +163,6 @@ def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[s
         old_id, node.id = node.id, fresh_id(taken)
         ids[old_id] = node.id
         taken.add(node.id)
-        node.children = [Node(*_values_of(child)) for child in node.children]
         pending += node.children
         if node.transitions:
             machines.append(node)
