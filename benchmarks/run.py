@@ -24,11 +24,16 @@ SECTIONS = {
     "tick": (
         "Ticks, beside hand-written Lua",
         "1,000 agents, in turns with the same logic written by hand (`benchmarks/by_hand`); both must do the "
-        "same work. Times are medians of CPU time for one agent's tick. *decide* is a selector of 8 guarded "
-        "sequences of 3 actions, *resume* a running action under 10 guarded sequences, and *guard* the "
-        "arena's patrol tree on a creature that does next to nothing.",
+        "same work. A time is the CPU time of one agent's tick: the median of 10 rounds, averaged over 60 "
+        "starts of Lua. *decide* is a selector of 8 guarded sequences of 3 actions, *resume* a running "
+        "action under 10 guarded sequences, and *guard* the arena's patrol tree on a creature that does "
+        "next to nothing.",
     ),
-    "sizes": ("Large trees", "Ten times the nodes, in CPU time."),
+    "sizes": (
+        "Large trees",
+        "Ten times the nodes, in CPU time, as medians of five turns. Python collects garbage as seldom as in "
+        "`treewright export`; at its default rate, the largest exports take up to half as long again.",
+    ),
     "attach": ("The debugger's cost to a game", ""),
     "python_api": ("The Python API, beside py_trees", ""),
     "export": ("Checking and exporting", ""),

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import gc
+import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from typing import Any
 
 from lupa import lua54
@@ -12,28 +15,34 @@ from lupa import lua54
 from treewright.bundle import Bundle
 from treewright.exporting import export_bundle
 from treewright.model import Node, Tree
+from treewright_editor.cli.main import fewer_collections
+
+TURNS = 5
+# No two scripts are alike, so that no cache helps.
+NUMBERS = count(100_000)
 
 
-def leaf(number: int, **keys: Any) -> Node:
-    # No two scripts are alike, so that no cache helps.
+def leaf(**keys: Any) -> Node:
+    number = next(NUMBERS)
     return Node(f"n{number}", "action", update=f"self.n = self.n + {number}", **keys)
 
 
-def wide(count: int) -> Node:
-    children = [leaf(count + i, precondition=f"self.n == -{count + i}") for i in range(count)]
+def wide(size: int) -> Node:
+    children = [leaf(precondition=f"self.n == -{next(NUMBERS)}") for _ in range(size)]
     return Node("root", "selector", children=children)
 
 
-def deep(count: int) -> Node:
-    node = leaf(0)
-    for level in range(1, count):
-        node = Node(f"s{level}", "sequence", precondition=f"self.n > -{count + level}", children=[node])
+def deep(size: int) -> Node:
+    node = leaf()
+    for level in range(1, size):
+        node = Node(f"s{level}", "sequence", precondition=f"self.n > -{next(NUMBERS)}", children=[node])
     return node
 
 
-def bushy(count: int) -> Node:
-    groups = [range(start + 1, start + 100) for start in range(count, 2 * count, 100)]
-    branches = [Node(f"s{group.start}", "sequence", children=[*map(leaf, group)]) for group in groups]
+def bushy(size: int) -> Node:
+    branches = [
+        Node(f"s{at}", "sequence", children=[leaf() for _ in range(99)]) for at in range(0, size, 100)
+    ]
     return Node("root", "sequence", children=branches)
 
 
@@ -45,9 +54,13 @@ def timed(action: Callable[[], Any], times: int = 1) -> tuple[float, Any]:
 
 
 def costs(root: Node) -> list[float]:
-    exporting, export = timed(partial(export_bundle, Bundle("main", {"main": Tree(root)})))
+    gc.collect()
+    with fewer_collections():
+        exporting, export = timed(partial(export_bundle, Bundle("main", {"main": Tree(root)})))
+    # What the caches keep of this tree is no part of the next one's cost.
+    gc.freeze()
     lua = lua54.LuaRuntime()
-    loading, tree = timed(partial(lua.execute, export.source), 3)
+    loading, tree = timed(partial(lua.execute, export.source))
     hundred_ticks = "local agent = (...).new({ n = 0 }) for _ = 1, 100 do agent:tick(0) end"
     return [exporting, loading, timed(partial(lua.execute, hundred_ticks, tree), 5)[0] / 100]
 
@@ -55,10 +68,11 @@ def costs(root: Node) -> list[float]:
 def main() -> None:
     costs(deep(3))
     print("| Tree | Check and export, ms | Load on Lua 5.4, ms | Tick, ms |\n|---|--:|--:|--:|")
-    for make, count, unit in ((wide, 5000, "children"), (deep, 200, "levels"), (bushy, 20_000, "nodes")):
-        small, large = costs(make(count // 10)), costs(make(count))
+    for make, size, unit in ((wide, 5000, "children"), (deep, 200, "levels"), (bushy, 20_000, "nodes")):
+        turns = [(costs(make(size // 10)), costs(make(size))) for _ in range(TURNS)]
+        small, large = (map(statistics.median, zip(*runs, strict=True)) for runs in zip(*turns, strict=True))
         cells = [f"{after:.4g} (×{after / before:.1f})" for before, after in zip(small, large, strict=True)]
-        print(f"| {count:,} {unit} (against {count // 10:,}) | {' | '.join(cells)} |", flush=True)
+        print(f"| {size:,} {unit} (against {size // 10:,}) | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -20,8 +20,9 @@ HERE = Path(__file__).parent
 LUAS = {"5.1": "lua51", "5.4": "lua54", "LuaJIT": "luajit21"}
 COUNT = "self.n = self.n + 1"
 ROUNDS = 10
-# Lua salts its hashes anew at each start, which moves any one result by up to a quarter.
-STARTS = 25
+# Lua salts its hashes anew at each start, and two keys then collide or do not. A median of the starts
+# would jump between those two speeds, so they are averaged.
+STARTS = 60
 
 
 def alone(root: Node) -> Bundle:
@@ -73,7 +74,7 @@ def main() -> None:
         sources = [None, *(export_bundle(make(), debug).source for debug in (False, True))]
         for title, lua_name in LUAS.items():
             runs = [measure(lua_name, make.__name__, sources) for _ in range(STARTS)]
-            hand, release, debug, size, garbage = map(statistics.median, zip(*runs, strict=True))
+            hand, release, debug, size, garbage = map(statistics.mean, zip(*runs, strict=True))
             print(
                 f"| {make.__name__} | {title} | {hand:.1f} | {release:.1f} | {release / hand:.2f} "
                 f"| {debug / release:.2f} | {size:.0f} | {garbage:.1f} |",

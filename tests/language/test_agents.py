@@ -223,6 +223,44 @@ def test_a_parent_stays_live_when_a_reload_replaces_its_only_child(lua):
     assert run(lua, program, Old=old, New=new) == "+a, -a aborted, +b"
 
 
+@on_every_lua
+@pytest.mark.parametrize("watched", [False, True])
+@pytest.mark.parametrize(("steps", "live"), [(3, 1), (3, 2), (60, 40)])
+@pytest.mark.parametrize("way", ["agent:reload(New)", "agent = New.new({}, { restore = agent:save() })"])
+def test_a_sequence_goes_on_once_from_a_live_child_that_can_no_longer_keep_running(
+    lua, watched, steps, live, way
+):
+    def tree(ending):
+        work = [act(f"say({at}) {ending if at == live else ''}", id=f"a{at}") for at in range(steps)]
+        return export(node("sequence", *work, id="root"), GAME, debug=watched)
+
+    program = f"""local agent, other = Old.new({{}}), New.new({{}})
+        agent:tick(0) said()
+        {way}
+        if New.debug then agent:trace(function() end) end
+        other:tick(0) agent:tick(0) agent:tick(0)
+        return said()"""
+    said = run(lua, program, Old=tree("return RUNNING"), New=tree(""))
+    assert said == ", ".join(map(str, [*range(steps), *range(live, steps), *range(steps)]))
+
+
+@on_every_lua
+@pytest.mark.parametrize("dt", ["-1", "0/0"])
+@pytest.mark.parametrize("has_mail", [False, True])
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_bad_dt_is_refused_at_the_callers_line_and_changes_nothing(lua, dt, has_mail, watched):
+    program = f"""local agent = Tree.new({{}})
+        if Tree.debug then agent:trace(function() end) end
+        if {str(has_mail).lower()} then agent:send("ping") end
+        local _, message = pcall(function() agent:tick({dt}) end)
+        agent:tick(1)
+        return message, said()"""
+    tree = export(act("say(event('ping')) say(now == 1)"), GAME, debug=watched)
+    message, said = run(lua, program, Tree=tree)
+    assert ":4: Guard: dt is " in message
+    assert said == ("true, true" if has_mail else "nil, true")
+
+
 def test_an_export_is_the_same_whatever_the_layout_and_reads_like_the_tree():
     script = ["-- Keep away from it", "request('move', self.home)"]
     root = node("selector", act(script, id="f0aq", name="Flee", precondition="self.hp < 20"), id="top")

@@ -13,7 +13,7 @@ from treewright.compiler.writer import Origin
 from treewright.nodetypes import Kind
 
 
-def resumes(step: Step) -> bool:
+def _resumes(step: Step) -> bool:
     """Whether it may start at a later child than its first."""
     is_line = step.node.type in ("selector", "sequence")
     return is_line and len(step.children) > 1 and step.args["reactive"] is not True
@@ -35,7 +35,7 @@ def line(code: Emitter, step: Step, result_so_far: str) -> None:
     """A selector or sequence: each child runs while the result so far lets the node go on."""
     onward = "failure" if step.node.type == "selector" else "success"
     going_on = f'_r == "{onward}"'
-    children, is_resuming = step.children, resumes(step)
+    children, is_resuming = step.children, _resumes(step)
     is_marked = step.stateful and not step.borrows
     if result_so_far != onward and (is_resuming or not children or len(children) > WIDEST):
         code.out.add(f'_r = "{onward}"')
@@ -45,8 +45,11 @@ def line(code: Emitter, step: Step, result_so_far: str) -> None:
     def reached(run: Sequence[Step]) -> str:
         tests = [going_on] if first_stop and first_stop.index < run[0].index else []
         if is_resuming and run[-1] is not children[-1]:
-            skips = [f"_k <= {run[-1].index}"]
-            skips += [] if step.stateful else ["not _k"]
+            if step.stateful:
+                skips = [f"_k <= {run[-1].index}"]
+            else:
+                code.out.needs.add("_carried")
+                skips = [f"(_carried[{step.index}] or 0) <= {run[-1].index}", "not _carried"]
             skips += [code.arg(step, "reactive")] if step.lua_args else []
             tests.append(f"({' or '.join(reversed(skips))})" if len(skips) > 1 else skips[0])
         return " and ".join(tests)
@@ -57,9 +60,9 @@ def line(code: Emitter, step: Step, result_so_far: str) -> None:
             return Handover(result=known)
         mark, number = f"_a[{step.slot}]", child.index
         if is_reactive(step):
-            note = f'if _r == "running" and {mark} ~= {number} then _rt.switch(_a, {step.slot}, {number}) end'
+            note = f"if {mark} ~= {number} then _rt.switch(_a, {step.slot}, {number}) end"
         else:
-            note = f'if _r == "running" then {mark} = {number} end'
+            note = f"{mark} = {number}"
         return Handover(False, known, f"_k == {number}", note)
 
     def write(run: Sequence[Step]) -> None:
@@ -76,8 +79,9 @@ def line(code: Emitter, step: Step, result_so_far: str) -> None:
     runs = (
         _alternatives(code, children) if onward == "failure" and not is_resuming else [[c] for c in children]
     )
-    carried = "_r, _k" if is_marked or is_resuming else "_r"
-    code.each(runs, write, carried, lambda group: reached([group[0][0], group[-1][-1]]))
+    code.each(
+        runs, write, "_r, _k" if is_marked else "_r", lambda group: reached([group[0][0], group[-1][-1]])
+    )
 
 
 def _alternatives(code: Emitter, children: Sequence[Step]) -> list[list[Step]]:

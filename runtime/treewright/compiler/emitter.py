@@ -56,14 +56,12 @@ class Emitter:
         self._waiting: deque[Callable[[], None]] = deque()
         self._last_number = len(plan.steps)
 
-    def define(
-        self, head: str, origin: Origin, write: Callable[[], None], first: str = "", scratch: str = "_r, _v"
-    ) -> None:
+    def define(self, head: str, origin: Origin, write: Callable[[], None], scratch: str = "_r, _v") -> None:
         def write_function() -> None:
             self.out = Body()
             self.out.origin = origin
             write()
-            self.functions.append(self.out.as_function(head, origin, first, scratch))
+            self.functions.append(self.out.as_function(head, origin, scratch))
 
         self._waiting.append(write_function)
 
@@ -110,7 +108,7 @@ class Emitter:
             self.inline(step, handover)
             return
         if handover.if_running:
-            self.out.add(handover.if_running)
+            self.when('_r == "running"', handover.if_running)
 
     def each(
         self,
@@ -156,7 +154,8 @@ class Emitter:
         """Lua for the node's mark, which is false or nil unless it is live."""
         if step.slot:
             return f"_a[{step.slot}]"
-        return f"_carrying and _rt.carried(_a, {step.index})"
+        self.out.needs.add("_carried")
+        return f"_carried and _carried[{step.index}]"
 
     def now(self) -> str:
         self.out.needs.add("now")

@@ -107,6 +107,7 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
             "",
             "-- The tree. _a is the agent, _r the last node's result, _v the last script's value, and _k a",
             "-- node's mark: false unless it is live, and then its current child, deadline or count.",
+            "-- _carried has the marks of nodes that are live only because a reload or restore left them so.",
         ]
     )
     _write_grouped(out, pieces)
@@ -172,13 +173,20 @@ def _write_functions(plan: Plan, scripts: Scripts, debug: bool) -> list[Lines]:
 
 def _define_root(code: Emitter, has_handlers: bool) -> None:
     def write() -> None:
+        out = code.out
         code.inline(code.plan.steps[0])
-        code.out.add("return _r")
+        out.add("return _r")
+        # The tick passes `_carried` when there is any, so that other ticks need not look for it.
+        if "_carried" in out.needs:
+            out.needs.remove("_carried")
+            out.first.append("if not _a then _a, _carried = _ticking, _carrying and _ticking.carried end")
+        else:
+            out.first.append("if not _a then _a = _ticking end")
+        # Handlers run before the agent's values are read, as any other function would.
+        if has_handlers:
+            out.first.append("if _a.seen then _rt.handle(_a, _rt.handlers) end")
 
-    # Handlers run before the agent's values are read, as any other function would.
-    first = "if not _a then _a = _ticking end"
-    first += " if _a.seen then _rt.handle(_a, _rt.handlers) end" if has_handlers else ""
-    code.define(f"{code.table}[1] = function(_a)", Origin(), write, first)
+    code.define(f"{code.table}[1] = function(_a, _carried)", Origin(), write)
 
 
 def _define_handlers(code: Emitter) -> dict[str, list[int]]:

@@ -66,7 +66,7 @@ def _keeps_mark(step: Step) -> bool:
         return False
     if step.stateful and (step.children or step.has_exit or step.type.kind is Kind.CONTROL):
         return True
-    return _has_entry_work(step) or composites.resumes(step)
+    return _has_entry_work(step)
 
 
 def _has_entry_work(step: Step) -> bool:
@@ -121,7 +121,7 @@ def _write_admitted(code: Emitter, step: Step, handover: Handover) -> None:
         out.add(f"local _k = {code.mark(step)}")
     if step.has_gate:
         gates.open_gate(code, step)
-    if keeps_mark and (step.stateful or _has_entry_work(step) or code.watched):
+    if keeps_mark:
         out.open("if not _k then")
         _enter(code, step)
         out.close()
@@ -139,11 +139,9 @@ def _write_admitted(code: Emitter, step: Step, handover: Handover) -> None:
         leaves.scripted(code, step, handover.result)
     if kind.kind is Kind.CONTROL and not kind.builtin:
         out.add(f"_rt.mend_children(_a, {step.index})")
-    _leave(code, step, keeps_mark)
+    _leave(code, step, keeps_mark, handover.if_running)
     if step.has_gate:
         gates.close_gate(code, step)
-    if handover.if_running:
-        out.add(handover.if_running)
     if has_type_precondition:
         _close_precondition(code, step, handover)
 
@@ -228,7 +226,7 @@ def _renew_state(code: Emitter, step: Step) -> None:
         code.out.add(f"if _v then {emptying} else {state} = {{}} end")
 
 
-def _leave(code: Emitter, step: Step, keeps_mark: bool) -> None:
+def _leave(code: Emitter, step: Step, keeps_mark: bool, if_running: str) -> None:
     out, results = code.out, code.possible(step.results)
     is_marked = step.stateful and not step.borrows
     if is_marked and not keeps_mark:
@@ -236,6 +234,8 @@ def _leave(code: Emitter, step: Step, keeps_mark: bool) -> None:
         out.add(f"_a[{step.slot}] = {mark}")
     is_marked &= keeps_mark
     if results == {"running"} or not (is_marked or step.has_gate or step.renews_args):
+        if if_running:
+            code.when("" if results == {"running"} else '_r == "running"', if_running)
         return
     if "running" in results:
         out.open('if _r ~= "running" then')
@@ -251,5 +251,8 @@ def _leave(code: Emitter, step: Step, keeps_mark: bool) -> None:
         out.add(STOP_CHECK)
     elif step.renews_args:
         out.add(f"_a[{step.args_slot}] = false")
+    if if_running:
+        out.turn("else")
+        out.add(if_running)
     if "running" in results:
         out.close()

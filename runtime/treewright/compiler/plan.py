@@ -32,8 +32,8 @@ class Plan:
     first_uses: dict[str, Step] = field(default_factory=dict)
     # A bound type's first slot holds its step, and the next its table of other functions.
     binding_slots: dict[str, int] = field(default_factory=dict)
-    # The first two are the support code's BUSY and MAIL.
-    slots: int = 2
+    # The first is the support code's PHASE.
+    slots: int = 1
 
     def new_slot(self) -> int:
         self.slots += 1

@@ -10,6 +10,7 @@ from treewright.lua.script import AGENT_VALUES
 _HEADER_VALUES = {name: f"_a.{name}" for name in AGENT_VALUES} | {
     "self": "_a.owner",
     "_h": "_a.hook",
+    "_carried": "_carrying and _a.carried",
 }
 
 
@@ -67,15 +68,17 @@ class Body(Lines):
         super().__init__("  ")
         # The agent's values that it reads once, at its start.
         self.needs: set[str] = set()
+        # Statements that come before those are read.
+        self.first: list[str] = []
         self.nodes = 0
         self.levels = 0
 
-    def as_function(self, head: str, origin: Origin, first: str = "", scratch: str = "_r, _v") -> Lines:
+    def as_function(self, head: str, origin: Origin, scratch: str = "_r, _v") -> Lines:
         whole = Lines()
         whole.origin = origin
         whole.open(head)
-        if first:
-            whole.add(first)
+        for statement in self.first:
+            whole.add(statement)
         names = [name for name in _HEADER_VALUES if name in self.needs]
         if names:
             whole.add(f"local {', '.join(names)} = {', '.join(_HEADER_VALUES[name] for name in names)}")

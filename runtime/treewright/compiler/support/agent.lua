@@ -1,4 +1,4 @@
--- The agent. BUSY is true during a tick, and "stopping" once only aborts may run.
+-- The agent.
 local function overlay(base, changes)
   for key, value in next, changes or NO_CHILDREN do base[key] = value end
   return base
@@ -20,7 +20,7 @@ local function succeed() return true end
 
 -- A bound type has two slots: its step, and its table of other functions if it has one.
 local function equip(agent)
-  for slot = MAIL + 1, _rt.slots do agent[slot] = false end
+  for slot = PHASE + 1, _rt.slots do agent[slot] = false end
   for name, slot in next, _rt.binding_slots do
     local binding = agent.actions[name]
     if type(binding) == "table" then
@@ -77,9 +77,16 @@ function Tree.new(owner, options)
   return agent
 end
 
-local function refuse_tick(agent, dt)
-  if agent[BUSY] then error(Tree.name .. ": an agent cannot be ticked inside its own tick", 3) end
-  error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", 3)
+local function check_tick(agent, dt, level)
+  if is_busy(agent) then error(Tree.name .. ": an agent cannot be ticked inside its own tick", level) end
+  if not (dt >= 0) then error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", level) end
+end
+
+local function begin_with_mail(agent, dt)
+  if agent[PHASE] ~= "waiting" or not (dt >= 0) then check_tick(agent, dt, 4) end
+  agent.dt = dt
+  agent.now = agent.now + dt
+  agent[PHASE] = deliver(agent) and "mailed" or true
 end
 
 local stopped_in_tick = 0
@@ -91,21 +98,21 @@ end
 -- Ends a tick in which a script raised or called stop().
 local function break_off(agent, ok, outcome)
   local failure = not ok and outcome ~= HALT and outcome or nil
-  if agent[BUSY] == "stopping" then count_stops(-1) end
-  agent[BUSY] = "stopping"
+  if agent[PHASE] == "stopping" then count_stops(-1) end
+  agent[PHASE] = "stopping"
   failure = wind_up(agent, nodes[1], failure and "error" or "stop", failure)
   -- An on_exit that raised may have left a debt below a node that is no longer marked live.
   for index = 1, failure and #nodes or 0 do
     if nodes[index].owed then wind_up(agent, nodes[index], "error", failure) end
   end
-  agent[BUSY] = false
+  agent[PHASE] = "waiting"
   return failure
 end
 
 local function conclude(agent, ok, outcome)
-  -- The agent that is stopping is another, whose tick is around this one or has yielded.
-  if ok and agent[BUSY] == true then
-    agent[BUSY] = false
+  local phase = agent[PHASE]
+  if ok and phase ~= "stopping" then
+    agent[PHASE] = phase == "mailed" and "waiting"
     return outcome
   end
   local failure = break_off(agent, ok, outcome)
@@ -113,48 +120,49 @@ local function conclude(agent, ok, outcome)
   return "failure"
 end
 
--- Slots 1 and 2 are BUSY and MAIL, as numbers because Lua reads those fastest.
+-- Slot 1 is PHASE, as a number because Lua reads those fastest. It still equals `ok` after a tick in
+-- which nothing raised, stopped or was sent.
 local function tick_with(run)
   -- Lua 5.1's xpcall passes no arguments, so there the agent goes by `_ticking`.
   local passes_arguments = select(2, xpcall(function(value) return value end, locate, true))
   if passes_arguments then
     return function(agent, dt)
       dt = dt or 0
-      if agent[1] or not (dt >= 0) then refuse_tick(agent, dt) end
+      if agent[1] or not (dt >= 0) then
+        begin_with_mail(agent, dt)
+        return conclude(agent, xpcall(run, locate, agent, _carrying and agent.carried))
+      end
       agent[1] = true
       agent.dt = dt
       agent.now = agent.now + dt
-      if agent[2] then deliver(agent) end
       local ok, outcome = xpcall(run, locate, agent)
-      if ok and not _stopping then
-        agent[1] = false
-        return outcome
-      end
-      return conclude(agent, ok, outcome)
+      if ok ~= agent[1] then return conclude(agent, ok, outcome) end
+      agent[1] = false
+      return outcome
     end
   end
   return function(agent, dt)
     dt = dt or 0
-    if agent[1] or not (dt >= 0) then refuse_tick(agent, dt) end
-    agent[1] = true
-    agent.dt = dt
-    agent.now = agent.now + dt
-    if agent[2] then deliver(agent) end
+    if agent[1] or not (dt >= 0) then
+      begin_with_mail(agent, dt)
+    else
+      agent[1] = true
+      agent.dt = dt
+      agent.now = agent.now + dt
+    end
     _ticking = agent
     local ok, outcome = xpcall(run, locate)
     _ticking = nil
-    if ok and not _stopping then
-      agent[1] = false
-      return outcome
-    end
-    return conclude(agent, ok, outcome)
+    if ok ~= agent[1] then return conclude(agent, ok, outcome) end
+    agent[1] = false
+    return outcome
   end
 end
 
 function Agent:stop()
-  if self[BUSY] then
-    if self[BUSY] == true then count_stops(1) end
-    self[BUSY] = "stopping"
+  if is_busy(self) then
+    if self[PHASE] ~= "stopping" then count_stops(1) end
+    self[PHASE] = "stopping"
     return
   end
   settle(self)
@@ -163,7 +171,7 @@ function Agent:stop()
 end
 
 function Agent:live()
-  if not self[BUSY] then settle(self) end
+  if not is_busy(self) then settle(self) end
   local found = {}
   local function collect(node)
     if not mark_of(self, node) then return end
@@ -190,7 +198,7 @@ function Tree.hot_fix.adopt(agent, records, old_keys)
 end
 
 function Agent:reload(new)
-  if self[BUSY] then error(Tree.name .. ": an agent cannot be reloaded inside its own tick", 2) end
+  if is_busy(self) then error(Tree.name .. ": an agent cannot be reloaded inside its own tick", 2) end
   local hot_fix = type(new) == "table" and new.hot_fix
   if not hot_fix then error(Tree.name .. ": reload takes a tree, as an export returns it", 2) end
   hot_fix.check(self.actions)
@@ -206,19 +214,19 @@ function Agent:reload(new)
       failure = wind_up(self, node, "reload", failure)
     end
   end
-  self[BUSY] = true
+  self[PHASE] = true
   prune(nodes[1])
-  if self[BUSY] == "stopping" then
+  if self[PHASE] == "stopping" then
     count_stops(-1)
     failure, borrowers = wind_up(self, nodes[1], "stop", failure), {}
   end
-  self[BUSY] = false
+  self[PHASE] = "waiting"
   -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
   local records = record_nodes(self)
   for key, record in next, before do
     records[key] = borrowers[key] or records[key] or { type = record.type, parent = record.parent }
   end
-  for slot = MAIL + 1, _rt.slots do self[slot] = nil end
+  for slot = PHASE + 1, _rt.slots do self[slot] = nil end
   self.carried = false
   hot_fix.adopt(self, records, default_keys())
   if failure then raise(self, failure) end

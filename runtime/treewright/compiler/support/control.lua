@@ -5,7 +5,7 @@ local function pay_debts(agent, node)
   if status then
     agent[node.owed] = false
     exits[-node.index](agent, status)
-    if agent[BUSY] == "stopping" then halt() end
+    if agent[PHASE] == "stopping" then halt() end
   end
 end
 
@@ -30,7 +30,7 @@ local function new_children(agent, node)
   local running, unreturned = {}, {}
   local record = { round = 0, running = running, unreturned = unreturned }
   local function child_at(position)
-    if not (agent[BUSY] and agent[node.children_slot] == record and agent[node.slot]) then
+    if not (is_busy(agent) and agent[node.children_slot] == record and agent[node.slot]) then
       error("`children` can only be used while its node's update runs", 3)
     end
     return node.children[position]
@@ -40,7 +40,7 @@ local function new_children(agent, node)
 
   function record.children.tick(position)
     local child = child_at(position)
-    if agent[BUSY] == "stopping" then return "failure" end
+    if agent[PHASE] == "stopping" then return "failure" end
     if unreturned[position] then mend(agent, node, record, position) end
     if running[position] == record.round then
       error("child " .. position .. " is still running, and was already ticked in this tick", 2)
@@ -54,7 +54,7 @@ local function new_children(agent, node)
 
   function record.children.abort(position)
     local child = child_at(position)
-    if agent[BUSY] == "stopping" then return end
+    if agent[PHASE] == "stopping" then return end
     if unreturned[position] then return mend(agent, node, record, position) end
     running[position], unreturned[position] = nil, true
     abort(agent, child.index, node.index, "control")

@@ -1,5 +1,6 @@
--- Events and requests. MAIL is true while the start of a tick has any work to do.
+-- Events and requests.
 local MOST_REQUESTS = 10000
+local WITH_MAIL = { [false] = "waiting", [true] = "mailed" }
 
 function Agent:send(name, data, delay)
   if type(name) ~= "string" then error("send: the event's name is " .. show(name) .. ", not a string", 2) end
@@ -8,7 +9,7 @@ function Agent:send(name, data, delay)
   end
   local inbox = self.inbox or {}
   inbox[#inbox + 1] = { name = name, data = data or true, due = self.now + (delay or 0) }
-  self.inbox, self[MAIL] = inbox, true
+  self.inbox, self[PHASE] = inbox, WITH_MAIL[self[PHASE]] or self[PHASE]
 end
 
 -- Forgets what belonged to the last tick only.
@@ -17,6 +18,7 @@ local function settle(agent)
   if agent.carried and agent.carried.spent then agent.carried = false end
 end
 
+-- Says whether the next tick has anything to deliver or forget.
 local function deliver(agent)
   settle(agent)
   if agent.carried then agent.carried.spent = true end
@@ -32,16 +34,16 @@ local function deliver(agent)
       inbox[waiting] = letter
     end
   end
-  agent[MAIL] = (waiting > 0 or agent.seen or agent.carried) and true
+  return waiting > 0 or agent.seen or agent.carried
 end
 
 function Agent:event(name)
   local seen = self.seen
-  return seen and self[BUSY] and seen[name] or nil
+  return seen and seen[name] and is_busy(self) and seen[name] or nil
 end
 
 function Agent:events(name)
-  local found, arrived = {}, self.seen and self[BUSY] and self.arrived or NO_CHILDREN
+  local found, arrived = {}, self.seen and is_busy(self) and self.arrived or NO_CHILDREN
   for position = 1, #arrived do
     if arrived[position].name == name then found[#found + 1] = arrived[position].data end
   end

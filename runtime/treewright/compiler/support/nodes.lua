@@ -4,8 +4,13 @@ local error, next, pcall, select, tonumber, tostring, type, xpcall =
 local floor = math.floor
 local nodes, exits = _n, _x
 local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, { seen = false }
-local by_key, NO_CHILDREN, BUSY, MAIL = {}, {}, 1, 2
+local by_key, NO_CHILDREN = {}, {}
 Agent.__index, Agent.tree, _rt.Tree = Agent, Tree, Tree
+
+-- An agent's first slot is false between ticks and true during one. If its next tick has mail to look at,
+-- it is "waiting" and "mailed" instead. It is "stopping" once only aborts may run.
+local PHASE = 1
+local function is_busy(agent) return agent[PHASE] and agent[PHASE] ~= "waiting" end
 
 -- In these, the slot holds the number of the current child, or 0.
 local HAS_CURRENT =
@@ -30,7 +35,6 @@ end
 -- A node that cannot keep running has no slot, and one that is live only while its child is borrows
 -- that child's. If a reload leaves either kind live on its own, it is carried for a tick.
 local function carried(agent, index) return agent.carried and agent.carried[index] end
-_rt.carried = carried
 
 local function mark_of(agent, node)
   return node.slot and agent[node.slot] or _carrying and carried(agent, node.index)
@@ -55,12 +59,12 @@ local function abort(agent, index, cause, reason)
   local children = node.children
   for position = 1, #children do abort(agent, children[position].index, cause, reason) end
   leave(agent, node, cause, reason)
-  if agent[BUSY] == "stopping" then halt() end
+  if agent[PHASE] == "stopping" then halt() end
 end
 _rt.abort = abort
 
 function _rt.halt_if_stopped(agent)
-  if agent[BUSY] == "stopping" then halt() end
+  if agent[PHASE] == "stopping" then halt() end
 end
 
 function _rt.abort_children(agent, index, reason)

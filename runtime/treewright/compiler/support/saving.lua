@@ -121,14 +121,14 @@ local function apply_records(agent, records)
   end
   for index = 1, #nodes do
     if live[index] and not mark_of(agent, nodes[index]) then
-      agent.carried, agent[MAIL], _carrying = agent.carried or {}, true, true
+      agent.carried, agent[PHASE], _carrying = agent.carried or {}, "waiting", true
       agent.carried[index] = live[index]
     end
   end
 end
 
 function Agent:save(keep)
-  if self[BUSY] then error(Tree.name .. ": an agent cannot be saved inside its own tick", 2) end
+  if is_busy(self) then error(Tree.name .. ": an agent cannot be saved inside its own tick", 2) end
   settle(self)
   local references = {}
   local whole = {
@@ -171,7 +171,7 @@ local function restore(agent, saved)
   end)
   agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
   agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
-  if saved.inbox then agent.inbox, agent[MAIL] = saved.inbox, true end
+  if saved.inbox then agent.inbox, agent[PHASE] = saved.inbox, "waiting" end
   add_new_defaults(agent.bb, saved.defaults or NO_CHILDREN)
   apply_records(agent, saved.nodes or NO_CHILDREN)
 end

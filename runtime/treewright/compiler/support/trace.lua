@@ -9,10 +9,10 @@ function _rt.start_watched(run)
     agent:hook("tick", 0, agent.dt)
     local arrived = agent.seen and agent.arrived or NO_CHILDREN
     for position = 1, #arrived do agent:hook("event", 0, arrived[position].name, arrived[position].data) end
-    return run(agent)
+    return run(agent, agent.carried)
   end)
   function watched_tick(agent, dt)
-    if agent[BUSY] or not ((dt or 0) >= 0) then refuse_tick(agent, dt) end
+    check_tick(agent, dt or 0, 3)
     local ok, outcome = pcall(tick, agent, dt)
     local hook = agent.hook or ignore
     if not ok then hook(agent, "error", agent.failure and agent.failure.node or 0, outcome) end
@@ -26,7 +26,7 @@ function Agent:trace(hook)
   -- A tick that is under way still needs something to call.
   if hook == ignore then hook = nil end
   if not (hook or self.hook) then return end
-  self.hook, self.tick = hook or self[BUSY] and ignore or nil, hook and watched_tick or Agent.tick
+  self.hook, self.tick = hook or is_busy(self) and ignore or nil, hook and watched_tick or Agent.tick
 end
 
 function Agent:_read(index, text, ...)
