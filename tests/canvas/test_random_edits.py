@@ -1,28 +1,33 @@
 """Random edits through a canvas: it always agrees with its document, and undo and redo are exact."""
 
+import random
 from contextlib import suppress
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from tests.canvas import trees
+from tests.canvas.test_preparing import bushy
 from treewright.files import dump_tree
-from treewright_editor.canvas import catalogue, targets
+from treewright_editor.canvas import arranging, catalogue, positions, runs, targets
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import Document, Refused, edits
 
 PICK = st.integers(0, 40)
-TYPES = st.sampled_from(["sequence", "state_machine", "utility", "invert", "wait", "action"])
+TYPE_NAMES = ["sequence", "state_machine", "utility", "invert", "wait", "action"]
+TYPES = st.sampled_from(TYPE_NAMES)
 SHIFT = st.integers(-300, 300)
 PLAIN_EDITS = ["delete", "dissolve", "duplicate", "step_in", "step_out", "tidy", "tidy_branches"]
 
 
 class Designer(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, tree=None):
         super().__init__()
-        tree = trees.guard()
-        tree.root.children.append(trees.machine().root)
+        if tree is None:
+            tree = trees.guard()
+            tree.root.children.append(trees.machine().root)
         self.document, self.first = Document(tree), dump_tree(tree)
         self.view = CanvasView(self.document)
         self.view.resize(320, 200)
@@ -112,3 +117,78 @@ class Designer(RuleBasedStateMachine):
 
 def test_random_edits(qtbot):
     run_state_machine_as_test(Designer, settings=settings(max_examples=30, stateful_step_count=25))
+
+
+@pytest.fixture
+def short_runs(qtbot, monkeypatch):
+    for module in (runs, positions):
+        monkeypatch.setattr(module, "LONGEST", 4)
+        monkeypatch.setattr(module, "SHORT", 2)
+
+
+def test_a_card_with_no_position_makes_way_for_one_of_another_branch(short_runs):
+    designer = Designer(bushy(70, 1))
+    document, scene = designer.document, designer.scene
+    edits.move(document, arranging.pinned(scene, scene.tops[0]))
+    first, *_, last = (card for card in scene.cards.values() if not card.children)
+    edits.move(document, {first.id: None})
+    edits.move(document, {last.id: scene.position_of(first)})
+    assert not first.box.meets(last.box)
+    designer.agrees()
+    designer.teardown()
+
+
+def test_a_detached_branch_that_stepped_aside_goes_back_when_there_is_room(short_runs):
+    designer = Designer(bushy(70, 1))
+    document, scene = designer.document, designer.scene
+    top = next(card for card in scene.cards.values() if card.parent and 20 < card.span < 50)
+    saved = arranging.pinned(scene, top)
+    edits.detach(document, [top.id])
+    edits.move(document, saved)
+    edits.move(document, {"n0": saved[top.id]})
+    assert scene.position_of(top) != saved[top.id]
+    edits.move(document, {"n0": (-100_000, 0)})
+    assert {card.id: scene.position_of(card) for card in top.branch()} == saved
+    designer.teardown()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_branches_that_are_taken_over_are_where_they_would_be_placed_afresh(short_runs, seed):
+    chance, designer = random.Random(seed), Designer(bushy(70, seed))
+    if seed % 2:
+        edits.move(designer.document, arranging.pinned(designer.scene, designer.scene.tops[0]))
+
+    def pick():
+        return chance.randrange(1000)
+
+    def shift():
+        return chance.randint(-300, 300)
+
+    acts = [
+        lambda: designer.drop_new(pick(), chance.choice(TYPE_NAMES), shift(), shift()),
+        lambda: designer.plain_edit(pick(), chance.choice(PLAIN_EDITS)),
+        lambda: designer.other_edit(pick(), pick() % 40, chance.choice(TYPE_NAMES), chance.randrange(12)),
+        lambda: designer.travel(chance.random() < 0.3),
+        lambda: designer.drag(pick(), shift(), shift()),
+        lambda: list(designer.scene.prepare()),
+    ]
+    for act in chance.choices(acts, [2, 2, 6, 3, seed % 2, 1], k=50):
+        act()
+        designer.agrees()
+    designer.teardown()
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_an_edit_of_a_large_tree_measures_only_the_runs_around_it(qtbot, monkeypatch, by_hand):
+    tree = bushy(3000, 1)
+    for each in tree.walk():
+        each.type, each.transitions = "sequence", []
+    designer, measured, measure = Designer(tree), [], runs.centres_of
+    scene = designer.scene
+    if by_hand:
+        edits.move(designer.document, arranging.pinned(scene, scene.tops[0]))
+    monkeypatch.setattr(runs, "centres_of", lambda cards: measured.extend(cards) or measure(cards))
+    designer.editing.add(designer.entry("wait"), targets.Target(scene.cards["n900"], 0))
+    assert 0 < len(set(measured)) < 1500
+    designer.agrees()
+    designer.view.deleteLater()

@@ -46,5 +46,10 @@ def drawing(scene):
 
 def assert_agrees(view):
     """What the view has kept up to date is what a new one would show."""
-    assert drawing(view.sheet) == drawing(Scene(view.document))
-    assert [card.id for card in view.sheet.batch.cards] == list(view.sheet.cards)
+    kept, fresh = view.sheet, Scene(view.document)
+    assert drawing(kept) == drawing(fresh)
+    assert [card.id for card in kept.batch.cards] == list(kept.cards)
+    assert [card.id for card in kept.machines] == [card.id for card in fresh.machines]
+    assert [kept.is_by_hand(top) for top in kept.tops] == [fresh.is_by_hand(top) for top in fresh.tops]
+    assert kept.bounds == fresh.bounds
+    assert all(chunk.bounds.holds(card.u, card.v) for chunk in kept.batch.chunks for card in chunk.cards)

@@ -12,6 +12,7 @@ from PySide6.QtCore import QRectF
 
 from treewright.model import Node
 from treewright.tidy import SIBLING_GAP
+from treewright_editor.canvas.batch import Batch
 from treewright_editor.canvas.cards import Box, Card, union
 from treewright_editor.canvas.diagram import Point
 from treewright_editor.canvas.placing import natural_place
@@ -68,32 +69,35 @@ def make_room(scene: Scene, newcomers: Sequence[Card]) -> None:
     group = {card: scene.axes.flip(*at) for key, at in positions.items() if at and (card := scene.cards[key])}
     boxes = [card.box.shifted(at[0] - card.u, at[1] - card.v) for card, at in group.items()]
     room = union(boxes).grown(SIBLING_GAP - 1)
-    order = list(scene.cards.values())
+    order = scene.batch.cards
     start = order.index(first)
     earlier, slide = set(order[:start]), 0.0
     while blockers := [card for card in scene.batch.cards_in(room.shifted(slide, 0)) if card in earlier]:
         slide = max(card.u + card.hu for card in blockers) - room.u0 + 1
     positions = {card.id: scene.axes.flip(at[0] + slide, at[1]) for card, at in group.items()}
-    later = [card for card in order[start + len(group) :] if card.u + card.hu > room.u0]
-    for card, push in _pushes(later, room._replace(u1=room.u1 + slide)).items():
+    for card, push in _pushes(scene.batch, start + len(group), room._replace(u1=room.u1 + slide)).items():
         positions |= shifted(scene, [card], push, 0)
     edits.move(scene.document, positions)
 
 
-def _pushes(cards: Iterable[Card], room: Box) -> dict[Card, float]:
-    """A pushed card takes its branch along and pushes the next, until gaps have taken it all up."""
+def _pushes(batch: Batch, start: int, room: Box) -> dict[Card, float]:
+    """From `start` on, a pushed card takes its branch along and pushes the next, until gaps take it up."""
     pushes: dict[Card, float] = {}
     # For each stretch along the levels, how far across it is taken.
     walls, furthest = {(room.v0, room.v1): room.u1}, room.u1
-    for card in cards:
-        if card.u - card.hu >= furthest and card.parent not in pushes:
+    for chunk in batch.chunks:
+        cards, start = chunk.cards[start:], max(start - len(chunk.cards), 0)
+        if not cards or (chunk.bounds.u0 >= furthest and pushes.keys().isdisjoint(cards[0].ancestors())):
             continue
-        u0, v0, u1, v1 = card.box
-        push = max([0, *(wall + 1 - u0 for (start, end), wall in walls.items() if start < v1 and v0 < end)])
-        if push := max(push, pushes.get(card.parent, 0) if card.parent else 0):
-            pushes[card] = push
-            walls[v0, v1] = u1 + push + SIBLING_GAP - 1
-            furthest = max(furthest, walls[v0, v1])
+        for card in cards:
+            u0, v0, u1, v1 = card.box
+            if u1 <= room.u0 or (u0 >= furthest and card.parent not in pushes):
+                continue
+            overlaps = (wall + 1 - u0 for (near, far), wall in walls.items() if near < v1 and v0 < far)
+            if push := max([pushes.get(card.parent, 0) if card.parent else 0, *overlaps]):
+                pushes[card] = push
+                walls[v0, v1] = u1 + push + SIBLING_GAP - 1
+                furthest = max(furthest, walls[v0, v1])
     return pushes
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from treewright_editor.canvas.cards import Box, Card, union
+from treewright_editor.canvas.runs import Run, centres_of
 
-_CHUNK = 96
 # A bus runs this far before the nearest child. A child with less room than that gets a curve instead.
 BUS_GAP = 22
 _LEAST_GAP = 16
@@ -49,17 +50,14 @@ def wire_points(
     return [start, (start[0], bus), (end[0], bus), end]
 
 
-def _ancestors(card: Card) -> Iterator[Card]:
-    while card.parent is not None:
-        card = card.parent
-        yield card
-
-
-def _chunk(cards: Sequence[Card]) -> Chunk:
+def _chunk(cards: Sequence[Card], centres: Box | None = None) -> Chunk:
     """In run order, only the ancestors of a chunk's two ends have wires that cross its edge."""
-    across, along = [card.u for card in cards], [card.v for card in cards]
-    along += [card.v for card in _ancestors(cards[0])]
-    for card in {cards[-1], *_ancestors(cards[-1])}.intersection(cards):
+    u0, v0, u1, v1 = centres or centres_of(cards)
+    across, along = [u0, u1], [v0, v1, *(card.v for card in cards[0].ancestors())]
+    before = set(cards[0].ancestors())
+    for card in (cards[-1], *cards[-1].ancestors()):
+        if card in before:
+            break
         across += [child.u for child in card.children]
         along += [child.v for child in card.children]
     return Chunk(cards, Box(min(across), min(along), max(across), max(along)).grown(_REACH))
@@ -71,15 +69,17 @@ class Batch:
     It holds either the cards at rest or those that are being dragged, and only the wires among them.
     """
 
-    def __init__(self, cards: Sequence[Card], chunks: list[Chunk] | None = None) -> None:
-        """The cards are in run order."""
-        self.cards = cards
-        if chunks is None:
-            chunks = [_chunk(cards[at : at + _CHUNK]) for at in range(0, len(cards), _CHUNK)]
+    def __init__(self, chunks: Sequence[Chunk] = ()) -> None:
         self.chunks = chunks
+        # In run order.
+        self.cards = list(chain.from_iterable(chunk.cards for chunk in chunks))
         # For each parent whose bus has been laid, the children that are not on it.
         self._strays: dict[Card, list[Card]] = {}
-        self.bounds = union(chunk.bounds for chunk in chunks) if cards else Box(0, 0, 0, 0)
+        self.bounds = union(chunk.bounds for chunk in chunks) if chunks else Box(0, 0, 0, 0)
+
+    @staticmethod
+    def of(runs: Iterable[Run]) -> Batch:
+        return Batch([_chunk(run.cards, run.centres) for run in runs])
 
     def succeed(self, older: Batch) -> Batch:
         for chunk, old in zip(self.chunks, older.chunks, strict=False):
@@ -99,7 +99,7 @@ class Batch:
                 moving.append(_chunk(lifted))
             if rest := [card for card in chunk.cards if not card.lifted]:
                 resting.append(_chunk(rest))
-        return _of_chunks(resting), _of_chunks(moving)
+        return Batch(resting), Batch(moving)
 
     def extent(self) -> Box:
         """Exactly around the cards. Only a chunk that reaches an edge is looked into."""
@@ -125,7 +125,7 @@ class Batch:
         if chunk.strays is not None:
             return
         first = chunk.cards[0]
-        for card in (*(each for each in _ancestors(first) if each.lifted is first.lifted), *chunk.cards):
+        for card in (*(each for each in first.ancestors() if each.lifted is first.lifted), *chunk.cards):
             if not card.children:
                 card.bus = None
             elif card not in self._strays:
@@ -188,10 +188,6 @@ class Batch:
                 bus = card.bus
                 if bus and bus[1] <= box.u1 and bus[2] >= box.u0 and bus[0] >= box.v0 and card.v <= box.v1:
                     yield card
-
-
-def _of_chunks(chunks: list[Chunk]) -> Batch:
-    return Batch([card for chunk in chunks for card in chunk.cards], chunks)
 
 
 def hangs_on_bus(card: Card) -> bool:

@@ -78,8 +78,8 @@ class Card:
 
     __slots__ = (
         "bus", "children", "diagram", "dim", "disabled", "du", "dv", "face", "hidden", "hu", "hv", "id",
-        "is_machine", "least_reach", "lifted", "node", "number", "outline", "parent", "pinned", "turned",
-        "u", "v",
+        "is_machine", "is_settled", "least_reach", "lifted", "node", "number", "outline", "parent", "pinned",
+        "span", "turned", "u", "v",
     )  # fmt: skip
 
     def __init__(self, node: Node, face: Face, axes: Axes) -> None:
@@ -88,6 +88,10 @@ class Card:
         # Those that are shown: a folded card has none, and counts its descendants in `hidden`.
         self.children: list[Card] = []
         self.hidden = 0
+        # How many cards its branch shows, itself included.
+        self.span = 1
+        # Whether nothing below it has changed since it was last placed.
+        self.is_settled = False
         self.number = 0
         self.u = self.v = 0.0
         # The tidy place, from the parent's centre. `outline` is None while the branch needs a new layout.
@@ -113,6 +117,18 @@ class Card:
 
     def forget_outlines(self) -> None:
         self.outline, self.turned = None, (None, *self.turned[1:])
+
+    def unsettle(self) -> None:
+        """Its place has changed, so those above it must look at their children again."""
+        card = self.parent
+        while card is not None and card.is_settled:
+            card.is_settled, card = False, card.parent
+
+    def ancestors(self) -> Iterator[Card]:
+        card = self
+        while card.parent is not None:
+            card = card.parent
+            yield card
 
     @property
     def box(self) -> Box:

@@ -18,8 +18,9 @@ from treewright.project import Project
 from treewright_editor import theme
 from treewright_editor.canvas import text
 from treewright_editor.canvas.marks import Marks
+from treewright_editor.canvas.positions import FURTHEST
 from treewright_editor.canvas.renderer import Renderer
-from treewright_editor.canvas.scene import FURTHEST, Scene
+from treewright_editor.canvas.scene import Scene
 from treewright_editor.document import Document
 
 SUFFIXES = (".png", ".svg")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from treewright_editor.canvas.batch import Batch
 from treewright_editor.canvas.cards import Card
 from treewright_editor.canvas.diagram import Point
+from treewright_editor.canvas.runs import runs_of
 from treewright_editor.canvas.scene import Scene
 
 _SECONDS = 0.16
@@ -67,4 +68,4 @@ class Glide:
             card.u, card.v = place
         for machine in self._scene.machines:
             machine.diagram = None
-        self._scene.batch = Batch(list(self._scene.cards.values()))
+        self._scene.batch = Batch.of(runs_of(self._scene.batch.cards))

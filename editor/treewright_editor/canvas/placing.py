@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from treewright.tidy import LEVEL_GAP, SIBLING_GAP
-from treewright_editor.canvas.cards import Box, Card
+from treewright_editor.canvas.cards import Box, Card, union
+from treewright_editor.canvas.runs import Run
 
 _CELL = 512
 # A search for room gives up after this many steps, and goes past everything instead.
@@ -14,11 +16,21 @@ _STEPS = 64
 
 
 class Obstacles:
-    """Boxes in a grid of cells."""
+    """Boxes in a grid of cells. A run's cards are entered only once a search comes near them."""
 
-    def __init__(self, cards: Iterable[Card]) -> None:
+    def __init__(self, runs: Sequence[Run], only_pinned: bool = False) -> None:
         self._cells: dict[float, list[Card]] = defaultdict(list)
-        self.add(cards)
+        self._far = runs
+        self._only_pinned = only_pinned
+
+    def _enter_near(self, u0: float, u1: float) -> None:
+        far = []
+        for run in self._far:
+            if run.centres.u1 < u0 - _CELL or u1 + _CELL < run.centres.u0:
+                far.append(run)
+            else:
+                self.add([card for card in run.cards if card.pinned] if self._only_pinned else run.cards)
+        self._far = far
 
     def add(self, cards: Iterable[Card]) -> None:
         cells = self._cells
@@ -33,10 +45,11 @@ class Obstacles:
                 if v0 - card.hv < card.v < v1 + card.hv and u0 - card.hu < card.u < u1 + card.hu:
                     yield card
 
-    def slide(self, boxes: Sequence[Box], sign: int = 1, start: float = 0) -> float:
+    def slide(self, boxes: Sequence[Box], sign: int = 1) -> float:
         """How far the boxes must move across, together, to be clear of every obstacle."""
-        shift = start
+        shift, (u0, _, u1, _) = 0.0, union(boxes)
         for _ in range(_STEPS):
+            self._enter_near(u0 + shift, u1 + shift)
             overlaps = [
                 (box.u1 + shift - card.u + card.hu) if sign < 0 else (card.u + card.hu - box.u0 - shift)
                 for box in boxes
@@ -45,9 +58,8 @@ class Obstacles:
             if not overlaps:
                 return shift
             shift += sign * (max(overlaps) + SIBLING_GAP)
-        if sign < 0:
-            return (min(self._cells) - 1) * _CELL - max(box.u1 for box in boxes)
-        return (max(self._cells) + 2) * _CELL - min(box.u0 for box in boxes)
+        self._enter_near(-math.inf, math.inf)
+        return (min(self._cells) - 1) * _CELL - u1 if sign < 0 else (max(self._cells) + 2) * _CELL - u0
 
 
 def natural_place(card: Card) -> tuple[float, float]:
@@ -64,13 +76,10 @@ def natural_place(card: Card) -> tuple[float, float]:
     return anchor.u + card.du - anchor.du, anchor.v + card.dv - anchor.dv
 
 
-def place_among_pinned(cards: Sequence[Card]) -> None:
-    """Moves the unpinned ones of a tree's cards, given in run order, to free places."""
-    unplaced = dict.fromkeys([card for card in cards if not card.pinned])
-    if not unplaced:
-        return
-    obstacles = Obstacles([card for card in cards if card.pinned])
-    for first in list(unplaced):
+def place_among_pinned(unpinned: Sequence[Card], tree: Sequence[Run]) -> None:
+    """Moves a tree's unpinned cards, given in run order, to free places."""
+    unplaced, obstacles = dict.fromkeys(unpinned), Obstacles(tree, only_pinned=True)
+    for first in unpinned:
         if first not in unplaced:
             continue
         first.u, first.v = natural_place(first)

@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from treewright import tidy
 from treewright.model import Node, Tree
-from treewright_editor.canvas import diagram
+from treewright_editor.canvas import diagram, positions
 from treewright_editor.canvas.batch import Batch
 from treewright_editor.canvas.cards import Axes, Box, Card, turn, union
 from treewright_editor.canvas.face_cache import FaceCache
-from treewright_editor.canvas.placing import Obstacles, place_among_pinned
+from treewright_editor.canvas.runs import Run
 from treewright_editor.document import Change, Document
 
 # Levels start this far apart where the cards allow, so that cousins line up.
 PITCH = {True: 116, False: 256}
 _LEAST_LEVEL_GAP = 40
 _STEM = 24
-_LOOSE_GAP = 96
 _SPARE_ARRANGEMENTS = 1000
-# A saved position beyond this is off the sheet, and is ignored.
-FURTHEST = 1e8
 
 
 class _Replaced(NamedTuple):
@@ -46,12 +42,12 @@ class Scene:
         self.cards: dict[str, Card] = {}
         self.tops: list[Card] = []
         self.machines: list[Card] = []
-        self.batch = Batch([])
+        self.batch = Batch()
         # While cards are dragged: those cards, how far they have moved, and the wires that stretch.
-        self.lifted = Batch([])
+        self.lifted = Batch()
         self.shift = (0.0, 0.0)
         self.stretched: list[Card] = []
-        self._order: list[Card] = []
+        self._runs: list[Run] = []
         self._known: dict[str, Card] = {}
         self._last_removed: set[str] = set()
         self._faces = FaceCache(document)
@@ -65,7 +61,7 @@ class Scene:
 
     def rebuild(self) -> None:
         self.axes = Axes(self.document.tree.layout.direction != "right")
-        self._tree, self._known, self.batch = self.document.tree, {}, Batch([])
+        self._tree, self._known, self._runs, self.batch = self.document.tree, {}, [], Batch()
         self._place()
 
     def _reset(self, change: Change) -> None:
@@ -75,7 +71,7 @@ class Scene:
             self._replaced = _Replaced(self._tree, self.axes, self._known, self._last_removed)
             if back is not None and back.tree is tree:
                 self._tree, self.axes, self._known, self._last_removed = back
-                self.batch = Batch([])
+                self._runs, self.batch = [], Batch()
                 self._place()
                 return
         self.rebuild()
@@ -104,11 +100,12 @@ class Scene:
         self._forget_cards(change)
         stale = change.children | change.folded
         stale |= {node_id for node_id, fields in change.fields.items() if self._show(node_id, fields)}
+        self._unsettle(change.moved)
         self._forget_outlines(stale)
         if (axes := Axes(self.document.tree.layout.direction != "right")) != self.axes:
-            self.axes, self.batch = axes, Batch([])
+            self.axes, self._runs, self.batch = axes, [], Batch()
             turn(self._known.values())
-        if stale or change.direction or (change.moved and not self._move(change.moved)):
+        if stale or change.direction or change.moved:
             self._place()
         elif change.fields:
             for chunk in self.batch.chunks:
@@ -125,25 +122,12 @@ class Scene:
             if node_id in known and known[node_id].node is not nodes.get(node_id):
                 del known[node_id]
 
-    def _move(self, ids: set[str]) -> bool:
-        """Where every card has a saved position, moving some disturbs no others. False if that is not so."""
-        positions, cards = self.document.tree.layout.positions, self.cards
-        if self.document.tree.loose or not cards.keys() <= positions.keys():
-            return False
-        self._put_down()
-        down = self.axes.down
-        # Going through all the cards in their order is quicker than looking up most of them.
-        for card in cards.values() if len(ids) > len(cards) / 4 else filter(None, map(cards.get, ids)):
-            card.pinned = True
-            if down:
-                card.u, card.v = positions[card.id]
-            else:
-                card.v, card.u = positions[card.id]
-        self._by_hand = {top for top in self.tops if top.children}
-        for machine in self.machines:
-            machine.diagram = None
-        self.batch = Batch(self._order).succeed(self.batch)
-        return max(map(abs, self.batch.bounds)) < FURTHEST / 2
+    def _unsettle(self, moved: set[str]) -> None:
+        if len(moved) > len(self.cards) / 4:
+            self._runs = []
+            return
+        for card in filter(None, map(self.cards.get, moved)):
+            card.unsettle()
 
     def _show(self, node_id: str, fields: set[str]) -> bool:
         """Gives a card its new face. True if that calls for a new layout."""
@@ -241,8 +225,10 @@ class Scene:
         for card in reversed(stale):
             depth = 2 * card.hv
             if not card.children:
-                card.outline = tidy.leaf_outline(2 * card.hu, depth)
+                card.outline, card.span = tidy.leaf_outline(2 * card.hu, depth), 1
                 continue
+            card.is_settled &= axes is not self.axes
+            card.span = 1
             if card in rooms:
                 reach = max(depth, card.least_reach) + _STEM + rooms[card][1]
             else:
@@ -253,84 +239,24 @@ class Scene:
             )
             for child, offset in zip(card.children, offsets, strict=True):
                 child.du, child.dv = offset, (reach - card.hv + child.hv) // 1
+                card.span += child.span
 
     def _place(self) -> None:
         self._put_down()
         self.tops = [self._card(top, None, 0) for top in self.document.tops()]
-        self._by_hand = set()
         self._bounds = None
         self._arrangements.keep_at_most(2 * len(self.document) + _SPARE_ARRANGEMENTS)
-        trees = []
         _set_least_reach(self.tops, 0)
         for top in self.tops:
             self._lay_out(top, self.axes)
-            trees.append(self._place_tree(top))
-        self._step_aside(trees)
-        self._line_up(trees)
-        order = list(chain.from_iterable(trees))
-        if order != self._order:
-            self._order, self.cards = order, {card.id: card for card in order}
-        self.machines = [card for card in order if card.is_machine and card.children]
+        self._runs, self._by_hand = positions.place(self.document.tree, self.tops, self.axes, self._runs)
+        self.cards, self.machines = {}, []
+        for run in self._runs:
+            self.cards.update(run.by_id)
+            self.machines += run.machines
         for machine in self.machines:
             machine.diagram = None
-        self.batch = Batch(order).succeed(self.batch)
-
-    def _place_tree(self, top: Card) -> list[Card]:
-        positions = self.document.tree.layout.positions
-        position_of, down = positions.get, self.axes.down
-        at = position_of(top.id)
-        may_be_pinned = len(positions) > (at is not None)
-        top.pinned = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
-        top.u, top.v = self.axes.flip(*at) if at and top.pinned else (0, 0)
-        top.dim = top.face.disabled or top.node is not self.document.tree.root
-        order, pending, by_hand = [], [top], False
-        while pending:
-            card = pending.pop()
-            order.append(card)
-            if card.children:
-                for child in card.children:
-                    child.dim = card.dim or child.disabled
-                    at = position_of(child.id) if may_be_pinned else None
-                    if at is None or abs(at[0]) + abs(at[1]) >= FURTHEST:
-                        child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
-                        continue
-                    child.pinned = by_hand = True
-                    if down:
-                        child.u, child.v = at
-                    else:
-                        child.v, child.u = at
-                pending += card.children[::-1]
-        if by_hand:
-            self._by_hand.add(top)
-            place_among_pinned(order)
-        return order
-
-    def _step_aside(self, trees: list[list[Card]]) -> None:
-        """A tidy tree may grow over a detached branch, which is then shown beside it."""
-        placed = [cards for cards in trees[1:] if cards[0].pinned]
-        if not placed or trees[0][0] in self._by_hand:
-            return
-        obstacles = Obstacles(trees[0])
-        for cards in placed:
-            if shift := obstacles.slide(
-                [card.box for card in cards], 1 if cards[0].u >= trees[0][0].u else -1
-            ):
-                for card in cards:
-                    card.u += shift
-                obstacles.add(cards)
-
-    def _line_up(self, trees: list[list[Card]]) -> None:
-        """Puts detached branches that have no position beside everything else."""
-        unplaced = [cards for cards in trees[1:] if not (cards[0].pinned or cards[0] in self._by_hand)]
-        if not unplaced:
-            return
-        waiting = {cards[0] for cards in unplaced}
-        edge = max(card.u + card.hu for cards in trees if cards[0] not in waiting for card in cards)
-        for cards in unplaced:
-            shift = edge + _LOOSE_GAP - min(card.u - card.hu for card in cards)
-            for card in cards:
-                card.u, card.v = card.u + shift, card.v + trees[0][0].v
-            edge = max(card.u + card.hu for card in cards)
+        self.batch = Batch.of(self._runs).succeed(self.batch)
 
     def is_by_hand(self, card: Card) -> bool:
         """Whether the card's tree was arranged by hand, rather than keeping itself tidy."""
@@ -419,13 +345,13 @@ class Scene:
         was_dragging = bool(self.lifted.cards)
         self._put_down()
         if was_dragging:
-            self.batch = Batch(self._order).succeed(self.batch)
+            self.batch = Batch.of(self._runs).succeed(self.batch)
 
     def _put_down(self) -> None:
         self._reroute()
         for card in self.lifted.cards:
             card.lifted = False
-        self.lifted, self.stretched, self.shift = Batch([]), [], (0.0, 0.0)
+        self.lifted, self.stretched, self.shift = Batch(), [], (0.0, 0.0)
 
     def _reroute(self) -> None:
         for machine in self.machines:

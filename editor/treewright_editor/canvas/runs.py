@@ -1,0 +1,64 @@
+"""Cards that are neighbours in run order. An edit leaves most runs whole, and those are used again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from treewright_editor.canvas.cards import Box, Card
+
+LONGEST = 96
+# Each run costs a little in every frame, so one shorter than this joins a neighbour where it can.
+SHORT = LONGEST // 3
+
+
+class Run(NamedTuple):
+    cards: Sequence[Card]
+    # Around the cards' centres.
+    centres: Box
+    by_id: dict[str, Card]
+    machines: list[Card]
+    is_pinned: bool
+
+    def shifted(self, du: float, dv: float) -> Run:
+        """Moves the cards too."""
+        shift(self.cards, du, dv)
+        return self._replace(centres=self.centres.shifted(du, dv)) if du or dv else self
+
+
+def shift(cards: Sequence[Card], du: float, dv: float) -> None:
+    for card in cards if du else ():
+        card.u += du
+    for card in cards if dv else ():
+        card.v += dv
+
+
+def centres_of(cards: Sequence[Card]) -> Box:
+    across, along = [card.u for card in cards], [card.v for card in cards]
+    return Box(min(across), min(along), max(across), max(along))
+
+
+def run_of(cards: Sequence[Card]) -> Run:
+    return Run(
+        cards,
+        centres_of(cards),
+        {card.id: card for card in cards},
+        [card for card in cards if card.is_machine and card.children],
+        all(card.pinned for card in cards),
+    )
+
+
+def runs_of(cards: Sequence[Card]) -> list[Run]:
+    """As few as will do, of equal lengths."""
+    total, count = len(cards), -(-len(cards) // LONGEST)
+    return [run_of(cards[total * at // count : total * (at + 1) // count]) for at in range(count)]
+
+
+def joined(runs: Sequence[Run]) -> list[Run]:
+    """With short runs that follow each other, as those of detached nodes do, made into long ones."""
+    result: list[Run] = []
+    for is_short, group in groupby(runs, lambda run: len(run.cards) < SHORT):
+        alike = list(group)
+        result += runs_of([card for run in alike for card in run.cards]) if is_short else alike
+    return result
