@@ -130,8 +130,10 @@ def test_a_card_with_no_position_makes_way_for_one_of_another_branch(short_runs)
     designer = Designer(bushy(70, 1))
     document, scene = designer.document, designer.scene
     edits.move(document, arranging.pinned(scene, scene.tops[0]))
-    first, *_, last = (card for card in scene.cards.values() if not card.children)
-    edits.move(document, {first.id: None})
+    fork = next(card for card in scene.cards.values() if len(card.children) > 1)
+    first, last = fork.children[0].children[0], scene.batch.cards[-1]
+    assert first.parent.span > 4
+    edits.move(document, {first.id: None, first.parent.id: scene.position_of(first.parent, -40, 0)})
     edits.move(document, {last.id: scene.position_of(first)})
     assert not first.box.meets(last.box)
     designer.agrees()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import fields, replace
 from operator import attrgetter
 
@@ -28,15 +29,20 @@ class FaceCache:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._looks = _looks(document.project)
-        self._faces: dict[tuple[object, ...], Face] = {}
+        self._made = 0
+        # By type, then by all else that a face shows.
+        self._faces: dict[str, dict[tuple[object, ...], Face]] = defaultdict(dict)
 
     def of(self, node: Node) -> Face:
-        key = (node.type, _plain_values(node), repr(node.args) if node.args else "", repr(node.weight))
-        face = self._faces.get(key)
+        key = (_plain_values(node), repr(node.args) if node.args else "", repr(node.weight))
+        faces = self._faces[node.type]
+        face = faces.get(key)
         if face is None:
-            if len(self._faces) > 2 * len(self._document) + _SPARE:
+            self._made += 1
+            if self._made > 2 * len(self._document) + _SPARE:
+                self._made = 0
                 self._faces.clear()
-            face = self._faces[key] = face_of(node, self._document.project.node_type(node.type))
+            face = faces[key] = face_of(node, self._document.project.node_type(node.type))
         return face
 
     def follow_types(self) -> set[str]:
@@ -44,6 +50,6 @@ class FaceCache:
         old, new = self._looks, _looks(self._document.project)
         changed = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
         self._looks = new
-        if changed:
-            self._faces = {key: face for key, face in self._faces.items() if key[0] not in changed}
+        for name in changed:
+            self._faces.pop(name, None)
         return changed

@@ -41,15 +41,22 @@ def _metrics(style: str) -> QFontMetricsF:
     return QFontMetricsF(font(style))
 
 
-@cache
-def _advance(character: str, style: str) -> float:
-    return _metrics(style).horizontalAdvance(character)
+class _Advances(dict[str, float]):
+    """One style's widths of characters, each measured when first asked for."""
+
+    def __init__(self, style: str) -> None:
+        self._style = style
+
+    def __missing__(self, character: str) -> float:
+        return self.setdefault(character, _metrics(self._style).horizontalAdvance(character))
 
 
-@lru_cache(maxsize=4096)
+_ADVANCES = {style: _Advances(style) for style in _STYLES}
+
+
 def width(text: str, style: str) -> float:
     """Ignores kerning, which only narrows text: shaping every title would slow the opening of a tree."""
-    return sum([_advance(character, style) for character in text])
+    return sum(map(_ADVANCES[style].__getitem__, text))
 
 
 def one_line(text: str) -> str:
@@ -69,7 +76,7 @@ def wrap(text: str, style: str, room: float, most: int) -> tuple[str, ...]:
     lines: list[str] = []
     while len(lines) < most - 1 and width(text, style) > room:
         fitting, used = 0, 0.0
-        while (used := used + _advance(text[fitting], style)) <= room and fitting < len(text) - 1:
+        while (used := used + _ADVANCES[style][text[fitting]]) <= room and fitting < len(text) - 1:
             fitting += 1
         space = text.rfind(" ", 0, fitting + 1)
         cut = space if space > fitting // 4 else max(fitting, 1)

@@ -75,13 +75,11 @@ def apply_changes(workspace: Workspace, changes: Changes, label: str) -> None:
                         setattr(project, name, value)
                 continue
             document = workspace.document(workspace.library.path(file))
-            nodes = list(document.tree.walk())
-            for position, values in holders.items():
-                for name, value in values.items():
-                    if position == TREE:
-                        edits.set_tree_field(document, name, value)
-                    else:
-                        edits.set_field(document, nodes[position].id, name, value)
+            for name, value in holders.get(TREE, {}).items():
+                edits.set_tree_field(document, name, value)
+            ids = changes.ids.get(file, {})
+            values = ((document.node(ids[at]), *each) for at in ids for each in holders[at].items())
+            edits.set_fields(document, values, label)
 
 
 class Refactor:
@@ -128,7 +126,7 @@ class Refactor:
         sharing = refactoring.trees_sharing(sources, self._workspace.key(self._document), old)
         others = [file for file in sources.trees if file not in sharing]
         # A key that only this tree declares, and nothing here uses, is just being given its first name.
-        is_new = len(sharing) == 1 and len(refactoring.uses_of_key(sources, old, sharing)) < 2
+        is_new = len(sharing) == 1 and not refactoring.is_key_used_twice(sources, old, sharing)
         strangers = [] if is_new else refactoring.trees_using_key(sources, old, others)
         scope: str | None = "sharing"
         if strangers:
@@ -144,7 +142,7 @@ class Refactor:
                 tr("Rename key"), lambda: refactoring.rename_key(sources, old, new, within), unreadable
             )
             if not is_new:
-                self._list_leftovers(old, lambda after: leftovers.of_key(after, old, within))
+                self._list_leftovers(old, lambda after: leftovers.of_key(after, old, within), sources)
 
     def rename_parameter(self, old: str, new: str) -> None:
         file = self._workspace.key(self._document)
@@ -210,8 +208,13 @@ class Refactor:
         )
         return name
 
-    def _list_leftovers(self, old: str, find: Callable[[Sources], list[Hit]]) -> None:
-        if hits := find(read_sources(self._workspace)[0]):
+    def _list_leftovers(
+        self, old: str, find: Callable[[Sources], list[Hit]], before: Sources | None = None
+    ) -> None:
+        after = read_sources(self._workspace)[0]
+        if before:
+            after.take_suspects(before)
+        if hits := find(after):
             self._show_uses(tr("May still mean {name}").format(name=old), find)
             text = tr("Renamed. Places that may still mean “{name}”, and need your eye: {count}. See Search.")
             self._shell.notify(text.format(name=old, count=len(hits)), error=True)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from treewright.lua.literals import lua_string
 from treewright.lua.script import MemberUse
-from treewright.model import Lua, Node, Tree
+from treewright.model import Lua, Tree
 from treewright.refactoring.members import member_uses, members_of, renamed
 from treewright.refactoring.scenarios import key_edits, key_uses, scenarios
 from treewright.refactoring.sources import (
@@ -42,29 +43,37 @@ def _uses_in(sources: Sources, holder: Holder, key: str) -> Iterator[_Use]:
                 yield _Use(holder, path, value, [])
 
 
-def _holders(sources: Sources, within: Collection[str] | None, *keys: str) -> Iterator[Holder]:
+def _holders(sources: Sources, within: Collection[str] | None, key: str) -> Iterator[Holder]:
     for file in sources.trees:
         if within is None or file in within:
-            yield from sources.suspects(file, *keys)
+            yield from sources.suspects(file, key)
 
 
 def _type_uses(sources: Sources, key: str, within: Collection[str] | None) -> list[_Use]:
     uses = [use for holder in sources.holders(PROJECT) for use in _uses_in(sources, holder, key)]
     if within is None or not uses:
         return uses
-    types = {node.type for file in within for node in sources.trees[file].walk()}
+    types = {node.type for file in within for node in sources.walk(file)}
     return [use for use in uses if use.path[1] in types]
 
 
 def uses_of_key(sources: Sources, key: str, within: Collection[str] | None = None) -> list[Hit]:
-    hits = []
+    return list(_each_use(sources, key, within))
+
+
+def is_key_used_twice(sources: Sources, key: str, within: Collection[str]) -> bool:
+    """Its declaration counts as a use."""
+    return len(list(islice(_each_use(sources, key, within), 2))) == 2
+
+
+def _each_use(sources: Sources, key: str, within: Collection[str] | None) -> Iterator[Hit]:
     for holder in _holders(sources, within, key):
         if isinstance(holder.model, Tree) and key in holder.model.blackboard:
-            hits.append(holder.hit(("blackboard", key), key))
+            yield holder.hit(("blackboard", key), key)
         for use in _uses_in(sources, holder, key):
-            hits += _hits(use, key)
-    hits += [hit for use in _type_uses(sources, key, within) for hit in _hits(use, key)]
-    return hits + key_uses(sources, key, lambda scenario: within is None or scenario.tree in within)
+            yield from _hits(use, key)
+    yield from (hit for use in _type_uses(sources, key, within) for hit in _hits(use, key))
+    yield from key_uses(sources, key, lambda scenario: within is None or scenario.tree in within)
 
 
 def trees_using_key(sources: Sources, key: str, among: Iterable[str]) -> list[str]:
@@ -97,8 +106,8 @@ def trees_sharing(sources: Sources, file: str, key: str) -> set[str]:
     """The trees that must agree with this one on the key: through subtrees, or a type that uses it."""
     binding = {use.path[1] for use in _type_uses(sources, key, None)}
     links: dict[object, set[object]] = {}
-    for user, tree in sources.trees.items():
-        for node in tree.walk():
+    for user in sources.trees:
+        for node in sources.walk(user):
             if node.tree or node.type in binding:
                 other = sources.resolve(user, node.tree) if node.tree else (PROJECT, node.type)
                 links.setdefault(user, set()).add(other)
@@ -117,14 +126,13 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
     changes = Changes()
     uses = _type_uses(sources, old, within)
     clashes = {use.holder.file for use in _type_uses(sources, new, within)}
-    for holder in _holders(sources, within, old, new):
-        model = holder.model
+    for holder in _holders(sources, within, old):
         uses += _uses_in(sources, holder, old)
-        declared = {} if isinstance(model, Node) else model.blackboard
-        if old in declared:
-            changes.set(holder, ("blackboard",), rekeyed(declared, old, new))
-        if new in declared or next(_uses_in(sources, holder, new), None):
-            clashes.add(holder.file)
+        if isinstance(holder.model, Tree) and old in holder.model.blackboard:
+            changes.set(holder, ("blackboard",), rekeyed(holder.model.blackboard, old, new))
+    clashes.update(
+        trees_using_key(sources, new, (file for file in sources.trees if within is None or file in within))
+    )
     for use in uses:
         given = Lua(lua_string(new)) if isinstance(use.value, Lua) else new
         changes.set(use.holder, use.path, renamed(use.value, use.members, new) if use.members else given)

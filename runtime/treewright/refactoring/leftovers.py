@@ -54,15 +54,16 @@ def _computed_keys(sources: Sources, key: str, within: Collection[str] | None) -
         path[1] for path, source, _ in scripts(sources.project) if _LOOSE_BLACKBOARD.search(source)
     }
     for file in (*(each for each in sources.trees if within is None or each in within), PROJECT):
-        holders = sources.suspects(file, "bb", key)
-        texts = [(holder, *script) for holder in holders for script in scripts(holder.model)]
-        is_loose = any("bb" in source and _LOOSE_BLACKBOARD.search(source) for _, _, source, _ in texts)
-        for holder, path, source, _ in texts if is_loose else ():
-            wanted = pattern if _LOOSE_BLACKBOARD.search(source) else quoted
-            for number, line in enumerate(source.split("\n"), 1) if key in source else ():
-                if wanted.search(line):
-                    yield holder.hit(path, source, number)
-        for holder in holders if is_loose or loose_types else ():
+        texts = (source for holder in sources.suspects(file, "bb") for _, source, _ in scripts(holder.model))
+        is_loose = any(map(_LOOSE_BLACKBOARD.search, texts))
+        holders = sources.suspects(file, key) if is_loose or loose_types else []
+        for holder in holders if is_loose else ():
+            for path, source, _ in scripts(holder.model):
+                wanted = pattern if _LOOSE_BLACKBOARD.search(source) else quoted
+                for number, line in enumerate(source.split("\n"), 1):
+                    if wanted.search(line):
+                        yield holder.hit(path, source, number)
+        for holder in holders:
             node = holder.model
             if is_loose or (isinstance(node, Node) and node.type in types.keys() & loose_types):
                 yield from (holder.hit(at, key) for at, value, _ in sources.arguments(holder) if value == key)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -78,11 +77,18 @@ class Sources:
         # The texts, by key, of the scenarios and of the project's own code: modules, stubs, a world.
         self.scenarios: dict[str, str] = {}
         self.code: dict[str, str] = {}
-        self._scripted: dict[str, list[tuple[int, Node, str]]] = {}
+        self._walked: dict[str, list[Node]] = {}
+        # All of each node's scripts as one text, or None for a node whose arguments must be looked into.
+        self._texts: dict[str, list[str | None]] = {}
         self.resolve = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
 
+    def walk(self, file: str) -> list[Node]:
+        if file not in self._walked:
+            self._walked[file] = list(self.trees[file].walk())
+        return self._walked[file]
+
     def nodes(self, file: str) -> Iterator[Holder]:
-        return (Holder(file, position, node) for position, node in enumerate(self.trees[file].walk()))
+        return (Holder(file, position, node) for position, node in enumerate(self.walk(file)))
 
     def holders(self, file: str | None = None) -> Iterator[Holder]:
         """All that one file holds, or else all that there is."""
@@ -95,23 +101,23 @@ class Sources:
             yield Holder(file, TREE, self.trees[file])
             yield from self.nodes(file)
 
-    def suspects(self, file: str, *words: str) -> list[Holder]:
-        """One file's holders, less the nodes that surely have none of the words in a script or argument."""
+    def suspects(self, file: str, word: str) -> list[Holder]:
+        """One file's holders, less the nodes that surely do not have the word in a script or argument."""
         if file == PROJECT:
             return list(self.holders(PROJECT))
-        tree = self.trees[file]
-        if file not in self._scripted:
-            self._scripted[file] = [
-                (position, node, text)
-                for position, node in enumerate(tree.walk())
-                if (text := "".join(_node_scripts(node))) or node.args or node.transitions
+        nodes = self.walk(file)
+        if file not in self._texts:
+            self._texts[file] = [
+                None if node.args or node.transitions else "".join(_node_scripts(node)) for node in nodes
             ]
-        has_word = re.compile("|".join(map(re.escape, words))).search
-        return [Holder(file, TREE, tree)] + [
-            Holder(file, position, node)
-            for position, node, text in self._scripted[file]
-            if node.args or node.transitions or has_word(text)
-        ]
+        found = [at for at, text in enumerate(self._texts[file]) if text is None or word in text]
+        return [Holder(file, TREE, self.trees[file]), *[Holder(file, at, nodes[at]) for at in found]]
+
+    def take_suspects(self, before: Sources) -> None:
+        """After renaming a key, which adds no mention of `bb` or the old key to any node."""
+        for file in before._texts:
+            if self.trees.get(file) is before.trees[file]:
+                self._walked[file], self._texts[file] = before._walked[file], before._texts[file]
 
     def subtree_of(self, holder: Holder) -> str | None:
         node = holder.model
@@ -181,6 +187,8 @@ def scripts(model: Node | Tree | Project) -> list[tuple[Path, str, Role]]:
 class Changes:
     # New values of attributes, by file and then by position.
     files: dict[str, dict[int, dict[str, Any]]] = field(default_factory=dict)
+    # The ids of the nodes among those.
+    ids: dict[str, dict[int, str]] = field(default_factory=dict)
     # Each scenario's text, before and after.
     texts: dict[str, tuple[str, str]] = field(default_factory=dict)
 
@@ -193,7 +201,9 @@ class Changes:
 
     def set(self, holder: Holder, path: Path, value: Any) -> None:
         name = str(path[0])
-        changed = _with(self.get(holder, name), path[1:], value)
+        changed = _with(self.get(holder, name), path[1:], value) if path[1:] else value
+        if holder.position != TREE:
+            self.ids.setdefault(holder.file, {})[holder.position] = holder.model.id
         self.files.setdefault(holder.file, {}).setdefault(holder.position, {})[name] = changed
 
 

@@ -31,6 +31,7 @@ from treewright_editor.document.edits.values import (
     set_argument,
     set_disabled,
     set_field,
+    set_fields,
     set_transition,
     set_tree_field,
 )
@@ -60,6 +61,7 @@ __all__ = [
     "set_direction",
     "set_disabled",
     "set_field",
+    "set_fields",
     "set_folded",
     "set_frame",
     "set_root",

@@ -36,6 +36,14 @@ def set_field(document: Document, node_id: str, field: str, value: Any) -> None:
         document.apply(SetNodeField(document.node(node_id), field, value))
 
 
+def set_fields(document: Document, values: Iterable[tuple[Node, str, Any]], label: str) -> None:
+    """Many at once, as in a rename."""
+    with document.step(label):
+        for node, field, value in values:
+            _check_size(value)
+            document.apply(SetNodeField(node, field, value))
+
+
 def set_argument(document: Document, node_id: str, name: str, value: Argument) -> None:
     _check_size(value)
     node = document.node(node_id)
