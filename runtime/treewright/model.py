@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import secrets
+import random
 import string
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
@@ -143,13 +143,15 @@ class Tree:
 _ID_CHARACTERS = string.ascii_lowercase + string.digits
 # Those that start with a letter come first.
 _ID_PAIRS = [first + second for first in _ID_CHARACTERS for second in _ID_CHARACTERS]
+# Its own generator, so that no program's `random.seed` makes two people's ids alike.
+_ID_CHANCE = random.Random()
 
 
 def fresh_id(taken: Container[str] = ()) -> str:
     """A random id, long enough that two people's edits to one tree will not collide."""
     while True:
         # One draw for the whole id, as a paste may need thousands.
-        rest, last = divmod(secrets.randbits(64), 36 * 36)
+        rest, last = divmod(_ID_CHANCE.getrandbits(64), 36 * 36)
         rest, middle = divmod(rest, 36 * 36)
         candidate = _ID_PAIRS[rest % (26 * 36)] + _ID_PAIRS[middle] + _ID_PAIRS[last]
         if candidate not in taken:

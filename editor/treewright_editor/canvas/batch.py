@@ -22,6 +22,8 @@ class Chunk:
     """Cards that are neighbours in run order, and so mostly on the canvas too."""
 
     cards: Sequence[Card]
+    centres: Box
+    # Around the cards and their wires.
     bounds: Box
     # Children of these cards whose wires are curves, as they are not beyond their parents.
     strays: list[Card] | None = None
@@ -52,15 +54,15 @@ def wire_points(
 
 def _chunk(cards: Sequence[Card], centres: Box | None = None) -> Chunk:
     """In run order, only the ancestors of a chunk's two ends have wires that cross its edge."""
-    u0, v0, u1, v1 = centres or centres_of(cards)
-    across, along = [u0, u1], [v0, v1, *(card.v for card in cards[0].ancestors())]
-    before = set(cards[0].ancestors())
-    for card in (cards[-1], *cards[-1].ancestors()):
-        if card in before:
-            break
-        across += [child.u for child in card.children]
-        along += [child.v for child in card.children]
-    return Chunk(cards, Box(min(across), min(along), max(across), max(along)).grown(_REACH))
+    centres = centres or centres_of(cards)
+    u0, v0, u1, v1 = centres
+    above, ends = list(cards[0].ancestors()), []
+    card: Card | None = cards[-1]
+    while card is not None and card not in above:
+        ends += card.children
+        card = card.parent
+    across, along = [u0, u1, *[end.u for end in ends]], [v0, v1, *[end.v for end in above + ends]]
+    return Chunk(cards, centres, Box(min(across), min(along), max(across), max(along)).grown(_REACH))
 
 
 class Batch:
@@ -103,10 +105,10 @@ class Batch:
 
     def extent(self) -> Box:
         """Exactly around the cards. Only a chunk that reaches an edge is looked into."""
-        u0, v0, u1, v1 = self.bounds.grown(-3 * _REACH)
+        u0, v0, u1, v1 = union(chunk.centres for chunk in self.chunks).grown(-_REACH)
 
         def cards(reaches: Callable[[Box], bool]) -> list[Card]:
-            return [card for chunk in self.chunks if reaches(chunk.bounds) for card in chunk.cards]
+            return [card for chunk in self.chunks if reaches(chunk.centres) for card in chunk.cards]
 
         return Box(
             min([card.u - card.hu for card in cards(lambda box: box.u0 <= u0)]),

@@ -255,7 +255,9 @@ class Editing:
         document, layout = self.document, self.document.tree.layout
         root = document.tree.root
         with document.step(tr("Change direction") if direction else tr("Tidy")):
-            edits.move(document, {key: None for key in layout.positions if root is None or key != root.id})
+            released: arranging.Positions = dict.fromkeys(layout.positions.keys() & document.nodes.keys())
+            released.pop(root.id if root else "", None)
+            edits.place(document, released)
             edits.set_direction(document, direction or layout.direction)
 
     def tidy_branches(self) -> None:

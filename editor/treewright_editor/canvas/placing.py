@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -58,8 +57,18 @@ class Obstacles:
             if not overlaps:
                 return shift
             shift += sign * (max(overlaps) + SIBLING_GAP)
-        self._enter_near(-math.inf, math.inf)
-        return (min(self._cells) - 1) * _CELL - u1 if sign < 0 else (max(self._cells) + 2) * _CELL - u0
+        cells = self._taken_cells()
+        return (min(cells) - 1) * _CELL - u1 if sign < 0 else (max(cells) + 2) * _CELL - u0
+
+    def _taken_cells(self) -> list[float]:
+        """At least the first and the last."""
+        places: list[float] = []
+        for run in self._far:
+            if self._only_pinned and not run.is_pinned:
+                places += [card.u for card in run.cards if card.pinned]
+            else:
+                places += [run.centres.u0, run.centres.u1]
+        return [*self._cells, *(u // _CELL for u in places)]
 
 
 def natural_place(card: Card) -> tuple[float, float]:

@@ -20,7 +20,7 @@ def present_nodes(root: Node | None) -> Iterator[Node]:
         node = pending.pop()
         yield node
         if node.children:
-            pending += [child for child in reversed(node.children) if is_present(child)]
+            pending += filter(is_present, reversed(node.children))
 
 
 def subtree_nodes(tree: Tree) -> list[Node]:

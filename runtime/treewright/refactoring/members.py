@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from operator import attrgetter
 
 from treewright.lua.literals import is_name, lua_string
 from treewright.lua.script import MemberUse, Role
@@ -27,7 +28,7 @@ def members_of(source: str, role: Role, table: str) -> list[MemberUse]:
 
     script = analyse(source, role)
     members = script.members if script.parsed else _by_looks(source)
-    return sorted((use for use in members if use.base == table), key=lambda use: use.start)
+    return sorted([use for use in members if use.base == table], key=attrgetter("start"))
 
 
 def _by_looks(source: str) -> list[MemberUse]:
