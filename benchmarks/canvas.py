@@ -157,7 +157,7 @@ def edit_times(view, zoom=1):
 
 
 def large_edit_rows(shell, folder):
-    """Edits of the project and of many nodes, each as the slowest of three, the first time included."""
+    """Edits of the project and of many nodes, and a reload, each as the slowest of three."""
     tree, workspace = big_tree(), shell.workspace
     leaves = [node for node in tree.walk() if not node.children]
     for name, users in (("rare", leaves[::150][:50]), ("common", leaves[1::5][:1000])):
@@ -232,8 +232,8 @@ def large_edit_rows(shell, folder):
     measure("Move all nodes, selected", move, list(scene.cards), lambda: scene.lift(scene.cards.values()))
     refactor = Refactor(shell, lambda *_: None)
     measure("Rename a key with 1,000 uses", lambda: refactor.rename_key("alarm", "alert"))
-    measure("Reload the file", lambda: workspace.reload(document))
-    return rows
+    reloads = [(timed(lambda: workspace.reload(document)), timed(document.undo)) for _ in range(3)]
+    return rows, map(max, zip(*reloads, strict=True))
 
 
 def baseline(sheet):
@@ -306,7 +306,11 @@ def main(folder):
     for dock in docks:
         dock.show()
     print("Edits of the project and of many nodes at once, in ms until painted, as the slowest of three:\n")
-    table(["Edit", "Edit takes", "Undo takes", "Within 50"], large_edit_rows(shell, folder / "project"))
+    rows, (reload, undo) = large_edit_rows(shell, folder / "project")
+    table(["Edit", "Edit takes", "Undo takes", "Within 50"], rows)
+    print(
+        f"Opening the file again after it changed on disk takes {reload:.0f} ms, and undoing that {undo:.0f}."
+    )
     shell.shut_down()
 
 

@@ -38,6 +38,13 @@ def test_every_text_is_in_the_file_that_the_editor_loads(qapp, area, language):
         assert placeholders(written[text]) == placeholders(text), text
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_areas_that_share_a_text_translate_it_alike_since_only_one_can_show(language):
+    written = [catalogue.read(catalogue.source_file(area, language)) for area in catalogue.areas()]
+    last = {text: words for each in written for text, words in each.items()}
+    assert [text for each in written for text in each if each[text] != last[text]] == []
+
+
 def test_an_f_string_is_refused_because_it_could_never_be_looked_up(tmp_path):
     source = tmp_path / "panel.py"
     source.write_text('from treewright_editor.i18n import tr\ntr(f"Saved {name}")\n', encoding="utf-8")

@@ -7,59 +7,118 @@ arranged by hand, and moved as a whole if it is tidy.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from treewright.model import Tree
 from treewright_editor.canvas.cards import Axes, Card
 from treewright_editor.canvas.placing import Obstacles, place_among_pinned
-from treewright_editor.canvas.runs import LONGEST, SHORT, Run, joined, run_of, runs_of, shift
+from treewright_editor.canvas.runs import LONGEST, SHORT, Run, joined, runs_of, shift
 
 # A saved position beyond this is off the sheet, and is ignored.
 FURTHEST = 1e8
 _LOOSE_GAP = 96
 
 
-class _Branch:
-    """The cards of a top, gathered in run order."""
+class Earlier(NamedTuple):
+    """The runs from the last time."""
 
-    def __init__(self, top: Card) -> None:
+    runs: Sequence[Run]
+    # Even their settled cards may have other places now, as after a change of direction.
+    have_moved: bool
+
+
+class _Branch:
+    """Places the cards of a top, and gathers them in run order."""
+
+    def __init__(self, tree: Tree, top: Card, axes: Axes, earlier: Earlier) -> None:
         self.top = top
         self.is_by_hand = False
         self.runs: list[Run] = []
-        # Those after the last run.
-        self.rest: list[Card] = []
+        # The cards after the last run.
+        self._rest: list[Card] = []
+        self._earlier = earlier
+        self._down = axes.down
+        positions = tree.layout.positions
+        at = positions.get(top.id)
+        self._positions = positions if len(positions) > (at is not None) else None
+        top.pinned = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
+        top.u, top.v = axes.flip(*at) if at and top.pinned else (0, 0)
+        top.dim = top.face.disabled or top.node is not tree.root
+        self._walk()
+        if self.is_by_hand:
+            self._find_room()
 
-    def close_run(self) -> None:
-        self.runs += runs_of(self.rest)
-        self.rest.clear()
+    def _walk(self) -> None:
+        pending, add = [self.top], self._rest.append
+        while pending:
+            card = pending.pop()
+            add(card)
+            if not card.children or (card.is_settled and card.span > LONGEST and self._take_over(card)):
+                continue
+            card.is_settled = True
+            for child in card.children:
+                child.dim = card.dim or child.disabled
+            self._put(card.children)
+            pending += card.children[::-1]
+        self._close_run()
 
-    def take_over(self, card: Card, old_runs: Sequence[Run]) -> bool:
-        """Adds all that is below the card, as the old runs have it. False if they do not."""
-        if any(child.dim != (card.dim or child.disabled) for child in card.children):
-            return False
-        first = card.children[0]
+    def _put(self, cards: Sequence[Card]) -> None:
+        """Each at its saved position, or else at its tidy one from its parent, which must be in place."""
+        positions, down = self._positions, self._down
+        for card in cards:
+            at = positions.get(card.id) if positions else None
+            if at is not None and abs(at[0]) + abs(at[1]) < FURTHEST:
+                card.pinned = self.is_by_hand = True
+                if down:
+                    card.u, card.v = at
+                else:
+                    card.v, card.u = at
+            elif parent := card.parent:
+                card.u, card.v, card.pinned = parent.u + card.du, parent.v + card.dv, False
+
+    def _close_run(self) -> None:
+        self.runs += runs_of(self._rest)
+        self._rest.clear()
+
+    def _take_over(self, card: Card) -> bool:
+        """Adds all that is below the card, as the earlier runs have it. False if they do not."""
+        (old_runs, have_moved), first = self._earlier, card.children[0]
         at = next((at for at, run in enumerate(old_runs) if run.by_id.get(first.id) is first), None)
-        if at is None:
+        if at is None or any(child.dim != (card.dim or child.disabled) for child in card.children):
             return False
-        # Below a settled card, either all are pinned or none.
-        self.is_by_hand |= first.pinned
+        # Below a settled card, either all were pinned or none.
+        self.is_by_hand |= first.pinned and not have_moved
         du, dv = (0, 0) if first.pinned else (card.u + first.du - first.u, card.v + first.dv - first.v)
         start, left = old_runs[at].cards.index(first), card.span - 1
         while left:
             run = old_runs[at]
             part = run.cards[start : start + left]
-            if len(part) == len(run.cards) and not 0 < len(self.rest) < SHORT:
-                self.close_run()
-                self.runs.append(run.shifted(du, dv))
+            if have_moved:
+                self._put(part)
             else:
                 shift(part, du, dv)
-                self.rest += part
+            if len(part) == len(run.cards) and not 0 < len(self._rest) < SHORT:
+                self._close_run()
+                self.runs.append(run.measured() if have_moved else run.shifted(du, dv))
+            else:
+                self._rest += part
             at, start, left = at + 1, 0, left - len(part)
         return True
 
-    def move_across(self, du: float) -> None:
-        self.runs = [run.shifted(du, 0) for run in self.runs]
+    def _find_room(self) -> None:
+        unpinned = [card for run in self.runs if not run.is_pinned for card in run.cards if not card.pinned]
+        place_among_pinned(unpinned, self.runs)
+        self.runs = [run if run.is_pinned else run.measured() for run in self.runs]
+        # Any edit may change where there is room for them.
+        for card in unpinned:
+            card.unsettle()
+
+    def move(self, du: float, dv: float = 0) -> None:
+        cards = self.cards()
+        shift(cards, du, dv)
+        self.runs = [run.shifted(du, dv) for run in self.runs]
         # Pinned cards are now away from their saved positions.
-        for card in self.cards() if self.is_by_hand else ():
+        for card in cards if self.is_by_hand else ():
             card.is_settled = False
 
     def cards(self) -> list[Card]:
@@ -73,60 +132,13 @@ class _Branch:
         return sign * max(sign * card.u + card.hu for run in near for card in run.cards)
 
 
-def place(
-    tree: Tree, tops: Sequence[Card], axes: Axes, old_runs: Sequence[Run]
-) -> tuple[list[Run], set[Card]]:
+def place(tree: Tree, tops: Sequence[Card], axes: Axes, earlier: Earlier) -> tuple[list[Run], set[Card]]:
     """All the cards, and the tops whose branches were arranged by hand."""
-    branches = [_place_branch(tree, top, axes, old_runs) for top in tops]
+    branches = [_Branch(tree, top, axes, earlier) for top in tops]
     _step_aside(branches)
     _line_up(branches)
     runs = joined([run for branch in branches for run in branch.runs])
     return runs, {branch.top for branch in branches if branch.is_by_hand}
-
-
-def _place_branch(tree: Tree, top: Card, axes: Axes, old_runs: Sequence[Run]) -> _Branch:
-    positions, down = tree.layout.positions, axes.down
-    position_of = positions.get
-    at = position_of(top.id)
-    may_be_pinned = len(positions) > (at is not None)
-    top.pinned = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
-    top.u, top.v = axes.flip(*at) if at and top.pinned else (0, 0)
-    top.dim = top.face.disabled or top.node is not tree.root
-    branch, pending = _Branch(top), [top]
-    add = branch.rest.append
-    while pending:
-        card = pending.pop()
-        add(card)
-        if not card.children or (
-            card.is_settled and card.span > LONGEST and branch.take_over(card, old_runs)
-        ):
-            continue
-        card.is_settled = True
-        for child in card.children:
-            child.dim = card.dim or child.disabled
-            at = position_of(child.id) if may_be_pinned else None
-            if at is None or abs(at[0]) + abs(at[1]) >= FURTHEST:
-                child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
-                continue
-            child.pinned = branch.is_by_hand = True
-            if down:
-                child.u, child.v = at
-            else:
-                child.v, child.u = at
-        pending += card.children[::-1]
-    branch.close_run()
-    if branch.is_by_hand:
-        _find_room(branch)
-    return branch
-
-
-def _find_room(branch: _Branch) -> None:
-    unpinned = [card for run in branch.runs if not run.is_pinned for card in run.cards if not card.pinned]
-    place_among_pinned(unpinned, branch.runs)
-    branch.runs = [run if run.is_pinned else run_of(run.cards) for run in branch.runs]
-    # Any edit may change where there is room for them.
-    for card in unpinned:
-        card.unsettle()
 
 
 def _step_aside(branches: list[_Branch]) -> None:
@@ -138,7 +150,7 @@ def _step_aside(branches: list[_Branch]) -> None:
     for branch in placed:
         cards, side = branch.cards(), 1 if branch.top.u >= branches[0].top.u else -1
         if du := obstacles.slide([card.box for card in cards], side):
-            branch.move_across(du)
+            branch.move(du)
             obstacles.add(cards)
 
 
@@ -149,6 +161,5 @@ def _line_up(branches: list[_Branch]) -> None:
         return
     edge = max(branch.edge(1) for branch in branches if branch not in waiting)
     for branch in waiting:
-        du = edge + _LOOSE_GAP - branch.edge(-1)
-        branch.runs = [run.shifted(du, branches[0].top.v) for run in branch.runs]
+        branch.move(edge + _LOOSE_GAP - branch.edge(-1), branches[0].top.v)
         edge = branch.edge(1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from treewright_editor.canvas.cards import Box, Card
@@ -11,6 +12,7 @@ from treewright_editor.canvas.cards import Box, Card
 LONGEST = 96
 # Each run costs a little in every frame, so one shorter than this joins a neighbour where it can.
 SHORT = LONGEST // 3
+_is_pinned = attrgetter("pinned")
 
 
 class Run(NamedTuple):
@@ -22,9 +24,12 @@ class Run(NamedTuple):
     is_pinned: bool
 
     def shifted(self, du: float, dv: float) -> Run:
-        """Moves the cards too."""
-        shift(self.cards, du, dv)
-        return self._replace(centres=self.centres.shifted(du, dv)) if du or dv else self
+        """After its cards were moved together."""
+        return Run(self.cards, self.centres.shifted(du, dv), *self[2:]) if du or dv else self
+
+    def measured(self) -> Run:
+        """After its cards were placed anew."""
+        return Run(self.cards, centres_of(self.cards), self.by_id, self.machines, _are_pinned(self.cards))
 
 
 def shift(cards: Sequence[Card], du: float, dv: float) -> None:
@@ -39,20 +44,24 @@ def centres_of(cards: Sequence[Card]) -> Box:
     return Box(min(across), min(along), max(across), max(along))
 
 
-def run_of(cards: Sequence[Card]) -> Run:
+def _are_pinned(cards: Sequence[Card]) -> bool:
+    return all(map(_is_pinned, cards))
+
+
+def _run_of(cards: Sequence[Card]) -> Run:
     return Run(
         cards,
         centres_of(cards),
         {card.id: card for card in cards},
         [card for card in cards if card.is_machine and card.children],
-        all(card.pinned for card in cards),
+        _are_pinned(cards),
     )
 
 
 def runs_of(cards: Sequence[Card]) -> list[Run]:
     """As few as will do, of equal lengths."""
     total, count = len(cards), -(-len(cards) // LONGEST)
-    return [run_of(cards[total * at // count : total * (at + 1) // count]) for at in range(count)]
+    return [_run_of(cards[total * at // count : total * (at + 1) // count]) for at in range(count)]
 
 
 def joined(runs: Sequence[Run]) -> list[Run]:

@@ -100,13 +100,16 @@ class Scene:
         self._forget_cards(change)
         stale = change.children | change.folded
         stale |= {node_id for node_id, fields in change.fields.items() if self._show(node_id, fields)}
-        self._unsettle(change.moved)
+        # Going through all the cards in their order is quicker than looking up most of them.
+        all_move = len(change.moved) > len(self.cards) / 4
+        for card in () if all_move else filter(None, map(self.cards.get, change.moved)):
+            card.unsettle()
         self._forget_outlines(stale)
         if (axes := Axes(self.document.tree.layout.direction != "right")) != self.axes:
-            self.axes, self._runs, self.batch = axes, [], Batch()
+            self.axes, self.batch, all_move = axes, Batch(), True
             turn(self._known.values())
         if stale or change.direction or change.moved:
-            self._place()
+            self._place(all_move)
         elif change.fields:
             for chunk in self.batch.chunks:
                 chunk.prepared.clear()
@@ -121,13 +124,6 @@ class Scene:
         for node_id in doubtful:
             if node_id in known and known[node_id].node is not nodes.get(node_id):
                 del known[node_id]
-
-    def _unsettle(self, moved: set[str]) -> None:
-        if len(moved) > len(self.cards) / 4:
-            self._runs = []
-            return
-        for card in filter(None, map(self.cards.get, moved)):
-            card.unsettle()
 
     def _show(self, node_id: str, fields: set[str]) -> bool:
         """Gives a card its new face. True if that calls for a new layout."""
@@ -241,7 +237,7 @@ class Scene:
                 child.du, child.dv = offset, (reach - card.hv + child.hv) // 1
                 card.span += child.span
 
-    def _place(self) -> None:
+    def _place(self, all_move: bool = False) -> None:
         self._put_down()
         self.tops = [self._card(top, None, 0) for top in self.document.tops()]
         self._bounds = None
@@ -249,7 +245,8 @@ class Scene:
         _set_least_reach(self.tops, 0)
         for top in self.tops:
             self._lay_out(top, self.axes)
-        self._runs, self._by_hand = positions.place(self.document.tree, self.tops, self.axes, self._runs)
+        earlier = positions.Earlier(self._runs, all_move)
+        self._runs, self._by_hand = positions.place(self.document.tree, self.tops, self.axes, earlier)
         self.cards, self.machines = {}, []
         for run in self._runs:
             self.cards.update(run.by_id)

@@ -569,7 +569,7 @@
     </message>
     <message>
       <source>Seconds</source>
-      <translation>秒数</translation>
+      <translation>秒</translation>
     </message>
     <message>
       <source>Select a node to edit it.</source>

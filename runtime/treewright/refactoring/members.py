@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import cache
 from operator import attrgetter
 
 from treewright.lua.literals import is_name, lua_string
-from treewright.lua.script import MemberUse, Role
+from treewright.lua.script import MemberUse, Role, Script
 from treewright.refactoring.sources import Changes, Holder, Path, scripts
 
 _TEXT = r"""--\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\n]*|\[(=*)\[.*?(?:\]\2\]|\Z)
@@ -14,6 +16,14 @@ _TEXT = r"""--\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\n]*|\[(=*)\[.*?(?:\]\2\]|\Z)
 _MEMBER = r"""(?P<base>(?<![\w:])(?<![^.]\.)[A-Za-z_]\w*)\s*
     (?:\.\s*(?P<dotted>[A-Za-z_]\w*)|\[\s*(?P<quoted>"[^"\\\n]*"|'[^'\\\n]*')\s*\])"""
 _TEXT_OR_MEMBER = re.compile(f"{_TEXT}|{_MEMBER}", re.DOTALL | re.VERBOSE | re.ASCII)
+
+
+@cache
+def _analyser() -> Callable[[str, Role], Script]:
+    """Late, as the parser is slow to load; and once, as PySide slows every import statement."""
+    from treewright.lua.analysis import analyse
+
+    return analyse
 
 
 def member_uses(source: str, role: Role, table: str, key: str) -> list[MemberUse]:
@@ -24,9 +34,7 @@ def members_of(source: str, role: Role, table: str) -> list[MemberUse]:
     """In order of position. Strings, comments and a local of the table's name are not uses."""
     if table not in source:
         return []
-    from treewright.lua.analysis import analyse
-
-    script = analyse(source, role)
+    script = _analyser()(source, role)
     members = script.members if script.parsed else _by_looks(source)
     return sorted([use for use in members if use.base == table], key=attrgetter("start"))
 
