@@ -1,6 +1,6 @@
 """The canvas with 10,000 nodes at 1600×900, beside one QGraphicsItem for each node.
 
-Times are the window's thread's CPU time, from the event to the painted frame.
+Times are by the clock, from the event to the painted frame, so they include waiting for other threads.
 """
 
 import os
@@ -23,6 +23,7 @@ from treewright.files import save_project, save_tree
 from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import Project
+from treewright_editor import courtesy
 from treewright_editor.app import create_window
 from treewright_editor.canvas import arranging, catalogue, targets
 from treewright_editor.document import edits
@@ -52,10 +53,10 @@ def big_tree():
 
 
 def timed(act):
-    start = time.thread_time()
+    start = time.perf_counter()
     act()
     QApplication.processEvents()
-    return (time.thread_time() - start) * 1000
+    return (time.perf_counter() - start) * 1000
 
 
 def mouse(view, kind, at, button, held):
@@ -118,7 +119,15 @@ def rest(view):
         QTest.qWait(10)
 
 
-def edit_times(view, zoom=1):
+def start_checks(workspace):
+    """As after a pause, with the checks well under way on their thread."""
+    workspace.checker.finish()
+    workspace.checker.invalidate()
+    workspace.checker.start(lambda: None)
+    time.sleep(0.03)
+
+
+def edit_times(view, zoom=1, before=lambda: None):
     """Each edit's time and its undo's, as the median of three."""
     document, editing, scene = view.document, view.editing, view.sheet
     wait, cooldown = (catalogue.entry_of(document.project.node_type(name)) for name in ("wait", "cooldown"))
@@ -151,7 +160,10 @@ def edit_times(view, zoom=1):
                 rest(view)
             if act is move:
                 scene.lift(scene.cards["n1500"].branch())
-            pairs.append((timed(act), timed(document.undo)))
+            before()
+            edit = timed(act)
+            before()
+            pairs.append((edit, timed(document.undo)))
         results[name] = " / ".join(f"{statistics.median(times):.0f}" for times in zip(*pairs, strict=True))
     return results
 
@@ -272,12 +284,15 @@ def main(folder):
     QApplication.processEvents()
     # As the editor does once its window is up.
     Collector(app)
+    courtesy.shorten_turns()
     opening = timed(lambda: shell.open_path(path))
     view = shell.view
     shell.workspace.check_now(view.document)
     unprepared = timed(lambda: view.editing.tidy("right"))
     view.document.undo()
     tidy = edit_times(view)
+    checked = edit_times(view, before=lambda: start_checks(shell.workspace))
+    shell.workspace.checker.finish()
     from_afar = edit_times(view, None)
     edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
     by_hand = edit_times(view)
@@ -297,8 +312,8 @@ def main(folder):
     items = cell(baseline(view.sheet))
     print(f"Baseline: with a QGraphicsItem for each node, a frame of the whole tree takes {items}.\n")
     print("An edit and its undo in ms with the panels open, until painted (the aim is 50):\n")
-    cells = {name: (tidy[name], by_hand[name], from_afar[name]) for name in tidy}
-    heads = ["Edit", "Tidy tree", "Arranged by hand", "Whole tree in view"]
+    cells = {name: (tidy[name], by_hand[name], from_afar[name], checked[name]) for name in tidy}
+    heads = ["Edit", "Tidy tree", "Arranged by hand", "Whole tree in view", "While the checks run"]
     table(heads, [[name, *row] for name, row in cells.items()])
     over = [name for name, row in cells.items() if max(map(int, " / ".join(row).split(" / "))) > 50]
     print(f"Over the aim in at least one case: {', '.join(over).lower() or 'none'}.")

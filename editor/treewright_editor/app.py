@@ -43,7 +43,7 @@ def launch(path: Path | None = None) -> int:
         return 1
     from PySide6.QtWidgets import QApplication
 
-    from treewright_editor import icons, theme, translations
+    from treewright_editor import courtesy, icons, theme, translations
     from treewright_editor.shell import guard
     from treewright_editor.shell.background import after_first_paint
     from treewright_editor.shell.garbage import Collector
@@ -54,8 +54,7 @@ def launch(path: Path | None = None) -> int:
     assert isinstance(app, QApplication)
     app.setApplicationName("Treewright")
     app.setWindowIcon(icons.app_icon())
-    # The checks run on a thread; the window should not wait long for its turn.
-    sys.setswitchinterval(0.001)
+    courtesy.shorten_turns()
     # Ctrl+C in the terminal ends the editor at once. Unsaved work is offered at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     settings = open_settings()

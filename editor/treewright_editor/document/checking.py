@@ -5,10 +5,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from treewright.bundle import Bundle
+from treewright.files import Library
 from treewright.problems import Problem, TreeError
+from treewright_editor.courtesy import giving_way
 from treewright_editor.document.changes import Notice
 from treewright_editor.document.document import Document
 
@@ -20,7 +22,8 @@ if TYPE_CHECKING:
 class _Job:
     document: Document
     generation: int
-    bundle: Bundle | None = None
+    library: Library
+    path: Path
     problems: list[Problem] = field(default_factory=list)
     error: Exception | None = None
 
@@ -28,16 +31,19 @@ class _Job:
         from treewright.checks import check_bundle
 
         try:
-            if self.bundle is not None:
-                keys = {name: key for key, name in self.bundle.files.items()}
-                found = check_bundle(self.bundle)
-                self.problems = [replace(each, file=keys.get(each.file, each.file)) for each in found]
+            bundle = self.library.bundle(self.path)
+            keys = {name: key for key, name in bundle.files.items()}
+            self.problems = [
+                replace(each, file=keys.get(each.file, each.file)) for each in check_bundle(bundle)
+            ]
+        except TreeError as error:
+            self.problems = error.problems
         except Exception as error:
             self.error = error
 
 
 class Checker:
-    """The checks read the live model from a thread, and a result is dropped if an edit overtook it.
+    """The checks read the live model from a thread, and are abandoned if an edit overtakes them.
 
     That is safe because edits replace the model's lists instead of changing them, and it spares the
     window a copy of the tree after every edit.
@@ -80,7 +86,8 @@ class Checker:
         job = self._job(document)
 
         def work() -> None:
-            job.run()
+            with giving_way(lambda: job.generation == self._generation):
+                job.run()
             when_done()
 
         self._running = job, threading.Thread(target=work, name="checks", daemon=True)
@@ -97,12 +104,8 @@ class Checker:
         self.wanted.emit()
 
     def _job(self, document: Document) -> _Job:
-        job = _Job(document, self._generation)
-        try:
-            job.bundle = self._workspace.bundle(document)
-        except TreeError as error:
-            job.problems = error.problems
-        return job
+        workspace = self._workspace
+        return _Job(document, self._generation, workspace.library.snapshot(), workspace.path_of(document))
 
     def _accept(self, job: _Job) -> None:
         previous = self._results.get(job.document)

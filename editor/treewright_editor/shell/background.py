@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from treewright_editor.courtesy import giving_way
+
 T = TypeVar("T")
 
 
@@ -24,7 +26,12 @@ class Background(QObject):
 
     def run(self, work: Callable[[], T], then: Callable[[Future[T]], object]) -> None:
         """`then` gets the finished job, on the window's thread."""
-        job = self._pool.submit(work)
+
+        def courteously() -> T:
+            with giving_way():
+                return work()
+
+        job = self._pool.submit(courteously)
         self._jobs.append((job, then))
         job.add_done_callback(lambda _job: self._job_ended.emit())
 

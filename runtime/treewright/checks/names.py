@@ -14,6 +14,7 @@ from treewright.checks.syntax import is_installed, lua_title, standard_names
 from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script
 from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
+from treewright.pacing import checkpoint
 from treewright.problems import did_you_mean
 from treewright.project import DEFAULT_LUA, Project
 from treewright.worlds.info import declared_events, declared_owner
@@ -133,6 +134,7 @@ class Names:
     def learn(self, scripts: Iterable[tuple[str, str]]) -> None:
         """Note the keys and members that these scripts write, and the events that they send."""
         for field, source in scripts:
+            checkpoint()
             script, _ = inspect(source, field, self.versions)
             if script is None:
                 continue

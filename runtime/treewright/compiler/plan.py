@@ -13,6 +13,7 @@ from treewright.lua.analysis import analyse
 from treewright.lua.script import Role, Script, role_of
 from treewright.model import Lua, Node
 from treewright.nodetypes import Kind
+from treewright.pacing import checkpoint
 from treewright.problems import TreeError
 
 # These keep a timer, a count or an order of their own, whatever their children do.
@@ -44,6 +45,7 @@ def make_plan(bundle: Bundle) -> Plan:
     plan = Plan(bundle)
     _expand(plan)
     for step in reversed(plan.steps):
+        checkpoint()
         _note_uses(step)
         _infer(step)
         _give_slots(plan, step)
@@ -61,6 +63,7 @@ def _expand(plan: Plan) -> None:
 
     pending = [root_of(bundle.main, None)]
     while pending:
+        checkpoint()
         node, parent, scope = pending.pop()
         node_type = bundle.project.node_type(node.type)
         if node_type is None:

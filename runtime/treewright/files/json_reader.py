@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from treewright import limits
 from treewright.model import Json
+from treewright.pacing import checkpoint
 from treewright.problems import Problem, TreeError
 
 TOO_DEEP = f"the tree is nested more deeply than the limit of {limits.LEVELS} levels"
@@ -76,6 +77,7 @@ def _load(text: str, file: str, strict: bool = True) -> Json:
 
     def make_object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         nonlocal typed
+        checkpoint()
         made = dict(pairs)
         if "type" in made:
             typed += 1

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from treewright.files.json_reader import Repeating
 from treewright.model import Json
+from treewright.pacing import checkpoint
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -24,6 +25,7 @@ def dump_json(value: Json) -> str:
         level = len(open_blocks) - 1
         indent = "  " * level
         for label, item in entries:
+            checkpoint()
             text = _inline(item, level) if isinstance(item, _CONTAINERS) else _encode(item)
             if text is None:
                 brackets = "{}" if isinstance(item, dict) else "[]"
@@ -35,7 +37,7 @@ def dump_json(value: Json) -> str:
             open_blocks.pop()
             lines[-1] = lines[-1][:-1]
             lines.append(closer)
-    return _SURROGATE.sub("\ufffd", "\n".join(lines))
+    return "\n".join([line if line.isascii() else _SURROGATE.sub("\ufffd", line) for line in lines])
 
 
 def _entries(value: Json) -> Iterator[tuple[str, Json]]:

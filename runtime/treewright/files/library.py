@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -52,6 +53,12 @@ class Library:
         self._unsaved_project: Project | None = None
         self._no_project = Project()
         self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], Any]] = {}
+
+    def snapshot(self) -> Library:
+        """For another thread: the trees that are unsaved now, and the same cache."""
+        twin = copy.copy(self)
+        twin.overlay = dict(self.overlay)
+        return twin
 
     @classmethod
     def for_path(cls, path: Path | str, *, full_names: bool = False) -> Library:

@@ -27,6 +27,7 @@ from treewright.files.json_reader import TOO_DEEP, TOO_MANY
 from treewright.files.layout import layout_from_json
 from treewright.files.specs import read_argument, read_specs
 from treewright.model import Json, Node, Transition, Tree
+from treewright.pacing import checkpoint
 from treewright.problems import Problem, TreeError
 
 TREE_SHAPES = {
@@ -149,6 +150,7 @@ def _read_branches(tops: list[dict[str, Json]], file: str) -> list[Node]:
     while pending:
         items, siblings = pending.pop()
         for data in items:
+            checkpoint()
             node, children = _read_node(data, file)
             siblings.append(node)
             if children:

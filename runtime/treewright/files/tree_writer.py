@@ -9,6 +9,7 @@ from treewright.files.layout import layout_to_json
 from treewright.files.specs import argument_to_json, spec_to_json
 from treewright.files.tree_reader import NODE_SHAPES
 from treewright.model import Json, Node, Transition, Tree
+from treewright.pacing import checkpoint
 
 _BLANK = Node("", "")
 _DEFAULTS = [(key, getattr(_BLANK, key), shape is LINES) for key, shape in NODE_SHAPES.items()]
@@ -39,6 +40,7 @@ def node_to_json(node: Node) -> dict[str, Json]:
     """The node and all below it."""
     made: dict[int, dict[str, Json]] = {}
     for each in reversed(list(node.walk())):
+        checkpoint()
         data = node_fields(each) | each.extra
         if each.children:
             data["children"] = [made[id(child)] for child in each.children]
