@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import pytest
 
 from tests.checkout import STORED
 from tests.shell.window import last_message, press
-from treewright.files import read_tree
+from treewright.files import dump_tree, read_tree
 from treewright.home import user_folder
 from treewright_editor.document import edits, recovery
 
@@ -120,3 +121,18 @@ def test_a_draft_of_format_1_is_recovered(bare_window):
     bare_window.dialogs.answers.append("recover")
     bare_window.start(None)
     assert bare_window.document.tree.root.args == {"seconds": 2}
+
+
+def test_a_draft_is_written_as_it_was_planned_whatever_edits_overtake_it(shell):
+    document, drafts = shell.document, recovery.Recovery(shell.workspace)
+    edits.move(document, {"a": (5, 5)})
+    edits.detach(document, ["q"])
+    planned, write = dump_tree(document.tree), drafts.plan()
+    edits.set_field(document, "a", "name", "later")
+    edits.set_tree_field(document, "note", "later")
+    edits.move(document, {"a": (9, 9)})
+    edits.set_folded(document, [document.tree.root.id], True)
+    edits.delete(document, ["q"])
+    edits.add(document, "wait", document.tree.root.id)
+    write()
+    assert [json.loads(file.read_text(encoding="utf-8"))["text"] for file in draft_files()] == [planned]

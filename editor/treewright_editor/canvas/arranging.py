@@ -102,8 +102,7 @@ def _pushes(batch: Batch, start: int, room: Box) -> dict[Card, float]:
 
 
 def cards_within(scene: Scene, rect: QRectF) -> list[Card]:
-    box = scene.axes.box(rect)
-    return [card for card in scene.batch.cards_in(box) if box.holds(card.u, card.v)]
+    return scene.batch.centred_in(scene.axes.box(rect))
 
 
 class Framed(NamedTuple):
@@ -123,22 +122,31 @@ def framed(scene: Scene) -> list[Framed]:
 
 def follow_cards(scene: Scene, before: Sequence[Framed], were_shown: Collection[str]) -> None:
     """Moves each frame's edges as far as those of its cards have moved."""
+    frames, rects = {frame.id: frame for frame in scene.document.tree.layout.frames}, {}
     for frame_id, old_cards, old in before:
         cards = [card for card in old_cards if scene.cards.get(card.id) is card]
         for card in cards:
-            cards += [child for child in card.children if child.id not in were_shown]
-        frame = scene.document.frame(frame_id)
-        if frame and cards and (new := _extent(scene, cards)) != old:
+            if card.children:
+                cards += [child for child in card.children if child.id not in were_shown]
+        if frame_id in frames and cards and (new := _extent(scene, cards)) != old:
             left, top = new.left() - old.left(), new.top() - old.top()
-            rect = QRectF(*frame.rect).adjusted(
+            rect = QRectF(*frames[frame_id].rect).adjusted(
                 left, top, new.right() - old.right(), new.bottom() - old.bottom()
             )
-            edits.set_frame(scene.document, frame_id, rect=sides(rect))
+            rects[frame_id] = sides(rect)
+    edits.move_frames(scene.document, rects)
 
 
 def sides(rect: QRectF) -> tuple[float, float, float, float]:
     return rect.x(), rect.y(), rect.width(), rect.height()
 
 
-def _extent(scene: Scene, cards: Iterable[Card]) -> QRectF:
-    return scene.axes.rect(union(card.box for card in cards))
+def _extent(scene: Scene, cards: Sequence[Card]) -> QRectF:
+    return scene.axes.rect(
+        Box(
+            min([card.u - card.hu for card in cards]),
+            min([card.v - card.hv for card in cards]),
+            max([card.u + card.hu for card in cards]),
+            max([card.v + card.hv for card in cards]),
+        )
+    )

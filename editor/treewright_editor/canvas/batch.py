@@ -176,6 +176,12 @@ class Batch:
             if u0 - card.hu <= card.u <= u1 + card.hu and v0 - card.hv <= card.v <= v1 + card.hv
         ]
 
+    def centred_in(self, box: Box) -> list[Card]:
+        """The cards whose centres are in the box."""
+        u0, v0, u1, v1 = box
+        near = [chunk for chunk in self.chunks if chunk.centres.u0 <= u1 and u0 <= chunk.centres.u1]
+        return [card for chunk in near for card in chunk.cards if u0 <= card.u <= u1 and v0 <= card.v <= v1]
+
     def drops_in(self, box: Box) -> Iterator[Card]:
         """The cards whose own stretch of wire, from the bus to the card, may be in the box."""
         for chunk in self.chunks_in(box):

@@ -148,8 +148,7 @@ class Editing:
             for places in pins:
                 edits.place(self.document, places)
             edits.move(self.document, positions)
-            for frame_id, rect in frames.items():
-                edits.set_frame(self.document, frame_id, rect=arranging.sides(rect))
+            edits.move_frames(self.document, {key: arranging.sides(rect) for key, rect in frames.items()})
             if reorder and len(tops) == 1 and (passed := self.passing(tops[0])) and passed.parent:
                 order = _order_with(passed.parent.node, [tops[0].id], passed.index)
                 edits.reorder(self.document, passed.parent.id, order)

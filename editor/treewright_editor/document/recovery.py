@@ -15,7 +15,7 @@ from treewright.files import dump_project, dump_tree, parse_project, parse_tree,
 from treewright.home import user_folder
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
-from treewright_editor.document import edits
+from treewright_editor.document import edits, snapshots
 from treewright_editor.document.document import Document
 from treewright_editor.document.project_file import ProjectFile, SetText
 from treewright_editor.document.workspace import Workspace
@@ -51,23 +51,24 @@ class Recovery:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._folder: Path | None = None
-        self._written: dict[Path, object] = {}
+        self._written: dict[str, object] = {}
 
     def plan(self) -> Callable[[], None]:
         """The work of bringing the drafts up to date, which may be done on another thread."""
+        unsaved = {_name(target): (target, self._version(target)) for target in self._workspace.unsaved()}
         jobs = [
-            (target, self._version(target), self._heading(target)) for target in self._workspace.unsaved()
+            (name, version, self._heading(target), _text_as_now(target))
+            for name, (target, version) in unsaved.items()
+            if self._written.get(name) != version
         ]
 
         def write() -> None:
-            files = [self._file(target) for target, _, _ in jobs]
-            for file in self._written.keys() - files:
-                file.unlink(missing_ok=True)
-                del self._written[file]
-            for file, (target, version, heading) in zip(files, jobs, strict=True):
-                if self._written.get(file) != version and (text := self._text(target, version)):
-                    write_atomic(file, json.dumps(heading | {"text": text}))
-                    self._written[file] = version
+            for name in self._written.keys() - unsaved.keys():
+                self._file(name).unlink(missing_ok=True)
+                del self._written[name]
+            for name, version, heading, text in jobs:
+                write_atomic(self._file(name), json.dumps(heading | {"text": text()}))
+                self._written[name] = version
 
         return write
 
@@ -76,27 +77,17 @@ class Recovery:
             shutil.rmtree(self._folder, ignore_errors=True)
         self._folder, self._written = None, {}
 
-    def _file(self, target: Document | ProjectFile) -> Path:
+    def _file(self, name: str) -> Path:
         if self._folder is None:
             _root().mkdir(parents=True, exist_ok=True)
             self._folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=_root()))
-        return self._folder / f"{id(target):x}.json"
+        return self._folder / name
 
     @staticmethod
     def _version(target: Document | ProjectFile) -> object:
         if isinstance(target, Document):
             return target.path, target.revision
         return target.path, dump_project(target.project), target.rewrites.copy()
-
-    def _text(self, target: Document | ProjectFile, version: object) -> str:
-        """Nothing if an edit overtook the reading; that edit brings on another write."""
-        try:
-            text = dump_tree(target.tree) if isinstance(target, Document) else dump_project(target.project)
-        except (KeyError, RuntimeError):
-            if self._version(target) == version:
-                raise
-            return ""
-        return text if self._version(target) == version else ""
 
     def _heading(self, target: Document | ProjectFile) -> dict[str, str]:
         heading = {
@@ -110,6 +101,19 @@ class Recovery:
         if isinstance(target, ProjectFile) and target.rewrites:
             heading["rewrites"] = json.dumps(target.rewrites)
         return heading
+
+
+def _name(target: Document | ProjectFile) -> str:
+    return f"{id(target):x}.json"
+
+
+def _text_as_now(target: Document | ProjectFile) -> Callable[[], str]:
+    """A large tree takes longer to write than the user leaves between two edits."""
+    if isinstance(target, Document):
+        tree = snapshots.of_document(target)
+        return lambda: dump_tree(tree())
+    text = dump_project(target.project)
+    return lambda: text
 
 
 def _is_owned(folder: Path) -> bool:

@@ -4,6 +4,7 @@ from treewright_editor.document.edits.clipboard import copy, cut, duplicate, pas
 from treewright_editor.document.edits.drawing import (
     add_frame,
     move,
+    move_frames,
     place,
     set_direction,
     set_folded,
@@ -51,6 +52,7 @@ __all__ = [
     "duplicate",
     "insert_above",
     "move",
+    "move_frames",
     "move_transition",
     "paste",
     "place",

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
-from operator import attrgetter
+from dataclasses import replace
 
 from treewright.files import dump_tree, node_from_json, parse_json, tree_from_json
 from treewright.model import ANY_STATE, Layout, Node, Transition, Tree, fresh_id
 from treewright.problems import TreeError
+from treewright_editor.document import snapshots
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import links
@@ -20,8 +20,6 @@ from treewright_editor.i18n import tr, tr_message
 # States that are copied together travel under a machine with this id, which holds their transitions.
 _CARRIER = "copied-states"
 _DUPLICATE_OFFSET = 32
-# A node made from these is a shallow copy, in a fraction of the time of `copy.copy`.
-_values_of = attrgetter(*(field.name for field in fields(Node)))
 # What was copied last, by its text, so that pasting it need not parse it.
 _copied: dict[str, Tree] = {}
 
@@ -51,19 +49,9 @@ def copy(document: Document, ids: Iterable[str]) -> str:
     text = dump_tree(part)
     _copied.clear()
     if part.root is not None:
-        root, *loose = _snapshot([part.root, *part.loose])
+        root, *loose = snapshots.of_branches([part.root, *part.loose])
         _copied[text] = replace(part, root=root, loose=loose)
     return text
-
-
-def _snapshot(branches: Sequence[Node]) -> list[Node]:
-    """Copies that later edits leave alone. Values are shared: edits only replace them."""
-    copies = [Node(*_values_of(branch)) for branch in branches]
-    pending = list(copies)
-    for node in pending:
-        node.children = [Node(*_values_of(child)) for child in node.children]
-        pending += node.children
-    return copies
 
 
 def cut(document: Document, ids: Iterable[str]) -> str:
@@ -155,7 +143,7 @@ def _anchor(tree: Tree) -> Point | None:
 def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[str, str]]:
     """Copies with fresh ids, and each old id's new one."""
     ids: dict[str, str] = {}
-    copies = _snapshot(branches)
+    copies = snapshots.of_branches(branches)
     machines = []
     pending = list(copies)
     while pending:

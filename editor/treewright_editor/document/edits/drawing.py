@@ -62,3 +62,14 @@ def set_frame(document: Document, frame_id: str, merge: Hashable | None = None, 
     frames = [replace(frame, **fields) if frame.id == frame_id else frame for frame in layout.frames]
     with document.step(tr("Edit frame"), merge):
         document.apply(SetLayoutField(layout, "frames", frames))
+
+
+def move_frames(document: Document, rects: Mapping[str, Sequence[float]]) -> None:
+    layout = document.tree.layout
+    if rects:
+        frames = [
+            replace(each, rect=whole_rect(rects[each.id])) if each.id in rects else each
+            for each in layout.frames
+        ]
+        with document.step(tr("Edit frame")):
+            document.apply(SetLayoutField(layout, "frames", frames))
