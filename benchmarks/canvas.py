@@ -294,6 +294,12 @@ def main(folder):
     checked = edit_times(view, before=lambda: start_checks(shell.workspace))
     shell.workspace.checker.finish()
     from_afar = edit_times(view, None)
+    with view.document.step("Frames"):
+        for number in range(200, 2200, 20):
+            view.document.select([f"n{number}"])
+            view.editing.add_frame((0, 0))
+    framed = edit_times(view)
+    view.document.undo()
     edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
     by_hand = edit_times(view)
     view.document.undo()
@@ -312,8 +318,14 @@ def main(folder):
     items = cell(baseline(view.sheet))
     print(f"Baseline: with a QGraphicsItem for each node, a frame of the whole tree takes {items}.\n")
     print("An edit and its undo in ms with the panels open, until painted (the aim is 50):\n")
-    cells = {name: (tidy[name], by_hand[name], from_afar[name], checked[name]) for name in tidy}
-    heads = ["Edit", "Tidy tree", "Arranged by hand", "Whole tree in view", "While the checks run"]
+    cases = {
+        "Tidy tree": tidy,
+        "Arranged by hand": by_hand,
+        "Whole tree in view": from_afar,
+        "With 100 frames": framed,
+        "While the checks run": checked,
+    }
+    cells, heads = {name: [case[name] for case in cases.values()] for name in tidy}, ["Edit", *cases]
     table(heads, [[name, *row] for name, row in cells.items()])
     over = [name for name, row in cells.items() if max(map(int, " / ".join(row).split(" / "))) > 50]
     print(f"Over the aim in at least one case: {', '.join(over).lower() or 'none'}.")
@@ -323,9 +335,8 @@ def main(folder):
     print("Edits of the project and of many nodes at once, in ms until painted, as the slowest of three:\n")
     rows, (reload, undo) = large_edit_rows(shell, folder / "project")
     table(["Edit", "Edit takes", "Undo takes", "Within 50"], rows)
-    print(
-        f"Opening the file again after it changed on disk takes {reload:.0f} ms, and undoing that {undo:.0f}."
-    )
+    print(f"Opening the file again after it changed on disk takes {reload:.0f} ms (the aim is 1,000),")
+    print(f"and undoing that {undo:.0f} (50).")
     shell.shut_down()
 
 

@@ -38,7 +38,7 @@ SECTIONS = {
     "python_api": ("The Python API, beside py_trees", ""),
     "export": ("Checking and exporting", ""),
     "window": ("Starting the editor", ""),
-    "canvas": ("The canvas", ""),
+    "canvas": ("The canvas", "Times are by the clock, in a window that is painted off screen."),
     "search": ("Search and renaming", ""),
     "preview": ("The preview", ""),
     "arena": ("The arena", ""),

@@ -20,6 +20,8 @@ from treewright_editor.canvas.scene import Scene
 from treewright_editor.i18n import tr
 
 CORNER = 10
+# Further out, even an enlarged title is under three pixels high.
+_FRAME_TITLES = 0.03
 FRAME_TITLE = 32
 FRAME_COLOURS = ("grey", "red", "orange", "yellow", "green", "teal", "blue", "purple")
 
@@ -171,7 +173,10 @@ def paint_frame(painter: QPainter, frame: Frame, rect: QRectF, selected: bool, z
         painter.setBrush(theme.colour("note") if colour == "yellow" else theme.mix("card", colour, 0.2))
     else:
         painter.setBrush(theme.tint(colour, 0.07))
-    painter.drawRoundedRect(rect, radius, radius)
+    if radius * zoom < 1:
+        painter.drawRect(rect)
+    else:
+        painter.drawRoundedRect(rect, radius, radius)
     if is_note and zoom >= 0.2:
         room = int((rect.height() - 16) // 18)
         paragraphs = [
@@ -179,7 +184,7 @@ def paint_frame(painter: QPainter, frame: Frame, rect: QRectF, selected: bool, z
         ]
         for place, line in enumerate([line for lines in paragraphs for line in lines][:room]):
             write(painter, rect.left() + 12, rect.top() + 23 + 18 * place, line, "body", theme.colour("text"))
-    elif not is_note:
+    elif not is_note and zoom >= _FRAME_TITLES:
         # A title keeps its size on the screen when the view is far out, where it is all that can be read.
         grow = min(max(1, 0.7 / zoom), 6)
         title = text.elide(text.one_line(frame.text), "heading", (rect.width() - 28) / grow)
