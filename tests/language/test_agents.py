@@ -245,6 +245,44 @@ def test_a_sequence_goes_on_once_from_a_live_child_that_can_no_longer_keep_runni
 
 
 @on_every_lua
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_a_child_that_finishes_after_a_reload_starts_afresh_in_the_same_tick(lua, is_wrapped):
+    twice = "if children.tick(1) == RUNNING then return RUNNING end return children.tick(1)"
+    project = GAME | {"types": {"twice": {"kind": "control", "update": twice}}}
+
+    def tree(ending):
+        work = node(
+            "sequence",
+            act("say('a')", id="a"),
+            act(f"say('b') {ending}", id="b"),
+            id="s",
+            on_enter="say('+s')",
+        )
+        child = node("force_success", work, id="wrap", on_exit="say('-wrap')") if is_wrapped else work
+        return export(node("twice", child, id="root"), project)
+
+    program = "local agent = Old.new({}) agent:tick(0) said() agent:reload(New) agent:tick(0) return said()"
+    said = run(lua, program, Old=tree("return RUNNING"), New=tree(""))
+    assert said == ("b, -wrap, +s, a, b, -wrap" if is_wrapped else "b, +s, a, b")
+
+
+@on_every_lua
+def test_a_reload_relies_on_nothing_that_another_version_may_keep_differently(lua):
+    tree = export(act("say(event('ping')) return RUNNING", id="a"), GAME)
+    program = """local agent, adopt = Old.new({}), New.hot_fix.adopt
+        function New.hot_fix.adopt(...) say(agent[1] or agent[2] or "no slots") return adopt(...) end
+        agent:tick(0) agent:send("ping") agent:reload(New) agent:tick(0)
+        Old.hot_fix.format = "treewright-save/2"
+        say(select(2, pcall(agent.reload, agent, Old)))
+        say(agent:tick(0))
+        return said()"""
+    assert run(lua, program, Old=tree, New=tree) == (
+        'nil, no slots, true, Guard: the new tree takes "treewright-save/2", which this export cannot give, '
+        "nil, running"
+    )
+
+
+@on_every_lua
 @pytest.mark.parametrize("dt", ["-1", "0/0"])
 @pytest.mark.parametrize("has_mail", [False, True])
 @pytest.mark.parametrize("watched", [False, True])

@@ -182,13 +182,15 @@ function Agent:live()
   return found
 end
 
--- The old export asks these of the new one in a reload.
+-- The old export asks these of the new one in a reload. It may be from another version of Treewright, so
+-- it hands over no slot.
 Tree.hot_fix = { format = SAVE_FORMAT, check = check_bindings }
 
 function Tree.hot_fix.fits(key, record) return fits(by_key[key], record) end
 
 function Tree.hot_fix.adopt(agent, records, old_keys)
   setmetatable(agent, Agent)
+  agent[PHASE] = "waiting"
   equip(agent)
   set_params(agent)
   add_new_defaults(agent.bb, old_keys)
@@ -201,6 +203,9 @@ function Agent:reload(new)
   if is_busy(self) then error(Tree.name .. ": an agent cannot be reloaded inside its own tick", 2) end
   local hot_fix = type(new) == "table" and new.hot_fix
   if not hot_fix then error(Tree.name .. ": reload takes a tree, as an export returns it", 2) end
+  if hot_fix.format ~= SAVE_FORMAT then
+    error(Tree.name .. ": the new tree takes " .. show(hot_fix.format) .. ", which this export cannot give", 2)
+  end
   hot_fix.check(self.actions)
   settle(self)
   local failure
@@ -220,7 +225,7 @@ function Agent:reload(new)
     count_stops(-1)
     failure, borrowers = wind_up(self, nodes[1], "stop", failure), {}
   end
-  self[PHASE] = "waiting"
+  self[PHASE] = false
   -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
   local records = record_nodes(self)
   for key, record in next, before do

@@ -25,6 +25,12 @@ function _rt.mend_children(agent, index)
   end
 end
 
+-- Only a control type can enter a node again in the tick in which it finished.
+local function stop_carrying(marks, node)
+  marks[node.index] = nil
+  for position = 1, #node.children do stop_carrying(marks, node.children[position]) end
+end
+
 local function new_children(agent, node)
   -- The round in which each child was last left running, and the children whose call has not returned.
   local running, unreturned = {}, {}
@@ -48,7 +54,10 @@ local function new_children(agent, node)
     running[position], unreturned[position] = record.round, true
     local result = record.functions[child.index](agent)
     unreturned[position] = nil
-    if result ~= "running" then running[position] = nil end
+    if result ~= "running" then
+      running[position] = nil
+      if _carrying and agent.carried then stop_carrying(agent.carried, child) end
+    end
     return result
   end
 
