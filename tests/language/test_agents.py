@@ -125,7 +125,7 @@ def test_agents_share_only_shared_and_modules(lua):
 
 @on_every_lua
 def test_a_script_reaches_neither_generated_names_nor_another_scripts_locals(lua):
-    names = ["_a", "_r", "_v", "_k", "_f", "_rt", "_n", "_ticking", "secret", "nodes"]
+    names = ["_a", "_r", "_v", "_k", "_f", "_rt", "_n", "_carried", "secret", "nodes"]
     peek = act("\n".join(f"say({name})" for name in names))
     tree = export(node("sequence", act("local secret = 1"), peek), {"globals": ["say", *names]})
     assert run(lua, "Tree.new({}):tick(0) return said()", Tree=tree) == ", ".join(["nil"] * len(names))
@@ -280,6 +280,22 @@ def test_a_reload_relies_on_nothing_that_another_version_may_keep_differently(lu
         'nil, no slots, true, Guard: the new tree takes "treewright-save/2", which this export cannot give, '
         "nil, running"
     )
+
+
+@on_every_lua
+def test_scripts_see_each_ticks_own_dt_whether_or_not_it_repeats(lua):
+    program = """local agent = Tree.new({})
+        for _, dt in ipairs({ 2, 2, 3, 2, 2 }) do agent:tick(dt) end
+        agent:tick() agent:tick() agent:tick(2)
+        agent = Tree.new({}, { restore = agent:save() })
+        agent:tick(0)
+        say((pcall(agent.tick, agent, -1))) say((pcall(agent.tick, agent, -1)))
+        agent:send("ping")
+        say((pcall(agent.tick, agent, "waiting")))
+        agent:tick(0)
+        return said()"""
+    said = run(lua, program, Tree=export(act("say(dt .. '/' .. now)"), GAME))
+    assert said == "2/2, 2/4, 3/7, 2/9, 2/11, 0/11, 0/11, 2/13, 0/13, false, false, false, 0/13"
 
 
 @on_every_lua

@@ -95,7 +95,7 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
     _write_isolated(out, scripts.isolated)
     out.add('local SUCCESS, FAILURE, RUNNING = "success", "failure", "running"')
     out.add("local _rt, _n, _f, _w, _x, _s, _c, _m = {}, {}, {}, {}, {}, {}, {}, {}")
-    out.add("local _status, _ticking")
+    out.add("local _status")
     out.add(
         "-- Whether any agent has called stop() in its tick, or was ever carried: cheaper than asking each."
     )
@@ -179,11 +179,7 @@ def _define_root(code: Emitter, has_handlers: bool) -> None:
         code.inline(code.plan.steps[0])
         out.add("return _r")
         # The tick passes `_carried` when there is any, so that other ticks need not look for it.
-        if "_carried" in out.needs:
-            out.needs.remove("_carried")
-            out.first.append("if not _a then _a, _carried = _ticking, _carrying and _ticking.carried end")
-        else:
-            out.first.append("if not _a then _a = _ticking end")
+        out.needs.discard("_carried")
         # Handlers run before the agent's values are read, as any other function would.
         if has_handlers:
             out.first.append("if _a.seen then _rt.handle(_a, _rt.handlers) end")

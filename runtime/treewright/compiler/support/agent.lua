@@ -64,7 +64,7 @@ function Tree.new(owner, options)
   -- Sized at once, since a table that grows doubles. The fields that a tick uses most come first, where
   -- Lua finds them soonest; `tick` is one, to save looking it up in Agent.
   local agent = setmetatable({
-    now = 0, tick = Agent.tick, dt = 0, owner = owner, bb = _rt.blackboard(), seed = seed,
+    now = 0, tick = Agent.tick, owner = owner, dt = 0, bb = _rt.blackboard(), seed = seed,
     unpack(BLANK_SLOTS, 1, math.min(_rt.slots, #BLANK_SLOTS)),
   }, Agent)
   if options.shared then agent.shared = options.shared end
@@ -77,13 +77,9 @@ function Tree.new(owner, options)
   return agent
 end
 
-local function check_tick(agent, dt, level)
-  if is_busy(agent) then error(Tree.name .. ": an agent cannot be ticked inside its own tick", level) end
-  if not (dt >= 0) then error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", level) end
-end
-
 local function begin_with_mail(agent, dt)
-  if agent[PHASE] ~= "waiting" or not (dt >= 0) then check_tick(agent, dt, 4) end
+  if is_busy(agent) then error(Tree.name .. ": an agent cannot be ticked inside its own tick", 3) end
+  if not (dt >= 0) then error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", 3) end
   agent.dt = dt
   agent.now = agent.now + dt
   agent[PHASE] = deliver(agent) and "mailed" or true
@@ -120,11 +116,17 @@ local function conclude(agent, ok, outcome)
   return "failure"
 end
 
+-- Lua 5.1's xpcall passes no arguments. It does call a table that has `__call`, and passes that.
+local passes_arguments = select(2, xpcall(function(value) return value end, locate, true))
+
+-- For the rare ticks, which can afford a closure.
+local function run_slowly(run, agent)
+  return conclude(agent, xpcall(function() return run(agent, agent.carried) end, locate))
+end
+
 -- Slot 1 is PHASE, as a number because Lua reads those fastest. It still equals `ok` after a tick in
 -- which nothing raised, stopped or was sent.
 local function tick_with(run)
-  -- Lua 5.1's xpcall passes no arguments, so there the agent goes by `_ticking`.
-  local passes_arguments = select(2, xpcall(function(value) return value end, locate, true))
   if passes_arguments then
     return function(agent, dt)
       dt = dt or 0
@@ -141,18 +143,18 @@ local function tick_with(run)
       return outcome
     end
   end
+  Agent.__call = run
   return function(agent, dt)
     dt = dt or 0
     if agent[1] or not (dt >= 0) then
       begin_with_mail(agent, dt)
+      if _carrying and agent.carried then return run_slowly(run, agent) end
     else
       agent[1] = true
       agent.dt = dt
       agent.now = agent.now + dt
     end
-    _ticking = agent
-    local ok, outcome = xpcall(run, locate)
-    _ticking = nil
+    local ok, outcome = xpcall(agent, locate)
     if ok ~= agent[1] then return conclude(agent, ok, outcome) end
     agent[1] = false
     return outcome

@@ -4,16 +4,15 @@ local function ignore() end
 Tree.debug = true
 
 function _rt.start_watched(run)
-  local tick = tick_with(function(agent)
-    agent = agent or _ticking
+  local function report_and_run(agent, carried)
     agent:hook("tick", 0, agent.dt)
     local arrived = agent.seen and agent.arrived or NO_CHILDREN
     for position = 1, #arrived do agent:hook("event", 0, arrived[position].name, arrived[position].data) end
-    return run(agent, agent.carried)
-  end)
+    return run(agent, carried)
+  end
   function watched_tick(agent, dt)
-    check_tick(agent, dt or 0, 3)
-    local ok, outcome = pcall(tick, agent, dt)
+    begin_with_mail(agent, dt or 0)
+    local ok, outcome = pcall(run_slowly, report_and_run, agent)
     local hook = agent.hook or ignore
     if not ok then hook(agent, "error", agent.failure and agent.failure.node or 0, outcome) end
     hook(agent, "done", 0, ok and outcome or "error")
