@@ -27,7 +27,8 @@ SECTIONS = {
         "same work. A time is the CPU time of one agent's tick: the median of 10 rounds, averaged over 60 "
         "starts of Lua. *decide* is a selector of 8 guarded sequences of 3 actions, *resume* a running "
         "action under 10 guarded sequences, and *guard* the arena's patrol tree on a creature that does "
-        "next to nothing.",
+        "next to nothing. The Luas are the system's own programs, where it has them, and those built into "
+        "lupa.",
     ),
     "sizes": (
         "Large trees",

@@ -53,4 +53,6 @@ local function garbage()
   return made * 1024 / (100 * AGENTS)
 end
 
-return { round = round, work_done = work_done, garbage = garbage, bytes_an_agent = bytes_an_agent }
+return {
+  round = round, work_done = work_done, garbage = garbage, bytes_an_agent = function() return bytes_an_agent end,
+}

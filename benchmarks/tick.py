@@ -5,19 +5,27 @@ python benchmarks/tick.py
 
 from __future__ import annotations
 
+import shutil
 import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from treewright.bundle import Bundle
 from treewright.exporting import export_bundle
 from treewright.files import Library
+from treewright.lua.literals import lua_string
 from treewright.model import Node, Tree
 from treewright_samples.arena import INFO
 
 HERE = Path(__file__).parent
-LUAS = {"5.1": "lua51", "5.4": "lua54", "LuaJIT": "luajit21"}
+PROGRAMS = ("lua5.1", "lua5.4", "luajit")
+SERVE = """local answers = loadfile({})(dofile({}), dofile({}))
+for name in io.lines() do print(("%.17g"):format(answers[name]())) io.stdout:flush() end"""
+EMBEDDED = {"5.1": "lua51", "5.4": "lua54", "LuaJIT": "luajit21"}
 COUNT = "self.n = self.n + 1"
 ROUNDS = 10
 # Lua salts its hashes anew at each start, and two keys then collide or do not. A median of the starts
@@ -48,32 +56,61 @@ def guard() -> Bundle:
     return Library(INFO.sample).bundle(INFO.sample / "guard.bt.json")
 
 
-def minds(lua_name: str, case: str, source: str | None) -> Any:
-    lua = import_module(f"lupa.{lua_name}").LuaRuntime()
-    by_hand = lua.execute((HERE / "by_hand" / f"{case}.lua").read_text(encoding="utf-8"))
-    return lua.execute(
-        (HERE / "tick.lua").read_text(encoding="utf-8"), by_hand, source and lua.execute(source)
-    )
+class Program:
+    """What tick.lua gives, from a Lua program in a process of its own."""
+
+    def __init__(self, name: str, files: list[Path]) -> None:
+        command = [name, "-e", SERVE.format(*(lua_string(str(each)) for each in files))]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def ask(self, name: str) -> float:
+        print(name, file=self._process.stdin, flush=True)
+        return float(self._process.stdout.readline())
+
+    def close(self) -> None:
+        self._process.communicate()
 
 
-def measure(lua_name: str, case: str, sources: list[str | None]) -> list[float]:
-    """Nanoseconds a tick for each source, then the release export's bytes an agent and garbage."""
-    kinds = [minds(lua_name, case, source) for source in sources]
+class Embedded:
+    """The same from one of lupa's Luas, which are what the preview and the Python API run."""
+
+    def __init__(self, name: str, files: list[Path]) -> None:
+        lua = import_module(f"lupa.{name}").LuaRuntime()
+        timer, *parts = (each.read_text(encoding="utf-8") for each in files)
+        self._answers = lua.execute(timer, *map(lua.execute, parts))
+
+    def ask(self, name: str) -> float:
+        return self._answers[name]()
+
+    def close(self) -> None:
+        self._answers = None
+
+
+def measure(start: Callable[[list[Path]], Program | Embedded], case: str, exports: list[Path]) -> list[float]:
+    """Nanoseconds a tick by hand and for each export, then the release's bytes an agent and garbage."""
+    kinds = [start([HERE / "tick.lua", HERE / "by_hand" / f"{case}.lua", export]) for export in exports]
     # In turns, so that a busy moment of the machine falls on all alike.
-    rounds = [[kind.round() * 1e9 for kind in kinds] for _ in range(ROUNDS)]
-    if len({kind.work_done() for kind in kinds}) != 1:
-        raise SystemExit(f"{case} on {lua_name}: the export did other work than the hand-written code")
-    times = [statistics.median(each) for each in zip(*rounds, strict=True)]
-    return [*times, kinds[1].bytes_an_agent, abs(kinds[1].garbage())]
+    rounds = [[kind.ask("round") * 1e9 for kind in kinds] for _ in range(ROUNDS)]
+    if len({kind.ask("work_done") for kind in kinds}) != 1:
+        raise SystemExit(f"{case}: the export did other work than the hand-written code")
+    memory = [kinds[1].ask("bytes_an_agent"), abs(kinds[1].ask("garbage"))]
+    for kind in kinds:
+        kind.close()
+    return [*map(statistics.median, zip(*rounds, strict=True)), *memory]
 
 
-def main() -> None:
+def main(folder: Path) -> None:
     print("| Tree | Lua | By hand, ns | Export, ns | Times by hand | Unwatched debug, times release", end=" ")
     print("| Bytes an agent | Garbage, bytes a steady tick |\n|---|---|--:|--:|--:|--:|--:|--:|")
+    luas = {f"`{name}`": partial(Program, name) for name in PROGRAMS if shutil.which(name)}
+    luas |= {f"lupa's {title}": partial(Embedded, name) for title, name in EMBEDDED.items()}
+    exports = [folder / f"{name}.lua" for name in ("none", "release", "debug")]
     for make in (decide, resume, guard):
-        sources = [None, *(export_bundle(make(), debug).source for debug in (False, True))]
-        for title, lua_name in LUAS.items():
-            runs = [measure(lua_name, make.__name__, sources) for _ in range(STARTS)]
+        sources = ["return false", *(export_bundle(make(), debug).source for debug in (False, True))]
+        for path, source in zip(exports, sources, strict=True):
+            path.write_text(source, encoding="utf-8")
+        for title, start in luas.items():
+            runs = [measure(start, make.__name__, exports) for _ in range(STARTS)]
             hand, release, debug, size, garbage = map(statistics.mean, zip(*runs, strict=True))
             print(
                 f"| {make.__name__} | {title} | {hand:.1f} | {release:.1f} | {release / hand:.2f} "
@@ -83,4 +120,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
