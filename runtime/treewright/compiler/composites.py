@@ -31,7 +31,7 @@ def abort_leftovers(code: Emitter, step: Step) -> None:
         code.out.add(f'_rt.abort_children(_a, {step.index}, "finished")')
 
 
-def line(code: Emitter, step: Step, result_so_far: str) -> None:
+def line(code: Emitter, step: Step, result_so_far: str, may_return: bool) -> None:
     """A selector or sequence: each child runs while the result so far lets the node go on."""
     onward = "failure" if step.node.type == "selector" else "success"
     going_on = f'_r == "{onward}"'
@@ -70,7 +70,7 @@ def line(code: Emitter, step: Step, result_so_far: str) -> None:
         if test:
             code.out.open(f"if {test} then")
         if len(run) > 1:
-            _write_alternatives(code, run)
+            _write_alternatives(code, run, may_return and len(runs) <= WIDEST and run is runs[-1])
         else:
             code.child(run[0], hand_over(run[0]))
         if test:
@@ -108,20 +108,20 @@ def _alternatives(code: Emitter, children: Sequence[Step]) -> list[list[Step]]:
     return runs
 
 
-def _write_alternatives(code: Emitter, run: Sequence[Step]) -> None:
+def _write_alternatives(code: Emitter, run: Sequence[Step], may_return: bool) -> None:
     def write_function() -> None:
-        _write_chain(code, run)
+        _write_chain(code, run, may_return=True)
         code.out.add("return _r")
 
     if code.has_room(run[0]):
-        _write_chain(code, run)
+        _write_chain(code, run, may_return)
     else:
         name = f"{code.table}[{code.new_number()}]"
         code.define(f"{name} = function(_a)", code.out.origin, write_function)
         code.out.add(f"_r = {name}(_a)")
 
 
-def _write_chain(code: Emitter, run: Sequence[Step]) -> None:
+def _write_chain(code: Emitter, run: Sequence[Step], may_return: bool) -> None:
     out = code.out
     for child in run:
         names = code.names(child, inner=False)
@@ -129,6 +129,8 @@ def _write_chain(code: Emitter, run: Sequence[Step]) -> None:
             child, "precondition", child.node.precondition, names, "if" if child is run[0] else "elseif"
         )
         code.inline(child, Handover(is_admitted=True))
+        if may_return:
+            out.add("return _r")
     out.turn("else")
     out.add('_r = "failure"')
     out.close()

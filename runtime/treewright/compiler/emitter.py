@@ -32,9 +32,12 @@ class Handover(NamedTuple):
     may_be_live: str = ""
     # A statement for when the child keeps running.
     if_running: str = ""
+    # All that follows is to return the child's result.
+    is_last: bool = False
 
 
 NOTHING_KNOWN = Handover()
+LAST = Handover(is_last=True)
 
 
 class Emitter:
@@ -78,7 +81,7 @@ class Emitter:
 
     def node_function(self, step: Step) -> str:
         def write() -> None:
-            self.inline(step)
+            self.inline(step, LAST)
             self.out.add("return _r")
 
         name = f"{self.table}[{step.index}]"

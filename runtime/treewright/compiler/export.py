@@ -9,7 +9,7 @@ from pathlib import Path
 
 from treewright.bundle import Bundle
 from treewright.compiler import tables
-from treewright.compiler.emitter import Emitter
+from treewright.compiler.emitter import LAST, Emitter
 from treewright.compiler.exits import define_exit
 from treewright.compiler.lifecycle import write_node
 from treewright.compiler.plan import Plan, make_plan
@@ -176,7 +176,7 @@ def _write_functions(plan: Plan, scripts: Scripts, debug: bool) -> list[Lines]:
 def _define_root(code: Emitter, has_handlers: bool) -> None:
     def write() -> None:
         out = code.out
-        code.inline(code.plan.steps[0])
+        code.inline(code.plan.steps[0], LAST)
         out.add("return _r")
         # The tick passes `_carried` when there is any, so that other ticks need not look for it.
         out.needs.discard("_carried")

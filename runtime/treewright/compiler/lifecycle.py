@@ -132,7 +132,8 @@ def _write_admitted(code: Emitter, step: Step, handover: Handover) -> None:
     if kind.is_bound:
         bound.take_step(code, step)
     elif kind.name in ("selector", "sequence"):
-        composites.line(code, step, handover.result)
+        leaves_quietly = not (step.stateful or step.has_gate or step.renews_args or code.watched)
+        composites.line(code, step, handover.result, may_return=handover.is_last and leaves_quietly)
     elif kind.name in _STEPS:
         _STEPS[kind.name](code, step)
     else:

@@ -125,22 +125,23 @@ local function run_slowly(run, agent)
 end
 
 -- Slot 1 is PHASE, as a number because Lua reads those fastest. It still equals `ok` after a tick in
--- which nothing raised, stopped or was sent.
+-- which nothing raised, stopped or was sent. Such a tick takes no jump here.
 local function tick_with(run)
   if passes_arguments then
     return function(agent, dt)
-      dt = dt or 0
-      if agent[1] or not (dt >= 0) then
-        begin_with_mail(agent, dt)
-        return conclude(agent, xpcall(run, locate, agent, _carrying and agent.carried))
+      if dt and not agent[1] and dt >= 0 then
+        agent[1] = true
+        agent.dt = dt
+        agent.now = agent.now + dt
+        local ok, outcome = xpcall(run, locate, agent)
+        if ok == agent[1] then
+          agent[1] = false
+          return outcome
+        end
+        return conclude(agent, ok, outcome)
       end
-      agent[1] = true
-      agent.dt = dt
-      agent.now = agent.now + dt
-      local ok, outcome = xpcall(run, locate, agent)
-      if ok ~= agent[1] then return conclude(agent, ok, outcome) end
-      agent[1] = false
-      return outcome
+      begin_with_mail(agent, dt or 0)
+      return conclude(agent, xpcall(run, locate, agent, _carrying and agent.carried))
     end
   end
   Agent.__call = run
