@@ -3,6 +3,7 @@
 Times are by the clock, from the event to the painted frame, so they include waiting for other threads.
 """
 
+import gc
 import os
 import random
 import statistics
@@ -241,11 +242,13 @@ def large_edit_rows(shell, folder):
     )
     edits.set_folded(document, ["n2"], False)
     workspace.save(document)
+    # The reloads have left three trees' cards behind, which the editor collects at the next pause.
+    collection = timed(gc.collect)
     measure("Move all nodes, selected", move, list(scene.cards), lambda: scene.lift(scene.cards.values()))
     refactor = Refactor(shell, lambda *_: None)
     measure("Rename a key with 1,000 uses", lambda: refactor.rename_key("alarm", "alert"))
     reloads = [(timed(lambda: workspace.reload(document)), timed(document.undo)) for _ in range(3)]
-    return rows, map(max, zip(*reloads, strict=True))
+    return rows, map(max, zip(*reloads, strict=True)), collection
 
 
 def baseline(sheet):
@@ -333,10 +336,11 @@ def main(folder):
     for dock in docks:
         dock.show()
     print("Edits of the project and of many nodes at once, in ms until painted, as the slowest of three:\n")
-    rows, (reload, undo) = large_edit_rows(shell, folder / "project")
+    rows, (reload, undo), collection = large_edit_rows(shell, folder / "project")
     table(["Edit", "Edit takes", "Undo takes", "Within 50"], rows)
     print(f"Opening the file again after it changed on disk takes {reload:.0f} ms (the aim is 1,000),")
     print(f"and undoing that {undo:.0f} (50).")
+    print(f"A full garbage collection, after three reloads, takes {collection:.0f} ms.")
     shell.shut_down()
 
 

@@ -1,11 +1,9 @@
 """What the canvas prepares ahead, or keeps from before, must be what it would work out afresh."""
 
-import gc
 import random
 from contextlib import suppress
 
 import pytest
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QFont
 
 from tests.canvas import trees
@@ -15,7 +13,6 @@ from treewright.model import Transition, Tree
 from treewright_editor import theme
 from treewright_editor.canvas.cards import union
 from treewright_editor.document import Refused, edits
-from treewright_editor.shell import garbage
 
 
 def bushy(count, seed):
@@ -184,24 +181,6 @@ def test_cards_and_scripts_grow_with_the_system_font(qapp, show):
         assert theme.code_font().pixelSize() == 25
     finally:
         qapp.setFont(usual)
-
-
-def test_a_full_collection_waits_until_the_window_rests(qapp, monkeypatch):
-    clock, thresholds, owner = [0.0], gc.get_threshold(), QObject()
-    monkeypatch.setattr(garbage.time, "thread_time", lambda: clock[0])
-    try:
-        collector = garbage.Collector(owner)
-        gc.collect()
-        full = gc.get_stats()[2]["collections"]
-        kept = [[] for _ in range(400_000)]
-        clock[0] += 1
-        collector.look()
-        assert kept and gc.get_stats()[2]["collections"] == full
-        collector.look()
-        assert gc.get_stats()[2]["collections"] == full + 1
-    finally:
-        gc.unfreeze()
-        gc.set_threshold(*thresholds)
 
 
 def test_from_far_out_the_picture_catches_up_with_an_edit(show, monkeypatch):

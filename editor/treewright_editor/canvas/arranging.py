@@ -6,6 +6,7 @@ A tree whose cards below the top have no positions keeps itself tidy. Any other 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from math import floor
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -31,8 +32,8 @@ def pinned(scene: Scene, top: Card) -> Positions:
     """Where the cards of a branch that have no saved position are now, in whole numbers."""
     cards = scene.cards.values() if scene.tops == [top] else top.branch()
     if scene.axes.down:
-        return {card.id: (round(card.u), round(card.v)) for card in cards if not card.pinned}
-    return {card.id: (round(card.v), round(card.u)) for card in cards if not card.pinned}
+        return {card.id: (floor(card.u), floor(card.v)) for card in cards if not card.pinned}
+    return {card.id: (floor(card.v), floor(card.u)) for card in cards if not card.pinned}
 
 
 def shifted(scene: Scene, cards: Iterable[Card], du: float, dv: float) -> Positions:

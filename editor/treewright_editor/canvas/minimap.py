@@ -110,9 +110,10 @@ class Minimap(QWidget):
         }
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
-            for colour, ids in signals.items():
+            for name, ids in signals.items():
+                colour = theme.colour(name)
                 for card in filter(None, map(view.sheet.cards.get, ids[:_MOST_MARKS])):
-                    painter.fillRect(self._spot(view.sheet.rect_of(card), 3), theme.colour(colour))
+                    painter.fillRect(self._spot(view.sheet.rect_of(card), 3), colour)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.colour("accent"), 1))
             painter.setBrush(theme.tint("accent", 0.1))

@@ -48,7 +48,7 @@ def containers(value: Json) -> Iterator[tuple[Json, int]]:
         part, level = pending.pop()
         yield part, level
         items = part.values() if isinstance(part, dict) else part
-        pending.extend((item, level + 1) for item in items if isinstance(item, dict | list))
+        pending += [(item, level + 1) for item in items if isinstance(item, (dict, list))]
 
 
 def parse_with_comments(text: str, file: str = "") -> tuple[Json, list[str]]:
