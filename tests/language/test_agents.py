@@ -124,6 +124,42 @@ def test_agents_share_only_shared_and_modules(lua):
 
 
 @on_every_lua
+@pytest.mark.parametrize("write", ["args.t = args.t + 1", "local own = args own.t = own.t + 1"])
+@pytest.mark.parametrize("ending", ["", "self.agent:stop()", "error('oh')"])
+def test_each_entry_gets_fresh_arguments_however_the_last_ended(lua, write, ending):
+    tree = export(act(f"{write} say(args.t) {ending}", args={"t": 0}), GAME)
+    program = """local owner = {} owner.agent = Tree.new(owner)
+        for _ = 1, 3 do pcall(owner.agent.tick, owner.agent, 0) end return said()"""
+    assert run(lua, program, Tree=tree) == "1, 1, 1"
+
+
+@on_every_lua
+def test_a_refusal_leaves_no_change_in_the_arguments(lua):
+    shy = {"kind": "action", "args": {"t": {"default": 0}}, "update": "return RUNNING"}
+    shy["precondition"] = "args.t = args.t + 1 say(args.t) return false"
+    tree = export(node("shy"), GAME | {"types": {"shy": shy}})
+    assert run(lua, "local a = Tree.new({}) a:tick(0) a:tick(0) return said()", Tree=tree) == "1, 1"
+
+
+@on_every_lua
+@pytest.mark.parametrize(
+    "between", ["agent = Tree.new({}, { restore = agent:save() })", "agent:reload(Tree)"]
+)
+@pytest.mark.parametrize("other", [{}, {"x": {"lua": "1"}}])
+def test_a_changed_table_in_the_arguments_survives_a_save(lua, between, other):
+    tree = export(act("say(table.remove(args.path, 1))", args={"path": ["a", "b", "c"]} | other), GAME)
+    program = "local agent = Tree.new({{}}) for _ = 1, 3 do agent:tick(0) {} end return said()"
+    assert run(lua, program.format(between), Tree=tree) == run(lua, program.format(""), Tree=tree)
+
+
+@on_every_lua
+def test_a_save_holds_no_lua_argument_of_a_finished_node(lua):
+    tree = export(act("say(args.n, args.foe)", id="hit", args={"n": 2, "foe": {"lua": "'orc'"}}), GAME)
+    program = "local a = Tree.new({}) a:tick(0) local args = a:save().nodes.hit.args return args.n, args.foe"
+    assert run(lua, program, Tree=tree) == (2, None)
+
+
+@on_every_lua
 def test_a_script_reaches_neither_generated_names_nor_another_scripts_locals(lua):
     names = ["_a", "_r", "_v", "_k", "_f", "_rt", "_n", "_carried", "secret", "nodes"]
     peek = act("\n".join(f"say({name})" for name in names))

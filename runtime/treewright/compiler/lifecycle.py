@@ -154,7 +154,8 @@ def _evaluate_arguments(code: Emitter, step: Step) -> None:
     if is_once:
         out.open(f"if not ({code.mark(step)} and {table}) then")
     if step.args_slot:
-        code.when(f"not {table}", f"{table} = _c[{step.index}]()")
+        is_kept = f"({code.mark(step)} and {table})" if step.may_leave_args_changed else table
+        code.when(f"not {is_kept}", f"{table} = _c[{step.index}]()")
 
     def evaluate(name: str) -> None:
         field = f"args.{name}"

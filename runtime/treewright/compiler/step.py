@@ -109,3 +109,13 @@ class Step:
         if use is None or self.type.is_bound or self.node.type == "subtree":
             return False
         return use.writes or (use.escapes and self.type.kind is not Kind.CONDITION)
+
+    @property
+    def may_leave_args_changed(self) -> bool:
+        """Whether its scripts may change `args` with no exit to follow: by a stop, an error or a refusal.
+
+        Merely passing them to a type's precondition does not count, or each refusal would make garbage.
+        """
+        if self.args_use is None or not self.renews_args:
+            return False
+        return self.args_use.writes or not (self.stateful or self.type.precondition.strip())

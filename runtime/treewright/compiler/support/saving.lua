@@ -22,13 +22,22 @@ end
 
 local function key_of(index) return nodes[index] and nodes[index].key end
 
+-- Lua arguments are evaluated anew at the next entry, and their old values would hold on to the game's.
+local function literal_arguments(node, args)
+  local literals = {}
+  for name, value in next, args do
+    if not node.lua[name] then literals[name] = value end
+  end
+  return next(literals) ~= nil and literals
+end
+
 local function record_of(agent, node)
   local mark, record = mark_of(agent, node), {}
   local kept = node.keep and agent[node.keep] or nil
   if node.type == "state_machine" then record.resume = key_of(kept) else record.kept = kept end
-  if node.args and agent[node.args] and (mark or not node.lua) then
-    record.args, record.signature = agent[node.args], node.signature
-  end
+  local args = node.args and agent[node.args]
+  if args and node.lua and not mark then args = literal_arguments(node, args) end
+  if args then record.args, record.signature = args, node.signature end
   if node.done and mark_of(agent, nodes[node.parent]) then record.done = agent[node.done] or nil end
   if mark then
     record.live, record.state = true, node.state and agent[node.state] or nil
