@@ -1,5 +1,6 @@
 """Cards, faces and copies that are used again must be what would be made afresh."""
 
+import gc
 import random
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from treewright.files import save_project, save_tree
 from treewright.model import fresh_id
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import Project
+from treewright_editor.canvas.cards import Card
 from treewright_editor.document import Refused, edits
 
 
@@ -38,6 +40,22 @@ def test_an_edit_of_a_type_changes_only_its_own_cards(shell, view):
     titles = {card.face.title for card in cards.values() if card.node.type == "walk"}
     assert titles == {"Walk to the nearest cover"}
     trees.assert_agrees(view)
+
+
+def test_the_cards_of_deleted_branches_go_without_a_garbage_collection(view):
+    def cards_after(rounds):
+        for _ in range(rounds):
+            view.document.select([view.document.tree.root.children[0].id])
+            view.editing.duplicate()
+            view.editing.delete()
+        return sum(type(each) is Card for each in gc.get_objects())
+
+    view.animates = False
+    gc.disable()
+    try:
+        assert cards_after(2) == cards_after(5)
+    finally:
+        gc.enable()
 
 
 def test_undoing_a_reload_brings_back_the_same_cards(shell, view):

@@ -59,12 +59,12 @@ def test_a_full_collection_waits_until_the_window_rests(collector, clock):
     assert knot() is None
 
 
-def test_a_window_that_never_rests_gets_one_when_its_memory_has_doubled(collector, clock, monkeypatch):
+def test_a_window_that_never_rests_gets_one_when_its_memory_has_grown(collector, clock, monkeypatch):
     knot, blocks = old_garbage(collector, 1000), garbage.sys.getallocatedblocks()
     clock[0] += 1
     collector.look()
     assert knot() is not None
-    monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda: 2 * blocks + 2_000_000)
+    monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda: 1.5 * blocks + 500_000)
     clock[0] += 1
     collector.look()
     assert knot() is None

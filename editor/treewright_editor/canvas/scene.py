@@ -123,7 +123,8 @@ class Scene:
             doubtful, self._last_removed = self._last_removed - change.removed, change.removed
         for node_id in doubtful:
             if node_id in known and known[node_id].node is not nodes.get(node_id):
-                del known[node_id]
+                # Without the cycle, Python frees the branch at once.
+                known.pop(node_id).children = []
 
     def _show(self, node_id: str, fields: set[str]) -> bool:
         """Gives a card its new face. True if that calls for a new layout."""

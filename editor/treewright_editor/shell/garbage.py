@@ -15,8 +15,8 @@ _REST_SECONDS = 0.03
 _SOME, _MANY = 700, 200_000
 # Objects swept since the last full collection, from which another is due.
 _DUE = 70_000
-# A window that never rests gets one when its memory has doubled, and grown by this many blocks.
-_OVERDUE = 2_000_000
+# A window that never rests gets one when its memory has grown by half, and by this many blocks.
+_OVERDUE = 500_000
 _NEVER = 2**30
 
 
@@ -44,7 +44,7 @@ class Collector(QObject):
 
     def look(self) -> None:
         is_due = self._swept >= _DUE and time.thread_time() - self._worked < _REST_SECONDS
-        if is_due or sys.getallocatedblocks() - self._blocks > max(self._blocks, _OVERDUE):
+        if is_due or sys.getallocatedblocks() - self._blocks > max(self._blocks / 2, _OVERDUE):
             gc.collect()
             self._swept, self._blocks = 0, sys.getallocatedblocks()
         self._worked = time.thread_time()
