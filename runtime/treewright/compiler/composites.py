@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from treewright.builtin_types import CHANGED_RESULTS
-from treewright.compiler.emitter import WIDEST, Emitter, Handover
+from treewright.compiler.emitter import RETURN, WIDEST, Emitter, Handover
 from treewright.compiler.scripts import Gives
 from treewright.compiler.step import Step
 from treewright.compiler.takeover import is_reactive, rescores
 from treewright.compiler.writer import Origin
 from treewright.nodetypes import Kind
+
+_MOST_REPEATED = 3
 
 
 def _resumes(step: Step) -> bool:
@@ -31,8 +33,20 @@ def abort_leftovers(code: Emitter, step: Step) -> None:
         code.out.add(f'_rt.abort_children(_a, {step.index}, "finished")')
 
 
-def line(code: Emitter, step: Step, result_so_far: str, may_return: bool) -> None:
-    """A selector or sequence: each child runs while the result so far lets the node go on."""
+def _early_return(code: Emitter, step: Step, handover: Handover) -> tuple[str, ...]:
+    """All that is left of the function once a child keeps running, if that is little enough to repeat."""
+    rest = (RETURN,) if handover.is_last else handover.if_running
+    is_short = rest[-1:] == (RETURN,) and len(rest) <= _MOST_REPEATED
+    return rest if is_short and len(step.children) <= WIDEST and not code.watched else ()
+
+
+def line(code: Emitter, step: Step, handover: Handover) -> bool:
+    """A selector or sequence: each child runs while the result so far lets the node go on.
+
+    True if a child that keeps running returns from the function, so that what follows never sees that.
+    """
+    result_so_far, rest = handover.result, _early_return(code, step, handover)
+    may_return = handover.is_last and not (step.stateful or step.renews_args or code.watched)
     onward = "failure" if step.node.type == "selector" else "success"
     going_on = f'_r == "{onward}"'
     children, is_resuming = step.children, _resumes(step)
@@ -56,14 +70,16 @@ def line(code: Emitter, step: Step, result_so_far: str, may_return: bool) -> Non
 
     def hand_over(child: Step) -> Handover:
         known = result_so_far if child is children[0] else onward
-        if not (is_marked and "running" in child.outcomes):
+        if "running" not in child.outcomes:
             return Handover(result=known)
+        if not is_marked:
+            return Handover(result=known, if_running=rest)
         mark, number = f"_a[{step.slot}]", child.index
         if is_reactive(step):
             note = f"if {mark} ~= {number} then _rt.switch(_a, {step.slot}, {number}) end"
         else:
             note = f"{mark} = {number}"
-        return Handover(False, known, f"_k == {number}", note)
+        return Handover(False, known, f"_k == {number}", (note, *rest))
 
     def write(run: Sequence[Step]) -> None:
         test = reached(run)
@@ -82,6 +98,7 @@ def line(code: Emitter, step: Step, result_so_far: str, may_return: bool) -> Non
     code.each(
         runs, write, "_r, _k" if is_marked else "_r", lambda group: reached([group[0][0], group[-1][-1]])
     )
+    return bool(rest)
 
 
 def _alternatives(code: Emitter, children: Sequence[Step]) -> list[list[Step]]:
@@ -111,7 +128,7 @@ def _alternatives(code: Emitter, children: Sequence[Step]) -> list[list[Step]]:
 def _write_alternatives(code: Emitter, run: Sequence[Step], may_return: bool) -> None:
     def write_function() -> None:
         _write_chain(code, run, may_return=True)
-        code.out.add("return _r")
+        code.out.add(RETURN)
 
     if code.has_room(run[0]):
         _write_chain(code, run, may_return)
@@ -130,7 +147,7 @@ def _write_chain(code: Emitter, run: Sequence[Step], may_return: bool) -> None:
         )
         code.inline(child, Handover(is_admitted=True))
         if may_return:
-            out.add("return _r")
+            out.add(RETURN)
     out.turn("else")
     out.add('_r = "failure"')
     out.close()

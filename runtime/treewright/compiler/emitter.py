@@ -17,6 +17,7 @@ from treewright.pacing import checkpoint
 
 Item = TypeVar("Item")
 WIDEST = 24
+RETURN = "return _r"
 _MOST_NODES = 80
 _MOST_LEVELS = 12
 
@@ -30,8 +31,8 @@ class Handover(NamedTuple):
     result: str = ""
     # A cheaper test than the child's mark, which is true whenever the child is live.
     may_be_live: str = ""
-    # A statement for when the child keeps running.
-    if_running: str = ""
+    # Statements for when the child keeps running. The last may be RETURN.
+    if_running: tuple[str, ...] = ()
     # All that follows is to return the child's result.
     is_last: bool = False
 
@@ -82,7 +83,7 @@ class Emitter:
     def node_function(self, step: Step) -> str:
         def write() -> None:
             self.inline(step, LAST)
-            self.out.add("return _r")
+            self.out.add(RETURN)
 
         name = f"{self.table}[{step.index}]"
         self.define(f"{name} = function(_a)", Origin(step.index), write)
@@ -112,8 +113,14 @@ class Emitter:
         else:
             self.inline(step, handover)
             return
-        if handover.if_running:
-            self.when('_r == "running"', handover.if_running)
+        self.when_running(handover.if_running)
+
+    def when_running(self, statements: Sequence[str], is_sure: bool = False) -> None:
+        if statements:
+            self.out.open("do" if is_sure else 'if _r == "running" then')
+            for statement in statements:
+                self.out.add(statement)
+            self.out.close()
 
     def each(
         self,

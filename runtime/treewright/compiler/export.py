@@ -9,7 +9,7 @@ from pathlib import Path
 
 from treewright.bundle import Bundle
 from treewright.compiler import tables
-from treewright.compiler.emitter import LAST, Emitter
+from treewright.compiler.emitter import LAST, RETURN, Emitter
 from treewright.compiler.exits import define_exit
 from treewright.compiler.lifecycle import write_node
 from treewright.compiler.plan import Plan, make_plan
@@ -177,7 +177,7 @@ def _define_root(code: Emitter, has_handlers: bool) -> None:
     def write() -> None:
         out = code.out
         code.inline(code.plan.steps[0], LAST)
-        out.add("return _r")
+        out.add(RETURN)
         # The tick passes `_carried` when there is any, so that other ticks need not look for it.
         out.needs.discard("_carried")
         # Handlers run before the agent's values are read, as any other function would.

@@ -129,18 +129,19 @@ def _write_admitted(code: Emitter, step: Step, handover: Handover) -> None:
         out.open(f"if not ({code.mark(step)}) then")
         code.trace("enter", step)
         out.close()
+    results = code.possible(step.results)
     if kind.is_bound:
         bound.take_step(code, step)
     elif kind.name in ("selector", "sequence"):
-        leaves_quietly = not (step.stateful or step.has_gate or step.renews_args or code.watched)
-        composites.line(code, step, handover.result, may_return=handover.is_last and leaves_quietly)
+        if composites.line(code, step, handover):
+            results -= {"running"}
     elif kind.name in _STEPS:
         _STEPS[kind.name](code, step)
     else:
         leaves.scripted(code, step, handover.result)
     if kind.kind is Kind.CONTROL and not kind.builtin:
         out.add(f"_rt.mend_children(_a, {step.index})")
-    _leave(code, step, keeps_mark, handover.if_running)
+    _leave(code, step, results, keeps_mark, handover.if_running if "running" in results else ())
     if step.has_gate:
         gates.close_gate(code, step)
     if has_type_precondition:
@@ -228,16 +229,17 @@ def _renew_state(code: Emitter, step: Step) -> None:
         code.out.add(f"if _v then {emptying} else {state} = {{}} end")
 
 
-def _leave(code: Emitter, step: Step, keeps_mark: bool, if_running: str) -> None:
-    out, results = code.out, code.possible(step.results)
+def _leave(
+    code: Emitter, step: Step, results: frozenset[str], keeps_mark: bool, if_running: tuple[str, ...]
+) -> None:
+    out = code.out
     is_marked = step.stateful and not step.borrows
     if is_marked and not keeps_mark:
         mark = "true" if results == {"running"} else '_r == "running"'
         out.add(f"_a[{step.slot}] = {mark}")
     is_marked &= keeps_mark
     if results == {"running"} or not (is_marked or step.has_gate or step.renews_args):
-        if if_running:
-            code.when("" if results == {"running"} else '_r == "running"', if_running)
+        code.when_running(if_running, is_sure=results == {"running"})
         return
     if "running" in results:
         out.open('if _r ~= "running" then')
@@ -255,6 +257,7 @@ def _leave(code: Emitter, step: Step, keeps_mark: bool, if_running: str) -> None
         out.add(f"_a[{step.args_slot}] = false")
     if if_running:
         out.turn("else")
-        out.add(if_running)
+        for statement in if_running:
+            out.add(statement)
     if "running" in results:
         out.close()
