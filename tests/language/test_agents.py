@@ -134,6 +134,16 @@ def test_each_entry_gets_fresh_arguments_however_the_last_ended(lua, write, endi
 
 
 @on_every_lua
+@pytest.mark.parametrize("wrapper", ["invert", "sequence"])
+def test_a_nodes_own_exit_comes_before_its_ancestors_when_its_types_raises(lua, wrapper):
+    project = GAME | {"types": {"clumsy": {"kind": "action", "update": "return", "on_exit": "error('oh')"}}}
+    leaf = node("clumsy", on_exit="say('leaf ' .. status)")
+    root = node("sequence", node(wrapper, node(wrapper, leaf)), on_exit="say('root ' .. status)")
+    program = "local agent = Tree.new({}) pcall(agent.tick, agent, 0) return said()"
+    assert run(lua, program, Tree=export(root, project)) == "leaf success, root aborted"
+
+
+@on_every_lua
 def test_a_refusal_leaves_no_change_in_the_arguments(lua):
     shy = {"kind": "action", "args": {"t": {"default": 0}}, "update": "return RUNNING"}
     shy["precondition"] = "args.t = args.t + 1 say(args.t) return false"

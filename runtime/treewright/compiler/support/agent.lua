@@ -97,10 +97,6 @@ local function break_off(agent, ok, outcome)
   if agent[PHASE] == "stopping" then count_stops(-1) end
   agent[PHASE] = "stopping"
   failure = wind_up(agent, nodes[1], failure and "error" or "stop", failure)
-  -- An on_exit that raised may have left a debt below a node that is no longer marked live.
-  for index = 1, failure and #nodes or 0 do
-    if nodes[index].owed then wind_up(agent, nodes[index], "error", failure) end
-  end
   agent[PHASE] = "waiting"
   return failure
 end

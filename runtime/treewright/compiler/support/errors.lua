@@ -69,12 +69,12 @@ end
 
 -- Aborts a node whatever its on_exit scripts raise, and gives the first failure.
 local function wind_up(agent, node, reason, failure)
-  if mark_of(agent, node) then
-    for position = 1, #node.children do
-      failure = wind_up(agent, node.children[position], reason, failure)
-    end
-    failure = attempt(failure, function() leave(agent, node, 0, reason) end)
+  local is_live = mark_of(agent, node)
+  -- A borrowed mark is gone once the child starts to leave, and the child may still be owed an on_exit.
+  for position = 1, (is_live or node.borrows) and #node.children or 0 do
+    failure = wind_up(agent, node.children[position], reason, failure)
   end
+  if is_live then failure = attempt(failure, function() leave(agent, node, 0, reason) end) end
   -- Its type's on_exit raised, so its own has not run yet.
   local status = node.owed and agent[node.owed]
   if status then
