@@ -28,7 +28,8 @@ SECTIONS = {
         "starts of Lua. *decide* is a selector of 8 guarded sequences of 3 actions, *resume* a running "
         "action under 10 guarded sequences, and *guard* the arena's patrol tree on a creature that does "
         "next to nothing. The Luas are the system's own programs, where it has them, and those built into "
-        "lupa.",
+        "lupa. An agent holds more memory than the hand-written mind, so *guard* suffers most when other "
+        "work shares the processor's cache: on a host at half its speed, it has measured 3 to 4.5.",
     ),
     "sizes": (
         "Large trees",
