@@ -50,6 +50,16 @@ def test_a_long_piece_of_work_does_not_pile_up_garbage(collector):
     assert first() is None
 
 
+def test_a_long_piece_of_work_sets_off_no_full_collection(collector):
+    # Enough sweeps since the last one that Python would think another due.
+    gc.collect()
+    for _ in range(12):
+        old_garbage(collector, 1000)
+    full = gc.get_stats()[2]["collections"]
+    kept = [[] for _ in range(400_000)]
+    assert kept and gc.get_stats()[2]["collections"] == full
+
+
 def test_a_full_collection_waits_until_the_window_rests(collector, clock):
     knot = old_garbage(collector, 100_000)
     clock[0] += 1
