@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import string
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -140,19 +140,34 @@ class Tree:
                 yield from top.walk()
 
 
-_ID_CHARACTERS = string.ascii_lowercase + string.digits
-# Those that start with a letter come first.
-_ID_PAIRS = [first + second for first in _ID_CHARACTERS for second in _ID_CHARACTERS]
+def all_nodes(branches: Iterable[Node]) -> list[Node]:
+    """Level by level, which is several times as quick as `walk`."""
+    nodes = list(branches)
+    for node in nodes:
+        nodes += node.children
+    return nodes
+
+
+_ID_LENGTH = 6
+# Tables that turn random bytes into an id's first character, and into its others.
+_TO_LETTER = (string.ascii_lowercase * 10)[:256].encode()
+_TO_LETTER_OR_DIGIT = ((string.ascii_lowercase + string.digits) * 8)[:256].encode()
 # Its own generator, so that no program's `random.seed` makes two people's ids alike.
 _ID_CHANCE = random.Random()
 
 
 def fresh_id(taken: Container[str] = ()) -> str:
     """A random id, long enough that two people's edits to one tree will not collide."""
-    while True:
-        # One draw for the whole id, as a paste may need thousands.
-        rest, last = divmod(_ID_CHANCE.getrandbits(64), 36 * 36)
-        rest, middle = divmod(rest, 36 * 36)
-        candidate = _ID_PAIRS[rest % (26 * 36)] + _ID_PAIRS[middle] + _ID_PAIRS[last]
-        if candidate not in taken:
-            return candidate
+    return fresh_ids(1, taken)[0]
+
+
+def fresh_ids(count: int, taken: Container[str] = ()) -> list[str]:
+    """All different, and drawn together, as a paste may need thousands."""
+    ids: dict[str, None] = {}
+    while missing := count - len(ids):
+        step = _ID_LENGTH + 1
+        text = bytearray(_ID_CHANCE.randbytes(missing * step).translate(_TO_LETTER_OR_DIGIT))
+        text[::step] = _ID_CHANCE.randbytes(missing).translate(_TO_LETTER)
+        text[_ID_LENGTH::step] = b" " * missing
+        ids |= {each: None for each in text.decode().split() if each not in taken}
+    return list(ids)

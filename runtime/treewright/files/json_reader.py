@@ -34,10 +34,10 @@ class Repeating(dict[str, Json]):
 
 def parse_json(text: str, file: str = "") -> Json:
     """The value of JSON that may have comments and trailing commas. A repeated key is an error."""
-    value, _ = parse_with_comments(text, file)
-    for part, _ in containers(value):
-        if isinstance(part, Repeating):
-            raise TreeError(Problem(f'the key "{part.repeats[0][0]}" is given twice', file=file))
+    repeated: list[str] = []
+    value, _ = _parse(text, file, repeated)
+    if repeated:
+        raise TreeError(Problem(f'the key "{repeated[0]}" is given twice', file=file))
     return value
 
 
@@ -53,17 +53,22 @@ def containers(value: Json) -> Iterator[tuple[Json, int]]:
 
 def parse_with_comments(text: str, file: str = "") -> tuple[Json, list[str]]:
     """The value, in which an object with a repeated key is a `Repeating`, and the comments' texts."""
+    return _parse(text, file, [])
+
+
+def _parse(text: str, file: str, repeated: list[str]) -> tuple[Json, list[str]]:
+    """Adds to `repeated` the keys that some object has twice."""
     text = text.lstrip("\ufeff")
     comments: list[str] = []
     try:
-        value = _load(text, file)
+        value = _load(text, file, repeated)
     except json.JSONDecodeError:
         text = _blank(_NEXT_COMMENT, text, comments)
         for comment in comments[-1:]:
             if comment.startswith("/*") and not comment[2:].endswith("*/"):
                 raise _damage("this comment is never closed", text, len(text) - len(comment), file) from None
         text = _blank(_NEXT_LAST_COMMA, text, [])
-        value = _load_or_explain(text, file)
+        value = _load_or_explain(text, file, repeated)
     if _SURROGATE_HINT.search(text):
         for escape in _ESCAPE.finditer(text):
             if escape[1]:
@@ -72,7 +77,7 @@ def parse_with_comments(text: str, file: str = "") -> tuple[Json, list[str]]:
     return value, [words for comment in comments if (words := _comment_text(comment))]
 
 
-def _load(text: str, file: str, strict: bool = True) -> Json:
+def _load(text: str, file: str, repeated: list[str], strict: bool = True) -> Json:
     typed = 0
 
     def make_object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
@@ -90,6 +95,7 @@ def _load(text: str, file: str, strict: bool = True) -> Json:
         for key, value in pairs:
             if key in repeating:
                 repeating.repeats.append((key, value))
+                repeated.append(key)
             else:
                 repeating[key] = value
         return repeating
@@ -107,15 +113,15 @@ def _load(text: str, file: str, strict: bool = True) -> Json:
         ) from None
 
 
-def _load_or_explain(text: str, file: str) -> Json:
+def _load_or_explain(text: str, file: str, repeated: list[str]) -> Json:
     try:
-        return _load(text, file)
+        return _load(text, file, repeated)
     except json.JSONDecodeError as error:
         damage = error
     if damage.msg.startswith("Invalid control character"):
         # A script pasted with its tabs and line breaks. If not, the first error is the nearer one.
         try:
-            return _load(text, file, strict=False)
+            return _load(text, file, repeated, strict=False)
         except json.JSONDecodeError as error:
             if text[damage.pos] == "\t":
                 damage = error

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from itertools import compress
+from operator import attrgetter, ne
+
 from treewright.builtin_types import BUILTIN_TYPES
 from treewright.files.fields import LINES, lines_to_json, put_back
 from treewright.files.formats import TREE_FORMAT
 from treewright.files.layout import layout_to_json
 from treewright.files.specs import argument_to_json, spec_to_json
 from treewright.files.tree_reader import NODE_SHAPES
-from treewright.model import Json, Node, Transition, Tree
+from treewright.model import Json, Node, Transition, Tree, all_nodes
 from treewright.pacing import checkpoint
 
 _BLANK = Node("", "")
-_DEFAULTS = [(key, getattr(_BLANK, key), shape is LINES) for key, shape in NODE_SHAPES.items()]
+_OWN_KEYS = [(key, shape is LINES) for key, shape in NODE_SHAPES.items() if key != "children"]
+_own_values = attrgetter(*(key for key, _ in _OWN_KEYS))
+_DEFAULTS = _own_values(_BLANK)
 
 
 def tree_to_json(tree: Tree) -> dict[str, Json]:
-    nodes = list(tree.walk())
+    nodes = all_nodes(filter(None, [tree.root, *tree.loose]))
     # Nodes may be hiding in what could not be read, and they keep their places.
     hiding = tree.unread or tree.conflicts or any(node.unread for node in nodes)
     optional = {
@@ -39,22 +44,21 @@ def tree_to_json(tree: Tree) -> dict[str, Json]:
 def node_to_json(node: Node) -> dict[str, Json]:
     """The node and all below it."""
     made: dict[int, dict[str, Json]] = {}
-    for each in reversed(list(node.walk())):
+    for each in reversed(all_nodes([node])):
         checkpoint()
-        data = node_fields(each) | each.extra
+        data = node_fields(each)
+        data |= each.extra
         if each.children:
             data["children"] = [made[id(child)] for child in each.children]
-        made[id(each)] = put_back(data, each.unread)
+        made[id(each)] = put_back(data, each.unread) if each.unread else data
     return made[id(node)]
 
 
 def node_fields(node: Node) -> dict[str, Json]:
     """The node's own known keys, without its children."""
     data: dict[str, Json] = {}
-    for key, default, is_lines in _DEFAULTS:
+    for key, is_lines in compress(_OWN_KEYS, map(ne, _own_values(node), _DEFAULTS)):
         value = getattr(node, key)
-        if value == default or key == "children":
-            continue
         if is_lines:
             if not value.isspace():
                 data[key] = lines_to_json(value)

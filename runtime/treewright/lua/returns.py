@@ -26,29 +26,31 @@ def straighten(
     if not returns:
         return True, []
     edits: list[tuple[int, int, str]] = []
-
-    def last_returns(block: Node | None) -> int:
-        found = statements(block)
-        count = 0
-        for statement in found[:-1]:
-            branches, has_else = _branches(statement)
-            if statement.type == "if_statement" and not has_else and all(map(_always_returns, branches)):
-                # The edits inside come first, since the last may be at the very place of this `end`.
-                count += sum(map(last_returns, branches))
-                end, block_end = offset(statement.end_byte), offset(found[-1].end_byte)
-                edits.extend([(end - len("end"), end, "else"), (block_end, block_end, " end ")])
-                # Lua 5.1 allows no semicolon straight after `else`.
-                following = statement.next_named_sibling
-                while following and following.type == "comment":
-                    following = following.next_named_sibling
-                if following and following.type == "empty_statement":
-                    edits.append((offset(following.start_byte), offset(following.end_byte), " "))
-        if found and found[-1].type == "return_statement":
-            return count + 1
-        return count + (sum(map(last_returns, _branches(found[-1])[0])) if found else 0)
-
-    all_last = last_returns(root) == returns and len(edits) <= 2 * _MOST_GUARDS
+    all_last = _last_returns(root, edits, offset) == returns and len(edits) <= 2 * _MOST_GUARDS
     return not _always_returns(root), edits if all_last else None
+
+
+def _last_returns(block: Node | None, edits: list[tuple[int, int, str]], offset: Callable[[int], int]) -> int:
+    """How many returns are last in their blocks, after the edits that this adds."""
+    found = statements(block)
+    count = 0
+    for statement in found[:-1]:
+        branches, has_else = _branches(statement)
+        if statement.type == "if_statement" and not has_else and all(map(_always_returns, branches)):
+            # The edits inside come first, since the last may be at the very place of this `end`.
+            count += sum(_last_returns(branch, edits, offset) for branch in branches)
+            end, block_end = offset(statement.end_byte), offset(found[-1].end_byte)
+            edits.extend([(end - len("end"), end, "else"), (block_end, block_end, " end ")])
+            # Lua 5.1 allows no semicolon straight after `else`.
+            following = statement.next_named_sibling
+            while following and following.type == "comment":
+                following = following.next_named_sibling
+            if following and following.type == "empty_statement":
+                edits.append((offset(following.start_byte), offset(following.end_byte), " "))
+    if found and found[-1].type == "return_statement":
+        return count + 1
+    branches = _branches(found[-1])[0] if found else []
+    return count + sum(_last_returns(branch, edits, offset) for branch in branches)
 
 
 def _branches(statement: Node) -> tuple[list[Node | None], bool]:
