@@ -17,10 +17,14 @@ from treewright.pacing import paced_by
 _LOOK_EVERY = 0.0005
 # The window is at rest once this many looks, a nap apart, find it in the same place.
 _NAP, _LOOKS_AT_REST = 0.002, 4
-# So that a window which is never at rest holds nothing up for good.
-_LONGEST_WAIT, _LEAST_TURN = 0.2, 0.05
+# So that a window which is never at rest holds nothing up for good. From the first such turn until the
+# window rests, the waits are short, so that the work gets its share in pieces too small to feel.
+_LONGEST_WAIT, _LEAST_TURN, _BETWEEN_TURNS = 0.2, 0.004, 0.02
+# How long Qt may take to lay out and paint what an edit has changed.
+_PAINTING = 0.03
 # The work on a small tree is over before it could be in the way.
 _HEAD_START = 0.005
+_painted_by = 0.0
 
 
 class Abandoned(Exception):
@@ -32,6 +36,12 @@ def shorten_turns() -> None:
     sys.setswitchinterval(0.001)
 
 
+def expect_painting() -> None:
+    """After an edit. While Qt paints, the window's Python stands in the same place as when it rests."""
+    global _painted_by
+    _painted_by = time.perf_counter() + _PAINTING
+
+
 def giving_way(is_wanted: Callable[[], bool] = lambda: True) -> AbstractContextManager[None]:
     """For a worker: the work inside pauses while the window's thread runs."""
     return paced_by(_Courtesy(is_wanted).look)
@@ -39,6 +49,8 @@ def giving_way(is_wanted: Callable[[], bool] = lambda: True) -> AbstractContextM
 
 def _place_of_window() -> object:
     """It stays the same while the window waits: for events, in a dialog, or for this very thread."""
+    if time.perf_counter() < _painted_by:
+        return object()
     frame = sys._current_frames().get(threading.main_thread().ident or 0)
     return frame and (frame.f_code, frame.f_lasti)
 
@@ -47,6 +59,7 @@ class _Courtesy:
     def __init__(self, is_wanted: Callable[[], bool]) -> None:
         self._is_wanted = is_wanted
         self._resting_place: object = None
+        self._patience = _LONGEST_WAIT
         self._next_look = time.perf_counter() + _HEAD_START
 
     def look(self) -> None:
@@ -55,10 +68,11 @@ class _Courtesy:
         is_at_rest = _place_of_window() == self._resting_place or self._wait_for_rest()
         if not self._is_wanted():
             raise Abandoned
+        self._patience = _LONGEST_WAIT if is_at_rest else _BETWEEN_TURNS
         self._next_look = time.perf_counter() + (_LOOK_EVERY if is_at_rest else _LEAST_TURN)
 
     def _wait_for_rest(self) -> bool:
-        deadline, place, looks = time.perf_counter() + _LONGEST_WAIT, _place_of_window(), 1
+        deadline, place, looks = time.perf_counter() + self._patience, _place_of_window(), 1
         while looks < _LOOKS_AT_REST:
             if time.perf_counter() > deadline:
                 return False

@@ -1,7 +1,8 @@
 """Work on other threads pauses while the window works."""
 
 import threading
-from itertools import count
+from itertools import count, pairwise
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,6 +21,13 @@ def patient(monkeypatch):
     """Workers look at the window at every checkpoint, and wait for it as long as it takes."""
     for name, value in (("_HEAD_START", 0), ("_LOOK_EVERY", 0), ("_LONGEST_WAIT", 3600)):
         monkeypatch.setattr(courtesy, name, value)
+
+
+def pretend_time(clock):
+    def sleep(seconds):
+        clock[0] += seconds
+
+    return SimpleNamespace(perf_counter=lambda: clock[0], sleep=sleep)
 
 
 def wide():
@@ -48,6 +56,34 @@ def test_a_window_that_never_rests_holds_nothing_up_for_good(patient, monkeypatc
         waited = next(looks)
         pacing.checkpoint()
     assert waited > 1 and next(looks) == waited + 1
+
+
+def test_after_a_long_wait_a_worker_takes_its_turns_at_short_intervals(patient, monkeypatch):
+    clock, turns = [0.0], []
+    monkeypatch.setattr(courtesy, "_LONGEST_WAIT", 0.2)
+    monkeypatch.setattr(courtesy, "_place_of_window", object)
+    monkeypatch.setattr(courtesy, "time", pretend_time(clock))
+    with courtesy.giving_way():
+        for _ in range(12):
+            pacing.checkpoint()
+            turns.append(round(clock[0] * 1000))
+            clock[0] += 0.0015
+    steps = [later - earlier for earlier, later in pairwise(turns)]
+    assert turns[0] >= 200 and [step > 2 for step in steps] == [False, False, True] * 3 + [False, False]
+    assert max(steps) < 25
+
+
+def test_a_window_that_is_painting_an_edit_is_not_at_rest(patient, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(courtesy, "time", pretend_time(clock))
+    monkeypatch.setattr(courtesy, "_painted_by", 0.0)
+    monkeypatch.setattr(courtesy.sys, "_current_frames", dict)
+    with courtesy.giving_way():
+        pacing.checkpoint()
+        assert clock[0] == 0
+        courtesy.expect_painting()
+        pacing.checkpoint()
+    assert 0.03 < clock[0] < 0.04
 
 
 def test_a_window_that_waits_for_the_worker_is_at_rest(patient):

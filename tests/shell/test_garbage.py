@@ -37,10 +37,21 @@ def old_garbage(collector, count):
 
 def test_new_garbage_is_freed_after_the_work_and_not_during_it(collector, qtbot):
     first = weakref.ref(Knot())
-    for _ in range(20_000):
+    for _ in range(2000):
         Knot()
     assert first() is not None
     qtbot.waitUntil(lambda: first() is None)
+
+
+def test_what_a_large_edit_has_made_is_not_looked_through_until_a_full_collection(collector):
+    first = weakref.ref(Knot())
+    for _ in range(20_000):
+        Knot()
+    before = gc.get_stats()
+    collector.sweep()
+    assert gc.get_stats() == before and gc.get_count()[0] < 100
+    collector.collect()
+    assert first() is None
 
 
 def test_a_long_piece_of_work_does_not_pile_up_garbage(collector):
@@ -60,21 +71,25 @@ def test_a_long_piece_of_work_sets_off_no_full_collection(collector):
     assert kept and gc.get_stats()[2]["collections"] == full
 
 
-def test_a_full_collection_waits_until_the_window_rests(collector, clock):
+def test_a_full_collection_waits_until_the_user_has_been_away_for_half_a_minute(collector, clock):
     knot = old_garbage(collector, 100_000)
-    clock[0] += 1
-    collector.look()
-    assert knot() is not None
+    for _ in range(2):
+        clock[0] += 1
+        for _ in range(10):
+            collector.look()
+        assert knot() is not None
     collector.look()
     assert knot() is None
 
 
-def test_a_window_that_never_rests_gets_one_when_its_memory_has_grown(collector, clock, monkeypatch):
+@pytest.mark.parametrize(("growth", "work"), [(1, 0), (2, 1)])
+def test_the_more_memory_has_grown_the_less_rest_a_full_collection_needs(
+    collector, clock, monkeypatch, growth, work
+):
     knot, blocks = old_garbage(collector, 1000), garbage.sys.getallocatedblocks()
-    clock[0] += 1
-    collector.look()
-    assert knot() is not None
-    monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda: 1.5 * blocks + 500_000)
-    clock[0] += 1
-    collector.look()
-    assert knot() is None
+    for share, is_kept in ((growth - 0.1, True), (growth + 0.1, False)):
+        grown = blocks + share * max(blocks / 2, 1_000_000)
+        monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda grown=grown: grown)
+        clock[0] += work
+        collector.look()
+        assert (knot() is not None) == is_kept

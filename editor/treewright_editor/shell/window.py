@@ -12,7 +12,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from treewright.problems import TreeError
-from treewright_editor import theme
+from treewright_editor import courtesy, theme
 from treewright_editor.document import Change, Document, Refused, Workspace
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell import standard_commands, style
@@ -97,6 +97,7 @@ class Shell(QMainWindow):
         workspace.project_opened.connect(self._show_page)
         workspace.project_changed.connect(self.project_changed.emit)
         workspace.settled.connect(self._on_state_changed)
+        workspace.settled.connect(courtesy.expect_painting)
         workspace.edited.connect(self._on_edited)
         workspace.problems_changed.connect(self._on_problems_changed)
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
