@@ -1,6 +1,7 @@
 """Small trees for the canvas's tests, and what must be true of any canvas."""
 
 from itertools import combinations
+from operator import attrgetter
 
 from treewright.model import Node, Transition, Tree
 from treewright_editor.canvas.scene import Scene
@@ -38,10 +39,8 @@ def overlaps(scene):
 
 
 def drawing(scene):
-    return [
-        (card.id, card.parent and card.parent.id, card.number, card.face, card.box, card.hidden, card.dim)
-        for card in scene.cards.values()
-    ]
+    looks = attrgetter("id", "number", "face", "box", "hidden", "dim", "disabled", "pinned")
+    return [(card.parent and card.parent.id, *looks(card)) for card in scene.cards.values()]
 
 
 def assert_agrees(view):

@@ -38,6 +38,7 @@ class Look(NamedTuple):
     number: int
     hidden: int
     dim: bool
+    disabled: bool
     selected: bool
     status: str
     problem: str
@@ -56,6 +57,7 @@ def look_of(card: Card, marks: Marks, selected: bool, detailed: bool, down: bool
         card.number if card.parent and len(card.parent.children) > 1 else 0,
         card.hidden,
         card.dim,
+        card.disabled,
         selected,
         marks.statuses.get(card.id, ""),
         ("error" if any(each.is_error for each in problems) else "warning") if problems else "",
@@ -91,7 +93,7 @@ def paint_card(painter: QPainter, look: Look) -> None:
     opacity = painter.opacity()
     painter.setOpacity(opacity * (0.55 if look.dim else 1))
     if look.detailed:
-        _paint_head(painter, look.face)
+        _paint_head(painter, look.face, look.disabled)
         _paint_rows(painter, look.face)
     else:
         _paint_brief(painter, look.face)
@@ -127,7 +129,7 @@ def _paint_body(painter: QPainter, look: Look, rect: QRectF) -> None:
     painter.drawRoundedRect(rect, RADIUS, RADIUS)
 
 
-def _paint_head(painter: QPainter, face: Face) -> None:
+def _paint_head(painter: QPainter, face: Face, disabled: bool) -> None:
     tile = QRectF(PADDING, 11, 30, 30)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.tint(face.family, 0.16 if theme.is_dark() else 0.11))
@@ -137,7 +139,7 @@ def _paint_head(painter: QPainter, face: Face) -> None:
     title = text.elide(face.title, "title", room - GLYPH_ROOM * len(face.glyphs))
     baseline = 23 if face.caption else 31
     write(painter, TEXT_LEFT, baseline, title, "title", theme.colour("text"))
-    if face.disabled:
+    if disabled:
         end = TEXT_LEFT + text.width(title, "title")
         painter.drawLine(QPointF(TEXT_LEFT, baseline - 4), QPointF(end, baseline - 4))
     style = "code" if face.caption_is_code else "caption"

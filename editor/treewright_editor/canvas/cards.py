@@ -6,7 +6,7 @@ so that nothing else needs to know which way the tree grows.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,16 +70,13 @@ class Axes:
         return Box(*self.flip(rect.left(), rect.top()), *self.flip(rect.right(), rect.bottom()))
 
 
-_NOT_LAID_OUT = (None, 0.0, 0.0, 0.0)
-
-
 class Card:
     """(u, v) is the centre, and (hu, hv) half the size."""
 
     __slots__ = (
         "bus", "children", "diagram", "dim", "disabled", "du", "dv", "face", "hidden", "hu", "hv", "id",
         "is_machine", "is_settled", "least_reach", "lifted", "node", "number", "outline", "parent", "pinned",
-        "span", "turned", "u", "v",
+        "span", "turned_du", "turned_dv", "turned_outline", "turned_reach", "u", "v",
     )  # fmt: skip
 
     def __init__(self, node: Node, face: Face, axes: Axes) -> None:
@@ -99,7 +96,8 @@ class Card:
         self.outline: Outline | None = None
         self.least_reach = 0.0
         # The same four for the other direction.
-        self.turned: tuple[Outline | None, float, float, float] = _NOT_LAID_OUT
+        self.turned_du = self.turned_dv = self.turned_reach = 0.0
+        self.turned_outline: Outline | None = None
         self.pinned = False
         self.dim = False
         self.lifted = False
@@ -113,10 +111,7 @@ class Card:
         self.face = face
         self.disabled = node.disabled
         self.is_machine = node.type == "state_machine"
-        self.hu, self.hv = axes.flip(face.width / 2, face.height / 2)
-
-    def forget_outlines(self) -> None:
-        self.outline, self.turned = None, (None, *self.turned[1:])
+        self.hu, self.hv = face.half_size if axes.down else face.half_size[::-1]
 
     def unsettle(self) -> None:
         """Its place has changed, so those above it must look at their children again."""
@@ -154,9 +149,28 @@ class Card:
             pending += card.children[::-1]
 
 
+def all_cards(tops: Iterable[Card]) -> list[Card]:
+    """These and those shown below them, level by level, which is several times as quick as `branch`."""
+    cards = list(tops)
+    for card in cards:
+        cards += card.children
+    return cards
+
+
+def extent_of(cards: Sequence[Card]) -> Box:
+    return Box(
+        min([card.u - card.hu for card in cards]),
+        min([card.v - card.hv for card in cards]),
+        max([card.u + card.hu for card in cards]),
+        max([card.v + card.hv for card in cards]),
+    )
+
+
 def turn(cards: Iterable[Card]) -> None:
     """Trades each card's size and tidy place for those of the other direction."""
     for card in cards:
-        other, card.turned = card.turned, (card.outline, card.du, card.dv, card.least_reach)
-        card.outline, card.du, card.dv, card.least_reach = other
+        card.outline, card.turned_outline = card.turned_outline, card.outline
+        card.du, card.turned_du = card.turned_du, card.du
+        card.dv, card.turned_dv = card.turned_dv, card.dv
+        card.least_reach, card.turned_reach = card.turned_reach, card.least_reach
         card.hu, card.hv = card.hv, card.hu

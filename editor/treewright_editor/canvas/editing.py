@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from treewright.model import Node
 from treewright_editor.canvas import arranging, targets
-from treewright_editor.canvas.cards import Card
+from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.diagram import Point
 from treewright_editor.canvas.scene import PITCH, Scene
@@ -34,7 +34,7 @@ class Editing:
     def selected(self) -> list[Card]:
         """The tops of the selected branches, in run order."""
         cards = self.scene.cards
-        return [cards[key] for key in self.document.topmost(self.document.selection) if key in cards]
+        return [cards[key] for key in self.document.selected_tops() if key in cards]
 
     @contextmanager
     def _placing(self, label: str) -> Iterator[list[str]]:
@@ -88,11 +88,12 @@ class Editing:
         pitch = PITCH[scene.axes.down]
         spare = first.v - first.parent.v >= 2 * pitch if first.parent else True
         place = scene.axes.flip((first.u + cards[-1].u) / 2, first.v - pitch * spare)
-        below = [] if spare else [each for card in cards for each in card.branch()]
+        below = [] if spare else all_cards(cards)
         arranging.release(
             self.document, [child for child in node.children if scene.cards.get(child.id) not in cards]
         )
-        edits.move(self.document, arranging.shifted(scene, below, 0, pitch) | {node.id: place})
+        edits.place(self.document, arranging.shifted(scene, below, 0, pitch))
+        edits.move(self.document, {node.id: place})
 
     def change_type(self, entry: Entry) -> None:
         document = self.document
@@ -126,7 +127,7 @@ class Editing:
                 edits.place(document, arranging.pinned(self.scene, parent.top))
             for card in cards:
                 if in_place and by_hand:
-                    edits.move(document, arranging.pinned(self.scene, card))
+                    edits.place(document, arranging.pinned(self.scene, card))
                 else:
                     arrivals.append(card.id)
 
@@ -140,14 +141,14 @@ class Editing:
         for top in {card.top for card in tops}:
             if top in torn or scene.is_by_hand(top):
                 pins.append(arranging.pinned(scene, top))
-                cards = scene.lifted.cards if scene.tops == [top] else top.branch()
+                cards = scene.lifted.cards if scene.tops == [top] else all_cards([top])
                 positions |= arranging.shifted(scene, [card for card in cards if card.lifted], du, dv)
             else:
                 positions |= arranging.shifted(scene, [top], du, dv)
         with self.document.step(tr("Move")):
             for places in pins:
                 edits.place(self.document, places)
-            edits.move(self.document, positions)
+            edits.place(self.document, positions)
             edits.move_frames(self.document, {key: arranging.sides(rect) for key, rect in frames.items()})
             if reorder and len(tops) == 1 and (passed := self.passing(tops[0])) and passed.parent:
                 order = _order_with(passed.parent.node, [tops[0].id], passed.index)
@@ -179,13 +180,13 @@ class Editing:
             ids = [card.id for card in cards]
             edits.reorder(document, parent.id, _order_with(parent.node, ids, place + (by > 0)))
             if self.scene.is_by_hand(parent):
-                ours = [each for card in cards for each in card.branch()]
-                self._swap_places(*((list(other.branch()), ours) if by < 0 else (ours, list(other.branch()))))
+                ours, theirs = all_cards(cards), all_cards([other])
+                self._swap_places(*((theirs, ours) if by < 0 else (ours, theirs)))
 
     def _swap_places(self, earlier: list[Card], later: list[Card]) -> None:
         first, second = self.scene.extent(earlier), self.scene.extent(later)
         positions = arranging.shifted(self.scene, earlier, second.u1 - first.u1, 0)
-        edits.move(self.document, positions | arranging.shifted(self.scene, later, first.u0 - second.u0, 0))
+        edits.place(self.document, positions | arranging.shifted(self.scene, later, first.u0 - second.u0, 0))
 
     def step_out(self) -> None:
         cards = self.selected()
@@ -262,12 +263,12 @@ class Editing:
     def tidy_branches(self) -> None:
         with self.document.step(tr("Tidy")):
             for card in filter(self.scene.is_by_hand, self.selected()):
-                edits.move(self.document, arranging.tidied(self.scene, card, (card.u, card.v)))
+                edits.place(self.document, arranging.tidied(self.scene, card, (card.u, card.v)))
 
     def add_frame(self, at: Point) -> str:
         """Around the selected branches; with none, an empty one at `at`."""
         rect = QRectF(at[0] - 160, at[1] - 100, 320, 200)
-        if cards := [each for card in self.selected() for each in card.branch()]:
+        if cards := all_cards(self.selected()):
             rect = self.scene.axes.rect(self.scene.extent(cards).grown(_FRAME_MARGIN))
             rect.adjust(4, 8 - FRAME_TITLE, -4, 0)
         return edits.add_frame(self.document, "frame", arranging.sides(rect), tr("Group"))

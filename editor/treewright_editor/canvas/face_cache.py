@@ -11,7 +11,7 @@ from treewright.project import Project
 from treewright_editor.canvas.faces import Face, face_of
 from treewright_editor.document import Document
 
-_NOT_SHOWN = ("id", "children", "transitions", "extra", "unread")
+_NOT_SHOWN = ("id", "children", "disabled", "transitions", "extra", "unread")
 # `args` and `weight` are compared as text, because 1, 1.0 and true are equal but read differently.
 _plain_values = attrgetter(*(f.name for f in fields(Node) if f.name not in (*_NOT_SHOWN, "args", "weight")))
 _SPARE = 1000
@@ -34,7 +34,9 @@ class FaceCache:
         self._faces: dict[str, dict[tuple[object, ...], Face]] = defaultdict(dict)
 
     def of(self, node: Node) -> Face:
-        key = (_plain_values(node), repr(node.args) if node.args else "", repr(node.weight))
+        key = _plain_values(node)
+        if node.args or node.weight != 1:
+            key += (repr(node.args), repr(node.weight))
         faces = self._faces[node.type]
         face = faces.get(key)
         if face is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import posixpath
+from functools import cache
 from typing import NamedTuple
 
 from treewright.builtin_types import ENDLESS_CAPTIONS, caption_template
@@ -41,9 +42,9 @@ class Face(NamedTuple):
     rows: tuple[Row, ...]
     glyphs: tuple[str, ...]
     has_port: bool
-    disabled: bool
     width: int
     height: int
+    half_size: tuple[float, float]
 
 
 class Label(NamedTuple):
@@ -137,6 +138,7 @@ def face_of(node: Node, node_type: NodeType | None) -> Face:
         Row(word, text.wrap(script, "code", width - 2 * PADDING - word_room(word), 3), field)
         for word, script, field in scripts
     )
+    height = HEAD_HEIGHT + (8 + LINE_HEIGHT * sum(len(row.lines) for row in rows) if rows else 0)
     return Face(
         icons.icon_name(node_type),
         icons.family(node_type),
@@ -147,10 +149,16 @@ def face_of(node: Node, node_type: NodeType | None) -> Face:
         rows,
         glyphs,
         node_type is None or node_type.kind in (Kind.CONTROL, Kind.DECORATOR),
-        node.disabled,
         width,
-        HEAD_HEIGHT + (8 + LINE_HEIGHT * sum(len(row.lines) for row in rows) if rows else 0),
+        height,
+        _halved(width, height),
     )
+
+
+@cache
+def _halved(width: int, height: int) -> tuple[float, float]:
+    """There are few sizes, so thousands of cards can share these numbers."""
+    return width / 2, height / 2
 
 
 def label_of(transition: Transition, number: int) -> Label:

@@ -37,6 +37,8 @@ class Minimap(QWidget):
         super().__init__(view)
         self._view = view
         self._picture: QPixmap | None = None
+        # Whether the next painting draws the picture afresh.
+        self._is_due = True
         self._to_map = QTransform()
         self.setFixedSize(*_SIZE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -48,13 +50,14 @@ class Minimap(QWidget):
     def on_edited(self) -> None:
         """A large tree is drawn again after a pause, so that no edit waits for it."""
         if len(self._view.sheet.cards) > 1000:
+            self._is_due = False
             self.idle.restart()
         else:
             self.idle.stop()
             self._forget()
 
     def _forget(self) -> None:
-        self._picture = None
+        self._is_due = True
         self.update()
 
     def _draw(self) -> Iterator[None]:
@@ -88,7 +91,7 @@ class Minimap(QWidget):
             for family, rects in blocks.items():
                 painter.setBrush(theme.mix("card", family, 0.55))
                 painter.drawRects(rects)
-        self._picture = picture
+        self._picture, self._is_due = picture, False
         self.update()
 
     def _spot(self, rect: QRectF, least: float = 1.2) -> QRectF:
@@ -96,7 +99,7 @@ class Minimap(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._view
-        if self._picture is None:
+        if self._picture is None or self._is_due:
             list(self._draw())
         assert self._picture is not None
         running = [key for key, status in view.marks.statuses.items() if status == "running"]

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from treewright.tidy import LEVEL_GAP, SIBLING_GAP
-from treewright_editor.canvas.cards import Box, Card, union
+from treewright_editor.canvas.cards import Card, extent_of
 from treewright_editor.canvas.runs import Run
 
 _CELL = 512
-# A search for room gives up after this many steps, and goes past everything instead.
-_STEPS = 64
+# After this many steps, or trials of single cards, a search for room goes past everything instead.
+_STEPS, _TRIALS = 64, 2000
 
 
 class Obstacles:
@@ -36,27 +36,27 @@ class Obstacles:
         for card in cards:
             cells[card.u // _CELL].append(card)
 
-    def _hits(self, box: Box) -> Iterator[Card]:
-        # No card is as broad as a cell, so its centre is at most one cell away.
-        u0, v0, u1, v1 = box
-        for cell in range(int(u0 // _CELL) - 1, int(u1 // _CELL) + 2):
-            for card in self._cells.get(cell, ()):
-                if v0 - card.hv < card.v < v1 + card.hv and u0 - card.hu < card.u < u1 + card.hu:
-                    yield card
+    def _overlap(self, cards: Sequence[Card], shift: float, sign: int) -> float | None:
+        """How deep the cards, shifted across, are in the obstacles. None if they are clear of them."""
+        cells, deepest = self._cells, None
+        for card in cards:
+            u, hu, hv = card.u + shift, card.hu + SIBLING_GAP / 2, card.hv + SIBLING_GAP / 2
+            # No card is as broad as a cell, so its centre is at most one cell away.
+            for cell in (at := u // _CELL, at - 1, at + 1):
+                for other in cells.get(cell, ()):
+                    if abs(other.v - card.v) < hv + other.hv and abs(other.u - u) < hu + other.hu:
+                        depth = sign * (other.u - u) + other.hu + card.hu
+                        deepest = depth if deepest is None else max(deepest, depth)
+        return deepest
 
-    def slide(self, boxes: Sequence[Box], sign: int = 1) -> float:
-        """How far the boxes must move across, together, to be clear of every obstacle."""
-        shift, (u0, _, u1, _) = 0.0, union(boxes)
-        for _ in range(_STEPS):
+    def slide(self, cards: Sequence[Card], sign: int = 1) -> float:
+        """How far the cards must move across, together, to be clear of every obstacle."""
+        shift, (u0, _, u1, _) = 0.0, extent_of(cards)
+        for _ in range(min(max(_TRIALS // len(cards), 1), _STEPS)):
             self._enter_near(u0 + shift, u1 + shift)
-            overlaps = [
-                (box.u1 + shift - card.u + card.hu) if sign < 0 else (card.u + card.hu - box.u0 - shift)
-                for box in boxes
-                for card in self._hits(box.shifted(shift, 0).grown(SIBLING_GAP / 2))
-            ]
-            if not overlaps:
+            if (overlap := self._overlap(cards, shift, sign)) is None:
                 return shift
-            shift += sign * (max(overlaps) + SIBLING_GAP)
+            shift += sign * (overlap + SIBLING_GAP)
         cells = self._taken_cells()
         return (min(cells) - 1) * _CELL - u1 if sign < 0 else (max(cells) + 2) * _CELL - u0
 
@@ -99,7 +99,7 @@ def place_among_pinned(unpinned: Sequence[Card], tree: Sequence[Run]) -> None:
                 for child in card.children:
                     child.u, child.v = card.u + child.du, card.v + child.dv
                 group += card.children
-        shift = obstacles.slide([card.box for card in group])
+        shift = obstacles.slide(group)
         for card in group:
             card.u += shift
         obstacles.add(group)

@@ -43,7 +43,7 @@ class _Branch:
         self._positions = positions if len(positions) > (at is not None) else None
         top.pinned = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
         top.u, top.v = axes.flip(*at) if at and top.pinned else (0, 0)
-        top.dim = top.face.disabled or top.node is not tree.root
+        top.dim = top.disabled or top.node is not tree.root
         self._walk()
         if self.is_by_hand:
             self._find_room()
@@ -56,9 +56,13 @@ class _Branch:
             if not card.children or (card.is_settled and card.span > LONGEST and self._take_over(card)):
                 continue
             card.is_settled = True
+            if self._positions:
+                self._put(card.children)
+            else:
+                for child in card.children:
+                    child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
             for child in card.children:
                 child.dim = card.dim or child.disabled
-            self._put(card.children)
             pending += card.children[::-1]
         self._close_run()
 
@@ -149,7 +153,7 @@ def _step_aside(branches: list[_Branch]) -> None:
     obstacles = Obstacles(branches[0].runs)
     for branch in placed:
         cards, side = branch.cards(), 1 if branch.top.u >= branches[0].top.u else -1
-        if du := obstacles.slide([card.box for card in cards], side):
+        if du := obstacles.slide(cards, side):
             branch.move(du)
             obstacles.add(cards)
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from treewright import tidy
-from treewright.model import Node, Tree
+from treewright.model import Node, Tree, all_nodes
 from treewright_editor.canvas import diagram, positions
 from treewright_editor.canvas.batch import Batch
-from treewright_editor.canvas.cards import Axes, Box, Card, turn, union
+from treewright_editor.canvas.cards import Axes, Box, Card, extent_of, turn, union
 from treewright_editor.canvas.face_cache import FaceCache
 from treewright_editor.canvas.runs import Run
 from treewright_editor.document import Change, Document
@@ -21,6 +21,7 @@ PITCH = {True: 116, False: 256}
 _LEAST_LEVEL_GAP = 40
 _STEM = 24
 _SPARE_ARRANGEMENTS = 1000
+_ONLY_DISABLED = frozenset(["disabled"])
 
 
 class _Replaced(NamedTuple):
@@ -74,6 +75,10 @@ class Scene:
                 self._runs, self.batch = [], Batch()
                 self._place()
                 return
+        else:
+            _untie(self._known)
+        if back is not None:
+            _untie(back.known)
         self.rebuild()
         self.prepare_now()
 
@@ -83,6 +88,7 @@ class Scene:
         if not names:
             return []
         if self._replaced and any(card.node.type in names for card in self._replaced.known.values()):
+            _untie(self._replaced.known)
             self._replaced = None
         cards = [card for card in self._known.values() if card.node.type in names]
         if any(card.node is not nodes.get(card.id) for card in cards):
@@ -98,17 +104,19 @@ class Scene:
         if change.frames or change.moved or (self.machines and change.fields):
             self._bounds = None
         self._forget_cards(change)
-        stale = change.children | change.folded
-        stale |= {node_id for node_id, fields in change.fields.items() if self._show(node_id, fields)}
+        resized, dimmed = self._show(change.fields)
+        stale = change.children | change.folded | resized
         # Going through all the cards in their order is quicker than looking up most of them.
         all_move = len(change.moved) > len(self.cards) / 4
         for card in () if all_move else filter(None, map(self.cards.get, change.moved)):
+            card.unsettle()
+        for card in dimmed:
             card.unsettle()
         self._forget_outlines(stale)
         if (axes := Axes(self.document.tree.layout.direction != "right")) != self.axes:
             self.axes, self.batch, all_move = axes, Batch(), True
             turn(self._known.values())
-        if stale or change.direction or change.moved:
+        if stale or dimmed or change.direction or change.moved:
             self._place(all_move)
         elif change.fields:
             for chunk in self.batch.chunks:
@@ -126,24 +134,33 @@ class Scene:
                 # Without the cycle, Python frees the branch at once.
                 known.pop(node_id).children = []
 
-    def _show(self, node_id: str, fields: set[str]) -> bool:
-        """Gives a card its new face. True if that calls for a new layout."""
-        card, node = self._known.get(node_id), self.document.node(node_id)
-        if card is None:
-            return False
-        size = (card.hu, card.hv)
-        card.show(node, self._faces.of(node), self.axes)
-        return size != (card.hu, card.hv) or not fields.isdisjoint(("type", "transitions", "disabled"))
+    def _show(self, changed: Mapping[str, frozenset[str]]) -> tuple[set[str], list[Card]]:
+        """Gives cards their new looks. Returns the ids that need a new layout, and the cards to dim anew."""
+        known, nodes, resized, dimmed = self._known, self.document.nodes, set(), []
+        for node_id, fields in changed.items():
+            card, node = known.get(node_id), nodes[node_id]
+            if card is None:
+                continue
+            if card.disabled != node.disabled:
+                card.disabled = node.disabled
+                dimmed.append(card)
+                # A machine starts in its first state that is enabled.
+                if card.parent is not None and card.parent.is_machine:
+                    resized.add(node_id)
+            if fields != _ONLY_DISABLED:
+                face, size = self._faces.of(node), card.face.half_size
+                card.show(node, face, self.axes)
+                if face.half_size != size or "type" in fields or "transitions" in fields:
+                    resized.add(node_id)
+        return resized, dimmed
 
-    def _forget_outlines(self, ids: Iterable[str]) -> None:
-        seen = set()
-        for node_id in ids:
-            node = self.document.get(node_id)
-            while node is not None and node.id not in seen:
-                seen.add(node.id)
-                if node.id in self._known:
-                    self._known[node.id].forget_outlines()
-                node = self.document.parent(node.id)
+    def _forget_outlines(self, ids: set[str]) -> None:
+        """Of these nodes, and of all above them."""
+        parents, stale = self.document.parents, set(ids)
+        while ids := {node.id for node in map(parents.get, ids) if node} - stale:
+            stale |= ids
+        for card in filter(None, map(self._known.get, stale)):
+            card.outline = card.turned_outline = None
 
     def _card(self, node: Node, parent: Card | None, number: int) -> Card:
         card = self._known.get(node.id)
@@ -176,9 +193,9 @@ class Scene:
 
     def prepare_turn(self) -> Iterator[None]:
         """Lays the tree out in the other direction, in small steps. An edit must abandon what is left."""
-        stale = [top for top in self.tops if top.turned[0] is None]
+        stale = [top for top in self.tops if top.turned_outline is None]
         for card in stale:
-            stale += [child for child in card.children if child.turned[0] is None]
+            stale += [child for child in card.children if child.turned_outline is None]
             yield
         axes = Axes(not self.axes.down)
         for card in reversed(stale):
@@ -203,48 +220,62 @@ class Scene:
 
     def _lay_out(self, top: Card, axes: Axes) -> None:
         """Finds the tidy offsets within every branch that has changed."""
-        folded = self.document.tree.layout.folded
+        folded, known, face_of = self.document.tree.layout.folded, self._known, self._faces.of
         stale = [] if top.outline else [top]
-        rooms = {}
+        parents = []
+        rooms: dict[Card, tuple[tidy.Band, float]] = {}
         for card in stale:
-            if not card.node.children:
-                card.children, card.hidden, card.diagram = [], 0, None
+            nodes, card.diagram = card.node.children, None
+            if not nodes or card.id in folded:
+                card.children, card.span, card.hidden = [], 1, len(all_nodes(nodes)) if nodes else 0
+                card.outline = tidy.leaf_outline(2 * card.hu, 2 * card.hv)
                 continue
-            shown = [] if card.id in folded else card.node.children
-            card.hidden = sum(1 for _ in card.node.walk()) - 1 if card.id in folded else 0
-            card.children = [self._card(child, card, place) for place, child in enumerate(shown, 1)]
-            card.diagram, reach = None, 0.0
-            if card.is_machine and card.children:
-                band, _ = rooms[card] = diagram.room_for(card, axes)
-                reach = 2 * max(state.hv for state in card.children) + band.beyond
-            _set_least_reach(card.children, reach)
-            stale += [child for child in card.children if child.outline is None]
-        for card in reversed(stale):
-            depth = 2 * card.hv
-            if not card.children:
-                card.outline, card.span = tidy.leaf_outline(2 * card.hu, depth), 1
-                continue
-            card.is_settled &= axes is not self.axes
-            card.span = 1
-            if card in rooms:
-                reach = max(depth, card.least_reach) + _STEM + rooms[card][1]
+            parents.append(card)
+            card.children, card.hidden = [], 0
+            # As `_card`, whose calls would be a fifth of the time.
+            for number, node in enumerate(nodes, 1):
+                child = known.get(node.id)
+                if child is None or child.node is not node:
+                    child = known[node.id] = Card(node, face_of(node), self.axes)
+                child.parent, child.number = card, number
+                card.children.append(child)
+            reach = 0.0
+            if card.is_machine:
+                rooms[card] = diagram.room_for(card, axes)
+                reach = 2 * max(state.hv for state in card.children) + rooms[card][0].beyond
+            for child in card.children:
+                # This keeps what hangs from a state clear of its machine's diagram.
+                if child.least_reach != reach:
+                    child.least_reach, child.outline = reach, None
+                if child.outline is None:
+                    stale.append(child)
+        arrange, pitch, is_shown = self._arrangements.arrange, PITCH[axes.down], axes is self.axes
+        for card in reversed(parents):
+            depth, band = 2 * card.hv, None
+            reach = depth if depth > card.least_reach else card.least_reach
+            if card.is_machine:
+                band, before = rooms[card]
+                reach += _STEM + before
             else:
-                reach = max(max(depth, card.least_reach) + _LEAST_LEVEL_GAP, PITCH[axes.down])
+                reach = max(reach + _LEAST_LEVEL_GAP, pitch)
             below = [child.outline for child in card.children if child.outline]
-            card.outline, offsets = self._arrangements.arrange(
-                2 * card.hu, depth, reach, below, rooms[card][0] if card in rooms else None
-            )
+            card.outline, offsets = arrange(2 * card.hu, depth, reach, below, band)
+            span, start = 1, reach - card.hv
             for child, offset in zip(card.children, offsets, strict=True):
-                child.du, child.dv = offset, (reach - card.hv + child.hv) // 1
-                card.span += child.span
+                child.du, child.dv = offset, (start + child.hv) // 1
+                span += child.span
+            card.span = span
+            if is_shown:
+                card.is_settled = False
 
     def _place(self, all_move: bool = False) -> None:
         self._put_down()
         self.tops = [self._card(top, None, 0) for top in self.document.tops()]
         self._bounds = None
         self._arrangements.keep_at_most(2 * len(self.document) + _SPARE_ARRANGEMENTS)
-        _set_least_reach(self.tops, 0)
         for top in self.tops:
+            if top.least_reach:
+                top.least_reach, top.outline = 0, None
             self._lay_out(top, self.axes)
         earlier = positions.Earlier(self._runs, all_move)
         self._runs, self._by_hand = positions.place(self.document.tree, self.tops, self.axes, earlier)
@@ -293,15 +324,10 @@ class Scene:
                 found.append(machine)
         return found
 
-    def extent(self, cards: Iterable[Card]) -> Box:
+    def extent(self, cards: Sequence[Card]) -> Box:
         """Around the cards and the diagrams of the machines among them."""
-        return union(
-            box
-            for card in cards
-            for box in (
-                (card.box, self.diagram_of(card).region) if card.is_machine and card.children else (card.box,)
-            )
-        )
+        regions = [self.diagram_of(card).region for card in cards if card.is_machine and card.children]
+        return union([extent_of(cards), *regions])
 
     @property
     def bounds(self) -> QRectF:
@@ -357,8 +383,7 @@ class Scene:
                 machine.diagram = None
 
 
-def _set_least_reach(cards: list[Card], reach: float) -> None:
-    """Keeps what hangs from a state clear of its machine's diagram."""
-    for card in cards:
-        if card.least_reach != reach:
-            card.least_reach, card.outline = reach, None
+def _untie(cards: dict[str, Card]) -> None:
+    """Without their cycles, cards that are dropped are freed at once."""
+    for card in cards.values():
+        card.children = []

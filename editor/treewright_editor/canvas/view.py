@@ -28,7 +28,7 @@ from treewright_editor import theme
 from treewright_editor.canvas import arranging, overlay
 from treewright_editor.canvas.camera import Camera
 from treewright_editor.canvas.card_painter import Pictures
-from treewright_editor.canvas.cards import Card
+from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.catalogue import entry_of
 from treewright_editor.canvas.editing import Editing
 from treewright_editor.canvas.finder import Finder
@@ -169,7 +169,7 @@ class CanvasView(Camera):
         if self._project_is_ahead:
             self._project_is_ahead = False
             if ids := self.sheet.follow_types():
-                self._on_changed(Change(_PROJECT, fields={node_id: set() for node_id in ids}))
+                self._on_changed(Change(_PROJECT, fields=dict.fromkeys(ids, frozenset())))
 
     def _after_layout(self) -> None:
         self.idle.restart()
@@ -240,7 +240,7 @@ class CanvasView(Camera):
         self.frame(self.sheet.bounds)
 
     def fit_selection(self) -> None:
-        if cards := [each for card in self.editing.selected() for each in card.branch()]:
+        if cards := all_cards(self.editing.selected()):
             self.frame(self.sheet.axes.rect(self.sheet.extent(cards)))
 
     def least_zoom(self) -> float:

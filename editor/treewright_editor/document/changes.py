@@ -25,7 +25,7 @@ class Change:
     added: set[str] = field(default_factory=set)
     removed: set[str] = field(default_factory=set)
     children: set[str] = field(default_factory=set)
-    fields: dict[str, set[str]] = field(default_factory=dict)
+    fields: dict[str, frozenset[str]] = field(default_factory=dict)
     moved: set[str] = field(default_factory=set)
     folded: set[str] = field(default_factory=set)
     frames: bool = False

@@ -41,6 +41,7 @@ class Document:
         self.nodes: dict[str, Node] = {}
         self.parents: dict[str, Node] = {}
         self._announced_selection: object = (self.selection, self.selected_transition)
+        self._selected_tops: tuple[object, list[str]] = (None, [])
         self.reindex()
 
     @property
@@ -118,6 +119,14 @@ class Document:
                 pending.extend(reversed(node.children))
         return found
 
+    def selected_tops(self) -> list[str]:
+        """`topmost` of the selection, which every command asks for after every edit."""
+        if self.journal.is_recording:
+            return self.topmost(self.selection)
+        if self._selected_tops[0] != (now := (self.revision, self.selection)):
+            self._selected_tops = now, self.topmost(self.selection)
+        return list(self._selected_tops[1])
+
     def _ancestors_of_all(self, ids: Iterable[str]) -> set[str]:
         found: set[str] = set()
         for node_id in ids:
@@ -150,8 +159,10 @@ class Document:
             self._announce_selection()
 
     def _existing(self, ids: Iterable[str]) -> tuple[str, ...]:
-        frames = {frame.id for frame in self.tree.layout.frames}
-        return tuple(item for item in dict.fromkeys(ids) if item in self.nodes or item in frames)
+        chosen = dict.fromkeys(ids)
+        for item in set(chosen).difference(self.nodes, [frame.id for frame in self.tree.layout.frames]):
+            del chosen[item]
+        return tuple(chosen)
 
     def _announce_selection(self) -> None:
         if (now := (self.selection, self.selected_transition)) != self._announced_selection:
@@ -185,7 +196,8 @@ class Document:
             if self.selection != (machine_id,) or index >= len(self.nodes[machine_id].transitions):
                 self.selected_transition = None
         change.children = {item for item in change.children if item == TOP or item in self.nodes}
-        change.fields = {item: names for item, names in change.fields.items() if item in self.nodes}
+        for item in set(change.fields).difference(self.nodes):
+            del change.fields[item]
         change.moved -= change.moved.difference(self.nodes)
         change.folded &= self.nodes.keys()
 

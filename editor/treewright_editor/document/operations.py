@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, cast
 
-from treewright.model import Node, Tree
+from treewright.model import Node, Tree, all_nodes
 from treewright_editor.document.changes import TOP, Change
 from treewright_editor.document.history import Operation
 
@@ -49,7 +50,29 @@ class SetAttribute(Operation):
 
 class SetNodeField(SetAttribute):
     def describe(self, change: Change) -> None:
-        change.fields.setdefault(self.owner.id, set()).add(self.name)
+        change.fields[self.owner.id] = frozenset([self.name, *change.fields.get(self.owner.id, ())])
+
+
+@dataclass(eq=False)
+class SetFieldOfNodes(Operation):
+    """The same field of many different nodes, each to a new value."""
+
+    nodes: list[Node]
+    name: str
+    values: list[Any]
+
+    def swap(self, change: Change) -> None:
+        name, previous = self.name, list(map(attrgetter(self.name), self.nodes))
+        for node, value in zip(self.nodes, self.values, strict=True):
+            setattr(node, name, value)
+        self.values = previous
+        changed = dict.fromkeys([node.id for node in self.nodes], frozenset([name]))
+        for node_id in change.fields.keys() & changed.keys():
+            changed[node_id] |= change.fields[node_id]
+        change.fields |= changed
+
+    def is_idle(self) -> bool:
+        return all(map(same_value, map(attrgetter(self.name), self.nodes), self.values))
 
 
 class SetTreeField(SetAttribute):
@@ -109,22 +132,30 @@ class Register(Operation):
     entering: bool
 
     def swap(self, change: Change) -> None:
-        nodes = {node.id: node for branch in self.branches for node in branch.walk()}
+        nodes = {node.id: node for node in all_nodes(self.branches)}
         index, parents = self.document.nodes, self.document.parents
         if self.entering:
             index.update(nodes)
-            parents.update((child.id, node) for node in nodes.values() for child in node.children)
+            for node in nodes.values():
+                for child in node.children:
+                    parents[child.id] = node
             # Removed and entered again within one step: to observers, only a change of content.
             change.reset |= not change.removed.isdisjoint(nodes)
-            change.added.update(nodes.keys() - change.removed)
-            change.removed.difference_update(nodes)
+            _note(nodes, change.added, change.removed)
         else:
             for node_id in nodes:
                 del index[node_id]
                 parents.pop(node_id, None)
-            change.removed.update(nodes.keys() - change.added)
-            change.added.difference_update(nodes)
+            _note(nodes, change.removed, change.added)
         self.entering = not self.entering
+
+
+def _note(ids: dict[str, Node], among: set[str], opposite: set[str]) -> None:
+    """Coming and going within one step cancel out."""
+    both = opposite.intersection(ids) if opposite else set()
+    among.update(ids)
+    among -= both
+    opposite -= both
 
 
 @dataclass(eq=False)
@@ -134,16 +165,20 @@ class Place(Operation):
 
     def swap(self, change: Change) -> None:
         current = self.document.tree.layout.positions
-        previous: dict[str, Point | None] = dict.fromkeys(self.positions)
-        if current.keys().isdisjoint(previous.keys()) and all(self.positions.values()):
+        places = self.positions
+        previous: dict[str, Point | None]
+        if current.keys().isdisjoint(places.keys()):
             # The first move in a tidy tree gives every node a position.
-            current.update(cast("dict[str, Point]", self.positions))
+            previous = dict.fromkeys(places)
         else:
-            for node_id, position in self.positions.items():
+            previous = dict(zip(places, map(current.get, places), strict=True))
+        if all(places.values()):
+            current.update(cast("dict[str, Point]", places))
+        else:
+            for node_id, position in places.items():
                 if position is None:
-                    previous[node_id] = current.pop(node_id, None)
+                    current.pop(node_id, None)
                 else:
-                    previous[node_id] = current.get(node_id)
                     current[node_id] = position
         self.positions = previous
         change.moved.update(previous)

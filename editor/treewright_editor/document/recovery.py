@@ -52,12 +52,14 @@ class Recovery:
         self._workspace = workspace
         self._folder: Path | None = None
         self._written: dict[str, object] = {}
+        self._notes: dict[Document, snapshots.Notes] = {}
 
     def plan(self) -> Callable[[], None]:
         """The work of bringing the drafts up to date, which may be done on another thread."""
+        self._notes = {each: self._notes[each] for each in self._workspace.loaded if each in self._notes}
         unsaved = {_name(target): (target, self._version(target)) for target in self._workspace.unsaved()}
         jobs = [
-            (name, version, self._heading(target), _text_as_now(target))
+            (name, version, self._heading(target), self._text_as_now(target))
             for name, (target, version) in unsaved.items()
             if self._written.get(name) != version
         ]
@@ -89,6 +91,16 @@ class Recovery:
             return target.path, target.revision
         return target.path, dump_project(target.project), target.rewrites.copy()
 
+    def _text_as_now(self, target: Document | ProjectFile) -> Callable[[], str]:
+        """A large tree takes longer to write than the user leaves between two edits."""
+        if isinstance(target, Document):
+            if target not in self._notes:
+                self._notes[target] = snapshots.Notes(target)
+            tree = self._notes[target].snapshot()
+            return lambda: dump_tree(tree())
+        text = dump_project(target.project)
+        return lambda: text
+
     def _heading(self, target: Document | ProjectFile) -> dict[str, str]:
         heading = {
             "format": FORMAT,
@@ -105,15 +117,6 @@ class Recovery:
 
 def _name(target: Document | ProjectFile) -> str:
     return f"{id(target):x}.json"
-
-
-def _text_as_now(target: Document | ProjectFile) -> Callable[[], str]:
-    """A large tree takes longer to write than the user leaves between two edits."""
-    if isinstance(target, Document):
-        tree = snapshots.of_document(target)
-        return lambda: dump_tree(tree())
-    text = dump_project(target.project)
-    return lambda: text
 
 
 def _is_owned(folder: Path) -> bool:

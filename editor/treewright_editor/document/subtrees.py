@@ -171,7 +171,7 @@ def inline(workspace: Workspace, document: Document, node_id: str) -> str:
     inner = workspace.tree(path)
     if inner.root is None:
         raise Refused(tr("{tree} is empty.").format(tree=use.tree))
-    [branch], ids = clipboard.clone([inner.root], set(document.nodes))
+    [branch], ids = clipboard.clone([inner.root], document.nodes)
     _rewrite(
         branch, _filling_in({name: spec.default for name, spec in inner.params.items()} | use.args, use.tree)
     )

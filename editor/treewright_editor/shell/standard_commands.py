@@ -160,13 +160,13 @@ def relabel_history(shell: Shell) -> None:
 def _subtrees(shell: Shell) -> None:
     def only_node() -> Node | None:
         document = shell.document
-        return document.current if document and len(document.topmost(document.selection)) == 1 else None
+        return document.current if document and len(document.selected_tops()) == 1 else None
 
     def is_subtree() -> object:
         return (node := only_node()) and node.type == "subtree" and node.tree
 
     def on_node(act: Callable[[Document, str], object]) -> Callable[[], object]:
-        return _with_document(shell, lambda document: act(document, document.topmost(document.selection)[0]))
+        return _with_document(shell, lambda document: act(document, document.selected_tops()[0]))
 
     add = _adder(shell, "node", "subtree")
     extract, inline = on_node(shell.extract_subtree), on_node(shell.workspace.inline_subtree)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from treewright.files import dump_tree, node_from_json, parse_json, tree_from_json
-from treewright.model import ANY_STATE, Layout, Node, Transition, Tree, fresh_id
+from treewright.model import ANY_STATE, Layout, Node, Transition, Tree, all_nodes, fresh_id, fresh_ids
 from treewright.problems import TreeError
 from treewright_editor.document import snapshots
 from treewright_editor.document.changes import Refused
@@ -28,8 +28,8 @@ def excerpt(document: Document, ids: Iterable[str]) -> Tree:
     """The chosen branches and frames as a tree, which shares its nodes with the document."""
     chosen = set(ids)
     tops = [document.node(node_id) for node_id in document.topmost(chosen)]
-    inside = [node.id for top in tops for node in top.walk()]
     source = document.tree.layout
+    inside = [node.id for node in all_nodes(tops)] if source.positions or source.folded else []
     layout = Layout(
         {node_id: source.positions[node_id] for node_id in inside if node_id in source.positions},
         source.folded.intersection(inside),
@@ -49,9 +49,13 @@ def copy(document: Document, ids: Iterable[str]) -> str:
     text = dump_tree(part)
     _copied.clear()
     if part.root is not None:
-        root, *loose = snapshots.of_branches([part.root, *part.loose])
-        _copied[text] = replace(part, root=root, loose=loose)
+        _copied[text] = _copy_of(part)
     return text
+
+
+def _copy_of(part: Tree) -> Tree:
+    root = part.root and snapshots.of_branches([part.root])[0]
+    return replace(part, root=root, loose=snapshots.of_branches(part.loose))
 
 
 def cut(document: Document, ids: Iterable[str]) -> str:
@@ -70,9 +74,9 @@ def paste(
     at: Point | None = None,
 ) -> list[str]:
     """Pastes copied nodes, a tree file's text or a node's JSON. `at` is where the first node goes."""
-    pasted = _copied.get(text) or _read(document, text)
+    pasted = _copy_of(_copied[text]) if text in _copied else _read(document, text)
     with document.step(tr("Paste")):
-        return graft(document, pasted, document.node(parent) if parent else None, index, at)
+        return _graft(document, pasted, document.node(parent) if parent else None, index, at)
 
 
 def duplicate(document: Document, ids: Iterable[str]) -> list[str]:
@@ -86,13 +90,15 @@ def duplicate(document: Document, ids: Iterable[str]) -> list[str]:
     copies: list[str] = []
     with document.step(tr("Duplicate")):
         for parent_id, members in families.items():
-            part = excerpt(document, members)
+            part = _copy_of(excerpt(document, members))
             anchor = _anchor(part)
             at = anchor and (anchor[0] + _DUPLICATE_OFFSET, anchor[1] + _DUPLICATE_OFFSET)
             if parent_id is not None:
-                copies += graft(document, part, document.node(parent_id), document.index(members[-1]) + 1, at)
+                copies += _graft(
+                    document, part, document.node(parent_id), document.index(members[-1]) + 1, at
+                )
             elif members:
-                copies += graft(document, part, None, None, at)
+                copies += _graft(document, part, None, None, at)
         document.select(copies)
     return copies
 
@@ -140,34 +146,35 @@ def _anchor(tree: Tree) -> Point | None:
     return next((positions[node.id] for node in nodes if node.id in positions), next(corners, None))
 
 
-def clone(branches: Sequence[Node], taken: set[str]) -> tuple[list[Node], dict[str, str]]:
+def clone(branches: Sequence[Node], taken: Container[str]) -> tuple[list[Node], dict[str, str]]:
     """Copies with fresh ids, and each old id's new one."""
-    ids: dict[str, str] = {}
     copies = snapshots.of_branches(branches)
-    machines = []
-    pending = list(copies)
-    while pending:
-        node = pending.pop()
-        old_id, node.id = node.id, fresh_id(taken)
-        ids[old_id] = node.id
-        taken.add(node.id)
-        pending += node.children
-        if node.transitions:
-            machines.append(node)
-    for machine in machines:
-        machine.transitions = links.remapped(machine.transitions, ids)
-    return copies, ids
+    return copies, _renew_ids(copies, taken)
 
 
-def graft(
+def _renew_ids(branches: Sequence[Node], taken: Container[str]) -> dict[str, str]:
+    nodes = all_nodes(branches)
+    old_ids, new_ids = [node.id for node in nodes], fresh_ids(len(nodes), taken)
+    # Branches that were read one by one may repeat each other's ids, so each machine has its own table.
+    machines = [(node, {state.id: state for state in node.children}) for node in nodes if node.transitions]
+    for node, new_id in zip(nodes, new_ids, strict=True):
+        node.id = new_id
+    for machine, states in machines:
+        renewed = {old_id: state.id for old_id, state in states.items()}
+        machine.transitions = links.remapped(machine.transitions, renewed)
+    return dict(zip(old_ids, new_ids, strict=True))
+
+
+def _graft(
     document: Document, part: Tree, parent: Node | None, index: int | None, at: Point | None
 ) -> list[str]:
-    """Adds a copy of all that `part` holds, and selects it."""
-    branches = [top for top in (part.root, *part.loose) if top is not None]
+    """Adds all that `part` holds, and selects it. Its nodes become the document's, with fresh ids."""
+    copies = [top for top in (part.root, *part.loose) if top is not None]
     transitions: list[Transition] = []
-    if len(branches) == 1 and branches[0].id == _CARRIER:
-        branches, transitions = branches[0].children, branches[0].transitions
-    copies, ids = clone(branches, set(document.nodes))
+    if len(copies) == 1 and copies[0].id == _CARRIER:
+        copies, transitions = copies[0].children, copies[0].transitions
+    anchor = _anchor(part)
+    ids = _renew_ids(copies, document.nodes)
     links.register(document, copies)
     if parent is None:
         links.link_as_root_or_loose(document, copies)
@@ -178,18 +185,32 @@ def graft(
             document.apply(
                 SetNodeField(parent, "transitions", parent.transitions + links.remapped(transitions, ids))
             )
-    added = [node.id for node in copies] + copy_layout(document, part, ids, at)
+    added = [node.id for node in copies]
+    added += _copy_layout(document, part.layout, anchor, ids, next(iter(added), ""), at)
     document.select(added)
     return added
 
 
-def copy_layout(document: Document, part: Tree, ids: dict[str, str], at: Point | None) -> list[str]:
-    """Gives copies their originals' places, moved so that the first is `at`. Returns the new frames' ids."""
-    anchor, source, layout = _anchor(part), part.layout, document.tree.layout
+def copy_layout(document: Document, part: Tree, ids: dict[str, str], at: Point) -> None:
+    """Gives copies their originals' places, moved so that the first is `at`."""
+    assert part.root is not None
+    _copy_layout(document, part.layout, _anchor(part), ids, ids[part.root.id], at)
+
+
+def _copy_layout(
+    document: Document,
+    source: Layout,
+    anchor: Point | None,
+    ids: dict[str, str],
+    first: str,
+    at: Point | None,
+) -> list[str]:
+    """With no anchor, only the `first` copy gets a place. Returns the new frames' ids."""
+    layout = document.tree.layout
     dx, dy = (at[0] - anchor[0], at[1] - anchor[1]) if at and anchor else (0, 0)
     places = {ids[old]: (x + dx, y + dy) for old, (x, y) in source.positions.items() if old in ids}
-    if at and not anchor and ids:
-        places[ids[next(node.id for node in part.walk() if node.id in ids)]] = at
+    if at and not anchor and first:
+        places[first] = at
     move(document, places)
     set_folded(document, [ids[old] for old in source.folded if old in ids], True)
     frames = [

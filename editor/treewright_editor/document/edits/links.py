@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from treewright import limits
-from treewright.model import Node, Transition
+from treewright.model import Node, Transition, all_nodes
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.operations import (
@@ -70,9 +70,10 @@ def register(document: Document, branches: list[Node]) -> None:
 def discard(document: Document, branches: list[Node]) -> None:
     """Forgets branches that have been unlinked."""
     layout = document.tree.layout
-    ids = [node.id for branch in branches for node in branch.walk()]
-    document.apply(Place(document, dict.fromkeys(ids)))
-    document.apply(ToggleFolded(document, layout.folded.intersection(ids)))
+    if layout.positions or layout.folded:
+        ids = [node.id for node in all_nodes(branches)]
+        document.apply(Place(document, dict.fromkeys(filter(layout.positions.__contains__, ids))))
+        document.apply(ToggleFolded(document, layout.folded.intersection(ids)))
     document.apply(Register(document, branches, entering=False))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from treewright import limits
 from treewright.model import ANY_STATE, Argument, Lua, Node, Transition, Tree
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
-from treewright_editor.document.operations import ReplaceTree, SetNodeField, SetTreeField
+from treewright_editor.document.operations import ReplaceTree, SetFieldOfNodes, SetNodeField, SetTreeField
 from treewright_editor.i18n import tr
 
 
@@ -37,11 +38,16 @@ def set_field(document: Document, node_id: str, field: str, value: Any) -> None:
 
 
 def set_fields(document: Document, values: Iterable[tuple[Node, str, Any]], label: str) -> None:
-    """Many at once, as in a rename."""
+    """Many at once, as in a rename. No field of a node may be given twice."""
+    by_field: dict[str, tuple[list[Node], list[Any]]] = defaultdict(lambda: ([], []))
+    for node, field, value in values:
+        _check_size(value)
+        nodes, new_values = by_field[field]
+        nodes.append(node)
+        new_values.append(value)
     with document.step(label):
-        for node, field, value in values:
-            _check_size(value)
-            document.apply(SetNodeField(node, field, value))
+        for field, (nodes, new_values) in by_field.items():
+            document.apply(SetFieldOfNodes(nodes, field, new_values))
 
 
 def set_argument(document: Document, node_id: str, name: str, value: Argument) -> None:
@@ -59,9 +65,10 @@ def clear_argument(document: Document, node_id: str, name: str) -> None:
 
 
 def set_disabled(document: Document, ids: Iterable[str], disabled: bool) -> None:
+    chosen = map(document.nodes.get, dict.fromkeys(ids))
+    nodes = [node for node in chosen if node is not None and node.disabled != disabled]
     with document.step(tr("Disable") if disabled else tr("Enable")):
-        for node in filter(None, map(document.get, ids)):
-            document.apply(SetNodeField(node, "disabled", disabled))
+        document.apply(SetFieldOfNodes(nodes, "disabled", [disabled] * len(nodes)))
 
 
 def set_tree_field(document: Document, field: str, value: Any, merge: Hashable | None = None) -> None:
