@@ -10,7 +10,7 @@ from tests.canvas import trees
 from tests.canvas.test_preparing import bushy
 from treewright import tidy
 from treewright.files import save_project, save_tree
-from treewright.model import fresh_id
+from treewright.model import fresh_id, fresh_ids
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import Project
 from treewright_editor.canvas.cards import Card
@@ -131,6 +131,15 @@ def test_fresh_ids_are_a_letter_and_five_letters_or_digits():
     ids = [fresh_id() for _ in range(3000)]
     assert {len(each) for each in ids} == {6}
     assert [len({each[place] for each in ids}) for place in range(6)] == [26, 36, 36, 36, 36, 36]
+
+
+def test_fresh_ids_avoid_those_that_are_taken():
+    class EarlyLetters:
+        def __contains__(self, candidate):
+            return candidate < "w"
+
+    ids = fresh_ids(500, EarlyLetters())
+    assert len(set(ids)) == 500 and min(ids) >= "w"
 
 
 @pytest.mark.parametrize("seed", range(4))

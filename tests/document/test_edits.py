@@ -19,6 +19,7 @@ from treewright_editor.document import TOP, Document, Refused, edits
         ("s(a b c)", edits.connect, ("s", "a", 2), "s(b c a)"),
         ("s(a) b", edits.connect, ("s", "b"), "s(a b)"),
         ("a q(s)", edits.connect, ("s", "a"), "q(s(a))"),
+        ("s(a q(b) c)", edits.adopt, ("q", ["c", "a"], 0), "s(q(c a b))"),
         ("s(a b c)", edits.reorder, ("s", "cab"), "s(c a b)"),
         ("s(a q(b))", edits.detach, (["b", "q"],), "s(a) q(b)"),
         ("s(a)", edits.detach, (["s"],), "- s(a)"),
@@ -221,6 +222,12 @@ def test_a_paste_has_fresh_ids_and_its_own_transitions_and_layout():
     assert ends(node) == [("a", "b"), ("b", "c"), ("*", "a")]
     assert (layout.positions[node.children[0].id], layout.folded) == ((950, 100), {pasted})
     assert (other.frame(pasted_note).text, other.frame(pasted_note).rect) == ("狼", (1010, 10, 80, 40))
+
+
+def test_pasted_machines_whose_states_have_the_same_ids_keep_their_own_transitions():
+    document, one = document_of("s"), json.loads(edits.copy(machine(), ["m"]))["root"]
+    for pasted in edits.paste(document, json.dumps([one, one]), "s"):
+        assert ends(document.node(pasted)) == [("a", "b"), ("b", "c"), ("*", "a")]
 
 
 def test_states_that_are_cut_together_keep_the_transitions_between_them():

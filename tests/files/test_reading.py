@@ -23,7 +23,8 @@ from treewright.files import (
     read_tree,
     tree_from_json,
 )
-from treewright.files.json_reader import parse_with_comments
+from treewright.files.json_reader import Repeating, parse_with_comments
+from treewright.files.tree_reader import NODE_SHAPES
 from treewright.model import Lua
 from treewright.problems import TreeError
 
@@ -40,6 +41,18 @@ def test_the_stored_tree_opens_and_saves_to_the_same_bytes():
     assert wait.args == {"seconds": Lua("1 + random()")}
     assert (opened.layout.folded, opened.layout.positions["flee"]) == ({"moods"}, (-120, 140.5))
     assert dump_tree(opened) == TREE
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from([*NODE_SHAPES, "behavior", "x-own"]),
+        st.sampled_from(["", " ", "Wait", True, 1, None, [], ["a"], [{"type": "wait"}], {}]),
+        max_size=3,
+    )
+)
+def test_the_short_cut_for_plain_nodes_reads_what_the_long_way_does(data):
+    # The short cut takes no other kind of dictionary.
+    assert node_from_json(data) == node_from_json(Repeating(data))
 
 
 def test_the_stored_project_opens_and_saves_to_the_same_bytes():

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QRectF
 
 from treewright.model import Node
-from treewright_editor.canvas import arranging, targets
+from treewright_editor.canvas import arranging, room, targets
 from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.diagram import Point
@@ -20,6 +21,8 @@ from treewright_editor.document.edits import links
 from treewright_editor.i18n import tr
 
 _FRAME_MARGIN = 20
+# Making room for one family after another looks best, but places all the cards each time.
+_MOST_PLACINGS = 2000
 
 
 class Editing:
@@ -44,13 +47,15 @@ class Editing:
             yield arrivals
             arrivals = [key for key in arrivals if key in self.document and self.document.parent(key)]
             arranging.release(self.document, map(self.document.node, arrivals))
-        families: dict[Card | None, list[str]] = {}
+        families: dict[Card | None, list[Card]] = {}
         for card in filter(None, map(self.scene.cards.get, arrivals)):
             if self.scene.is_by_hand(card):
-                families.setdefault(card.parent, []).append(card.id)
+                families.setdefault(card.parent, []).append(card)
+        if len(families) > 1 and len(families) * len(self.scene.cards) > _MOST_PLACINGS:
+            self.document.amend(lambda: room.make_room_for_all(self.scene, list(families.values())))
+            return
         for family in families.values():
-            with self.document.journal.step(self.document, label, amend=True):
-                arranging.make_room(self.scene, [self.scene.cards[key] for key in family])
+            self.document.amend(partial(room.make_room, self.scene, family))
 
     def add(self, entry: Entry, target: Target, source: str = "") -> str:
         """With a `source`, the new state also gets a transition from that one."""
@@ -117,8 +122,8 @@ class Editing:
         if not strangers and order == [child.id for child in parent.node.children]:
             return
         with self._placing(tr("Connect") if strangers else tr("Reorder")) as arrivals:
-            for card in strangers:
-                edits.connect(document, parent.id, card.id)
+            if strangers:
+                edits.adopt(document, parent.id, [card.id for card in strangers])
             edits.reorder(document, parent.id, order)
             edits.set_folded(document, [parent.id], False)
             by_hand = self.scene.is_by_hand(parent)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from math import inf
 
 from treewright.tidy import LEVEL_GAP, SIBLING_GAP
-from treewright_editor.canvas.cards import Card, extent_of
+from treewright_editor.canvas.cards import Card, extent_of, union
 from treewright_editor.canvas.runs import Run
 
 _CELL = 512
+_AHEAD = 4 * _CELL
 # After this many steps, or trials of single cards, a search for room goes past everything instead.
-_STEPS, _TRIALS = 64, 2000
+_STEPS, _TRIALS = 64, 3000
 
 
 class Obstacles:
@@ -19,19 +21,44 @@ class Obstacles:
 
     def __init__(self, runs: Sequence[Run], only_pinned: bool = False) -> None:
         self._cells: dict[float, list[Card]] = defaultdict(list)
-        self._far = runs
+        self._runs: list[Run] = []
+        self._far: list[Run] = []
         self._only_pinned = only_pinned
+        # The least and the greatest u of any obstacle's centre.
+        self._low, self._high = inf, -inf
+        self.add_runs(runs)
+
+    def add_runs(self, runs: Sequence[Run]) -> None:
+        # The stretch across in which every card has been entered.
+        self._entered = (inf, -inf)
+        self._runs += runs
+        self._far += runs
+        for run in runs:
+            if self._only_pinned and not run.is_pinned:
+                self._stretch([card.u for card in run.cards if card.pinned])
+            else:
+                self._stretch([run.centres.u0, run.centres.u1])
+
+    def add(self, cards: Sequence[Card]) -> None:
+        self._enter(cards)
+        self._stretch([card.u for card in cards])
+
+    def _stretch(self, places: list[float]) -> None:
+        self._low, self._high = min([self._low, *places]), max([self._high, *places])
 
     def _enter_near(self, u0: float, u1: float) -> None:
+        if self._entered[0] <= u0 and u1 <= self._entered[1]:
+            return
+        self._entered = u0, u1 = u0 - _AHEAD, u1 + _AHEAD
         far = []
         for run in self._far:
             if run.centres.u1 < u0 - _CELL or u1 + _CELL < run.centres.u0:
                 far.append(run)
             else:
-                self.add([card for card in run.cards if card.pinned] if self._only_pinned else run.cards)
+                self._enter([card for card in run.cards if card.pinned] if self._only_pinned else run.cards)
         self._far = far
 
-    def add(self, cards: Iterable[Card]) -> None:
+    def _enter(self, cards: Iterable[Card]) -> None:
         cells = self._cells
         for card in cards:
             cells[card.u // _CELL].append(card)
@@ -49,26 +76,25 @@ class Obstacles:
                         deepest = depth if deepest is None else max(deepest, depth)
         return deepest
 
-    def slide(self, cards: Sequence[Card], sign: int = 1) -> float:
-        """How far the cards must move across, together, to be clear of every obstacle."""
+    def slide(self, cards: Sequence[Card], sign: int, movers: int) -> float:
+        """How far the cards must move across, together, to be clear. `movers` cards seek room in all."""
         shift, (u0, _, u1, _) = 0.0, extent_of(cards)
-        for _ in range(min(max(_TRIALS // len(cards), 1), _STEPS)):
+        for _ in range(min(_TRIALS // movers + 1, _STEPS)):
             self._enter_near(u0 + shift, u1 + shift)
             if (overlap := self._overlap(cards, shift, sign)) is None:
                 return shift
             shift += sign * (overlap + SIBLING_GAP)
-        cells = self._taken_cells()
-        return (min(cells) - 1) * _CELL - u1 if sign < 0 else (max(cells) + 2) * _CELL - u0
+        return self._past_everything(u0, u1, sign)
 
-    def _taken_cells(self) -> list[float]:
-        """At least the first and the last."""
-        places: list[float] = []
-        for run in self._far:
-            if self._only_pinned and not run.is_pinned:
-                places += [card.u for card in run.cards if card.pinned]
-            else:
-                places += [run.centres.u0, run.centres.u1]
-        return [*self._cells, *(u // _CELL for u in places)]
+    def slide_roughly(self, runs: Sequence[Run], sign: int) -> float:
+        """As `slide`, for a branch that is too large to try card by card."""
+        whole = union(run.centres for run in runs).grown(_CELL / 2)
+        if any(run.centres.meets(whole) for run in self._runs):
+            return self._past_everything(whole.u0, whole.u1, sign)
+        return 0
+
+    def _past_everything(self, u0: float, u1: float, sign: int) -> float:
+        return self._low - _CELL - u1 if sign < 0 else self._high + _CELL - u0
 
 
 def natural_place(card: Card) -> tuple[float, float]:
@@ -99,7 +125,7 @@ def place_among_pinned(unpinned: Sequence[Card], tree: Sequence[Run]) -> None:
                 for child in card.children:
                     child.u, child.v = card.u + child.du, card.v + child.dv
                 group += card.children
-        shift = obstacles.slide(group)
+        shift = obstacles.slide(group, 1, len(unpinned))
         for card in group:
             card.u += shift
         obstacles.add(group)

@@ -17,6 +17,8 @@ from treewright_editor.canvas.runs import LONGEST, SHORT, Run, joined, runs_of, 
 # A saved position beyond this is off the sheet, and is ignored.
 FURTHEST = 1e8
 _LOOSE_GAP = 96
+# A detached branch of more cards than this keeps clear of the tree with the whole rectangle around it.
+_LARGE = 500
 
 
 class Earlier(NamedTuple):
@@ -151,11 +153,16 @@ def _step_aside(branches: list[_Branch]) -> None:
     if not placed or branches[0].is_by_hand:
         return
     obstacles = Obstacles(branches[0].runs)
+    movers = sum(branch.top.span for branch in placed if branch.top.span <= _LARGE)
     for branch in placed:
-        cards, side = branch.cards(), 1 if branch.top.u >= branches[0].top.u else -1
-        if du := obstacles.slide(cards, side):
+        side = 1 if branch.top.u >= branches[0].top.u else -1
+        if branch.top.span > _LARGE:
+            if du := obstacles.slide_roughly(branch.runs, side):
+                branch.move(du)
+                obstacles.add_runs(branch.runs)
+        elif du := obstacles.slide(branch.cards(), side, movers):
             branch.move(du)
-            obstacles.add(cards)
+            obstacles.add(branch.cards())
 
 
 def _line_up(branches: list[_Branch]) -> None:

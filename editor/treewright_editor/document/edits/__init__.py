@@ -12,6 +12,7 @@ from treewright_editor.document.edits.drawing import (
 )
 from treewright_editor.document.edits.structure import (
     add,
+    adopt,
     change_type,
     connect,
     delete,
@@ -41,6 +42,7 @@ __all__ = [
     "add",
     "add_frame",
     "add_transition",
+    "adopt",
     "change_type",
     "clear_argument",
     "connect",

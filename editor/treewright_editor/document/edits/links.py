@@ -24,8 +24,9 @@ from treewright_editor.i18n import tr
 CHILD_KEYS: dict[str, Any] = {"weight": 1, "score": "", "final": False}
 
 
-def height(branch: Node) -> int:
-    levels, level = 0, [branch]
+def height(*branches: Node) -> int:
+    """Of the tallest."""
+    levels, level = 0, list(branches)
     while level:
         levels += 1
         level = [child for node in level for child in node.children]
@@ -99,7 +100,7 @@ def link(document: Document, nodes: Sequence[Node], parent: Node | None, index: 
         document.apply(SetTops(document, tree.root, [*tree.loose, *nodes]))
     else:
         refuse_if(why_no_room(document, parent, len(nodes)))
-        refuse_if(why_too_deep(depth(document, parent) + max(map(height, nodes), default=0)))
+        refuse_if(why_too_deep(depth(document, parent) + height(*nodes)))
         place = len(parent.children) if index is None else max(index, 0)
         children = [*parent.children[:place], *nodes, *parent.children[place:]]
         document.apply(SetChildren(document, parent, children))

@@ -85,17 +85,25 @@ def why_not_connect(document: Document, parent: str, child: str) -> str:
 
 def connect(document: Document, parent: str, child: str, index: int | None = None) -> None:
     """Makes `child` the child of `parent` at `index`, wherever it was before."""
-    links.refuse_if(why_not_connect(document, parent, child))
-    above, below = document.node(parent), document.node(child)
+    above = document.node(parent)
     if document.parent(child) is above:
-        order = [node.id for node in above.children if node is not below]
+        order = [node.id for node in above.children if node.id != child]
         order.insert(len(order) if index is None else max(index, 0), child)
         reorder(document, parent, order)
-        return
+    else:
+        adopt(document, parent, [child], index)
+
+
+def adopt(document: Document, parent: str, children: Sequence[str], index: int | None = None) -> None:
+    """Moves branches, none of them within another or a child of `parent` yet, to `parent` at `index`."""
+    above, below = document.node(parent), [document.node(child) for child in children]
+    line = {parent, *(node.id for node in document.ancestors(parent))}
+    for child in line.intersection(children):
+        raise Refused(why_not_connect(document, parent, child))
     with document.step(tr("Connect")):
-        was_root = below is document.tree.root
-        links.unlink(document, [below])
-        links.link(document, [below], above, index)
+        was_root = any(node is document.tree.root for node in below)
+        links.unlink(document, below)
+        links.link(document, below, above, index)
         if was_root:
             set_root(document, document.top(parent).id)
 

@@ -1,0 +1,184 @@
+"""Edits of many nodes at once: they leave no overlaps, and their work does not grow with the square."""
+
+import gc
+import random
+from contextlib import suppress
+
+import pytest
+from PySide6.QtGui import QImage, QPainter
+
+from tests.canvas import trees
+from tests.canvas.test_preparing import bushy
+from treewright.files import dump_tree
+from treewright_editor.canvas import arranging, catalogue, editing, positions, room
+from treewright_editor.canvas.card_painter import look_of, paint_card
+from treewright_editor.canvas.cards import Card
+from treewright_editor.canvas.targets import Target
+from treewright_editor.canvas.view import CanvasView
+from treewright_editor.document import Document, Refused, edits, snapshots
+
+
+@pytest.fixture
+def view_of(qtbot):
+    def make(tree, by_hand=False):
+        view = CanvasView(Document(tree))
+        qtbot.addWidget(view)
+        view.animates = False
+        if by_hand:
+            edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
+        return view
+
+    return make
+
+
+def leaves(view):
+    return [card.id for card in view.sheet.cards.values() if not card.children]
+
+
+def largest_branch(view):
+    return max(view.sheet.tops[0].children, key=lambda card: card.span)
+
+
+@pytest.mark.parametrize("direction", ["down", "right"])
+@pytest.mark.parametrize("seed", range(2, 5))
+def test_many_copies_join_a_hand_arranged_tree_in_one_pass(view_of, seed, direction):
+    tree = bushy(200, seed)
+    tree.layout.direction = direction
+    view, changes = view_of(tree, by_hand=True), []
+    document, before = view.document, dump_tree(tree)
+    document.select(random.Random(seed).sample([f"n{number}" for number in range(50, 200)], 40))
+    document.changed.connect(changes.append)
+    view.editing.duplicate()
+    assert len(changes) == 2 and len(document.selection) > 15
+    assert all(card.pinned for card in view.sheet.cards.values() if not document.is_loose(card.id))
+    assert not trees.overlaps(view.sheet)
+    for copy in (view.sheet.cards[key] for key in document.selection if document.parent(key)):
+        assert copy.u > copy.parent.children[copy.number - 2].u
+    trees.assert_agrees(view)
+    document.undo()
+    assert dump_tree(document.tree) == before
+
+
+def test_a_broad_copy_moves_the_later_branches_together(view_of):
+    view = view_of(bushy(700, 1), by_hand=True)
+    first, *later = view.sheet.tops[0].children
+    places = {card: card.u for top in later for card in top.branch()}
+    assert len(places) > 200 and first.span > 30
+    view.document.select([first.id])
+    view.editing.duplicate()
+    [push] = {card.u - u for card, u in places.items()} - {0}
+    assert push > 3000 and not trees.overlaps(view.sheet)
+    trees.assert_agrees(view)
+
+
+def test_a_new_first_child_stands_beside_a_large_branch_instead_of_pushing_it(view_of, monkeypatch):
+    monkeypatch.setattr(room, "_MANY_CARDS", 20)
+    view = view_of(bushy(200, 1), by_hand=True)
+    document, root = view.document, view.sheet.tops[0]
+    follower, before = root.children[0], dict(document.tree.layout.positions)
+    added = view.editing.add(catalogue.entry_of(document.project.node_type("wait")), Target(root, 0))
+    assert before.items() < document.tree.layout.positions.items()
+    assert 20 < follower.box.u0 - view.sheet.cards[added].box.u1 < 30
+
+
+def test_many_nodes_get_a_new_parent_with_one_new_list_of_children(view_of):
+    view = view_of(bushy(200, 1))
+    document, root = view.document, view.sheet.tops[0]
+    document.select(chosen := leaves(view))
+    view.editing.relink(view.editing.selected(), Target(root))
+    assert [child.id for child in root.node.children][-len(chosen) :] == chosen
+    lists = [
+        each for _, each in document.history.last.operations if getattr(each, "parent", None) is root.node
+    ]
+    assert len(lists) <= 2
+    trees.assert_agrees(view)
+
+
+def test_a_large_detached_branch_keeps_clear_of_the_tree_or_stays_where_it_was_put(view_of, monkeypatch):
+    monkeypatch.setattr(positions, "_LARGE", 20)
+    view = view_of(bushy(200, 1))
+    top = largest_branch(view)
+    edits.detach(view.document, [top.id])
+    edits.move(view.document, {top.id: (0, 100)})
+    assert top.u != 0 and not trees.overlaps(view.sheet)
+    edits.move(view.document, {top.id: (0, 5000)})
+    assert (top.u, top.v) == (0, 5000)
+
+
+def test_disabling_lays_nothing_out_and_strikes_the_title_through(view_of):
+    view = view_of(trees.guard())
+
+    def picture():
+        image = QImage(300, 100, QImage.Format.Format_RGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            paint_card(painter, look_of(bite, view.marks, False, True, True))
+        return image
+
+    outline, bite = view.sheet.tops[0].outline, view.sheet.cards["bite"]
+    edits.set_disabled(view.document, ["fight"], True)
+    dimmed = picture()
+    edits.set_disabled(view.document, ["bite"], True)
+    assert view.sheet.tops[0].outline is outline and bite.dim
+    assert picture() != dimmed
+
+
+def test_the_cards_of_replaced_trees_go_without_a_garbage_collection(view_of):
+    view = view_of(bushy(60, 1))
+
+    def cards_after(rounds):
+        for _ in range(rounds):
+            edits.replace_tree(view.document, bushy(60, 1), "Reload")
+        return sum(type(each) is Card for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        assert cards_after(2) == cards_after(5)
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_edits_of_random_selections_keep_canvas_and_backup_true(view_of, monkeypatch, seed):
+    monkeypatch.setattr(editing, "_MOST_PLACINGS", 0)
+    monkeypatch.setattr(room, "_BROAD", 300)
+    monkeypatch.setattr(room, "_MANY_CARDS", 3)
+    view, chance = view_of(bushy(40, seed), by_hand=seed % 2), random.Random(seed)
+    document, edit, scene = view.document, view.editing, view.sheet
+    notes, first = snapshots.Notes(document), dump_tree(bushy(40, seed))
+    actions = [
+        edit.duplicate,
+        edit.delete,
+        edit.dissolve,
+        edit.step_out,
+        document.undo,
+        document.redo,
+        lambda: edit.relink(edit.selected(), Target(chance.choice(list(scene.cards.values())))),
+        lambda: edits.set_disabled(document, document.selection, chance.random() < 0.5),
+        lambda: edits.set_folded(document, document.selection, chance.random() < 0.3),
+        lambda: edits.set_fields(document, [(document.node(k), "name", "x") for k in document.selection], ""),
+        lambda: edits.replace_tree(document, bushy(40, chance.randrange(9)), "Reload"),
+    ]
+    for _ in range(60):
+        shown = list(scene.cards)[1:]
+        document.select(chance.sample(shown, min(len(shown), 5)))
+        with suppress(Refused):
+            chance.choice(actions if shown else [document.undo])()
+        trees.assert_agrees(view)
+        assert document.selected_tops() == document.topmost(document.selection)
+        if chance.random() < 0.5:
+            assert dump_tree(notes.snapshot()()) == dump_tree(document.tree)
+    while document.history.can_undo:
+        document.undo()
+    assert dump_tree(notes.snapshot()()) == first
+
+
+def test_a_backup_in_the_middle_of_a_step_that_is_then_refused_leaves_no_trace():
+    document = Document(trees.guard())
+    notes, first = snapshots.Notes(document), dump_tree(document.tree)
+    notes.snapshot()
+    with pytest.raises(Refused), document.step("Try"):
+        edits.delete(document, ["fight"])
+        assert dump_tree(notes.snapshot()()) == dump_tree(document.tree)
+        raise Refused
+    assert dump_tree(notes.snapshot()()) == first
