@@ -3,7 +3,6 @@
 Times are by the clock, from the event to the painted frame, so they include waiting for other threads.
 """
 
-import gc
 import os
 import random
 import statistics
@@ -242,13 +241,24 @@ def large_edit_rows(shell, folder):
     )
     edits.set_folded(document, ["n2"], False)
     workspace.save(document)
-    # The reloads have left three trees' cards behind, which the editor collects at the next pause.
-    collection = timed(gc.collect)
     measure("Move all nodes, selected", move, list(scene.cards), lambda: scene.lift(scene.cards.values()))
     refactor = Refactor(shell, lambda *_: None)
     measure("Rename a key with 1,000 uses", lambda: refactor.rename_key("alarm", "alert"))
+    measure(f"Cut {sizes[top]:,} nodes", lambda: edits.cut(document, [top]), [top])
+    measure(f"Delete {size('n2'):,} nodes", editing.delete, ["n2"])
+    measure(f"Duplicate {size('n2'):,} nodes", editing.duplicate, ["n2"])
+    scattered, everything = [node.id for node in leaves[:: len(leaves) // 100][:100]], list(scene.cards)
+    measure("Duplicate 100 scattered nodes", editing.duplicate, scattered)
+    measure("Disable all nodes", lambda: edits.set_disabled(document, everything, True), everything)
+    selector = catalogue.entry_of(document.project.node_type("selector"))
+    measure("Change the type of all nodes", lambda: editing.change_type(selector), everything)
+    edits.move(document, arranging.pinned(scene, scene.tops[0]))
+    measure(f"Arranged by hand: reorder {size('n2'):,} nodes", lambda: editing.step_order(-1), ["n2"])
+    measure(f"Arranged by hand: duplicate {sizes[top]:,} nodes", editing.duplicate, [top])
+    measure("Arranged by hand: duplicate 100 scattered nodes", editing.duplicate, scattered)
+    document.undo()
     reloads = [(timed(lambda: workspace.reload(document)), timed(document.undo)) for _ in range(3)]
-    return rows, map(max, zip(*reloads, strict=True)), collection
+    return rows, map(max, zip(*reloads, strict=True))
 
 
 def baseline(sheet):
@@ -286,7 +296,7 @@ def main(folder):
     shell.show()
     QApplication.processEvents()
     # As the editor does once its window is up.
-    Collector(app)
+    collector = Collector(app)
     courtesy.shorten_turns()
     opening = timed(lambda: shell.open_path(path))
     view = shell.view
@@ -336,11 +346,11 @@ def main(folder):
     for dock in docks:
         dock.show()
     print("Edits of the project and of many nodes at once, in ms until painted, as the slowest of three:\n")
-    rows, (reload, undo), collection = large_edit_rows(shell, folder / "project")
+    rows, (reload, undo) = large_edit_rows(shell, folder / "project")
     table(["Edit", "Edit takes", "Undo takes", "Within 50"], rows)
     print(f"Opening the file again after it changed on disk takes {reload:.0f} ms (the aim is 1,000),")
     print(f"and undoing that {undo:.0f} (50).")
-    print(f"A full garbage collection, after three reloads, takes {collection:.0f} ms.")
+    print(f"A full garbage collection after all this takes {timed(collector.collect):.0f} ms.")
     shell.shut_down()
 
 
