@@ -3,6 +3,9 @@ import pytest
 from tests.canvas import trees
 from tests.canvas.hands import Hands
 from tests.shell.window import make_window
+from treewright_editor.canvas import arranging
+from treewright_editor.canvas.view import CanvasView
+from treewright_editor.document import Document, edits
 
 
 @pytest.fixture
@@ -28,3 +31,18 @@ def show(shell, qapp):
 @pytest.fixture
 def hands(show):
     return show(trees.guard())
+
+
+@pytest.fixture
+def view_of(qtbot):
+    """A canvas with no window around it."""
+
+    def make(tree, by_hand=False):
+        view = CanvasView(Document(tree))
+        qtbot.addWidget(view)
+        view.animates = False
+        if by_hand:
+            edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
+        return view
+
+    return make

@@ -1,8 +1,10 @@
 import pytest
 
 from tests.canvas.trees import machine, shape
-from treewright.model import Transition
-from treewright_editor.canvas import triggers
+from treewright.model import Node, Transition
+from treewright.project import Project
+from treewright_editor.canvas import landmarks, triggers
+from treewright_editor.canvas.faces import state_names
 from treewright_editor.canvas.hits import Part
 
 
@@ -31,6 +33,25 @@ def test_a_transition_is_dragged_and_its_trigger_shows_on_the_arrow(hands, turne
     hands.type("hit if self.hp < 9\n")
     assert hands.document.node("mind").transitions[1] == Transition("hunt", "rest", "hit", when="self.hp < 9")
     assert [line for _, line, _ in diagram(hands).arrows[1].label.lines] == ["hit", "self.hp < 9"]
+
+
+def test_states_are_wired_and_their_triggers_named_from_far_out(hands, monkeypatch):
+    hands.view.set_zoom(0.22)
+    hands.drag(hands.handle("hunt", Part.EXIT), "rest")
+    hands.type("hit\n")
+    assert transitions(hands) == [("idle", "hunt", "seen"), ("hunt", "rest", "hit")]
+    hands.click(hands.on_sheet(*diagram(hands).arrows[0].centre))
+    assert hands.document.selected_transition == ("mind", 0)
+    painted, tag = [], landmarks._tag
+    monkeypatch.setattr(landmarks, "_tag", lambda words, *rest: painted.append(words) or tag(words, *rest))
+    hands.view.grab()
+    assert {"seen", "hit"} <= set(painted)
+
+
+def test_states_with_the_same_title_are_told_apart_by_their_numbers():
+    states = [Node("a", "selector"), Node("b", "selector"), Node("c", "sequence"), Node("d", "wait", "Rest")]
+    names = state_names(Node("m", "state_machine", children=states), Project())
+    assert names == {"a": "Selector (1)", "b": "Selector (2)", "c": "Sequence", "d": "Rest"}
 
 
 def test_a_transition_from_any_state_keeps_its_default_on_escape(hands):

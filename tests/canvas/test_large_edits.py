@@ -10,25 +10,11 @@ from PySide6.QtGui import QImage, QPainter
 from tests.canvas import trees
 from tests.canvas.test_preparing import bushy
 from treewright.files import dump_tree
-from treewright_editor.canvas import arranging, catalogue, editing, positions, room
+from treewright_editor.canvas import catalogue, positions, pushing, room, settling
 from treewright_editor.canvas.card_painter import look_of, paint_card
 from treewright_editor.canvas.cards import Card
 from treewright_editor.canvas.targets import Target
-from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import Document, Refused, edits, snapshots
-
-
-@pytest.fixture
-def view_of(qtbot):
-    def make(tree, by_hand=False):
-        view = CanvasView(Document(tree))
-        qtbot.addWidget(view)
-        view.animates = False
-        if by_hand:
-            edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
-        return view
-
-    return make
 
 
 def leaves(view):
@@ -72,7 +58,7 @@ def test_a_broad_copy_moves_the_later_branches_together(view_of):
 
 
 def test_a_new_first_child_stands_beside_a_large_branch_instead_of_pushing_it(view_of, monkeypatch):
-    monkeypatch.setattr(room, "_MANY_CARDS", 20)
+    monkeypatch.setattr(room, "MANY_CARDS", 20)
     view = view_of(bushy(200, 1), by_hand=True)
     document, root = view.document, view.sheet.tops[0]
     follower, before = root.children[0], dict(document.tree.layout.positions)
@@ -140,9 +126,9 @@ def test_the_cards_of_replaced_trees_go_without_a_garbage_collection(view_of):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_edits_of_random_selections_keep_canvas_and_backup_true(view_of, monkeypatch, seed):
-    monkeypatch.setattr(editing, "_MOST_PLACINGS", 0)
-    monkeypatch.setattr(room, "_BROAD", 300)
-    monkeypatch.setattr(room, "_MANY_CARDS", 3)
+    monkeypatch.setattr(settling, "_MOST_PLACINGS", 0)
+    monkeypatch.setattr(pushing, "_BROAD", 300)
+    monkeypatch.setattr(pushing, "MANY_CARDS", 3)
     view, chance = view_of(bushy(40, seed), by_hand=seed % 2), random.Random(seed)
     document, edit, scene = view.document, view.editing, view.sheet
     notes, first = snapshots.Notes(document), dump_tree(bushy(40, seed))

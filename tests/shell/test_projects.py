@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton, QToolButton
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 import treewright
 from tests.shell.window import last_message, make_window, press
@@ -156,6 +156,24 @@ def test_saving_exports_to_the_folder_that_the_project_keeps(shell, project):
     shell.saving.wait()
     assert "Saved, but not exported" in shell.toast.text()
     assert (project / "out" / "boss.lua").read_bytes() == good
+
+
+@pytest.mark.parametrize("by_its_button", [False, True])
+def test_a_column_of_panels_trades_its_room_with_the_canvas(shell, project, qapp, by_its_button):
+    beside, right = (shell.add_dock(area, area, QWidget(), area) for area in ("beside", "right"))
+    shell.resize(1600, 900)
+    shell.open_path(project / "boss.bt.json")
+
+    def widths():
+        qapp.processEvents()
+        return shell.centralWidget().width(), right.width()
+
+    canvas, kept = widths()
+    freed = beside.width()
+    beside.close() if by_its_button else shell.commands.run("dock.beside")
+    assert widths()[0] >= canvas + freed and right.width() == kept
+    shell.commands.run("dock.beside")
+    assert widths() == (canvas, kept)
 
 
 def test_tabs_docks_and_recent_projects_are_remembered(shell, project, qtbot):

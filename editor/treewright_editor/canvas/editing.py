@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 from PySide6.QtCore import QRectF
 
 from treewright.model import Node
-from treewright_editor.canvas import arranging, room, targets
+from treewright_editor.canvas import arranging, targets
 from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.diagram import Point
@@ -21,8 +20,6 @@ from treewright_editor.document.edits import links
 from treewright_editor.i18n import tr
 
 _FRAME_MARGIN = 20
-# Making room for one family after another looks best, but places all the cards each time.
-_MOST_PLACINGS = 2000
 
 
 class Editing:
@@ -41,21 +38,12 @@ class Editing:
 
     @contextmanager
     def _placing(self, label: str) -> Iterator[list[str]]:
-        """A step. Branches whose ids are put in the list are then fitted in among their new siblings."""
+        """A step. Branches whose ids are put in the list lose their positions, and so get new ones."""
         arrivals: list[str] = []
         with self.document.step(label):
             yield arrivals
             arrivals = [key for key in arrivals if key in self.document and self.document.parent(key)]
             arranging.release(self.document, map(self.document.node, arrivals))
-        families: dict[Card | None, list[Card]] = {}
-        for card in filter(None, map(self.scene.cards.get, arrivals)):
-            if self.scene.is_by_hand(card):
-                families.setdefault(card.parent, []).append(card)
-        if len(families) > 1 and len(families) * len(self.scene.cards) > _MOST_PLACINGS:
-            self.document.amend(lambda: room.make_room_for_all(self.scene, list(families.values())))
-            return
-        for family in families.values():
-            self.document.amend(partial(room.make_room, self.scene, family))
 
     def add(self, entry: Entry, target: Target, source: str = "") -> str:
         """With a `source`, the new state also gets a transition from that one."""

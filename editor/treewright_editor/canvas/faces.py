@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import posixpath
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
 from treewright.builtin_types import ENDLESS_CAPTIONS, caption_template
 from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
 from treewright.nodetypes import Kind, NodeType, show_argument
+from treewright.project import Project
 from treewright_editor import icons
 from treewright_editor.canvas import text
 from treewright_editor.i18n import tr
@@ -194,8 +196,18 @@ def node_summary(node: Node, node_type: NodeType | None) -> list[str]:
     return [*lines, *filter(None, [node.note, tr("Disabled") if node.disabled else ""])]
 
 
-def transition_summary(machine: Node, transition: Transition) -> list[str]:
-    names = {state.id: state.label for state in machine.children} | {ANY_STATE: tr("Any state")}
+def state_names(machine: Node, project: Project) -> dict[str, str]:
+    """By id, as the cards have them. States with the same title are told apart by their numbers."""
+    titles = [face_of(state, project.node_type(state.type)).title for state in machine.children]
+    counts = Counter(titles)
+    return {
+        state.id: f"{title} ({number})" if counts[title] > 1 else title
+        for number, (state, title) in enumerate(zip(machine.children, titles, strict=True), 1)
+    }
+
+
+def transition_summary(machine: Node, transition: Transition, project: Project) -> list[str]:
+    names = state_names(machine, project) | {ANY_STATE: tr("Any state")}
     ends = " → ".join(names.get(end, end) for end in (transition.source, transition.target))
     fields = ("event", "on", "when", "action")
     return [

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from treewright_editor.canvas.batch import hangs_on_bus, wire_points
 from treewright_editor.canvas.cards import Card, around
 from treewright_editor.canvas.diagram import Point, distance_to
-from treewright_editor.canvas.renderer import TITLES
+from treewright_editor.canvas.renderer import ARROWS, TITLES
 from treewright_editor.canvas.scene import Scene
 from treewright_editor.canvas.strokes import FRAME_TITLE, wire_path
 
@@ -46,12 +46,14 @@ class Hit(NamedTuple):
 
 
 def handle_radius(zoom: float) -> float:
-    return min(12 / zoom, 18)
+    return min(12 / zoom, max(18, 6.3 / zoom))
 
 
 def handles(card: Card, zoom: float, read_only: bool = False) -> dict[Part, Point]:
     found: dict[Part, Point] = {}
     radius, end = handle_radius(zoom), card.v + card.hv + 3
+    if card.is_state and zoom >= ARROWS and not read_only:
+        found[Part.EXIT] = (card.u + card.hu + 3, card.v)
     if zoom < TITLES:
         return found
     if card.hidden:
@@ -60,8 +62,6 @@ def handles(card: Card, zoom: float, read_only: bool = False) -> dict[Part, Poin
         found[Part.FOLD] = (card.u + 2 * radius, end)
     if card.face.has_port and not card.hidden and not read_only:
         found[Part.PORT] = (card.u, end)
-    if card.is_state and not read_only:
-        found[Part.EXIT] = (card.u + card.hu + 3, card.v)
     return found
 
 
@@ -103,7 +103,7 @@ def hit_test(scene: Scene, point: QPointF, zoom: float, read_only: bool = False)
                 return Hit(part, card)
     if under := card_at(scene, at, 3 / zoom):
         return Hit(Part.CARD, under)
-    if zoom >= TITLES and (hit := _in_diagrams(scene, at, 6 / zoom)):
+    if zoom >= ARROWS and (hit := _in_diagrams(scene, at, 6 / zoom)):
         return hit
     if hit := _on_frames(scene, point, zoom):
         return hit

@@ -268,7 +268,9 @@ class Prompts:
         def keep(text: str) -> None:
             edits.set_transition(view.document, chosen[0], chosen[1], **triggers.parse(text))
 
-        ends = elide(one_line(transition_summary(machine, transition)[0]), "body", 320)
+        ends = elide(
+            one_line(transition_summary(machine, transition, self._view.document.project)[0]), "body", 320
+        )
         self._edit(
             place, line, keep, f"{ends}\n" + tr("An event, success or failure, and/or: if CONDITION"), "code"
         )

@@ -21,7 +21,7 @@ from treewright_editor.canvas.scene import Scene
 FULL_DETAIL = 0.7
 TITLES = 0.35
 # Below this zoom, diagrams lose their arrows, and then their regions.
-_ARROWS = 0.12
+ARROWS = 0.12
 _REGIONS = 0.04
 # Past this many stretched or lit wires, they are drawn as hairlines.
 _MANY_WIRES = 60
@@ -74,7 +74,9 @@ class Renderer:
             for machine in machines:
                 self._paint_labels(painter, machine, seen, zoom)
         else:
-            landmarks.paint_landmarks(painter, scene, seen, self.actual_size)
+            landmarks.paint_landmarks(
+                painter, scene, machines if zoom >= ARROWS else [], seen, self.actual_size
+            )
             selected = [scene.cards[node_id] for node_id in self.selection & scene.cards.keys()]
             overview.paint_signals(painter, scene, self.marks, selected, seen, zoom)
         return not self._unfinished
@@ -107,7 +109,7 @@ class Renderer:
         painter.strokePath(
             stem, strokes.pen(theme.colour("running" if running else "edge"), max(width, 1 / zoom))
         )
-        if zoom >= _ARROWS:
+        if zoom >= ARROWS:
             lit = {index for owner, index in self.marks.transitions if owner == machine.id}
             strokes.paint_transitions(
                 painter, diagram, scene.axes, seen, lit, self._selected_transition(machine), zoom

@@ -1,9 +1,11 @@
-"""Makes room for branches that have joined a tree arranged by hand, and gives them positions."""
+"""The positions that make room for branches in a tree arranged by hand.
+
+Cards with no position are in nobody's way, and are never pushed: they find their own room afterwards.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -14,11 +16,8 @@ from treewright_editor.canvas.arranging import Positions, places_of, shifted
 from treewright_editor.canvas.batch import Batch
 from treewright_editor.canvas.cards import Box, Card, all_cards, extent_of, union
 from treewright_editor.canvas.placing import natural_place
+from treewright_editor.canvas.pushing import MANY_CARDS, pushed
 from treewright_editor.canvas.scene import Scene
-from treewright_editor.document import edits
-
-# No gaps would take up a push this broad, so that many cards are better moved together than one by one.
-_BROAD, _MANY_CARDS = 3000, 200
 
 
 class _Family:
@@ -28,7 +27,7 @@ class _Family:
         first, last = newcomers[0], newcomers[-1]
         assert first.parent is not None
         siblings = first.parent.children
-        self._leader = siblings[first.number - 2] if first.number > 1 else None
+        self.leader = siblings[first.number - 2] if first.number > 1 else None
         # The sibling whose place they take by coming first.
         self.follower = next(iter(siblings[last.number :]), None) if first.number == 1 else None
         u, v = natural_place(first)
@@ -38,6 +37,8 @@ class _Family:
             (all_cards([card]), u + card.du - first.du - card.u, v + card.dv - first.dv - card.v)
             for card in newcomers
         ]
+        # How far across the last one's own card reaches.
+        self.edge = u + last.du - first.du + last.hu
         self.cards = [card for cards, _, _ in self._moves for card in cards]
         boxes = (extent_of(cards).shifted(du, dv) for cards, du, dv in self._moves)
         self.room = union(boxes).grown(SIBLING_GAP - 1)
@@ -45,7 +46,7 @@ class _Family:
     @cached_property
     def line(self) -> float:
         """Where a strip for them can open, without parting the branch before them."""
-        earlier = all_cards([self._leader] if self._leader else [])
+        earlier = all_cards([self.leader] if self.leader else [])
         return max([self.room.u0, *(card.u + 1 for card in earlier if card.pinned)])
 
     def places(self, scene: Scene, slide: float) -> Positions:
@@ -56,23 +57,39 @@ class _Family:
         return positions
 
 
-def make_room(scene: Scene, newcomers: Sequence[Card]) -> None:
-    """For siblings. Later branches are pushed out of the way."""
+def for_newcomers(scene: Scene, newcomers: Sequence[Card]) -> Positions:
+    """For siblings that have no positions. Later branches are pushed out of the way."""
     family, batch = _Family(newcomers), scene.batch
     room, follower, start = family.room, family.follower, batch.cards.index(newcomers[0])
     slide = _slide_past(batch, start, room)
-    if follower and follower.span > _MANY_CARDS:
+    if follower and follower.span > MANY_CARDS:
         # Beside the top of so large a branch there is mostly room already.
         back = follower.u - follower.hu - 1 - room.u1
-        if set(batch.cards_in(room.shifted(back, 0))) <= set(family.cards):
+        if not any(card.pinned for card in batch.cards_in(room.shifted(back, 0))):
             slide = back
-    positions = family.places(scene, slide)
-    for push, cards in _pushes(batch, start + len(family.cards), room._replace(u1=room.u1 + slide)).items():
-        positions |= shifted(scene, cards, push, 0)
-    edits.place(scene.document, positions)
+    positions, last = family.places(scene, slide), newcomers[-1]
+    assert last.parent is not None
+    # Siblings that stood in their order stay in it, even those on another level.
+    edge, since = family.edge + slide + SIBLING_GAP, family.leader.u if family.leader else -inf
+    later = [card for card in last.parent.children[last.number :] if card.pinned and card.u > since]
+    least = {card: edge + card.hu - card.u for card in later}
+    return positions | pushed(scene, start + len(family.cards), room._replace(u1=room.u1 + slide), least)
 
 
-def make_room_for_all(scene: Scene, groups: Sequence[Sequence[Card]]) -> None:
+def for_branch(scene: Scene, top: Card) -> Positions:
+    """For a branch that has appeared with positions of its own. It keeps them, unless they are taken."""
+    cards, batch = all_cards([top]), scene.batch
+    room, own = extent_of(cards), set(cards)
+    strangers = (card for card in batch.cards_in(room) if card.pinned and card not in own)
+    if all(own.isdisjoint(batch.cards_in(card.box.grown(-1))) for card in strangers):
+        return {}
+    start, room = batch.cards.index(top), room.grown(SIBLING_GAP - 1)
+    slide = _slide_past(batch, start, room)
+    positions = shifted(scene, [card for card in cards if card.pinned], slide, 0) if slide else {}
+    return positions | pushed(scene, start + len(cards), room._replace(u1=room.u1 + slide), {})
+
+
+def for_many(scene: Scene, groups: Sequence[Sequence[Card]]) -> Positions:
     """For many groups of siblings in one pass: each gets a strip, opened through all the levels."""
     families = sorted(map(_Family, groups), key=lambda family: family.line)
     settled = sorted([card for card in scene.batch.cards if card.pinned], key=lambda card: card.u)
@@ -93,7 +110,7 @@ def make_room_for_all(scene: Scene, groups: Sequence[Sequence[Card]]) -> None:
         pushes.append(push)
     for (cut, stop), push in zip(pairwise([*cuts, len(settled)]), pushes, strict=True):
         positions |= shifted(scene, settled[cut:stop], push, 0)
-    edits.place(scene.document, positions)
+    return positions
 
 
 def _slide_past(batch: Batch, end: int, room: Box) -> float:
@@ -110,40 +127,7 @@ def _slide_past(batch: Batch, end: int, room: Box) -> float:
         if bounds.meets(at)
         for card in cards
         if at.u0 - card.hu <= card.u <= at.u1 + card.hu and at.v0 - card.hv <= card.v <= at.v1 + card.hv
+        if card.pinned
     ]:
         at = room.shifted(max(edges) - room.u0 + 1, 0)
     return at.u0 - room.u0
-
-
-def _pushes(batch: Batch, start: int, room: Box) -> dict[float, list[Card]]:
-    """From `start` on, a pushed card takes its branch along and pushes the next, until gaps take it up."""
-    if room.u1 - room.u0 > _BROAD and len(batch.cards) - start > _MANY_CARDS:
-        return _one_push(batch.cards[start:], room)
-    pushes: dict[Card, float] = {}
-    # For each stretch along the levels, how far across it is taken.
-    walls, furthest = {(room.v0, room.v1): room.u1}, room.u1
-    for chunk in batch.chunks:
-        cards, start = chunk.cards[start:], max(start - len(chunk.cards), 0)
-        if not cards or (chunk.bounds.u0 >= furthest and pushes.keys().isdisjoint(cards[0].ancestors())):
-            continue
-        for card in cards:
-            u0, v0, u1, v1 = card.box
-            if u1 <= room.u0 or (u0 >= furthest and card.parent not in pushes):
-                continue
-            overlaps = (wall + 1 - u0 for (near, far), wall in walls.items() if near < v1 and v0 < far)
-            if push := max([pushes.get(card.parent, 0) if card.parent else 0, *overlaps]):
-                pushes[card] = push
-                walls[v0, v1] = u1 + push + SIBLING_GAP - 1
-                furthest = max(furthest, walls[v0, v1])
-    groups = defaultdict(list)
-    for card, push in pushes.items():
-        groups[push].append(card)
-    return groups
-
-
-def _one_push(later: Sequence[Card], room: Box) -> dict[float, list[Card]]:
-    """All that is not wholly before the room moves together."""
-    start, v0, end, v1 = room
-    cards = [card for card in later if card.u + card.hu > start]
-    edge = min([card.u - card.hu for card in cards if v0 - card.hv < card.v < v1 + card.hv], default=inf)
-    return {end + 1 - edge: cards} if edge <= end else {}

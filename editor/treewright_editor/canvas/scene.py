@@ -287,6 +287,11 @@ class Scene:
             machine.diagram = None
         self.batch = Batch.of(self._runs).succeed(self.batch)
 
+    @property
+    def has_positions(self) -> bool:
+        """Whether any tree on the sheet was arranged by hand."""
+        return bool(self._by_hand)
+
     def is_by_hand(self, card: Card) -> bool:
         """Whether the card's tree was arranged by hand, rather than keeping itself tidy."""
         return card.top in self._by_hand

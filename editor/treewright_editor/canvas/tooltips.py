@@ -31,7 +31,7 @@ def tooltip_for(hit: Hit, document: Document, marks: Marks) -> str:
     if hit.part in _ADVICE:
         return tr(_ADVICE[hit.part])
     if card is not None and hit.part is Part.ARROW:
-        lines = transition_summary(card.node, card.node.transitions[hit.transition])
+        lines = transition_summary(card.node, card.node.transitions[hit.transition], document.project)
     elif card is not None and hit.part is Part.CARD:
         lines = node_summary(card.node, document.node_type(card.id))
     else:

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import QToolTip
 
 from treewright.problems import Problem
 from treewright_editor import theme
-from treewright_editor.canvas import arranging, overlay
+from treewright_editor.canvas import overlay
 from treewright_editor.canvas.camera import Camera
 from treewright_editor.canvas.card_painter import Pictures
 from treewright_editor.canvas.cards import Card, all_cards
@@ -41,8 +41,9 @@ from treewright_editor.canvas.minimap import Minimap, ZoomBar
 from treewright_editor.canvas.navigation import Keyboard
 from treewright_editor.canvas.pointer import Pointer
 from treewright_editor.canvas.prompts import Prompts
-from treewright_editor.canvas.renderer import FULL_DETAIL, TITLES, Renderer
+from treewright_editor.canvas.renderer import ARROWS, FULL_DETAIL, TITLES, Renderer
 from treewright_editor.canvas.scene import Scene
+from treewright_editor.canvas.settling import Settling
 from treewright_editor.canvas.tooltips import tooltip_for
 from treewright_editor.document import Change, Document, Refused
 
@@ -80,6 +81,7 @@ class CanvasView(Camera):
         self.finder = Finder(self)
         self._zoom_bar = ZoomBar(self)
         self._glide = Glide(self.sheet)
+        self._settling = Settling(self.sheet)
         self.idle = IdleWork(self, self.sheet.prepare, self.is_busy)
         self._problems: Sequence[Problem] | None = None
         self._project_is_ahead = False
@@ -127,8 +129,8 @@ class CanvasView(Camera):
         self.pointer.leave()
         self.prompts.dismiss()
         self._is_untouched &= change.reset or change.cause == _PROJECT
-        follows = change.cause == "edit" and not (change.frames or change.reset or self.read_only)
-        framed, were_shown = arranging.framed(scene) if follows else [], scene.cards
+        if not self.read_only:
+            self._settling.before(change)
         held = self._anchor(change)
         held_u, held_v = (held.u, held.v) if held else (0, 0)
         self._glide.remember()
@@ -147,8 +149,8 @@ class CanvasView(Camera):
             self.reveal_selection()
         elif change.cause not in ("edit", _PROJECT):
             self.reveal_selection()
-        if framed:
-            self.document.amend(lambda: arranging.follow_cards(scene, framed, were_shown))
+        if not self.read_only:
+            self._settling.after(change)
 
     def _anchor(self, change: Change) -> Card | None:
         """The card that stays still on the screen while a tidy tree shifts around it."""
@@ -314,7 +316,7 @@ class CanvasView(Camera):
         if target := self.prompts.target:
             overlay.paint_target(painter, self.sheet, target, self.zoom)
         chosen = self.document.selected_transition
-        if chosen and not self.read_only and self.zoom >= TITLES and self.label_rect():
+        if chosen and not self.read_only and self.zoom >= ARROWS and self.label_rect():
             overlay.paint_arrow_ends(painter, self.sheet, self.sheet.cards[chosen[0]], chosen[1], self.zoom)
 
     # Events.

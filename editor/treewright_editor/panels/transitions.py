@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QListWidget, QVBoxLayout, QWidget
 from treewright.model import ANY_STATE, Node, Transition, Unread
 from treewright.problems import Problem
 from treewright_editor import theme
+from treewright_editor.canvas.faces import state_names
 from treewright_editor.document import Document, Refused, edits
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
@@ -89,7 +90,7 @@ class Transitions(QWidget):
 
     def show_machine(self, document: Document, machine: Node, vocabulary: Vocabulary) -> None:
         self._at, self._events = (document, machine), vocabulary.events
-        states = [(child.name or _caption(document, child), child.id) for child in machine.children]
+        states = [(name, state) for state, name in state_names(machine, document.project).items()]
         names = {ANY_STATE: tr("Any state")} | {state: name for name, state in states}
         self._list([f"{n}  {summary(each, names)}" for n, each in enumerate(machine.transitions, 1)])
         index = self.index
@@ -183,13 +184,6 @@ class Transitions(QWidget):
     def _mend(self, unread: Unread, reread: bool) -> None:
         store = partial(self._write, "unread", unread, None)
         reread_tree(self._subject[0], store) if reread else store()
-
-
-def _caption(document: Document, node: Node) -> str:
-    node_type = document.project.node_type(node.type)
-    if node_type is None:
-        return node.type
-    return tr(node_type.title) if node_type.builtin and node.children else node_type.caption_for(node)
 
 
 def _row_of(field: str) -> int:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QLabel, QWidget
 
 from treewright_editor import theme
@@ -38,6 +38,8 @@ class _Title(QWidget):
 
 
 class Dock(QDockWidget):
+    closing = Signal()
+
     def __init__(self, name: str, title: str, window: QWidget) -> None:
         super().__init__(title, window)
         self.setObjectName(name)
@@ -48,6 +50,10 @@ class Dock(QDockWidget):
     def is_in_front(self) -> bool:
         # Qt keeps the docks that are behind a tab out of sight, at negative coordinates.
         return not self.isHidden() and (self.isFloating() or self.geometry().right() >= 0)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
+        super().closeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.isFloating():

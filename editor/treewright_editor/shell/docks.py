@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget, QVBoxLayout, QWidget
@@ -58,6 +59,8 @@ class Docks:
         self._defaults: dict[str, tuple[str, bool]] = {}
         # The arrangement to come back to, while the welcome page has the window to itself.
         self._put_away: QByteArray | None = None
+        # The widths of the docks that the user has closed.
+        self._closed_at: dict[Dock, int] = {}
         self._arranged = False
         self._arranging = False
         self._retitle = QTimer(window, singleShot=True, interval=0)
@@ -78,6 +81,7 @@ class Docks:
         dock = Dock(name, title, self._window)
         for moved in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
             moved.connect(lambda _where: self._retitle.start())
+        dock.closing.connect(partial(self._hide, name))
         if isinstance(panel, QWidget):
             dock.setWidget(panel)
         else:
@@ -98,8 +102,29 @@ class Docks:
         dock = self._docks[name]
         if isinstance(panel := dock.widget(), _OnDemand):
             panel.build()
+        widths = self._widths() if dock.isHidden() else {}
         dock.show()
         dock.raise_()
+        # If it joins a column, the width of those who are there already has the last word.
+        self._keep(({dock: self._closed_at.pop(dock)} if dock in self._closed_at else {}) | widths)
+
+    def _hide(self, name: str) -> None:
+        dock, widths = self._docks[name], self._widths()
+        if dock in widths:
+            self._closed_at[dock] = widths[dock]
+        dock.hide()
+        self._keep(widths)
+
+    def _widths(self) -> dict[Dock, int]:
+        sides, area_of = (_Side.LeftDockWidgetArea, _Side.RightDockWidgetArea), self._window.dockWidgetArea
+        docks = [dock for dock in self._docks.values() if dock.is_in_front and not dock.isFloating()]
+        return {dock: dock.width() for dock in docks if area_of(dock) in sides}
+
+    def _keep(self, widths: dict[Dock, int]) -> None:
+        """A column that comes or goes trades its room with the canvas. Qt would give it to the next dock."""
+        kept = {dock: width for dock, width in widths.items() if not dock.isHidden()}
+        if kept:
+            self._window.resizeDocks(list(kept), list(kept.values()), _ACROSS)
 
     def toggle(self, name: str) -> None:
         """A dock that is behind another's tab comes to the front first."""
@@ -107,11 +132,11 @@ class Docks:
         if self._put_away is not None or not dock.is_in_front:
             self.show(name)
         else:
-            dock.hide()
+            self._hide(name)
 
     def arrange(self, state: QByteArray | None = None) -> None:
         """The default arrangement, or a remembered one in which new docks have their default places."""
-        self._put_away, self._arranged = None, True
+        self._put_away, self._arranged, self._closed_at = None, True, {}
         with self._rearranging():
             self._size(self._place())
             if state is not None:
