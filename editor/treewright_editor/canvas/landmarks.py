@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
@@ -14,19 +15,30 @@ from treewright_editor.canvas import text
 from treewright_editor.canvas.card_painter import write
 from treewright_editor.canvas.cards import Box, Card
 from treewright_editor.canvas.scene import Scene
+from treewright_editor.i18n import tr
 
 _MOST = 48
 _MOST_CANDIDATES = 300
 # From this zoom up, the levels are far enough apart to name the leaves too.
 _LEAVES = 0.2
 _HEIGHT = 14
-_WIDEST = 96
+_WIDEST, _WIDEST_TRIGGER = 96, 160
+
+
+class _Tag(NamedTuple):
+    """Lengths are in pixels."""
+
+    words: str
+    colour: str
+    half_width: float
+    middle: float
+    # Where its top edge may be, the best first.
+    tops: tuple[float, ...]
 
 
 @lru_cache(maxsize=256)
-def _tag(title: str, ink: str, paper: str, ratio: float) -> QPixmap:
-    title = text.elide(title, "chip", _WIDEST)
-    width = text.width(title, "chip") + 6
+def _tag(title: str, width: float, ink: str, paper: str, ratio: float) -> QPixmap:
+    title = text.elide(title, "chip", width - 5.5)
     picture = QPixmap(round(width * ratio), round(_HEIGHT * ratio))
     picture.setDevicePixelRatio(ratio)
     picture.fill(Qt.GlobalColor.transparent)
@@ -55,30 +67,28 @@ def _candidates(scene: Scene, seen: Box, zoom: float) -> list[Card]:
     return [*parents, *leaves][:_MOST_CANDIDATES]
 
 
-def _tags(
-    scene: Scene, machines: Sequence[Card], seen: Box, transform: QTransform
-) -> Iterator[tuple[str, str, float, float]]:
-    """Each one's words, its colour, and the middle of its top edge in pixels. The most wanted come first."""
+def _tags(scene: Scene, machines: Sequence[Card], seen: Box, transform: QTransform) -> Iterator[_Tag]:
+    """The most wanted come first."""
     zoom, left, top = transform.m11(), transform.dx(), transform.dy()
     arrows = (arrow for machine in machines for arrow in scene.diagram_of(machine).arrows)
     for arrow in islice((each for each in arrows if seen.holds(*each.centre)), _MOST // 2):
         x, y = scene.axes.flip(*arrow.centre)
-        words = " ".join(line for _, line, _ in arrow.label.lines)
-        yield words, "machine", x * zoom + left, y * zoom + top - _HEIGHT / 2
+        words = " ".join(
+            f"{tr('if')} {line}" if lead == "if" else line for lead, line, _ in arrow.label.lines
+        )
+        x, y = x * zoom + left, y * zoom + top - _HEIGHT / 2
+        yield _Tag(words, "machine", _half_width(words, _WIDEST_TRIGGER), x, (y, y - _HEIGHT, y + _HEIGHT))
     for card in _candidates(scene, seen, zoom):
         x, y = scene.axes.flip(card.u, card.v)
         x, y, face = x * zoom + left, y * zoom + top, card.face
+        half = _half_width(face.title, _WIDEST)
         if card.node.children:
             y -= face.height * zoom / 2 + _HEIGHT + 1
         elif scene.axes.down:
             y += face.height * zoom / 2 + 2
         else:
-            x, y = x + face.width * zoom / 2 + _half_width(face.title) + 3, y - _HEIGHT / 2
-        yield face.title, "text", x, y
-
-
-def _half_width(words: str) -> float:
-    return min(text.width(words, "chip"), _WIDEST) / 2 + 3
+            x, y = x + face.width * zoom / 2 + half + 3, y - _HEIGHT / 2
+        yield _Tag(face.title, "text", half, x, (y,))
 
 
 def paint_landmarks(
@@ -88,18 +98,28 @@ def paint_landmarks(
     before, ratio = painter.transform(), painter.device().devicePixelRatioF() * enlarged
     transform = before * QTransform.fromScale(1 / enlarged, 1 / enlarged)
     paper = theme.hex_colour("canvas")
-    taken: list[tuple[float, float, float]] = []
+    # No label may cover a state, which must be there to drag a transition from.
+    states = (state for machine in machines for state in machine.children if seen.holds(state.u, state.v))
+    spots = (transform.mapRect(scene.rect_of(state)) for state in islice(states, _MOST))
+    taken = [(spot.left(), spot.right(), spot.center().y() - _HEIGHT / 2) for spot in spots]
+    most = len(taken) + _MOST
     painter.setTransform(QTransform.fromScale(enlarged, enlarged))
-    for words, colour, x, y in _tags(scene, machines, seen, transform):
-        half = _half_width(words)
+    for words, colour, half, x, tops in _tags(scene, machines, seen, transform):
         start, end = x - half - 2, x + half + 2
-        # The latest is the likeliest to be in the way.
-        for its_start, its_end, its_y in reversed(taken):
-            if start < its_end and its_start < end and abs(y - its_y) < _HEIGHT - 2:
+        for y in tops:
+            # The latest is the likeliest to be in the way.
+            for its_start, its_end, its_y in reversed(taken):
+                if start < its_end and its_start < end and abs(y - its_y) < _HEIGHT - 2:
+                    break
+            else:
+                picture = _tag(words, 2 * half, theme.hex_colour(colour), paper, ratio)
+                painter.drawPixmap(round(x - half), round(y), picture)
+                taken.append((start, end, y))
                 break
-        else:
-            painter.drawPixmap(round(x - half), round(y), _tag(words, theme.hex_colour(colour), paper, ratio))
-            taken.append((start, end, y))
-            if len(taken) == _MOST:
-                break
+        if len(taken) == most:
+            break
     painter.setTransform(before)
+
+
+def _half_width(words: str, widest: float) -> float:
+    return min(text.width(words, "chip"), widest) / 2 + 3

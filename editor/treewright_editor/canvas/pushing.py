@@ -35,9 +35,11 @@ def pushed(scene: Scene, start: int, room: Box, least: dict[Card, float]) -> Pos
 class _Taken:
     """Where a pushed card cannot end: on a card that stays, or on the way that another was pushed."""
 
-    def __init__(self, batch: Batch, staying: Sequence[Card], room: Box) -> None:
-        self._batch = batch
-        self.staying = set(staying)
+    def __init__(self, earlier: Sequence[Card], room: Box) -> None:
+        self._earlier = earlier
+        # The cards that stay, but of the earlier ones only those that reach beyond `_start`, which are few.
+        self.staying: list[Card] = []
+        self._start = inf
         # For each stretch along the levels, from where to where across.
         self._walls = {(room.v0, room.v1): (room.u0, room.u1)}
         self.furthest = room.u1
@@ -68,12 +70,15 @@ class _Taken:
         )
 
     def _on_cards(self, cards: Sequence[Card], push: float) -> float:
-        others = self.staying.intersection(self._batch.cards_in(extent_of(cards).shifted(push, 0)))
+        u0, _, u1, _ = extent_of(cards).shifted(push, 0)
+        if u0 < self._start:
+            self.staying += [card for card in self._earlier if u0 < card.u + card.hu <= self._start]
+            self._start = u0
         return max(
             [
                 other.u + other.hu + SIBLING_GAP - (card.u - card.hu + push)
-                for other in others
-                if other.pinned
+                for other in self.staying
+                if u0 - other.hu < other.u < u1 + other.hu and other.pinned
                 for card in cards
                 if abs(card.v - other.v) < card.hv + other.hv
                 and abs(card.u + push - other.u) < card.hu + other.hu
@@ -84,7 +89,7 @@ class _Taken:
 
 def _one_after_another(batch: Batch, start: int, room: Box, least: dict[Card, float]) -> Pushes:
     """A pushed branch pushes the next, until the gaps have taken it up."""
-    order, taken = batch.cards, _Taken(batch, batch.cards[:start], room)
+    order, taken = batch.cards, _Taken(batch.cards[:start], room)
     pushes: Pushes = defaultdict(list)
     while start < len(order):
         top = order[start]
@@ -92,7 +97,7 @@ def _one_after_another(batch: Batch, start: int, room: Box, least: dict[Card, fl
         cards, start = [card for card in order[start:end] if card.pinned], end
         push = taken.push_for(cards, max(least.get(top, 0), 0)) if cards else 0
         if not push:
-            taken.staying.update(cards)
+            taken.staying += cards
             continue
         pushes[push] += cards
         taken.add(cards, push)
