@@ -45,6 +45,24 @@ def test_many_copies_join_a_hand_arranged_tree_in_one_pass(view_of, seed, direct
     assert dump_tree(document.tree) == before
 
 
+@pytest.mark.parametrize("root_at", [None, (40, 7), (40.5, 7)])
+@pytest.mark.parametrize("du", [0, 900])
+def test_the_first_move_by_hand_leaves_the_other_cards_as_they_are(view_of, root_at, du):
+    tree = bushy(600, 2)
+    tree.layout.positions, tree.layout.folded = {"n0": root_at} if root_at else {}, {"n30"}
+    view, changes = view_of(tree), []
+    scene = view.sheet
+    view.document.changed.connect(changes.append)
+    scene.lift(scene.cards["n300"].branch())
+    scene.drag(du, 150)
+    view.editing.move_lifted({}, True)
+    assert (len(changes[0].moved) < 20) == (root_at != (40.5, 7))
+    for step in (view.document.undo, view.document.redo, view.editing.tidy):
+        trees.assert_agrees(view)
+        step()
+    trees.assert_agrees(view)
+
+
 def test_a_broad_copy_moves_the_later_branches_together(view_of):
     view = view_of(bushy(700, 1), by_hand=True)
     first, *later = view.sheet.tops[0].children

@@ -129,18 +129,19 @@ class Editing:
         scene, (du, dv) = self.scene, self.scene.shift
         tops = [card for card in scene.lifted.cards if card.parent is None or not card.parent.lifted]
         torn = {card.top for card in scene.stretched}
-        pins: list[arranging.Positions] = []
+        pins: dict[Card, arranging.Positions] = {}
         positions: arranging.Positions = {}
         for top in {card.top for card in tops}:
             if top in torn or scene.is_by_hand(top):
-                pins.append(arranging.pinned(scene, top))
+                pins[top] = arranging.pinned(scene, top)
                 cards = scene.lifted.cards if scene.tops == [top] else all_cards([top])
                 positions |= arranging.shifted(scene, [card for card in cards if card.lifted], du, dv)
             else:
                 positions |= arranging.shifted(scene, [top], du, dv)
         with self.document.step(tr("Move")):
-            for places in pins:
-                edits.place(self.document, places)
+            for top, places in pins.items():
+                is_exact = top is scene.tops[0] and not (scene.is_by_hand(top) or top.u % 1 or top.v % 1)
+                (edits.pin if is_exact else edits.place)(self.document, places)
             edits.place(self.document, positions)
             edits.move_frames(self.document, {key: arranging.sides(rect) for key, rect in frames.items()})
             if reorder and len(tops) == 1 and (passed := self.passing(tops[0])) and passed.parent:

@@ -27,6 +27,10 @@ class Run(NamedTuple):
         """After its cards were moved together."""
         return Run(self.cards, self.centres.shifted(du, dv), *self[2:]) if du or dv else self
 
+    def repinned(self) -> Run:
+        """After some of its cards were pinned where they are."""
+        return self._replace(is_pinned=_are_pinned(self.cards))
+
     def measured(self) -> Run:
         """After its cards were placed anew."""
         return Run(self.cards, centres_of(self.cards), self.by_id, self.machines, _are_pinned(self.cards))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -104,6 +105,8 @@ class Scene:
         if change.frames or change.moved or (self.machines and change.fields):
             self._bounds = None
         self._forget_cards(change)
+        if change.pinned:
+            self._pin_first_tree()
         resized, dimmed = self._show(change.fields)
         stale = change.children | change.folded | resized
         # Going through all the cards in their order is quicker than looking up most of them.
@@ -116,11 +119,16 @@ class Scene:
         if (axes := Axes(self.document.tree.layout.direction != "right")) != self.axes:
             self.axes, self.batch, all_move = axes, Batch(), True
             turn(self._known.values())
-        if stale or dimmed or change.direction or change.moved:
+        if stale or dimmed or change.direction or change.moved or change.pinned:
             self._place(all_move)
         elif change.fields:
             for chunk in self.batch.chunks:
                 chunk.prepared.clear()
+
+    def _pin_first_tree(self) -> None:
+        for card in islice(self.cards.values(), self.tops[0].span):
+            card.pinned = True
+        self._runs = [run.repinned() for run in self._runs]
 
     def _forget_cards(self, change: Change) -> None:
         """The cards that were removed last are kept, so that an undo need not measure them again."""

@@ -31,6 +31,8 @@ class Settling:
         """While the scene still shows the tree as it was."""
         if not self._is_moving:
             follows = change.cause == "edit" and not (change.frames or change.reset)
+            # The first drag by hand moves only the dragged cards, which no frame follows.
+            follows &= not (change.pinned and len(self._scene.tops) == 1)
             self._framed = arranging.framed(self._scene) if follows else []
             self._were_shown = self._scene.cards
 

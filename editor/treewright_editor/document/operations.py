@@ -162,6 +162,8 @@ def _note(ids: dict[str, Node], among: set[str], opposite: set[str]) -> None:
 class Place(Operation):
     document: Document
     positions: dict[str, Point | None]
+    # As in `Change.pinned`. It holds only for the first swap.
+    pins: bool = False
 
     def swap(self, change: Change) -> None:
         current = self.document.tree.layout.positions
@@ -181,7 +183,8 @@ class Place(Operation):
                 else:
                     current[node_id] = position
         self.positions = previous
-        change.moved.update(previous)
+        change.moved.update(() if self.pins else previous)
+        change.pinned, self.pins = change.pinned or self.pins, False
 
     def slot(self) -> Hashable:
         return id(self.document.tree), frozenset(self.positions)

@@ -34,6 +34,12 @@ def place(document: Document, places: dict[str, Point | None], merge: Hashable |
         document.apply(Place(document, places))
 
 
+def pin(document: Document, places: dict[str, Point | None]) -> None:
+    """As `place`, for all of the root's tidy tree as it is shown, which then need not be placed again."""
+    with document.step(tr("Move")):
+        document.apply(Place(document, places, pins=True))
+
+
 def set_folded(document: Document, ids: Iterable[str], folded: bool) -> None:
     now = document.tree.layout.folded
     toggled = {node_id for node_id in ids if node_id in document and (node_id in now) != folded}
