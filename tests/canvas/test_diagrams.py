@@ -6,6 +6,7 @@ from treewright.project import Project
 from treewright_editor.canvas import landmarks, triggers
 from treewright_editor.canvas.faces import state_names
 from treewright_editor.canvas.hits import Part
+from treewright_editor.document import edits
 
 
 @pytest.fixture
@@ -46,6 +47,21 @@ def test_states_are_wired_and_their_triggers_named_from_far_out(hands, monkeypat
     monkeypatch.setattr(landmarks, "_tag", lambda words, *rest: painted.append(words) or tag(words, *rest))
     hands.view.grab()
     assert {"seen", "hit"} <= set(painted)
+
+
+def test_from_far_out_a_click_anywhere_on_a_label_picks_its_own_transition(hands):
+    edits.set_transition(hands.document, "mind", 0, event="", when="self.is_in_reach")
+    edits.add_transition(hands.document, "mind", "hunt", "idle", when="not self.is_in_reach")
+    hands.view.set_zoom(0.22)
+    hands.view.grab()
+    triggers = list(hands.view.renderer.triggers)
+    assert len(triggers) == 2
+    for trigger in triggers:
+        rect = hands.view.viewportTransform().mapRect(trigger.rect)
+        for side in (-1, 1):
+            hands.keys("Esc")
+            hands.click(hands.at(rect.center(), side * (rect.width() / 2 - 3)))
+            assert hands.document.selected_transition == ("mind", trigger.transition)
 
 
 def test_states_with_the_same_title_are_told_apart_by_their_numbers():

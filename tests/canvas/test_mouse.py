@@ -282,3 +282,9 @@ def test_a_tooltip_keeps_the_whole_text_as_text(show):
     assert all(
         part in shown.toPlainText() for part in ("<b>bold</b>", "long " * 30, "self.hp < 3", "Failure")
     )
+
+
+def test_a_node_dropped_on_the_long_stretch_of_a_wire_goes_above_the_only_card_it_leads_to(hands):
+    cards = hands.view.sheet.cards
+    hands.drag_from_palette("sequence", hands.on_sheet(cards["patrol"].u - 60, cards["root"].bus[0]))
+    assert hands.document.parent("patrol").type == "sequence"

@@ -52,6 +52,8 @@ ERRORS = [
         act("self.health > 0"),
         'update:1: error: this is only an expression, and its value would be lost; put "return"',
     ),
+    (act("bb.血量 = 1"), 'goes in brackets, as in bb["…"]'),
+    (act("bb.hp = 1，2"), "use only plain ASCII letters and punctuation"),
     (act("end do"), "update:1: error: Lua syntax"),
     (act("break"), "update:1: error: Lua syntax"),
     (act("end"), "update:1: error: Lua syntax"),

@@ -5,7 +5,7 @@ A tree whose cards below the top have no positions keeps itself tidy. Any other 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import floor
 from typing import NamedTuple
 
@@ -81,7 +81,22 @@ def framed(scene: Scene) -> list[Framed]:
 
 def follow_cards(scene: Scene, before: Sequence[Framed], were_shown: Collection[str]) -> None:
     """Moves each frame's edges as far as those of its cards have moved."""
-    frames, rects = {frame.id: frame for frame in scene.document.tree.layout.frames}, {}
+    rects = {each.frame: sides(each.rect) for each in followed(scene, before, were_shown)}
+    edits.move_frames(scene.document, rects)
+
+
+class Followed(NamedTuple):
+    """A frame's cards after a change, and where the frame must be to follow them."""
+
+    frame: str
+    cards: list[Card]
+    rect: QRectF
+    has_grown: bool
+
+
+def followed(scene: Scene, before: Sequence[Framed], were_shown: Collection[str]) -> Iterator[Followed]:
+    """Only the frames that must move."""
+    frames = {frame.id: frame for frame in scene.document.tree.layout.frames}
     for frame_id, old_cards, old in before:
         cards = [card for card in old_cards if scene.cards.get(card.id) is card]
         for card in cards:
@@ -92,8 +107,7 @@ def follow_cards(scene: Scene, before: Sequence[Framed], were_shown: Collection[
             rect = QRectF(*frames[frame_id].rect).adjusted(
                 left, top, new.right() - old.right(), new.bottom() - old.bottom()
             )
-            rects[frame_id] = sides(rect)
-    edits.move_frames(scene.document, rects)
+            yield Followed(frame_id, cards, rect, new.width() > old.width() or new.height() > old.height())
 
 
 def sides(rect: QRectF) -> tuple[float, float, float, float]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QRectF
 
 from treewright.model import Node
-from treewright_editor.canvas import arranging, targets
+from treewright_editor.canvas import arranging, room, targets
 from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.diagram import Point
@@ -261,11 +261,25 @@ class Editing:
 
     def add_frame(self, at: Point) -> str:
         """Around the selected branches; with none, an empty one at `at`."""
-        rect = QRectF(at[0] - 160, at[1] - 100, 320, 200)
-        if cards := all_cards(self.selected()):
-            rect = self.scene.axes.rect(self.scene.extent(cards).grown(_FRAME_MARGIN))
-            rect.adjust(4, 8 - FRAME_TITLE, -4, 0)
-        return edits.add_frame(self.document, "frame", arranging.sides(rect), tr("Group"))
+        scene, document, cards = self.scene, self.document, all_cards(self.selected())
+
+        def rect() -> QRectF:
+            if not cards:
+                return QRectF(at[0] - 160, at[1] - 100, 320, 200)
+            around = scene.axes.rect(scene.extent(cards).grown(_FRAME_MARGIN))
+            return around.adjusted(4, 8 - FRAME_TITLE, -4, 0)
+
+        def add() -> None:
+            edits.add_frame(document, "frame", arranging.sides(rect()), tr("Group"))
+
+        if cards and (positions := room.for_frame(scene, cards, scene.axes.box(rect()))):
+            # Room first, so that the other frames follow their cards.
+            with document.step(tr("Add frame")):
+                edits.place(document, positions)
+            document.amend(add)
+        else:
+            add()
+        return document.tree.layout.frames[-1].id
 
 
 def _order_with(parent: Node, ids: Sequence[str], index: int | None) -> list[str]:

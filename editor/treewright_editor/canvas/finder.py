@@ -71,13 +71,15 @@ class Finder(Floating):
                 card = view.sheet.cards.get(node.id)
                 shown = [card.face.title, card.face.caption] if card else []
                 self._texts[node.id] = "\n".join(_searchable(node) + shown).casefold()
+            self._texts |= {frame.id: frame.text.casefold() for frame in view.document.tree.layout.frames}
         self.matches = [key for key, text in (self._texts or {}).items() if query in text] if query else []
         self._show_count()
         view.redraw()
 
     def _place(self) -> int | None:
-        current = self._view.document.current
-        return self.matches.index(current.id) if current and current.id in self.matches else None
+        document = self._view.document
+        current = document.current.id if document.current else next(iter(document.selection), None)
+        return self.matches.index(current) if current in self.matches else None
 
     def _show_count(self) -> None:
         place = self._place()
@@ -101,7 +103,7 @@ class Finder(Floating):
         document, place = self._view.document, self._place()
         if place is None:
             place = 0 if by > 0 else -1
-        elif self.matches[place] in self._view.sheet.cards:
+        elif self.matches[place] in self._view.sheet.cards or self.matches[place] not in document:
             place += by
         node_id = self.matches[place % len(self.matches)]
         edits.set_folded(document, [node.id for node in document.ancestors(node_id)], False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from PySide6.QtCore import QPointF, QRectF
 from treewright_editor.canvas.batch import hangs_on_bus, wire_points
 from treewright_editor.canvas.cards import Card, around
 from treewright_editor.canvas.diagram import Point, distance_to
+from treewright_editor.canvas.landmarks import Trigger
 from treewright_editor.canvas.renderer import ARROWS, TITLES
 from treewright_editor.canvas.scene import Scene
 from treewright_editor.canvas.strokes import FRAME_TITLE, wire_path
@@ -78,8 +80,14 @@ def wire_at(scene: Scene, at: Point, slack: float) -> Card | None:
     for card in scene.batch.drops_in(near):
         distances[card] = distance_to(wire_points(card)[2:], *at)
     for parent in scene.batch.buses_in(near.grown(slack)):
-        if len(parent.children) == 1 and hangs_on_bus(parent.children[0]):
-            distances[parent.children[0]] = distance_to(wire_points(parent.children[0]), *at)
+        if len(parent.children) == 1:
+            served = parent.children
+        else:
+            side = at[0] - parent.u
+            served = [child for child in parent.children if side * (child.u - at[0]) > 0]
+        if len(served) == 1 and hangs_on_bus(served[0]):
+            points = wire_points(served[0])
+            distances[served[0]] = distance_to(points if len(parent.children) == 1 else points[1:], *at)
     for card in scene.batch.strays_in(near):
         path = wire_path(wire_points(card), scene.axes)
         if path.controlPointRect().intersects(scene.axes.rect(near)):
@@ -89,7 +97,9 @@ def wire_at(scene: Scene, at: Point, slack: float) -> Card | None:
     return nearest if nearest is not None and distances[nearest] <= slack else None
 
 
-def hit_test(scene: Scene, point: QPointF, zoom: float, read_only: bool = False) -> Hit:
+def hit_test(
+    scene: Scene, point: QPointF, zoom: float, read_only: bool = False, triggers: Sequence[Trigger] = ()
+) -> Hit:
     at, radius = scene.axes.of(point), handle_radius(zoom)
     chosen = scene.document.selected_transition
     if chosen and not read_only and (machine := scene.cards.get(chosen[0])) and machine.children:
@@ -101,6 +111,9 @@ def hit_test(scene: Scene, point: QPointF, zoom: float, read_only: bool = False)
         for part, centre in handles(card, zoom, read_only).items():
             if math.dist(centre, at) <= radius:
                 return Hit(part, card)
+    for trigger in triggers:
+        if trigger.rect.contains(point):
+            return Hit(Part.ARROW, scene.cards[trigger.machine], trigger.transition)
     if under := card_at(scene, at, 3 / zoom):
         return Hit(Part.CARD, under)
     if zoom >= ARROWS and (hit := _in_diagrams(scene, at, 6 / zoom)):

@@ -34,6 +34,15 @@ class _Tag(NamedTuple):
     middle: float
     # Where its top edge may be, the best first.
     tops: tuple[float, ...]
+    transition: tuple[str, int] | None = None
+
+
+class Trigger(NamedTuple):
+    """Where on the sheet a transition's label was painted."""
+
+    rect: QRectF
+    machine: str
+    transition: int
 
 
 @lru_cache(maxsize=256)
@@ -70,14 +79,15 @@ def _candidates(scene: Scene, seen: Box, zoom: float) -> list[Card]:
 def _tags(scene: Scene, machines: Sequence[Card], seen: Box, transform: QTransform) -> Iterator[_Tag]:
     """The most wanted come first."""
     zoom, left, top = transform.m11(), transform.dx(), transform.dy()
-    arrows = (arrow for machine in machines for arrow in scene.diagram_of(machine).arrows)
-    for arrow in islice((each for each in arrows if seen.holds(*each.centre)), _MOST // 2):
+    arrows = ((machine, arrow) for machine in machines for arrow in scene.diagram_of(machine).arrows)
+    for machine, arrow in islice((each for each in arrows if seen.holds(*each[1].centre)), _MOST // 2):
         x, y = scene.axes.flip(*arrow.centre)
         words = " ".join(
             f"{tr('if')} {line}" if lead == "if" else line for lead, line, _ in arrow.label.lines
         )
         x, y = x * zoom + left, y * zoom + top - _HEIGHT / 2
-        yield _Tag(words, "machine", _half_width(words, _WIDEST_TRIGGER), x, (y, y - _HEIGHT, y + _HEIGHT))
+        half, tops = _half_width(words, _WIDEST_TRIGGER), (y, y - _HEIGHT, y + _HEIGHT)
+        yield _Tag(words, "machine", half, x, tops, (machine.id, arrow.index))
     for card in _candidates(scene, seen, zoom):
         x, y = scene.axes.flip(card.u, card.v)
         x, y, face = x * zoom + left, y * zoom + top, card.face
@@ -93,7 +103,7 @@ def _tags(scene: Scene, machines: Sequence[Card], seen: Box, transform: QTransfo
 
 def paint_landmarks(
     painter: QPainter, scene: Scene, machines: Sequence[Card], seen: Box, enlarged: float
-) -> None:
+) -> list[Trigger]:
     """The transitions of `machines` are named too."""
     before, ratio = painter.transform(), painter.device().devicePixelRatioF() * enlarged
     transform = before * QTransform.fromScale(1 / enlarged, 1 / enlarged)
@@ -102,9 +112,9 @@ def paint_landmarks(
     states = (state for machine in machines for state in machine.children if seen.holds(state.u, state.v))
     spots = (transform.mapRect(scene.rect_of(state)) for state in islice(states, _MOST))
     taken = [(spot.left(), spot.right(), spot.center().y() - _HEIGHT / 2) for spot in spots]
-    most = len(taken) + _MOST
+    most, to_sheet, triggers = len(taken) + _MOST, transform.inverted()[0], []
     painter.setTransform(QTransform.fromScale(enlarged, enlarged))
-    for words, colour, half, x, tops in _tags(scene, machines, seen, transform):
+    for words, colour, half, x, tops, transition in _tags(scene, machines, seen, transform):
         start, end = x - half - 2, x + half + 2
         for y in tops:
             # The latest is the likeliest to be in the way.
@@ -115,10 +125,14 @@ def paint_landmarks(
                 picture = _tag(words, 2 * half, theme.hex_colour(colour), paper, ratio)
                 painter.drawPixmap(round(x - half), round(y), picture)
                 taken.append((start, end, y))
+                if transition:
+                    rect = to_sheet.mapRect(QRectF(x - half, y + 1, 2 * half, _HEIGHT - 2))
+                    triggers.append(Trigger(rect, *transition))
                 break
         if len(taken) == most:
             break
     painter.setTransform(before)
+    return triggers
 
 
 def _half_width(words: str, widest: float) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -59,13 +59,19 @@ def paint_ring(painter: QPainter, rect: QRectF, colour: str, zoom: float) -> Non
     painter.drawRoundedRect(rect.adjusted(-gap, -gap, gap, gap), 8 + gap, 8 + gap)
 
 
-def paint_matches(painter: QPainter, scene: Scene, ids: Iterable[str], seen: Box, zoom: float) -> None:
+def paint_matches(painter: QPainter, scene: Scene, ids: Sequence[str], seen: Box, zoom: float) -> None:
     cards = [card for card in map(scene.cards.get, ids) if card and seen.u0 - 130 < card.u < seen.u1 + 130]
     gap = max(7, 3 / zoom)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.tint("yellow", 0.5))
     for card in cards[:: len(cards) // _MOST_RINGS + 1]:
         painter.drawRoundedRect(scene.rect_of(card).adjusted(-gap, -gap, gap, gap), 14, 14)
+    frames = {frame.id: frame for frame in scene.document.tree.layout.frames}
+    for frame in filter(None, map(frames.get, ids)) if frames else ():
+        rect = QRectF(*frame.rect)
+        if frame.kind != "note":
+            rect.setHeight(strokes.FRAME_TITLE)
+        painter.drawRoundedRect(rect.adjusted(-gap, -gap, gap, gap), 14, 14)
 
 
 def paint_wire(painter: QPainter, scene: Scene, points: list[Point], colour: str, zoom: float) -> None:

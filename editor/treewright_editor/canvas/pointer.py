@@ -60,7 +60,7 @@ class Pointer:
 
     def hit_at(self, pixel: QPointF) -> Hit:
         view = self._view
-        return hit_test(view.sheet, view.to_sheet(pixel), view.zoom, view.read_only)
+        return hit_test(view.sheet, view.to_sheet(pixel), view.zoom, view.read_only, view.renderer.triggers)
 
     def press(self, event: QMouseEvent) -> None:
         if self.gesture is not None:

@@ -42,13 +42,15 @@ class Renderer:
         self.lifted_opacity = 0.85
         # The zoom at which the cards' text is as large as the window's.
         self.actual_size = 1.0
+        # The labels of the last frame, if it was too far out for them to be in their own places.
+        self.triggers: list[landmarks.Trigger] = []
         self._deadline = math.inf
         self._unfinished = False
 
     def paint(self, painter: QPainter, exposed: QRectF, zoom: float, budget: float = math.inf) -> bool:
         """False if `budget` seconds were too few to draw every card afresh, so that some are rough."""
         scene = self.scene
-        self._unfinished = False
+        self._unfinished, self.triggers = False, []
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         seen = scene.axes.box(exposed).grown(MARGIN + 20 / zoom)
         machines = scene.machines_in(seen) if zoom >= _REGIONS else []
@@ -74,7 +76,7 @@ class Renderer:
             for machine in machines:
                 self._paint_labels(painter, machine, seen, zoom)
         else:
-            landmarks.paint_landmarks(
+            self.triggers = landmarks.paint_landmarks(
                 painter, scene, machines if zoom >= ARROWS else [], seen, self.actual_size
             )
             selected = [scene.cards[node_id] for node_id in self.selection & scene.cards.keys()]

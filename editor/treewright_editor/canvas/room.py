@@ -6,7 +6,7 @@ Cards with no position are in nobody's way, and are never pushed: they find thei
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import ceil, inf
@@ -18,6 +18,8 @@ from treewright_editor.canvas.cards import Box, Card, all_cards, extent_of, unio
 from treewright_editor.canvas.placing import natural_place
 from treewright_editor.canvas.pushing import MANY_CARDS, pushed
 from treewright_editor.canvas.scene import Scene
+
+_FRAME_GAP = 12
 
 
 class _Family:
@@ -89,6 +91,32 @@ def for_branch(scene: Scene, top: Card) -> Positions:
     return positions | pushed(scene, start + len(cards), room._replace(u1=room.u1 + slide), {})
 
 
+def for_frame(scene: Scene, members: Sequence[Card], frame: Box) -> Positions:
+    """Clears a frame of other cards. Only if it holds whole branches that follow each other."""
+    batch, own = scene.batch, set(members)
+    if own.issuperset(batch.cards_in(frame)) or not all(card.pinned for card in members):
+        return {}
+    tops = [card for card in members if card.parent not in own]
+    start = min(map(batch.cards.index, tops))
+    if sum(top.span for top in tops) != len(own) or not own.issuperset(batch.cards[start : start + len(own)]):
+        return {}
+    above = {card for top in tops for card in top.ancestors()}
+    # The frame's title must clear a parent's card.
+    drop = max(
+        [card.v + card.hv + 2 - frame.v0 for card in above if card.v < frame.v0 and card.box.meets(frame)],
+        default=0,
+    )
+    room = Box(frame.u0 - _FRAME_GAP, frame.v0 + drop, frame.u1 + _FRAME_GAP, frame.v1 + drop)
+    slide = _slide_past(batch, start, room, above)
+    positions = shifted(scene, members, slide, drop) if slide or drop else {}
+    last = max(tops, key=batch.cards.index)
+    later = last.parent.children[last.number :] if last.parent else []
+    # Siblings stay in their order, even those on another level.
+    edge = last.u + last.hu + slide + SIBLING_GAP
+    least = {card: edge + card.hu - card.u for card in later if slide and card.u > last.u}
+    return positions | pushed(scene, start + len(own), room._replace(u1=room.u1 + slide), least)
+
+
 def for_many(scene: Scene, groups: Sequence[Sequence[Card]]) -> Positions:
     """For many groups of siblings in one pass: each gets a strip, opened through all the levels."""
     families = sorted(map(_Family, groups), key=lambda family: family.line)
@@ -113,7 +141,7 @@ def for_many(scene: Scene, groups: Sequence[Sequence[Card]]) -> Positions:
     return positions
 
 
-def _slide_past(batch: Batch, end: int, room: Box) -> float:
+def _slide_past(batch: Batch, end: int, room: Box, ignored: Container[Card] = ()) -> float:
     """How far across the room must move to be clear of the cards before `end`."""
     chunks = []
     for chunk in batch.chunks:
@@ -127,7 +155,7 @@ def _slide_past(batch: Batch, end: int, room: Box) -> float:
         if bounds.meets(at)
         for card in cards
         if at.u0 - card.hu <= card.u <= at.u1 + card.hu and at.v0 - card.hv <= card.v <= at.v1 + card.hv
-        if card.pinned
+        if card.pinned and card not in ignored
     ]:
         at = room.shifted(max(edges) - room.u0 + 1, 0)
     return at.u0 - room.u0

@@ -70,7 +70,22 @@ class Settling:
         moves: list[_Move] = [partial(room.for_newcomers, scene, family) for family in families]
         if len(moves) > most:
             moves = [partial(room.for_many, scene, families)]
-        return moves + [partial(room.for_branch, scene, card) for card in branches[:most]]
+        moves += [partial(room.for_branch, scene, card) for card in branches[:most]]
+        if moves and self._framed:
+            moves += [self._clear_a_frame] * min(most, len(self._framed))
+        return moves
+
+    def _clear_a_frame(self) -> arranging.Positions:
+        """The first that would take in other cards by following its own. Inner frames go first."""
+        scene = self._scene
+        frames = arranging.followed(scene, self._framed, self._were_shown)
+        for _, cards, rect, has_grown in sorted(frames, key=lambda each: len(each.cards)):
+            box = scene.axes.box(rect)
+            is_crowded = has_grown or not set(cards).issuperset(scene.batch.centred_in(box))
+            if is_crowded and (positions := room.for_frame(scene, cards, box)):
+                return positions
+        self._moves.clear()
+        return {}
 
 
 def _newcomers(parent: Card) -> Iterator[list[Card]]:

@@ -175,6 +175,7 @@ class CanvasView(Camera):
 
     def _after_layout(self) -> None:
         self.idle.restart()
+        self.renderer.triggers = []
         self.minimap.on_edited()
         self.finder.on_edited()
         self.show_selection()
@@ -218,11 +219,13 @@ class CanvasView(Camera):
 
     def reveal(self, node_id: str, readable: bool = False) -> None:
         """`readable` also zooms in, if the view is too far out for text."""
-        card = self.sheet.shown(node_id)
-        if card is None:
+        if card := self.sheet.shown(node_id):
+            rect = (self.label_rect() if card is self.current_card() else None) or self.sheet.rect_of(card)
+        elif frame := self.document.frame(node_id):
+            # The corner where its text starts.
+            rect = QRectF(*frame.rect[:2], min(frame.rect[2], 240), min(frame.rect[3], 120))
+        else:
             return
-        is_current = card is self.current_card()
-        rect = (self.label_rect() if is_current else None) or self.sheet.rect_of(card)
         near = self.seen.adjusted(*(each / self.zoom for each in (-300, -300, 300, 300)))
         if readable and self.zoom < TITLES:
             self.look(rect.center(), self.middle, FULL_DETAIL * self.actual_size)

@@ -61,6 +61,7 @@ class Docks:
         self._put_away: QByteArray | None = None
         # The widths of the docks that the user has closed.
         self._closed_at: dict[Dock, int] = {}
+        self._are_wanted = False
         self._arranged = False
         self._arranging = False
         self._retitle = QTimer(window, singleShot=True, interval=0)
@@ -102,11 +103,14 @@ class Docks:
         dock = self._docks[name]
         if isinstance(panel := dock.widget(), _OnDemand):
             panel.build()
-        widths = self._widths() if dock.isHidden() else {}
+        widths: dict[Dock, int] = {}
+        if dock.isHidden():
+            width = self._closed_at.pop(dock, None) or self._first_widths().get(self._defaults[name][0])
+            # If it joins a column, the width of those who are there already has the last word.
+            widths = ({dock: width} if width and not dock.isFloating() else {}) | self._widths()
         dock.show()
         dock.raise_()
-        # If it joins a column, the width of those who are there already has the last word.
-        self._keep(({dock: self._closed_at.pop(dock)} if dock in self._closed_at else {}) | widths)
+        self._keep(widths)
 
     def _hide(self, name: str) -> None:
         dock, widths = self._docks[name], self._widths()
@@ -185,12 +189,14 @@ class Docks:
                 fronts.setdefault(areas[name], self._docks[name]).raise_()
         return fronts
 
-    def _size(self, fronts: dict[str, Dock]) -> None:
-        window = self._window
-        widths = {
-            area: min(max(round(share * window.width()), least), most)
+    def _first_widths(self) -> dict[str, int]:
+        return {
+            area: min(max(round(share * self._window.width()), least), most)
             for area, (share, least, most) in _WIDTHS.items()
         }
+
+    def _size(self, fronts: dict[str, Dock]) -> None:
+        window, widths = self._window, self._first_widths()
         heights = {area: round(share * window.height()) for area, share in _HEIGHTS.items()}
         for sizes, orientation in ((widths, _ACROSS), (heights, _DOWN)):
             sized = [area for area in sizes if area in fronts]
@@ -212,6 +218,14 @@ class Docks:
     def remember(self, state: QByteArray) -> None:
         """Takes the arrangement of an earlier run, to be used when the docks are first needed."""
         self._put_away = state
+
+    def set_wanted(self, wanted: bool) -> None:
+        """By the page in the window's centre. Docks that the user put away stay so from tree to tree."""
+        if not wanted:
+            self.put_away()
+        elif not self._are_wanted:
+            self.bring_back()
+        self._are_wanted = wanted
 
     def put_away(self) -> None:
         if self._arranged and self._put_away is None:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 from treewright.problems import TreeError
 from treewright_editor import courtesy, theme
 from treewright_editor.document import Change, Document, Refused, Workspace
+from treewright_editor.document.disk import tr_os_error
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell import standard_commands, style
 from treewright_editor.shell.browser import ProjectBrowser
@@ -188,7 +189,7 @@ class Shell(QMainWindow):
             self.dialogs.error("Treewright", tr_problems(error.problems))
         elif isinstance(error, OSError) and error.strerror:
             self.dialogs.error(
-                "Treewright", ": ".join(map(str, filter(None, [error.filename, error.strerror])))
+                "Treewright", ": ".join(map(str, filter(None, [error.filename, tr_os_error(error)])))
             )
         else:
             return False
@@ -229,6 +230,8 @@ class Shell(QMainWindow):
                 document.select_transition(node_id, int(number) - 1)
             else:
                 document.select([node_id])
+        elif document.frame(node_id):
+            document.select([node_id])
         self.revealed.emit(document, node_id if node_id in document else "", field, line)
 
     def open_subtree(self, document: Document, node_id: str) -> Document | None:
@@ -285,10 +288,7 @@ class Shell(QMainWindow):
     def _show_page(self) -> None:
         document, folder = self.document, self.workspace.folder
         self._centre.setCurrentWidget(self.tabs if document else self.welcome)
-        if document or folder:
-            self.docks.bring_back()
-        else:
-            self.docks.put_away()
+        self.docks.set_wanted(bool(document or folder))
         if start := (document.path.parent if document and document.path else folder):
             self.dialogs.start_folder = start
         self._on_state_changed()

@@ -32,6 +32,10 @@
       <translation>添加转换…</translation>
     </message>
     <message>
+      <source>Add frame</source>
+      <translation>添加分组框</translation>
+    </message>
+    <message>
       <source>Add node</source>
       <translation>添加节点</translation>
     </message>

@@ -172,6 +172,10 @@
       <translation>事件处理</translation>
     </message>
     <message>
+      <source>a key that is not plain ASCII goes in brackets, as in bb["…"]</source>
+      <translation>含有中文等字符的键要写在方括号里，如 bb["…"]</translation>
+    </message>
+    <message>
       <source>a list</source>
       <translation>列表</translation>
     </message>

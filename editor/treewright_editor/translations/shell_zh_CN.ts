@@ -40,6 +40,10 @@
       <translation>名称不能为空，不能以点开头，也不能包含 &lt; &gt; : " | ? *</translation>
     </message>
     <message>
+      <source>A part of this change is still unsaved, among other edits, in {trees}. Use Save all.</source>
+      <translation>这次更改在 {trees} 中的部分尚未保存，那里还有其他编辑。请使用“全部保存”。</translation>
+    </message>
+    <message>
       <source>About Treewright</source>
       <translation>关于 Treewright</translation>
     </message>
@@ -166,6 +170,10 @@
     <message>
       <source>Exported to {file}</source>
       <translation>已导出到 {file}</translation>
+    </message>
+    <message>
+      <source>Exported under the new name. {file} was kept, as the game may still load it.</source>
+      <translation>已按新名称导出。{file} 仍然保留，因为游戏可能还在加载它。</translation>
     </message>
     <message>
       <source>Extract subtree</source>
@@ -542,6 +550,10 @@
     <message>
       <source>{folder} is not a project: it has no treewright.json.</source>
       <translation>{folder} 不是项目：其中没有 treewright.json。</translation>
+    </message>
+    <message>
+      <source>“{step}” changed other files too. Without saving, this one will not match them.</source>
+      <translation>“{step}”还更改了其他文件。如果不保存，这个文件将与它们不一致。</translation>
     </message>
   </context>
 </TS>

@@ -25,6 +25,7 @@ _HABITS = (
     (r"^\s*//", "a Lua comment starts with --"),
     (r"\belif\b", 'Lua writes elif as "elseif"'),
     (r"[.:]goto\b", 'from Lua 5.2 on, goto is a keyword; write x["goto"], or rename it'),
+    (r"\.\w*[^\W\x00-\x7f]", 'a key that is not plain ASCII goes in brackets, as in bb["…"]'),
     (r"[^\x00-\x7f]", "outside quotes, use only plain ASCII letters and punctuation"),
     (r"\b(?:if|elseif|while)\b(?:(?!\b(?:then|do)\b).)*[^=~<>]=[^=]", "compare with ==, not ="),
 )

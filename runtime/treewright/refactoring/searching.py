@@ -21,6 +21,12 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
             if wanted in fold(value):
                 lines = enumerate(fold(value).split("\n"), 1)
                 hits += [holder.hit(path, value, number) for number, line in lines if wanted in line]
+    for file, tree in sources.trees.items() if text else ():
+        for frame in tree.layout.frames:
+            lines = enumerate(frame.text.split("\n"), 1)
+            hits += [
+                Hit(file, frame.id, "", "layout", at, line) for at, line in lines if wanted in fold(line)
+            ]
     for file, value in (sources.scenarios | sources.code).items() if text else ():
         lines = enumerate(value.split("\n"), 1)
         hits += [
@@ -46,7 +52,6 @@ def _texts(holder: Holder) -> Iterator[tuple[Path, str]]:
             yield ("blackboard", key), key if value is None else f"{key} = {show_argument(value)}"
         yield from ((("params", name), f"{name} {spec.doc}") for name, spec in model.params.items())
         yield from ((("handlers", event), event) for event in model.handlers)
-        yield from ((("layout",), frame.text) for frame in model.layout.frames)
     else:
         for name, node_type in model.types.items():
             yield ("types", name), name
