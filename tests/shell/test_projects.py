@@ -156,6 +156,10 @@ def test_saving_exports_to_the_folder_that_the_project_keeps(shell, project):
     shell.saving.wait()
     assert "Saved, but not exported" in shell.toast.text()
     assert (project / "out" / "boss.lua").read_bytes() == good
+    press("Ctrl+Z")
+    press("Ctrl+S")
+    shell.saving.wait()
+    assert shell.toast.isHidden()
 
 
 @pytest.mark.parametrize("by_its_button", [False, True])
@@ -174,6 +178,27 @@ def test_a_column_of_panels_trades_its_room_with_the_canvas(shell, project, qapp
     assert widths()[0] >= canvas + freed and right.width() == kept
     shell.commands.run("dock.beside")
     assert widths() == (canvas, kept)
+
+
+def test_a_panel_that_opens_a_column_for_the_first_time_is_wide_enough(shell, project, qapp):
+    beside = shell.add_dock("beside", "Beside", QWidget(), "beside")
+    shell.add_dock("right", "Right", QWidget(), "right")
+    late = shell.add_dock("late", "Late", QWidget(), "beside", visible=False)
+    qapp.processEvents()
+    width = beside.width()
+    beside.close()
+    qapp.processEvents()
+    shell.show_dock("late")
+    qapp.processEvents()
+    assert late.width() == width
+
+
+def test_panels_that_were_put_away_stay_so_in_another_tab(shell, project):
+    shell.docks.put_away()
+    shell.open_path(project / PART)
+    assert shell.dock("project").isHidden()
+    shell.docks.bring_back()
+    assert shell.dock("project").isVisible()
 
 
 def test_tabs_docks_and_recent_projects_are_remembered(shell, project, qtbot):

@@ -12,6 +12,7 @@ from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document.changes import Refused
+from treewright_editor.document.disk import tr_os_error
 from treewright_editor.document.document import Document
 from treewright_editor.i18n import tr
 
@@ -34,6 +35,12 @@ class Exported:
     errors: list[Problem] = field(default_factory=list)
 
 
+def export_path(library: Library, tree: Path) -> Path:
+    """Where saving exports the tree."""
+    folder = library.path(library.project.export_on_save)
+    return folder / Path(library.key(tree)).with_name(f"{tree_stem(tree)}.lua")
+
+
 def export_saved(library: Library, saved: Iterable[Path]) -> Exported:
     """Exports to the project's `export_on_save` folder each tree that is, or uses, a saved file.
 
@@ -46,12 +53,11 @@ def export_saved(library: Library, saved: Iterable[Path]) -> Exported:
     if not library.project.export_on_save:
         return result
     keys = {library.key(path) for path in saved}
-    folder = library.path(library.project.export_on_save)
     for path in library.tree_paths():
         try:
             bundle = library.bundle(path)
             if PROJECT_FILE in keys or not keys.isdisjoint(bundle.trees):
-                out = folder / Path(library.key(path)).with_name(f"{tree_stem(path)}.lua")
+                out = export_path(library, path)
                 text = export_text({tree_stem(path): bundle}).encode("utf-8")
                 # A game that watches the folder should not reload what has not changed.
                 if not out.is_file() or out.read_bytes() != text:
@@ -60,5 +66,6 @@ def export_saved(library: Library, saved: Iterable[Path]) -> Exported:
         except TreeError as error:
             result.errors += [problem for problem in error.problems if problem not in result.errors]
         except OSError as error:
-            result.errors.append(Problem(error.strerror or str(error), file=str(error.filename or folder)))
+            file = error.filename or library.project.export_on_save
+            result.errors.append(Problem(tr_os_error(error), file=str(file)))
     return result

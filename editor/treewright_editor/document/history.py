@@ -101,13 +101,19 @@ class History:
 
     def is_saved(self, target: Target) -> bool:
         """Whether no step that changed `target` stands between here and the last save."""
+        return self.unsaved_steps(target) == []
+
+    def unsaved_steps(self, target: Target) -> list[Step] | None:
+        """Those steps, done or undone. None if no way leads back to what was saved."""
         if self._saved_at is self.last:
-            return True
+            return []
         line: list[object] = [None, *self.done, *reversed(self.undone)]
         if self._saved_at not in line:
-            return False
+            return None
         low, high = sorted((line.index(self._saved_at), len(self.done)))
-        return not any(isinstance(step, Step) and target in step.changed for step in line[low + 1 : high + 1])
+        return [
+            step for step in line[low + 1 : high + 1] if isinstance(step, Step) and target in step.changed
+        ]
 
     def note_rewritten(self, step: Step) -> None:
         if self._saved_at is step:

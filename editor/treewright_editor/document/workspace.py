@@ -53,9 +53,11 @@ class Workspace:
         self.saved = Notice()
         # With the keys of the scenarios that a rename could not be saved to.
         self.overtaken = Notice()
+        # With a renamed tree's old and new paths, and those of the files that were saved with it.
+        self.moved = Notice()
         self.problems_changed = Notice()
-        # While a step renames a file: what had unsaved edits before it.
-        self._unsaved_before_move: set[Target] | None = None
+        # While a step renames a file: its two paths, and what had unsaved edits before.
+        self._move: tuple[Path, Path, set[Target]] | None = None
         self._settle_in(None)
 
     @property
@@ -266,9 +268,9 @@ class Workspace:
         if document is not None:
             document.path = new
         self._sync_overlay()
-        self._unsaved_before_move = set(self.unsaved())
+        self._move = old, new, set(self.unsaved())
 
-    def _after_move(self, unsaved_before: set[Target]) -> None:
+    def _after_move(self, old: Path, new: Path, unsaved_before: set[Target]) -> None:
         for document in self.loaded:
             document.state_changed.emit()
         self.files_changed.emit()
@@ -286,6 +288,7 @@ class Workspace:
                 self._note_saved(document)
         if self.project_file in changed:
             self.save_project()
+        self.moved.emit(old, new, [each.path for each in changed if not each.modified])
         for _, write in writes:
             write.result()
 
@@ -301,13 +304,13 @@ class Workspace:
         self.edited.emit(document, change)
 
     def _on_project_changed(self, change: Change) -> None:
-        moved, self._unsaved_before_move = self._unsaved_before_move, None
+        move, self._move = self._move, None
         if change.reset or change.tree_fields:
             self.checker.invalidate()
             self.project_changed.emit()
         self.state_changed.emit(None)
-        if moved is not None:
-            self._after_move(moved)
+        if move is not None:
+            self._after_move(*move)
 
     def extract_subtree(self, document: Document, node_id: str, path: Path) -> Document:
         return subtrees.extract(self, document, node_id, absolute(path))

@@ -149,7 +149,7 @@ class Refactor:
         self._run(
             tr("Rename parameter"), lambda sources: refactoring.rename_parameter(sources, file, old, new)
         )
-        self._list_leftovers(old, lambda after: leftovers.of_member(after, old))
+        self._list_leftovers(old, lambda after: leftovers.of_parameter(after, file, old))
 
     def rename_argument(self, type_name: str, old: str, new: str) -> None:
         self._run(
@@ -177,8 +177,9 @@ class Refactor:
         keys = self._workspace.key(old), self._workspace.key(new)
         sources, unreadable = read_sources(self._workspace)
         with self._workspace.step(tr("Rename tree")):
-            self._apply(tr("Rename tree"), lambda: refactoring.rename_tree(sources, *keys), unreadable)
+            changes = self._change(tr("Rename tree"), lambda: refactoring.rename_tree(sources, *keys))
             self._workspace.move_tree(old, new)
+        self._tell(changes, unreadable)
         self._list_leftovers(keys[0], lambda after: leftovers.of_tree(after, keys[0]))
 
     def ask_rename_tree(self) -> None:
@@ -224,18 +225,25 @@ class Refactor:
         return self._apply(label, lambda: plan(sources), unreadable)
 
     def _apply(self, label: str, plan: Callable[[], Changes], unreadable: list[str]) -> int:
+        changes = self._change(label, plan)
+        self._tell(changes, unreadable)
+        return len(changes)
+
+    def _change(self, label: str, plan: Callable[[], Changes]) -> Changes:
         try:
             changes = plan()
         except NameTaken as taken:
             reason = tr("“{name}” is already used in {file}.").format(name=taken.name, file=taken.file)
             raise Refused(reason) from taken
         apply_changes(self._workspace, changes, label)
+        return changes
+
+    def _tell(self, changes: Changes, unreadable: list[str]) -> None:
         if unreadable:
             text = tr("These could not be read, and were left as they are: {files}")
             self._shell.notify(text.format(files=", ".join(unreadable)), error=True)
         elif (count := len(changes.files) + len(changes.texts)) > 1:
             self._shell.notify(tr("Updated {count} files.").format(count=count))
-        return len(changes)
 
 
 def _type_name(name: str) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 
 from treewright_editor.document import recovery
+from treewright_editor.document.disk import tr_os_error
 from treewright_editor.i18n import tr
 from treewright_editor.shell.background import Background
 
@@ -61,7 +62,7 @@ class Recovering:
             self._warned = False
         except OSError as error:
             if not self._warned:
-                text = tr("Unsaved work cannot be backed up: {reason}").format(reason=error.strerror)
+                text = tr("Unsaved work cannot be backed up: {reason}").format(reason=tr_os_error(error))
                 self._shell.notify(text, error=True)
             self._warned = True
 

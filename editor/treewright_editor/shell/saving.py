@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright.files import Library, tree_stem
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
-from treewright_editor.document import Document, exports
+from treewright_editor.document import Document, exports, ties
+from treewright_editor.document.disk import tr_os_error
 from treewright_editor.document.project_file import ProjectFile
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell.background import Background
@@ -41,7 +43,9 @@ class Saving:
         self._background = Background(shell)
         self._disk_library = Library(self._workspace.library.folder)
         self._last_exports: dict[tuple[Path, str], Path] = {}
+        self._export_complaint = ""
         self._workspace.overtaken.connect(self._tell_overtaken)
+        self._workspace.moved.connect(self._on_moved)
 
     def _tell_overtaken(self, keys: list[str]) -> None:
         text = tr("Another program has changed these since the rename, so they were left as they are:")
@@ -53,7 +57,18 @@ class Saving:
         others = [target for target in self._workspace.unsaved() if target not in tabs]
         # An unchanged tree is left alone, as its file may be read-only or not in canonical form.
         wanted = current is not None and (current.modified or current.path is None)
-        return self.save_these([current, *others] if current and wanted else others)
+        return self._save_with_ties([current, *others] if current and wanted else others)
+
+    def _save_with_ties(self, targets: Sequence[Document | ProjectFile]) -> bool:
+        """With the rest of a rename. A tab that has edits of its own too is only named."""
+        tied, tabs = ties.tied_to(targets, self._workspace.unsaved()), self._workspace.documents
+        left = [each for each in tabs if each in tied and ties.has_own_edits(each)]
+        if not self.save_these([*targets, *(each for each in tied if each not in left)]):
+            return False
+        if left:
+            text = tr("A part of this change is still unsaved, among other edits, in {trees}. Use Save all.")
+            self._shell.notify(text.format(trees=", ".join(each.title for each in left)), error=True)
+        return True
 
     def save_all(self) -> bool:
         return self.save_these(self._workspace.unsaved())
@@ -108,7 +123,7 @@ class Saving:
             else:
                 self._workspace.save_project()
         except (OSError, TreeError) as error:
-            reason = error.strerror if isinstance(error, OSError) else str(error)
+            reason = tr_os_error(error) if isinstance(error, OSError) else str(error)
             text = tr("{file} was not saved: {reason}").format(file=path, reason=reason)
             advice = tr("Your edits are still here, and the old file is whole. Try File > Save as.")
             self._shell.dialogs.error(tr("Cannot save"), f"{text}\n\n{advice}")
@@ -116,19 +131,29 @@ class Saving:
         self._shell.statusBar().showMessage(tr("Saved {file}").format(file=path.name), 4000)
         return True
 
-    def _export_on_save(self, saved: list[Path]) -> None:
+    def _on_moved(self, old: Path, new: Path, saved: list[Path]) -> None:
+        self._export_on_save([new, *saved], former=old)
+
+    def _export_on_save(self, saved: list[Path], former: Path | None = None) -> None:
         if saved and self._workspace.folder and self._workspace.project.export_on_save:
             if self._disk_library.folder != self._workspace.folder:
                 self._disk_library = Library(self._workspace.folder)
             library = self._disk_library
-            self._background.run(lambda: exports.export_saved(library, saved), self._exported)
+            stale = former and exports.export_path(self._workspace.library, former)
+            self._background.run(lambda: exports.export_saved(library, saved), partial(self._exported, stale))
 
-    def _exported(self, job: Future[exports.Exported]) -> None:
-        result = job.result()
+    def _exported(self, stale: Path | None, job: Future[exports.Exported]) -> None:
+        result, toast = job.result(), self._shell.toast
         if result.errors:
-            self._shell.notify(
-                tr("Saved, but not exported: {reason}").format(reason=tr_problems(result.errors[:1])), True
-            )
+            reason = tr_problems(result.errors[:1])
+            self._export_complaint = tr("Saved, but not exported: {reason}").format(reason=reason)
+            self._shell.notify(self._export_complaint, error=True)
+            return
+        if toast.text() == self._export_complaint:
+            toast.hide()
+        if stale and stale.is_file():
+            text = tr("Exported under the new name. {file} was kept, as the game may still load it.")
+            self._shell.statusBar().showMessage(text.format(file=stale.name), 12000)
         elif result.files:
             names = ", ".join(path.name for path in result.files[:4]) + ("…" if result.files[4:] else "")
             self._shell.statusBar().showMessage(tr("Saved, and exported {file}").format(file=names), 6000)
@@ -162,14 +187,18 @@ class Saving:
         if not targets:
             return True
         names = "\n".join(f"  • {target.title}" for target in targets)
-        answer = self._shell.dialogs.ask(
-            tr("Unsaved changes"),
+        question = (
             tr("Save the changes to these first?") + f"\n\n{names}"
             if len(targets) > 1
-            else tr("Save the changes to {name} first?").format(name=targets[0].title),
-            {"save": tr("Save"), "discard": tr("Don't save")},
+            else tr("Save the changes to {name} first?").format(name=targets[0].title)
         )
-        return answer == "discard" or (answer == "save" and self.save_these(targets))
+        steps = (step for each in targets if isinstance(each, Document) for step in ties.shared_steps(each))
+        if torn := next((step for step in steps if not step.changed.issubset(targets)), None):
+            warning = tr("“{step}” changed other files too. Without saving, this one will not match them.")
+            question += "\n\n" + warning.format(step=torn.label)
+        choices = {"save": tr("Save"), "discard": tr("Don't save")}
+        answer = self._shell.dialogs.ask(tr("Unsaved changes"), question, choices)
+        return answer == "discard" or (answer == "save" and self._save_with_ties(targets))
 
     def close(self, document: Document) -> None:
         if self.may_drop([document] if document.modified else []):

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from treewright.model import Node
 from treewright.refactoring.scenarios import key_uses, scenarios
 from treewright.refactoring.sources import PROJECT, TREE, Hit, Holder, Sources, line_hit, scripts, strings
+from treewright.refactoring.trees import parameter_in_types
 
 # The blackboard as a whole, or indexed by something computed.
 _LOOSE_BLACKBOARD = re.compile(r"""(?<![\w.])bb\b(?!\s*(?:[.:]|\[\s*(?:"[^"]*"|'[^']*')\s*\]))""")
@@ -87,6 +88,11 @@ def of_bound_type(sources: Sources, name: str) -> list[Hit]:
 def of_member(sources: Sources, name: str) -> list[Hit]:
     """For a parameter, or a bound type's argument."""
     return [*_in_settings(sources, {name}), *_in_code(sources, _as_member(name))]
+
+
+def of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
+    in_types = parameter_in_types(sources, file, name) if file in sources.trees else []
+    return [*in_types, *of_member(sources, name)]
 
 
 def of_tree(sources: Sources, file: str) -> list[Hit]:

@@ -73,13 +73,30 @@ def _reference(sources: Sources, user: str, target: str, before: str) -> str:
     return next((form for form in forms if sources.resolve(user, form) == target), target)
 
 
-def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
-    hits = [
+def _parameter_lines(holder: Holder, name: str, under: Path = ()) -> list[Hit]:
+    return [
         holder.hit(path, source, line)
-        for holder in sources.holders(file)
         for path, source, role in scripts(holder.model)
+        if path[: len(under)] == under
         for line in dict.fromkeys(use.line for use in member_uses(source, role, "params", name))
     ]
+
+
+def _types_in(sources: Sources, file: str) -> list[str]:
+    used = {node.type for node in sources.walk(file)}
+    return [name for name in sources.project.types if name in used]
+
+
+def parameter_in_types(sources: Sources, file: str, name: str) -> list[Hit]:
+    """A type's scripts read the parameters of whichever tree its node is in."""
+    project = Holder(PROJECT, TREE, sources.project)
+    types = _types_in(sources, file)
+    return [hit for each in types for hit in _parameter_lines(project, name, ("types", each))]
+
+
+def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
+    hits = [hit for holder in sources.holders(file) for hit in _parameter_lines(holder, name)]
+    hits += parameter_in_types(sources, file, name)
     hits += [each.hit(("args", name), name) for each in _callers(sources, file) if name in each.model.args]
     own = [scenario for scenario in scenarios(sources) if scenario.tree == file]
     return hits + [hit for each in own for hit in each.hits(entries(each, "params", name))]
@@ -92,6 +109,13 @@ def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes
     changes = Changes()
     for holder in sources.holders(file):
         rename_members(changes, holder, "params", old, new)
+    # A type is left alone if either name means something to another tree that uses it.
+    rivals = [key for key, each in sources.trees.items() if key != file and each.params.keys() & {old, new}]
+    shared = {name for key in rivals for name in _types_in(sources, key)}
+    for name in _types_in(sources, file):
+        if name not in shared:
+            project = Holder(PROJECT, TREE, sources.project)
+            rename_members(changes, project, "params", old, new, under=("types", name))
     changes.set(tree, ("params",), rekeyed(changes.get(tree, "params"), old, new))
     for caller in _callers(sources, file):
         rename_given_argument(changes, caller, old, new)

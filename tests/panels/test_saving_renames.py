@@ -1,0 +1,94 @@
+"""What a rename leaves on disk must be a project that works, or the user is told."""
+
+import pytest
+
+from tests.panels.desk import write_tree
+from tests.shell.gestures import press
+from tests.shell.window import last_message
+from treewright.files import read_project, read_tree
+from treewright_editor.document import Refused, edits
+
+CASTER = {"root": {"id": "c", "type": "cast"}}
+
+
+@pytest.fixture
+def other(desk):
+    """A second tab whose tree uses the type that has just been renamed from the first."""
+    write_tree(desk.folder / "other.bt.json", CASTER)
+    document = desk.shell.open_path(desk.folder / "other.bt.json")
+    desk.shell.workspace.show(desk.document)
+    desk.panels.refactor.rename_type("cast", "spell")
+    return document
+
+
+def type_on_disk(document):
+    return read_tree(document.path)[0].root.type
+
+
+def test_save_writes_a_tab_that_only_the_rename_changed_and_its_undo_too(desk, other):
+    press("Ctrl+S")
+    assert type_on_disk(other) == "spell" and not desk.shell.workspace.unsaved()
+    press("Ctrl+Z", "Ctrl+S")
+    assert type_on_disk(other) == "cast" and not desk.shell.workspace.unsaved()
+
+
+def test_a_tab_with_edits_of_its_own_is_named_and_not_saved(desk, other):
+    edits.set_field(other, "c", "name", "Half done")
+    press("Ctrl+S")
+    assert desk.shell.workspace.unsaved() == [other] and "other. Use Save all" in desk.shell.toast.text()
+
+
+def test_an_unrelated_tab_is_neither_saved_nor_named(desk, other):
+    inner = desk.shell.open_path(desk.folder / "inner.bt.json")
+    edits.set_field(inner, "near", "name", "Half done")
+    desk.shell.workspace.show(desk.document)
+    press("Ctrl+S")
+    assert desk.shell.workspace.unsaved() == [inner] and "Save all" not in desk.shell.toast.text()
+
+
+def test_closing_a_tab_warns_of_the_rename_and_saves_all_of_it(desk, other):
+    desk.answer("save")
+    desk.shell.saving.close(other)
+    assert "“Rename type” changed other files too" in last_message(desk.shell)
+    assert "spell" in read_project(desk.folder)[0].types and not desk.shell.workspace.unsaved()
+
+
+def test_closing_the_window_drops_a_rename_whole_and_needs_no_warning(desk, other):
+    desk.answer(None)
+    desk.shell.close()
+    assert "other" in last_message(desk.shell) and "Rename type" not in last_message(desk.shell)
+
+
+def test_a_renamed_tree_and_its_users_are_exported(desk):
+    shell, out = desk.shell, desk.folder / "out"
+    with shell.workspace.edit_project("Export") as project:
+        project.export_on_save = "out"
+    shell.saving.save_all()
+    shell.saving.wait()
+    before = (out / "main.lua").read_bytes()
+    desk.panels.refactor.rename_tree(desk.folder / "inner.bt.json", desk.folder / "near.bt.json")
+    shell.saving.wait()
+    assert (out / "near.lua").is_file() and (out / "main.lua").read_bytes() != before
+    assert "inner.lua was kept" in shell.statusBar().currentMessage()
+
+
+def test_a_move_that_fails_is_not_said_to_have_updated_files(desk):
+    write_tree(desk.folder / "user.bt.json", {"root": {"type": "subtree", "tree": "inner.bt.json"}})
+    (desk.folder / "near.bt.json").mkdir()
+    with pytest.raises(Refused):
+        desk.panels.refactor.rename_tree(desk.folder / "inner.bt.json", desk.folder / "near.bt.json")
+    assert "Updated" not in desk.shell.toast.text()
+
+
+@pytest.mark.parametrize(("theirs", "script"), [({}, "params.rate"), ({"speed": {}}, "params.speed")])
+def test_a_parameter_is_renamed_in_a_type_unless_another_tree_needs_the_old_name(desk, theirs, script):
+    write_tree(desk.folder / "mine.bt.json", {"params": {"speed": {}}, **CASTER})
+    write_tree(desk.folder / "theirs.bt.json", {"params": theirs, **CASTER})
+    desk.shell.open_path(desk.folder / "mine.bt.json")
+    with desk.shell.workspace.edit_project("Script") as project:
+        project.types["cast"].update = "return params.speed"
+    desk.panels.refactor.rename_parameter("speed", "rate")
+    assert desk.project.types["cast"].update == f"return {script}"
+    if not theirs:
+        desk.panels.refactor.find_parameter("rate")
+    assert [hit.field for hit in desk.panels.search.results.entries] == ["types.cast.update"]
