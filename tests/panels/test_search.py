@@ -35,6 +35,13 @@ def test_search_sees_unsaved_edits_and_leads_to_the_line(desk):
     assert (desk.shell.document.title, desk.shell.document.selection) == ("inner", ("near",))
 
 
+def test_a_note_that_is_found_stays_selected(desk):
+    note = edits.add_frame(desk.document, "note", (0, 0, 220, 110), "Ask design")
+    desk.document.select(["act"])
+    desk.shell.reveal(desk.document, note, "layout", 1)
+    assert desk.document.selection == (note,)
+
+
 def test_finding_the_uses_of_a_key_a_type_and_a_tree(desk):
     pick(desk.panel("blackboard").entries.row("target").more, "Find uses")
     assert found(desk) == [

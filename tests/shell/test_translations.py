@@ -66,6 +66,15 @@ def test_the_menus_speak_chinese(qtbot, chinese):
     assert shell.workspace.new_tree().title == "未命名"
 
 
+@pytest.mark.parametrize(
+    ("reason", "words"), [("Permission denied", "没有访问权限"), ("No space left on device", "磁盘空间不足")]
+)
+def test_the_systems_reasons_are_translated(qtbot, chinese, reason, words):
+    shell = make_window(qtbot, [])
+    shell.report(OSError(1, reason, "a.bt.json"))
+    assert shell.dialogs.shown[-1][1] == f"a.bt.json: {words}"
+
+
 def test_the_command_lists_what_is_missing_and_compiles_it_once_filled_in(
     qapp, tmp_path, monkeypatch, capsys
 ):

@@ -85,10 +85,8 @@ class Canvases(QObject):
         for view in self._views():
             view.follow_project()
 
-    def _on_revealed(self, document: Document | None, node_id: str, field: str, _line: int) -> None:
+    def _on_revealed(self, document: Document | None, node_id: str, _field: str, _line: int) -> None:
         if document and isinstance(view := self._shell.view_of(document), CanvasView):
-            if field == "layout" and document.selection:
-                node_id = document.selection[0]
             view.reveal(node_id, readable=True)
 
     def _show_problems(self, document: Document) -> None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from treewright import limits
-from treewright_editor.i18n import tr, translatable
 
 
 @dataclass(slots=True)
@@ -31,21 +30,6 @@ def digest(path: Path) -> str | None:
             return hashlib.sha256(file.read(limits.FILE_BYTES + 1)).hexdigest()
     except OSError:
         return None
-
-
-def tr_os_error(error: OSError) -> str:
-    """Why a file could not be used. The system gives its reasons in English."""
-    common = (
-        translatable("Permission denied"),
-        translatable("The file is read-only"),
-        translatable("Read-only file system"),
-        translatable("No space left on device"),
-        translatable("No such file or directory"),
-        translatable("Is a directory"),
-        translatable("File name too long"),
-    )
-    reason = error.strerror or str(error)
-    return tr(reason) if reason in common else reason
 
 
 class Disk:

@@ -12,7 +12,6 @@ from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document.changes import Refused
-from treewright_editor.document.disk import tr_os_error
 from treewright_editor.document.document import Document
 from treewright_editor.i18n import tr
 
@@ -67,5 +66,5 @@ def export_saved(library: Library, saved: Iterable[Path]) -> Exported:
             result.errors += [problem for problem in error.problems if problem not in result.errors]
         except OSError as error:
             file = error.filename or library.project.export_on_save
-            result.errors.append(Problem(tr_os_error(error), file=str(file)))
+            result.errors.append(Problem(error.strerror or str(error), file=str(file)))
     return result

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 
 from treewright_editor.document import recovery
-from treewright_editor.document.disk import tr_os_error
-from treewright_editor.i18n import tr
+from treewright_editor.i18n import tr, tr_message
 from treewright_editor.shell.background import Background
 
 if TYPE_CHECKING:
@@ -62,7 +61,8 @@ class Recovering:
             self._warned = False
         except OSError as error:
             if not self._warned:
-                text = tr("Unsaved work cannot be backed up: {reason}").format(reason=tr_os_error(error))
+                reason = tr_message(error.strerror or str(error))
+                text = tr("Unsaved work cannot be backed up: {reason}").format(reason=reason)
                 self._shell.notify(text, error=True)
             self._warned = True
 

@@ -12,9 +12,8 @@ from treewright.files import Library, tree_stem
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
 from treewright_editor.document import Document, exports, ties
-from treewright_editor.document.disk import tr_os_error
 from treewright_editor.document.project_file import ProjectFile
-from treewright_editor.i18n import tr, tr_problems
+from treewright_editor.i18n import tr, tr_message, tr_problems
 from treewright_editor.shell.background import Background
 
 if TYPE_CHECKING:
@@ -123,7 +122,9 @@ class Saving:
             else:
                 self._workspace.save_project()
         except (OSError, TreeError) as error:
-            reason = tr_os_error(error) if isinstance(error, OSError) else str(error)
+            reason = (
+                tr_message(error.strerror) if isinstance(error, OSError) and error.strerror else str(error)
+            )
             text = tr("{file} was not saved: {reason}").format(file=path, reason=reason)
             advice = tr("Your edits are still here, and the old file is whole. Try File > Save as.")
             self._shell.dialogs.error(tr("Cannot save"), f"{text}\n\n{advice}")

@@ -14,8 +14,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 from treewright.problems import TreeError
 from treewright_editor import courtesy, theme
 from treewright_editor.document import Change, Document, Refused, Workspace
-from treewright_editor.document.disk import tr_os_error
-from treewright_editor.i18n import tr, tr_problems
+from treewright_editor.i18n import tr, tr_message, tr_problems
 from treewright_editor.shell import standard_commands, style
 from treewright_editor.shell.browser import ProjectBrowser
 from treewright_editor.shell.commands import Command, Commands
@@ -189,7 +188,7 @@ class Shell(QMainWindow):
             self.dialogs.error("Treewright", tr_problems(error.problems))
         elif isinstance(error, OSError) and error.strerror:
             self.dialogs.error(
-                "Treewright", ": ".join(map(str, filter(None, [error.filename, tr_os_error(error)])))
+                "Treewright", ": ".join(map(str, filter(None, [error.filename, tr_message(error.strerror)])))
             )
         else:
             return False
@@ -213,7 +212,7 @@ class Shell(QMainWindow):
         return self.opening.create_project(folder, name)
 
     def reveal(self, where: Document | Path | str, node_id: str = "", field: str = "", line: int = 0) -> None:
-        """Opens a tree (a string is its key), selects a node, and lets the features show it."""
+        """Opens a tree (a string is its key), selects a node or frame, and lets the features show it."""
         workspace = self.workspace
         if not isinstance(where, Document):
             path = workspace.library.path(where) if isinstance(where, str) else where
@@ -232,7 +231,9 @@ class Shell(QMainWindow):
                 document.select([node_id])
         elif document.frame(node_id):
             document.select([node_id])
-        self.revealed.emit(document, node_id if node_id in document else "", field, line)
+        else:
+            node_id = ""
+        self.revealed.emit(document, node_id, field, line)
 
     def open_subtree(self, document: Document, node_id: str) -> Document | None:
         node = document.node(node_id)

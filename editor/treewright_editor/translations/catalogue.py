@@ -67,6 +67,9 @@ def _problems() -> Iterator[str]:
             yield from messages.clauses(source.read_text(encoding="utf-8"))
     # What fills their slots, and is too short to be told from a name.
     yield from ("fails", "succeeds", "argument", "parameter", "text", "an object", "a list", '{0} or "{1}"')
+    # The system's own reasons why a file cannot be used, which it gives in English.
+    yield from ("Permission denied", "Read-only file system", "No space left on device")
+    yield from ("No such file or directory", "Is a directory", "File name too long")
 
 
 # Text that the editor shows but that is defined in the layers below it, by area.

@@ -84,6 +84,10 @@
       <translation>FAILURE 是文本，条件会把它当作真</translation>
     </message>
     <message>
+      <source>File name too long</source>
+      <translation>文件名过长</translation>
+    </message>
+    <message>
       <source>Invalid \</source>
       <translation>Invalid \</translation>
     </message>
@@ -94,6 +98,10 @@
     <message>
       <source>Invalid control character</source>
       <translation>Invalid control character</translation>
+    </message>
+    <message>
+      <source>Is a directory</source>
+      <translation>这是文件夹，不是文件</translation>
     </message>
     <message>
       <source>JSON needs straight double quotes (") in place of {0}</source>
@@ -134,6 +142,22 @@
     <message>
       <source>Lua {0}</source>
       <translation>Lua {0}</translation>
+    </message>
+    <message>
+      <source>No space left on device</source>
+      <translation>磁盘空间不足</translation>
+    </message>
+    <message>
+      <source>No such file or directory</source>
+      <translation>文件或文件夹不存在</translation>
+    </message>
+    <message>
+      <source>Permission denied</source>
+      <translation>没有访问权限</translation>
+    </message>
+    <message>
+      <source>Read-only file system</source>
+      <translation>磁盘是只读的</translation>
     </message>
     <message>
       <source>The file is read-only</source>

@@ -108,10 +108,6 @@
       <translation>提取子树</translation>
     </message>
     <message>
-      <source>File name too long</source>
-      <translation>文件名过长</translation>
-    </message>
-    <message>
       <source>Fold</source>
       <translation>折叠</translation>
     </message>
@@ -124,24 +120,12 @@
       <translation>插入节点</translation>
     </message>
     <message>
-      <source>Is a directory</source>
-      <translation>这是文件夹，不是文件</translation>
-    </message>
-    <message>
       <source>Make root</source>
       <translation>设为根节点</translation>
     </message>
     <message>
       <source>Move</source>
       <translation>移动</translation>
-    </message>
-    <message>
-      <source>No space left on device</source>
-      <translation>磁盘空间不足</translation>
-    </message>
-    <message>
-      <source>No such file or directory</source>
-      <translation>文件或文件夹不存在</translation>
     </message>
     <message>
       <source>Only nodes that have the same parent can be wrapped together.</source>
@@ -154,14 +138,6 @@
     <message>
       <source>Paste</source>
       <translation>粘贴</translation>
-    </message>
-    <message>
-      <source>Permission denied</source>
-      <translation>没有访问权限</translation>
-    </message>
-    <message>
-      <source>Read-only file system</source>
-      <translation>磁盘是只读的</translation>
     </message>
     <message>
       <source>Recover</source>
@@ -206,10 +182,6 @@
     <message>
       <source>The clipboard holds no nodes.</source>
       <translation>剪贴板中没有节点。</translation>
-    </message>
-    <message>
-      <source>The file is read-only</source>
-      <translation>文件是只读的</translation>
     </message>
     <message>
       <source>The tree has no file yet.</source>
