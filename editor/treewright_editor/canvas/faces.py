@@ -79,8 +79,10 @@ def _arguments(node: Node) -> str:
     return ", ".join(f"{name} {show_argument(value)}" for name, value in node.args.items())
 
 
-def _words(node: Node, node_type: NodeType) -> tuple[str, str, bool]:
+def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     """The title, the caption, and whether the caption is Lua."""
+    if node_type is None:
+        return node.label, tr("Unknown type {name}").format(name=node.type), False
     kind = type_title(node_type)
     if node.type == "subtree" and node.tree:
         stem = posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
@@ -121,10 +123,7 @@ def _scripts(node: Node) -> list[tuple[str, str, str]]:
 
 
 def face_of(node: Node, node_type: NodeType | None) -> Face:
-    if node_type is None:
-        title, caption, is_code = node.label, tr("Unknown type {name}").format(name=node.type), False
-    else:
-        title, caption, is_code = _words(node, node_type)
+    title, caption, is_code = _words(node, node_type)
     title, caption = text.one_line(title), text.one_line(caption)
     glyphs = ("final",) * node.final + ("note",) * bool(node.note)
     scripts = [(word, _code(script), field) for word, script, field in _scripts(node)]
@@ -198,7 +197,7 @@ def node_summary(node: Node, node_type: NodeType | None) -> list[str]:
 
 def state_names(machine: Node, project: Project) -> dict[str, str]:
     """By id, as the cards have them. States with the same title are told apart by their numbers."""
-    titles = [face_of(state, project.node_type(state.type)).title for state in machine.children]
+    titles = [text.one_line(_words(state, project.node_type(state.type))[0]) for state in machine.children]
     counts = Counter(titles)
     return {
         state.id: f"{title} ({number})" if counts[title] > 1 else title

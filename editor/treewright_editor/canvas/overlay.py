@@ -60,6 +60,8 @@ def paint_ring(painter: QPainter, rect: QRectF, colour: str, zoom: float) -> Non
 
 
 def paint_matches(painter: QPainter, scene: Scene, ids: Sequence[str], seen: Box, zoom: float) -> None:
+    if not ids:
+        return
     cards = [card for card in map(scene.cards.get, ids) if card and seen.u0 - 130 < card.u < seen.u1 + 130]
     gap = max(7, 3 / zoom)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -67,7 +69,7 @@ def paint_matches(painter: QPainter, scene: Scene, ids: Sequence[str], seen: Box
     for card in cards[:: len(cards) // _MOST_RINGS + 1]:
         painter.drawRoundedRect(scene.rect_of(card).adjusted(-gap, -gap, gap, gap), 14, 14)
     frames = {frame.id: frame for frame in scene.document.tree.layout.frames}
-    for frame in filter(None, map(frames.get, ids)) if frames else ():
+    for frame in filter(None, map(frames.get, ids)):
         rect = QRectF(*frame.rect)
         if frame.kind != "note":
             rect.setHeight(strokes.FRAME_TITLE)

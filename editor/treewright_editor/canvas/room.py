@@ -96,9 +96,10 @@ def for_frame(scene: Scene, members: Sequence[Card], frame: Box) -> Positions:
     batch, own = scene.batch, set(members)
     if own.issuperset(batch.cards_in(frame)) or not all(card.pinned for card in members):
         return {}
-    tops = [card for card in members if card.parent not in own]
-    start = min(map(batch.cards.index, tops))
-    if sum(top.span for top in tops) != len(own) or not own.issuperset(batch.cards[start : start + len(own)]):
+    start = next(at for at, card in enumerate(batch.cards) if card in own)
+    stretch = batch.cards[start : start + len(own)]
+    tops = [card for card in stretch if card.parent not in own]
+    if not own.issuperset(stretch) or sum(top.span for top in tops) != len(own):
         return {}
     above = {card for top in tops for card in top.ancestors()}
     # The frame's title must clear a parent's card.
@@ -109,7 +110,7 @@ def for_frame(scene: Scene, members: Sequence[Card], frame: Box) -> Positions:
     room = Box(frame.u0 - _FRAME_GAP, frame.v0 + drop, frame.u1 + _FRAME_GAP, frame.v1 + drop)
     slide = _slide_past(batch, start, room, above)
     positions = shifted(scene, members, slide, drop) if slide or drop else {}
-    last = max(tops, key=batch.cards.index)
+    last = tops[-1]
     later = last.parent.children[last.number :] if last.parent else []
     # Siblings stay in their order, even those on another level.
     edge = last.u + last.hu + slide + SIBLING_GAP
