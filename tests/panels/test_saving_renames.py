@@ -64,10 +64,10 @@ def test_a_renamed_tree_and_its_users_are_exported(desk):
     with shell.workspace.edit_project("Export") as project:
         project.export_on_save = "out"
     shell.saving.save_all()
-    shell.saving.wait()
+    shell.exporting.wait()
     before = (out / "main.lua").read_bytes()
     desk.panels.refactor.rename_tree(desk.folder / "inner.bt.json", desk.folder / "near.bt.json")
-    shell.saving.wait()
+    shell.exporting.wait()
     assert (out / "near.lua").is_file() and (out / "main.lua").read_bytes() != before
     assert "inner.lua was kept" in shell.statusBar().currentMessage()
 

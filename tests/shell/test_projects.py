@@ -148,17 +148,17 @@ def test_saving_exports_to_the_folder_that_the_project_keeps(shell, project):
     with shell.workspace.edit_project("Export") as edited:
         edited.export_on_save = "out"
     press("Ctrl+S")
-    shell.saving.wait()
+    shell.exporting.wait()
     assert json.loads((project / "treewright.json").read_text(encoding="utf-8"))["export_on_save"] == "out"
     good = (project / "out" / "boss.lua").read_bytes()
     edits.set_field(shell.document, "a", "update", "if")
     press("Ctrl+S")
-    shell.saving.wait()
+    shell.exporting.wait()
     assert "Saved, but not exported" in shell.toast.text()
     assert (project / "out" / "boss.lua").read_bytes() == good
     press("Ctrl+Z")
     press("Ctrl+S")
-    shell.saving.wait()
+    shell.exporting.wait()
     assert shell.toast.isHidden()
 
 

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from treewright.files.disk import read_text
+from treewright.files.text import read_text
 from treewright.problems import TreeError
 from treewright_editor.scripting.tokens import code_only
 

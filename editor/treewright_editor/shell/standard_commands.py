@@ -111,7 +111,7 @@ def _saving(shell: Shell) -> None:
     )
 
     def exporter(format: str, debug: bool = False) -> Callable[[], object]:
-        return _with_document(shell, lambda document: saving.export(document, format, debug))
+        return _with_document(shell, lambda document: shell.exporting.export(document, format, debug))
 
     add = partial(_adder(shell, "file", "export"), enabled=has_document)
     add(

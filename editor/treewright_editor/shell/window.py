@@ -20,6 +20,7 @@ from treewright_editor.shell.browser import ProjectBrowser
 from treewright_editor.shell.commands import Command, Commands
 from treewright_editor.shell.dialogs import Dialogs
 from treewright_editor.shell.docks import Docks
+from treewright_editor.shell.exporting import Exporting
 from treewright_editor.shell.opening import Opening
 from treewright_editor.shell.recovering import Recovering
 from treewright_editor.shell.saving import Saving
@@ -76,6 +77,7 @@ class Shell(QMainWindow):
         self.commands = Commands(self, self.toolbar, self.tabs.views, self.report)
         self.opening = Opening(self)
         self.saving = Saving(self)
+        self.exporting = Exporting(self)
         self.recovery = Recovering(self)
         self.watching = Watching(self)
         standard_commands.register(self)
@@ -332,7 +334,7 @@ class Shell(QMainWindow):
         self.closing.emit()
         self.settings.sync()
         self.watching.stop()
-        self.saving.wait()
+        self.exporting.wait()
         self.recovery.stop()
         self.workspace.checker.finish()
         self._check_timer.stop()

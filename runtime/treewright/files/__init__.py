@@ -1,6 +1,6 @@
 """Reading and writing trees, projects and JSON exports."""
 
-from treewright.files.disk import read_text, write_all, write_atomic
+from treewright.files.disk import write_all, write_atomic
 from treewright.files.exports import bundle_from_json, bundle_to_json, bundles_from_json, bundles_to_json
 from treewright.files.json_reader import parse_json
 from treewright.files.json_writer import dump_json
@@ -16,6 +16,7 @@ from treewright.files.projects import (
     type_to_json,
 )
 from treewright.files.specs import argument_to_json, spec_to_json
+from treewright.files.text import read_text
 from treewright.files.tree_reader import node_from_json
 from treewright.files.tree_writer import node_to_json, tree_to_json
 from treewright.files.trees import dump_tree, parse_tree, read_tree, save_tree, tree_from_json

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 
 from treewright import limits
-from treewright.files.disk import TOO_BIG, read_text, write_atomic
+from treewright.files.disk import write_atomic
+from treewright.files.text import TOO_BIG, read_text
 from treewright.model import Json
 from treewright.problems import Problem, TreeError
 

@@ -12,11 +12,12 @@ from typing import Any, TypeVar, cast
 
 from treewright import limits
 from treewright.bundle import Bundle
-from treewright.files.disk import absolute, read_text, shown
+from treewright.files.disk import absolute, shown
 from treewright.files.exports import bundles_from_json
 from treewright.files.formats import is_export
 from treewright.files.json_reader import parse_with_comments
 from treewright.files.projects import find_project, parse_project
+from treewright.files.text import read_text
 from treewright.files.trees import open_tree
 from treewright.files.usage import present_nodes
 from treewright.model import TREE_SUFFIX, Node, Tree

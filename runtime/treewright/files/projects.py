@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from treewright.files.disk import absolute, read_text
+from treewright.files.disk import absolute
 from treewright.files.fields import (
     LINES,
     LIST,
@@ -26,6 +26,7 @@ from treewright.files.formats import PROJECT_FORMAT, require_format, save_text
 from treewright.files.json_reader import parse_with_comments
 from treewright.files.json_writer import dump_json
 from treewright.files.specs import ARG_TYPE, read_specs, spec_to_json
+from treewright.files.text import read_text
 from treewright.files.tree_reader import SCRIPT_ALIASES
 from treewright.model import ARG_TYPES, Json
 from treewright.nodetypes import Kind, NodeType

@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 from treewright import limits
-from treewright.files.disk import read_text
 from treewright.files.exports import bundle_from_json
 from treewright.files.formats import TREE_FORMAT, is_export, require_format, save_text
 from treewright.files.json_reader import TOO_DEEP, TOO_MANY, parse_with_comments
 from treewright.files.json_writer import dump_json
+from treewright.files.text import read_text
 from treewright.files.tree_reader import read_tree_object, unread_problems
 from treewright.files.tree_writer import tree_to_json
 from treewright.model import Json, Tree

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from treewright.files import write_atomic
-from treewright.files.disk import decode_text
+from treewright.files.text import decode_text
 from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
