@@ -126,12 +126,15 @@ def test_the_cache_follows_the_disk_and_unsaved_trees_come_first(guard):
     assert messages(guard)[0].startswith("treewright.json:1:2: error")
 
 
-def test_a_taken_tree_can_be_changed_without_touching_the_cache(guard):
+def test_a_linked_folder_is_listed_once_and_a_link_upwards_is_not_followed(guard, tmp_path_factory):
+    folder, common = guard.parent, tmp_path_factory.mktemp("common")
+    write(common / "flee.bt.json", tree(act()))
+    for name, target in {"common": common, "alias": folder / "parts", "up": folder.parent}.items():
+        (folder / name).symlink_to(target)
+    (common / "circle").symlink_to(common)
     library = Library.for_path(guard)
-    cached = library.tree(guard)
-    assert library.take(guard) is cached
-    cached.name = "Edited"
-    assert library.tree(guard).name != "Edited"
+    keys = [library.key(path) for path in library.tree_paths()]
+    assert keys == ["common/flee.bt.json", "guard.bt.json", "parts/walk.bt.json"]
 
 
 def test_a_project_further_down_keeps_its_own_trees(guard):

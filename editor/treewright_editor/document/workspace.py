@@ -121,7 +121,7 @@ class Workspace:
         path = absolute(path)
         self.disk.note(path)
         # A search or a check has often just parsed it.
-        tree = self.library.take(path) if self.folder else read_tree(path)[0]
+        tree = copy.deepcopy(self.library.tree(path)) if self.folder else read_tree(path)[0]
         self._adopt(path)
         return self.load(tree, path)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import errno
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -32,15 +33,31 @@ def tree_stem(path: Path) -> str:
     return path.name[: -len(TREE_SUFFIX)] if path.name.lower().endswith(TREE_SUFFIX) else path.stem
 
 
+def real_path(path: Path) -> Path:
+    """With every link followed. A path that no file can have, as one with a NUL in it, stays as it is."""
+    with contextlib.suppress(ValueError):
+        return Path(os.path.realpath(path))
+    return path
+
+
 def find_trees(folder: Path, *, into_projects: bool = True, suffix: str = TREE_SUFFIX) -> list[Path]:
-    """The tree files, or those of another suffix, at any depth, without hidden ones."""
+    """The tree files, or those of another suffix, at any depth, without hidden ones.
+
+    Linked folders are followed. A folder that has several names is listed once, under its own if that is here.
+    """
     found = []
-    for parent, folders, names in os.walk(folder):
-        if not into_projects and PROJECT_FILE in names and Path(parent) != folder:
-            folders.clear()
-            continue
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [Path(parent, n) for n in names if n.lower().endswith(suffix) and not n.startswith(".")]
+    # A link to a folder above would lead to everything beside this one.
+    starts, seen = [folder], set(folder.resolve().parents)
+    for start in starts:
+        for parent, folders, names in os.walk(start):
+            real = Path(parent).resolve()
+            if real in seen or (not into_projects and PROJECT_FILE in names and Path(parent) != folder):
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            starts += [inner for name in folders if (inner := Path(parent, name)).is_symlink()]
+            found += [Path(parent, n) for n in names if n.lower().endswith(suffix) and not n.startswith(".")]
     return sorted(found)
 
 
@@ -51,6 +68,8 @@ class Library:
         self.full_names = full_names
         # Unsaved trees, which stand in for their files.
         self.overlay: dict[Path, Tree] = {}
+        # Files that an unsaved edit renames or removes, which count as gone.
+        self.removed: set[Path] = set()
         self._unsaved_project: Project | None = None
         self._no_project = Project()
         self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], Any]] = {}
@@ -58,8 +77,12 @@ class Library:
     def snapshot(self) -> Library:
         """For another thread: the trees that are unsaved now, and the same cache."""
         twin = copy.copy(self)
-        twin.overlay = dict(self.overlay)
+        twin.overlay, twin.removed = dict(self.overlay), set(self.removed)
         return twin
+
+    def stand_in(self, path: Path, tree: Tree) -> None:
+        """Has an unsaved tree stand in for a file, by whatever link that is reached."""
+        self.overlay[path] = self.overlay[real_path(path)] = tree
 
     @classmethod
     def for_path(cls, path: Path | str, *, full_names: bool = False) -> Library:
@@ -98,7 +121,7 @@ class Library:
 
     def tree_paths(self) -> list[Path]:
         """The trees that belong here: not those of a project further down."""
-        return find_trees(self.folder, into_projects=False)
+        return [path for path in find_trees(self.folder, into_projects=False) if path not in self.removed]
 
     def key(self, path: Path | str) -> str:
         """The path as subtree nodes and bundles give it."""
@@ -122,16 +145,7 @@ class Library:
     def tree(self, path: Path | str) -> Tree:
         """The unsaved or cached tree, which the caller must not change. Raises TreeError."""
         path = absolute(path)
-        return self._main_tree(self._unsaved(path) or self._open(path), path)
-
-    def take(self, path: Path | str) -> Tree:
-        """The tree as it is on disk, which the cache gives up so that the caller may change it."""
-        path = absolute(path)
-        opened = self._open(path)
-        self._cache.pop((path, "tree"), None)
-        return self._main_tree(opened, path)
-
-    def _main_tree(self, opened: Tree | dict[str, Bundle], path: Path) -> Tree:
+        opened = self._unsaved(path) or self._open(path)
         if isinstance(opened, Tree):
             return opened
         bundle = self._only(opened, path)
@@ -166,10 +180,7 @@ class Library:
         return next(iter(bundles.values()))
 
     def _unsaved(self, path: Path) -> Tree | None:
-        if path in self.overlay:
-            return self.overlay[path]
-        namesakes = (other for other in self.overlay if other.name == path.name)
-        return next((self.overlay[other] for other in namesakes if other.resolve() == path.resolve()), None)
+        return (self.overlay.get(path) or self.overlay.get(real_path(path))) if self.overlay else None
 
     def _open(self, path: Path) -> Tree | dict[str, Bundle]:
         def parse(text: str, file: str) -> Tree | dict[str, Bundle]:
@@ -180,6 +191,8 @@ class Library:
 
     def _read(self, path: Path, kind: str, parse: Callable[[str, str], T]) -> T:
         try:
+            if path in self.removed:
+                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
             status = path.stat()
             stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
             cached = self._cache.get((path, kind))

@@ -54,6 +54,11 @@ def dump_tree(tree: Tree) -> str:
 
 def save_tree(tree: Tree, path: Path | str) -> None:
     """Raises TreeError rather than write over a newer format, or write what could not be opened again."""
+    require_within_limits(tree, path)
+    save_text(Path(path), dump_tree(tree), TREE_FORMAT)
+
+
+def require_within_limits(tree: Tree, path: Path | str) -> None:
     row, count, level = [top for top in (tree.root, *tree.loose) if top], 0, 0
     while row:
         count, level = count + len(row), level + 1
@@ -61,4 +66,3 @@ def save_tree(tree: Tree, path: Path | str) -> None:
     if count > limits.NODES or level > limits.LEVELS:
         reason = TOO_MANY if count > limits.NODES else TOO_DEEP
         raise TreeError(Problem(f"not saved: {reason}", file=str(path)))
-    save_text(Path(path), dump_tree(tree), TREE_FORMAT)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from treewright.bundle import Bundle
+from treewright.files.library import real_path
 from treewright.lua.script import Role
-from treewright.model import ArgSpec, Json, Lua, Node, Tree
+from treewright.model import TREE_SUFFIX, ArgSpec, Json, Lua, Node, Tree
 from treewright.project import PROJECT_FILE, Project
 
 # The `file` of what is in the project's own file, and the `position` of what is in no node.
@@ -80,7 +82,19 @@ class Sources:
         self._walked: dict[str, list[Node]] = {}
         # All of each node's scripts as one text, or None for a node whose arguments must be looked into.
         self._texts: dict[str, list[str | None]] = {}
-        self.resolve = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
+        self._as_written = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
+
+    def resolve(self, user: str, reference: str) -> str:
+        """The key of the tree that `user` names so, also through a link to its folder."""
+        key, folder = self._as_written(user, reference), self.project.folder
+        if key in self.trees or folder is None or not key.endswith(TREE_SUFFIX):
+            return key
+        return self._keys_by_real_path.get(real_path(folder / key), key)
+
+    @cached_property
+    def _keys_by_real_path(self) -> dict[object, str]:
+        folder = self.project.folder
+        return {real_path(folder / key): key for key in self.trees} if folder else {}
 
     def walk(self, file: str) -> list[Node]:
         if file not in self._walked:

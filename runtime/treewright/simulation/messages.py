@@ -37,7 +37,8 @@ def apply_edit(library: Library, edit: Message) -> None:
     project = edit.get("project")
     library.project = project and project_from_json(project, PROJECT_FILE, library.folder)[0]
     library.overlay.clear()
-    library.overlay.update(trees)
+    for path, tree in trees.items():
+        library.stand_in(path, tree)
 
 
 def bundle_message(bundle: Bundle) -> Message:
