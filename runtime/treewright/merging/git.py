@@ -57,9 +57,12 @@ def set_up_driver(folder: Path) -> Path:
     top = Path(os.fsdecode(_output(folder, "rev-parse", "--show-toplevel", about=folder).rstrip(b"\r\n")))
     # This very Python, as git clients often have another PATH. -P keeps the repository's files off its own.
     python = shlex.quote(Path(sys.executable).as_posix()).replace("%", "%%")
+    # A driver that cannot start would leave only our side in the file, where it is easily committed.
+    by_lines = "git merge-file -L ours -L base -L theirs %A %O %B"
+    fallback = f"{python} -P -c 'import treewright_editor' || exec {by_lines}"
     settings = {
         "name": "Treewright's merge by node",
-        "driver": f"{python} -P -m treewright_editor merge --git=%P %O %A %B",
+        "driver": f"{fallback}; {python} -P -m treewright_editor merge --git=%P %O %A %B",
     }
     for key, value in settings.items():
         _output(top, "config", "--local", f"merge.treewright.{key}", value, about=top)

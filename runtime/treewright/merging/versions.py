@@ -13,6 +13,7 @@ from treewright.files.projects import project_to_json
 from treewright.files.tree_reader import unread_problems
 from treewright.files.trees import open_tree
 from treewright.merging.differences import Difference, diff_keys, diff_projects, diff_trees
+from treewright.merging.disputes import merge_with_disputes
 from treewright.merging.identities import borrow_ids
 from treewright.merging.projects import merge_projects
 from treewright.merging.trees import merge_trees
@@ -99,9 +100,9 @@ def merge_versions(base: Version, ours: Version, theirs: Version) -> Tree | Proj
         if version.problems and _is_ambiguous(version.content):
             raise TreeError(version.problems)
     if isinstance(ours.content, Project):
-        return merge_projects(base.project(), ours.project(), theirs.project())
+        return merge_with_disputes(merge_projects, base.project(), ours.project(), theirs.project())
     earlier = base.tree()
-    return merge_trees(earlier, ours.tree(earlier), theirs.tree(earlier))
+    return merge_with_disputes(merge_trees, earlier, ours.tree(earlier), theirs.tree(earlier))
 
 
 def _is_ambiguous(content: Tree | Project | None) -> bool:
