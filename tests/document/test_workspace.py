@@ -104,7 +104,7 @@ def test_checks_see_unsaved_edits_to_a_subtree(workspace, folder):
     assert (error.file, error.node_id, error.line) == ("parts/逃跑.bt.json", "d", 2)
     assert "d" not in workspace.own_problems(boss)
     with pytest.raises(TreeError):
-        workspace.export(boss, folder / "boss.lua")
+        exports.export(workspace, boss, folder / "boss.lua")
     workspace.save_all()
     assert not (folder / "boss.lua").exists()
 
@@ -173,18 +173,6 @@ def test_extracting_never_overwrites(workspace, folder):
     assert dump_tree(workspace.current.tree) == before
 
 
-def test_export_on_save_reaches_the_trees_that_use_the_saved_one(workspace, folder):
-    part = folder / "parts" / "逃跑.bt.json"
-    edits.add(workspace.current, "subtree", "s", tree="parts/逃跑.bt.json")
-    save_tree(runnable("a"), folder / "unrelated.bt.json")
-    with workspace.edit_project("Export") as project:
-        project.export_on_save = "out"
-    workspace.save_all()
-    written = exports.export_saved(Library(folder), [part]).files
-    assert written == [folder / "out" / "boss.lua", folder / "out" / "parts" / "逃跑.lua"]
-    assert exports.export_saved(Library(folder), [part]).files == []
-
-
 def test_an_untitled_tree_joins_the_project_that_it_is_saved_in(folder):
     workspace = Workspace()
     first, second = workspace.new_tree(), workspace.new_tree()
@@ -192,7 +180,7 @@ def test_an_untitled_tree_joins_the_project_that_it_is_saved_in(folder):
     assert (first.title, second.title, workspace.check_now(first)) == ("Untitled", "Untitled 2", [])
     workspace.save(first, folder / "idle.bt.json")
     assert first.project.folder == folder
-    workspace.export(first, folder / "idle.json", "json")
+    exports.export(workspace, first, folder / "idle.json", "json")
     assert json.loads((folder / "idle.json").read_text(encoding="utf-8"))["format"] == "treewright-export/1"
 
 

@@ -62,15 +62,14 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
 
 def test_a_full_disk_leaves_every_old_file_and_no_litter(tmp_path, monkeypatch):
     first, second = write(tmp_path / "a", "old"), write(tmp_path / "b", "old")
-    outcomes = [OSError(errno.ENOSPC, "No space left"), None]
 
-    def fsync(_):
-        if error := outcomes.pop():
-            raise error
+    def fsync(descriptor):
+        if os.fstat(descriptor).st_size > 3:
+            raise OSError(errno.ENOSPC, "No space left")
 
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(OSError, match="No space left") as raised:
-        write_all({first: "new", second: "new"})
+        write_all({first: "new", second: "too much"})
     assert raised.value.filename == str(second)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a": b"old", "b": b"old"}
 

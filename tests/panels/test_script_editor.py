@@ -7,7 +7,7 @@ from tests.shell.gestures import click, click_row, fill, press, settle, write
 from treewright.files import read_tree
 from treewright.problems import TreeError
 from treewright_editor import theme
-from treewright_editor.document import edits
+from treewright_editor.document import edits, exports
 from treewright_editor.scripting.modules import members_in
 from treewright_editor.scripting.vocabulary import completions, vocabulary_for
 
@@ -113,7 +113,7 @@ def test_a_syntax_error_shows_at_its_line_and_blocks_export_but_not_saving(desk,
     press("Ctrl+S")
     assert read_tree(desk.document.path)[0].root.children[0].update == "local a = 1\nlocal b = = 2"
     with pytest.raises(TreeError):
-        desk.shell.workspace.export(desk.document, tmp_path / "main.lua")
+        exports.export(desk.shell.workspace, desk.document, tmp_path / "main.lua")
     press(*["Backspace"] * 3)
     write("2")
     assert desk.checked() == [] and editor.marked == {}

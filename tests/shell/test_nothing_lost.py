@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.shell.window import last_message, press
 from treewright.files import read_tree
-from treewright_editor.document import edits
+from treewright_editor.document import edits, exports
 from treewright_editor.shell import Command, guard
 from treewright_editor.shell.dialogs import Dialogs
 
@@ -214,7 +214,7 @@ def test_the_real_question_shows_text_as_text_and_answers_to_keys(bare_window, k
 
 def test_a_tree_opened_from_an_export_is_not_saved_over_it(shell, project):
     export = project / "game.json"
-    shell.workspace.export(shell.document, export, "json")
+    exports.export(shell.workspace, shell.document, export, "json")
     before = export.read_bytes()
     shell.open_path(export)
     rename(shell)

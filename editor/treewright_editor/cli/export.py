@@ -26,6 +26,8 @@ def run(args: argparse.Namespace) -> int:
     exported = export_paths(args.paths, args.out, args.debug, args.format)
     for problem in exported.warnings:
         print(problem, file=sys.stderr)
+    for path in exported.outside:
+        print(f"Embedded {path}, which is outside the project", file=sys.stderr)
     files = exported.files
     print(f"Wrote {files[0]}" if len(files) == 1 else f"Wrote {len(files)} files to {args.out}")
     return 0

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from treewright.attach import PROBE_FILE, probe_source
 from treewright.files import write_atomic
+from treewright.files.outputs import require_same_kind
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     path = args.output if args.output.suffix.lower() == ".lua" else args.output / PROBE_FILE
+    header = probe_source().partition(". ")[0].encode()
+    require_same_kind(path, "the probe", lambda old: header in old)
     write_atomic(path, probe_source())
     print(path)
     return 0

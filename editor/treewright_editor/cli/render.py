@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from treewright.files.outputs import require_same_kind
 from treewright.files.sources import gather
 from treewright.model import Layout
 from treewright.problems import Problem, TreeError
@@ -44,5 +45,23 @@ def run(args: argparse.Namespace) -> int:
     tree = bundle.trees[bundle.main]
     if args.tidy:
         tree = replace(tree, layout=Layout(direction=args.tidy))
+    require_same_kind(args.output, "a picture of a tree", _is_rendered)
     render_tree(tree, bundle.project, args.output, dark=args.dark, scale=args.scale)
     return 0
+
+
+def _is_rendered(content: bytes) -> bool:
+    """An SVG says who drew it. A PNG is known by its margin, in the canvas's colour."""
+    from PySide6.QtGui import QImage
+
+    from treewright_editor import theme
+
+    if not content.startswith(b"\x89PNG"):
+        return b"<desc>Drawn by Treewright</desc>" in content
+    image = QImage.fromData(content)
+    edge = {image.pixelColor(x, 0).name() for x in range(image.width() - 1)}
+    for dark in (False, True):
+        with theme.drawing_in(dark):
+            if edge == {theme.colour("canvas").name()}:
+                return True
+    return False

@@ -6,10 +6,11 @@ import argparse
 from pathlib import Path
 
 from treewright.files import find_trees, write_atomic
+from treewright.files.outputs import require_same_kind
 from treewright.project import PROJECT_FILE
 from treewright.scenarios import Result, find_scenarios, run_scenarios
 from treewright.scenarios.coverage import Coverage, coverage_of
-from treewright.scenarios.junit import junit_xml
+from treewright.scenarios.junit import is_below, junit_xml
 
 
 def _percent(text: str) -> float:
@@ -44,11 +45,11 @@ def run(args: argparse.Namespace) -> int:
     ran, nodes = sum(tree.ran for tree in coverage), sum(tree.nodes for tree in coverage)
     print(f"\n{passed} of {len(results)} scenarios passed.")
     print(f"They ran {ran} of {nodes} nodes ({_share(ran, nodes)}).")
-    is_thin = 100 * ran < args.min_coverage * nodes
-    if is_thin:
+    if is_thin := is_below(coverage, args.min_coverage):
         print(f"That is below the {args.min_coverage:g}% asked for.")
     if args.junit:
-        write_atomic(args.junit, junit_xml(results, coverage))
+        require_same_kind(args.junit, "a JUnit report", lambda old: b"<testsuite" in old)
+        write_atomic(args.junit, junit_xml(results, coverage, args.min_coverage))
     return int(passed < len(results) or is_thin)
 
 

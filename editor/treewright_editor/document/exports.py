@@ -1,70 +1,147 @@
-"""Exporting from the editor: one tree on request, or at each save those that the save changed."""
+"""Exporting from the editor: one tree on request, or at each save all that are out of date."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from treewright.files import Library, tree_stem, write_atomic
-from treewright.model import TREE_SUFFIX
+from treewright.bundle import Bundle
+from treewright.files import Library, tree_stem
+from treewright.files.sources import Source
+from treewright.pacing import checkpoint
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
-from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
-from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
+    from treewright.exporting import Target
     from treewright_editor.document.workspace import Workspace
 
 
-def export(workspace: Workspace, document: Document, path: Path, format: str, debug: bool) -> None:
-    """Exports the tree as it is in the editor. Raises TreeError if it has errors."""
-    from treewright.exporting import export_text
+def export(
+    workspace: Workspace, document: Document, path: Path, format: str = "lua", debug: bool = False
+) -> list[Path]:
+    """Exports the tree as it is in the editor, or raises TreeError. Gives what it embeds from outside."""
+    from treewright.exporting import Target, export_targets
 
-    if path.name.lower().endswith(TREE_SUFFIX) or path.name == PROJECT_FILE:
-        raise Refused(tr("{file} is the name of a source file. Export under another.").format(file=path.name))
-    write_atomic(path, export_text({document.title: workspace.bundle(document)}, format, debug))
+    source = Source(tree_stem(path), workspace.path_of(document), workspace.bundle(document))
+    return export_targets([Target(path, [source], format, debug)]).outside
+
+
+def export_path(library: Library, tree: Path) -> Path:
+    """Where saving exports the tree."""
+    return library.path(library.project.export_on_save) / f"{_name(library, tree)}.lua"
+
+
+def _name(library: Library, tree: Path) -> str:
+    return Path(library.key(tree)).with_name(tree_stem(tree)).as_posix()
 
 
 @dataclass(slots=True)
 class Exported:
     files: list[Path] = field(default_factory=list)
+    # What failed of this save's own trees, and the files that could not be written.
     errors: list[Problem] = field(default_factory=list)
+    # Other trees that have errors, and so keep their last good export.
+    passed_over: list[Path] = field(default_factory=list)
+    # Places outside the project that the user has not agreed to, and that got nothing.
+    unasked: list[Path] = field(default_factory=list)
 
 
-def export_path(library: Library, tree: Path) -> Path:
-    """Where saving exports the tree."""
-    folder = library.path(library.project.export_on_save)
-    return folder / Path(library.key(tree)).with_name(f"{tree_stem(tree)}.lua")
+class ExportOnSave:
+    """Keeps a project's `export_on_save` folder true to the project's files, whoever changed them."""
 
+    def __init__(self, folder: Path) -> None:
+        # It has no unsaved trees, so that what the game gets is what is on disk.
+        self.library = Library(folder)
+        # For each export that is known to be right: what it was made from, and its stamp on disk.
+        self._current: dict[Path, tuple[Bundle, object]] = {}
 
-def export_saved(library: Library, saved: Iterable[Path]) -> Exported:
-    """Exports to the project's `export_on_save` folder each tree that is, or uses, a saved file.
+    def run(self, saved: Iterable[Path]) -> Exported:
+        """`saved` are the files whose faults the user wants to hear of."""
+        from treewright.exporting import refresh_targets
 
-    `library` has no unsaved trees, so that what the game gets is what is on disk. A tree with errors
-    keeps its last good export.
-    """
-    from treewright.exporting import export_text
-
-    result = Exported()
-    if not library.project.export_on_save:
+        library = self.library
+        keys = {library.key(path) for path in saved}
+        result = Exported(errors=list(library.project_problems))
+        if not library.project.export_on_save:
+            return result
+        targets = self._permitted(self._targets(keys, result), result)
+        refreshed = refresh_targets(targets, {each.path for each in targets if self._is_current(each)})
+        result.files = refreshed.written
+        for target in targets:
+            path, (source,) = target.path, target.sources
+            if path in refreshed.refused:
+                result.errors += refreshed.refused[path]
+            elif path not in refreshed.unsound:
+                self._current[path] = (source.bundle, _stamp(path))
+            elif not keys.isdisjoint(source.bundle.trees) or (
+                PROJECT_FILE in keys and any(each.file == PROJECT_FILE for each in refreshed.unsound[path])
+            ):
+                result.errors += refreshed.unsound[path]
+            else:
+                result.passed_over.append(source.path)
+        result.errors = list(dict.fromkeys(result.errors))
         return result
-    keys = {library.key(path) for path in saved}
-    for path in library.tree_paths():
-        try:
-            bundle = library.bundle(path)
-            if PROJECT_FILE in keys or not keys.isdisjoint(bundle.trees):
-                out = export_path(library, path)
-                text = export_text({tree_stem(path): bundle}).encode("utf-8")
-                # A game that watches the folder should not reload what has not changed.
-                if not out.is_file() or out.read_bytes() != text:
-                    write_atomic(out, text)
-                    result.files.append(out)
-        except TreeError as error:
-            result.errors += [problem for problem in error.problems if problem not in result.errors]
-        except OSError as error:
-            file = error.filename or library.project.export_on_save
-            result.errors.append(Problem(error.strerror or str(error), file=str(file)))
-    return result
+
+    def _targets(self, saved_keys: set[str], result: Exported) -> list[Target]:
+        from treewright.exporting import Target
+
+        library, targets = self.library, []
+        for path in library.tree_paths():
+            checkpoint()
+            try:
+                source = Source(_name(library, path), path, library.bundle(path))
+                targets.append(Target(export_path(library, path), [source]))
+            except TreeError as error:
+                if library.key(path) in saved_keys:
+                    result.errors += error.problems
+                else:
+                    result.passed_over.append(path)
+        return targets
+
+    def _permitted(self, targets: list[Target], result: Exported) -> list[Target]:
+        from treewright.simulation.consent import export_places
+
+        library, permitted = self.library, []
+        if "\0" in library.project.export_on_save:
+            result.errors.append(
+                Problem("this is not a valid path", file=PROJECT_FILE, field="export_on_save")
+            )
+            return []
+        places = [_real(library.folder), *export_places(library.folder)]
+        out = _real(library.path(library.project.export_on_save))
+        for target in targets:
+            real = _real(target.path)
+            if any(map(real.is_relative_to, places)):
+                permitted.append(target)
+            elif (place := out if real.is_relative_to(out) else real.parent) not in result.unasked:
+                result.unasked.append(place)
+        return permitted
+
+    def _is_current(self, target: Target) -> bool:
+        if target.path not in self._current:
+            return False
+        (old, stamp), new = self._current[target.path], target.sources[0].bundle
+        # The library gives the same objects until a file changes. To `==`, 1 and true would be alike.
+        return (
+            stamp == _stamp(target.path)
+            and old.project is new.project
+            and all(old.trees.get(key) is tree for key, tree in new.trees.items())
+            and old == new
+        )
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return object()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

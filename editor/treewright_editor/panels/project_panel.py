@@ -155,6 +155,8 @@ class ProjectPanel(Panel):
         self.scroll_to_focus()
 
     def _write(self, key: str, value: Any, gesture: Hashable | None) -> None:
+        if key == "export_on_save":
+            self._shell.exporting.choose_folder(value)
         with self._shell.workspace.edit_project(tr("Edit project settings"), gesture) as project:
             # With nothing declared nothing is checked, so an empty list must become none at all.
             if key.startswith("owner."):

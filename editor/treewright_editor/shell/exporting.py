@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from treewright.files import Library, tree_stem
+from treewright.files import tree_stem
 from treewright_editor.document import Document, exports
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell.background import Background
@@ -21,7 +21,11 @@ class Exporting:
         self._shell = shell
         self._workspace = shell.workspace
         self._background = Background(shell)
-        self._disk_library = Library(self._workspace.library.folder)
+        self._on_save: exports.ExportOnSave | None = None
+        # The project and the folder that the user last chose in Settings, and the places that they refused.
+        self._chosen: tuple[Path | None, str] | None = None
+        self._refused: set[Path] = set()
+        self._jobs = 0
         self._last_exports: dict[tuple[Path, str], Path] = {}
         self._export_complaint = ""
         self._workspace.moved.connect(self._on_moved)
@@ -29,33 +33,83 @@ class Exporting:
     def _on_moved(self, old: Path, new: Path, saved: list[Path]) -> None:
         self.after_save([new, *saved], former=old)
 
-    def after_save(self, saved: list[Path], former: Path | None = None) -> None:
-        if saved and self._workspace.folder and self._workspace.project.export_on_save:
-            if self._disk_library.folder != self._workspace.folder:
-                self._disk_library = Library(self._workspace.folder)
-            library = self._disk_library
-            stale = former and exports.export_path(self._workspace.library, former)
-            self._background.run(lambda: exports.export_saved(library, saved), partial(self._exported, stale))
+    def choose_folder(self, folder: str) -> None:
+        """The user has set `export_on_save` to this, so saving need not ask about it."""
+        self._chosen = (self._workspace.folder, folder)
+        self._refused.clear()
 
-    def _exported(self, stale: Path | None, job: Future[exports.Exported]) -> None:
-        result, toast = job.result(), self._shell.toast
-        if result.errors:
-            reason = tr_problems(result.errors[:1])
+    def after_save(self, saved: list[Path], former: Path | None = None) -> None:
+        """Also with nothing saved, as another program may have changed what the exports are made from."""
+        workspace = self._workspace
+        folder, out = workspace.folder, workspace.project.export_on_save
+        if folder is None:
+            return
+        if self._on_save is None or self._on_save.library.folder != folder:
+            self._on_save = exports.ExportOnSave(folder)
+        # The project file may have changed on disk since the window last looked.
+        if not out and not self._on_save.library.project.export_on_save:
+            return
+        if self._chosen == (folder, out):
+            self._chosen = None
+            _allow(folder, [workspace.library.path(out)])
+        if not saved and workspace.current is not None and workspace.current.path is not None:
+            saved = [workspace.current.path]
+        self._start(self._on_save, saved, former and exports.export_path(workspace.library, former))
+
+    def _start(self, on_save: exports.ExportOnSave, saved: list[Path], kept: Path | None) -> None:
+        def then(job: Future[exports.Exported]) -> None:
+            self._jobs -= 1
+            result = job.result()
+            if self._agrees_to(on_save.library.folder, result.unasked):
+                self._start(on_save, saved, kept)
+            else:
+                self._report(result, kept)
+
+        self._jobs += 1
+        self._background.run(partial(on_save.run, saved), then)
+
+    def _agrees_to(self, folder: Path, places: list[Path]) -> bool:
+        if not (places := [place for place in places if place not in self._refused]):
+            return False
+        # Before the question, so that a save which ends while it is shown does not ask again.
+        self._refused.update(places)
+        question = tr(
+            "This project exports its trees at each save to a place outside itself:\n{folders}\n\nA game "
+            "that loads them from there runs their scripts. Allow it only if you trust whoever wrote them."
+        ).format(folders="\n".join(map(str, places)))
+        choices = {"refuse": tr("Do not export"), "trust": tr("Trust and export")}
+        if self._shell.dialogs.ask(tr("Export outside the project?"), question, choices) != "trust":
+            return False
+        _allow(folder, places)
+        return True
+
+    def _report(self, result: exports.Exported, kept: Path | None) -> None:
+        toast = self._shell.toast
+        if result.errors or result.unasked:
+            outside = tr("{folder} is outside the project. To allow it, choose it in Settings.")
+            reason = (
+                tr_problems(result.errors[:1]) if result.errors else outside.format(folder=result.unasked[0])
+            )
             self._export_complaint = tr("Saved, but not exported: {reason}").format(reason=reason)
             self._shell.notify(self._export_complaint, error=True)
             return
         if toast.text() == self._export_complaint:
             toast.hide()
-        if stale and stale.is_file():
+        parts = []
+        if kept and kept.is_file():
             text = tr("Exported under the new name. {file} was kept, as the game may still load it.")
-            self._shell.statusBar().showMessage(text.format(file=stale.name), 12000)
+            parts.append(text.format(file=kept.name))
         elif result.files:
-            names = ", ".join(path.name for path in result.files[:4]) + ("…" if result.files[4:] else "")
-            self._shell.statusBar().showMessage(tr("Saved, and exported {file}").format(file=names), 6000)
+            parts.append(tr("Saved, and exported {file}").format(file=_names(result.files)))
+        if result.passed_over:
+            parts.append(tr("Left out for their errors: {files}").format(files=_names(result.passed_over)))
+        if parts:
+            self._shell.statusBar().showMessage("  ·  ".join(parts), 12000)
 
     def wait(self) -> None:
         """Until the exports that saving began are written."""
-        self._background.wait()
+        while self._jobs:
+            self._background.wait()
 
     def export(self, document: Document, format: str, debug: bool = False) -> None:
         if errors := [problem for problem in self._workspace.check_now(document) if problem.is_error]:
@@ -73,6 +127,20 @@ class Exporting:
             chosen, chosen if chosen.suffix else chosen.with_suffix(f".{format}")
         )
         if path is not None:
-            self._workspace.export(document, path, format, debug)
+            outside = exports.export(self._workspace, document, path, format, debug)
             self._last_exports[home, format] = path
-            self._shell.notify(tr("Exported to {file}").format(file=path))
+            lines = [tr("Exported to {file}").format(file=path)]
+            lines += [tr("It embeds {file}, from outside the project.").format(file=each) for each in outside]
+            self._shell.notify("\n".join(lines))
+
+
+def _names(paths: list[Path]) -> str:
+    return ", ".join(path.name for path in paths[:4]) + ("…" if paths[4:] else "")
+
+
+def _allow(folder: Path, places: list[Path]) -> None:
+    from treewright.simulation.consent import allow_exports
+
+    for place in places:
+        if not place.resolve().is_relative_to(folder.resolve()):
+            allow_exports(folder, place)

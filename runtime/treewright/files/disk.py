@@ -6,11 +6,20 @@ import contextlib
 import errno
 import os
 import re
+import socket
 import stat
-from collections.abc import Mapping
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 _DEVICE = re.compile(r"CON(IN\$|OUT\$)?|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]", re.IGNORECASE)
+# A draft's name says which machine and process write it, so that a killed one's can be told.
+_MACHINE = f"{zlib.crc32(socket.gethostname().encode()):08x}"
+_DRAFT = re.compile(r"\..{1,40}\.(?:(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,9})-)?[0-9a-f]{8}\.tmp")
+_LONGEST_WRITE_SECONDS = 3600
+_WRITERS = 16
 
 
 def absolute(path: Path | str) -> Path:
@@ -30,29 +39,93 @@ def write_atomic(path: Path | str, data: str | bytes) -> None:
 
 
 def write_all(files: Mapping[Path, str | bytes]) -> None:
-    """Write every file beside its place first, so that a full disk leaves all the old ones."""
-    staged: list[tuple[Path, Path, Path]] = []
-    path = Path()
-    try:
-        for path, data in files.items():
-            content = data.encode("utf-8") if isinstance(data, str) else data
+    """Write all of the files or none: each is drafted beside its place before any is replaced."""
+    staged: list[tuple[Path, Path, Path, bytes]] = []
+    for path, data in files.items():
+        content = data.encode("utf-8") if isinstance(data, str) else data
+        with _blaming(path):
             if path.exists() and not path.is_file() and not path.is_dir():
                 # A device or a pipe is written to, never replaced.
                 path.write_bytes(content)
-                continue
-            target = Path(os.path.realpath(path))
-            draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
-            staged.append((path, draft, target))
-            _write_draft(draft, target, content)
-        for path, draft, target in staged:  # noqa: B007 (the error below names `path`)
-            draft.replace(target)
-    except BaseException as error:
-        for _, draft, _ in staged:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-        if isinstance(error, OSError) and error.errno:
+            else:
+                target = Path(os.path.realpath(path))
+                staged.append((path, _draft_of(target), target, content))
+    sweep_drafts({target.parent for _, _, target, _ in staged})
+    replaced: list[tuple[Path, bytes | None]] = []
+    # Most of a write is the wait for the disk, and the waits can overlap.
+    pool = ThreadPoolExecutor(_WRITERS)
+    try:
+        jobs = [
+            (path, pool.submit(_write_draft, draft, target, data)) for path, draft, target, data in staged
+        ]
+        for path, job in jobs:
+            with _blaming(path):
+                job.result()
+        for path, draft, target, _ in staged:
+            with _blaming(path):
+                old = target.read_bytes() if target.exists() else None
+                draft.replace(target)
+                replaced.append((target, old))
+    except BaseException:
+        pool.shutdown(cancel_futures=True)
+        for _, draft, _, _ in staged:
+            _remove(draft)
+        for target, old in reversed(replaced):
+            _put_back(target, old)
+        raise
+    pool.shutdown()
+
+
+def sweep_drafts(folders: Iterable[Path]) -> None:
+    """Remove the drafts that killed writes left in these folders."""
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            for name in os.listdir(folder):  # noqa: PTH208 (a Path for each of thousands is slow)
+                if (match := _DRAFT.fullmatch(name)) and _is_abandoned(folder / name, match):
+                    _remove(folder / name)
+
+
+def _is_abandoned(draft: Path, name: re.Match[str]) -> bool:
+    try:
+        # On Windows this signal is Ctrl+C, not a question.
+        if name["machine"] == _MACHINE and os.name == "posix":
+            with contextlib.suppress(PermissionError):
+                os.kill(int(name["process"]), 0)
+        return time.time() - draft.lstat().st_mtime > _LONGEST_WRITE_SECONDS
+    except (ProcessLookupError, FileNotFoundError):
+        return True
+
+
+@contextlib.contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """An error names the file that was asked for, not its draft."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno:
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
+
+
+def _draft_of(target: Path) -> Path:
+    return target.parent / f".{target.name[:40]}.{_MACHINE}-{os.getpid()}-{os.urandom(4).hex()}.tmp"
+
+
+def _remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
+def _put_back(target: Path, old: bytes | None) -> None:
+    if old is None:
+        _remove(target)
+        return
+    draft = _draft_of(target)
+    try:
+        _write_draft(draft, target, old)
+        draft.replace(target)
+    except OSError:
+        _remove(draft)
 
 
 def _write_draft(draft: Path, target: Path, content: bytes) -> None:

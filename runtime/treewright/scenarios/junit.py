@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from xml.etree import ElementTree
 
 from treewright.scenarios.coverage import Coverage
@@ -13,7 +14,23 @@ from treewright.scenarios.suite import Result
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def junit_xml(results: Sequence[Result], coverage: Sequence[Coverage] = ()) -> str:
+def is_below(coverage: Sequence[Coverage], percent: float) -> bool:
+    return 100 * sum(tree.ran for tree in coverage) < percent * sum(tree.nodes for tree in coverage)
+
+
+def _coverage_case(coverage: Sequence[Coverage], percent: float) -> Result:
+    case = Result(Path("coverage"), "Minimum coverage")
+    if is_below(coverage, percent):
+        ran, nodes = sum(tree.ran for tree in coverage), sum(tree.nodes for tree in coverage)
+        case.failures = [f"{ran} of {nodes} nodes ran, which is below the {percent:g}% asked for"]
+        case.failures += [f"{tree.key}: {tree.ran} of {tree.nodes}" for tree in coverage if tree.missed]
+    return case
+
+
+def junit_xml(results: Sequence[Result], coverage: Sequence[Coverage] = (), min_coverage: float = 0) -> str:
+    """A minimum of coverage, in percent, is one more test case."""
+    if min_coverage:
+        results = [*results, _coverage_case(coverage, min_coverage)]
     totals = {
         "tests": str(len(results)),
         "failures": str(sum(bool(result.failures) for result in results)),

@@ -1,12 +1,15 @@
-"""A project's own Python world is ordinary code, so it runs only once the user has agreed."""
+"""What a project may do only once the user has agreed: run its Python world, or export outside itself."""
 
 from __future__ import annotations
 
+import contextlib
 import json
+import os
 from pathlib import Path
 
 from treewright.files import write_atomic
 from treewright.home import user_folder
+from treewright.model import Json
 from treewright.project import Project
 
 _FORMAT = "treewright-trust/1"
@@ -23,20 +26,41 @@ def own_world_file(project: Project) -> Path | None:
 def needs_consent(project: Project) -> Path | None:
     """The Python file to ask the user about, if there is one that they have not agreed to."""
     file = own_world_file(project)
-    return None if file is None or str(file) in _trusted() else file
+    return None if file is None or str(file) in _trusted("worlds") else file
 
 
 def give_consent(project: Project) -> None:
     """Remember that this project's world may run, also after its file is edited."""
     if file := needs_consent(project):
-        record = {"format": _FORMAT, "worlds": [*_trusted(), str(file)]}
+        _trust("worlds", str(file))
+
+
+def export_places(folder: Path) -> list[Path]:
+    """The places outside the project in this folder where saving may export."""
+    pairs = (each for each in _trusted("exports") if isinstance(each, dict))
+    return [Path(str(each.get("to"))) for each in pairs if each.get("project") == os.path.realpath(folder)]
+
+
+def allow_exports(folder: Path, place: Path) -> None:
+    """Remember that this project, and no other, may export to the place and below it."""
+    _trust("exports", {"project": os.path.realpath(folder), "to": os.path.realpath(place)})
+
+
+def _trust(key: str, entry: Json) -> None:
+    if entry not in (entries := _trusted(key)):
+        record = _record() | {key: [*entries, entry]}
         write_atomic(user_folder() / "trusted.json", json.dumps(record, indent=2) + "\n")
 
 
-def _trusted() -> list[str]:
+def _trusted(key: str) -> list[Json]:
+    entries = _record().get(key)
+    return entries if isinstance(entries, list) else []
+
+
+def _record() -> dict[str, Json]:
     """Nothing is trusted on the word of a record that is damaged or newer."""
-    try:
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
         record = json.loads((user_folder() / "trusted.json").read_text(encoding="utf-8-sig"))
-        return list(record["worlds"]) if record["format"] == _FORMAT else []
-    except (OSError, ValueError, LookupError, TypeError):
-        return []
+        if record["format"] == _FORMAT:
+            return dict(record)
+    return {"format": _FORMAT, "worlds": []}
