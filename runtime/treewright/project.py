@@ -20,6 +20,8 @@ class Module:
 
     path: str = ""
     require: str = ""
+    # Of the file, if it is not UTF-8.
+    encoding: str = ""
 
 
 @dataclass(frozen=True, slots=True)

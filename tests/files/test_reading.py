@@ -81,36 +81,22 @@ def test_saving_leaves_out_defaults_and_the_places_of_deleted_nodes():
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_encodings_and_line_ends(tmp_path, encoding, newline):
     path = tmp_path / "守卫.bt.json"
     path.write_bytes(TREE.replace("\n", newline).encode(encoding))
     assert dump_tree(read_tree(path)[0]) == TREE
 
 
-@pytest.mark.parametrize("name", ["Bär", "café", "Größe", "ação", "Pää"])
-def test_a_western_code_page_is_refused_rather_than_read_as_chinese(tmp_path, name):
-    path = tmp_path / "a.bt.json"
-    path.write_bytes(f'{{"format": "treewright/1",\n"name": "{name}"}}'.encode("cp1252"))
-    with pytest.raises(TreeError, match=r"a.bt.json:2:1\d: .*save the file as UTF-8"):
-        read_tree(path)
-
-
-@pytest.mark.parametrize("name", ["狼", "A级", "Boss貔貅", "鲞", "陳龍"])
-def test_a_few_chinese_characters_are_enough_for_gbk(tmp_path, name):
-    path = tmp_path / "a.bt.json"
-    path.write_bytes(f'{{"format": "treewright/1", "name": "{name}"}}'.encode("gbk"))
-    assert read_tree(path)[0].name == name
-
-
-def test_comments_go_to_the_note_and_text_that_looks_like_them_stays():
+def test_comments_go_to_notes_and_text_that_looks_like_them_stays():
     text = """// A guard
     {"note": "Old", /* two
       * lines */ "root": {"type": "action", "behavior": "return f('//a', '/*', ',]',\n\t1)", // last
     },}"""
     opened, problems = parse_tree(text)
     assert problems == []
-    assert opened.note == "Old\nA guard\ntwo\nlines\nlast"
+    assert opened.note == "Old\nA guard"
+    assert opened.root.note == "two\nlines\nlast"
     assert opened.root.update == "return f('//a', '/*', ',]',\n\t1)"
 
 

@@ -45,11 +45,12 @@ def respaced(text):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_file_saved_another_way_imports_alike(tmp_path, name):
     text = (FOREIGN / name).read_text("utf-8")
-    forms = [text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk")]
+    forms = [text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16")]
     forms += [
         each.encode() for each in (text.replace("\n", "\r\n"), text.replace("\n", "\r"), respaced(text))
     ]
-    forms.append(re.sub("(?i)utf-8", "GB2312", text).encode("gbk"))
+    if text.startswith("<?xml") and "utf-8" in text.lower():
+        forms += [re.sub("(?i)utf-8", "GB2312", text).encode("gbk"), text.encode("utf-16-be")]
     results = []
     for number, data in enumerate(forms):
         # The suffix says nothing of the format.

@@ -155,8 +155,8 @@ def test_mistakes_are_named(project, step, keys, words):
         play(project, step, **keys).failures()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
-def test_the_stored_format_is_read_in_any_encoding_and_written_back_alike(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_stored_format_is_read_by_its_byte_order_mark_and_written_back_alike(tmp_path, encoding):
     text = FIXTURE.read_text(encoding="utf-8")
     (tmp_path / "场景.json").write_bytes(f"// 注释\n{text}".replace("\n", "\r\n").encode(encoding))
     read = read_scenario(tmp_path / "场景.json")

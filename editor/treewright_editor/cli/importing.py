@@ -12,6 +12,7 @@ from treewright.files.disk import shown
 from treewright.importers import Options, Report, import_files
 from treewright.importers.values import as_number
 from treewright.project import PROJECT_FILE
+from treewright_editor.cli.convert import encoding_name
 
 _UNITS = {"s": 1, "ms": 1000}
 
@@ -34,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="UNIT",
         help="of behavior3lua's times: s, ms, or how many units make a second",
     )
+    parser.add_argument(
+        "--encoding", type=encoding_name, metavar="NAME", help="of the files that are not UTF-8, such as gbk"
+    )
     parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
 
 
@@ -45,7 +49,9 @@ def _per_second(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    report = import_files(args.paths, args.out, Options(args.force, args.time_unit))
+    report = import_files(
+        args.paths, args.out, Options(args.force, args.time_unit, encoding=args.encoding or "")
+    )
     if args.json:
         print(json.dumps(dataclasses.asdict(report), indent=2, default=str))
     else:

@@ -21,6 +21,7 @@ COMMANDS = {
     "run": ("run", "Run a project's world, or a lone tree, with no window."),
     "render": ("render", "Draw a tree as PNG or SVG."),
     "import": ("importing", "Convert another tool's trees into a project."),
+    "convert": ("convert", "Convert files from another encoding to UTF-8."),
     "match": ("match", "Play soccer teams against each other."),
     "test": ("test", "Run scenario tests."),
     "probe": ("probe", "Write the Lua module that lets the editor attach to a game."),

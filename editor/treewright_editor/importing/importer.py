@@ -91,6 +91,10 @@ class Importer:
     def _ask_about(self, report: Report, options: Options) -> Options | None:
         """The options with the user's answers, or None if they cancel. Nothing is written until then."""
         dialogs = self._shell.dialogs
+        if report.needs_encoding and not options.encoding:
+            text = tr("These files are not UTF-8. Choose the encoding in which their lines read correctly.")
+            chosen = dialogs.encoding(text, report.needs_encoding, tr("Import"))
+            return replace(options, encoding=chosen[0]) if chosen else None
         if options.per_second is None and report.asks_time_unit:
             text = tr("behavior3lua files do not say what unit their times are in. Which does your game use?")
             choices = {"1": tr("Seconds"), "1000": tr("Milliseconds"), "100": tr("Hundredths of a second")}

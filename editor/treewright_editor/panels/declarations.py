@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from treewright.model import ARG_TYPES, ArgSpec, Lua
 from treewright.project import Member, Module
+from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.panels.arguments import ArgumentInput, fits
 from treewright_editor.panels.form import Form, line_of
@@ -144,11 +145,19 @@ class ModuleInput(Input):
         self.place = PathInput(browse)
         self.box.setContentsMargins(12, 0, 28, 0)
         self.box.addWidget(self.place)
+        others = [each for each in encoding_choices() if each[1] != "utf-8"]
+        self.encoding = ChoiceInput([("UTF-8", ""), *others])
+        self.encoding.setFixedWidth(96)
+        self.encoding.setToolTip(tr("The encoding of the module's file"))
+        view = self.encoding.combo.view()
+        view.setMinimumWidth(max(view.fontMetrics().horizontalAdvance(label) for label, _ in others) + 48)
+        self.box.addWidget(self.encoding)
+        self.encoding.edited.connect(self._write)
         self.kind.edited.connect(self._write)
         self.place.edited.connect(self._write)
 
     def inner(self) -> list[Input]:
-        return [self.kind, self.place]
+        return [self.kind, self.place, self.encoding]
 
     def accessory(self) -> QWidget:
         return self.kind
@@ -156,11 +165,13 @@ class ModuleInput(Input):
     def display(self, value: Module) -> None:
         self.kind.show_value("require" if value.require else "path")
         self.place.show_value(value.require or value.path)
+        self.encoding.show_value(value.encoding)
         self._dress()
 
     def _dress(self) -> None:
         embeds = self.kind.value == "path"
         self.place.button.setVisible(embeds)
+        self.encoding.setVisible(embeds)
         self.place.line.setPlaceholderText(example("lib/fuzzy.lua" if embeds else "game.skills"))
 
     def focus(self, part: str = "", line: int = 0) -> None:
@@ -168,4 +179,5 @@ class ModuleInput(Input):
 
     def _write(self, _value: object, gesture: Hashable | None) -> None:
         self._dress()
-        self.report(Module(**{self.kind.value: self.place.value}), gesture)
+        embedded = Module(self.place.value, encoding=self.encoding.value)
+        self.report(embedded if self.kind.value == "path" else Module(require=self.place.value), gesture)

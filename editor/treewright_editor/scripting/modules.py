@@ -15,10 +15,10 @@ _PARAMETERS = r"\s*(\([^()]*\))"
 _VALUE = rf"\s*=(?!=)\s*(?:function{_PARAMETERS})?"
 
 
-def module_members(path: Path) -> dict[str, str]:
+def module_members(path: Path, encoding: str = "") -> dict[str, str]:
     """Each member's list of parameters, in brackets; empty for one that is no function."""
     try:
-        return members_in(read_text(path))
+        return members_in(read_text(path, encoding=encoding))
     except (OSError, ValueError, TreeError):
         # The checks report a module that cannot be read.
         return {}

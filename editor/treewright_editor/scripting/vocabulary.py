@@ -63,7 +63,8 @@ class Vocabulary:
     params: dict[str, ArgSpec] = field(default_factory=dict)
     args: dict[str, ArgSpec] = field(default_factory=dict)
     # Each module's file; None for one of the game's.
-    modules: dict[str, Path | None] = field(default_factory=dict)
+    # An embedded module's file and its encoding.
+    modules: dict[str, tuple[Path, str] | None] = field(default_factory=dict)
     globals: tuple[str, ...] = ()
     events: dict[str, str] = field(default_factory=dict)
     owner: Owner = field(default_factory=Owner)
@@ -79,7 +80,7 @@ def vocabulary_for(
         dict(tree.params),
         dict(args or {}),
         {
-            name: project.folder / module.path if project.folder and module.path else None
+            name: (project.folder / module.path, module.encoding) if project.folder and module.path else None
             for name, module in project.modules.items()
         },
         project.globals,
@@ -140,10 +141,10 @@ def _members(table: str, mark: str, typed: str, words: Vocabulary, before: str) 
     if mark == ":":
         methods = words.owner.methods if table == "self" else {}
         return {name: _call(name, f"({', '.join(m.params)})", m.doc, typed) for name, m in methods.items()}
-    if path := words.modules.get(table):
+    if file := words.modules.get(table):
         return {
             name: _call(name, signature, "", typed) if signature else _plain(name, "", typed)
-            for name, signature in module_members(path).items()
+            for name, signature in module_members(*file).items()
         }
     declared = {
         "self": {name: member.doc or member.type for name, member in words.owner.fields.items()},

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -57,6 +57,17 @@ class Dialogs:
         accepted = dialog.exec()
         dialog.deleteLater()
         return dialog.textValue() if accepted else None
+
+    def encoding(
+        self, text: str, paths: Sequence[Path], action: str, *, picking: bool = False
+    ) -> tuple[str, list[Path]] | None:
+        """The encoding, and the files that the user saw and accepted in it."""
+        from treewright_editor.shell.encoding_dialog import EncodingDialog
+
+        dialog = EncodingDialog(self._parent, text, paths, action, picking)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        return (dialog.encoding, dialog.chosen) if accepted else None
 
     def open_file(self, title: str, filter: str = "") -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self._parent, title, str(self.start_folder), filter)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStandardPaths
 
 from treewright.files import find_project
+from treewright.files.converting import is_refused
 from treewright.files.disk import absolute, is_device_name
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX
@@ -19,6 +20,7 @@ from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document import Document, Refused
 from treewright_editor.i18n import tr
+from treewright_editor.shell.converting import offer_conversion
 from treewright_editor.shell.saving import as_tree_path
 
 if TYPE_CHECKING:
@@ -46,12 +48,20 @@ class Opening:
         if not workspace.find(path) and not workspace.belongs_here(path) and path.is_file():
             if workspace.loaded or workspace.project_modified:
                 return self._window_for(path).open_path(path)
+            offer_conversion(self._shell, path)
             self.remember_tabs()
             workspace.open_project(path)
             self._report_damaged_project()
+        else:
+            self.make_readable(path)
         document = workspace.open(path)
         self._shell.recent.add(workspace.folder or path)
         return document
+
+    def make_readable(self, path: Path) -> None:
+        """Before a tree is loaded: asks for its encoding, if it needs one."""
+        if not self._workspace.find(path) and is_refused(path):
+            offer_conversion(self._shell, path)
 
     def _window_for(self, path: Path) -> Shell:
         """A window has one project, so a tree of another goes to that project's window."""
@@ -68,6 +78,7 @@ class Opening:
             if self._shell.dialogs.ask(tr("Open project"), text, {"create": tr("Start a project here")}):
                 return self.create_project(folder)
             return None
+        offer_conversion(self._shell, found)
         if found != workspace.folder:
             if not self.close_project(found):
                 return None

@@ -221,6 +221,7 @@ class Shell(QMainWindow):
             if path == workspace.project_file.path:
                 self.revealed.emit(None, node_id, field, line)
                 return
+            self.opening.make_readable(path)
             where = workspace.document(path)
         document = workspace.show(where)
         if node_id in document:
@@ -243,7 +244,9 @@ class Shell(QMainWindow):
             raise Refused(tr("Select a subtree node that names a tree."))
         with self.reporting():
             trail = [*self.tabs.trail(document), (document, node_id)]
-            inner = self.workspace.open(self.workspace.subtree_path(document, node))
+            path = self.workspace.subtree_path(document, node)
+            self.opening.make_readable(path)
+            inner = self.workspace.open(path)
             if all(outer is not inner for outer, _ in trail):
                 self.tabs.set_trail(inner, trail)
             return inner

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from treewright import limits
 from treewright.model import Json
@@ -22,6 +23,15 @@ _NEXT_LAST_COMMA = re.compile(rf'(?:[^",]++|{_STRING}|,(?!\s*+[\]}}]))*+(,)', re
 _SURROGATE_HINT = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w)|.)")
 _MERGE_MARK = re.compile(r"^<{7}( |$)", re.MULTILINE)
+_TOKEN = re.compile(rf'{_STRING}|[{{}}\[\],:]|[^\s{{}}\[\],:"]++', re.DOTALL)
+
+Step = str | int
+
+
+class Comment(NamedTuple):
+    text: str
+    # The keys and indices that lead to the value which it stood beside.
+    path: tuple[Step, ...]
 
 
 class Repeating(dict[str, Json]):
@@ -51,20 +61,22 @@ def containers(value: Json) -> Iterator[tuple[Json, int]]:
         pending += [(item, level + 1) for item in items if isinstance(item, (dict, list))]
 
 
-def parse_with_comments(text: str, file: str = "") -> tuple[Json, list[str]]:
-    """The value, in which an object with a repeated key is a `Repeating`, and the comments' texts."""
-    return _parse(text, file, [])
+def parse_with_comments(text: str, file: str = "") -> tuple[Json, list[Comment]]:
+    """The value, in which an object with a repeated key is a `Repeating`, and the comments."""
+    value, comments = _parse(text, file, [])
+    return value, list(comments)
 
 
-def _parse(text: str, file: str, repeated: list[str]) -> tuple[Json, list[str]]:
+def _parse(text: str, file: str, repeated: list[str]) -> tuple[Json, Iterator[Comment]]:
     """Adds to `repeated` the keys that some object has twice."""
     text = text.lstrip("\ufeff")
-    comments: list[str] = []
+    comments: list[tuple[int, str]] = []
+    bare = text
     try:
         value = _load(text, file, repeated)
     except json.JSONDecodeError:
-        text = _blank(_NEXT_COMMENT, text, comments)
-        for comment in comments[-1:]:
+        bare = text = _blank(_NEXT_COMMENT, text, comments)
+        for _, comment in comments[-1:]:
             if comment.startswith("/*") and not comment[2:].endswith("*/"):
                 raise _damage("this comment is never closed", text, len(text) - len(comment), file) from None
         text = _blank(_NEXT_LAST_COMMA, text, [])
@@ -74,7 +86,56 @@ def _parse(text: str, file: str, repeated: list[str]) -> tuple[Json, list[str]]:
             if escape[1]:
                 message = f"{escape[0]} is only half of a character; remove it or add the other half"
                 raise _damage(message, text, escape.start(), file)
-    return value, [words for comment in comments if (words := _comment_text(comment))]
+    return value, _locate(bare, comments)
+
+
+def _locate(text: str, comments: list[tuple[int, str]]) -> Iterator[Comment]:
+    """A comment at the end of a line is about what that line holds; any other, about what follows it.
+
+    `text` is sound JSON with blanks where the comments were.
+    """
+    tokens = _TOKEN.finditer(text)
+    # For each open list its index, and for each open object its key or, before that, None.
+    steps: list[Step | None] = []
+    starts: list[int] = []
+    # The path of the value that the last token ended, if it ended one.
+    ended: list[Step | None] | None = None
+    last, last_end, is_fresh = "", 0, False
+    token = next(tokens, None)
+    for position, comment in comments:
+        while token and token.start() < position:
+            is_fresh = is_fresh and text.find("\n", last_end, token.start()) < 0
+            last, last_end = token[0], token.end()
+            if last in "{[":
+                steps.append(None if last == "{" else 0)
+                starts.append(last_end)
+                ended, is_fresh = None, False
+            elif last in "}]":
+                steps.pop()
+                is_whole = text.find("\n", starts.pop(), last_end) < 0
+                # Brackets that close what earlier lines opened do not take the comment from this line.
+                if is_whole or not is_fresh:
+                    ended, is_fresh = steps[:], is_whole
+            elif last == ",":
+                steps[-1] = steps[-1] + 1 if isinstance(steps[-1], int) else None
+            elif steps and steps[-1] is None:
+                steps[-1], ended = json.loads(last, strict=False), None
+            elif last != ":":
+                ended, is_fresh = steps[:], True
+            token = next(tokens, None)
+        opens = token is not None and token[0] not in "}],"
+        trails = bool(last) and text.find("\n", last_end, position) < 0
+        leads = token is not None and opens and text.find("\n", position + len(comment), token.start()) < 0
+        if trails and not leads and ended is not None:
+            path = ended
+        elif not opens or (trails and not leads and last in "{["):
+            path = steps[:-1]
+        elif token and steps and steps[-1] is None:
+            path = [*steps[:-1], json.loads(token[0], strict=False)]
+        else:
+            path = steps
+        if words := _comment_text(comment):
+            yield Comment(words, tuple(step for step in path if step is not None))
 
 
 def _load(text: str, file: str, repeated: list[str], strict: bool = True) -> Json:
@@ -165,11 +226,11 @@ def _explain(error: json.JSONDecodeError) -> str:
     return f"expected a JSON value, but found {shown}{hint}"
 
 
-def _blank(pattern: re.Pattern[str], text: str, found: list[str]) -> str:
+def _blank(pattern: re.Pattern[str], text: str, found: list[tuple[int, str]]) -> str:
     """The text with spaces for each match's group, so that lines and columns stay as they are."""
     parts, position = [], 0
     while match := pattern.match(text, position):
-        found.append(match[1])
+        found.append((match.start(1), match[1]))
         parts += [text[position : match.start(1)], re.sub(r"[^\n]", " ", match[1])]
         position = match.end()
     return "".join([*parts, text[position:]])

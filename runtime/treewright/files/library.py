@@ -26,6 +26,7 @@ from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 
 T = TypeVar("T")
+_MODULE_CURE = 'save the file as UTF-8, or name its "encoding" where the project lists the module'
 
 
 def tree_stem(path: Path) -> str:
@@ -189,7 +190,9 @@ class Library:
 
         return self._read(path, "tree", parse)
 
-    def _read(self, path: Path, kind: str, parse: Callable[[str, str], T]) -> T:
+    def _read(
+        self, path: Path, kind: str, parse: Callable[[str, str], T], encoding: str = "", cure: str = ""
+    ) -> T:
         try:
             if path in self.removed:
                 raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
@@ -200,7 +203,8 @@ class Library:
                 file = self.name(path)
                 if not path.is_file():
                     raise TreeError(Problem("this is not a file", file=file))
-                cached = self._cache[path, kind] = (stamp, parse(read_text(path, file), file))
+                text = read_text(path, file, encoding, cure)
+                cached = self._cache[path, kind] = (stamp, parse(text, file))
         except (OSError, ValueError) as error:
             reason = error.strerror if isinstance(error, OSError) else "this is not a valid path"
             raise TreeError(Problem(f"cannot be read: {reason}", file=self.name(path))) from error
@@ -269,9 +273,15 @@ class Library:
             if module.path:
                 try:
                     bundle.module_sources[name] = self._read(
-                        self.path(module.path), "text", lambda text, _: text
+                        self.path(module.path),
+                        f"text {module.encoding}",
+                        lambda text, _: text,
+                        module.encoding,
+                        _MODULE_CURE,
                     )
                 except TreeError as error:
-                    message = f'the module\'s file "{module.path}": {error.problems[0].message}'
+                    fault = error.problems[0]
+                    place = ":".join(map(str, filter(None, [module.path, fault.line, fault.column])))
+                    message = f'the module\'s file "{place}": {fault.message}'
                     file = bundle.files.get(PROJECT_FILE, PROJECT_FILE)
                     bundle.problems.append(Problem(message, file=file, field=f"modules.{name}"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from treewright.files.comments import place_comments
 from treewright.files.disk import absolute
 from treewright.files.fields import (
     LINES,
@@ -26,7 +27,7 @@ from treewright.files.formats import PROJECT_FORMAT, require_format, save_text
 from treewright.files.json_reader import parse_with_comments
 from treewright.files.json_writer import dump_json
 from treewright.files.specs import ARG_TYPE, read_specs, spec_to_json
-from treewright.files.text import read_text
+from treewright.files.text import is_encoding, read_text
 from treewright.files.tree_reader import SCRIPT_ALIASES
 from treewright.model import ARG_TYPES, Json
 from treewright.nodetypes import Kind, NodeType
@@ -108,8 +109,9 @@ def read_project(folder: Path | str) -> tuple[Project, list[Problem]]:
 
 def parse_project(text: str, file: str = "", folder: Path | None = None) -> tuple[Project, list[Problem]]:
     data, comments = parse_with_comments(text, file)
+    remarks = place_comments(data, "project", comments)
     project, problems = project_from_json(data, file, folder)
-    project.note = "\n".join(filter(None, [project.note, *comments]))
+    project.note = "\n".join(filter(None, [project.note, *remarks]))
     return project, problems
 
 
@@ -143,18 +145,19 @@ def project_from_json(
 def _read_modules(fields: Fields, data: dict[str, Json]) -> dict[str, Module]:
     modules = {}
     for name, value in fields.named(data, ("modules",)):
-        if value and isinstance(value, str):
-            modules[name] = Module(path=value)
-        elif (
-            type(value) is dict
-            and value.keys() == {"require"}
-            and isinstance(value["require"], str)
-            and value["require"]
+        given = {"path": value} if isinstance(value, str) else value
+        if not (
+            type(given) is dict
+            and given.keys() in ({"require"}, {"path"}, {"path", "encoding"})
+            and all(each and isinstance(each, str) for each in given.values())
         ):
-            modules[name] = Module(require=value["require"])
-        else:
-            reason = f'"{name}" should be the path of a Lua file, or {{"require": "NAME"}}'
+            forms = '{"path": "FILE", "encoding": "NAME"} or {"require": "NAME"}'
+            fields.keep(("modules", name), value, f'"{name}" should be the path of a Lua file, or {forms}')
+        elif not is_encoding(given.get("encoding", "utf-8")):
+            reason = f'"{given["encoding"]}" is no known encoding; try gbk, big5, cp932 or cp1252'
             fields.keep(("modules", name), value, reason)
+        else:
+            modules[name] = Module(**given)
     return modules
 
 
@@ -193,7 +196,7 @@ def project_to_json(project: Project) -> dict[str, Json]:
         "note": lines_to_json(project.note),
         "lua": [] if project.lua == (DEFAULT_LUA,) else list(project.lua),
         "globals": list(project.globals),
-        "modules": {name: each.path or {"require": each.require} for name, each in project.modules.items()},
+        "modules": {name: _module_to_json(each) for name, each in project.modules.items()},
         "stubs": project.stubs,
         "owner": project.owner and _owner_to_json(project.owner),
         "events": project.events and {name: lines_to_json(doc) for name, doc in project.events.items()},
@@ -207,6 +210,12 @@ def project_to_json(project: Project) -> dict[str, Json]:
     # An empty declaration still says "check these".
     kept = {k: v for k, v in values.items() if v or (k in ("owner", "events") and v is not None)}
     return put_back({"format": PROJECT_FORMAT} | project.extra | kept, project.unread)
+
+
+def _module_to_json(module: Module) -> Json:
+    if module.path and module.encoding:
+        return {"path": module.path, "encoding": module.encoding}
+    return module.path or {"require": module.require}
 
 
 def type_to_json(node_type: NodeType) -> dict[str, Json]:

@@ -1,9 +1,8 @@
-"""Reading a file as text."""
+"""Bytes as text: UTF-8, unless the file or the user names another encoding. Nothing is guessed."""
 
 from __future__ import annotations
 
 import codecs
-import contextlib
 import re
 from pathlib import Path
 
@@ -12,69 +11,95 @@ from treewright.problems import Problem, TreeError
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF32_LE, "UTF-32-LE"),
+    (codecs.BOM_UTF32_BE, "UTF-32-BE"),
+    (codecs.BOM_UTF8, "UTF-8"),
+    (codecs.BOM_UTF16_LE, "UTF-16-LE"),
+    (codecs.BOM_UTF16_BE, "UTF-16-BE"),
+    ("<?xml".encode("utf-16-le"), "UTF-16-LE"),
+    ("<?xml".encode("utf-16-be"), "UTF-16-BE"),
 )
-_INSIDE_A_WORD = re.compile(rb"(?<=[A-Za-z])[\xdf-\xf7][\xdf-\xfe]")
+# One that names UTF-16 in single bytes, as .NET writes, says nothing of the file.
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,80}encoding\s*=\s*["'](?!(?i:utf-?(?:8|16|32)))([-\w.:]+)""")
+_CONVERT = "save the file as UTF-8, or run `treewright convert` on it with its --encoding"
 TOO_BIG = f"the file is larger than the limit of {limits.FILE_BYTES >> 20} MB"
 
 
-def read_text(path: Path | str, file: str = "") -> str:
-    """The file's text, with LF line ends. `file` is what messages call it."""
-    file = file or str(path)
-    with contextlib.suppress(FileNotFoundError):
-        if Path(path).stat().st_size > limits.FILE_BYTES:
-            raise TreeError(Problem(TOO_BIG, file=file))
+class WrongEncoding(TreeError):
+    """A file's bytes are not text in the encoding that it was read in."""
+
+
+def read_text(path: Path | str, file: str = "", encoding: str = "", cure: str = "") -> str:
+    """The file's text, with LF line ends. `file` is what messages call it.
+
+    `encoding` is one that the user named; only a byte order mark goes before it. `cure` tells them
+    where to name one, if the file is refused.
+    """
+    return decode_text(read_bytes(path, file), file or str(path), encoding, cure)
+
+
+def read_bytes(path: Path | str, file: str = "") -> bytes:
+    if Path(path).stat().st_size > limits.FILE_BYTES:
+        raise TreeError(Problem(TOO_BIG, file=file or str(path)))
     with Path(path).open("rb") as stream:
         # A pipe has no size to ask for.
-        data = stream.read() if Path(path).is_file() else stream.read(limits.FILE_BYTES + 1)
-    return decode_text(data, file)
+        return stream.read() if Path(path).is_file() else stream.read(limits.FILE_BYTES + 1)
 
 
-def decode_text(data: bytes, file: str = "") -> str:
+def decode_text(data: bytes, file: str = "", encoding: str = "", cure: str = "") -> str:
     """What `read_text` gives for a file of these bytes."""
-    if len(data) > limits.FILE_BYTES:
-        raise TreeError(Problem(TOO_BIG, file=file))
-    text = _decode(data, file).lstrip("\ufeff")
+    text = decode_exactly(data, file, encoding, cure)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _decode(data: bytes, file: str) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "")
-    if not encoding and data[:2].count(0) == 1:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+def decode_exactly(data: bytes, file: str = "", encoding: str = "", cure: str = "") -> str:
+    """With the line ends as they are."""
+    if len(data) > limits.FILE_BYTES:
+        raise TreeError(Problem(TOO_BIG, file=file))
+    cure = cure or _CONVERT
+    marked = next((name for mark, name in _MARKS if data.startswith(mark)), "")
+    encoding = marked or encoding or _declared(data, file, cure) or "UTF-8"
     try:
-        return data.decode(encoding or "utf-8")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        if not encoding and (text := _as_gbk(data)) is not None:
-            return text
-        before = data[: error.start].decode(encoding or "utf-8", "replace")
-        message = f"this is not {encoding.upper() or 'UTF-8, UTF-16 or GBK'} text; save the file as UTF-8"
-        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
-        raise TreeError(Problem(message, file=file, line=line, column=column)) from None
+        before = data[: error.start].decode(encoding, "replace").lstrip("\ufeff")
+    else:
+        # UTF-16 with no mark passes for UTF-8 in which every other character is NUL.
+        if "\0" not in text[:2]:
+            return text.lstrip("\ufeff")
+        before = ""
+    lines = re.split(r"\r\n?|\n", before)
+    message = f"this is not {encoding} text; {cure}"
+    raise WrongEncoding(Problem(message, file=file, line=len(lines), column=len(lines[-1]) + 1))
 
 
-def _as_gbk(data: bytes) -> str | None:
-    """The text, unless GBK would only garble a Western code page or damaged UTF-8."""
+def _declared(data: bytes, file: str, cure: str) -> str:
+    if data.isascii() or not (declaration := _DECLARATION.match(data)):
+        return ""
+    name = declaration[1].decode()
+    if not is_encoding(name):
+        message = f'the file declares the unknown encoding "{name}"; {cure}'
+    elif data.decode("utf-8", "ignore").encode() == data:
+        # Saving a file as UTF-8 leaves its old declaration behind, and either could be right.
+        message = f'the file declares the encoding "{name}", but also reads as UTF-8; {cure}'
+    else:
+        return name
+    raise WrongEncoding(Problem(message, file=file, line=1))
+
+
+def needs_encoding(data: bytes) -> bool:
+    """Whether the bytes are refused unless the user names their encoding."""
     try:
-        text = data.decode("gb18030")
-    except UnicodeDecodeError:
-        return None
-    # Everyday Chinese is GB 2312. An accented letter and the ASCII one after it never are.
-    wide = len(text) - len(text.encode("ascii", "ignore"))
-    rare = len(text) - len(text.encode("gb2312", "ignore").decode("gb2312"))
-    # Two accents in one word, as in "Größe", read as one of GB 2312's uncommon characters.
-    rare += len(_INSIDE_A_WORD.findall(text.encode("gb2312", "replace")))
-    as_utf8 = data.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - broken
-    if sound > 4 * broken:
-        return None
-    if rare < wide:
-        return text
-    # Only rare characters: Chinese if they stand side by side, which misread accents seldom do.
-    start = next(index for index, character in enumerate(text) if not character.isascii())
-    return None if text[start + 1 : start + 2].isascii() else text
+        decode_exactly(data)
+    except TreeError as error:
+        return isinstance(error, WrongEncoding)
+    return False
+
+
+def is_encoding(name: str) -> bool:
+    """Whether Python knows it as a character set. Its codecs for escapes and host names are none."""
+    try:
+        b"text".decode(name, "replace")
+        return not re.search("escape|punycode|utf-7", codecs.lookup(name).name)
+    except (LookupError, ValueError):
+        return False

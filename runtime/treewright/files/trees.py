@@ -5,9 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from treewright import limits
+from treewright.files.comments import place_comments
 from treewright.files.exports import bundle_from_json
 from treewright.files.formats import TREE_FORMAT, is_export, require_format, save_text
-from treewright.files.json_reader import TOO_DEEP, TOO_MANY, parse_with_comments
+from treewright.files.json_reader import TOO_DEEP, TOO_MANY, Comment, parse_with_comments
 from treewright.files.json_writer import dump_json
 from treewright.files.text import read_text
 from treewright.files.tree_reader import read_tree_object, unread_problems
@@ -32,7 +33,7 @@ def tree_from_json(data: Json, file: str = "") -> tuple[Tree, list[Problem]]:
     return tree, unread_problems(tree, file)
 
 
-def open_tree(data: Json, file: str, comments: list[str]) -> Tree:
+def open_tree(data: Json, file: str, comments: list[Comment]) -> Tree:
     if is_export(data):
         bundle = bundle_from_json(data, file)
         return bundle.trees[bundle.main]
@@ -43,8 +44,9 @@ def open_tree(data: Json, file: str, comments: list[str]) -> Tree:
             "`treewright import` converts the trees of other tools"
         )
         raise TreeError(Problem(message, file=file))
+    remarks = place_comments(data, "tree", comments)
     tree = read_tree_object(data, file)
-    tree.note = "\n".join(filter(None, [tree.note, *comments]))
+    tree.note = "\n".join(filter(None, [tree.note, *remarks]))
     return tree
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from treewright.files.json_reader import TOO_DEEP
+from treewright.files.text import WrongEncoding
 from treewright.importers.draft import Draft
 from treewright.importers.sources import Format, Source, in_file, read_source
 from treewright.importers.structure import settle_structure
@@ -24,11 +25,18 @@ class Options:
     per_second: float | None = None
     # Puts a sentence of `wording.Look` into the user's language.
     translate: Callable[[str], str] = str
+    # Of the files that are refused without one.
+    encoding: str = ""
 
 
 class Converter(Protocol):
     def convert(self, source: Source) -> list[Draft]:
         """Begins the trees of a file that the user named, and takes in its declarations."""
+
+
+def _mentions_trees(path: Path) -> bool:
+    data = path.read_bytes().replace(b"\0", b"")
+    return b"<BehaviorTree" in data or b"<TreeNodesModel" in data
 
 
 class Batch:
@@ -47,19 +55,29 @@ class Batch:
     def read(self, path: Path) -> Source:
         if path not in self._sources:
             try:
-                self._sources[path] = read_source(path)
+                self._sources[path] = read_source(path, self.options.encoding)
             except TreeError as error:
                 self._sources[path] = error
         if isinstance(source := self._sources[path], TreeError):
             raise source
         return source
 
+    def wrongly_encoded(self) -> list[Path]:
+        """The files whose encoding is among the errors."""
+        return [
+            path
+            for path, source in self._sources.items()
+            if isinstance(source, WrongEncoding) and source.problems[0] in self.errors
+        ]
+
     def follow(self, path: Path | None, format: Format, *, quietly: bool = False) -> Source | None:
         """A file that another refers to. With `quietly`, one that merely lies near, and may be anything."""
         try:
             source = self.read(path) if path else None
         except TreeError as error:
-            self.errors += [] if quietly else error.problems
+            # Its trees and models would be missed in silence, though nothing is wrong with them.
+            is_wanted = isinstance(error, WrongEncoding) and path and _mentions_trees(path)
+            self.errors += error.problems if is_wanted or not quietly else []
             return None
         return source if source and source.format is format else None
 

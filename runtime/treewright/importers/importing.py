@@ -66,6 +66,7 @@ def plan_import(
     _spare_existing(batch, texts, report)
     written = [draft for draft in drafts if draft.key in texts]
     report.errors = list(dict.fromkeys(batch.errors))
+    report.needs_encoding = batch.wrongly_encoded()
     guess = batch.options.translate(Look.TIME_UNIT)
     report.asks_time_unit = any(text == guess for draft in drafts for _, text in draft.notes)
     if not written and (report.errors or not (batch.declarations or batch.owner != Owner())):

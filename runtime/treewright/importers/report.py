@@ -38,6 +38,8 @@ class Report:
     passed_over: list[Path] = field(default_factory=list)
     # Whether times were read as seconds for want of a unit.
     asks_time_unit: bool = False
+    # Files that were refused for their encoding.
+    needs_encoding: list[Path] = field(default_factory=list)
 
     @property
     def notes(self) -> list[Problem]:

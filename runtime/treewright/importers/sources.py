@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 from dataclasses import dataclass, replace
@@ -10,9 +9,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from treewright import limits
-from treewright.files import parse_json, read_text
+from treewright.files import parse_json
 from treewright.files.disk import absolute, shown
+from treewright.files.text import decode_text, needs_encoding, read_bytes
 from treewright.importers.xml_reader import Element, parse_xml
 from treewright.model import TREE_SUFFIX, Json
 from treewright.problems import Problem, TreeError
@@ -20,7 +19,7 @@ from treewright.project import PROJECT_FILE
 
 SUFFIXES = (".json", ".b3", ".b3-setting", ".b3-workspace", ".xml", ".btproj")
 _KNOWN = "import reads behavior3 and behavior3lua JSON, and BehaviorTree.CPP and behaviac XML"
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,80}encoding\s*=\s*["']([-\w]+)""")
+_CURE = "name its encoding with --encoding, or save the file as UTF-8"
 _LUA_KINDS = ("Action", "Condition", "Composite", "Decorator")
 
 
@@ -90,25 +89,16 @@ def looks_foreign(path: Path) -> bool:
     return not is_ours and (path.name.lower().endswith(SUFFIXES) or start.startswith((b"<", b"{", b"[")))
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path, encoding: str = "") -> Source:
+    """`encoding` is for the files that need one, since a batch may hold UTF-8 ones too."""
     try:
-        return parse_source(_read(path), path)
+        data = read_bytes(path, shown(path))
+        named = encoding if encoding and needs_encoding(data) else ""
+        return parse_source(decode_text(data, shown(path), named, _CURE), path)
     except TreeError as error:
         raise in_file(error, path) from None
     except OSError as error:
         raise TreeError(Problem(f"cannot be read: {error.strerror}", file=shown(path))) from None
-
-
-def _read(path: Path) -> str:
-    """An XML file's own word on its encoding counts only where it is not UTF-8: re-saving leaves it stale."""
-    if is_file(path) and path.stat().st_size <= limits.FILE_BYTES:
-        data = path.read_bytes()
-        if (declared := _DECLARED_ENCODING.match(data)) and data.decode("utf-8", "ignore").encode() != data:
-            with contextlib.suppress(LookupError, ValueError):
-                text = data.decode(declared[1].decode())
-                if text.encode().startswith(b"<?xml"):
-                    return text.replace("\r\n", "\n").replace("\r", "\n")
-    return read_text(path, shown(path))
 
 
 def parse_source(text: str, path: Path) -> Source:

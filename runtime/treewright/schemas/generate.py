@@ -183,7 +183,9 @@ def _project_keys(embedded_module: Schema) -> Schema:
 
 
 def _project() -> Schema:
-    return _object(_project_keys(_STRING), "format")
+    return _object(
+        _project_keys(_any_of(_STRING, _object({"path": _STRING, "encoding": _STRING}, "path"))), "format"
+    )
 
 
 def _export_body() -> Schema:

@@ -1,0 +1,59 @@
+"""Offers to convert the files that are not UTF-8, before they are opened."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from treewright.files import find_project, write_all
+from treewright.files.converting import is_refused, plan_conversion, refused_files
+from treewright.home import user_folder
+from treewright.model import TREE_SUFFIX
+from treewright_editor.i18n import tr
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+
+def offer_conversion(shell: Shell, path: Path) -> None:
+    """For a tree or a project's folder, and all that goes with it, in one dialog for each encoding."""
+    folder = find_project(path)
+    text = tr(
+        "These files are not UTF-8. Choose the encoding in which their lines read correctly, and they are "
+        "saved as UTF-8. A module stays as it is, and the project notes its encoding."
+    )
+    while refused := _refused(path, folder):
+        answer = shell.dialogs.encoding(text, refused, tr("Convert"), picking=True)
+        if answer is None:
+            return
+        encoding, chosen = answer
+        with shell.reporting():
+            files = plan_conversion(chosen, encoding, filter(None, [folder]))
+            kept = _keep_originals(list(files), folder or path.parent)
+            write_all(files)
+            shell.notify(tr("Converted to UTF-8. The originals are in {folder}").format(folder=kept))
+            shell.workspace.checker.invalidate()
+            continue
+        return
+
+
+def _refused(path: Path, folder: Path | None) -> list[Path]:
+    if folder:
+        found = refused_files(folder)
+    elif is_refused(path):
+        # A lone tree may lie in a home folder, which is too large to search.
+        found = list(filter(is_refused, sorted(path.parent.glob(f"*{TREE_SUFFIX}"))))
+    else:
+        return []
+    return list(dict.fromkeys([path] * is_refused(path) + found))
+
+
+def _keep_originals(paths: list[Path], top: Path) -> Path:
+    """A wrong choice of encoding must not be the end of the text."""
+    store = user_folder() / "originals"
+    store.mkdir(parents=True, exist_ok=True)
+    kept = Path(tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d-"), dir=store))
+    write_all({kept / path.relative_to(top): path.read_bytes() for path in paths})
+    return kept
