@@ -8,6 +8,7 @@ from treewright_editor.i18n import tr
 def encoding_choices() -> list[tuple[str, str]]:
     """Each is the widest of its family, so that whatever Windows saved under that name is read."""
     return [
+        ("UTF-8", "utf-8"),
         (tr("Simplified Chinese (GBK, GB 18030)"), "gb18030"),
         (tr("Traditional Chinese (Big5)"), "cp950"),
         (tr("Japanese (Shift-JIS)"), "cp932"),
@@ -25,5 +26,4 @@ def encoding_choices() -> list[tuple[str, str]]:
         (tr("Thai (Windows-874)"), "cp874"),
         ("UTF-16 LE", "utf-16-le"),
         ("UTF-16 BE", "utf-16-be"),
-        ("UTF-8", "utf-8"),
     ]

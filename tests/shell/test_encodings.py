@@ -23,6 +23,7 @@ def answer(monkeypatch):
 
         def run(dialog):
             encoding, *left_out = pending.pop(0)
+            assert not dialog.confirm.isEnabled()
             if not encoding:
                 return 0
             dialog.encodings.setCurrentRow([name for _, name in encoding_choices()].index(encoding))

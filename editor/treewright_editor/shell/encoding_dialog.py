@@ -79,6 +79,7 @@ class EncodingDialog(QDialog):
         self.resize(880, 560)
         self.encodings.currentRowChanged.connect(self._show_lines)
         self.preview.itemChanged.connect(self._show_count)
+        # UTF-8, which does not fit: to start on any other would be a guess that Enter accepts.
         self.encodings.setCurrentRow(0)
 
     @property
