@@ -147,10 +147,7 @@ class ModuleInput(Input):
         self.box.addWidget(self.place)
         others = [each for each in encoding_choices() if each[1] != "utf-8"]
         self.encoding = ChoiceInput([("UTF-8", ""), *others])
-        self.encoding.setFixedWidth(96)
         self.encoding.setToolTip(tr("The encoding of the module's file"))
-        view = self.encoding.combo.view()
-        view.setMinimumWidth(max(view.fontMetrics().horizontalAdvance(label) for label, _ in others) + 48)
         self.box.addWidget(self.encoding)
         self.encoding.edited.connect(self._write)
         self.kind.edited.connect(self._write)
