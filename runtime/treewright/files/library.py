@@ -44,7 +44,7 @@ def real_path(path: Path) -> Path:
 def find_trees(folder: Path, *, into_projects: bool = True, suffix: str = TREE_SUFFIX) -> list[Path]:
     """The tree files, or those of another suffix, at any depth, without hidden ones.
 
-    Linked folders are followed. A folder that has several names is listed once, under its own if that is here.
+    Linked folders are followed. One that has several names is listed once, under its own if that is here.
     """
     found = []
     # A link to a folder above would lead to everything beside this one.
