@@ -51,6 +51,7 @@ CASES = {
     "move": (sketch("r(a b c)"), sketch("r(b(a) c)"), sketch("r(b c(a))")),
     "order": (sketch("r(a b c)"), sketch("r(b a c)"), sketch("r(a c b)")),
     "child": (sketch("r(d)"), sketch("r(d(a))"), sketch("r(d(b))")),
+    "child, kept loose": (sketch("r(d)"), sketch("r(d(a))"), sketch("r(d(b))")),
     "removal": (named("r(a b)", "one"), sketch("r(b)"), named("r(a b)", "two")),
 }
 
@@ -59,14 +60,15 @@ CASES = {
 @pytest.mark.parametrize("kind", CASES)
 def test_sides_that_settled_differently_conflict_again(kind, swapped):
     base, *sides = CASES[kind]
-    settled = sides[::-1] if swapped else sides
+    settled = [sketch("r(d(a)) b"), sketch("r(d(b)) a")] if "loose" in kind else sides
+    settled = settled[::-1] if swapped else settled
     cross(TREE, base, *sides, *settled, status=1)
     merged = read_tree(TREE)[0]
-    assert kind in [conflict["kind"] for conflict in merged.conflicts]
+    assert kind.split(",")[0] in [conflict["kind"] for conflict in merged.conflicts]
     for side, wanted in zip(Side, settled, strict=True):
         taken = resolve_tree(merged, dict.fromkeys(range(len(merged.conflicts)), side))
         # The child that loses is left loose.
-        assert dump_tree(replace(taken, loose=[])) == dump_tree(wanted)
+        assert dump_tree(replace(taken, loose=[])) == dump_tree(replace(wanted, loose=[]))
 
 
 @pytest.mark.parametrize("choice", [1, 2])

@@ -31,16 +31,22 @@ def merge_with_disputes(merge: Callable[[T, T, T], T], base: T, ours: T, theirs:
     if not settled:
         return merged
     mine, other, result = _flat(ours), _flat(theirs), _flat(merged)
-    disputes = []
+    disputes, given = [], base
     for conflict in settled:
+        # What one side removed in settling is taken out of the base. It then counts as added by the
+        # other side, and stays until someone decides.
         if conflict.kind == "removal" and conflict.node_id not in result.nodes:
             removal = conflict.theirs if conflict.ours is ABSENT else conflict.ours
             one, two = (ABSENT if conflict.node_id in side.nodes else removal for side in (mine, other))
             if one is not two:
                 disputes.append(replace(conflict, ours=one, theirs=two))
-                # The branch now counts as added, and so stays until someone decides.
                 base = _taking(base, replace(conflict, ours=removal), Side.OURS)
-    if disputes:
+        elif conflict.kind == "child" and not _agree(conflict, mine, other):
+            for side in (mine, other):
+                if (child := _value(conflict, side)) not in result.nodes:
+                    branch = [each for each in side.branch(child, side.nodes) if each not in result.nodes]
+                    base = _taking(base, Conflict("removal", child, ours={"remove": branch}), Side.OURS)
+    if base is not given:
         merged = merge(base, ours, theirs)
         result = _flat(merged)
     for conflict in settled:
