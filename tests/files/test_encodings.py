@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from treewright.files import Library, dump_project, parse_project, read_tree
+from treewright.files import Library, dump_project, parse_project, read_tree, save_tree
 from treewright.importers import Options, import_files
+from treewright.model import Tree
 from treewright.problems import TreeError
 from treewright_editor.cli import main
 
@@ -145,3 +146,10 @@ def test_a_neighbour_that_cannot_be_decoded_is_not_missed_in_silence(tmp_path):
     (tmp_path / "b.xml").write_bytes(xml_text("守卫").replace('"T"', '"S"').encode("gbk"))
     (tmp_path / "other.xml").write_bytes("<a>守卫</a>".encode("gbk"))
     assert import_files([tmp_path / "a.xml"], tmp_path / "out").needs_encoding == [tmp_path / "b.xml"]
+
+
+def test_a_newer_format_is_not_overwritten_whatever_its_encoding(tmp_path):
+    path = tmp_path / "a.bt.json"
+    path.write_bytes('{"format": "treewright/2", "name": "守卫"}'.encode("gbk"))
+    with pytest.raises(TreeError, match="newer format"):
+        save_tree(Tree(), path)

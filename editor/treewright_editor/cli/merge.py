@@ -6,6 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from treewright.files.text import read_bytes
 from treewright.merging import Outdated, Side, conflicts_of, git, resolve_project, resolve_tree
 from treewright.merging.versions import Version, merge_versions, save_version
 from treewright.merging.wording import Words
@@ -54,9 +55,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _merge(paths: list[Path], out: Path, git_name: str) -> int:
-    names = [git_name and f"{git_name} ({role})" for role in ("base", "ours", "theirs")]
+    def read(path: Path, role: str) -> Version:
+        if not git_name:
+            return Version.read(path)
+        name = f"{git_name} ({role})"
+        return Version.parse(git.stored_text(read_bytes(path, name), name, Path()), name)
+
     try:
-        merged = merge_versions(*map(Version.read, paths, names))
+        merged = merge_versions(*map(read, paths, ("base", "ours", "theirs")))
         save_version(merged, out)
     except TreeError as error:
         if not git_name:

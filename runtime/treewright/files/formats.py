@@ -48,7 +48,8 @@ def require_replaceable(path: Path, wanted: str) -> None:
     if not path.is_file():
         return
     try:
-        text = read_text(path)
+        # The key is ASCII, whichever code page the rest is in.
+        text = read_text(path, encoding="latin-1")
     except TreeError:
         return
     # A search, not a parse: a newer format may be more than this parser understands.

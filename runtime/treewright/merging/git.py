@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from treewright.files import write_atomic
-from treewright.files.text import decode_text
+from treewright.files.text import decode_text, is_encoding, needs_encoding
 from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
@@ -49,7 +49,18 @@ def committed_text(path: Path, revision: str = "HEAD") -> str:
     name = f"{found.stdout.decode().strip()}:./{path.name}"
     if _run(folder, "rev-parse", "--verify", "--quiet", name).returncode:
         return ""
-    return decode_text(_output(folder, "cat-file", "blob", name, about=path), f"{revision}:{path.name}")
+    return stored_text(
+        _output(folder, "cat-file", "blob", name, about=path), f"{revision}:{path.name}", folder
+    )
+
+
+def stored_text(data: bytes, file: str, folder: Path) -> str:
+    """Old commits cannot be converted, so the repository's settings may name their encoding."""
+    named = ""
+    if needs_encoding(data):
+        named = _run(folder, "config", "treewright.encoding").stdout.decode("utf-8", "replace").strip()
+    cure = "name the encoding of old commits with `git config treewright.encoding NAME`"
+    return decode_text(data, file, named if is_encoding(named) else "", cure)
 
 
 def set_up_driver(folder: Path) -> Path:

@@ -31,8 +31,8 @@ class Version:
     problems: list[Problem] = field(default_factory=list)
 
     @classmethod
-    def read(cls, path: Path, file: str = "") -> Version:
-        return cls.parse(read_text(path, file), file or str(path))
+    def read(cls, path: Path) -> Version:
+        return cls.parse(read_text(path), str(path))
 
     @classmethod
     def parse(cls, text: str, file: str) -> Version:
