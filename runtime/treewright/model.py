@@ -99,13 +99,24 @@ class Node:
 
 @dataclass(slots=True)
 class Frame:
-    """A titled rectangle behind a group of nodes, or a sticky note."""
+    """A titled group of nodes, or a sticky note.
+
+    A frame is drawn around its members. Its `rect` is room that it was given by hand, and may have no size.
+    """
 
     id: str
     kind: str = "frame"
     text: str = ""
     rect: tuple[float, float, float, float] = (0, 0, 240, 120)
     colour: str = ""
+    # None for a note, and for a frame whose file gives only its rectangle.
+    members: tuple[str, ...] | None = None
+    # The cards in that rectangle, once a canvas has measured them. They are not saved.
+    enclosed: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def held(self) -> tuple[str, ...]:
+        return (self.enclosed or ()) if self.members is None else self.members
 
 
 @dataclass(slots=True)

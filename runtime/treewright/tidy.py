@@ -79,6 +79,18 @@ def arrange(
     return Outline(sides[0], sides[1], length), offsets
 
 
+def boxed(outline: Outline, before: float, after: float, length: float) -> Outline:
+    """A rectangle of that length around a branch, with these margins: the room for a frame."""
+
+    def wall(contour: _Contour, margin: float) -> _Contour:
+        out, stretch = contour[1], _next(contour)
+        while stretch:
+            out, stretch = max(out, stretch[1]), _next(stretch)
+        return contour[0], out + margin, (length, out + margin, None, 0, 0), 0, 0
+
+    return Outline(wall(outline.before, before), wall(outline.after, after), length)
+
+
 class Arrangements:
     """`arrange` with a memory. A copy of a branch has the same leaf outlines, and so is not packed again."""
 

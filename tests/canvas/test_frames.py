@@ -1,15 +1,19 @@
+import copy
+import json
 import random
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtCore import QPoint, QPointF
 
 from tests.canvas import trees
 from tests.canvas.hands import RIGHT
 from tests.canvas.test_preparing import bushy
-from treewright.files import dump_tree
+from treewright.files import dump_tree, tree_from_json
+from treewright.merging import merge_trees
+from treewright.model import Frame
 from treewright.refactoring import Sources, search
 from treewright_editor.canvas import arranging
-from treewright_editor.document import edits
+from treewright_editor.document import Document, edits
 
 
 def frame_of(hands):
@@ -17,14 +21,19 @@ def frame_of(hands):
     return frame
 
 
+def shape_of(hands):
+    return hands.view.sheet.frames[frame_of(hands).id]
+
+
 def pixels(hands):
-    return hands.view.viewportTransform().mapRect(QRectF(*frame_of(hands).rect))
+    return hands.view.viewportTransform().mapRect(shape_of(hands).rect)
 
 
 def members(hands):
-    return [
-        card.node.label for card in arranging.cards_within(hands.view.sheet, QRectF(*frame_of(hands).rect))
-    ]
+    """Those that the frame stores, which must be those that it is drawn around."""
+    held = [node for node in hands.document.tree.walk() if node.id in frame_of(hands).held]
+    assert covered(hands.view.sheet, frame_of(hands)) == {node.id for node in held}
+    return [node.label for node in held]
 
 
 def add_frame(hands):
@@ -56,9 +65,97 @@ def test_a_frame_follows_its_cards_through_edits_in_the_same_step(hands):
 
 def test_a_card_is_dragged_out_of_a_frame(hands):
     add_frame(hands)
-    before = frame_of(hands)
     hands.drag("look", hands.at("look", 0, 200))
-    assert frame_of(hands) == before and members(hands) == ["patrol", "walk"]
+    assert members(hands) == ["patrol", "walk"]
+    hands.drag("look", hands.at("look", -20, -200))
+    assert members(hands) == ["patrol", "walk", "look"]
+    hands.keys("Ctrl+Z")
+    assert members(hands) == ["patrol", "walk"]
+
+
+def test_a_frame_goes_along_with_its_branch_and_away_with_its_fold(hands):
+    add_frame(hands)
+    hands.drag("patrol", hands.at("patrol", 60, 170))
+    assert members(hands) == ["patrol", "walk", "look"]
+    edits.set_folded(hands.document, ["patrol"], True)
+    assert covered(hands.view.sheet, frame_of(hands)) == {"patrol"}
+    edits.set_folded(hands.document, ["root"], True)
+    assert not hands.view.sheet.frames
+    edits.set_folded(hands.document, ["root", "patrol"], False)
+    assert members(hands) == ["patrol", "walk", "look"]
+
+
+def test_a_frame_that_is_dropped_on_other_cards_goes_around_them_and_leaves_them_behind(hands):
+    add_frame(hands)
+    title, bite = pixels(hands).topLeft() + QPointF(40, 14), hands.at("bite")
+    hands.drag(title, hands.at(title, -150, 150))
+    scene, [piece] = hands.view.sheet, shape_of(hands).pieces
+    assert any(hole.contains(scene.rect_of(scene.cards["bite"])) for hole in piece.holes)
+    assert not scene.batch.cards_in(scene.axes.box(piece.title))
+    title = hands.view.viewportTransform().mapRect(piece.title).center()
+    hands.drag(title, hands.at(title, 150, 0))
+    assert members(hands) == ["patrol", "walk", "look"] and hands.at("bite") == bite
+
+
+def test_stretching_a_frame_over_a_card_takes_it_in(hands):
+    hands.click("chase")
+    hands.keys("Ctrl+G", "Return")
+    hands.drag(pixels(hands).bottomRight(), hands.view.rect_of("bite").bottomRight() + QPointF(8, 12))
+    assert members(hands) == ["chase", "bite"]
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_frame_stored_as_a_rectangle_has_the_cards_in_it_and_is_saved_as_it_was(view_of, by_hand):
+    old = view_of(trees.guard(), by_hand)
+    around = old.sheet.axes.rect(old.sheet.extent(list(old.sheet.cards["fight"].branch())))
+    data = json.loads(dump_tree(old.document.tree))
+    rect = [round(side) for side in arranging.sides(around.adjusted(-16, -44, 16, 20))]
+    data.setdefault("layout", {})["$frames"] = [{"id": "f", "text": "War", "rect": rect}]
+    text = dump_tree(tree_from_json(data)[0])
+    view = view_of(tree_from_json(json.loads(text))[0])
+    document = view.document
+    assert covered(view.sheet, document.frame("f")) == {"fight", "chase", "bite"}
+    assert dump_tree(document.tree) == text and "members" not in text and not document.modified
+    edits.delete(document, ["flee"])
+    assert tree_from_json(json.loads(dump_tree(document.tree)))[0].layout.frames[0].members == (
+        "bite",
+        "chase",
+        "fight",
+    )
+    document.undo()
+    assert dump_tree(document.tree) == text
+
+
+def test_a_merge_keeps_what_each_side_did_to_a_frame():
+    base = trees.guard()
+    base.layout.frames = [Frame("f", members=("bite", "chase", "fight"))]
+    ours, theirs = (Document(copy.deepcopy(base)) for _ in range(2))
+    edits.set_members(ours, {"f": ["fight", "chase", "patrol", "walk"]})
+    edits.delete(theirs, ["chase"])
+    added = [edits.add(theirs, "wait", parent) for parent in ("fight", "patrol")]
+    [frame] = merge_trees(base, ours.tree, theirs.tree).layout.frames
+    assert set(frame.members) == {"fight", "patrol", "walk", *added}
+
+
+@pytest.mark.parametrize("direction", ["down", "right"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_tidy_tree_makes_room_for_its_frames_and_their_titles(view_of, seed, direction):
+    tree, chance = bushy(60, seed), random.Random(seed)
+    tree.layout.direction = direction
+    view = view_of(tree)
+    scene = view.sheet
+    for _ in range(5):
+        row = chance.choice([card.children for card in scene.cards.values() if card.children])
+        start = chance.randrange(len(row))
+        view.document.select([card.id for card in row[start : start + chance.randint(1, 2)]])
+        view.editing.add_frame((0, 0))
+        view.document.select([chance.choice(list(scene.cards)[1:])])
+        view.editing.duplicate()
+        for shape in scene.frames.values():
+            assert covered(scene, shape.frame) == set(shape.frame.members)
+            assert not any(scene.batch.cards_in(scene.axes.box(piece.title)) for piece in shape.pieces)
+    assert not tree.layout.positions and not trees.overlaps(scene)
+    trees.assert_agrees(view)
 
 
 def test_a_note_is_typed_resized_coloured_and_deleted(hands):
@@ -79,7 +176,8 @@ def test_a_note_is_typed_resized_coloured_and_deleted(hands):
 
 
 def covered(scene, frame):
-    return {card.id for card in scene.batch.cards_in(scene.axes.box(QRectF(*frame.rect)))}
+    pieces = scene.frames[frame.id].pieces
+    return {card.id for piece in pieces for card in scene.batch.cards_in(scene.axes.box(piece.rect))}
 
 
 @pytest.mark.parametrize("direction", ["down", "right"])

@@ -59,7 +59,7 @@ class Designer(RuleBasedStateMachine):
             self.scene.drag(du, dv)
             target = targets.for_moved(self.scene, (card.u + du, card.v + dv), [card])
             if target.is_free:
-                self.editing.move_lifted({}, True)
+                self.editing.move_lifted(set(), True)
             else:
                 self.editing.relink([card], target)
         self.scene.drop()

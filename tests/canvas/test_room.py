@@ -3,7 +3,6 @@
 import random
 
 import pytest
-from PySide6.QtCore import QRectF
 
 from tests.canvas import trees
 from tests.canvas.hands import CTRL, Hands
@@ -34,15 +33,15 @@ def offsets(top):
 def test_a_frame_grows_by_the_card_that_is_added_in_it(hands):
     arranged(hands).click("fight")
     hands.keys("Ctrl+G", "Return")
-    scene, frames = hands.view.sheet, lambda: hands.document.tree.layout.frames
-    width, patrol = frames()[0].rect[2], offsets(scene.cards["patrol"])
+    scene, frame = hands.view.sheet, lambda: next(iter(scene.frames.values()))
+    width, patrol = frame().rect.width(), offsets(scene.cards["patrol"])
     hands.click("chase")
     hands.keys("Ctrl+D")
-    inside = arranging.cards_within(scene, QRectF(*frames()[0].rect))
+    inside = scene.batch.cards_in(scene.axes.box(frame().rect))
     assert [card.node.label for card in inside] == ["fight", "chase", "chase", "bite"]
-    assert 150 < frames()[0].rect[2] - width < 200 and offsets(scene.cards["patrol"]) == patrol
+    assert 150 < frame().rect.width() - width < 200 and offsets(scene.cards["patrol"]) == patrol
     hands.keys("Ctrl+Z")
-    assert frames()[0].rect[2] == width and trees.shape(hands.document) == trees.GUARD
+    assert frame().rect.width() == width and trees.shape(hands.document) == trees.GUARD
 
 
 def test_later_siblings_on_another_level_stay_after_a_copy(hands):

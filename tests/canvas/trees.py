@@ -51,4 +51,6 @@ def assert_agrees(view):
     assert [card.id for card in kept.machines] == [card.id for card in fresh.machines]
     assert [kept.is_by_hand(top) for top in kept.tops] == [fresh.is_by_hand(top) for top in fresh.tops]
     assert kept.bounds == fresh.bounds
+    assert [each.pieces for each in kept.frames.values()] == [each.pieces for each in fresh.frames.values()]
+    assert all(key in view.document for frame in view.document.tree.layout.frames for key in frame.held)
     assert all(chunk.bounds.holds(card.u, card.v) for chunk in kept.batch.chunks for card in chunk.cards)

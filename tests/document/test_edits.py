@@ -4,7 +4,7 @@ import pytest
 
 from tests.document.building import document_of, shape
 from treewright import limits
-from treewright.files import dump_tree
+from treewright.files import dump_tree, node_to_json, tree_from_json
 from treewright.model import Lua
 from treewright_editor.document import TOP, Document, Refused, edits
 
@@ -230,11 +230,98 @@ def test_pasted_machines_whose_states_have_the_same_ids_keep_their_own_transitio
         assert ends(document.node(pasted)) == [("a", "b"), ("b", "c"), ("*", "a")]
 
 
-def test_states_that_are_cut_together_keep_the_transitions_between_them():
+@pytest.mark.parametrize("states", ["a", "b", "c", "bc", "ac", "abc"])
+def test_states_that_are_cut_and_pasted_back_have_all_their_transitions_in_their_order(states):
     document = machine()
-    edits.paste(document, edits.cut(document, ["b", "c"]), "m")
-    assert shape(document) == "m(a b c)"
-    assert ends(document.node("m")) == [("*", "a"), ("b", "c")]
+    before = ends(document.node("m"))
+    # Spaced differently, the text is read as if it came from another window.
+    edits.paste(document, edits.cut(document, states) + " ", "m")
+    assert ends(document.node("m")) == before and "x-" not in dump_tree(document.tree)
+
+
+def test_a_copy_of_a_state_has_its_ways_out_and_its_any_state_transition_after_the_original():
+    document = machine()
+    for state in "ab":
+        [copy] = edits.duplicate(document, [state])
+        edits.set_field(document, copy, "name", state.upper())
+    found = ends(document.node("m"))
+    assert sorted(found) == sorted(map(tuple, ["ab", "bc", "*a", "Ab", "*A", "Bc"]))
+    assert found.index(("*", "a")) < found.index(("*", "A"))
+
+
+def test_a_state_pasted_elsewhere_brings_what_it_can_use():
+    text, other = edits.copy(machine(), ["a"]), document_of("s(m(d))")
+    edits.paste(other, text, "m")
+    edits.paste(other, text, "s")
+    assert ends(other.node("m")) == [("*", "a")] and "x-" not in dump_tree(other.tree)
+
+
+@pytest.mark.parametrize("away", [edits.detach, lambda document, ids: edits.set_root(document, *ids)])
+def test_states_that_leave_one_by_one_get_their_transitions_back_after_a_save(away):
+    document = machine()
+    edits.set_field(document, "b", "final", True)
+    before = node_to_json(document.node("m"))
+    for state in "ba":
+        away(document, [state])
+    document = Document(tree_from_json(json.loads(dump_tree(document.tree)))[0])
+    edits.adopt(document, "m", ["b"], 0)
+    assert ends(document.node("m")) == [("b", "c")] and document.node("b").final
+    edits.adopt(document, "m", ["a"], 0)
+    assert sorted(ends(document.node("m"))) == [("*", "a"), ("a", "b"), ("b", "c")]
+    assert node_to_json(document.node("m"))["children"] == before["children"]
+
+
+def test_a_state_moves_to_another_machine_and_back():
+    document = machine()
+    other, before = edits.add(document, "state_machine"), ends(document.node("m"))
+    edits.connect(document, other, "a")
+    assert ends(document.node(other)) == [("*", "a")]
+    edits.connect(document, "m", "a")
+    assert sorted(ends(document.node("m"))) == sorted(before)
+
+
+def test_states_keep_the_transitions_between_them_in_and_out_of_an_inner_machine():
+    document = machine()
+    inner = edits.wrap(document, ["b", "c"], "state_machine")
+    assert ends(document.node(inner)) == [("b", "c")]
+    assert ends(document.node("m")) == [("a", "state_machine"), ("*", "a")]
+    edits.dissolve(document, inner)
+    assert sorted(ends(document.node("m"))) == [("*", "a"), ("a", "b"), ("b", "c")]
+
+
+def members(document):
+    frames = document.tree.layout.frames
+    return [" ".join(sorted(document.node(key).label for key in frame.members)) for frame in frames]
+
+
+@pytest.mark.parametrize(
+    ("edit", "arguments", "after"),
+    [
+        (edits.add, ("wait", "q"), ["b c d q wait"]),
+        (edits.add, ("wait", "s", 2), ["b c d q wait"]),
+        (edits.add, ("wait", "s", 1), ["b c d q"]),
+        (edits.connect, ("q", "a"), ["a b c d q"]),
+        (edits.connect, ("s", "b", 0), ["c d q"]),
+        (edits.wrap, (["q"], "retry"), ["b c d q retry"]),
+        (edits.wrap, (["a", "q"], "sequence"), ["b c d q"]),
+        (edits.dissolve, ("q",), ["b c d"]),
+        (edits.detach, (["b"],), ["c d q"]),
+        (edits.delete, (["q"],), ["d"]),
+        (edits.delete, (["q", "d"],), []),
+        (edits.duplicate, (["d"],), ["b c d d q"]),
+        (edits.duplicate, (["q", "d"],), ["b c d q", "b c d q"]),
+        (lambda d: edits.paste(d, edits.copy(d, ["a"]), "q"), (), ["a b c d q"]),
+        (lambda d: edits.paste(d, edits.copy(d, ["q", "d"]) + " ", "s"), (), ["b c d q", "b c d q"]),
+    ],
+)
+def test_a_frame_s_members_follow_edits_with_no_canvas(edit, arguments, after):
+    document = document_of("s(a q(b c) d)")
+    edits.add_frame(document, "frame", (0, 0, 0, 0), "F", "qbcd")
+    before = dump_tree(document.tree)
+    edit(document, *arguments)
+    assert members(document) == after
+    document.undo()
+    assert dump_tree(document.tree) == before
 
 
 def test_a_faulty_observer_does_not_stop_the_others(qtbot):

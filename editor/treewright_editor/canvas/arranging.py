@@ -1,18 +1,17 @@
-"""Keeps saved positions and frames in step with edits.
+"""Keeps saved positions in step with edits.
 
 A tree whose cards below the top have no positions keeps itself tidy. Any other was arranged by hand.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from math import floor
-from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from treewright.model import Node, all_nodes
-from treewright_editor.canvas.cards import Card, all_cards, extent_of
+from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.diagram import Point
 from treewright_editor.canvas.scene import Scene
 from treewright_editor.document import Document, edits
@@ -60,59 +59,5 @@ def tidied(scene: Scene, top: Card, at: Point) -> Positions:
     return {card.id: (v, u) for card, u, v in places}
 
 
-def cards_within(scene: Scene, rect: QRectF) -> list[Card]:
-    return scene.batch.centred_in(scene.axes.box(rect))
-
-
-class Framed(NamedTuple):
-    """A frame's cards before a change, and the rectangle around them."""
-
-    frame: str
-    cards: list[Card]
-    extent: QRectF
-
-
-def framed(scene: Scene) -> list[Framed]:
-    """Cards that are being dragged are left out: that is how they leave a frame."""
-    frames = [frame for frame in scene.document.tree.layout.frames if frame.kind != "note"]
-    members = {frame.id: cards_within(scene, QRectF(*frame.rect)) for frame in frames}
-    return [Framed(key, cards, _extent(scene, cards)) for key, cards in members.items() if cards]
-
-
-def follow_cards(scene: Scene, before: Sequence[Framed], were_shown: Collection[str]) -> None:
-    """Moves each frame's edges as far as those of its cards have moved."""
-    rects = {each.frame: sides(each.rect) for each in followed(scene, before, were_shown)}
-    edits.move_frames(scene.document, rects)
-
-
-class Followed(NamedTuple):
-    """A frame's cards after a change, and where the frame must be to follow them."""
-
-    frame: str
-    cards: list[Card]
-    rect: QRectF
-    has_grown: bool
-
-
-def followed(scene: Scene, before: Sequence[Framed], were_shown: Collection[str]) -> Iterator[Followed]:
-    """Only the frames that must move."""
-    frames = {frame.id: frame for frame in scene.document.tree.layout.frames}
-    for frame_id, old_cards, old in before:
-        cards = [card for card in old_cards if scene.cards.get(card.id) is card]
-        for card in cards:
-            if card.children:
-                cards += [child for child in card.children if child.id not in were_shown]
-        if frame_id in frames and cards and (new := _extent(scene, cards)) != old:
-            left, top = new.left() - old.left(), new.top() - old.top()
-            rect = QRectF(*frames[frame_id].rect).adjusted(
-                left, top, new.right() - old.right(), new.bottom() - old.bottom()
-            )
-            yield Followed(frame_id, cards, rect, new.width() > old.width() or new.height() > old.height())
-
-
 def sides(rect: QRectF) -> tuple[float, float, float, float]:
     return rect.x(), rect.y(), rect.width(), rect.height()
-
-
-def _extent(scene: Scene, cards: Sequence[Card]) -> QRectF:
-    return scene.axes.rect(extent_of(cards))

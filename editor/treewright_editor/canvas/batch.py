@@ -154,6 +154,8 @@ class Batch:
                 elif child.u > high:
                     high = child.u
         if nearest is not None:
+            # Above the children's frames, if there is room.
+            nearest = max(nearest - card.headroom, min(nearest, start + _LEAST_GAP))
             card.bus = (max(nearest - BUS_GAP, (start + nearest) / 2), low, high)
 
     def chunks_in(self, box: Box, wire_up: bool = True) -> list[Chunk]:
@@ -175,12 +177,6 @@ class Batch:
             for card in chunk.cards
             if u0 - card.hu <= card.u <= u1 + card.hu and v0 - card.hv <= card.v <= v1 + card.hv
         ]
-
-    def centred_in(self, box: Box) -> list[Card]:
-        """The cards whose centres are in the box."""
-        u0, v0, u1, v1 = box
-        near = [chunk for chunk in self.chunks if chunk.centres.u0 <= u1 and u0 <= chunk.centres.u1]
-        return [card for chunk in near for card in chunk.cards if u0 <= card.u <= u1 and v0 <= card.v <= v1]
 
     def drops_in(self, box: Box) -> Iterator[Card]:
         """The cards whose own stretch of wire, from the bus to the card, may be in the box."""

@@ -74,9 +74,9 @@ class Card:
     """(u, v) is the centre, and (hu, hv) half the size."""
 
     __slots__ = (
-        "bus", "children", "diagram", "dim", "disabled", "du", "dv", "face", "hidden", "hu", "hv", "id",
-        "is_machine", "is_settled", "least_reach", "lifted", "node", "number", "outline", "parent", "pinned",
-        "span", "turned_du", "turned_dv", "turned_outline", "turned_reach", "u", "v",
+        "bus", "children", "diagram", "dim", "disabled", "du", "dv", "face", "headroom", "hidden", "hu", "hv",
+        "id", "is_machine", "is_settled", "least_reach", "lifted", "node", "number", "outline", "parent",
+        "pinned", "span", "turned_du", "turned_dv", "turned_outline", "turned_reach", "u", "v",
     )  # fmt: skip
 
     def __init__(self, node: Node, face: Face, axes: Axes) -> None:
@@ -98,6 +98,8 @@ class Card:
         # The same four for the other direction.
         self.turned_du = self.turned_dv = self.turned_reach = 0.0
         self.turned_outline: Outline | None = None
+        # What the frames around its children need before their row.
+        self.headroom = 0.0
         self.pinned = False
         self.dim = False
         self.lifted = False

@@ -95,7 +95,7 @@ def register(shell: Shell) -> None:
 
 def _clipboard(shell: Shell) -> None:
     def copy(view: CanvasView) -> None:
-        QGuiApplication.clipboard().setText(view.editing.copy())
+        QGuiApplication.clipboard().setText(view.editing.copy(shell.workspace.path_of(view.document)))
 
     def cut(view: CanvasView) -> None:
         copy(view)
@@ -104,13 +104,14 @@ def _clipboard(shell: Shell) -> None:
 
     def paste(view: CanvasView) -> None:
         point = view.to_sheet(view.pointer.spot())
-        view.editing.paste(QGuiApplication.clipboard().text(), (point.x(), point.y()))
+        file = shell.workspace.path_of(view.document)
+        view.editing.paste(QGuiApplication.clipboard().text(), (point.x(), point.y()), file)
 
     def whole(view: CanvasView) -> object:
         return view.document.selected_transition is None and view.document.selection
 
     def select_all(view: CanvasView) -> None:
-        view.document.select([*(frame.id for frame in view.document.tree.layout.frames), *view.sheet.cards])
+        view.document.select([*view.sheet.frames, *view.sheet.cards])
 
     add = _Registrar(shell, "edit", "clipboard")
     add("edit.cut", tr("Cut"), cut, _Standard.Cut, whole, icon="cut")

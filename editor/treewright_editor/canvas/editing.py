@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from PySide6.QtCore import QRectF
 
 from treewright.model import Node
-from treewright_editor.canvas import arranging, room, targets
+from treewright_editor.canvas import arranging, frames, targets
 from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.diagram import Point
 from treewright_editor.canvas.scene import PITCH, Scene
-from treewright_editor.canvas.strokes import FRAME_TITLE
 from treewright_editor.canvas.targets import Target
 from treewright_editor.document import Refused, edits
-from treewright_editor.document.edits import links
+from treewright_editor.document.edits import framing, links
 from treewright_editor.i18n import tr
-
-_FRAME_MARGIN = 20
 
 
 class Editing:
@@ -55,6 +53,12 @@ class Editing:
         with self._placing(tr("Add node")) as arrivals:
             added = edits.add(document, name, parent.id if parent else None, target.index, at, **entry.fields)
             arrivals += [] if at else [added]
+            if at:
+                spot = QRectF(at[0] - 1, at[1] - 1, 2, 2)
+                around = [
+                    s.frame for s in self.scene.frames.values() if s.frame.kind != "note" and s.touches(spot)
+                ]
+                edits.set_members(document, {frame.id: {*frame.held, added} for frame in around})
             if source and parent:
                 edits.add_transition(document, parent.id, source, added)
         return added
@@ -110,6 +114,7 @@ class Editing:
         if not strangers and order == [child.id for child in parent.node.children]:
             return
         with self._placing(tr("Connect") if strangers else tr("Reorder")) as arrivals:
+            held = {frame.id: frame.held for frame in document.tree.layout.frames if frame.kind != "note"}
             if strangers:
                 edits.adopt(document, parent.id, [card.id for card in strangers])
             edits.reorder(document, parent.id, order)
@@ -118,15 +123,22 @@ class Editing:
             if not parent.children and any(map(self.scene.is_by_hand, cards)) and in_place:
                 by_hand = True
                 edits.place(document, arranging.pinned(self.scene, parent.top))
+            if in_place and by_hand:
+                # Cards that stay where they are stay in their frames.
+                edits.set_members(document, held)
+            else:
+                framing.arrive(document, [card.node for card in cards])
             for card in cards:
                 if in_place and by_hand:
                     edits.place(document, arranging.pinned(self.scene, card))
                 else:
                     arrivals.append(card.id)
 
-    def move_lifted(self, frames: dict[str, QRectF], reorder: bool) -> None:
-        """Leaves the dragged cards and frames where they are. Passing a sibling changes the order."""
+    def move_lifted(self, carried: Collection[str], reorder: bool) -> None:
+        """Leaves the dragged cards, and the frames `carried`, where they are. Passing a sibling reorders."""
         scene, (du, dv) = self.scene, self.scene.shift
+        members, offset = frames.after_drop(scene, carried), scene.axes.point(du, dv)
+        rects = {key: QRectF(*scene.frames[key].frame.rect).translated(offset) for key in carried}
         tops = [card for card in scene.lifted.cards if card.parent is None or not card.parent.lifted]
         torn = {card.top for card in scene.stretched}
         pins: dict[Card, arranging.Positions] = {}
@@ -143,7 +155,8 @@ class Editing:
                 is_exact = top is scene.tops[0] and not (scene.is_by_hand(top) or top.u % 1 or top.v % 1)
                 (edits.pin if is_exact else edits.place)(self.document, places)
             edits.place(self.document, positions)
-            edits.move_frames(self.document, {key: arranging.sides(rect) for key, rect in frames.items()})
+            edits.move_frames(self.document, {key: arranging.sides(rect) for key, rect in rects.items()})
+            edits.set_members(self.document, members)
             if reorder and len(tops) == 1 and (passed := self.passing(tops[0])) and passed.parent:
                 order = _order_with(passed.parent.node, [tops[0].id], passed.index)
                 edits.reorder(self.document, passed.parent.id, order)
@@ -228,16 +241,16 @@ class Editing:
                 if card.parent is None and card.pinned and card.children and not self.scene.is_by_hand(card):
                     edits.move(document, {card.children[0].id: self.scene.position_of(card)})
 
-    def copy(self) -> str:
+    def copy(self, file: Path | None = None) -> str:
         self._clipped = self.document.selection
-        return edits.copy(self.document, self.document.selection)
+        return edits.copy(self.document, self.document.selection, file)
 
-    def paste(self, text: str, at: Point | None) -> None:
+    def paste(self, text: str, at: Point | None, file: Path | None = None) -> None:
         """At the selection; with none, detached at `at`."""
         target = targets.for_selection(self.scene, after=self.document.selection == self._clipped)
         parent = target.parent.id if target.parent else None
         with self._placing(tr("Paste")) as arrivals:
-            arrivals += edits.paste(self.document, text, parent, target.index, at)
+            arrivals += edits.paste(self.document, text, parent, target.index, at, file)
         self._clipped = self.document.selection
 
     def duplicate(self) -> None:
@@ -261,25 +274,19 @@ class Editing:
 
     def add_frame(self, at: Point) -> str:
         """Around the selected branches; with none, an empty one at `at`."""
-        scene, document, cards = self.scene, self.document, all_cards(self.selected())
+        members, (width, height) = frames.with_hidden(all_cards(self.selected())), frames.EMPTY_SIZE
+        rect = (0, 0, 0, 0) if members else (at[0] - width / 2, at[1] - height / 2, width, height)
+        return edits.add_frame(self.document, "frame", rect, tr("Group"), members)
 
-        def rect() -> QRectF:
-            if not cards:
-                return QRectF(at[0] - 160, at[1] - 100, 320, 200)
-            around = scene.axes.rect(scene.extent(cards).grown(_FRAME_MARGIN))
-            return around.adjusted(4, 8 - FRAME_TITLE, -4, 0)
-
-        def add() -> None:
-            edits.add_frame(document, "frame", arranging.sides(rect()), tr("Group"))
-
-        if cards and (positions := room.for_frame(scene, cards, scene.axes.box(rect()))):
-            # Room first, so that the other frames follow their cards.
-            with document.step(tr("Add frame")):
-                edits.place(document, positions)
-            document.amend(add)
-        else:
-            add()
-        return document.tree.layout.frames[-1].id
+    def resize_frame(self, frame_id: str, rect: QRectF) -> None:
+        """It takes in the cards that it is stretched over, and lets go of those that it no longer reaches."""
+        shape = self.scene.frames[frame_id]
+        before, after = (frames.enclosed(self.scene, each) for each in (shape.rect, rect))
+        with self.document.step(tr("Edit frame")):
+            edits.set_frame(self.document, frame_id, rect=arranging.sides(rect))
+            if shape.frame.kind != "note":
+                members = {*shape.frame.held, *(after - before)} - (before - after)
+                edits.set_members(self.document, {frame_id: members})
 
 
 def _order_with(parent: Node, ids: Sequence[str], index: int | None) -> list[str]:

@@ -9,14 +9,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from treewright_editor import theme
-from treewright_editor.canvas import arranging, overlay, strokes, targets
+from treewright_editor.canvas import arranging, frames, overlay, strokes, targets, text
 from treewright_editor.canvas.card_painter import look_of, paint_card
 from treewright_editor.canvas.cards import Card
 from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.faces import face_of
 from treewright_editor.canvas.marks import Marks
 from treewright_editor.canvas.targets import Target
-from treewright_editor.document import edits
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -78,9 +77,7 @@ class Boxing(Gesture):
         self.point = point
         document, rect = self.view.document, self._rect
         self._chosen = [*document.selection]
-        self._chosen += [
-            frame.id for frame in document.tree.layout.frames if rect.contains(QRectF(*frame.rect))
-        ]
+        self._chosen += [key for key, shape in self.scene.frames.items() if rect.contains(shape.rect)]
         self._chosen += [card.id for card in self.scene.batch.cards_in(self.scene.axes.box(rect))]
         self.view.renderer.selection = frozenset(self._chosen)
 
@@ -105,20 +102,25 @@ class Moving(Gesture):
     def __init__(self, view: CanvasView, start: QPointF, alone: bool) -> None:
         super().__init__(view, start)
         selected, cards = set(view.document.selection), self.scene.cards
-        frames = view.document.tree.layout.frames
-        carried = [QRectF(*each.rect) for each in frames if each.id in selected and each.kind != "note"]
-        self._frames = {
-            each.id: QRectF(*each.rect)
-            for each in frames
-            if each.id in selected or any(rect.contains(QRectF(*each.rect)) for rect in carried)
-        }
+        chosen = [self.scene.frames[key] for key in selected & self.scene.frames.keys()]
         self._tops = view.editing.selected()
         if alone:
             lifted = [cards[key] for key in selected & cards.keys()]
         else:
             lifted = [each for top in self._tops for each in top.branch()]
-        lifted += [card for rect in carried for card in arranging.cards_within(self.scene, rect)]
-        self._may_link = bool(self._tops) and not alone and not self._frames
+        lifted += [card for shape in chosen for card in shape.cards]
+        moving = set(lifted)
+        around = [shape.rect for shape in chosen if shape.frame.kind != "note"]
+        # A frame goes with all its cards, and takes along the notes and frames that lie within it.
+        self._carried = {
+            key
+            for key, shape in self.scene.frames.items()
+            if key in selected
+            or (shape.is_fitted and moving.issuperset(shape.cards))
+            or (moving.issuperset(shape.cards) and any(rect.contains(shape.rect) for rect in around))
+        }
+        self._has_frames = bool(chosen)
+        self._may_link = bool(self._tops) and not alone and not chosen
         self._reorders = False
         self._passed: Target | None = None
         self.scene.lift(lifted)
@@ -126,12 +128,11 @@ class Moving(Gesture):
     def move(self, point: QPointF, keys: Keys) -> None:
         scene = self.scene
         du, dv = scene.axes.of(point - self.start)
-        self._reorders = not keys & Keys.ControlModifier and not self._frames
+        self._reorders = not keys & Keys.ControlModifier and not self._has_frames
         if self._reorders and len(self._tops) == 1:
             du, dv = self._lined_up(self._tops[0], du, dv)
         scene.drag(du, dv)
-        offset = scene.axes.point(du, dv)
-        self.view.renderer.frame_rects = {key: rect.translated(offset) for key, rect in self._frames.items()}
+        self.view.renderer.carried_frames = self._carried
         linking = self._may_link and self._reorders
         self.target = targets.for_moved(scene, scene.axes.of(point), self._tops) if linking else Target()
         # Over a target the branch fades, to leave the target in sight.
@@ -155,19 +156,23 @@ class Moving(Gesture):
     def hint(self) -> str:
         if not self.target.is_free or self._passed:
             return self.target.refusal or (self._passed or self.target).describe()
+        for key, members in frames.after_drop(self.scene, self._carried).items():
+            frame = self.scene.frames[key].frame
+            hint = tr("Take out of “{frame}”") if members < set(frame.held) else tr("Put in “{frame}”")
+            return hint.format(frame=text.one_line(frame.text)[:60])
         if any(card.parent and not self.scene.is_by_hand(card) for card in self._tops[:1]):
             return tr("Place by hand; Tidy brings the automatic layout back")
         return ""
 
     def finish(self) -> None:
         if self.target.is_free:
-            self.view.editing.move_lifted(self.view.renderer.frame_rects, self._reorders)
+            self.view.editing.move_lifted(self._carried, self._reorders)
         else:
             self.view.editing.relink(self._tops, self.target)
 
     def end(self) -> None:
         self.scene.drop()
-        self.view.renderer.frame_rects = {}
+        self.view.renderer.carried_frames = set()
 
 
 class Resizing(Gesture):
@@ -175,18 +180,15 @@ class Resizing(Gesture):
 
     def __init__(self, view: CanvasView, start: QPointF, frame_id: str) -> None:
         super().__init__(view, start)
-        frame = view.document.frame(frame_id)
-        assert frame is not None
-        self._frame = frame
+        self._frame_id, self._rect = frame_id, self.scene.frames[frame_id].rect
 
     def move(self, point: QPointF, keys: Keys) -> None:
-        (x, y, width, height), by = self._frame.rect, point - self.start
+        (x, y, width, height), by = arranging.sides(self._rect), point - self.start
         rect = QRectF(x, y, max(width + by.x(), _LEAST_FRAME[0]), max(height + by.y(), _LEAST_FRAME[1]))
-        self.view.renderer.frame_rects = {self._frame.id: rect}
+        self.view.renderer.frame_rects = {self._frame_id: rect}
 
     def finish(self) -> None:
-        rect = self.view.renderer.frame_rects[self._frame.id]
-        edits.set_frame(self.view.document, self._frame.id, rect=arranging.sides(rect))
+        self.view.editing.resize_frame(self._frame_id, self.view.renderer.frame_rects[self._frame_id])
 
     def end(self) -> None:
         self.view.renderer.frame_rects = {}

@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from treewright_editor.canvas.batch import hangs_on_bus, wire_points
 from treewright_editor.canvas.cards import Card, around
 from treewright_editor.canvas.diagram import Point, distance_to
+from treewright_editor.canvas.frames import TITLE_HEIGHT
 from treewright_editor.canvas.landmarks import Trigger
 from treewright_editor.canvas.renderer import ARROWS, TITLES
 from treewright_editor.canvas.scene import Scene
-from treewright_editor.canvas.strokes import FRAME_TITLE, wire_path
+from treewright_editor.canvas.strokes import wire_path
 
 
 class Part(Enum):
@@ -145,13 +146,16 @@ def _in_diagrams(scene: Scene, at: Point, slack: float) -> Hit | None:
 
 def _on_frames(scene: Scene, point: QPointF, zoom: float) -> Hit | None:
     """A frame is taken by its title or its edge, so that a box can still be dragged inside it."""
-    frames = sorted(scene.document.tree.layout.frames, key=lambda each: each.kind == "note")
     edge = 5 / zoom
-    for frame in reversed(frames):
-        rect = QRectF(*frame.rect)
-        if (point - rect.bottomRight()).manhattanLength() <= 20 / max(zoom, TITLES):
-            return Hit(Part.FRAME_CORNER, frame=frame.id)
-        hollow = frame.kind != "note" and rect.adjusted(edge, FRAME_TITLE, -edge, -edge).contains(point)
-        if rect.adjusted(-edge, -edge, edge, edge).contains(point) and not hollow:
-            return Hit(Part.FRAME, frame=frame.id)
+    for key, shape in reversed(scene.frames.items()):
+        if (point - shape.rect.bottomRight()).manhattanLength() <= 20 / max(zoom, TITLES):
+            return Hit(Part.FRAME_CORNER, frame=key)
+        for rect, title, _ in shape.pieces:
+            hollow = shape.frame.kind != "note" and rect.adjusted(edge, TITLE_HEIGHT, -edge, -edge).contains(
+                point
+            )
+            if title.contains(point) or (
+                rect.adjusted(-edge, -edge, edge, edge).contains(point) and not hollow
+            ):
+                return Hit(Part.FRAME, frame=key)
     return None

@@ -86,8 +86,8 @@ class Minimap(QWidget):
             painter.setBrush(theme.colour("card"))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             painter.setPen(Qt.PenStyle.NoPen)
-            for frame in scene.document.tree.layout.frames:
-                painter.fillRect(self._spot(QRectF(*frame.rect)), theme.tint("idle", 0.16))
+            for piece in (piece for shape in scene.frames.values() for piece in shape.pieces):
+                painter.fillRect(self._spot(piece.rect), theme.tint("idle", 0.16))
             for family, rects in blocks.items():
                 painter.setBrush(theme.mix("card", family, 0.55))
                 painter.drawRects(rects)

@@ -68,11 +68,8 @@ def paint_matches(painter: QPainter, scene: Scene, ids: Sequence[str], seen: Box
     painter.setBrush(theme.tint("yellow", 0.5))
     for card in cards[:: len(cards) // _MOST_RINGS + 1]:
         painter.drawRoundedRect(scene.rect_of(card).adjusted(-gap, -gap, gap, gap), 14, 14)
-    frames = {frame.id: frame for frame in scene.document.tree.layout.frames}
-    for frame in filter(None, map(frames.get, ids)):
-        rect = QRectF(*frame.rect)
-        if frame.kind != "note":
-            rect.setHeight(strokes.FRAME_TITLE)
+    for shape in filter(None, map(scene.frames.get, ids)):
+        rect = shape.rect if shape.frame.kind == "note" else shape.pieces[0].title
         painter.drawRoundedRect(rect.adjusted(-gap, -gap, gap, gap), 14, 14)
 
 

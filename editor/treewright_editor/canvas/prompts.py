@@ -17,8 +17,8 @@ from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.chooser import Chooser, Option
 from treewright_editor.canvas.faces import transition_summary
 from treewright_editor.canvas.floating import Prompt
+from treewright_editor.canvas.frames import TITLE_HEIGHT
 from treewright_editor.canvas.inline import InlineEditor
-from treewright_editor.canvas.strokes import FRAME_TITLE
 from treewright_editor.canvas.targets import Target
 from treewright_editor.canvas.text import elide, one_line
 from treewright_editor.document import edits
@@ -219,8 +219,8 @@ class Prompts:
             self._edit(
                 view.sheet.rect_of(card), card.node.name, partial(edits.set_field, document, card.id, "name")
             )
-        elif frame := document.frame(document.selection[-1]):
-            place = QRectF(*frame.rect)
+        elif shape := view.sheet.frames.get(document.selection[-1]):
+            frame, (place, title, _) = shape.frame, shape.pieces[0]
 
             def keep(text: str) -> None:
                 edits.set_frame(document, frame.id, text=text)
@@ -229,7 +229,9 @@ class Prompts:
                 self._edit(place, frame.text, keep, tr("Shift+Enter: new line"), "lines")
             else:
                 self._edit(
-                    QRectF(place.x(), place.y(), min(place.width(), 280), FRAME_TITLE), frame.text, keep
+                    QRectF(title.x() - 8, title.y() - 4, min(place.width(), 280), TITLE_HEIGHT),
+                    frame.text,
+                    keep,
                 )
 
     def edit_precondition(self) -> None:

@@ -9,12 +9,14 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import QLine, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
+from treewright.model import Frame
 from treewright_editor import theme
 from treewright_editor.canvas import landmarks, overview, strokes, text
 from treewright_editor.canvas.batch import Batch, wire_points
 from treewright_editor.canvas.card_painter import MARGIN, Pictures, look_of, paint_card, paint_pill
 from treewright_editor.canvas.cards import Box, Card
 from treewright_editor.canvas.diagram import Point
+from treewright_editor.canvas.frames import Piece
 from treewright_editor.canvas.marks import Marks
 from treewright_editor.canvas.scene import Scene
 
@@ -35,8 +37,9 @@ class Renderer:
         self.marks = marks
         self.pictures = pictures
         self.selection: frozenset[str] = frozenset()
-        # Where a frame is drawn while it is moved or resized.
+        # Where a frame is drawn while it is resized, and the frames that move with the dragged cards.
         self.frame_rects: dict[str, QRectF] = {}
+        self.carried_frames: set[str] = set()
         # How far the dots on running wires have travelled; None for no dots.
         self.flow: float | None = None
         self.lifted_opacity = 0.85
@@ -55,7 +58,9 @@ class Renderer:
         seen = scene.axes.box(exposed).grown(MARGIN + 20 / zoom)
         machines = scene.machines_in(seen) if zoom >= _REGIONS else []
         machines = [each for each in machines if self._shows(each, seen)]
-        self._paint_frames(painter, exposed, zoom)
+        pieces = self._frame_pieces(exposed)
+        for frame, piece in pieces:
+            strokes.paint_frame(painter, frame, piece, frame.id in self.selection, zoom)
         for machine in machines:
             self._paint_machine(painter, machine, seen, zoom)
         if zoom >= TITLES:
@@ -81,6 +86,8 @@ class Renderer:
             )
             selected = [scene.cards[node_id] for node_id in self.selection & scene.cards.keys()]
             overview.paint_signals(painter, scene, self.marks, selected, seen, zoom)
+        for frame, piece in pieces:
+            strokes.paint_frame_title(painter, frame, piece, zoom)
         return not self._unfinished
 
     def _is_detailed(self, zoom: float) -> bool:
@@ -90,11 +97,20 @@ class Renderer:
         region, card = self.scene.diagram_of(machine).region, self.scene.box_of(machine)
         return seen.meets(Box(*map(min, region[:2], card[:2]), *map(max, region[2:], card[2:])))
 
-    def _paint_frames(self, painter: QPainter, exposed: QRectF, zoom: float) -> None:
-        for frame in sorted(self.scene.document.tree.layout.frames, key=lambda each: each.kind == "note"):
-            rect = self.frame_rects.get(frame.id) or QRectF(*frame.rect)
-            if rect.adjusted(-8, -120, 8, 8).intersects(exposed):
-                strokes.paint_frame(painter, frame, rect, frame.id in self.selection, zoom)
+    def _frame_pieces(self, exposed: QRectF) -> list[tuple[Frame, Piece]]:
+        found, offset = [], self.scene.axes.point(*self.scene.shift)
+        for key, shape in self.scene.frames.items():
+            pieces = shape.pieces
+            if key in self.frame_rects:
+                pieces = [Piece(self.frame_rects[key], pieces[0].title)]
+            elif key in self.carried_frames:
+                pieces = [
+                    Piece(each.rect.translated(offset), each.title.translated(offset)) for each in pieces
+                ]
+            found += [
+                (shape.frame, p) for p in pieces if p.rect.adjusted(-8, -120, 8, 40).intersects(exposed)
+            ]
+        return found
 
     def _selected_transition(self, machine: Card) -> int | None:
         chosen = self.scene.document.selected_transition

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 
 from treewright import tidy
 from treewright.model import Node, Tree, all_nodes
-from treewright_editor.canvas import diagram, positions
+from treewright_editor.canvas import diagram, frames, positions
 from treewright_editor.canvas.batch import Batch
 from treewright_editor.canvas.cards import Axes, Box, Card, extent_of, turn, union
 from treewright_editor.canvas.face_cache import FaceCache
@@ -49,6 +49,9 @@ class Scene:
         self.lifted = Batch()
         self.shift = (0.0, 0.0)
         self.stretched: list[Card] = []
+        # The frames and notes that are shown, in painting order.
+        self.frames: dict[str, frames.Shape] = {}
+        self._frames_of: dict[str, frozenset[str]] = {}
         self._runs: list[Run] = []
         self._known: dict[str, Card] = {}
         self._last_removed: set[str] = set()
@@ -64,7 +67,23 @@ class Scene:
     def rebuild(self) -> None:
         self.axes = Axes(self.document.tree.layout.direction != "right")
         self._tree, self._known, self._runs, self.batch = self.document.tree, {}, [], Batch()
+        layout = self.document.tree.layout
+        unmeasured = [
+            f for f in layout.frames if f.kind != "note" and f.members is None and f.enclosed is None
+        ]
+        # Frames that have only a rectangle were drawn over a tree that made no room for them.
+        self._frames_of = {} if unmeasured else frames.by_member(layout.frames)
         self._place()
+        if unmeasured:
+            for frame in unmeasured:
+                frame.enclosed = tuple(sorted(frames.enclosed(self, QRectF(*frame.rect))))
+            self.rebuild()
+        self.frames = frames.shapes_of(self)
+
+    def _follow_members(self) -> set[str]:
+        """The nodes that have joined or left a frame."""
+        before, self._frames_of = self._frames_of, frames.by_member(self.document.tree.layout.frames)
+        return {key for key, _ in before.items() ^ self._frames_of.items()}
 
     def _reset(self, change: Change) -> None:
         """Cards are set aside or taken back only if the step did nothing but trade one tree for another."""
@@ -74,7 +93,9 @@ class Scene:
             if back is not None and back.tree is tree:
                 self._tree, self.axes, self._known, self._last_removed = back
                 self._runs, self.batch = [], Batch()
+                self._follow_members()
                 self._place()
+                self.frames = frames.shapes_of(self)
                 return
         else:
             _untie(self._known)
@@ -108,7 +129,9 @@ class Scene:
         if change.pinned:
             self._pin_first_tree()
         resized, dimmed = self._show(change.fields)
-        stale = change.children | change.folded | resized
+        stale = (
+            change.children | change.folded | resized | (self._follow_members() if change.frames else set())
+        )
         # Going through all the cards in their order is quicker than looking up most of them.
         all_move = len(change.moved) > len(self.cards) / 4
         for card in () if all_move else filter(None, map(self.cards.get, change.moved)):
@@ -124,6 +147,7 @@ class Scene:
         elif change.fields:
             for chunk in self.batch.chunks:
                 chunk.prepared.clear()
+        self.frames = frames.shapes_of(self)
 
     def _pin_first_tree(self) -> None:
         for card in islice(self.cards.values(), self.tops[0].span):
@@ -267,6 +291,10 @@ class Scene:
             else:
                 reach = max(reach + _LEAST_LEVEL_GAP, pitch)
             below = [child.outline for child in card.children if child.outline]
+            card.headroom = 0
+            if self._frames_of:
+                below, card.headroom = frames.with_room(card, below, self._frames_of, axes)
+                reach += card.headroom
             card.outline, offsets = arrange(2 * card.hu, depth, reach, below, band)
             span, start = 1, reach - card.hv
             for child, offset in zip(card.children, offsets, strict=True):
@@ -360,8 +388,9 @@ class Scene:
         # Beyond a few machines, their margins make no difference to a view of the whole.
         regions = [self.diagram_of(machine).region for machine in self.machines[:50]]
         rect = self.axes.rect(union([*boxes, *regions])) if boxes else QRectF()
-        for frame in self.document.tree.layout.frames:
-            rect = rect.united(QRectF(*frame.rect))
+        for shape in self.frames.values():
+            for piece in shape.pieces:
+                rect = rect.united(piece.rect).united(piece.title)
         return rect
 
     def lift(self, cards: Iterable[Card]) -> None:

@@ -1,4 +1,4 @@
-"""What follows an edit as a part of its step: room is made for what has appeared, and then frames follow."""
+"""What follows an edit as a part of its step: room is made for what has appeared, and for frames."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import groupby
 
-from treewright_editor.canvas import arranging, room
+from treewright_editor.canvas import arranging, frames, room
 from treewright_editor.canvas.cards import Card, all_cards
 from treewright_editor.canvas.scene import Scene
 from treewright_editor.document import Change, edits
@@ -24,16 +24,11 @@ class Settling:
         self._scene = scene
         self._moves: deque[_Move] = deque()
         self._is_moving = False
-        self._framed: list[arranging.Framed] = []
         self._were_shown: Collection[str] = ()
 
     def before(self, change: Change) -> None:
         """While the scene still shows the tree as it was."""
         if not self._is_moving:
-            follows = change.cause == "edit" and not (change.frames or change.reset)
-            # The first drag by hand moves only the dragged cards, which no frame follows.
-            follows &= not (change.pinned and len(self._scene.tops) == 1)
-            self._framed = arranging.framed(self._scene) if follows else []
             self._were_shown = self._scene.cards
 
     def after(self, change: Change) -> None:
@@ -48,9 +43,13 @@ class Settling:
                 self._is_moving = True
                 document.amend(partial(edits.place, document, positions))
                 return
-        framed, were_shown, self._framed, self._were_shown = self._framed, self._were_shown, [], ()
-        if framed:
-            document.amend(lambda: arranging.follow_cards(scene, framed, were_shown))
+        self._were_shown = ()
+        unsaved = {
+            f.id: f.held for f in document.tree.layout.frames if f.members is None and f.kind != "note"
+        }
+        if unsaved and change.cause == "edit" and not change.reset:
+            # After an edit, a rectangle alone would no longer tell which cards are the frame's.
+            document.amend(partial(edits.set_members, document, unsaved))
 
     def _plan(self, change: Change) -> list[_Move]:
         scene, added = self._scene, change.added
@@ -71,18 +70,17 @@ class Settling:
         if len(moves) > most:
             moves = [partial(room.for_many, scene, families)]
         moves += [partial(room.for_branch, scene, card) for card in branches[:most]]
-        if moves and self._framed:
-            moves += [self._clear_a_frame] * min(most, len(self._framed))
+        if moves or change.fields or (change.frames and (change.children or not change.moved)):
+            moves += [self._clear_a_frame] * min(most, len(scene.frames))
         return moves
 
     def _clear_a_frame(self) -> arranging.Positions:
-        """The first that would take in other cards by following its own. Inner frames go first."""
+        """The first that has other cards among its own. Inner frames go first."""
         scene = self._scene
-        frames = arranging.followed(scene, self._framed, self._were_shown)
-        for _, cards, rect, has_grown in sorted(frames, key=lambda each: len(each.cards)):
-            box = scene.axes.box(rect)
-            is_crowded = has_grown or not set(cards).issuperset(scene.batch.centred_in(box))
-            if is_crowded and (positions := room.for_frame(scene, cards, box)):
+        shapes = [shape for shape in reversed(scene.frames.values()) if shape.is_fitted]
+        for place, shape in enumerate(shapes):
+            box = scene.axes.box(frames.fitted(scene, shape.cards, shapes[:place]))
+            if positions := room.for_frame(scene, shape.cards, box):
                 return positions
         self._moves.clear()
         return {}

@@ -16,13 +16,13 @@ from treewright_editor.canvas.card_painter import paint_pill, write
 from treewright_editor.canvas.cards import Axes, Box, Card
 from treewright_editor.canvas.diagram import Diagram, Point
 from treewright_editor.canvas.faces import LINE_HEIGHT, Label, label_indent
+from treewright_editor.canvas.frames import Piece
 from treewright_editor.canvas.scene import Scene
 from treewright_editor.i18n import tr
 
 CORNER = 10
 # Further out, even an enlarged title is under three pixels high.
 _FRAME_TITLES = 0.03
-FRAME_TITLE = 32
 FRAME_COLOURS = ("grey", "red", "orange", "yellow", "green", "teal", "blue", "purple")
 
 
@@ -164,16 +164,45 @@ def paint_label(painter: QPainter, label: Label, border: str, detailed: bool) ->
         painter.restore()
 
 
-def paint_frame(painter: QPainter, frame: Frame, rect: QRectF, selected: bool, zoom: float) -> None:
-    is_note = frame.kind == "note"
-    colour = frame.colour if frame.colour in FRAME_COLOURS else "yellow" if is_note else "grey"
+def _frame_colour(frame: Frame) -> str:
+    return frame.colour if frame.colour in FRAME_COLOURS else "yellow" if frame.kind == "note" else "grey"
+
+
+def paint_frame_title(painter: QPainter, frame: Frame, piece: Piece, zoom: float) -> None:
+    """Over the wires and everything else."""
+    if frame.kind == "note" or zoom < _FRAME_TITLES or not frame.text:
+        return
+    # A title keeps its size on the screen when the view is far out, where it is all that can be read.
+    grow, spot, colour = min(max(1, 0.7 / zoom), 6), piece.title, _frame_colour(frame)
+    title = text.elide(text.one_line(frame.text), "heading", (piece.rect.right() - spot.left() - 18) / grow)
+    painter.save()
+    # It grows away from the cards.
+    is_above = spot.center().y() < piece.rect.center().y()
+    painter.translate(spot.left(), spot.bottom() - spot.height() * grow if is_above else spot.top())
+    painter.scale(grow, grow)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.mix("canvas", colour, 0.07))
+    painter.drawRoundedRect(QRectF(0, 0, text.width(title, "heading") + 12, spot.height()), 6, 6)
+    write(painter, 6, 18, title, "heading", theme.colour(colour))
+    painter.restore()
+
+
+def paint_frame(painter: QPainter, frame: Frame, piece: Piece, selected: bool, zoom: float) -> None:
+    is_note, colour, rect = frame.kind == "note", _frame_colour(frame), piece.rect
     radius = 4 if is_note else 12
     painter.setPen(pen(theme.mix("canvas", colour, 0.5), 0))
     if is_note:
         painter.setBrush(theme.colour("note") if colour == "yellow" else theme.mix("card", colour, 0.2))
     else:
         painter.setBrush(theme.tint(colour, 0.07))
-    if radius * zoom < 1:
+    if piece.holes:
+        outline, holes = QPainterPath(), QPainterPath()
+        outline.addRoundedRect(rect, radius, radius)
+        holes.setFillRule(Qt.FillRule.WindingFill)
+        for hole in piece.holes:
+            holes.addRoundedRect(hole, radius, radius)
+        painter.drawPath(outline.subtracted(holes))
+    elif radius * zoom < 1:
         painter.drawRect(rect)
     else:
         painter.drawRoundedRect(rect, radius, radius)
@@ -184,15 +213,6 @@ def paint_frame(painter: QPainter, frame: Frame, rect: QRectF, selected: bool, z
         ]
         for place, line in enumerate([line for lines in paragraphs for line in lines][:room]):
             write(painter, rect.left() + 12, rect.top() + 23 + 18 * place, line, "body", theme.colour("text"))
-    elif not is_note and zoom >= _FRAME_TITLES:
-        # A title keeps its size on the screen when the view is far out, where it is all that can be read.
-        grow = min(max(1, 0.7 / zoom), 6)
-        title = text.elide(text.one_line(frame.text), "heading", (rect.width() - 28) / grow)
-        painter.save()
-        painter.translate(rect.left() + 14, rect.top() + (22 if grow < 1.5 else -6 * grow))
-        painter.scale(grow, grow)
-        write(painter, 0, 0, title, "heading", theme.colour(colour))
-        painter.restore()
     if selected:
         painter.setPen(pen(theme.colour("text"), max(2, 1.5 / zoom)))
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -221,9 +221,13 @@ class CanvasView(Camera):
         """`readable` also zooms in, if the view is too far out for text."""
         if card := self.sheet.shown(node_id):
             rect = (self.label_rect() if card is self.current_card() else None) or self.sheet.rect_of(card)
-        elif frame := self.document.frame(node_id):
+        elif shape := self.sheet.frames.get(node_id):
             # The corner where its text starts.
-            rect = QRectF(*frame.rect[:2], min(frame.rect[2], 240), min(frame.rect[3], 120))
+            rect = shape.rect.intersected(QRectF(shape.rect.x(), shape.rect.y(), 240, 120))
+        elif (frame := self.document.frame(node_id)) and (
+            fold := next(filter(None, map(self.sheet.shown, frame.held)), None)
+        ):
+            rect = self.sheet.rect_of(fold)
         else:
             return
         near = self.seen.adjusted(*(each / self.zoom for each in (-300, -300, 300, 300)))

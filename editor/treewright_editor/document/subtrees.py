@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import copy
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from treewright.files import tree_stem
+from treewright.files import find_project, tree_stem
 from treewright.files.usage import NODE_SCRIPTS
 from treewright.lua.literals import lua_value
 from treewright.model import Argument, Lua, Node, Tree, fresh_id
@@ -18,7 +18,8 @@ from treewright.problems import TreeError
 from treewright_editor.document import edits
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
-from treewright_editor.document.edits import clipboard, links
+from treewright_editor.document.edits import clipboard, framing, links
+from treewright_editor.document.homes import Home, reference_to
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -47,15 +48,32 @@ def _parameter(name: str) -> str:
     return f"params.{name}" if name.isascii() and name.isidentifier() else f"params[{lua_value(name)}]"
 
 
-def _rebase(
-    workspace: Workspace, branch: Node, old_home: Path, new_home: Path, copies: dict[Path, Path] | None = None
-) -> None:
-    for node in branch.walk():
+def _new_references(
+    workspace: Workspace, nodes: Iterable[Node], old: Path, new: Path, copies: dict[Path, Path] | None = None
+) -> Iterator[tuple[Node, str]]:
+    """The subtree nodes of the file `old` that need another path in the file `new`, and that path."""
+    # The new file may be outside this project, and must work whether it is opened from here or alone.
+    homes = Home(new, workspace.folder), Home(new, find_project(new))
+    for node in nodes:
         if node.tree:
-            target = workspace.subtree_path(old_home, node)
-            target = (copies or {}).get(target, target)
-            if workspace.subtree_path(new_home, node) != target:
-                node.tree = workspace.reference(new_home, target)
+            target = workspace.subtree_path(old, node)
+            reference = reference_to((copies or {}).get(target, target), node.tree, *homes)
+            if reference != node.tree:
+                yield node, reference
+
+
+def _rebase(
+    workspace: Workspace, branch: Node, old: Path, new: Path, copies: dict[Path, Path] | None = None
+) -> None:
+    for node, reference in _new_references(workspace, branch.walk(), old, new, copies):
+        node.tree = reference
+
+
+def rebase_document(workspace: Workspace, document: Document, new: Path) -> None:
+    """An edit that makes its subtree nodes run the same files from `new`. Its path must still be the old."""
+    changes = _new_references(workspace, document.tree.walk(), workspace.path_of(document), new)
+    if values := [(node, "tree", reference) for node, reference in changes]:
+        edits.set_fields(document, values, tr("Edit {field}").format(field="tree"))
 
 
 def users_of(workspace: Workspace, path: Path) -> list[Path]:
@@ -101,6 +119,8 @@ def extract(workspace: Workspace, document: Document, node_id: str, path: Path) 
     assert tree.root is not None
     tree.name = node.name or tree_stem(path)
     tree.root.disabled = False
+    # A frame around the whole branch stays, around the node that takes its place.
+    tree.layout.frames = [frame for frame in tree.layout.frames if node_id not in frame.held]
     for key, default in links.CHILD_KEYS.items():
         setattr(tree.root, key, default)
     _rebase(workspace, tree.root, workspace.path_of(document), path)
@@ -124,6 +144,7 @@ def extract(workspace: Workspace, document: Document, node_id: str, path: Path) 
     with document.step(tr("Extract subtree")):
         links.register(document, [use])
         edits.move(document, {use.id: outer.layout.positions.get(node_id)})
+        framing.join(document, [use], [node_id])
         links.substitute(document, [node], [use])
         links.discard(document, [node])
         document.select([use.id])
@@ -187,6 +208,7 @@ def inline(workspace: Workspace, document: Document, node_id: str) -> str:
         added = {key: value for key, value in inner.blackboard.items() if key not in outer.blackboard}
         edits.set_tree_field(document, "blackboard", outer.blackboard | added)
         links.register(document, [branch])
+        framing.join(document, [branch], [node_id])
         if keeps_node:
             edits.set_field(document, node_id, "args", {})
             edits.change_type(document, node_id, "sequence")
@@ -194,10 +216,9 @@ def inline(workspace: Workspace, document: Document, node_id: str) -> str:
         else:
             links.substitute(document, [use], [branch])
             links.discard(document, [use])
-            if at is not None:
-                clipboard.copy_layout(
-                    document, Tree(inner.root, layout=replace(inner.layout, frames=[])), ids, at
-                )
+        clipboard.copy_layout(
+            document, Tree(inner.root, layout=inner.layout), ids, None if keeps_node else at
+        )
         result = node_id if keeps_node else branch.id
         document.select([result])
     return result

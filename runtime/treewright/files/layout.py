@@ -35,16 +35,19 @@ def _is_numbers(value: Json, count: int) -> bool:
 def _is_frame(data: Json) -> bool:
     return (
         isinstance(data, dict)
-        and {"id", "rect"} <= data.keys() <= {"id", "kind", "text", "rect", "colour"}
+        and {"id", "rect"} <= data.keys() <= {"id", "kind", "text", "rect", "colour", "members"}
         and _is_numbers(data["rect"], 4)
         and LINES.take(data.get("text", "")) is not WRONG
+        and NAMES.take(data.get("members", [])) is not WRONG
         and all(isinstance(data.get(key, ""), str) for key in ("id", "kind", "colour"))
     )
 
 
 def _frame(data: dict[str, Json]) -> Frame:
     text = LINES.take(data.get("text", ""))
-    return Frame(data["id"], data.get("kind", "frame"), text, tuple(data["rect"]), data.get("colour", ""))
+    members = tuple(data["members"]) if "members" in data else None
+    kind, colour = data.get("kind", "frame"), data.get("colour", "")
+    return Frame(data["id"], kind, text, tuple(data["rect"]), colour, members)
 
 
 def layout_to_json(layout: Layout, ids: Container[str] | None) -> dict[str, Json]:
@@ -70,7 +73,8 @@ def _frame_to_json(frame: Frame) -> dict[str, Json]:
         "colour": frame.colour,
     }
     rect = [_plain(number) for number in frame.rect]
-    return {"id": frame.id, **{key: value for key, value in optional.items() if value}, "rect": rect}
+    data = {"id": frame.id, **{key: value for key, value in optional.items() if value}, "rect": rect}
+    return data if frame.members is None else data | {"members": list(frame.members)}
 
 
 def _plain(number: float) -> float:

@@ -62,6 +62,8 @@ def borrow_ids(tree: Tree, written: Container[str], earlier: Tree) -> None:
         transition.target = renamed.get(transition.target, transition.target)
     tree.layout.positions = {renamed.get(key, key): spot for key, spot in tree.layout.positions.items()}
     tree.layout.folded = {renamed.get(key, key) for key in tree.layout.folded}
+    for frame in tree.layout.frames:
+        frame.members = frame.members and tuple(renamed.get(key, key) for key in frame.members)
 
 
 def _own_content(node: Node) -> str:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from typing import TypeVar
 
 from treewright.merging.lines import merge_lines
 from treewright.merging.orders import surviving
-from treewright.model import Frame, Layout
+from treewright.model import Frame, Layout, Tree
 
 T = TypeVar("T")
+_Members = tuple[str, ...] | None
 # About the size of a card.
 _WIDTH, _HEIGHT = 184, 56
 
@@ -56,7 +58,44 @@ def _merge_frame(base: Frame, ours: Frame, theirs: Frame) -> Frame:
         "\n".join(mine + [line for line in other if line not in known]),
         _pick(base.rect, ours.rect, theirs.rect),
         _pick(base.colour, ours.colour, theirs.colour),
+        _merge_members(base.members, ours.members, theirs.members),
     )
+
+
+def _merge_members(base: _Members, ours: _Members, theirs: _Members) -> _Members:
+    if ours is None or theirs is None:
+        return theirs if ours is None else ours
+    return tuple(sorted(surviving(set(base or ()), set(ours), set(theirs))))
+
+
+def settle_frames(merged: Tree, ours: Tree, theirs: Tree) -> None:
+    """Drops members that are gone. What one side put under a node joins the frame that the other gave it."""
+    if not any(frame.members for frame in merged.layout.frames):
+        return
+    nodes = list(merged.walk())
+    sides = [
+        (
+            {(node.id, child.id) for node in side.walk() for child in node.children},
+            {frame.id: set(frame.held) for frame in side.layout.frames},
+        )
+        for side in (ours, theirs)
+    ]
+    frames = []
+    for frame in merged.layout.frames:
+        members = {node.id for node in nodes}.intersection(frame.held)
+        for node in (node for node in nodes if node.id in members):
+            # A side that has the child outside its parent's frame means it to be there.
+            deciding = [wires for wires, held in sides if node.id in held.get(frame.id, ())]
+            members.update(
+                child.id
+                for child in node.children
+                if not any((node.id, child.id) in wires for wires in deciding)
+            )
+        if not frame.members:
+            frames.append(frame)
+        elif members:
+            frames.append(replace(frame, members=tuple(sorted(members))))
+    merged.layout.frames = frames
 
 
 def _buried(positions: dict[str, tuple[float, float]], ours: Layout, theirs: Layout) -> Iterator[str]:

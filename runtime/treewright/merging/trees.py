@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from treewright.merging.conflicts import Conflict
 from treewright.merging.flat import Flat
-from treewright.merging.layouts import merge_layouts
+from treewright.merging.layouts import merge_layouts, settle_frames
 from treewright.merging.structure import Structure
 from treewright.merging.values import Clash, merge_keys, merge_sets, same
 from treewright.model import Json, Tree
@@ -35,4 +35,6 @@ def merge_trees(base: Tree, ours: Tree, theirs: Tree) -> Tree:
     conflicts.sort(key=lambda conflict: ranks.get(conflict.node_id, -1))
     inherited = merge_sets(base.conflicts, ours.conflicts, theirs.conflicts)
     layout = merge_layouts(base.layout, ours.layout, theirs.layout, merged.nodes)
-    return merged.to_tree(layout, inherited + [conflict.to_json() for conflict in conflicts])
+    tree = merged.to_tree(layout, inherited + [conflict.to_json() for conflict in conflicts])
+    settle_frames(tree, ours, theirs)
+    return tree

@@ -11,6 +11,7 @@ from treewright_editor.document.edits.drawing import (
     set_folded,
     set_frame,
 )
+from treewright_editor.document.edits.framing import set_members
 from treewright_editor.document.edits.structure import (
     add,
     adopt,
@@ -70,6 +71,7 @@ __all__ = [
     "set_fields",
     "set_folded",
     "set_frame",
+    "set_members",
     "set_root",
     "set_transition",
     "set_tree_field",

@@ -4,53 +4,81 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from treewright.files import dump_tree, node_from_json, parse_json, tree_from_json
-from treewright.model import ANY_STATE, Layout, Node, Transition, Tree, all_nodes, fresh_id, fresh_ids
+from treewright.model import Frame, Layout, Node, Tree, all_nodes, fresh_id, fresh_ids
 from treewright.problems import TreeError
 from treewright_editor.document import snapshots
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
-from treewright_editor.document.edits import links
+from treewright_editor.document.edits import framing, links, states
 from treewright_editor.document.edits.drawing import move, set_folded, whole_rect
 from treewright_editor.document.edits.structure import delete
-from treewright_editor.document.operations import Point, SetLayoutField, SetNodeField
+from treewright_editor.document.homes import Home, reference_to
+from treewright_editor.document.operations import Point, SetLayoutField
 from treewright_editor.i18n import tr, tr_message
 
-# States that are copied together travel under a machine with this id, which holds their transitions.
-_CARRIER = "copied-states"
+# In copied text: the file that each subtree node's path led to.
+_TARGETS = "x-subtree-files"
 _DUPLICATE_OFFSET = 32
 # What was copied last, by its text, so that pasting it need not parse it.
 _copied: dict[str, Tree] = {}
 
 
 def excerpt(document: Document, ids: Iterable[str]) -> Tree:
-    """The chosen branches and frames as a tree, which shares its nodes with the document."""
+    """The chosen branches and frames, with the frames within those branches. Its nodes are the document's."""
     chosen = set(ids)
     tops = [document.node(node_id) for node_id in document.topmost(chosen)]
     source = document.tree.layout
-    inside = [node.id for node in all_nodes(tops)] if source.positions or source.folded else []
+    inside = {node.id for node in all_nodes(tops)}
     layout = Layout(
-        {node_id: source.positions[node_id] for node_id in inside if node_id in source.positions},
-        source.folded.intersection(inside),
-        [frame for frame in source.frames if frame.id in chosen],
+        {node_id: source.positions[node_id] for node_id in inside & source.positions.keys()},
+        source.folded & inside,
+        [
+            frame if frame.kind == "note" else replace(frame, members=tuple(sorted(inside & {*frame.held})))
+            for frame in source.frames
+            if frame.id in chosen or (frame.held and inside.issuperset(frame.held))
+        ],
         source.direction,
     )
-    parent = document.parent(tops[0].id) if tops else None
-    states = {ANY_STATE, *(top.id for top in tops)}
-    joining = [t for t in parent.transitions if {t.source, t.target} <= states] if parent else []
-    if joining and len(tops) > 1:
-        tops = [Node(_CARRIER, "state_machine", children=tops, transitions=joining)]
     return Tree(tops[0] if tops else None, loose=tops[1:], layout=layout)
 
 
-def copy(document: Document, ids: Iterable[str]) -> str:
-    part = excerpt(document, ids)
+def _taken_out(document: Document, ids: Iterable[str]) -> Tree:
+    """A copy of the excerpt, whose states hold their transitions."""
+    part = _copy_of(excerpt(document, ids))
+    tops = list(filter(None, (part.root, *part.loose)))
+    luggage = states.luggage(document, tops)
+    for top in tops:
+        top.extra = luggage.get(top.id, top.extra)
+    return part
+
+
+def _home(document: Document, file: Path | None) -> Home | None:
+    folder = document.project.folder
+    file = file or document.path or (folder and folder / document.title)
+    return Home(file, folder) if file else None
+
+
+def copy(document: Document, ids: Iterable[str], file: Path | None = None) -> str:
+    """`file` is where a tree that was never saved counts as being."""
+    part, home = _taken_out(document, ids), _home(document, file)
+    if home and (references := sorted({node.tree for node in part.walk() if node.tree})):
+        part.extra[_TARGETS] = {reference: home.target(reference).as_posix() for reference in references}
     text = dump_tree(part)
     _copied.clear()
     if part.root is not None:
-        _copied[text] = _copy_of(part)
+        _copied[text] = part
     return text
+
+
+def _keep_targets(part: Tree, home: Home | None) -> None:
+    """Makes each subtree node run the file that it ran where it was copied."""
+    if home and isinstance(targets := part.extra.get(_TARGETS), dict):
+        paths = {old: reference_to(Path(str(target)), old, home) for old, target in targets.items()}
+        for node in part.walk():
+            node.tree = paths.get(node.tree, node.tree)
 
 
 def _copy_of(part: Tree) -> Tree:
@@ -72,9 +100,11 @@ def paste(
     parent: str | None = None,
     index: int | None = None,
     at: Point | None = None,
+    file: Path | None = None,
 ) -> list[str]:
     """Pastes copied nodes, a tree file's text or a node's JSON. `at` is where the first node goes."""
     pasted = _copy_of(_copied[text]) if text in _copied else _read(document, text)
+    _keep_targets(pasted, _home(document, file))
     with document.step(tr("Paste")):
         return _graft(document, pasted, document.node(parent) if parent else None, index, at)
 
@@ -82,7 +112,10 @@ def paste(
 def duplicate(document: Document, ids: Iterable[str]) -> list[str]:
     """Each copy follows its original under the same parent, or is detached where there is no room."""
     chosen = list(ids)
-    families: dict[str | None, list[str]] = {None: [item for item in chosen if item not in document]}
+    # A frame goes with the copies of its cards, if there are any.
+    inside = {node.id for node in all_nodes(map(document.node, document.topmost(chosen)))}
+    frames = [frame for frame in document.tree.layout.frames if frame.id in chosen]
+    families: dict[str | None, list[str]] = {None: [f.id for f in frames if inside.isdisjoint(f.held)]}
     for node_id in document.topmost(chosen):
         parent = document.parent(node_id)
         has_room = parent is not None and not links.why_no_room(document, parent, 1)
@@ -90,13 +123,15 @@ def duplicate(document: Document, ids: Iterable[str]) -> list[str]:
     copies: list[str] = []
     with document.step(tr("Duplicate")):
         for parent_id, members in families.items():
-            part = _copy_of(excerpt(document, members))
+            part = _taken_out(document, members)
             anchor = _anchor(part)
             at = anchor and (anchor[0] + _DUPLICATE_OFFSET, anchor[1] + _DUPLICATE_OFFSET)
             if parent_id is not None:
-                copies += _graft(
-                    document, part, document.node(parent_id), document.index(members[-1]) + 1, at
-                )
+                place, brought = document.index(members[-1]) + 1, {frame.id for frame in part.layout.frames}
+                added = _graft(document, part, document.node(parent_id), place, at)
+                if not brought:
+                    framing.join(document, [document.node(key) for key in added], members)
+                copies += added
             elif members:
                 copies += _graft(document, part, None, None, at)
         document.select(copies)
@@ -141,7 +176,7 @@ def _read_node(document: Document, data: object) -> Node:
 
 def _anchor(tree: Tree) -> Point | None:
     positions = tree.layout.positions
-    corners = (frame.rect[:2] for frame in tree.layout.frames)
+    corners = (frame.rect[:2] for frame in tree.layout.frames if not frame.held)
     nodes = tree.walk() if positions else ()
     return next((positions[node.id] for node in nodes if node.id in positions), next(corners, None))
 
@@ -159,10 +194,12 @@ def _renew_ids(branches: Sequence[Node], taken: Container[str]) -> dict[str, str
     machines = [(node, {state.id: state for state in node.children}) for node in nodes if node.transitions]
     for node, new_id in zip(nodes, new_ids, strict=True):
         node.id = new_id
-    for machine, states in machines:
-        renewed = {old_id: state.id for old_id, state in states.items()}
+    for machine, its_states in machines:
+        renewed = {old_id: state.id for old_id, state in its_states.items()}
         machine.transitions = links.remapped(machine.transitions, renewed)
-    return dict(zip(old_ids, new_ids, strict=True))
+    ids = dict(zip(old_ids, new_ids, strict=True))
+    states.renew(nodes, ids)
+    return ids
 
 
 def _graft(
@@ -170,9 +207,8 @@ def _graft(
 ) -> list[str]:
     """Adds all that `part` holds, and selects it. Its nodes become the document's, with fresh ids."""
     copies = [top for top in (part.root, *part.loose) if top is not None]
-    transitions: list[Transition] = []
-    if len(copies) == 1 and copies[0].id == _CARRIER:
-        copies, transitions = copies[0].children, copies[0].transitions
+    if parent is not None:
+        states.keep_for(parent, copies)
     anchor = _anchor(part)
     ids = _renew_ids(copies, document.nodes)
     links.register(document, copies)
@@ -181,20 +217,38 @@ def _graft(
     elif copies:
         links.link(document, copies, parent, index)
         set_folded(document, [parent.id], False)
-        if parent.type == "state_machine":
-            document.apply(
-                SetNodeField(parent, "transitions", parent.transitions + links.remapped(transitions, ids))
-            )
+        states.unpack(document, parent)
+        framing.arrive(document, copies)
     added = [node.id for node in copies]
     added += _copy_layout(document, part.layout, anchor, ids, next(iter(added), ""), at)
     document.select(added)
     return added
 
 
-def copy_layout(document: Document, part: Tree, ids: dict[str, str], at: Point) -> None:
-    """Gives copies their originals' places, moved so that the first is `at`."""
+def copy_layout(document: Document, part: Tree, ids: dict[str, str], at: Point | None) -> None:
+    """Gives copies their originals' frames and, with `at`, their places, moved so that the first is there."""
     assert part.root is not None
-    _copy_layout(document, part.layout, _anchor(part), ids, ids[part.root.id], at)
+    frames = [frame for frame in part.layout.frames if _members(frame, part.layout, ids)]
+    source = replace(part.layout, frames=[])
+    anchor = _anchor(replace(part, layout=source))
+    if at is not None:
+        _copy_layout(document, source, anchor, ids, ids[part.root.id], at)
+    fitted = [replace(frame, members=_held(frame, part.layout), rect=(0, 0, 0, 0)) for frame in frames]
+    _copy_layout(document, Layout(frames=fitted), None, ids, "", None)
+
+
+def _held(frame: Frame, layout: Layout) -> tuple[str, ...]:
+    """A frame that has only a rectangle holds the nodes that were saved within it."""
+    if frame.members is not None or frame.held or frame.kind == "note":
+        return frame.held
+    left, top, width, height = frame.rect
+    return tuple(
+        key for key, (x, y) in layout.positions.items() if 0 <= x - left <= width and 0 <= y - top <= height
+    )
+
+
+def _members(frame: Frame, layout: Layout, ids: dict[str, str]) -> tuple[str, ...]:
+    return tuple(sorted(ids[key] for key in _held(frame, layout) if key in ids))
 
 
 def _copy_layout(
@@ -205,7 +259,7 @@ def _copy_layout(
     first: str,
     at: Point | None,
 ) -> list[str]:
-    """With no anchor, only the `first` copy gets a place. Returns the new frames' ids."""
+    """With no anchor, only the `first` copy gets a place. Returns the new notes and empty frames."""
     layout = document.tree.layout
     dx, dy = (at[0] - anchor[0], at[1] - anchor[1]) if at and anchor else (0, 0)
     places = {ids[old]: (x + dx, y + dy) for old, (x, y) in source.positions.items() if old in ids}
@@ -218,8 +272,9 @@ def _copy_layout(
             frame,
             id=fresh_id(document),
             rect=whole_rect((frame.rect[0] + dx, frame.rect[1] + dy, *frame.rect[2:])),
+            members=None if frame.kind == "note" else _members(frame, source, ids),
         )
         for frame in source.frames
     ]
     document.apply(SetLayoutField(layout, "frames", layout.frames + frames))
-    return [frame.id for frame in frames]
+    return [frame.id for frame in frames if not frame.held]

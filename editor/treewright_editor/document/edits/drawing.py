@@ -52,9 +52,12 @@ def set_direction(document: Document, direction: str) -> None:
         document.apply(SetLayoutField(document.tree.layout, "direction", direction))
 
 
-def add_frame(document: Document, kind: str, rect: Sequence[float], text: str = "", colour: str = "") -> str:
+def add_frame(
+    document: Document, kind: str, rect: Sequence[float], text: str = "", members: Iterable[str] = ()
+) -> str:
     layout = document.tree.layout
-    frame = Frame(fresh_id(document), kind, text, whole_rect(rect), colour)
+    frame = Frame(fresh_id(document), kind, text, whole_rect(rect))
+    frame.members = None if kind == "note" else tuple(sorted(members))
     with document.step(tr("Add note") if kind == "note" else tr("Add frame")):
         document.apply(SetLayoutField(layout, "frames", [*layout.frames, frame]))
         document.select([frame.id])

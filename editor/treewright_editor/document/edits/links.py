@@ -10,6 +10,7 @@ from treewright import limits
 from treewright.model import Node, Transition, all_nodes
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
+from treewright_editor.document.edits import framing
 from treewright_editor.document.operations import (
     Place,
     Register,
@@ -75,6 +76,7 @@ def discard(document: Document, branches: list[Node]) -> None:
         ids = [node.id for node in all_nodes(branches)]
         document.apply(Place(document, dict.fromkeys(filter(layout.positions.__contains__, ids))))
         document.apply(ToggleFolded(document, layout.folded.intersection(ids)))
+    framing.leave(document, branches)
     document.apply(Register(document, branches, entering=False))
 
 

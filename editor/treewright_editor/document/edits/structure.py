@@ -9,7 +9,7 @@ from treewright.model import ArgSpec, Argument, Node, fresh_id
 from treewright.nodetypes import NodeType
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
-from treewright_editor.document.edits import links
+from treewright_editor.document.edits import framing, links, states
 from treewright_editor.document.edits.drawing import move, set_folded
 from treewright_editor.document.operations import Point, SetChildren, SetLayoutField, SetNodeField, SetTops
 from treewright_editor.i18n import tr
@@ -64,6 +64,7 @@ def add(
         else:
             links.link(document, [node], document.node(parent), index)
             set_folded(document, [parent], False)
+            framing.arrive(document, [node])
         document.select([node.id])
     return node.id
 
@@ -102,8 +103,11 @@ def adopt(document: Document, parent: str, children: Sequence[str], index: int |
         raise Refused(why_not_connect(document, parent, child))
     with document.step(tr("Connect")):
         was_root = any(node is document.tree.root for node in below)
+        states.pack(document, below)
         links.unlink(document, below)
         links.link(document, below, above, index)
+        states.unpack(document, above)
+        framing.arrive(document, below)
         if was_root:
             set_root(document, document.top(parent).id)
 
@@ -122,8 +126,11 @@ def detach(document: Document, ids: Iterable[str]) -> None:
     nodes = [document.node(node_id) for node_id in document.topmost(ids)]
     nodes = [node for node in nodes if node is root or document.parent(node.id)]
     with document.step(tr("Detach")):
+        states.pack(document, nodes)
         links.unlink(document, nodes)
         links.link(document, nodes, None)
+        # A card with a position of its own stays where it is, and so in its frame.
+        framing.arrive(document, [node for node in nodes if node.id not in document.tree.layout.positions])
 
 
 def set_root(document: Document, node_id: str) -> None:
@@ -132,6 +139,7 @@ def set_root(document: Document, node_id: str) -> None:
     if node is tree.root:
         return
     with document.step(tr("Make root")):
+        states.pack(document, [node])
         links.unlink(document, [node])
         document.apply(SetTops(document, node, [*([tree.root] if tree.root else []), *tree.loose]))
         links.fit_to_parent(document, [node], None)
@@ -143,8 +151,13 @@ def insert_above(document: Document, node_id: str, child: str) -> None:
     if node is below or any(ancestor is node for ancestor in document.ancestors(child)):
         raise Refused(tr("A node cannot be dropped on a wire of its own branch."))
     with document.step(tr("Insert node")):
+        states.pack(document, [node])
         links.unlink(document, [node])
         links.substitute(document, [below], [node])
+        if parent := document.parent(node_id):
+            states.unpack(document, parent)
+        framing.arrive(document, [node])
+        framing.join(document, [node], [child])
         links.link(document, [below], node)
 
 
@@ -157,10 +170,21 @@ def wrap(document: Document, ids: Iterable[str], type: str, at: Point | None = N
         raise Refused(tr("Only nodes that have the same parent can be wrapped together."))
     with document.step(tr("Wrap")):
         wrapper = _create(document, type, at)
+        framing.join(document, [wrapper], [node.id for node in nodes])
+        if type == "state_machine" and len(nodes) > 1 and (parent := document.parent(nodes[0].id)):
+            _hand_down_transitions(document, parent, nodes, wrapper)
         links.substitute(document, nodes, [wrapper])
         links.link(document, nodes, wrapper)
         document.select([wrapper.id])
     return wrapper.id
+
+
+def _hand_down_transitions(document: Document, outer: Node, nodes: Sequence[Node], inner: Node) -> None:
+    """Those between states that become a machine of their own go on joining them there."""
+    ids = {node.id for node in nodes}
+    between = [each for each in outer.transitions if {each.source, each.target} <= ids]
+    document.apply(SetNodeField(inner, "transitions", between))
+    document.apply(SetNodeField(outer, "transitions", [t for t in outer.transitions if t not in between]))
 
 
 def delete(document: Document, ids: Iterable[str]) -> None:
@@ -180,8 +204,13 @@ def dissolve(document: Document, node_id: str) -> None:
     node = document.node(node_id)
     children = node.children
     with document.step(tr("Remove node")):
+        parent = document.parent(node_id)
+        if parent is None or parent.type == "state_machine":
+            states.pack(document, children)
         links.unlink(document, children)
         links.substitute(document, [node], children)
+        if parent is not None:
+            states.unpack(document, parent)
         links.discard(document, [node])
         document.select(child.id for child in children)
 

@@ -1,0 +1,107 @@
+"""A state's transitions go with it.
+
+They belong to its machine, so a state that is away from there (on the clipboard, detached, or moved) holds
+them under a key of its own, where they do nothing. Each returns once both its ends are in one machine.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from treewright.files import node_from_json, node_to_json
+from treewright.model import ANY_STATE, Json, Node, Transition
+from treewright_editor.document.document import Document
+from treewright_editor.document.edits.links import remapped
+from treewright_editor.document.operations import SetNodeField
+
+_KEY = "x-as-state"
+# On each transition: the place that it had in its machine's list.
+_PRIORITY = "x-priority"
+
+
+def _held(node: Node) -> tuple[list[Transition], bool]:
+    """Its transitions, and whether it was final."""
+    if not isinstance(data := node.extra.get(_KEY), dict):
+        return [], False
+    holder = node_from_json(data | {"id": "holder", "type": "state_machine"})[0]
+    return holder.transitions, holder.final
+
+
+def _holding(node: Node, transitions: list[Transition], final: bool = False) -> dict[str, Json]:
+    """The node's `extra` with these in place of what it held."""
+    data = node_to_json(Node("", "", transitions=transitions, final=final))
+    data = {key: data[key] for key in ("transitions", "final") if key in data}
+    return {key: value for key, value in node.extra.items() if key != _KEY} | ({_KEY: data} if data else {})
+
+
+def luggage(document: Document, nodes: Iterable[Node]) -> dict[str, dict[str, Json]]:
+    """The `extra` that each of the states among these nodes must have to leave its machine."""
+    parents = {node.id: document.parent(node.id) for node in nodes}
+    machines = {key: up for key, up in parents.items() if up and up.type == "state_machine"}
+    taken = {key: _held(document.node(key))[0] for key in machines}
+    for machine in {machine.id: machine for machine in machines.values()}.values():
+        for priority, each in enumerate(machine.transitions):
+            if holder := next((end for end in (each.target, each.source) if end in taken), None):
+                taken[holder].append(replace(each, extra=each.extra | {_PRIORITY: priority}))
+    return {key: _holding(document.node(key), held, document.node(key).final) for key, held in taken.items()}
+
+
+def pack(document: Document, nodes: Iterable[Node]) -> None:
+    """Before the nodes are unlinked."""
+    for key, extra in luggage(document, nodes).items():
+        document.apply(SetNodeField(document.node(key), "extra", extra))
+
+
+def unpack(document: Document, machine: Node) -> None:
+    """After nodes were linked to `machine`, which may be any node."""
+    if machine.type != "state_machine":
+        return
+    ends = {ANY_STATE, *(state.id for state in machine.children)}
+    arriving: list[Transition] = []
+    for state in [state for state in machine.children if _KEY in state.extra]:
+        held, final = _held(state)
+        arriving += [each for each in held if {each.source, each.target} <= ends]
+        waiting = [each for each in held if not {each.source, each.target} <= ends]
+        document.apply(SetNodeField(state, "extra", _holding(state, waiting)))
+        document.apply(SetNodeField(state, "final", state.final or final))
+    transitions, present = list(machine.transitions), set(map(_trigger, machine.transitions))
+    for each in sorted(arriving, key=_priority):
+        # A copy must not take over from its original.
+        place = len(transitions) if _trigger(each) in present else _priority(each)
+        extra = {key: value for key, value in each.extra.items() if key != _PRIORITY}
+        transitions.insert(place, replace(each, extra=extra))
+    document.apply(SetNodeField(machine, "transitions", transitions))
+
+
+def _priority(transition: Transition) -> int:
+    priority = transition.extra.get(_PRIORITY)
+    return priority if isinstance(priority, int) else 0
+
+
+def _trigger(transition: Transition) -> tuple[str, ...]:
+    return transition.source, transition.event, transition.on, transition.when
+
+
+def renew(nodes: Iterable[Node], ids: Mapping[str, str]) -> None:
+    """Follows a change of ids, in nodes that are in no document."""
+    for node in nodes:
+        if _KEY in node.extra:
+            held, final = _held(node)
+            node.extra = _holding(node, remapped(held, ids), final)
+
+
+def keep_for(parent: Node, copies: Sequence[Node]) -> None:
+    """Leaves copies, which still have their originals' ids, only what they can use under `parent`."""
+    present = {state.id for state in parent.children}
+    own = {ANY_STATE, *(copy.id for copy in copies)}
+
+    def is_of_use(each: Transition) -> bool:
+        # What leads from another state to an original that is still there would never reach the copy.
+        leads_in = each.source in present and each.target not in present
+        return (each.target in own or each.target in present) and (each.source in own or leads_in)
+
+    for copy in copies:
+        if _KEY in copy.extra:
+            held, final = _held(copy) if parent.type == "state_machine" else ([], False)
+            copy.extra = _holding(copy, list(filter(is_of_use, held)), final)
