@@ -114,7 +114,10 @@ def test_a_frame_stored_as_a_rectangle_has_the_cards_in_it_and_is_saved_as_it_wa
     text = dump_tree(tree_from_json(data)[0])
     view = view_of(tree_from_json(json.loads(text))[0])
     document = view.document
-    assert covered(view.sheet, document.frame("f")) == {"fight", "chase", "bite"}
+    [shape] = view.sheet.frames.values()
+    assert {card.id for card in shape.cards} == {"fight", "chase", "bite"}
+    # The rectangle reached halfway over a neighbour. A tidy tree makes room; otherwise the frame goes around.
+    assert len(shape.pieces[0].holes) == by_hand
     assert dump_tree(document.tree) == text and "members" not in text and not document.modified
     edits.delete(document, ["flee"])
     assert tree_from_json(json.loads(dump_tree(document.tree)))[0].layout.frames[0].members == (

@@ -142,6 +142,9 @@ def _shape(scene: Scene, frame: Frame, cards: list[Card], smaller: Sequence[Shap
         if is_fitted and strangers(scene, snug, own):
             rects = [fitted(scene, run, smaller) for run in _runs(cards)]
     titles = [piece.title for shape in smaller for piece in shape.pieces]
+    for machine in {card.parent for card in cards if card.parent and card.is_state}:
+        diagram = scene.diagram_of(machine)
+        titles += map(scene.axes.rect, [diagram.any_state, *(arrow.label_box for arrow in diagram.arrows)])
     pieces = [
         Piece(
             rect,
@@ -186,7 +189,7 @@ def _runs(cards: Sequence[Card]) -> Iterator[list[Card]]:
 
 
 def _title(scene: Scene, frame: Frame, rect: QRectF, is_below: bool, titles: Sequence[QRectF]) -> QRectF:
-    """The first place along the frame's edge, inside and then outside, that no card or other title takes."""
+    """The first place along the frame's edge, inside or else outside, clear of cards and `titles`."""
     words = text.width(text.one_line(frame.text)[:400], "heading")
     width, left = min(words + 14, rect.width() - 2 * _TITLE_INDENT), rect.left() + _TITLE_INDENT
     rows = [rect.top(), rect.bottom() - TITLE_HEIGHT][:: -1 if is_below else 1]

@@ -59,10 +59,11 @@ class Renderer:
         machines = scene.machines_in(seen) if zoom >= _REGIONS else []
         machines = [each for each in machines if self._shows(each, seen)]
         pieces = self._frame_pieces(exposed)
-        for frame, piece in pieces:
-            strokes.paint_frame(painter, frame, piece, frame.id in self.selection, zoom)
+        # Notes and diagrams are opaque, and frames are not.
+        self._paint_frames(painter, [each for each in pieces if each[0].kind == "note"], zoom)
         for machine in machines:
             self._paint_machine(painter, machine, seen, zoom)
+        self._paint_frames(painter, [each for each in pieces if each[0].kind != "note"], zoom)
         if zoom >= TITLES:
             self._paint_buses(painter, scene.batch, seen)
         self._paint_single_wires(painter, seen, zoom)
@@ -96,6 +97,10 @@ class Renderer:
     def _shows(self, machine: Card, seen: Box) -> bool:
         region, card = self.scene.diagram_of(machine).region, self.scene.box_of(machine)
         return seen.meets(Box(*map(min, region[:2], card[:2]), *map(max, region[2:], card[2:])))
+
+    def _paint_frames(self, painter: QPainter, pieces: list[tuple[Frame, Piece]], zoom: float) -> None:
+        for frame, piece in pieces:
+            strokes.paint_frame(painter, frame, piece, frame.id in self.selection, zoom)
 
     def _frame_pieces(self, exposed: QRectF) -> list[tuple[Frame, Piece]]:
         found, offset = [], self.scene.axes.point(*self.scene.shift)

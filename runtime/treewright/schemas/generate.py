@@ -91,7 +91,7 @@ def _tree_keys() -> Schema:
 
 def _tree() -> Schema:
     point = _list({"type": "number"}) | {"minItems": 2, "maxItems": 2}
-    frame = {"id": _STRING, "kind": _STRING, "text": _ref("lines"), "colour": _STRING}
+    frame = {"id": _STRING, "kind": _STRING, "text": _ref("lines"), "colour": _STRING, "members": _STRINGS}
     drawn = {
         "$direction": {"enum": ["down", "right"]},
         "$folded": _STRINGS,
