@@ -73,6 +73,15 @@ def test_a_card_is_dragged_out_of_a_frame(hands):
     assert members(hands) == ["patrol", "walk"]
 
 
+def test_a_branch_is_dragged_along_its_row_into_a_frame_and_out_and_the_tree_stays_tidy(hands):
+    add_frame(hands)
+    hands.drag("fight", QPointF(pixels(hands).left() + 20, hands.at("fight").y()))
+    assert members(hands) == ["fight", "chase", "bite", "patrol", "walk", "look"]
+    hands.drag("fight", QPointF(pixels(hands).left() - 10, hands.at("fight").y()))
+    assert members(hands) == ["patrol", "walk", "look"]
+    assert trees.shape(hands.document) == trees.GUARD and not hands.document.tree.layout.positions
+
+
 def test_a_frame_goes_along_with_its_branch_and_away_with_its_fold(hands):
     add_frame(hands)
     hands.drag("patrol", hands.at("patrol", 60, 170))

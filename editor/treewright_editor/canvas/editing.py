@@ -99,8 +99,17 @@ class Editing:
                 edits.change_type(document, node_id, entry.node_type.name)
                 self._fill(node_id, entry)
 
-    def relink(self, cards: Sequence[Card], target: Target, in_place: bool = False) -> None:
-        """Moves branches to a target. `in_place` leaves them where they are in a hand-arranged tree."""
+    def relink(
+        self,
+        cards: Sequence[Card],
+        target: Target,
+        in_place: bool = False,
+        members: dict[str, set[str]] | None = None,
+    ) -> None:
+        """Moves branches to a target. `in_place` leaves them where they are in a hand-arranged tree.
+
+        `members` are those of the frames that a drag has put them in or taken them out of.
+        """
         links.refuse_if(target.refusal)
         document, parent = self.document, target.parent
         if target.above is not None:
@@ -112,6 +121,7 @@ class Editing:
         order = _order_with(parent.node, [card.id for card in cards], target.index)
         strangers = [card for card in cards if card.parent is not parent]
         if not strangers and order == [child.id for child in parent.node.children]:
+            edits.set_members(document, members or {})
             return
         with self._placing(tr("Connect") if strangers else tr("Reorder")) as arrivals:
             held = {frame.id: frame.held for frame in document.tree.layout.frames if frame.kind != "note"}
@@ -128,6 +138,7 @@ class Editing:
                 edits.set_members(document, held)
             else:
                 framing.arrive(document, [card.node for card in cards])
+                edits.set_members(document, members or {})
             for card in cards:
                 if in_place and by_hand:
                     edits.place(document, arranging.pinned(self.scene, card))

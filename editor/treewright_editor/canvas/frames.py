@@ -235,3 +235,19 @@ def after_drop(scene: Scene, carried: Collection[str]) -> dict[str, set[str]]:
         if members != set(shape.frame.held):
             changed[key] = members
     return changed
+
+
+def after_drop_in_row(scene: Scene, parent: Card, point: QPointF, ids: set[str]) -> dict[str, set[str]]:
+    """As `after_drop`, for nodes that take a place among `parent`'s children.
+
+    Of the frames around some of those children, they are in the ones that the pointer is in.
+    """
+    changed: dict[str, set[str]] = {}
+    for key, shape in scene.frames.items():
+        held = set(shape.frame.held)
+        if parent.id not in held and any(
+            child.id in held and child.id not in ids for child in parent.children
+        ):
+            is_inside = any(piece.rect.contains(point) for piece in shape.pieces)
+            changed[key] = held | ids if is_inside else held - ids
+    return changed

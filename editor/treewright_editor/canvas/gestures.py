@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -16,6 +16,7 @@ from treewright_editor.canvas.catalogue import Entry
 from treewright_editor.canvas.faces import face_of
 from treewright_editor.canvas.marks import Marks
 from treewright_editor.canvas.targets import Target
+from treewright_editor.document import edits
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -126,7 +127,7 @@ class Moving(Gesture):
         self.scene.lift(lifted)
 
     def move(self, point: QPointF, keys: Keys) -> None:
-        scene = self.scene
+        scene, self.point = self.scene, point
         du, dv = scene.axes.of(point - self.start)
         self._reorders = not keys & Keys.ControlModifier and not self._has_frames
         if self._reorders and len(self._tops) == 1:
@@ -153,13 +154,26 @@ class Moving(Gesture):
         rows = [each.v - each.hv - card.v + card.hv for each in card.parent.children[:200]]
         return snapped(du, [card.parent.u - card.u]), snapped(dv, rows)
 
-    def hint(self) -> str:
-        if not self.target.is_free or self._passed:
-            return self.target.refusal or (self._passed or self.target).describe()
-        for key, members in frames.after_drop(self.scene, self._carried).items():
+    def _members(self) -> dict[str, set[str]]:
+        """Of the frames that letting go may change."""
+        if self.target.is_free:
+            return frames.after_drop(self.scene, self._carried)
+        if self.target.parent is None or not self.scene.frames:
+            return {}
+        ids = frames.with_hidden(self.scene.lifted.cards)
+        return frames.after_drop_in_row(self.scene, self.target.parent, self.point, ids)
+
+    def _framing_hints(self) -> Iterator[str]:
+        for key, members in self._members().items():
             frame = self.scene.frames[key].frame
-            hint = tr("Take out of “{frame}”") if members < set(frame.held) else tr("Put in “{frame}”")
-            return hint.format(frame=text.one_line(frame.text)[:60])
+            if members != set(frame.held):
+                hint = tr("Take out of “{frame}”") if members < set(frame.held) else tr("Put in “{frame}”")
+                yield hint.format(frame=text.one_line(frame.text)[:60])
+
+    def hint(self) -> str:
+        hints = filter(None, [(self._passed or self.target).describe(), *self._framing_hints()])
+        if hint := self.target.refusal or " · ".join(hints):
+            return hint
         if any(card.parent and not self.scene.is_by_hand(card) for card in self._tops[:1]):
             return tr("Place by hand; Tidy brings the automatic layout back")
         return ""
@@ -168,7 +182,7 @@ class Moving(Gesture):
         if self.target.is_free:
             self.view.editing.move_lifted(self._carried, self._reorders)
         else:
-            self.view.editing.relink(self._tops, self.target)
+            self.view.editing.relink(self._tops, self.target, members=self._members())
 
     def end(self) -> None:
         self.scene.drop()
@@ -216,7 +230,11 @@ class Adding(Gesture):
         )
 
     def finish(self) -> None:
-        self.view.editing.add(self._entry, self.target)
+        document, parent = self.view.document, self.target.parent
+        with document.step(tr("Add node")):
+            added = self.view.editing.add(self._entry, self.target)
+            if parent is not None:
+                edits.set_members(document, frames.after_drop_in_row(self.scene, parent, self.point, {added}))
         self.view.reveal_selection()
 
     def paint(self, painter: QPainter) -> None:

@@ -36,8 +36,9 @@ def set_members(document: Document, members: Mapping[str, Iterable[str]]) -> Non
         replace(frame, members=tuple(sorted(members[frame.id]))) if frame.id in members else frame
         for frame in layout.frames
     ]
-    with document.step(tr("Edit frame")):
-        document.apply(SetLayoutField(layout, "frames", frames))
+    if frames != layout.frames:
+        with document.step(tr("Edit frame")):
+            document.apply(SetLayoutField(layout, "frames", frames))
 
 
 def arrive(document: Document, branches: Sequence[Node]) -> None:
