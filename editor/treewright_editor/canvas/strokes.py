@@ -176,9 +176,12 @@ def paint_frame_title(painter: QPainter, frame: Frame, piece: Piece, zoom: float
     grow, spot, colour = min(max(1, 0.7 / zoom), 6), piece.title, _frame_colour(frame)
     title = text.elide(text.one_line(frame.text), "heading", (piece.rect.right() - spot.left() - 18) / grow)
     painter.save()
-    # It grows away from the cards.
+    # It grows away from the cards, and far out it leaves the frame, where the cards' labels need the room.
+    away = 0 if grow < 1.5 else spot.height() + 6 * grow
     is_above = spot.center().y() < piece.rect.center().y()
-    painter.translate(spot.left(), spot.bottom() - spot.height() * grow if is_above else spot.top())
+    painter.translate(
+        spot.left(), spot.bottom() - spot.height() * grow - away if is_above else spot.top() + away
+    )
     painter.scale(grow, grow)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.mix("canvas", colour, 0.07))
