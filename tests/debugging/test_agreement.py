@@ -58,7 +58,7 @@ CLAIMS = {
     "outscored outscored_earlier tied tied_earlier margin margin_earlier": (UNSEEN, REACHED),
     "state_other state_no_way state_refused state_awaits_event": (UNSEEN, REACHED),
     "finished_earlier failed_earlier no_weight no_child_left zero_score zero_score_earlier": (UNSEEN, UNSEEN),
-    "state_next skipped_by_script held_by_script": (UNSEEN, UNSEEN),
+    "state_next state_passed skipped_by_script held_by_script": (UNSEEN, UNSEEN),
     "aborted_precondition": (None, {"precondition"}),
     "aborted_takeover": (None, GOING | WON),
     "aborted_by_attempt aborted_step_failed": (None, FAILED),

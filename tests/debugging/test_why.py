@@ -119,3 +119,15 @@ def test_a_node_that_was_not_compiled_has_a_reason_too(dry_run, node_id, ending)
     children = [Node("wrapper", "invert", children=[off]), Node("new", "action")]
     tree = Tree(Node("root", "selector", children=children), loose=[Node("stray", "action")])
     assert sentence(explain_absence(tree, node_id), dry_run(action("a")).history.chart_of(1)).endswith(ending)
+
+
+def test_a_state_that_is_passed_through_says_so(dry_run):
+    transitions = [
+        {"from": "idle", "to": "chase", "event": "seen"},
+        {"from": "chase", "to": "rest", "event": "gone"},
+    ]
+    states = [action("idle", "send('seen') or send('gone') or RUNNING"), action("chase"), action("rest")]
+    run = dry_run(node("mind", "state_machine", *states, transitions=transitions)).step().step()
+    assert run.why("idle") == "“Idle” was aborted because “Mind” moved to “Chase” on the event `seen`."
+    assert run.why("chase") == "“Chase” did not run because “Mind” passed through “Chase” within one tick."
+    assert run.why("mind") == "“Mind” moved to “Rest” on the event `gone`."

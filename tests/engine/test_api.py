@@ -179,7 +179,7 @@ def test_ctrl_c_in_a_method_stays_ctrl_c(tmp_path):
         agent_for(tmp_path, "self.wait()", {"wait": interrupt}).tick(0)
 
 
-@pytest.mark.parametrize("dt", [-1, float("nan"), "soon"])
+@pytest.mark.parametrize("dt", [-1, float("nan"), float("inf"), "soon", "0.1", False, [1]])
 def test_a_bad_dt_is_a_script_error(tmp_path, dt):
     with pytest.raises(ScriptError, match=r"dt is .*, not .* seconds"):
         agent_for(tmp_path, "return RUNNING").tick(dt)

@@ -41,7 +41,8 @@ function game.owner() return setmetatable({ log = {}, calls = 0 }, Owner) end
 game.actions = {
   called = function(self, args, state, agent)
     state.turns = (state.turns or 0) + 1
-    self:note("called", args.n, state.turns, agent:event("ping"))
+    args.bag[1][1], args.seen = args.bag[1][1] + 1, (args.seen or 0) + 1
+    self:note("called", args, state.turns, agent:event("ping"))
     return self.picks[state.turns % 4 + 1]
   end,
   asked = function(self, args) return self:note("asked", args.n) and self.flags[2] end,

@@ -75,7 +75,9 @@ class Use:
             self.children = [Use(bundle, tree, c, self, user) for c in node.children if is_present(c)]
         self.given = {name: spec.default for name, spec in specs.items()} | node.args
         self.live = False
-        self.args = self.state = self.resume = self.deadline = self.challenged = self.owed = None
+        self.params = self.args = self.state = self.resume = self.deadline = self.challenged = self.owed = (
+            None
+        )
         self.uses = 0
 
     def walk(self):
@@ -127,7 +129,7 @@ class Oracle:
         return self.to_lua({name: spec.default for name, spec in self.bundle.trees[key].params.items()})
 
     def send(self, name, data=None, delay=None):
-        self.inbox.append((self.now + (delay or 0), name, data if is_true(data) else True))
+        self.inbox.append((self.now + (delay or 0), name, True if data is None else data))
 
     def events(self, name):
         return [data for _, each, data in self.arrived if each == name]
@@ -211,12 +213,26 @@ class Oracle:
             self.notice_stop()
         return results
 
+    def take_params(self, use):
+        """Each entry has its own copy. The random trees' Lua parameters are numbers, or always one table."""
+        source = use.user.args if use.user else self.params
+        if not use.live:
+            use.params = self.copy(source)
+        for name, value in use.user.given.items() if use.user else ():
+            if isinstance(value, Lua) and lua54.lua_type(source[name]) != "table":
+                use.params[name] = source[name]
+
+    def copy(self, value):
+        if lua54.lua_type(value) != "table":
+            return value
+        return self.lua.table_from({key: self.copy(item) for key, item in value.items()})
+
     def outer(self, use, source):
-        return self.script(source, True, params=use.user.args if use.user else self.params)[1]
+        return self.script(source, True, params=use.params)[1]
 
     def inner(self, use, source, is_value=False, **names):
         names = {"args": use.args, "state": use.state} | names
-        return self.script(source, is_value, params=use.user.args if use.user else self.params, **names)
+        return self.script(source, is_value, params=use.params, **names)
 
     def type_script(self, use, name):
         """The source of one of the type's scripts. A bound one is a call of the game's function."""
@@ -241,6 +257,7 @@ class Oracle:
 
     def run(self, use):
         node = use.node
+        self.take_params(use)
         is_tested = node.recheck or not use.live
         if node.precondition and is_tested and not is_true(self.outer(use, node.precondition)):
             return self.refuse(use, "precondition")
@@ -412,6 +429,8 @@ class Oracle:
         every = use.args["every"]
         if use.order is not None and (every is None or not self.is_past(use.scored_at + every)):
             return self.in_turn(use, use.order, FAILURE, False)
+        for child in use.children:
+            self.take_params(child)
         scores = {child: self.outer(child, child.node.score) for child in use.children}
         use.order = sorted((child for child in scores if scores[child] > 0), key=lambda child: -scores[child])
         use.scored_at, live = self.now, use.live_child()
@@ -449,16 +468,21 @@ class Oracle:
     def step_timeout(self, use):
         return FAILURE if self.is_past(use.entered_at + use.args["seconds"]) else self.run(use.children[0])
 
-    def search(self, use, on):
+    def arrows(self, use, on):
+        states = {child.node.id for child in use.children}
+        present = (a for a in use.node.transitions if a.target in states and a.source in (*states, "*"))
+        return [arrow for arrow in present if arrow.on == on]
+
+    def search(self, use, on, events):
         states = {child.node.id: child for child in use.children}
         is_held = False
-        for arrow in use.node.transitions:
+        for arrow in self.arrows(use, on):
             is_wild = arrow.source == "*"
-            if arrow.on != on or arrow.target not in states or (is_wild and is_held):
+            if is_wild and is_held:
                 continue
             if not is_wild and arrow.source != use.current.node.id:
                 continue
-            if arrow.event and not self.events(arrow.event):
+            if arrow.event and arrow.event not in events:
                 continue
             if arrow.when and not is_true(self.inner(use, arrow.when, True)[1]):
                 continue
@@ -476,8 +500,10 @@ class Oracle:
     def step_state_machine(self, use):
         if not use.children:
             return FAILURE
-        self.search(use, "")
+        heard, named = [name for _, name, _ in self.arrived], {arrow.event for arrow in self.arrows(use, "")}
+        for event in [name for name in heard if name in named] or [None]:
+            self.search(use, "", [event])
         result = self.run(use.current)
-        if result == RUNNING or self.search(use, result):
+        if result == RUNNING or self.search(use, result, heard):
             return RUNNING
         return result if use.current.node.final else RUNNING

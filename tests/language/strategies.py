@@ -13,7 +13,7 @@ from treewright.nodetypes import Kind, NodeType
 from treewright.project import Project
 
 EVENTS = ("ping", "pong")
-_N = {"n": ArgSpec("any", 1)}
+_N = {"n": ArgSpec("any", 1), "bag": ArgSpec("any", [[0]])}
 _RACE = """local result = RUNNING
 for i = 1, children.count do
   if self.flags[4] then children.abort(i) end
@@ -29,11 +29,11 @@ TYPES = {
     for kind in (
         NodeType(
             "skill", Kind.ACTION, args=_N, precondition="self.flags[3] or state.left",
-            on_enter='state.left = 2 self:note("skill on", args.n)',
+            on_enter='state.left = 2 table.insert(args.bag[1], 1) self:note("skill on", args)',
             update="state.left = state.left - 1\nif state.left > 0 then return RUNNING end",
             on_exit='self:note("skill off", args.n, state.left, status)',
         ),
-        NodeType("quick", Kind.ACTION, args=_N, update="bb.quick = args.n"),
+        NodeType("quick", Kind.ACTION, args=_N, update="bb.quick = args.n + args.bag[1][1]"),
         NodeType("near", Kind.CONDITION, args=_N, test="self.numbers[1] > args.n"),
         NodeType("race", Kind.CONTROL, args=_N, update=_RACE),
         NodeType("twice", Kind.CONTROL, args=_N, update=_TWICE),
@@ -101,6 +101,8 @@ class Grower:
             f"for _ = 1, 2 do\n  if {flag} then return true end\nend\nreturn false",
             f"function(self) return {flag} end", "random() < 0.7", f"{flag} or event('ping')",
             f"{flag} or params.p == 2", f"(bb.count or 0) % 3 ~= 1 or {flag}",
+            f"#params.bag[1] == 2 or {flag}",
+            f"table.insert(params.bag, 1) return #params.bag < 4 and {flag}",
         )  # fmt: skip
 
     def statement(self, label, *values):
@@ -123,6 +125,8 @@ class Grower:
             f"bb.count = (bb.count or 0) + 1\nrequest('{label}', random(1, 9))",
             f"send('pong', random(5), {self.pick('nil', 0.2, 0.5)})\nreturn {pick}",
             f"while true do\n  local later = send\n  later('ping')\n  return {pick}\nend",
+            f"local bag = params.bag[1]\nbag[1] = bag[1] + 1\nself:note('{label}', bag[1])\nreturn {pick}",
+            f"self:note('{label}', params.bag[1][1], params.extra)\nparams.extra = 1\nreturn {pick}",
             f"local dt, bb = 1, {{}}\nself = nil\nreturn dt == 2 or {self.pick('RUNNING', 'true')}",
         )  # fmt: skip
 
@@ -135,6 +139,7 @@ class Grower:
         yes_or_no = either(self.sometimes(0.5), self.flag())
         small = either(self.rng.randint(1, 3), f"{self.number()} + 1")
         value = self.pick(3, "text", {"a": [1, 2]}, None, Lua("random(9)"), Lua("params.p"))
+        bag = self.pick([[5]], Lua("params.bag"))
         required = {
             "wait": {"seconds": seconds}, "timeout": {"seconds": seconds}, "cooldown": {"seconds": seconds},
             "limit": {"times": small}, "set": {"key": either("slot", "'other'")},
@@ -148,8 +153,9 @@ class Grower:
             "state_machine": {"resume": yes_or_no}, "repeat": {"times": small}, "retry": {"times": small},
             "cooldown": {"from": counted_from, "key": either("k", f"{self.flag()} and 'k' or nil")},
             "limit": {"from": counted_from}, "set": {"value": value}, "request": {"data": value},
-            "on_event": {"into": either("got", f"{self.flag()} and 'got' or nil")}, "subtree": {"p": small},
-        } | {name: {"n": small} for name in TYPES}  # fmt: skip
+            "on_event": {"into": either("got", f"{self.flag()} and 'got' or nil")},
+            "subtree": {"p": small, "bag": bag},
+        } | {name: {"n": small, "bag": bag} for name in TYPES}  # fmt: skip
         chosen = {name: given for name, given in optional.get(kind, {}).items() if self.sometimes(0.6)}
         return required.get(kind, {}) | chosen
 
@@ -211,7 +217,9 @@ class Grower:
         return arrows
 
     def tree(self, size, name):
-        tree = Tree(self.node(size), name, params={"p": ArgSpec("any", len(name))})
+        tree = Tree(
+            self.node(size), name, params={"p": ArgSpec("any", len(name)), "bag": ArgSpec("any", [[1]])}
+        )
         tree.blackboard = {name: {"deep": [1]}, "count": 0}
         for event in EVENTS:
             if self.sometimes(0.2):
@@ -232,7 +240,9 @@ def make_ticks(rng, count, traps):
     for number in range(count):
         flags = [flag if rng.random() < 0.6 else rng.random() < 0.7 for flag in flags]
         picks = rng.choices(["success", "failure", "running", "running", True, False], k=4)
-        events = [(name, rng.choice((None, number)), rng.choice((None, None, 0.3))) for name in EVENTS * 2]
+        events = [
+            (name, rng.choice((None, number, False)), rng.choice((None, None, 0.3))) for name in EVENTS * 2
+        ]
         tick = Tick(rng.choice((0, 0.1, 0.1, 0.2)), flags, picks, rng.choices(range(4), k=4), [])
         tick.events = [event for event in events if rng.random() < 0.2]
         if traps:

@@ -152,21 +152,50 @@ def test_a_refusal_leaves_no_change_in_the_arguments(lua):
 
 
 @on_every_lua
-@pytest.mark.parametrize(
-    "between", ["agent = Tree.new({}, { restore = agent:save() })", "agent:reload(Tree)"]
-)
-@pytest.mark.parametrize("other", [{}, {"x": {"lua": "1"}}])
-def test_a_changed_table_in_the_arguments_survives_a_save(lua, between, other):
-    tree = export(act("say(table.remove(args.path, 1))", args={"path": ["a", "b", "c"]} | other), GAME)
-    program = "local agent = Tree.new({{}}) for _ = 1, 3 do agent:tick(0) {} end return said()"
-    assert run(lua, program.format(between), Tree=tree) == run(lua, program.format(""), Tree=tree)
+def test_a_save_holds_no_argument_of_a_finished_node(lua):
+    tree = export(act("say(args.n, args.foe)", id="hit", args={"n": 2, "foe": {"lua": "'orc'"}}), GAME)
+    assert run(lua, "local a = Tree.new({}) a:tick(0) return next(a:save().nodes)", Tree=tree) is None
 
 
 @on_every_lua
-def test_a_save_holds_no_lua_argument_of_a_finished_node(lua):
-    tree = export(act("say(args.n, args.foe)", id="hit", args={"n": 2, "foe": {"lua": "'orc'"}}), GAME)
-    program = "local a = Tree.new({}) a:tick(0) local args = a:save().nodes.hit.args return args.n, args.foe"
-    assert run(lua, program, Tree=tree) == (2, None)
+@pytest.mark.parametrize("delay", ["math.huge", "-math.huge", "0/0", "'1'", "false"])
+def test_a_bad_delay_is_refused_and_sends_nothing(lua, delay):
+    program = f"""local agent = Tree.new({{}})
+        local _, message = pcall(agent.send, agent, "ping", nil, {delay})
+        agent:tick(1)
+        return message, said()"""
+    message, said = run(lua, program, Tree=export(act("say(event('ping'))"), GAME))
+    assert (message.endswith("not a finite number of seconds"), said) == (True, "nil")
+
+
+@on_every_lua
+def test_an_events_data_may_be_false(lua):
+    heard = node("on_event", act("say(bb.lit) say(event('lamp'))"), args={"event": "lamp", "into": "lit"})
+    tree = export(heard, GAME, handlers={"lamp": "say(data)"})
+    program = "local agent = Tree.new({}) agent:send('lamp', false) agent:tick(0) return said()"
+    assert run(lua, program, Tree=tree) == "false, false, false"
+
+
+@on_every_lua
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        ("seen gone", "-idle aborted, to chase, to idle, +idle"),
+        ("gone seen", "-idle aborted, to chase, +chase"),
+        ("seen other gone seen", "-idle aborted, to chase, to idle, to chase, +chase"),
+    ],
+)
+def test_events_reach_a_state_machine_in_order(lua, events, expected):
+    transitions = [
+        {"from": "idle", "to": "chase", "event": "seen", "action": "say('to chase')"},
+        {"from": "chase", "to": "idle", "event": "gone", "action": "say('to idle')"},
+    ]
+    tree = export(node("state_machine", logged("idle"), logged("chase"), transitions=transitions), GAME)
+    program = f"""local agent = Tree.new({{}}) agent:tick(0) said()
+        for name in ("{events}"):gmatch("%a+") do agent:send(name) end
+        agent:tick(0)
+        return said()"""
+    assert run(lua, program, Tree=tree) == expected
 
 
 @on_every_lua
@@ -345,7 +374,7 @@ def test_scripts_see_each_ticks_own_dt_whether_or_not_it_repeats(lua):
 
 
 @on_every_lua
-@pytest.mark.parametrize("dt", ["-1", "0/0"])
+@pytest.mark.parametrize("dt", ["-1", "0/0", "math.huge", "'0.1'", "false", "{}"])
 @pytest.mark.parametrize("has_mail", [False, True])
 @pytest.mark.parametrize("watched", [False, True])
 def test_a_bad_dt_is_refused_at_the_callers_line_and_changes_nothing(lua, dt, has_mail, watched):

@@ -190,6 +190,7 @@ def _utility(code: Emitter, step: Step) -> None:
 
     def score(child: Step) -> None:
         out = code.out
+        code.copy_params(child)
         code.script(
             child, "score", child.node.score, Gives.VALUE, code.names(child, inner=False), explains=True
         )

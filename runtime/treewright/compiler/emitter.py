@@ -179,10 +179,19 @@ class Emitter:
             return value_source(step.args.get(name))
         return f"_{name}" if step.passes_args_directly else lua_index(f"_a[{step.args_slot}]", name)
 
+    def copy_params(self, step: Step) -> None:
+        """Bring the node's own `params` up to date, before any of its scripts runs."""
+        if step.params_slot:
+            own, user = f"_a[{step.params_slot}]", step.scope.user
+            lua = f", _n[{user.index}].lua" if user and user.lua_args else ""
+            self.out.add(f"{own} = _rt.own_params({_tree_params(step)}, {own}, {self.mark(step)}{lua})")
+
     def names(self, step: Step, inner: bool = True) -> dict[str, str]:
         """What a node's scripts see. Only the inner ones see its `args` and `state`."""
-        user = step.scope.user
-        names = {"params": args_table(user) if user else "_a.params"}
+        names = {"params": _tree_params(step)}
+        if step.params_slot:
+            # A reload may have dropped the copy just before an abort needs it.
+            names["params"] = f"_a[{step.params_slot}] or _rt.own_params({names['params']})"
         if inner and step.args_use:
             names["args"] = args_table(step)
         if inner and step.state_slot:
@@ -222,6 +231,10 @@ class Emitter:
 
     def plain_test(self, source: str, names: dict[str, str]) -> str | None:
         return self.scripts.condition(self.out, source, names, self.watched)
+
+
+def _tree_params(step: Step) -> str:
+    return args_table(step.scope.user) if step.scope.user else "_a.params"
 
 
 def args_table(step: Step) -> str:

@@ -9,11 +9,13 @@ from pathlib import Path
 
 from treewright.bundle import Bundle
 from treewright.compiler import tables
+from treewright.compiler.changes import may_change_params
 from treewright.compiler.emitter import LAST, RETURN, Emitter
 from treewright.compiler.exits import define_exit
 from treewright.compiler.lifecycle import write_node
 from treewright.compiler.plan import Plan, make_plan
 from treewright.compiler.scripts import GROUP, Scripts
+from treewright.compiler.step import Risk
 from treewright.compiler.values import UNPACK, value_source
 from treewright.compiler.writer import Lines, Origin
 from treewright.files.exports import bundle_digest
@@ -120,6 +122,7 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
 
 def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str]:
     wanted = {
+        "arguments": plan.copies_params or any(step.args_risk is Risk.PASSED for step in plan.steps),
         "choosing": any(step.node.type in ("random_selector", "utility") for step in plan.steps),
         "control": any(step.type.kind is Kind.CONTROL and not step.type.builtin for step in plan.steps),
         # The line map may need it too, when a tree has very many differently named fields.
@@ -197,8 +200,11 @@ def _define_handlers(code: Emitter) -> dict[str, list[int]]:
 
     for key, root in code.plan.first_uses.items():
         tree = code.plan.bundle.trees[key]
-        params = tables.default_params(tree) if root.parent else "_a.params"
         for event, source in tree.handlers.items():
+            if root.parent:
+                params = tables.default_params(tree)
+            else:
+                params = "_rt.own_params(_a.params)" if may_change_params(source, tree) else "_a.params"
             number = code.new_number()
             handlers.setdefault(event, []).append(number)
             writer = partial(write, source, Origin(root.index, f"handlers.{event}"), params)
@@ -224,7 +230,8 @@ def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
     out.add(f"_rt.slots, _rt.binding_slots = {plan.slots}, {value_source(plan.binding_slots)}")
     out.add(f"function _rt.blackboard() return {value_source(tables.blackboard_defaults(plan))} end")
     if "params" in scripts.used_names:
-        out.add(f"function _rt.params() return {tables.default_params(bundle.trees[bundle.main])} end")
+        params = tables.as_params(plan, tables.default_params(bundle.trees[bundle.main]))
+        out.add(f"function _rt.params() return {params} end")
     if "shared" in scripts.used_names:
         out.add("_rt.uses_shared = true")
     out.add("_rt.start(_f[1])")

@@ -22,7 +22,7 @@ def open_gate(code: Emitter, step: Step) -> None:
     elif step.node.type == "limit":
         is_open = f"(_a[{step.keep_slot}] or 0) < {code.arg(step, 'times')}"
     else:
-        is_open = f"_a.seen and _a.seen[{code.arg(step, 'event')}]"
+        is_open = f"_a.seen and _a.seen[{code.arg(step, 'event')}] ~= nil"
     code.out.open(f"if _k or {is_open} then")
 
 

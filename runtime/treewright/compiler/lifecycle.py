@@ -7,7 +7,7 @@ from collections.abc import Callable
 from treewright.compiler import bound, composites, gates, leaves, machines
 from treewright.compiler.emitter import Emitter, Handover
 from treewright.compiler.scripts import STOP_CHECK, Gives
-from treewright.compiler.step import Step
+from treewright.compiler.step import Risk, Step
 from treewright.compiler.takeover import make_way
 from treewright.compiler.values import value_source
 from treewright.compiler.writer import Origin
@@ -32,6 +32,7 @@ def comment_on(step: Step) -> str:
 def write_node(code: Emitter, step: Step, handover: Handover) -> None:
     out = code.out
     out.add(comment_on(step))
+    code.copy_params(step)
     if handover.is_admitted:
         _write_admitted(code, step, handover)
         return
@@ -148,6 +149,18 @@ def _write_admitted(code: Emitter, step: Step, handover: Handover) -> None:
         _close_precondition(code, step, handover)
 
 
+def _has_usable_args(code: Emitter, step: Step) -> str:
+    """Lua for whether the agent's table is this entry's, or else still as it was written."""
+    table = f"_a[{step.args_slot}]"
+    if step.args_risk is Risk.NONE:
+        return table
+    if step.args_risk is Risk.CHANGED:
+        return f"({code.mark(step)} and {table})"
+    count = sum(value is not None for value in step.args.values()) - len(step.lua_args)
+    lua = f", _n[{step.index}].lua" if step.lua_args else ""
+    return f"({table} and ({code.mark(step)} or _rt.intact({table}, _c[-{step.index}], {count}{lua})))"
+
+
 def _evaluate_arguments(code: Emitter, step: Step) -> None:
     out = code.out
     table = f"_a[{step.args_slot}]"
@@ -155,8 +168,7 @@ def _evaluate_arguments(code: Emitter, step: Step) -> None:
     if is_once:
         out.open(f"if not ({code.mark(step)} and {table}) then")
     if step.args_slot:
-        is_kept = f"({code.mark(step)} and {table})" if step.may_leave_args_changed else table
-        code.when(f"not {is_kept}", f"{table} = _c[{step.index}]()")
+        code.when(f"not {_has_usable_args(code, step)}", f"{table} = _c[{step.index}]()")
 
     def evaluate(name: str) -> None:
         field = f"args.{name}"

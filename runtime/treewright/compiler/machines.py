@@ -40,15 +40,42 @@ def _arrows(step: Step) -> list[_Arrow]:
     return arrows
 
 
+def ordered_events(step: Step) -> list[str]:
+    """The events that each get a search of their own."""
+    transitions = [arrow.transition for arrow in _arrows(step)] if step.node.transitions else []
+    return [each.event for each in transitions if each.event and not each.on]
+
+
+def _search_for_each_event(code: Emitter, step: Step, arrows: Sequence[_Arrow]) -> None:
+    out = code.out
+    if not ordered_events(step):
+        _search(code, step, arrows)
+        return
+    out.add("local _at")
+    out.add(f"if _a.seen then _at, _e = _rt.next_event(_a, {step.index}, 0) end")
+    out.open("repeat")
+    _search(code, step, arrows)
+    out.open("if _at then")
+    out.add("_taken, _held = false, false")
+    out.add(f"_at, _e = _rt.next_event(_a, {step.index}, _at)")
+    out.close()
+    out.close("until not _at")
+
+
 def _search(code: Emitter, step: Step, arrows: Sequence[_Arrow]) -> None:
-    """Take the first that matches. `_taken` says that one was; `_held` that the state outranks `*`."""
+    """Take the first that matches. `_taken` says that one was; `_held` that the state outranks `*`.
+
+    `_e` is the state's result in the search by `on`, and in the others the event whose turn it is.
+    """
 
     def write(arrow: _Arrow) -> None:
         out, (number, kept_number, transition, source, target) = code.out, arrow
         field = f"transitions.{number}"
         tests = [f"_k == {source.index}" if source else "not _held", "not _taken"]
         tests += [f'_e == "{transition.on}"'] if transition.on else []
-        tests += [f"_a.seen and _a.seen[{lua_string(transition.event)}]"] if transition.event else []
+        if transition.event:
+            event = lua_string(transition.event)
+            tests.append(f"_a.seen and _a.seen[{event}] ~= nil" if transition.on else f"_e == {event}")
         out.add(lua_comment(f"{source.node.label if source else 'any state'} -> {target.node.label}"))
         out.open(f"if {' and '.join(tests)} then")
         has_when = bool(transition.when.strip())
@@ -94,7 +121,7 @@ def _state_machine(code: Emitter, step: Step) -> None:
         code.out.close()
 
     out.add("local _e, _taken, _held")
-    _search(code, step, [arrow for arrow in arrows if not arrow.transition.on])
+    _search_for_each_event(code, step, [arrow for arrow in arrows if not arrow.transition.on])
     code.each(
         step.children, run, "_r, _k", lambda group: f"_k >= {group[0].index} and _k <= {group[-1].index}"
     )

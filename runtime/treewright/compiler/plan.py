@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from treewright.builtin_types import present_children
 from treewright.bundle import Bundle
+from treewright.compiler.changes import may_change_params, note_risks
 from treewright.compiler.results import can_run, own_results
-from treewright.compiler.step import Scope, Step, TableUse
+from treewright.compiler.step import Risk, Scope, Step, TableUse
 from treewright.lua.analysis import analyse
-from treewright.lua.script import Role, Script, role_of
+from treewright.lua.script import Role
 from treewright.model import Lua, Node
 from treewright.nodetypes import Kind
 from treewright.pacing import checkpoint
@@ -35,6 +35,8 @@ class Plan:
     binding_slots: dict[str, int] = field(default_factory=dict)
     # The first is the support code's PHASE.
     slots: int = 1
+    # Whether any script gets a copy of `params`, and so needs to know which tables came from a file.
+    copies_params: bool = False
 
     def new_slot(self) -> int:
         self.slots += 1
@@ -44,6 +46,11 @@ class Plan:
 def make_plan(bundle: Bundle) -> Plan:
     plan = Plan(bundle)
     _expand(plan)
+    main = bundle.trees[bundle.main]
+    note_risks(plan.steps, main)
+    plan.copies_params = any(step.copies_params for step in plan.steps) or any(
+        may_change_params(source, main) for source in main.handlers.values()
+    )
     for step in reversed(plan.steps):
         checkpoint()
         _note_uses(step)
@@ -79,25 +86,11 @@ def _expand(plan: Plan) -> None:
             pending.append(root_of(key, step))
         else:
             pending.extend((child, step, scope) for child in reversed(present_children(node)))
-
-
-def _inner_scripts(step: Step) -> Iterator[Script]:
-    """The scripts that see the node's `args` and `state`."""
-    node, kind = step.node, step.type
-    for source in (node.on_enter, node.update, node.on_exit, kind.on_enter, kind.update, kind.on_exit):
-        if source:
-            yield analyse(source, Role.BLOCK)
-    for source in (node.test, kind.test, kind.precondition):
-        if source:
-            yield analyse(source, Role.VALUE)
-    for transition in node.transitions:
-        yield analyse(transition.when, role_of("when"))
-        yield analyse(transition.action, role_of("action"))
+        step.lua_args = sorted(name for name, value in step.args.items() if isinstance(value, Lua))
 
 
 def _note_uses(step: Step) -> None:
-    step.lua_args = sorted(name for name, value in step.args.items() if isinstance(value, Lua))
-    scripts = list(_inner_scripts(step))
+    scripts = [analyse(source, role) for source, role in step.inner_sources()]
     for script in scripts:
         step.args_use = TableUse.add(step.args_use, script, "args")
         step.state_use = TableUse.add(step.state_use, script, "state")
@@ -142,6 +135,8 @@ def _give_slots(plan: Plan, step: Step) -> None:
         step.slot = step.children[0].slot if step.borrows else plan.new_slot()
     if _needs_own_args(step):
         step.args_slot = plan.new_slot()
+    if step.copies_params:
+        step.params_slot = plan.new_slot()
     if step.state_use:
         step.state_slot = plan.new_slot()
     if node.type in ("cooldown", "limit") or (node.type == "state_machine" and step.may_be("resume", True)):
@@ -164,5 +159,8 @@ def _needs_own_args(step: Step) -> bool:
     if step.lua_args:
         return not step.passes_args_directly
     return use is not None and (
-        use.escapes or use.writes or any(isinstance(step.args.get(key), dict | list) for key in use.keys)
+        step.args_risk is not Risk.NONE
+        or use.escapes
+        or use.writes
+        or any(isinstance(step.args.get(key), dict | list) for key in use.keys)
     )

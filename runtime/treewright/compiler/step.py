@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
-from treewright.lua.script import Script
+from treewright.lua.script import Role, Script
 from treewright.model import Argument, Json, Lua, Node
 from treewright.nodetypes import Kind, NodeType
 
@@ -33,6 +34,16 @@ class TableUse:
         return use
 
 
+class Risk(Enum):
+    """What a node's scripts may do to its `args`."""
+
+    NONE = auto()
+    # It holds no table from a file, and goes to other code. A look tells whether that changed it.
+    PASSED = auto()
+    # It is written to, or a table in it may be changed or kept.
+    CHANGED = auto()
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Scope:
     """One use of a tree. `user` is the subtree node that runs it."""
@@ -54,6 +65,9 @@ class Step:
     lua_args: list[str] = field(default_factory=list)
     args_use: TableUse | None = None
     state_use: TableUse | None = None
+    args_risk: Risk = Risk.NONE
+    # It may change `params` or a table in them, so each of its entries gets a copy.
+    copies_params: bool = False
     # What its step may return, once its precondition and gate have let it in.
     results: frozenset[str] = frozenset()
     has_exit: bool = False
@@ -64,6 +78,7 @@ class Step:
     # An agent's slots for it, or 0.
     slot: int = 0
     args_slot: int = 0
+    params_slot: int = 0
     state_slot: int = 0
     # What outlasts an exit: a cooldown's deadline, a limit's count, the state to resume.
     keep_slot: int = 0
@@ -73,6 +88,15 @@ class Step:
     owed_slot: int = 0
     # Its result, once it has finished under a parallel.
     done_slot: int = 0
+
+    def inner_sources(self) -> list[tuple[str, Role]]:
+        """The scripts that see the node's `args` and `state`."""
+        node, kind = self.node, self.type
+        blocks = [node.on_enter, node.update, node.on_exit, kind.on_enter, kind.update, kind.on_exit]
+        blocks += [transition.action for transition in node.transitions]
+        values = [node.test, kind.test, kind.precondition, *(each.when for each in node.transitions)]
+        found = [(source, Role.BLOCK) for source in blocks if source]
+        return found + [(source, Role.VALUE) for source in values if source]
 
     def may_be(self, name: str, value: Json) -> bool:
         given = self.args.get(name)
@@ -109,13 +133,3 @@ class Step:
         if use is None or self.type.is_bound or self.node.type == "subtree":
             return False
         return use.writes or (use.escapes and self.type.kind is not Kind.CONDITION)
-
-    @property
-    def may_leave_args_changed(self) -> bool:
-        """Whether its scripts may change `args` with no exit to follow: by a stop, an error or a refusal.
-
-        Merely passing them to a type's precondition does not count, or each refusal would make garbage.
-        """
-        if self.args_use is None or not self.renews_args:
-            return False
-        return self.args_use.writes or not (self.stateful or self.type.precondition.strip())

@@ -5,9 +5,10 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator, Sequence
 
+from treewright.compiler.machines import ordered_events
 from treewright.compiler.plan import Plan
 from treewright.compiler.scripts import GROUP
-from treewright.compiler.step import Step
+from treewright.compiler.step import Risk, Step
 from treewright.compiler.values import value_source
 from treewright.compiler.writer import Lines, Origin
 from treewright.lua.literals import lua_number, lua_string
@@ -41,6 +42,7 @@ def _row(plan: Plan, step: Step, debug: bool) -> str:
     slots = (
         ("slot", step.slot),
         ("args", step.args_slot),
+        ("params", step.params_slot),
         ("state", step.state_slot),
         ("keep", step.keep_slot),
         ("order" if step.type.builtin else "children_slot", step.extra_slot),
@@ -51,18 +53,34 @@ def _row(plan: Plan, step: Step, debug: bool) -> str:
     flags = (
         ("borrows", step.borrows),
         ("final", node.final),
+        ("changes_args", node.type == "subtree" and step.args_risk is not Risk.NONE),
         ("every_tick", step.args_slot and step.evaluates_every_tick),
     )
     parts += [f"{name} = true" for name, is_set in flags if is_set]
     if node.weight != 1:
         parts.append(f"weight = {lua_number(node.weight)}")
     if step.args_slot:
-        literals = value_source(_literals(step))
-        sources = [(name, step.args[name].source) for name in step.lua_args]
-        parts.append(f"signature = {zlib.crc32(ascii((literals, sources)).encode())}")
+        parts.append(f"signature = {_signature(step)}")
         if step.lua_args:
             parts.append(f"lua = {value_source(dict.fromkeys(step.lua_args, True))}")
+    if step.params_slot:
+        user, main = step.scope.user, plan.bundle.trees[plan.bundle.main]
+        signature = _signature(user) if user else zlib.crc32(ascii(default_params(main)).encode())
+        parts.append(f"params_signature = {signature}")
+    if events := ordered_events(step):
+        parts.append(f"events = {value_source(dict.fromkeys(events, True))}")
     return "{ " + ", ".join(parts) + " },"
+
+
+def _signature(step: Step) -> int:
+    """Tells a save or a reload whether the arguments have been edited."""
+    sources = [(name, step.args[name].source) for name in step.lua_args]
+    return zlib.crc32(ascii((value_source(_literals(step)), sources)).encode())
+
+
+def as_params(plan: Plan, source: str) -> str:
+    """Lua for a new table of parameters, which nodes may need to copy."""
+    return f"_rt.written({source})" if plan.copies_params else source
 
 
 def _literals(step: Step) -> dict[str, Json]:
@@ -77,7 +95,11 @@ def argument_tables(plan: Plan) -> Iterator[Lines]:
         lines, literals = Lines(), _literals(step)
         lines.origin = Origin(step.index)
         if step.args_slot:
-            lines.add(f"_c[{step.index}] = function() return {value_source(literals)} end")
+            source = value_source(literals)
+            source = as_params(plan, source) if step.node.type == "subtree" else source
+            lines.add(f"_c[{step.index}] = function() return {source} end")
+            if step.args_risk is Risk.PASSED:
+                lines.add(f"_c[-{step.index}] = _c[{step.index}]()")
         elif step.args_use:
             read = {name: value for name, value in literals.items() if name in step.args_use.keys}
             lines.add(f"_c[{step.index}] = {value_source(read)}")

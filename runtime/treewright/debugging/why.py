@@ -358,8 +358,11 @@ class _Inquiry:
         current = visit.children[-1].node
         wanted = self.chart[child].id
         ways_in = [each for each in visit.transitions if self.transition(each).target == wanted]
-        if ways_in and ways_in[-1].value:
+        taken = [each for each in ways_in if each.value]
+        if taken and self.transition(taken[-1]).on:
             return self.reason("state_next", child, visit.node)
+        if taken:
+            return self.reason("state_passed", child, visit.node)
         if ways_in:
             return self.reason("state_refused", current, visit.node, ways_in[-1])
         sources = (ANY_STATE, self.chart[current].id)

@@ -118,6 +118,7 @@ TEMPLATES = {
     "state_no_way": "{node} did not run because {parent} was in {other}, with no transition from there to it",
     "state_refused": "{node} did not run because {parent} was in {other} and did not take the transition",
     "state_awaits_event": "{node} did not run because {parent} was in {other} and had no event {event}",
+    "state_passed": "{node} did not run because {parent} passed through {other} within one tick",
     "state_next": "{node} has not run yet because {parent} has only just moved to {other}",
     "skipped_by_script": "{node} did not run because the script of {parent} did not tick {other}",
     "held_by_script": "{node} is still live, but the script of {parent} did not tick {other}",

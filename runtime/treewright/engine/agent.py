@@ -104,7 +104,7 @@ class Agent(LuaValue):
     def now(self) -> float:
         return float(self._open()["now"])
 
-    def tick(self, dt: float) -> Status:
+    def tick(self, dt: float | None = None) -> Status:
         """Run the tree once. If a script raises, all live nodes exit and ScriptError is raised."""
         if type(dt) is not float:
             dt = self._bridge.to_lua(dt)
@@ -113,7 +113,7 @@ class Agent(LuaValue):
             self._tree.sandbox.fail(*result[1:])
         return _STATUSES[result]
 
-    def _watched_tick(self, dt: float) -> Any:
+    def _watched_tick(self, dt: float | None) -> Any:
         outer = WATCH.runner[0]
         WATCH.runner.append(Runner("", self._tree))
         try:
@@ -123,7 +123,7 @@ class Agent(LuaValue):
             WATCH.runner.append(outer)
 
     def send(self, name: str, data: Any = None, delay: float | None = None) -> None:
-        self._call("send", name, data, delay or None)
+        self._call("send", name, data, delay)
 
     def event(self, name: str) -> Any:
         return self._bridge.to_python(self._call("event", name))

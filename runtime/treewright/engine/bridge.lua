@@ -177,10 +177,6 @@ function bridge.tick(agent, dt)
   local ok, result = pcall(agent.tick, agent, dt)
   if loans then release() end
   if ok then return result end
-  -- An export spares its ticks this test, and leaves Lua to object.
-  if dt and type(dt) ~= "number" then
-    result = agent.tree.name .. ": dt is a " .. type(dt) .. ", not a number of seconds"
-  end
   return failed(result, agent, earlier)
 end
 

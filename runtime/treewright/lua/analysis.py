@@ -13,7 +13,7 @@ from treewright.lua.returns import statements, straighten
 from treewright.lua.script import NameUse, Role, Script
 from treewright.lua.walker import Walker
 
-__all__ = ["Role", "Script", "analyse"]
+__all__ = ["Role", "Script", "analyse", "parse"]
 
 _parser = Parser(Language(tree_sitter_lua.language()))
 _parser_lock = threading.Lock()
@@ -29,17 +29,17 @@ def analyse(source: str, role: Role) -> Script:
     """The result is shared between callers, and must not be changed."""
     body = _unwrap(source) if "function" in source and _PASTED.match(source) else source
     if role is Role.VALUE and not _STATEMENT.match(body):
-        root = _parse(_RETURN + body)
+        root = parse(_RETURN + body)
         if _returned_values(root):
             return _describe(Script(body, is_expression=True), root, len(_RETURN))
-    root = _parse(body)
+    root = parse(body)
     if root.has_error:
         is_block = role is Role.BLOCK or re.search(r"\breturn\b", body) or _STATEMENT.match(body)
         return _unparsed(Script(body, is_expression=not is_block))
     return _describe(Script(body), root, 0)
 
 
-def _parse(text: str) -> Node:
+def parse(text: str) -> Node:
     with _parser_lock:
         return _parser.parse(text.encode("utf-8", "replace")).root_node
 
@@ -53,7 +53,7 @@ def _returned_values(root: Node) -> list[Node]:
 
 
 def _unwrap(source: str) -> str:
-    values = _returned_values(_parse(_RETURN + source))
+    values = _returned_values(parse(_RETURN + source))
     if len(values) != 1 or values[0].type != "function_definition":
         return source
     function, parameters = values[0], values[0].child_by_field_name("parameters")

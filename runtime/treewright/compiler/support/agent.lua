@@ -74,12 +74,27 @@ function Tree.new(owner, options)
   overlay(agent.bb, options.blackboard)
   if options.params then agent.given = overlay(agent.given or {}, options.params) end
   set_params(agent)
+  -- A restored node's own copy of the parameters gives way too.
+  for index = 1, options.restore and options.params and #nodes or 0 do
+    local own = not nodes[index].use and nodes[index].params and agent[nodes[index].params]
+    if own then overlay(own, options.params) end
+  end
   return agent
+end
+
+-- The last dt that was found good. Most ticks repeat it, and so are checked by one comparison.
+local good_dt = 0
+local function checked_dt(dt)
+  if dt == nil then return 0 end
+  if type(dt) ~= "number" or not (dt >= 0 and dt < HUGE) then
+    error(Tree.name .. ": dt is " .. show(dt) .. ", not a finite number of 0 or more seconds", 3)
+  end
+  good_dt = dt
+  return dt
 end
 
 local function begin_with_mail(agent, dt)
   if is_busy(agent) then error(Tree.name .. ": an agent cannot be ticked inside its own tick", 3) end
-  if not (dt >= 0) then error(Tree.name .. ": dt is " .. show(dt) .. ", not 0 or more seconds", 3) end
   agent.dt = dt
   agent.now = agent.now + dt
   agent[PHASE] = deliver(agent) and "mailed" or true
@@ -121,11 +136,12 @@ local function run_slowly(run, agent)
 end
 
 -- Slot 1 is PHASE, as a number because Lua reads those fastest. It still equals `ok` after a tick in
--- which nothing raised, stopped or was sent. Such a tick takes no jump here.
+-- which nothing raised, stopped or was sent.
 local function tick_with(run)
   if passes_arguments then
     return function(agent, dt)
-      if dt and not agent[1] and dt >= 0 then
+      if dt ~= good_dt then dt = checked_dt(dt) end
+      if not agent[1] then
         agent[1] = true
         agent.dt = dt
         agent.now = agent.now + dt
@@ -136,14 +152,14 @@ local function tick_with(run)
         end
         return conclude(agent, ok, outcome)
       end
-      begin_with_mail(agent, dt or 0)
+      begin_with_mail(agent, dt)
       return conclude(agent, xpcall(run, locate, agent, _carrying and agent.carried))
     end
   end
   Agent.__call = run
   return function(agent, dt)
-    dt = dt or 0
-    if agent[1] or not (dt >= 0) then
+    if dt ~= good_dt then dt = checked_dt(dt) end
+    if agent[1] then
       begin_with_mail(agent, dt)
       if _carrying and agent.carried then return run_slowly(run, agent) end
     else

@@ -4,11 +4,11 @@ local WITH_MAIL = { [false] = "waiting", [true] = "mailed" }
 
 function Agent:send(name, data, delay)
   if type(name) ~= "string" then error("send: the event's name is " .. show(name) .. ", not a string", 2) end
-  if delay ~= nil and (type(delay) ~= "number" or delay ~= delay) then
-    error("send: the delay is " .. show(delay) .. ", not a number of seconds", 2)
+  if delay ~= nil and (type(delay) ~= "number" or not (delay > -HUGE and delay < HUGE)) then
+    error("send: the delay is " .. show(delay) .. ", not a finite number of seconds", 2)
   end
   local inbox = self.inbox or {}
-  inbox[#inbox + 1] = { name = name, data = data or true, due = self.now + (delay or 0) }
+  inbox[#inbox + 1] = { name = name, data = data == nil or data, due = self.now + (delay or 0) }
   self.inbox, self[PHASE] = inbox, WITH_MAIL[self[PHASE]] or self[PHASE]
 end
 
@@ -38,8 +38,8 @@ local function deliver(agent)
 end
 
 function Agent:event(name)
-  local seen = self.seen
-  return seen and seen[name] and is_busy(self) and seen[name] or nil
+  if self.seen and is_busy(self) then return self.seen[name] end
+  return nil
 end
 
 function Agent:events(name)
@@ -48,6 +48,14 @@ function Agent:events(name)
     if arrived[position].name == name then found[#found + 1] = arrived[position].data end
   end
   return found
+end
+
+-- The place and name of this tick's next event that a state machine's transitions wait for.
+function _rt.next_event(agent, index, after)
+  local arrived, wanted = agent.arrived, nodes[index].events
+  for position = after + 1, #arrived do
+    if wanted[arrived[position].name] then return position, arrived[position].name end
+  end
 end
 
 function _rt.handle(agent, handlers)

@@ -1,7 +1,7 @@
 -- Nodes. An agent keeps its state in numbered slots; a node's slot is false unless it is live.
 local error, next, pcall, select, tonumber, tostring, type, xpcall =
   error, next, pcall, select, tonumber, tostring, type, xpcall
-local floor = math.floor
+local floor, getmetatable, HUGE = math.floor, getmetatable, math.huge
 local nodes, exits = _n, _x
 local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, { seen = false }
 local by_key, NO_CHILDREN = {}, {}

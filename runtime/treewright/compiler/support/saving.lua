@@ -2,6 +2,7 @@
 local SAVE_FORMAT = "treewright-save/1"
 
 -- A deep copy that keeps cycles. Tables with a metatable, and those that `stays`, are not copied.
+-- It also gives what each table became.
 local function detach(original, stays)
   local copies, pending = {}, {}
   local function copy_of(value)
@@ -17,27 +18,20 @@ local function detach(original, stays)
     local source = table.remove(pending)
     for key, value in next, source do copies[source][copy_of(key)] = copy_of(value) end
   end
-  return result
+  return result, copies
 end
 
 local function key_of(index) return nodes[index] and nodes[index].key end
-
--- Lua arguments are evaluated anew at the next entry, and their old values would hold on to the game's.
-local function literal_arguments(node, args)
-  local literals = {}
-  for name, value in next, args do
-    if not node.lua[name] then literals[name] = value end
-  end
-  return next(literals) ~= nil and literals
-end
 
 local function record_of(agent, node)
   local mark, record = mark_of(agent, node), {}
   local kept = node.keep and agent[node.keep] or nil
   if node.type == "state_machine" then record.resume = key_of(kept) else record.kept = kept end
-  local args = node.args and agent[node.args]
-  if args and node.lua and not mark then args = literal_arguments(node, args) end
+  local args, params = mark and node.args and agent[node.args], mark and node.params and agent[node.params]
   if args then record.args, record.signature = args, node.signature end
+  if params then
+    record.params, record.params_signature, record.written = params, node.params_signature, _rt.written_names(params)
+  end
   if node.done and mark_of(agent, nodes[node.parent]) then record.done = agent[node.done] or nil end
   if mark then
     record.live, record.state = true, node.state and agent[node.state] or nil
@@ -80,12 +74,24 @@ local function fits(node, record)
 end
 
 local function arguments_from(node, record)
-  if not record.args or record.signature == node.signature then return record.args or false end
+  if not (record.args and record.live) then return false end
+  if record.signature == node.signature and (node.type ~= "subtree" or node.changes_args) then
+    for name, value in next, node.changes_args and _rt.written and record.args or NO_CHILDREN do
+      if not (node.lua and node.lua[name]) then _rt.written(value) end
+    end
+    return record.args
+  end
   -- A built-in node evaluates its arguments again when it finds none.
-  if not (record.live and node.every_tick) then return false end
+  if not node.every_tick then return false end
   local args = _c[node.index]()
   for name in next, node.lua or NO_CHILDREN do args[name] = record.args[name] end
   return args
+end
+
+local function params_from(node, record)
+  if not record.params or record.params_signature ~= node.params_signature then return false end
+  for name in next, record.written or NO_CHILDREN do _rt.written(record.params[name]) end
+  return record.params
 end
 
 local function current_child(node, records)
@@ -114,7 +120,6 @@ local function apply_records(agent, records)
         local state = by_key[record.resume]
         agent[node.keep] = record.kept or state and state.parent == index and state.index or false
       end
-      if node.args then agent[node.args] = arguments_from(node, record) end
     end
     if live[node.parent] and fits(node, record) then
       if node.done then agent[node.done] = record.done or false end
@@ -122,6 +127,8 @@ local function apply_records(agent, records)
     end
     if live[index] then
       local mark = HAS_CURRENT[node.type] and current_child(node, records) or record.mark or 0
+      if node.args then agent[node.args] = arguments_from(node, record) end
+      if node.params then agent[node.params] = params_from(node, record) end
       if node.state then agent[node.state] = record.state or {} end
       if node.order and record.order then agent[node.order] = order_from(node, record) end
       if node.slot and not node.borrows then agent[node.slot] = mark end

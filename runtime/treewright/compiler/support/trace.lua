@@ -11,7 +11,7 @@ function _rt.start_watched(run)
     return run(agent, carried)
   end
   function watched_tick(agent, dt)
-    begin_with_mail(agent, dt or 0)
+    begin_with_mail(agent, checked_dt(dt))
     local ok, outcome = pcall(run_slowly, report_and_run, agent)
     local hook = agent.hook or ignore
     if not ok then hook(agent, "error", agent.failure and agent.failure.node or 0, outcome) end
