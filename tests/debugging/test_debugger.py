@@ -120,8 +120,9 @@ def test_the_blackboard_is_edited_and_a_result_is_forced(mind):
     agent = desk.panel("agent", AgentPanel)
     agent.tabs.setCurrentIndex(2)
     desk.until(lambda: agent.reads.values() == {"bb.anger": "3"})
-    desk.enter(agent.assignment, "anger = )")
-    desk.until(lambda: "near ')'" in desk.notice)
+    desk.enter(agent.assignment, "anger = bb.no.such")
+    desk.until(lambda: "attempt to index" in desk.notice)
+    assert agent.assignment.text() == "anger = bb.no.such"
 
 
 def test_an_edit_reaches_the_running_agent_and_a_bad_one_does_not(mind):

@@ -8,6 +8,7 @@ from lupa import LuaRuntime
 from tests.shell.gestures import choose, click, fill, press, tick, write
 from treewright_editor.document import edits
 from treewright_editor.scripting.conditions import read_condition, value_to_lua, value_to_text
+from treewright_editor.scripting.typed import Mistyped
 
 LUA = LuaRuntime()
 LUA.execute("self = { hp = 5, armed = false, knows = function(_, s) return s == 'a' end }; bb = { n = 2 }")
@@ -48,7 +49,10 @@ def test_lua_that_rows_cannot_show(source):
 
 @given(st.text(max_size=8))
 def test_whatever_is_typed_as_a_value_stays_one_value(typed):
-    lua = value_to_lua(typed)
+    try:
+        lua = value_to_lua(typed)
+    except Mistyped:
+        lua = value_to_lua(typed, "string")
     assert read_condition(f"a == {lua}").rows[0].value == lua
     assert value_to_lua(value_to_text(lua)) == lua
     assert LUA.eval("function(s) return load('return ' .. s) ~= nil end")(lua)
@@ -82,9 +86,45 @@ def test_rows_never_order_a_number_and_a_text(desk):
     fill(operand.combo.lineEdit(), "2,5")
     assert node.precondition == "self.hp < 2.5"
     fill(operand.combo.lineEdit(), "low")
-    assert node.precondition == "self.hp < 2.5" and operand.complaint.isVisible()
+    assert node.precondition == "self.hp < 2.5" and operand.remark.isVisible()
     press("Tab")
-    assert operand.combo.currentText() == "2.5" and not operand.complaint.isVisible()
+    assert operand.combo.currentText() == "low" and operand.remark.isVisible()
+    click(operand.combo.lineEdit())
+    press("Ctrl+Z")
+    assert operand.combo.currentText() == "2.5" and not operand.remark.isVisible()
+    assert node.precondition == "self.hp < 2.5"
+
+
+@pytest.mark.parametrize("comparison", ["<", "="])
+@pytest.mark.parametrize(
+    ("typed", "lua", "remark"),
+    [
+        ("30%", "0.3", "Read as 0.3"),
+        ("３０％", "0.3", "Read as 0.3"),
+        ("1 500", "1500", "Read as 1500"),
+        ("1,500", "0", "could mean 1500 or 1.5"),
+        ("30 hp", "0", "“hp” is not understood"),
+    ],
+)
+def test_a_value_means_what_was_typed_or_no_part_of_it_is_applied(desk, comparison, typed, lua, remark):
+    builder = desk.inspect("wait")["precondition"].builder
+    click(builder.add_button)
+    choose(builder.rows[0].comparison, comparison)
+    operand = builder.rows[0].operand
+    fill(operand.combo.lineEdit(), typed)
+    press("Tab")
+    assert read_condition(desk.node("wait").precondition).rows[0].value == lua
+    assert operand.combo.currentText() == typed and remark in operand.remark.text()
+
+
+def test_a_percentage_of_an_amount_is_refused(desk):
+    with desk.shell.workspace.edit_project("Edit") as project:
+        project.owner.fields["max_hp"] = project.owner.fields["hp"]
+    builder = desk.inspect("wait")["precondition"].builder
+    click(builder.add_button)
+    fill(builder.rows[0].operand.combo.lineEdit(), "30%")
+    assert desk.node("wait").precondition == "self.hp < 0"
+    assert "a share of something" in builder.rows[0].operand.refusal
 
 
 def test_typed_lua_becomes_rows_and_is_rewritten_only_by_an_edit(desk):

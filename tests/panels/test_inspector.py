@@ -70,8 +70,12 @@ def test_numbers_keep_their_kind_and_refuse_rubbish(desk):
         fill(line, typed)
         assert repr(desk.node("wait").args["seconds"]) == repr(stored)
     fill(line, "soon")
-    assert (desk.node("wait").args, line.hint) == ({"seconds": 1.5}, "not a number")
+    field = desk.argument("seconds").active
+    assert (desk.node("wait").args, field.refusal) == ({"seconds": 1.5}, "“soon” is not a number.")
     press("Tab")
+    assert line.text() == "soon" and field.remark.isVisible()
+    click(line)
+    press("Esc")
     assert line.text() == "1.5"
     desk.inspect("cast")
     click(desk.argument("power").active.line)
@@ -79,13 +83,15 @@ def test_numbers_keep_their_kind_and_refuse_rubbish(desk):
     assert desk.node("cast").args == {"power": 3}
 
 
-def test_rubbish_is_dropped_when_the_selection_moves_on(desk):
+def test_rubbish_is_named_when_the_selection_moves_on(desk):
     builder = desk.inspect("wait")["precondition"].builder
     click(builder.add_button)
     for field in (builder.rows[0].operand.combo.lineEdit(), desk.argument("seconds").active.line):
         desk.inspect("wait")
         fill(field, "soon")
+        desk.shell.notify("")
         desk.inspect("cast")
+        assert desk.shell.toast.text().startswith("“soon” was not applied.")
     assert (desk.node("wait").args, desk.node("wait").precondition) == ({"seconds": 1}, "self.hp < 0")
     assert (desk.node("cast").args, desk.node("cast").precondition) == ({}, "")
 

@@ -9,13 +9,17 @@ import sys
 from pathlib import Path
 
 from treewright.checks import check_bundles
-from treewright.files.sources import gather
+from treewright.files.sources import Sources, gather
+from treewright.problems import Problem
+from treewright.project import PROJECT_FILE
+from treewright.simulation.settings_check import awaits_consent, check_settings
 from treewright_editor.cli.main import fewer_collections
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a tree, or a folder of trees")
     parser.add_argument("--strict", action="store_true", help="exit with 1 on warnings too")
+    parser.add_argument("--trust", action="store_true", help="let a project's own world check its settings")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -23,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     sources = gather(args.paths)
     problems = list(dict.fromkeys(sources.problems + check_bundles(tree.bundle for tree in sources.trees)))
+    problems += _settings_problems(sources, args.trust)
     errors = sum(problem.is_error for problem in problems)
     counts = {"trees": len(sources.trees), "errors": errors, "warnings": len(problems) - errors}
     if args.json:
@@ -34,6 +39,17 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.flush()
         print(_summary(counts), file=sys.stderr)
     return int(bool(problems if args.strict else errors))
+
+
+def _settings_problems(sources: Sources, trust: bool) -> list[Problem]:
+    problems = []
+    for bundle in {tree.bundle.project.folder: tree.bundle for tree in sources.trees}.values():
+        project, file = bundle.project, bundle.files.get(PROJECT_FILE, PROJECT_FILE)
+        if project.settings and not trust and awaits_consent(project):
+            note = "the settings were not checked, as the world is Python code; if you trust it, give --trust"
+            print(f"{file}: {note}", file=sys.stderr)
+        problems += [dataclasses.replace(each, file=file) for each in check_settings(project, trust)]
+    return problems
 
 
 def _summary(counts: dict[str, int]) -> str:

@@ -13,6 +13,7 @@ from treewright_editor import theme
 from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
+from treewright_editor.preview.typed_lua import read_lua
 from treewright_editor.preview.widgets import DATA, Throttled, ValueTable, column, row, table
 
 _MESSAGES = 30
@@ -26,8 +27,7 @@ class AgentPanel(Throttled):
         super().__init__()
         self._runner = runner
         self._session = session = runner.session
-        self.blackboard = ValueTable(tr("Key"))
-        self.blackboard.edited.connect(self._set)
+        self.blackboard = ValueTable(tr("Key"), self._set)
         self.assignment = QLineEdit(placeholderText=tr("Set a key, such as alert = true"))
         self.assignment.returnPressed.connect(self._assign)
         self.messages = table(tr("Time"), tr("Name"), tr("Data"))
@@ -40,7 +40,6 @@ class AgentPanel(Throttled):
         self.tabs.addTab(_page(self.messages, self.event_line), tr("Events"))
         self.tabs.setTabToolTip(1, tr("Events from the game, and requests to it"))
         self.reads = ValueTable(tr("Expression"))
-        self.reads.editable = False
         self.reads.setColumnWidth(0, 160)
         self.tabs.addTab(self.reads, tr("Values read"))
         self.tabs.setTabToolTip(2, tr("What the preconditions, tests and scores read in this tick"))
@@ -105,19 +104,23 @@ class AgentPanel(Throttled):
                 item.setForeground(2, theme.colour("caption"))
 
     def _set(self, key: str, expression: str, scope: str = "bb") -> None:
-        self._session.send("set", agent=self._session.agent, scope=scope, key=key, lua=expression)
+        self._session.send("set", agent=self._session.agent, scope=scope, key=key, lua=self._lua(expression))
+
+    def _lua(self, typed: str) -> str:
+        return read_lua(typed, self._runner.workspace.project)
 
     def _assign(self) -> None:
         found = _ASSIGNMENT.fullmatch(self.assignment.text().strip())
         if found is None:
             raise Refused(tr("Write it as key = value, self.field = value or shared.key = value."))
         self._set(found["key"], found["value"] or "true", _SCOPES[found["table"] or "bb"])
-        self.assignment.clear()
+        # Not cleared, since the agent may yet answer that it cannot work the value out.
+        self.assignment.selectAll()
 
     def _send_event(self) -> None:
         name, data = re.split(r"\s|(?=\{)|$", self.event_line.text().strip(), maxsplit=1)
         if name:
-            fields = {"lua": data} if data.strip() else {}
+            fields = {"lua": self._lua(data)} if data.strip() else {}
             self._session.send("send", agent=self._session.agent, name=name, **fields)
             self.event_line.selectAll()
             if not self._session.playing:

@@ -73,7 +73,13 @@ class ScenarioMaker(QObject):
 
     def _save(self, path: Path, agent: int, ticks: list[Tick], recorded: Message | None) -> None:
         name = path.name.removesuffix(SCENARIO_SUFFIX)
-        save_scenario(scenario_from_ticks(ticks, name, agent, recorded), path)
+        scenario = scenario_from_ticks(ticks, name, agent, recorded)
+        if recorded and not recorded["dry"]:
+            # Its inputs may drop a monster, so it starts from the settings that they were made on.
+            later = (self._shell.workspace.project.settings, self._runner.unkept.shown)
+            first = recorded["settings"].items()
+            scenario.settings = {key: it for key, it in first if any(each.get(key) != it for each in later)}
+        save_scenario(scenario, path)
         self._shell.notify(tr("Saved {file}. Trying it…").format(file=path.name))
         self._background.run(lambda: run_scenarios([path]), self._tell)
 

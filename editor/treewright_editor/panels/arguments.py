@@ -24,12 +24,12 @@ from treewright_editor.panels.inputs import (
     NumberInput,
     SuggestingInput,
     TextInput,
-    json_to_text,
-    text_to_json,
+    choice_label,
 )
 from treewright_editor.scripting.input import Input
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
+from treewright_editor.scripting.typed import Mistyped, read_value
 from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets import literal, tool_button
 
@@ -158,6 +158,8 @@ class ArgumentInput(Input):
         self._list_fields()
         active.show_value("" if shown is None and kind in ("string", "key") else shown)
         for each in self._inputs.values():
+            if each is not active:
+                each.forget()
             each.setVisible(each is active)
         mark = {"field": "key", "lua": "code"}.get(kind)
         self.source_button.setIcon(icon(mark, "accent") if mark else icon("more", "caption"))
@@ -186,7 +188,7 @@ class ArgumentInput(Input):
             case "boolean":
                 made = CheckInput()
             case "choice":
-                made = ChoiceInput((json_to_text(choice), choice) for choice in spec.choices)
+                made = ChoiceInput((choice_label(choice), choice) for choice in spec.choices)
             case "key":
                 made = KeyInput(self._declare)
             case "string":
@@ -241,7 +243,10 @@ class ArgumentInput(Input):
         value = self.value
         if isinstance(value, Lua):
             # Lua that is just a number, a string or a truth value carries over.
-            parsed = text_to_json(value.source)
+            try:
+                parsed = read_value(value.source, takes_percent=False)
+            except Mistyped:
+                parsed = None
             value = None if parsed == value.source else parsed
         self._use(Source.VALUE, value)
 

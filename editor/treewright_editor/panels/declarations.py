@@ -50,6 +50,7 @@ class RangeInput(Input):
         self.least.line.setPlaceholderText(tr("least"))
         self.most.line.setPlaceholderText(tr("most"))
         self.box.addLayout(line_of(self.least, QLabel("–"), self.most))
+        self.least.remarks_box = self.most.remarks_box = self.box
         self.least.edited.connect(lambda value, gesture: self.report((value, self.value[1]), gesture))
         self.most.edited.connect(lambda value, gesture: self.report((self.value[0], value), gesture))
 

@@ -17,6 +17,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.panels.refactor import Refactor
 from treewright_editor.panels.results import Place
 from treewright_editor.shell import Command
+from treewright_editor.shell.world_check import shown_problems
 
 if TYPE_CHECKING:
     from treewright_editor.panels.inspector import Inspector
@@ -134,8 +135,7 @@ class Panels:
         self.focus("inspector", f"transitions.{index + 1}")
 
     def count_problems(self, *_: object) -> None:
-        document = self._shell.document
-        count = len(self._shell.workspace.problems(document)) if document else 0
+        count = len(shown_problems(self._shell))
         self._shell.dock("problems").setWindowTitle(tr("Problems") + (f" ({count})" if count else ""))
         self._shell.commands.refresh()
 
@@ -239,7 +239,7 @@ def _commands(shell: Shell, panels: Panels) -> list[Command]:
         return panels.selected_type() in workspace.project.types
 
     def has_problems() -> bool:
-        return shell.document is not None and bool(workspace.problems(shell.document))
+        return bool(shown_problems(shell))
 
     node = partial(Command, menu="node", group="inspect")
     find = partial(Command, menu="project", group="search")

@@ -16,10 +16,18 @@ from treewright.model import Json
 from treewright_editor import theme
 from treewright_editor.document.operations import same_value
 from treewright_editor.i18n import tr
-from treewright_editor.scripting.conditions import plain_digits
 from treewright_editor.scripting.drop_down import DropDown
 from treewright_editor.scripting.growing import Grower, replace_text
-from treewright_editor.scripting.input import Input
+from treewright_editor.scripting.input import Input, ReadingInput
+from treewright_editor.scripting.typed import (
+    Mistyped,
+    is_respelled,
+    may_be_share,
+    read_number,
+    read_value,
+    starts_as_number,
+    value_text,
+)
 from treewright_editor.widgets import tool_button
 
 
@@ -27,18 +35,17 @@ class _HintedLine(QLineEdit):
     """A line with a faint word at its end, where there is room for it."""
 
     hint = ""
-    hint_colour = "caption"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.hint and self.fontMetrics().horizontalAdvance(self.text() + self.hint) + 24 < self.width():
             with QPainter(self) as painter:
-                painter.setPen(theme.colour(self.hint_colour))
+                painter.setPen(theme.colour("caption"))
                 right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 painter.drawText(self.rect().adjusted(0, 0, -6, 0), right, self.hint)
 
 
-class TextInput(Input):
+class TextInput(ReadingInput):
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
         self.line = _HintedLine()
@@ -57,6 +64,7 @@ class TextInput(Input):
         self.report_typed(text)
 
     def display(self, value: Any) -> None:
+        self.drop_typing()
         self.line.setText(self.to_text(value))
         if not self.line.hasFocus():
             self.line.setCursorPosition(0)
@@ -65,8 +73,8 @@ class TextInput(Input):
         self.line.setFocus()
         self.line.selectAll()
 
-    def set_hint(self, hint: str, colour: str = "caption") -> None:
-        self.line.hint, self.line.hint_colour = hint, colour
+    def set_hint(self, hint: str) -> None:
+        self.line.hint = hint
         self.line.update()
 
 
@@ -101,73 +109,48 @@ class NameInput(TextInput):
 
 
 class NumberInput(TextInput):
-    """Empty is None. Text that is no number is not reported, and says so."""
+    """Empty is None."""
 
     def __init__(self, integer: bool = False, minimum: float | None = None, maximum: float | None = None):
         super().__init__()
         self._integer = integer
         self._range = (-math.inf if minimum is None else minimum, math.inf if maximum is None else maximum)
-        self.line.editingFinished.connect(self._drop_rubbish)
 
     def to_text(self, value: Any) -> str:
         return "" if value is None else json.dumps(value)
 
-    def display(self, value: Any) -> None:
-        super().display(value)
-        self.set_hint("")
-
     def typed(self, text: str) -> None:
-        text = text.strip()
-        number = parse_number(text)
-        if text and (number is None or (self._integer and not isinstance(number, int))):
-            self.set_hint(tr("not a whole number") if self._integer else tr("not a number"), "error")
-        else:
-            self.set_hint("")
-            self.report_typed(number)
+        if self.read(text, self._number) and self.value is not None and is_respelled(text):
+            self.say_reading(self.value)
+
+    def _number(self, text: str) -> int | float | None:
+        if not text.strip():
+            return None
+        most = self._range[1] if math.isfinite(self._range[1]) else self._usual()
+        number = read_number(
+            text, not self._integer and may_be_share(most) and may_be_share(self.value_before)
+        )
+        if self._integer and not (number == int(number) and abs(number) < 2**63):
+            raise Mistyped(tr("This needs a whole number."))
+        return int(number) if self._integer else number
+
+    def _usual(self) -> float:
+        """The default, which is shown in grey."""
+        try:
+            return read_number(self.line.placeholderText())
+        except Mistyped:
+            return 0
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up.value: 1, Qt.Key.Key_Down.value: -1}.get(event.key())
         if step is None:
             super().keyPressEvent(event)
             return
-        start = parse_number(self.line.text() or self.line.placeholderText()) or 0
+        start = self.value if isinstance(self.value, int | float) else self._usual()
         fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not self._integer
         number = min(max(round(start + (step / 10 if fine else step), 9), self._range[0]), self._range[1])
         self.line.setText(json.dumps(int(number) if self._integer else number))
         self.typed(self.line.text())
-
-    def _drop_rubbish(self) -> None:
-        if self.line.hint:
-            self.revert()
-
-
-def parse_number(text: str) -> int | float | None:
-    text = plain_digits(text)
-    try:
-        number = int(text) if re.fullmatch(r"[-+]?\d+", text) else float(text)
-        # Lua has no whole numbers past 64 bits.
-        number = number if -(2**63) <= number < 2**63 else float(number)
-        return number if math.isfinite(number) else None
-    except (ValueError, OverflowError):
-        return None
-
-
-def text_to_json(text: str) -> Json:
-    """What is JSON is taken as that, nothing is nil, and all else is text."""
-    if text.strip() in ("", "nil"):
-        return None
-    try:
-        value = json.loads(text)
-        json.dumps(value, allow_nan=False, ensure_ascii=False).encode("utf-8")
-    except (ValueError, RecursionError):
-        return text
-    return value
-
-
-def json_to_text(value: Json) -> str:
-    if isinstance(value, str) and value.isprintable() and text_to_json(value) == value:
-        return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 class JsonInput(TextInput):
@@ -176,15 +159,15 @@ class JsonInput(TextInput):
 
     def to_text(self, value: Any) -> str:
         self._name_kind(value)
-        return json_to_text(value)
+        return value_text(value)
 
     def typed(self, text: str) -> None:
-        value = text_to_json(text)
-        self._name_kind(value)
-        self.report_typed(value)
+        is_read = self.read(text, lambda typed: read_value(typed, may_be_share(self.value_before)))
+        self._name_kind(self.value if is_read else None)
+        if is_read and starts_as_number(text) and is_respelled(text):
+            self.say_reading(self.value)
 
     def _name_kind(self, value: Json) -> None:
-        # The one surprise is a typo that turns a number, a list or true into text.
         self.set_hint(tr("text") if isinstance(value, str) else "")
 
 
@@ -200,13 +183,23 @@ class ListInput(TextInput):
 
     @staticmethod
     def _show(item: Json) -> str:
-        text = json_to_text(item)
+        text = value_text(item)
         plain = text and text == text.strip() and not re.search('[,，"]', text)
         return text if plain else json.dumps(item, ensure_ascii=False)
 
     def typed(self, text: str) -> None:
+        self.read(text, self._items)
+
+    def _items(self, text: str) -> tuple[Json, ...]:
         items = [item.strip() for item in re.findall(r'(?:"(?:\\.|[^"\\])*"|[^,，])+', text) if item.strip()]
-        self.report_typed(tuple(map(text_to_json, items) if self._of_json else items))
+        if not self._of_json:
+            return tuple(items)
+        unquoted = re.sub(r'"(?:\\.|[^"\\])*"', '""', text)
+        if re.search(r"\d[,，]\d", unquoted):
+            raise Mistyped(
+                tr("A comma between digits is unclear. Write 1.5 for one number, or 1, 5 for two.")
+            )
+        return tuple(map(read_value, items))
 
 
 class NoteInput(Input):
@@ -245,6 +238,10 @@ class CheckInput(Input):
         self.check.setChecked(bool(value))
 
 
+def choice_label(value: Json) -> str:
+    return value if isinstance(value, str) and value.isprintable() else value_text(value)
+
+
 class ChoiceInput(Input):
     """A value that is not among the options is shown all the same."""
 
@@ -268,7 +265,7 @@ class ChoiceInput(Input):
     def display(self, value: Any) -> None:
         listed = self._options
         if not any(same_value(value, option) for _, option in listed):
-            listed = [*listed, ("" if value == "" else json_to_text(value), value)]
+            listed = [*listed, (choice_label(value), value)]
         if listed != self._listed:
             self._listed = listed
             self.combo.clear()

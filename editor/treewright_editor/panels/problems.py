@@ -13,6 +13,7 @@ from treewright.problems import Severity
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.results import Place, Results
+from treewright_editor.shell.world_check import shown_problems
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -51,8 +52,7 @@ class ProblemsPanel(QWidget):
         self.refresh()
 
     def refresh(self, *_: object) -> None:
-        document = self._shell.document
-        problems = self._shell.workspace.problems(document) if document else []
+        problems = shown_problems(self._shell)
         shown = []
         for severity, button in self.filters.items():
             own = [problem for problem in problems if problem.severity is severity]

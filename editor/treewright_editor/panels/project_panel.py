@@ -16,7 +16,7 @@ from treewright.project import LUA_VERSIONS, Member, Module, Owner
 from treewright.refactoring import PROJECT
 from treewright.worlds.info import installed_worlds
 from treewright_editor.document import Workspace
-from treewright_editor.i18n import tr
+from treewright_editor.i18n import tr, tr_message
 from treewright_editor.panels.declarations import MemberInput, ModuleInput
 from treewright_editor.panels.entries import EntriesInput
 from treewright_editor.panels.form import Form, Panel, line_of
@@ -31,6 +31,7 @@ from treewright_editor.panels.inputs import (
 from treewright_editor.panels.unread import UnreadInput, has_faults, mend_project, not_about
 from treewright_editor.scripting.input import Input, example
 from treewright_editor.scripting.messages import Messages
+from treewright_editor.shell.world_check import world_check_of
 from treewright_editor.widgets import wrapping_label
 
 if TYPE_CHECKING:
@@ -74,6 +75,18 @@ class VersionsInput(Input):
         self.report(versions)
 
 
+class SettingInput(JsonInput):
+    """One of the world's settings, which may be a large table on one line."""
+
+    def show_problems(self, problems: list[Problem]) -> list[Problem]:
+        return [
+            replace(each, message=f"{inner}: {tr_message(each.message)}")
+            if (inner := ".".join(each.field.split(".")[2:]))
+            else each
+            for each in problems
+        ]
+
+
 class ProjectPanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -112,7 +125,7 @@ class ProjectPanel(Panel):
         self._add_entries(
             "drivers", tr("Drivers"), lambda: SuggestingInput(self._trees), tr("Add driver"), "role", ""
         )
-        self._add_entries("settings", tr("World settings"), JsonInput, tr("Add setting"), "setting", None)
+        self._add_entries("settings", tr("World settings"), SettingInput, tr("Add setting"), "setting", None)
         self._add_entries("events", tr("Events"), lambda: TextInput(tr("Help")), tr("Add event"), "event", "")
         field, method = partial(MemberInput, False), partial(MemberInput, True)
         self._add_entries(
@@ -146,6 +159,7 @@ class ProjectPanel(Panel):
             del values["unread"]
         self.form.show_values(values)
         own = [each for each in project_problems(workspace) if not each.field.startswith("types.")]
+        own += world_check_of(self._shell).problems
         self.messages.show_problems(self.form.show_problems(not_about(own, project.unread)))
 
     def focus(self, field: str = "", line: int = 0) -> None:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import json
-
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidgetItem, QWidget
 
 from treewright.model import Json
+from treewright_editor.document import Refused
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.preview.runner import Runner
+from treewright_editor.preview.typed_lua import read_lua
 from treewright_editor.preview.widgets import ValueTable, column, row, table
+from treewright_editor.scripting.typed import Mistyped, read_value
 from treewright_editor.widgets import plain_label
 
 _METHOD = "self:"
@@ -25,10 +26,9 @@ class DryRun(QWidget):
         super().__init__()
         self._runner = runner
         self._session = runner.session
-        self.values = ValueTable(tr("The owner"))
+        self.values = ValueTable(tr("The owner"), self._set_value)
         self.values.setColumnWidth(0, 160)
         self.values.itemClicked.connect(lambda item: self.values.editItem(item, 1))
-        self.values.edited.connect(self._set_value)
         self.new_field = QLineEdit(placeholderText=tr("Add a field, such as hp = 20"))
         self.new_field.returnPressed.connect(self._add_field)
         self.types = table(tr("The game's node types"), tr("Result"))
@@ -66,19 +66,25 @@ class DryRun(QWidget):
 
     def _set_value(self, name: str, text: str) -> None:
         if name.startswith(_METHOD):
-            self._session.send("outcome", name=name.removesuffix("()"), value=_plain_value(text))
+            self._session.send("outcome", name=name.removesuffix("()"), **self._outcome(text))
         else:
-            self._session.send("set", agent=self._session.agent, scope="owner", key=name[5:], lua=text)
+            lua = read_lua(text, self._runner.workspace.project)
+            self._session.send("set", agent=self._session.agent, scope="owner", key=name[5:], lua=lua)
+
+    def _outcome(self, text: str) -> dict[str, Json]:
+        """A result is shown as Lua, and may be typed as Lua, as JSON, or as a word such as running."""
+        try:
+            return {"value": read_value(text, takes_percent=False)}
+        except Mistyped:
+            if not text.startswith(("{", "'")) or '":' in text:
+                raise
+        return {"lua": read_lua(text, self._runner.workspace.project)}
 
     def _add_field(self) -> None:
-        name, _, value = self.new_field.text().partition("=")
-        if name.strip():
-            self._set_value("self." + name.strip().removeprefix("self."), value.strip() or "true")
-            self.new_field.clear()
-
-
-def _plain_value(text: str) -> Json:
-    try:
-        return None if text.strip() == "nil" else json.loads(text)
-    except ValueError:
-        return text.strip().strip("'")
+        typed = self.new_field.text().strip()
+        name, equals, value = typed.removeprefix("self.").partition("=")
+        if name.strip().isidentifier() and (value.strip() or not equals):
+            self._set_value("self." + name.strip(), value.strip() or "true")
+            self.new_field.selectAll()
+        elif typed:
+            raise Refused(tr("Write it as field = value."))

@@ -52,7 +52,7 @@ class PreviewPanel(QWidget):
         self._runner = runner
         self._session = session = runner.session
         self._not_to_drive: Document | None = None
-        self.notice, self.offer, self.keep = Banner(), Banner(), Banner()
+        self.notice, self.offer, self.keep, self.behind = Banner(), Banner(), Banner(), Banner()
         self.outdated = OutdatedBanner(runner)
         self.picture = Picture(session)
         self.world_bar = WorldBar(runner, self.picture)
@@ -76,7 +76,9 @@ class PreviewPanel(QWidget):
         split.addWidget(self.pages)
         split.addWidget(self._lists)
         split.setStretchFactor(1, 1)
-        layout = column(self._transport(), split, self.keep, self.outdated, self.notice, self.offer)
+        layout = column(
+            self._transport(), split, self.keep, self.behind, self.outdated, self.notice, self.offer
+        )
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._connect()
@@ -130,6 +132,8 @@ class PreviewPanel(QWidget):
         self.offer.acted.connect(self._offer_roles)
         self.offer.dismissed.connect(self._decline_roles)
         self.keep.acted.connect(runner.keep_settings)
+        self.behind.acted.connect(runner.restart)
+        self.behind.dismissed.connect(self.behind.hide)
         self.keep.dismissed.connect(self.keep.hide)
         for signal in (
             session.state_changed,
@@ -144,7 +148,7 @@ class PreviewPanel(QWidget):
         shell.problems_changed.connect(self._refresh_offer)
 
     def _refresh(self) -> None:
-        session, runner = self._session, self._runner
+        session = self._session
         world = session.history.world
         if session.mode is Mode.DRY and session.client:
             self.pages.setCurrentWidget(self.dry_run)
@@ -162,9 +166,20 @@ class PreviewPanel(QWidget):
             self.notice.say("")
         else:
             self.notice.say(notice.text, notice.tone, tr("Show") if notice.place else "")
-        changed = runner.has_settings_to_keep
-        self.keep.say(tr("You have changed the world.") if changed else "", action=tr("Keep in the project"))
+        self._refresh_changes()
         self._refresh_offer()
+
+    def _refresh_changes(self) -> None:
+        runner = self._runner
+        text = tr("You have changed the world.") if runner.has_settings_to_keep else ""
+        if clashes := runner.clashes:
+            text = tr(
+                "“{names}” has changed both here and in Settings. Keep this one, or Reset for the other."
+            )
+            text = text.format(names=", ".join(clashes))
+        self.keep.say(text, "warning" if clashes else "accent", tr("Keep in the project"))
+        waits = runner.is_behind and not clashes
+        self.behind.say(tr("This run has the old settings.") if waits else "", action=tr("Start again"))
 
     def _stop_shaping(self) -> None:
         self._shaping = False

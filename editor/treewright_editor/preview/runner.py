@@ -6,20 +6,23 @@ import copy
 import math
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
 from treewright.debugging.history import Message
-from treewright.model import Json, Tree
+from treewright.model import Tree
 from treewright.problems import TreeError
 from treewright.project import Project
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.notices import Place
 from treewright_editor.preview.session import Mode, session_of
+from treewright_editor.preview.unkept import Unkept
 from treewright_editor.shell import Shell
+from treewright_editor.shell.world_check import world_check_of
 
 # Long enough to gather the edits of one gesture, and short enough not to be felt.
 _EDIT_MILLISECONDS = 15
@@ -37,11 +40,10 @@ class Runner(QObject):
         self.session = session_of(shell)
         self.controls: list[Message] = []
         self.stand_ins: Message = {}
-        self.edited_settings: dict[str, Json] | None = None
+        self.unkept = Unkept()
         self._overlays: dict[str, bool] = {}
         # The parts of the project that only a new run can take up, as this one started with them.
         self._setup: object = None
-        self._project_edited = False
         self._edited_at = -math.inf
         # The error at which a half-typed script stopped the run, which the next edit may mend.
         self._slip: Message | None = None
@@ -52,7 +54,7 @@ class Runner(QObject):
         self.session.heard.connect(self._hear)
         self.session.agents_changed.connect(self._choose_fitting_agent)
         self.workspace.edited.connect(self._on_edit)
-        self.workspace.project_changed.connect(self._on_project_edit)
+        self.workspace.project_changed.connect(self._schedule_edits)
         self.workspace.files_changed.connect(self._schedule_edits)
         self.workspace.closed.connect(self._schedule_edits)
         self.workspace.project_opened.connect(self._leave_project)
@@ -89,7 +91,10 @@ class Runner(QObject):
         return session.client is not None or session.mode is Mode.RECORDING or session.cursor is not None
 
     def start(self, dry: bool = False) -> bool:
-        """Begin a run, paused. False if the user would not let the project's own world run."""
+        """Begin a run, paused. False if the user would not let the project's own world run.
+
+        Changes to the world that are not yet kept are carried into it, and stay on offer.
+        """
         from treewright.simulation.client import PreviewSession
 
         document, path = self.shell.document, self.workspace.folder
@@ -102,13 +107,23 @@ class Runner(QObject):
             mode = Mode.WORLD
         else:
             return False
-        client = PreviewSession(path, self.session.seed, self.unsaved(), self.project())
-        self._setup = self._current_setup()
+        project = self.project()
+        if mode is Mode.WORLD:
+            self._carry_changes()
+            if self.has_settings_to_keep:
+                project = replace(self.workspace.project, settings=self.unkept.began)
+        client = PreviewSession(path, self.session.seed, self.unsaved(), project)
+        self._setup = copy.deepcopy(self._current_setup())
         self._clear_offers()
         self.session.begin(mode, client)
         self.session.set_speed(self.session.speed)
         self.shell.show_dock("preview")
         return True
+
+    def _carry_changes(self) -> None:
+        project = self.workspace.project
+        carried = self.unkept if self.unkept.world == project.world else Unkept()
+        self.unkept = Unkept(project.world, copy.deepcopy(project.settings), carried.over(project.settings))
 
     def _has_consent(self) -> bool:
         from treewright.simulation.consent import give_consent, needs_consent
@@ -124,10 +139,14 @@ class Runner(QObject):
         if self.shell.dialogs.ask(tr("Run this project's world?"), question, choices) != "trust":
             return False
         give_consent(self.workspace.project)
+        world_check_of(self.shell).invalidate()
         return True
 
     def reset(self) -> None:
-        if self.session.in_preview:
+        if self.session.mode is not Mode.DRY:
+            self.unkept = Unkept()
+            self._carry_changes()
+        if self.session.in_preview and not self.is_behind:
             self.send_edits()
             self.session.send("reset", seed=self.session.seed)
         else:
@@ -146,15 +165,17 @@ class Runner(QObject):
         self.session.send("replay", frame=frame)
 
     def stop(self) -> None:
+        self.unkept = Unkept()
         self._clear_offers()
         self.session.begin(Mode.NONE)
 
     def _leave_project(self) -> None:
+        self.unkept = Unkept()
         if self.session.mode is not Mode.NONE:
             self.stop()
 
     def _clear_offers(self) -> None:
-        self.controls, self.stand_ins, self.edited_settings = [], {}, None
+        self.controls, self.stand_ins = [], {}
         self.offers_changed.emit()
 
     # Edits.
@@ -185,16 +206,18 @@ class Runner(QObject):
 
     def _current_setup(self) -> object:
         project = self.workspace.project
-        return copy.deepcopy((project.world, project.drivers, project.settings, project.lua, project.stubs))
+        return project.world, project.drivers, project.settings, project.lua, project.stubs
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the project has changed in a way that only a new run can take up."""
+        session = self.session
+        return session.mode is Mode.WORLD and bool(session.client) and self._setup != self._current_setup()
 
     def _on_edit(self, _document: Document, change: Change) -> None:
         if change.affects_behaviour:
             self._edited_at = time.monotonic()
             self._schedule_edits()
-
-    def _on_project_edit(self) -> None:
-        self._project_edited = True
-        self._schedule_edits()
 
     def _schedule_edits(self, _document: Document | None = None) -> None:
         if self.session.client is not None and not self._edit_timer.isActive():
@@ -202,16 +225,33 @@ class Runner(QObject):
 
     def send_edits(self) -> None:
         self._edit_timer.stop()
-        session = self.session
-        edited, self._project_edited = self._project_edited, False
-        if edited and session.mode is Mode.WORLD and session.client and self._setup != self._current_setup():
-            playing = session.playing
-            if not (self.has_world and self.start()):
-                self.stop()
-            elif playing:
-                session.play()
-        elif session.client is not None:
-            session.client.edit(self.unsaved(), self.project())
+        if self.is_behind and not self.clashes and not self._waits_for_typing():
+            self.restart()
+        elif self.session.client is not None:
+            self.session.client.edit(self.unsaved(), self.project())
+            if self.is_behind:
+                self.offers_changed.emit()
+
+    def _waits_for_typing(self) -> bool:
+        """A setting is applied key by key, but the world starts again only when the field is finished."""
+        line = self.shell.focusWidget()
+        line = line.lineEdit() if isinstance(line, QComboBox) else line
+        if not (isinstance(line, QLineEdit) and line.isModified()):
+            return False
+        line.editingFinished.connect(self._finish_typing, Qt.ConnectionType.UniqueConnection)
+        return True
+
+    def _finish_typing(self) -> None:
+        if self.is_behind and not self.clashes:
+            self.restart()
+
+    def restart(self) -> None:
+        playing = self.session.playing
+        if not (self.has_world and self.start()):
+            self.session.begin(Mode.NONE)
+            self._clear_offers()
+        elif playing:
+            self.session.play()
 
     # Who runs which tree.
 
@@ -293,14 +333,23 @@ class Runner(QObject):
 
     @property
     def has_settings_to_keep(self) -> bool:
-        return self.edited_settings is not None and self.edited_settings != self.workspace.project.settings
+        project = self.workspace.project
+        return self.unkept.world == project.world and self.unkept.over(project.settings) != project.settings
+
+    @property
+    def clashes(self) -> list[str]:
+        project = self.workspace.project
+        return self.unkept.clashes(project.settings) if self.unkept.world == project.world else []
 
     def keep_settings(self) -> None:
-        if self.edited_settings is not None:
+        if self.has_settings_to_keep:
+            was_behind = self.is_behind
             with self.workspace.edit_project(tr("Keep the world's changes")) as project:
-                project.settings = copy.deepcopy(self.edited_settings)
-            # The running world already is as the project now says.
-            self._setup = self._current_setup()
+                project.settings = self.unkept.over(project.settings)
+            self.unkept.base = copy.deepcopy(self.unkept.shown)
+            if not was_behind:
+                # The running world already is as the project now says.
+                self._setup = copy.deepcopy(self._current_setup())
             self.offers_changed.emit()
 
     def _hear(self, message: Message) -> None:
@@ -313,10 +362,10 @@ class Runner(QObject):
             self._send_overlays()
         elif kind == "dry":
             self.stand_ins = message
-        elif kind == "settings":
-            self.edited_settings = message["settings"]
-        elif kind == "world":
-            self.edited_settings = None
+        elif kind == "settings" and self.session.mode is Mode.WORLD:
+            self.unkept.edited = message["settings"]
+        elif kind == "world" and self.session.mode is Mode.WORLD:
+            self.unkept.edited = None
         else:
             return
         self.offers_changed.emit()

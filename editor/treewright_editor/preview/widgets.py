@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QBrush, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QSizePolicy,
     QToolButton,
     QTreeWidget,
@@ -23,6 +24,7 @@ from treewright.debugging.values import show_value
 from treewright.model import Json
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
+from treewright_editor.scripting.typed import Mistyped
 from treewright_editor.widgets import literal, plain_label
 
 _LONGEST_VALUE = 2000
@@ -187,18 +189,36 @@ class Banner(QFrame):
 class ValueTable(QTreeWidget):
     """Names and their values. A value is edited in place, as a Lua expression."""
 
-    edited = Signal(str, str)
-
-    def __init__(self, heading: str) -> None:
+    def __init__(self, heading: str, set_value: Callable[[str, str], None] | None = None) -> None:
+        """`set_value` takes a name and the typed text, and may raise Mistyped."""
         super().__init__()
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setHeaderLabels([heading, tr("Value")])
         self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
-        self.editable = True
+        self.editable = set_value is not None
+        self._set_value = set_value
         self._font = theme.code_font()
         self.itemActivated.connect(self._edit)
-        self.itemChanged.connect(lambda item, _column: self.edited.emit(item.text(0), item.text(1) or "nil"))
+        self.itemChanged.connect(self._take)
+
+    def _take(self, item: QTreeWidgetItem) -> None:
+        name, typed = item.text(0), item.text(1)
+        # The cell shows what the agent has, which changes only once the agent has taken the value.
+        with QSignalBlocker(self):
+            item.setText(1, item.data(1, DATA))
+        try:
+            if self._set_value is not None:
+                self._set_value(name, typed.strip() or "nil")
+        except Mistyped:
+            QTimer.singleShot(0, self, lambda: self._edit_again(name, typed))
+            raise
+
+    def _edit_again(self, name: str, typed: str) -> None:
+        for item in self.findItems(name, Qt.MatchFlag.MatchExactly) if self.hasFocus() else ():
+            self.editItem(item, 1)
+            if isinstance(line := self.focusWidget(), QLineEdit):
+                line.setText(typed)
 
     def _edit(self, item: QTreeWidgetItem) -> None:
         if self.editable:
@@ -225,6 +245,7 @@ class ValueTable(QTreeWidget):
             if (item.text(0), item.text(1)) != (name, text):
                 item.setText(0, name)
                 item.setText(1, text)
+                item.setData(1, DATA, text)
                 item.setToolTip(1, theme.plain_tooltip(text))
             item.setBackground(1, QBrush(theme.tint("changed", 0.22)) if name in changed else QBrush())
         self.blockSignals(False)

@@ -18,20 +18,21 @@ from treewright_editor.scripting.conditions import (
     IS_FALSE,
     IS_TRUE,
     ORDERINGS,
+    TEXTS,
     Row,
+    is_number,
     is_path,
-    number_to_lua,
     value_to_lua,
     value_to_text,
 )
 from treewright_editor.scripting.drop_down import HELP_ROLE, DropDown
-from treewright_editor.scripting.input import Input
+from treewright_editor.scripting.input import Input, ReadingInput
 from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
+from treewright_editor.scripting.typed import Mistyped, is_respelled
 from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets import tool_button, wrapping_label
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "~=": "≠"}
-_TEXTS = ("string", "choice", "key")
 
 
 def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
@@ -53,7 +54,7 @@ def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
         box.setItemData(box.count() - 1, theme.plain_tooltip(subject.doc), Qt.ItemDataRole.ToolTipRole)
 
 
-class OperandInput(Input):
+class OperandInput(ReadingInput):
     """Its value is the Lua for a number, a text or a field, which is picked or typed."""
 
     def __init__(self) -> None:
@@ -63,25 +64,14 @@ class OperandInput(Input):
         self.box.addWidget(self.combo)
         self.setFocusProxy(self.combo)
         self.watch_typing(self.combo)
-        # Lua raises an error when it orders a number and a text, so text is then not passed on.
-        self.wants_number = False
-        self.complaint = wrapping_label(tr("This needs a number or a field."), "error")
-        self.complaint.setParent(self)
-        self.complaint.hide()
+        # What it is compared with: see `value_to_lua`.
+        self.wanted, self.takes_percent = "any", True
         self.combo.editTextChanged.connect(self._typed)
-        line = self.combo.lineEdit()
-        assert line is not None
-        line.editingFinished.connect(self._drop_rubbish)
 
     def _typed(self, text: str) -> None:
-        lua = number_to_lua(text) if self.wants_number else value_to_lua(text)
-        self.complaint.setVisible(lua is None and text.strip() not in ("", "-", "."))
-        if lua is not None:
-            self.report_typed(lua)
-
-    def _drop_rubbish(self) -> None:
-        if self.wants_number and number_to_lua(self.combo.currentText()) is None:
-            self.revert()
+        is_read = self.read(text, lambda typed: value_to_lua(typed, self.wanted, self.takes_percent))
+        if is_read and is_number(self.value) and is_respelled(text):
+            self.say_reading(self.value)
 
     def suggest(self, values: list[str]) -> None:
         if values != self._suggestions and not self.combo.hasFocus():
@@ -97,7 +87,7 @@ class OperandInput(Input):
     def display(self, value: str) -> None:
         self.combo.blockSignals(True)
         self.combo.setCurrentIndex(-1)
-        self.complaint.hide()
+        self.drop_typing()
         self.combo.setEditText("" if value == '""' else value_to_text(value))
         self.combo.blockSignals(False)
         if (line := self.combo.lineEdit()) and not self.combo.hasFocus():
@@ -128,7 +118,12 @@ class RowInput(Input):
         self._line.addWidget(self.operand, 5)
         self._line.addWidget(self.remove_button)
         self.box.addLayout(self._line)
-        self.box.addWidget(self.operand.complaint)
+        self.operand.remarks_box = self.box
+        self.bad_subject = wrapping_label(
+            tr("Not applied. A field's name has letters, digits and _."), "error"
+        )
+        self.bad_subject.hide()
+        self.box.addWidget(self.bad_subject)
         self.subject.activated.connect(self._choose_subject)
         self.comparison.activated.connect(self._choose_comparison)
         self.operand.edited.connect(lambda lua, gesture: self.report(replace(self.value, value=lua), gesture))
@@ -149,6 +144,7 @@ class RowInput(Input):
 
     def display(self, value: Row) -> None:
         known = self._offered.get(value.subject)
+        self.bad_subject.hide()
         while self.subject.count() and self.subject.itemData(self.subject.count() - 1) not in self._offered:
             self.subject.removeItem(self.subject.count() - 1)
         if known is None:
@@ -163,7 +159,12 @@ class RowInput(Input):
         kind = known.type if known else "any"
         for sign in ORDERINGS:
             self._comparisons.item(self.comparison.findData(sign)).setEnabled(kind != "boolean")
-        self.operand.wants_number = value.comparison in ORDERINGS and kind not in _TEXTS
+        # Lua raises an error when it orders a number and a text.
+        wanted = "ordered" if value.comparison in ORDERINGS and kind not in TEXTS else kind
+        takes_percent = known is None or known.may_be_share
+        if not compares or (wanted, takes_percent) != (self.operand.wanted, self.operand.takes_percent):
+            self.operand.forget()
+        self.operand.wanted, self.operand.takes_percent = wanted, takes_percent
         self.operand.setVisible(compares)
         if compares:
             self.operand.suggest(value_suggestions(value.subject, False, self.vocabulary))
@@ -188,6 +189,7 @@ class RowInput(Input):
         layout.setContentsMargins(12, 0, 28, 0)
         layout.addWidget(label, 1)
         layout.addWidget(operand, 2)
+        operand.remarks_box = self.box
         operand.edited.connect(partial(self._change_argument, len(self.arguments)))
         self.arguments.append(operand)
         self._argument_lines.append((line, label))
@@ -220,6 +222,8 @@ class RowInput(Input):
             self._choose_subject()
         elif is_path(text):
             self._pick(replace(self.value, subject=f"self.{text}" if is_name(text) else text, arguments=None))
+        elif text:
+            self.bad_subject.show()
         else:
             self.display(self.value)
 
@@ -227,6 +231,9 @@ class RowInput(Input):
         comparison = self.comparison.currentData()
         value = (self.value.value or "0") if comparison in COMPARISONS else ""
         known = self._offered.get(self.value.subject)
-        if comparison in ORDERINGS and not (known and known.type in _TEXTS):
-            value = number_to_lua(value) or "0"
+        if comparison in ORDERINGS and not (known and known.type in TEXTS):
+            try:
+                value = value_to_lua(value_to_text(value), "ordered")
+            except Mistyped:
+                value = "0"
         self._pick(replace(self.value, comparison=comparison, value=value))

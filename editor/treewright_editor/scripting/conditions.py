@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
-from treewright.lua.literals import KEYWORDS, lua_string
+from treewright.lua.literals import KEYWORDS, lua_string, lua_value
+from treewright_editor.i18n import tr
+from treewright_editor.scripting.typed import Mistyped, read_number, read_value, starts_as_number
 
 IS_TRUE = "true"
 IS_FALSE = "false"
 ORDERINGS = ("<", "<=", ">", ">=")
 COMPARISONS = (*ORDERINGS, "==", "~=")
+TEXTS = ("string", "choice", "key")
 
 _NAME = rf"(?!(?:{'|'.join(sorted(KEYWORDS))})\b)[A-Za-z_][A-Za-z0-9_]*\b"
 _STRING = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
@@ -80,31 +82,40 @@ def is_path(text: str) -> bool:
     return re.fullmatch(_PATH, text) is not None
 
 
-def value_to_lua(typed: str) -> str:
-    """What someone means who types this as a value: a number, a field, or else just that text."""
+def value_to_lua(typed: str, wanted: str = "any", takes_percent: bool = True) -> str:
+    """What someone means who types this as a value: a number, a field, or else just that text.
+
+    `wanted` is the type that it is compared with, or "ordered" for a number that cannot be nil.
+    """
     text = typed.strip()
-    if re.fullmatch(_LITERAL, text) or _SCRIPT_VALUE.fullmatch(text):
-        return text
     # The game's constants, such as Team.RED, keep their meaning.
-    return text if is_path(text) and "." in text else lua_string(typed)
-
-
-def number_to_lua(typed: str) -> str | None:
-    """The number or the field that is meant; None for anything else."""
-    text = plain_digits(typed.strip())
-    if re.fullmatch(_NUMBER, text) or _SCRIPT_VALUE.fullmatch(text) or (is_path(text) and "." in text):
+    if is_number(text) or _SCRIPT_VALUE.fullmatch(text) or (is_path(text) and "." in text):
         return text
-    return None
+    if wanted in ("ordered", "number", "integer") and (text != "nil" or wanted == "ordered"):
+        if not starts_as_number(text):
+            raise Mistyped(tr("This needs a number or a field."))
+        return repr(read_number(text, takes_percent))
+    if wanted == "boolean" and text.casefold() not in ("true", "false", "nil"):
+        raise Mistyped(tr("This needs true, false or a field."))
+    if re.fullmatch(_LITERAL, text):
+        return text
+    if wanted in TEXTS or not text:
+        return lua_string(typed)
+    value = read_value(typed, takes_percent)
+    if isinstance(value, list | dict):
+        raise Mistyped(tr("A row cannot hold a table. Switch to Lua, or put text in double quotes."))
+    return lua_value(value)
 
 
-def plain_digits(text: str) -> str:
-    """Chinese input methods and European keypads have their own digits and decimal marks."""
-    number = re.sub(r"。|,(?!\d{3}\b)", ".", unicodedata.normalize("NFKC", text))
-    return number if re.fullmatch(r"[-+.\deE]+", number) else text
+def is_number(lua: str) -> bool:
+    return re.fullmatch(_NUMBER, lua) is not None
 
 
 def value_to_text(lua: str) -> str:
     """A value as it is shown: a string loses its quotes where that cannot mislead."""
     inner = lua[1:-1]
-    plain = re.fullmatch(_STRING, lua) and inner and value_to_lua(inner) == f'"{inner}"'
+    try:
+        plain = re.fullmatch(_STRING, lua) and inner and value_to_lua(inner) == f'"{inner}"'
+    except Mistyped:
+        return lua
     return inner if plain else lua

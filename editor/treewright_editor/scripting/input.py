@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QLabel,
     QVBoxLayout,
     QWidget,
 )
 
 from treewright.problems import Problem
+from treewright_editor import theme
 from treewright_editor.document.operations import same_value
 from treewright_editor.i18n import tr
+from treewright_editor.scripting.typed import Mistyped, shortened
 from treewright_editor.scripting.vocabulary import Vocabulary
+from treewright_editor.widgets import wrapping_label
 
 # Typing that goes on after a rest this long, in seconds, is an undo step of its own.
 TYPING_PAUSE = 2.0
@@ -111,6 +115,79 @@ class Input(QWidget):
                 event.ignore()
                 return True
         return False
+
+
+class ReadingInput(Input):
+    """Reads its value from typed text. Text that it refuses stays in the field, with the cause under it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.refusal = ""
+        # Where remarks go. A narrow field is given the layout of its row.
+        self.remarks_box = self.box
+        self.remark: QLabel | None = None
+        self._text: str | None = None
+        self.value_before: Any = None
+
+    def read(self, text: str, reader: Callable[[str], Any]) -> bool:
+        """Reports what `reader` makes of the text. False if that raises Mistyped."""
+        if not self.has_value:
+            return False
+        goes_on = self._text is not None and (text.startswith(self._text) or text == self._text[:-1])
+        if not goes_on or isinstance(self.value, list | dict):
+            self.value_before = self.value
+        self._text = text
+        try:
+            value = reader(text)
+        except Mistyped as error:
+            # Each key is reported as it is typed, and the 30 of "30 hp" must not stand.
+            self.report_typed(self.value_before)
+            self.refusal = str(error)
+            self.say(tr("Not applied. {cause}").format(cause=error), "error")
+            return False
+        self.refusal = ""
+        self.say("")
+        self.report_typed(value)
+        return True
+
+    def say(self, text: str, colour: str = "caption") -> None:
+        if self.remark is None and text:
+            self.remark = wrapping_label(role="caption")
+            self.remarks_box.addWidget(self.remark)
+        if self.remark is not None:
+            self.remark.setText(text)
+            self.remark.setStyleSheet(f"color: {theme.hex_colour(colour)}")
+            self.remark.setVisible(bool(text))
+
+    def say_reading(self, value: object) -> None:
+        self.say(tr("Read as {value}").format(value=value))
+
+    def drop_typing(self) -> None:
+        self.refusal, self._text = "", None
+        self.say("")
+
+    def forget(self) -> None:
+        # The field is about to show something else, so the window has to say it.
+        if self.refusal and (notify := getattr(self.window(), "notify", None)):
+            text = tr("“{text}” was not applied. {cause}")
+            notify(text.format(text=shortened(self._text or ""), cause=self.refusal), error=True)
+        self.drop_typing()
+        super().forget()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn and not self.refusal:
+            self._text = None
+        elif isinstance(event, QKeyEvent) and self.refusal and _takes_back(event):
+            # Refused text is in no undo step, so it is the first thing to take back.
+            if event.type() == QEvent.Type.KeyPress:
+                self.revert()
+            event.accept()
+            return True
+        return super().eventFilter(watched, event)
+
+
+def _takes_back(event: QKeyEvent) -> bool:
+    return event.matches(QKeySequence.StandardKey.Undo) or event.key() == Qt.Key.Key_Escape
 
 
 def example(text: str) -> str:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from treewright.lua.literals import lua_index, lua_string
-from treewright.model import Json
+from treewright.model import ArgSpec, Json
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.conditions import IS_TRUE, Row
+from treewright_editor.scripting.typed import may_be_share
 from treewright_editor.scripting.vocabulary import Vocabulary
 
 _EVENT = "event"
@@ -24,6 +25,8 @@ class Subject:
     doc: str = ""
     # The names of its parameters, if it is called.
     params: tuple[str, ...] | None = None
+    # False if it is known to count something, so that 30% of it is not 0.3.
+    may_be_share: bool = True
 
     def first_row(self, words: Vocabulary) -> Row:
         arguments = None if self.params is None else tuple(self._guess(name, words) for name in self.params)
@@ -45,28 +48,51 @@ def type_of(value: Json) -> str:
     return {bool: "boolean", int: "number", float: "number", str: "string"}.get(type(value), "any")
 
 
+def _holds_share(spec: ArgSpec) -> bool:
+    return spec.type != "integer" and may_be_share(spec.default if spec.maximum is None else spec.maximum)
+
+
 def subjects(words: Vocabulary) -> list[Subject]:
     owner = tr("Owner")
-    found = [Subject(owner, n, lua_index("self", n), m.type, m.doc) for n, m in words.owner.fields.items()]
+    names = {name.replace("_", "").casefold() for name in (*words.owner.fields, *words.blackboard)}
+
+    def is_share(name: str, usual: Json = None) -> bool:
+        # Beside a `max_hp`, `hp` is an amount.
+        stem = name.replace("_", "").casefold()
+        return may_be_share(usual) and not names & {f"max{stem}", f"{stem}max"}
+
+    found = [
+        Subject(owner, n, lua_index("self", n), m.type, m.doc, None, m.type != "integer" and is_share(n))
+        for n, m in words.owner.fields.items()
+    ]
     found += [
         Subject(owner, name, f"self:{name}", method.type, method.doc, method.params)
         for name, method in words.owner.methods.items()
     ]
     found += [
-        Subject(tr("Blackboard"), f"bb.{key}", lua_index("bb", key), type_of(value))
+        Subject(
+            tr("Blackboard"),
+            f"bb.{key}",
+            lua_index("bb", key),
+            type_of(value),
+            "",
+            None,
+            is_share(key, value),
+        )
         for key, value in words.blackboard.items()
     ]
     declared = (("params", tr("Parameters"), words.params), ("args", tr("Arguments"), words.args))
     for table, group, specs in declared:
         found += [
-            Subject(group, f"{table}.{n}", lua_index(table, n), s.type, s.doc) for n, s in specs.items()
+            Subject(group, f"{table}.{n}", lua_index(table, n), s.type, s.doc, None, _holds_share(s))
+            for n, s in specs.items()
         ]
     other = tr("Other")
     return [
         *found,
         Subject(other, tr("event"), _EVENT, "boolean", tr("Whether this tick has the event"), ("name",)),
         Subject(other, tr("chance"), "random", "number", tr("A new random number from 0 to 1"), ()),
-        Subject(other, tr("time"), "now", "number", tr("Seconds since the agent began")),
+        Subject(other, tr("time"), "now", "number", tr("Seconds since the agent began"), None, False),
     ]
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QToolButton
 
 from treewright_editor import icons
 from treewright_editor.i18n import tr
+from treewright_editor.shell.world_check import shown_problems
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
@@ -44,9 +45,9 @@ class Status:
 
     def _count_problems(self) -> None:
         document = self._shell.document
-        problems = self._shell.workspace.problems(document) if document else []
+        problems = shown_problems(self._shell)
         errors = sum(problem.is_error for problem in problems)
-        self.problems.setVisible(document is not None)
+        self.problems.setVisible(document is not None or bool(problems))
         if problems:
             kind = "error" if errors else "warning"
             self.problems.setIcon(icons.icon(kind, kind))

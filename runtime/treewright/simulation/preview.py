@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import gc
 import json
@@ -16,12 +17,13 @@ from treewright.attach import PROTOCOL
 from treewright.engine.watch import limit
 from treewright.files import Library
 from treewright.model import Json
-from treewright.problems import TreeError
+from treewright.problems import ScriptError, TreeError
 from treewright.simulation import child
 from treewright.simulation.actors import Failure
 from treewright.simulation.dry_run import DryRun
 from treewright.simulation.frames import Frame
 from treewright.simulation.messages import Message, apply_edit, bundle_message, encode, rejected_message
+from treewright.simulation.plain import plain
 from treewright.simulation.probe_host import ProbeHost
 from treewright.simulation.repertoire import Compiled, Repertoire
 from treewright.simulation.stage import Simulation
@@ -93,9 +95,14 @@ class Preview:
             del self._run, self._probe
             gc.unfreeze()
             gc.collect()
+        project = self._repertoire.library.project
+        # A replay repeats what the user did, so it must not start from settings that have kept the result.
+        if not replay:
+            self._first_settings = copy.deepcopy(project.settings)
         self._run: Simulation = Simulation(
-            self._path, self._seed, repertoire=self._repertoire, on_log=self._log, on_error=self._failed
-        )
+            self._path, self._seed, repertoire=self._repertoire, on_log=self._log, on_error=self._failed,
+            project=dataclasses.replace(project, settings=self._first_settings),
+        )  # fmt: skip
         world = self._run.world
         self._say(
             "world", size=list(world.size), step_seconds=world.step_seconds, seed=self._seed,
@@ -250,6 +257,7 @@ class Preview:
             self._to_repeat.clear()
             self._collect(self._watch)
             self._collect(self._breakpoints)
+            self._tell_settings()
 
     # Commands.
 
@@ -320,6 +328,7 @@ class Preview:
         recorded = [it for it in (*self._recorded, *self._to_repeat) if it[0] < max(goal, 1)]
         self._repertoire.refresh()
         self._begin(recorded, goal, replay=True)
+        self._tell_settings()
 
     def _on_watch(self, command: Message) -> None:
         self._watch = command
@@ -353,7 +362,7 @@ class Preview:
         world = self._run.world
         self._say(
             "recorded", seed=self._seed, step_seconds=world.step_seconds, dry=isinstance(world, DryRun),
-            agents=[[it.id, it.name] for it in self._run.actors.values()],
+            agents=[[it.id, it.name] for it in self._run.actors.values()], settings=self._first_settings,
             commands=[{**command, "frame": frame} for frame, command in self._recorded],
         )  # fmt: skip
 
@@ -361,8 +370,13 @@ class Preview:
         if not isinstance(self._run.world, DryRun):
             raise _BadCommand("only a dry run takes outcomes")
         try:
+            if "lua" in command:
+                # Replays and scenarios get the plain value.
+                with limit("reading a value"):
+                    value = self._run.sandbox.run(f"return ({command.pop('lua')}\n)", "the value")
+                command["value"] = plain(self._run.sandbox.bridge.to_python(value))
             self._run.world.set_outcome(str(command.get("name")), command.get("value"))
-        except ValueError as error:
+        except (ValueError, ScriptError) as error:
             raise _BadCommand(error) from None
 
     def _on_edit(self, command: Message) -> None:

@@ -21,11 +21,11 @@ from treewright.files import Library
 from treewright.files.disk import absolute
 from treewright.model import Json
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
-from treewright.project import PROJECT_FILE
+from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.actors import Failure, StageActor
 from treewright.simulation.dry_run import DryRun
 from treewright.simulation.repertoire import Compiled, Repertoire
-from treewright.simulation.world_loading import WorldFactory, world_factory
+from treewright.simulation.world_loading import WorldFactory, settings_problems, world_factory
 from treewright.worlds import Actor, Input, Scene, World
 
 _LOGS_KEPT = 10_000
@@ -47,8 +47,8 @@ class Simulation(HostOnly):
     """The Stage of one run. The same project, seed and inputs always give the same run.
 
     `source` is a project, whose world is run, or a tree, which gets a dry run. `settings` and `drivers`
-    go over the project's, and `world` replaces its world. Nothing here stops an endless script: see
-    `treewright.simulation.guard` for that.
+    go over the project's, `world` replaces its world, and `project` all of it. Nothing here stops an
+    endless script: see `treewright.simulation.guard` for that.
     """
 
     def __init__(
@@ -65,13 +65,14 @@ class Simulation(HostOnly):
         on_log: Callable[[str], None] | None = None,
         on_error: Callable[[Failure], None] | None = None,
         repertoire: Repertoire | None = None,
+        project: Project | None = None,
     ) -> None:
         library = source if isinstance(source, Library) else Library.for_path(Path(source))
         self.repertoire = repertoire or Repertoire(library, debug)
         self.library = self.repertoire.library
         if self.library.project_problems:
             raise TreeError(self.library.project_problems)
-        project = self.library.project
+        project = project or self.library.project
         self.project = dataclasses.replace(
             project,
             settings=copy.deepcopy(project.settings | dict(settings or {})),
@@ -97,6 +98,8 @@ class Simulation(HostOnly):
         self._tree_keys: list[str] | None = None
         with limit("starting the world", SETUP_SECONDS):
             factory = self._factory(source, world, trust)
+            if errors := [each for each in settings_problems(factory, self.project) if each.is_error]:
+                raise TreeError(errors)
             self._start_lua(lua or project.lua[0])
             self.world: World = factory(self)
         if not 0 < self.world.step_seconds < math.inf:

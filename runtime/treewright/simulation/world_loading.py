@@ -66,6 +66,15 @@ def _own_world(project: Project, file: Path, trust: bool) -> WorldFactory:
     return worlds[name]
 
 
+def settings_problems(factory: WorldFactory, project: Project) -> list[Problem]:
+    if not (isinstance(factory, type) and issubclass(factory, World)):
+        return []
+    problems = list(factory.check_settings(project) or ())
+    if not all(isinstance(problem, Problem) for problem in problems):
+        raise _refusal("check_settings should yield only what setting_problem(place, message) gives")
+    return problems
+
+
 def explained(error: BaseException) -> Exception:
     """The error as one line that names its place, unless it is already meant for users."""
     if isinstance(error, TreeError | ScriptError):

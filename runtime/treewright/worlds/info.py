@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from treewright.problems import Problem
 from treewright.project import Owner, Project
 
 
@@ -19,6 +21,8 @@ class WorldInfo:
     sample: Path
     owner: Owner | None = None
     events: dict[str, str] = field(default_factory=dict)
+    # Stands in for the World's `check_settings`, so that a check need not start a process to import it.
+    check_settings: Callable[[Project], Iterable[Problem]] | None = None
 
 
 def installed_worlds() -> list[str]:

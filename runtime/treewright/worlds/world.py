@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from treewright.model import Json
-from treewright.project import Project
+from treewright.problems import Problem, Severity
+from treewright.project import PROJECT_FILE, Project
 from treewright.worlds.scene import Scene
 
 
@@ -109,6 +110,11 @@ class Stage(Protocol):
         """The name of the actor's deepest running node, or ""."""
 
 
+def setting_problem(place: str, message: str, severity: Severity = Severity.ERROR) -> Problem:
+    """The place is a path to the value, as in "settings.spawns.2.kind". List items count from 1."""
+    return Problem(message, severity, PROJECT_FILE, field=place)
+
+
 class World(ABC):
     """Steps by a fixed time and repeats exactly from a seed. Drawing never changes it."""
 
@@ -117,6 +123,11 @@ class World(ABC):
 
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
+
+    @classmethod
+    def check_settings(cls, project: Project) -> Iterable[Problem]:
+        """A `setting_problem` for each mistake in `project.settings`. An error stops the start."""
+        return ()
 
     @abstractmethod
     def step(self) -> None:

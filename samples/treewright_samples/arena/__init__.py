@@ -4,6 +4,7 @@ from pathlib import Path
 
 from treewright.worlds import WorldInfo
 from treewright_samples.arena.interface import EVENTS, OWNER
+from treewright_samples.arena.settings import check_settings
 
 INFO = WorldInfo(
     title="Arena",
@@ -12,4 +13,5 @@ INFO = WorldInfo(
     sample=Path(__file__).parent / "project",
     owner=OWNER,
     events=EVENTS,
+    check_settings=check_settings,
 )

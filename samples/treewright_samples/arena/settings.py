@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Collection
 from dataclasses import MISSING, dataclass, field, fields
+from functools import cache
 from typing import Any, TypeVar
 
 from treewright.model import Json
 from treewright.problems import Problem, TreeError, did_you_mean
-from treewright.project import PROJECT_FILE
+from treewright.project import Project
+from treewright.worlds import setting_problem
 
 WALL, FLOOR = "#", "."
 LARGEST_MAP = 2000
@@ -113,8 +116,33 @@ def read_settings(data: dict[str, Json]) -> Settings:
     return settings
 
 
-def setting_problem(where: str, message: str) -> Problem:
-    return Problem(message, file=PROJECT_FILE, field=where)
+def check_settings(project: Project) -> list[Problem]:
+    """What `read_settings` would refuse, and the files that the settings name but the project lacks."""
+    try:
+        settings = read_settings(project.settings)
+    except TreeError as error:
+        return error.problems
+    folder = project.folder
+    if folder is None:
+        return []
+
+    @cache
+    def lacks(path: str) -> bool:
+        return bool(path) and not os.path.isfile(folder / path.replace("\\", "/"))  # noqa: PTH113 (never raises)
+
+    problems = [
+        setting_problem(
+            f"settings.spawns.{number}.tree",
+            f'there is no tree or driver "{spawn.tree}"{did_you_mean(spawn.tree, project.drivers)}',
+        )
+        for number, spawn in enumerate(settings.spawns, 1)
+        if spawn.tree not in project.drivers and lacks(spawn.tree)
+    ]
+    if lacks(settings.bindings):
+        problems.append(
+            setting_problem("settings.bindings", f'the project has no file "{settings.bindings}"')
+        )
+    return problems
 
 
 def show_point(point: complex) -> str:

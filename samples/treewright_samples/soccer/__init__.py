@@ -4,6 +4,7 @@ from pathlib import Path
 
 from treewright.worlds import WorldInfo
 from treewright_samples.soccer.interface import EVENTS, OWNER
+from treewright_samples.soccer.settings import check_settings
 
 INFO = WorldInfo(
     title="Soccer",
@@ -12,4 +13,5 @@ INFO = WorldInfo(
     sample=Path(__file__).with_name("project"),
     owner=OWNER,
     events=EVENTS,
+    check_settings=check_settings,
 )

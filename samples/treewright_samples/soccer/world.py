@@ -8,17 +8,16 @@ from dataclasses import asdict
 
 from treewright.model import TREE_SUFFIX, Json
 from treewright.problems import TreeError
-from treewright.worlds import Actor, Control, Input, Scene, Stage, World
+from treewright.worlds import Actor, Control, Input, Scene, Stage, World, setting_problem
 from treewright_samples.soccer import drawing, pitch
 from treewright_samples.soccer.ball import RADIUS as BALL_RADIUS
 from treewright_samples.soccer.ball import Ball
 from treewright_samples.soccer.game import Game
 from treewright_samples.soccer.owners import Owners
 from treewright_samples.soccer.player import Player
+from treewright_samples.soccer.settings import DEFAULT_TEAM, NOT_A_FOLDER, SIDES
 from treewright_samples.soccer.team import Team
 
-SIDES = ("red", "blue")
-DEFAULT_TEAM = "teams/classic"
 GRAB_RANGE = 14.0
 
 
@@ -33,9 +32,7 @@ class Soccer(World):
         self.folders = {side: stage.project.settings.get(side, DEFAULT_TEAM) for side in SIDES}
         for side, folder in self.folders.items():
             if not isinstance(folder, str):
-                raise TreeError(
-                    f'the setting "{side}" must be the folder of a team, such as "{DEFAULT_TEAM}"'
-                )
+                raise TreeError(setting_problem(f"settings.{side}", NOT_A_FOLDER))
         self.actors: dict[Team | Player, Actor] = {}
         self._grabbed: Ball | Player | None = None
         self._dragged: tuple[Ball | Player, complex] | None = None

@@ -1,0 +1,38 @@
+"""Soccer's part of a project file: the folders of the two teams."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from treewright.files.library import find_trees
+from treewright.model import TREE_SUFFIX
+from treewright.problems import Problem, Severity, did_you_mean
+from treewright.project import Project
+from treewright.worlds import setting_problem
+
+SIDES = ("red", "blue")
+DEFAULT_TEAM = "teams/classic"
+NOT_A_FOLDER = f'must be the folder of a team, such as "{DEFAULT_TEAM}"'
+_TREES = tuple(name + TREE_SUFFIX for name in ("team", "keeper", "player"))
+
+
+def check_settings(project: Project) -> Iterator[Problem]:
+    for key in project.settings:
+        if key not in SIDES and not key.startswith("x-"):
+            message = f'unknown key "{key}"{did_you_mean(key, SIDES)}'
+            yield setting_problem(f"settings.{key}", message, Severity.WARNING)
+    for side in SIDES:
+        team = project.settings.get(side, DEFAULT_TEAM)
+        if not isinstance(team, str):
+            yield setting_problem(f"settings.{side}", NOT_A_FOLDER)
+        elif top := project.folder:
+            folder = top / team.replace("\\", "/")
+            if missing := [name for name in _TREES if not os.path.isfile(folder / name)]:  # noqa: PTH113 (never raises)
+                teams = [
+                    it.parent.relative_to(top).as_posix() for it in find_trees(top) if it.name == _TREES[0]
+                ]
+                hint = did_you_mean(team, set(teams) - {team}) if missing[0] == _TREES[0] else ""
+                # A project that only plays `treewright match` need not name any team.
+                severity = Severity.ERROR if side in project.settings else Severity.WARNING
+                yield setting_problem(f"settings.{side}", f'"{team}" has no {missing[0]}{hint}', severity)

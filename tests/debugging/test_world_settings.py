@@ -1,0 +1,143 @@
+"""A world's settings are checked, and changing them loses nothing of a run's own changes."""
+
+import json
+
+import pytest
+
+from tests.debugging.desk import Desk
+from tests.debugging.runs import node, write_tree
+from tests.shell.gestures import click, fill, press
+from tests.shell.window import make_window
+from treewright.files import Library
+from treewright.files.starter import create_project
+from treewright.problems import TreeError
+from treewright.simulation import Simulation
+from treewright_editor.cli.main import main
+from treewright_editor.panels.feature import panels_of
+from treewright_editor.preview.unkept import Unkept
+
+POND = """
+from pathlib import Path
+from treewright.worlds import World, setting_problem
+Path(__file__).with_name("ran").touch()
+
+class Pond(World):
+    @classmethod
+    def check_settings(cls, project):
+        if not isinstance(project.settings["fish"], int):
+            yield setting_problem("settings.fish", "must be a whole number")
+    def step(self): pass
+    def draw(self, scene): pass
+"""
+
+
+def check(capsys, folder, *flags):
+    status = main(["check", str(folder), "--json", *flags])
+    return status, [
+        (each["field"], each["message"]) for each in json.loads(capsys.readouterr().out)["problems"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sample", "settings", "field", "cause"),
+    [
+        ("arena", {"skills": '{"bite": {} "roar": {}}'}, "settings.skills", "must be an object"),
+        ("arena", {"bindings": "none.lua"}, "settings.bindings", "no file"),
+        ("soccer", {"red": "teams/clasic"}, "settings.red", 'did you mean "teams/classic"'),
+        ("soccer", {"blue": 3}, "settings.blue", "folder of a team"),
+    ],
+)
+def test_check_finds_bad_settings_which_block_no_export(tmp_path, capsys, sample, settings, field, cause):
+    folder = tmp_path / sample
+    create_project(folder, sample)
+    assert check(capsys, folder) == (0, [])
+    project = json.loads((folder / "treewright.json").read_text(encoding="utf-8"))
+    project["settings"] |= settings
+    (folder / "treewright.json").write_text(json.dumps(project), encoding="utf-8")
+    status, [(found, message)] = check(capsys, folder)
+    assert (status, found) == (1, field) and cause in message
+    assert main(["export", str(folder), "-o", str(tmp_path / "out")]) == 0
+
+
+def test_a_projects_own_world_checks_its_settings_only_when_trusted(tmp_path, capsys, private_home):
+    (tmp_path / "pond.py").write_text(POND, encoding="utf-8")
+    project = {"format": "treewright-project/1", "world": "pond.py:Pond", "settings": {"fish": "three"}}
+    (tmp_path / "treewright.json").write_text(json.dumps(project), encoding="utf-8")
+    write_tree(tmp_path / "fish.bt.json", node("rest", "wait", args={"seconds": 1}))
+    assert check(capsys, tmp_path) == (0, []) and not (tmp_path / "ran").exists()
+    assert check(capsys, tmp_path, "--trust") == (1, [("settings.fish", "must be a whole number")])
+    with pytest.raises(TreeError, match="whole number"):
+        Simulation(Library.for_path(tmp_path), trust=True)
+
+
+@pytest.fixture
+def desk(qtbot, private_home):
+    return Desk(qtbot, make_window(qtbot, ["canvas", "panels", "preview", "debugger"]))
+
+
+def dropped(desk):
+    agents = desk.session.history.agents.values()
+    return [each.name for each in agents if each.name[-1].isdigit() and not each.gone]
+
+
+def drop(desk):
+    desk.start().step(3).session.send("input", kind="press", name="drop", x=7.5, y=6.5)
+    desk.until(desk.preview.keep.isVisible)
+    return desk.step(3)
+
+
+def setting(desk, name):
+    panels = panels_of(desk.shell)
+    panels.focus("project_settings", f"settings.{name}")
+    desk.qtbot.wait(20)
+    return panels.project_settings.form["settings"].row(name)
+
+
+def test_the_editor_shows_a_problem_in_the_settings(arena):
+    row = setting(arena, "player")
+    fill(row.input.line, "Plaier")
+    arena.until(lambda: "Errors: 1" in arena.shell.status.problems.text())
+    assert 'unknown creature "Plaier"' in row.messages.problems[0].message
+
+
+def test_typing_a_setting_restarts_once_and_carries_unkept_monsters(arena):
+    client, project = drop(arena).session.client, arena.shell.workspace.project
+    spawns = len(project.settings["spawns"])
+    fill(setting(arena, "player").input.line, "Guard")
+    arena.until(arena.preview.behind.isVisible)
+    assert arena.session.client is client
+    press("Return")
+    arena.until(lambda: arena.session.client is not client and arena.session.history.agents)
+    assert dropped(arena) == ["Guard 1"] and len(project.settings["spawns"]) == spawns
+    click(arena.preview.keep.button)
+    assert (len(project.settings["spawns"]), project.settings["player"]) == (spawns + 1, "Guard")
+
+
+@pytest.mark.parametrize("keeps", [True, False])
+def test_a_replay_has_a_dropped_monster_once(arena, keeps):
+    drop(arena)
+    if keeps:
+        arena.runner.keep_settings()
+    arena.await_message("settings", arena.runner.replay)
+    arena.until(lambda: arena.scene()["frame"] == 6 and arena.runner.unkept.edited)
+    assert dropped(arena) == ["Guard 1"] and arena.preview.keep.isVisible() != keeps
+    arena.await_message("world", arena.runner.reset)
+    arena.step()
+    assert dropped(arena) == ["Guard 1"] * keeps and not arena.preview.keep.isVisible()
+
+
+def test_changes_in_the_world_and_in_the_project_are_joined_or_named_as_a_clash():
+    base = {"spawns": ["a"], "map": ["."], "player": "a"}
+    unkept = Unkept("arena", base, base, base | {"spawns": ["a", "b"], "map": ["#"]})
+    edited = base | {"spawns": ["z"], "player": "z"}
+    assert unkept.over(edited) == {"spawns": ["z", "b"], "map": ["#"], "player": "z"}
+    assert (unkept.clashes(edited), unkept.clashes(edited | {"map": [".."]})) == ([], ["map"])
+
+
+def test_a_dry_run_reads_a_result_as_it_shows_it(mind):
+    desk = mind(node("ask", "action", update="bb.got = self:spot().x return RUNNING")).start()
+    table = desk.preview.dry_run.values
+    desk.until(lambda: "self:spot()" in table.values())
+    table.topLevelItem(0).setText(1, "{x = 4}")
+    desk.until(lambda: desk.runner.stand_ins["outcomes"] == {"self:spot": {"x": 4}})
+    assert desk.step().session.track.blackboard == {"got": 4}
