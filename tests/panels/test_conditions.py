@@ -117,6 +117,16 @@ def test_a_value_means_what_was_typed_or_no_part_of_it_is_applied(desk, comparis
     assert operand.combo.currentText() == typed and remark in operand.remark.text()
 
 
+def test_undoing_an_added_row_gives_the_keyboard_to_the_canvas(desk):
+    builder = desk.inspect("wait")["precondition"].builder
+    click(builder.add_button)
+    press("Ctrl+Z")
+    assert desk.shell.view.hasFocus()
+    click(builder.add_button)
+    fill(builder.rows[0].operand.combo.lineEdit(), "4")
+    assert desk.node("wait").precondition == "self.hp < 4"
+
+
 def test_a_percentage_of_an_amount_is_refused(desk):
     with desk.shell.workspace.edit_project("Edit") as project:
         project.owner.fields["max_hp"] = project.owner.fields["hp"]

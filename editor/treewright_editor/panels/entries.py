@@ -17,7 +17,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.form import is_within, line_of
 from treewright_editor.panels.inputs import NameInput
-from treewright_editor.scripting.input import Input
+from treewright_editor.scripting.input import Input, ReadingInput
 from treewright_editor.scripting.messages import Messages
 from treewright_editor.widgets import literal, tool_button
 
@@ -49,6 +49,8 @@ class EntryRow(QWidget):
         if stacked:
             box.addWidget(editor)
         box.addWidget(self.messages)
+        if isinstance(editor, ReadingInput):
+            editor.remarks_box = box
 
 
 class EntriesInput(Input):

@@ -183,6 +183,11 @@ class Panel(QScrollArea):
             self.ensureWidgetVisible(focused, 0, 40)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
+        focused, canvas = self.focusWidget(), getattr(self.window(), "view", None)
+        if canvas and self.isVisible() and focused and not focused.isVisible():
+            # The field has gone, as after an undo. In the next one, typing would overwrite something else.
+            canvas.setFocus()
+            return True
         # Rows are made as they are needed, so the order of making is not the order on screen.
         stops = _tab_stops(self.column)
         for first, second in pairwise(stops):

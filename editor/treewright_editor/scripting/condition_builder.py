@@ -57,6 +57,8 @@ class ConditionBuilder(Input):
             row.setVisible(number < len(value.rows))
             if number < len(value.rows):
                 row.show_value(value.rows[number])
+            else:
+                row.forget()
         self.joint.setCurrentIndex(self.joint.findData(value.joint))
         self.joint.setVisible(len(value.rows) > 1)
 
