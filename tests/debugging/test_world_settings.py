@@ -13,7 +13,9 @@ from treewright.files.starter import create_project
 from treewright.problems import TreeError
 from treewright.simulation import Simulation
 from treewright_editor.cli.main import main
+from treewright_editor.debugger.scenario import ScenarioMaker
 from treewright_editor.panels.feature import panels_of
+from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.unkept import Unkept
 
 POND = """
@@ -104,11 +106,16 @@ def test_typing_a_setting_restarts_once_and_carries_unkept_monsters(arena):
     client, project = drop(arena).session.client, arena.shell.workspace.project
     spawns = len(project.settings["spawns"])
     fill(setting(arena, "player").input.line, "Guard")
-    arena.until(arena.preview.behind.isVisible)
+    arena.until(lambda: not arena.shell.findChild(PreviewPanel).behind.isHidden())
     assert arena.session.client is client
     press("Return")
     arena.until(lambda: arena.session.client is not client and arena.session.history.agents)
     assert dropped(arena) == ["Guard 1"] and len(project.settings["spawns"]) == spawns
+    assert panels_of(arena.shell).project_settings.isVisible()
+    client = arena.session.client
+    arena.runner.set_seed(7)
+    arena.until(lambda: arena.session.client is not client and arena.session.history.agents)
+    assert dropped(arena) == ["Guard 1"]
     click(arena.preview.keep.button)
     assert (len(project.settings["spawns"]), project.settings["player"]) == (spawns + 1, "Guard")
 
@@ -124,6 +131,17 @@ def test_a_replay_has_a_dropped_monster_once(arena, keeps):
     arena.await_message("world", arena.runner.reset)
     arena.step()
     assert dropped(arena) == ["Guard 1"] * keeps and not arena.preview.keep.isVisible()
+
+
+def test_a_scenario_from_a_run_with_a_kept_monster_drops_it_once(arena):
+    spawns = list(arena.shell.workspace.project.settings["spawns"])
+    drop(arena).runner.keep_settings()
+    path = arena.shell.workspace.folder / "kept.scenario.json"
+    arena.session.select_stretch((1, 6))
+    arena.shell.dialogs.answers.append(path)
+    ScenarioMaker(arena.runner).make()
+    arena.until(lambda: "passes" in arena.shell.toast.text())
+    assert json.loads(path.read_text(encoding="utf-8"))["settings"] == {"spawns": spawns}
 
 
 def test_changes_in_the_world_and_in_the_project_are_joined_or_named_as_a_clash():

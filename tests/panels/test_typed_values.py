@@ -27,7 +27,7 @@ def test_numbers_as_people_write_them(typed, number):
         ("1,000", "1000 or 1.0"), ("2s", "“s” is not"), ("3万", "“万” is not"), ("10²", "“²” is not"),
         ("1.2.3", "not a number"), ("1 5", "not a number"), ("1/2", "not a number"), ("1e999", "too large"),
         ("1e99999999999999999999", "not a number"), ("007", "lose the 0"), ("ture", "mean true"),
-        ('{"a": 1 "b": 2}', 'character 9, {"a": 1 ▸"b": 2}: expected a comma'),
+        ('{"a": 1 "b": 2}', 'character 9 (…{"a": 1 ▸"b": 2}…): expected a comma'),
         ("[1, 2", "bracket is missing"),
         ("[1，2]", "full-width"), ('"open', "no closing"), ("{'a': 1}", "double quotes"),
         ("[NaN]", "not finite"),
@@ -54,7 +54,18 @@ def test_values_for_a_running_agent():
     assert read_lua("0,5", project) == "0.5"
     for lua in ("1 + 4", "7 % 2", "0x10", "{x = self.x}", "math.huge", "Team.RED", "'a'", "nil"):
         assert read_lua(lua, project) == lua
-    for typed in ("ture", "angry", "1,000", "30%", "bb.a, 2", "[1, 2]", "{mood = angry}", "5 m", "1, 2"):
+    for typed in (
+        "ture",
+        "angry",
+        "1,000",
+        "30%",
+        "bb.a, 2",
+        "[1, 2]",
+        "{mood = angry}",
+        "5 m",
+        "1, 2",
+        "{d = 0,5}",
+    ):
         with pytest.raises(Mistyped):
             read_lua(typed, project)
 

@@ -90,7 +90,7 @@ class Runner(QObject):
             return False
         return session.client is not None or session.mode is Mode.RECORDING or session.cursor is not None
 
-    def start(self, dry: bool = False) -> bool:
+    def start(self, dry: bool = False, show: bool = True) -> bool:
         """Begin a run, paused. False if the user would not let the project's own world run.
 
         Changes to the world that are not yet kept are carried into it, and stay on offer.
@@ -117,7 +117,8 @@ class Runner(QObject):
         self._clear_offers()
         self.session.begin(mode, client)
         self.session.set_speed(self.session.speed)
-        self.shell.show_dock("preview")
+        if show:
+            self.shell.show_dock("preview")
         return True
 
     def _carry_changes(self) -> None:
@@ -155,7 +156,9 @@ class Runner(QObject):
     def set_seed(self, seed: int) -> None:
         if seed != self.session.seed:
             self.session.seed = seed
-            if self.session.in_preview:
+            if self.session.mode is Mode.WORLD and self.session.client and self.has_settings_to_keep:
+                self.start()
+            elif self.session.in_preview:
                 self.reset()
 
     def replay(self) -> None:
@@ -234,8 +237,8 @@ class Runner(QObject):
 
     def _waits_for_typing(self) -> bool:
         """A setting is applied key by key, but the world starts again only when the field is finished."""
-        line = self.shell.focusWidget()
-        line = line.lineEdit() if isinstance(line, QComboBox) else line
+        focused = self.shell.focusWidget()
+        line = focused.lineEdit() if isinstance(focused, QComboBox) else focused
         if not (isinstance(line, QLineEdit) and line.isModified()):
             return False
         line.editingFinished.connect(self._finish_typing, Qt.ConnectionType.UniqueConnection)
@@ -247,7 +250,8 @@ class Runner(QObject):
 
     def restart(self) -> None:
         playing = self.session.playing
-        if not (self.has_world and self.start()):
+        # The preview's tab must not cover the settings that are being edited.
+        if not (self.has_world and self.start(show=False)):
             self.session.begin(Mode.NONE)
             self._clear_offers()
         elif playing:

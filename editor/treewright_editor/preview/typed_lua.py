@@ -22,6 +22,8 @@ def read_lua(typed: str, project: Project) -> str:
     is_lua_only = re.search(r"[^eE][-+]|[*/^<>=(]|\.\.|% *\S|^-?0[xX]| (and|or) ", plain_marks(text))
     if starts_as_number(text) and not is_lua_only:
         return repr(read_number(text, takes_percent=False))
+    if re.search(r"= *-?\d+,\d", re.sub(r"\".*?\"|'.*?'", "", text)):
+        raise Mistyped(tr("A comma between digits is unclear. Write 1.5 for one number, or 1, 5 for two."))
     # In brackets, a second value is an error.
     source = f"return ({text}\n)"
     if fault := syntax_fault(f"return {text}", project.lua[:1]) or syntax_fault(source, project.lua[:1]):

@@ -98,6 +98,8 @@ def read_value(typed: str, takes_percent: bool = True) -> Json:
     try:
         return _read_value(typed, takes_percent)
     except Mistyped as error:
+        if '":' in typed:
+            raise
         raise Mistyped(tr("{cause} For text, put it in double quotes.").format(cause=error)) from None
 
 
@@ -134,7 +136,7 @@ def _read_json(typed: str) -> Json:
         if not typed[at:].strip():
             raise Mistyped(tr("A closing bracket is missing at the end.")) from None
         place = f"{typed[max(0, at - 16) : at]}▸{typed[at : at + 16]}"
-        text = tr("At character {column}, {place}: {cause}.")
+        text = tr("At character {column} (…{place}…): {cause}.")
         raise Mistyped(text.format(column=at + 1, place=place, cause=cause)) from None
     except (ValueError, RecursionError):
         raise Mistyped(tr("It holds a number that is not finite, or is nested too deeply.")) from None
