@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.shell.gestures import fill, press
+from treewright.model import ArgSpec
 from treewright.project import Project
+from treewright_editor.canvas import catalogue
 from treewright_editor.preview.typed_lua import read_lua
 from treewright_editor.scripting.typed import Mistyped, read_number, read_value, value_text
 
@@ -47,6 +49,13 @@ SCALARS |= st.floats(allow_nan=False, allow_infinity=False) | st.text('01,.%[]{}
 @given(st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=4))
 def test_every_stored_value_is_shown_as_text_that_reads_back(value):
     assert repr(read_value(value_text(value))) == repr(value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"), [("0,5", 0.5), ("[1, 2]", [1, 2]), ("[1, 2", None), ("hi", "hi")]
+)
+def test_words_typed_on_the_canvas_are_read_in_the_same_way(typed, value):
+    assert catalogue._value(typed, ArgSpec("any")) == value
 
 
 def test_values_for_a_running_agent():

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +13,7 @@ from treewright.nodetypes import NodeType
 from treewright.project import Project
 from treewright_editor.canvas.faces import type_title
 from treewright_editor.i18n import tr
+from treewright_editor.scripting.typed import Mistyped, may_be_share, read_value
 
 
 @dataclass(frozen=True)
@@ -109,10 +108,8 @@ def _value(text: str, spec: ArgSpec) -> Argument:
         choices = sorted(spec.choices, key=lambda choice: str(choice) != text)
         return next((each for each in choices if str(each).casefold().startswith(text.casefold())), None)
     try:
-        value = json.loads("0" + text if text.startswith(".") else text)
-    except (ValueError, RecursionError):
-        value = text
-    if not isinstance(value, int | float | str) or (isinstance(value, float) and not math.isfinite(value)):
-        value = text
+        value = read_value(text, may_be_share(spec.default if spec.maximum is None else spec.maximum))
+    except Mistyped:
+        return None
     kinds = {"number": (int, float), "integer": (int,), "boolean": (bool,)}.get(spec.type)
     return value if kinds is None or type(value) in kinds else None
