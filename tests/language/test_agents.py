@@ -169,6 +169,15 @@ def test_a_bad_delay_is_refused_and_sends_nothing(lua, delay):
 
 
 @on_every_lua
+def test_a_save_keeps_the_requests_that_were_not_taken(lua):
+    program = """local agent = Tree.new({}) agent:tick(0)
+        local waiting = Tree.new({}, { restore = agent:save() }):requests()
+        agent:requests()
+        return waiting[1].name, waiting[1].data, #Tree.new({}, { restore = agent:save() }):requests()"""
+    assert run(lua, program, Tree=export(act("request('drop', 3)"))) == ("drop", 3, 0)
+
+
+@on_every_lua
 def test_an_events_data_may_be_false(lua):
     heard = node("on_event", act("say(bb.lit) say(event('lamp'))"), args={"event": "lamp", "into": "lit"})
     tree = export(heard, GAME, handlers={"lamp": "say(data)"})

@@ -10,7 +10,7 @@ from treewright.bundle import Bundle
 from treewright.checks.arguments import check_spec, check_value
 from treewright.checks.findings import Finding, placed, softened, warning
 from treewright.checks.flow import FlowCheck
-from treewright.checks.names import Names, Site
+from treewright.checks.names import UNSET_KEY, Names, Site
 from treewright.checks.nodes import check_node
 from treewright.checks.projects import UNRESOLVED, check_project
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
@@ -34,14 +34,25 @@ def check_bundles(bundles: Iterable[Bundle]) -> list[Problem]:
     """The problems of several trees. Those of a project or subtree that they share are given once."""
     problems: list[Problem] = []
     projects: dict[int, Project] = {}
+    mains: list[str | None] = []
+    subtrees: set[str] = set()
     for bundle in bundles:
         if id(bundle.project) not in projects:
             projects[id(bundle.project)] = bundle.project
             # A JSON export declares its types and modules itself.
             file = bundle.files.get(PROJECT_FILE) or bundle.files.get(bundle.main) or PROJECT_FILE
             problems += check_project(bundle.project, bundle.module_sources, file)
+        mains += [None] * (len(problems) - len(mains))
         problems += _check_trees(bundle)
-    return list(dict.fromkeys(problems))
+        mains += [bundle.files.get(bundle.main)] * (len(problems) - len(mains))
+        subtrees.update(
+            bundle.files[key] for key in bundle.trees if key != bundle.main and key in bundle.files
+        )
+    # A subtree shares the blackboard of the trees that use it, so its keys are judged there.
+    pairs = zip(problems, mains, strict=True)
+    return list(
+        dict.fromkeys(each for each, main in pairs if not (main in subtrees and UNSET_KEY in each.message))
+    )
 
 
 def _check_trees(bundle: Bundle) -> list[Problem]:
@@ -102,7 +113,28 @@ def _names(bundle: Bundle, outlines: dict[str, Outline]) -> Names:
         names.learn(tree_scripts(bundle.trees[key]))
         names.learn(script for node in each.nodes for script in node_scripts(node))
         names.keys.made.update(_key_arguments(each.nodes, project))
+        for node, _, target in each.uses:
+            if target in bundle.trees:
+                names.passed.setdefault(id(bundle.trees[target]), set()).update(node.args)
+    names.knows_every_key = not any(
+        _writes_unknown_keys(bundle.trees[key], each.nodes, names) for key, each in outlines.items()
+    )
     return names
+
+
+def _writes_unknown_keys(tree: Tree, nodes: list[Node], names: Names) -> bool:
+    scripts = [*tree_scripts(tree), *(script for node in nodes for script in node_scripts(node))]
+    if any(names.may_write_any_key(field, source) for field, source in scripts if "bb" in source):
+        return True
+    for kind in filter(None, map(names.project.node_type, {node.type for node in nodes})):
+        keys = [name for name, spec in kind.args.items() if spec.type == "key"]
+        if any(names.may_write_any_key(*script, bool(keys)) for script in type_scripts(kind)):
+            return True
+        if any(
+            isinstance(node.args.get(name), Lua) for name in keys for node in nodes if node.type == kind.name
+        ):
+            return True
+    return False
 
 
 def _key_arguments(nodes: Iterable[Node], project: Project) -> Iterator[str]:

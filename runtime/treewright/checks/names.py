@@ -11,7 +11,9 @@ from functools import cache
 from treewright.checks.findings import Finding, warning
 from treewright.checks.scripts import crowding, inspect
 from treewright.checks.syntax import is_installed, lua_title, standard_names
-from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script
+from treewright.files.usage import type_scripts
+from treewright.lua.reach import Fate, Reach, reaches
+from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, role_of
 from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
 from treewright.pacing import checkpoint
@@ -38,6 +40,8 @@ _OTHER_LANGUAGES = {
     "blackboard": "bb",
 }
 _FALLBACK = re.compile(r"(?<![\w.])([\w.]++)\s++or\s++([\w.]++)")
+UNSET_KEY = "nothing sets the blackboard key"
+_HAS_DEFAULT = re.compile(r"\]?\s*or\b")
 _CHILDREN = ("count", "tick", "abort")
 # Suggestions cost a comparison with every known word, so a huge, broken tree gets only so many.
 _COMPARISONS = 200_000
@@ -130,6 +134,10 @@ class Names:
         self.members = Vocabulary([*self._owner.fields, *self._owner.methods] if self._owner else None)
         self.events = Vocabulary(declared_events(project))
         self.keys = Vocabulary([key for tree in trees for key in tree.blackboard] or None)
+        # Whether `keys` has every key that the trees write. If not, only a likely slip is worth a word.
+        self.knows_every_key = False
+        # By the id of a tree: the arguments that subtree nodes give it, declared or not.
+        self.passed: dict[int, set[str]] = {}
 
     def learn(self, scripts: Iterable[tuple[str, str]]) -> None:
         """Note the keys and members that these scripts write, and the events that they send."""
@@ -139,11 +147,41 @@ class Names:
             if script is None:
                 continue
             for use in script.members:
-                if use.how == "write" and use.base in ("bb", "self"):
-                    (self.keys if use.base == "bb" else self.members).made.add(use.key)
+                if use.how == "write" and use.base == "self":
+                    self.members.made.add(use.key)
+                elif use.how == "write" and use.base == "bb" and (use.start, use.end) not in script.adjusted:
+                    self.keys.made.add(use.key)
             for call in script.text_calls:
                 if call.function == "send":
                     self.events.made.add(call.text)
+
+    def may_write_any_key(self, field: str, source: str, has_key_argument: bool = False) -> bool:
+        """Whether the script passes `bb` on, or writes under a key that it works out."""
+        script, _ = inspect(source, field, self.versions)
+        if script is None or all(use.name != "bb" or use.how == "member" for use in script.names):
+            return False
+        fates = (Fate.PASSED,) if has_key_argument else (Fate.PASSED, Fate.WRITTEN)
+        return any(Reach((), fate) in reaches(source, role_of(field), "bb") for fate in fates)
+
+    def check_type_use(self, node_type: NodeType, tree: Tree) -> Iterator[Finding]:
+        """What a project type's scripts need from the tree that uses it. `x or default` needs nothing."""
+        doubts = []
+        for field, source in type_scripts(node_type):
+            script, _ = inspect(source, field, self.versions)
+            for use in script.members if script else ():
+                if script is None or use.how == "write" or _HAS_DEFAULT.match(script.body, use.end):
+                    continue
+                if use.base == "params":
+                    doubts.append(self._parameter_doubt(use.key, tree, script))
+                elif use.base == "bb":
+                    doubts.append(self.key_doubt(use.key, makes=False))
+        for doubt in dict.fromkeys(filter(None, doubts)):
+            yield warning("type", f'in the type "{node_type.name}": {doubt}')
+
+    def _parameter_doubt(self, key: str, tree: Tree, script: Script) -> str:
+        if any((use.base, use.key, use.how) == ("params", key, "write") for use in script.members):
+            return ""
+        return "" if key in self.passed.get(id(tree), ()) else _undeclared("parameter", key, tree.params)
 
     def check(self, source: str, field: str, site: Site) -> list[Finding]:
         script, findings = inspect(source, field, self.versions)
@@ -160,11 +198,12 @@ class Names:
 
     def key_doubt(self, key: str, *, makes: bool) -> str:
         hint = self.keys.doubt(key, makes=makes)
-        if hint is None:
+        is_unset = self.knows_every_key and key not in self.keys.made and key not in self.keys.declared
+        if hint is None and (makes or not is_unset):
             return ""
         if makes:
             return f'the blackboard declares no key "{key}"{hint}'
-        return f'nothing sets the blackboard key "{key}"' + (hint or "; add it to the tree's blackboard")
+        return f'{UNSET_KEY} "{key}"' + (hint or "; add it to the tree's blackboard")
 
     def event_doubt(self, event: str, *, makes: bool = False) -> str:
         hint = self.events.doubt(event, makes=makes) if self.events.is_declared else None
@@ -186,7 +225,7 @@ class Names:
                 yield doubt, name.line
         for member in script.members:
             if f"{member.base}.{member.key}" not in fallbacks and (
-                doubt := self._member(member, field, site)
+                doubt := self._member(member, script, field, site)
             ):
                 yield doubt, member.line
         for call in script.text_calls:
@@ -239,7 +278,7 @@ class Names:
         hint = f'there it is "{other}"' if other else 'check the project\'s "lua"'
         return f'{lua_title(lacking)} has no "{name}"; {hint}'
 
-    def _member(self, use: MemberUse, field: str, site: Site) -> str:
+    def _member(self, use: MemberUse, script: Script, field: str, site: Site) -> str:
         base, key = use.base, use.key
         if base == "bb":
             return self.key_doubt(key, makes=use.how == "write")
@@ -251,8 +290,8 @@ class Names:
             given = [*site.node_type.args, *(site.node.args if site.node else ())]
             # A type that declares no arguments takes whatever its nodes give.
             return _undeclared("argument", key, given) if given or site.node else ""
-        if base == "params" and site.tree and site.tree.params:
-            return _undeclared("parameter", key, site.tree.params)
+        if base == "params" and site.tree:
+            return self._parameter_doubt(key, site.tree, script)
         if base == "children" and site.sees(base, field):
             if key not in _CHILDREN:
                 return f'"children" has only count, tick and abort{did_you_mean(key, _CHILDREN)}'

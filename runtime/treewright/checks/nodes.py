@@ -45,6 +45,8 @@ def check_node(
             found += _own_keys(node, node_type)
         if node.args or node_type.args or subtree:
             found += _arguments(node, node_type, subtree, names)
+        if not node_type.builtin:
+            found += names.check_type_use(node_type, tree)
         if node.children or node_type.min_children:
             found += _children(node, node_type)
     if parent and (node.weight != 1 or node.score or node.final or parent.type == "utility"):

@@ -10,7 +10,7 @@ from treewright import limits
 from treewright.checks.findings import Finding, warning
 from treewright.checks.syntax import syntax_fault
 from treewright.lua.analysis import analyse
-from treewright.lua.script import STATUS_NAMES, UNKNOWN, Return, Role, Script, role_of
+from treewright.lua.script import STATUS_NAMES, TRUE, UNKNOWN, Return, Role, Script, role_of
 from treewright.problems import did_you_mean
 
 # Levels of Lua's own nesting limit that the generated code around a script may use.
@@ -94,6 +94,17 @@ def _line(script: Script, statement: Return) -> int:
     return script.body.count("\n", 0, statement.start) + 1
 
 
+def _missing_status(script: Script) -> Iterator[Finding]:
+    """Giving nothing is success. That is plainly meant only where no `return` can say so."""
+    if not any(each.outcomes & {"success", TRUE, UNKNOWN} for each in script.returns):
+        return
+    lines = [_line(script, each) for each in script.returns if not each.outcomes]
+    lines += [script.body.rstrip().count("\n") + 1] if script.may_end_silently else []
+    if lines:
+        message = "some paths return a status, but this one returns nothing, which is success"
+        yield warning("update", f"{message}; return RUNNING, SUCCESS or FAILURE", lines[0])
+
+
 def _doubts(script: Script, field: str, role: Role) -> Iterator[Finding]:
     if role is Role.VALUE and not script.is_expression and not script.returns:
         compares = re.fullmatch(r"[^=\n]+=[^=\n]+", script.body) and "local" not in script.body
@@ -114,6 +125,7 @@ def _doubts(script: Script, field: str, role: Role) -> Iterator[Finding]:
         message = f'this only defines "{named[1]}", and nothing calls it; keep just the function\'s body'
         yield warning(field, message, 1)
     if field == "update":
+        yield from _missing_status(script)
         for each in script.returns:
             if UNKNOWN in each.outcomes and (
                 wrong := _WRONG_RESULT.fullmatch(script.body, each.values_start, each.end)

@@ -9,7 +9,7 @@ from functools import lru_cache
 import tree_sitter_lua
 from tree_sitter import Language, Node, Parser
 
-from treewright.lua.returns import statements, straighten
+from treewright.lua.returns import may_end, statements, straighten
 from treewright.lua.script import NameUse, Role, Script
 from treewright.lua.walker import Walker
 
@@ -76,6 +76,7 @@ def _describe(script: Script, root: Node, shift: int) -> Script:
     try:
         walker.block(root)
         script.falls_through, script.straightening = straighten(root, len(script.returns), walker.offset)
+        script.may_end_silently = script.falls_through and may_end(root)
     except RecursionError:
         return _unparsed(Script(script.body, script.is_expression, blocks=script.blocks))
     if len(script.returns) == 1 and len(values := _returned_values(root)) == 1:

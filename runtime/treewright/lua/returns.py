@@ -67,6 +67,32 @@ def _branches(statement: Node) -> tuple[list[Node | None], bool]:
     return blocks, bool(others) and others[-1].type == "else_statement"
 
 
+def may_end(block: Node | None) -> bool:
+    """Whether a run can get past the block's last statement."""
+    found = statements(block)
+    if not found:
+        return True
+    last = found[-1]
+    if last.type in ("while_statement", "repeat_statement"):
+        condition = last.child_by_field_name("condition")
+        endless = "true" if last.type == "while_statement" else "false"
+        return condition is None or condition.type != endless or _breaks(last)
+    if last.type == "function_call":
+        return statements(last)[0].text != b"error"
+    branches, is_sure = _branches(last)
+    return last.type not in ("return_statement", "goto_statement") and (
+        not is_sure or any(map(may_end, branches))
+    )
+
+
+def _breaks(node: Node) -> bool:
+    loops = ("while_statement", "repeat_statement", "for_statement")
+    return any(
+        child.type == "break_statement" or (child.type not in loops and _breaks(child))
+        for child in node.named_children
+    )
+
+
 def _always_returns(block: Node | None) -> bool:
     found = statements(block)
     if not found:

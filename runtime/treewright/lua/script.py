@@ -91,6 +91,10 @@ class Script:
     returns: list[Return] = field(default_factory=list)
     # Whether it can reach its end without a `return`.
     falls_through: bool = True
+    # The same, once endless loops and calls of `error` are taken into account.
+    may_end_silently: bool = True
+    # The spans of keys that are only given a value worked out from their own, as in `bb.n = bb.n - 1`.
+    adjusted: list[tuple[int, int]] = field(default_factory=list)
     # The span of its one expression, if it is nothing else: `x > 1` or `return x > 1`.
     lone_value: tuple[int, int] | None = None
     # Edits (start, end, text) after which nothing follows any `return`; None if there are none such.

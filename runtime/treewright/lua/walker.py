@@ -47,6 +47,19 @@ def _plain_string(node: Node) -> str | None:
     return None if "\\" in text else text
 
 
+def _calculates_with(node: Node, operand: Node) -> bool:
+    """Whether the expression is sure to raise if the operand is nil."""
+    if node.type == "binary_expression":
+        operator = next(child.type for child in node.children if not child.is_named)
+        if operator in ("and", "or", "==", "~="):
+            return False
+        if any(part.text == operand.text for part in node.named_children):
+            return True
+    elif node.type not in ("parenthesized_expression", "function_call", "arguments"):
+        return False
+    return any(_calculates_with(part, operand) for part in node.named_children)
+
+
 class Walker:
     def __init__(self, script: Script, shift: int) -> None:
         self._script = script
@@ -159,6 +172,9 @@ class Walker:
         targets, values = statements(node)
         for target in statements(targets):
             self._place(target, "write")
+        for target, value in zip(statements(targets), statements(values), strict=False):
+            if target.type in _INDEXES and _calculates_with(value, target):
+                self._script.adjusted.append(self.span(_part(target, _INDEXES[target.type])))
         self._visit(values)
 
     def _declaration(self, node: Node) -> None:

@@ -150,13 +150,14 @@ function Agent:save(keep)
   local whole = {
     format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
     bb = self.bb, defaults = default_keys(), params = self.given, inbox = self.inbox,
-    cooldowns = self.cooldowns, nodes = record_nodes(self),
+    outbox = self.outbox or nil, cooldowns = self.cooldowns, nodes = record_nodes(self),
   }
   -- `keep` is asked only about the game's values, never about these.
   local own = { [whole] = true }
   local function claim(value) if type(value) == "table" then own[value] = true end end
   for _, part in next, whole do claim(part) end
   for _, letter in next, self.inbox or NO_CHILDREN do claim(letter) end
+  for _, request in next, self.outbox or NO_CHILDREN do claim(request) end
   for _, record in next, whole.nodes do
     claim(record)
     for _, part in next, record do claim(part) end
@@ -188,6 +189,7 @@ local function restore(agent, saved)
   agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
   agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
   if saved.inbox then agent.inbox, agent[PHASE] = saved.inbox, "waiting" end
+  agent.outbox = saved.outbox
   add_new_defaults(agent.bb, saved.defaults or NO_CHILDREN)
   apply_records(agent, saved.nodes or NO_CHILDREN)
 end
