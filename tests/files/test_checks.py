@@ -200,8 +200,8 @@ def test_sound_trees_are_left_in_peace(root):
     assert found(root) == []
 
 
-def test_with_nothing_declared_only_a_near_miss_is_doubted():
-    assert problems(act("return self.any and bb.thing and event('what') and params.p")) == []
+def test_with_nothing_declared_any_member_or_event_will_do_but_a_near_miss_is_doubted():
+    assert problems(act("return self.any and event('what')")) == []
     (problem,) = problems(act("bb.target = 1 return bb.traget"))
     assert 'did you mean "target"?' in problem
 

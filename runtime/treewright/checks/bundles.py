@@ -10,7 +10,7 @@ from treewright.bundle import Bundle
 from treewright.checks.arguments import check_spec, check_value
 from treewright.checks.findings import Finding, placed, softened, warning
 from treewright.checks.flow import FlowCheck
-from treewright.checks.names import UNSET_KEY, Names, Site
+from treewright.checks.names import Names, Site, tells_of_unset_key
 from treewright.checks.nodes import check_node
 from treewright.checks.projects import UNRESOLVED, check_project
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
@@ -34,25 +34,25 @@ def check_bundles(bundles: Iterable[Bundle]) -> list[Problem]:
     """The problems of several trees. Those of a project or subtree that they share are given once."""
     problems: list[Problem] = []
     projects: dict[int, Project] = {}
-    mains: list[str | None] = []
-    subtrees: set[str] = set()
+    # By a problem's place, the tree that was being checked. A tree goes by its project and file.
+    unset_keys: dict[int, tuple[int, str]] = {}
+    subtrees: set[tuple[int, str]] = set()
     for bundle in bundles:
         if id(bundle.project) not in projects:
             projects[id(bundle.project)] = bundle.project
             # A JSON export declares its types and modules itself.
             file = bundle.files.get(PROJECT_FILE) or bundle.files.get(bundle.main) or PROJECT_FILE
             problems += check_project(bundle.project, bundle.module_sources, file)
-        mains += [None] * (len(problems) - len(mains))
+        first = len(problems)
         problems += _check_trees(bundle)
-        mains += [bundle.files.get(bundle.main)] * (len(problems) - len(mains))
-        subtrees.update(
-            bundle.files[key] for key in bundle.trees if key != bundle.main and key in bundle.files
-        )
+        files = {key: (id(bundle.project), bundle.files.get(key, key)) for key in bundle.trees}
+        for place in range(first, len(problems)):
+            if tells_of_unset_key(problems[place].message):
+                unset_keys[place] = files[bundle.main]
+        subtrees.update(file for key, file in files.items() if key != bundle.main)
     # A subtree shares the blackboard of the trees that use it, so its keys are judged there.
-    pairs = zip(problems, mains, strict=True)
-    return list(
-        dict.fromkeys(each for each, main in pairs if not (main in subtrees and UNSET_KEY in each.message))
-    )
+    kept = (each for place, each in enumerate(problems) if unset_keys.get(place) not in subtrees)
+    return list(dict.fromkeys(kept))
 
 
 def _check_trees(bundle: Bundle) -> list[Problem]:

@@ -40,7 +40,6 @@ _OTHER_LANGUAGES = {
     "blackboard": "bb",
 }
 _FALLBACK = re.compile(r"(?<![\w.])([\w.]++)\s++or\s++([\w.]++)")
-UNSET_KEY = "nothing sets the blackboard key"
 _HAS_DEFAULT = re.compile(r"\]?\s*or\b")
 _CHILDREN = ("count", "tick", "abort")
 # Suggestions cost a comparison with every known word, so a huge, broken tree gets only so many.
@@ -203,7 +202,7 @@ class Names:
             return ""
         if makes:
             return f'the blackboard declares no key "{key}"{hint}'
-        return f'{UNSET_KEY} "{key}"' + (hint or "; add it to the tree's blackboard")
+        return _unset_key(key) + (hint or "; add it to the tree's blackboard")
 
     def event_doubt(self, event: str, *, makes: bool = False) -> str:
         hint = self.events.doubt(event, makes=makes) if self.events.is_declared else None
@@ -325,6 +324,14 @@ class Names:
         if hint is None:
             return ""
         return f'the owner has no "{key}"' + (hint or '; if it does, add it to the project\'s "owner"')
+
+
+def _unset_key(key: str) -> str:
+    return f'nothing sets the blackboard key "{key}"'
+
+
+def tells_of_unset_key(message: str) -> bool:
+    return _unset_key("").rstrip('"') in message
 
 
 def _undeclared(noun: str, key: str, known: Collection[str]) -> str:
