@@ -29,7 +29,7 @@ def shots(lua, root, rate, seconds):
     return list(run(lua, program, Tree=export(root)).values())
 
 
-@pytest.mark.parametrize(("root", "row"), zip(TREES, ROWS, strict=True))
+@pytest.mark.parametrize(("root", "row"), list(zip(TREES, ROWS, strict=True)))
 def test_the_table_of_shots_a_minute(root, row):
     printed = [int(cell) for cell in row.split("|")[1:]]
     assert [len(shots("lua54", root, rate, 60)) for rate in RATES] == printed
