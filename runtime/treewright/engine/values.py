@@ -202,6 +202,25 @@ class Bridge(HostOnly):
                 container[self._key(key)] = item if type(item) in PLAIN else self._begin(item, made, unfilled)
         return result
 
+    def _stored(self, value: Any, old: Any) -> Any:
+        """What replaces `old` in a field. An empty table does not say whether it is a list."""
+        new = self.to_python(value)
+        if type(new) is dict and not new and type(old) in (list, deque):
+            return type(old)()
+        return new
+
+    def _share(self, table: Any, container: Any) -> None:
+        """A script that has stored a table in a field may go on filling it, as it could in Lua."""
+        pending = [(table, container)]
+        while pending:
+            table, container = pending.pop()
+            if type(table) is not self._table_class or type(self._shape(table)[0]) is not int:
+                continue
+            self.lua["lend"](table, container)
+            self._lent[id(container)] = table, container
+            pairs = container.items() if isinstance(container, dict) else enumerate(container, 1)
+            pending += [(table[key], item) for key, item in pairs if type(item) in (list, dict)]
+
     def _begin(self, value: Any, made: dict[str, Any], unfilled: list[tuple[Any, Any]]) -> Any:
         is_table = type(value) is self._table_class
         if not is_table and self._lua_type(value) != "function":
@@ -266,16 +285,22 @@ class Bridge(HostOnly):
         except BaseException as error:
             return self._blame(error), "failed"
 
-    def _set(self, owner: Any, key: Any, value: Any) -> str | None:
+    def _set(self, owner: Any, key: Any, value: Any, share: bool = True) -> str | None:
         try:
+            stored, is_plain = value, type(value) in PLAIN
             if not isinstance(owner, MutableMapping):
                 if type(key) is not str or key[:1] == "_":
                     return f'"{key}" is not a public name'
-                setattr(owner, key, value if type(value) in PLAIN else self.to_python(value))
+                if not is_plain:
+                    stored = self._stored(value, getattr(owner, "__dict__", {}).get(key))
+                setattr(owner, key, stored)
             elif value is None:
                 owner.pop(self.to_python(key), None)
             else:
-                owner[self.to_python(key)] = self.to_python(value)
+                key = self.to_python(key)
+                stored = owner[key] = self._stored(value, owner.get(key))
+            if share and not is_plain:
+                self._share(value, stored)
         except BaseException as error:
             return self._blame(error)
         return None
@@ -310,7 +335,7 @@ class Bridge(HostOnly):
     def _write_back(self, container: Any, table: Any, keys: Any) -> None:
         if isinstance(container, dict):
             for key in keys.values():
-                self._set(container, key, table[key])
+                self._set(container, key, table[key], share=False)
             return
         items = [self.to_python(table[index]) for index in range(1, len(table) + 1)]
         container.clear()
