@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -16,7 +17,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from treewright.files import dump_project, dump_tree
+from treewright.files import dump_project, dump_tree, write_atomic
 from treewright.lua.analysis import analyse
 from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
@@ -75,7 +76,7 @@ JOBS: dict[str, Callable[[Panels, Path], None]] = {
     "Find the uses of a key": lambda panels, _: panels.refactor.find_key("target"),
     "Rename a key": lambda panels, _: panels.refactor.rename_key("target", "enemy"),
     "Rename a type": lambda panels, _: panels.refactor.rename_type("cast", "spell"),
-    "Rename a tree, which also saves its users": lambda panels, folder: panels.refactor.rename_tree(
+    "Rename a tree": lambda panels, folder: panels.refactor.rename_tree(
         folder / SHARED, folder / "common.bt.json"
     ),
 }
@@ -97,6 +98,25 @@ def measure(title: str, folder: Path) -> None:
     shell.close()
     shell.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def save_a_rename(folder: Path, trees: int) -> None:
+    """By the clock, as saving waits for the disk."""
+    write_project(folder, trees, 25)
+    shell = create_window()
+    shell.show()
+    shell.open_path(folder / "tree1.bt.json")
+    contents = {path: path.read_bytes() for path in folder.glob("*.json")}
+    jobs = (
+        lambda: panels_of(shell).refactor.rename_key("target", "enemy"),
+        shell.saving.save,
+        lambda: [write_atomic(folder / "baseline" / path.name, data) for path, data in contents.items()],
+    )
+    seconds = [timeit(lambda job=job: (job(), QApplication.processEvents()), number=1) for job in jobs]
+    assert not shell.workspace.unsaved()
+    print(f"| {trees:,} | " + " | ".join(f"{each:.2f}" for each in seconds) + " |")
+    shell.shut_down()
+    shell.close()
 
 
 def inspect_large_tree(folder: Path, nodes: int) -> None:
@@ -152,6 +172,10 @@ def main() -> None:
             measure(title, folder)
         plain = cpu_seconds(lambda: [json.loads(path.read_bytes()) for path in folder.glob("*.json")])
         print(f"| Baseline: `json.loads` of every file | {plain:.2f} | | |")
+        print("\n| Trees of 25 nodes | Rename a key, s | Save, s | Baseline: write each file safely, s |")
+        print("|--:|--:|--:|--:|")
+        for trees in (200, 2000):
+            save_a_rename(Path(tempfile.mkdtemp(dir=scratch)), trees)
         print(
             "\n| Nodes in the tree | Select a node, CPU ms | Type a character of Lua, CPU ms |\n|--:|--:|--:|"
         )

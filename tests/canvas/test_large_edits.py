@@ -14,7 +14,7 @@ from treewright_editor.canvas import catalogue, positions, pushing, room, settli
 from treewright_editor.canvas.card_painter import look_of, paint_card
 from treewright_editor.canvas.cards import Card
 from treewright_editor.canvas.targets import Target
-from treewright_editor.document import Document, Refused, edits, snapshots
+from treewright_editor.document import Document, Refused, edits
 
 
 def leaves(view):
@@ -149,7 +149,7 @@ def test_edits_of_random_selections_keep_canvas_and_backup_true(view_of, monkeyp
     monkeypatch.setattr(pushing, "MANY_CARDS", 3)
     view, chance = view_of(bushy(40, seed), by_hand=seed % 2), random.Random(seed)
     document, edit, scene = view.document, view.editing, view.sheet
-    notes, first = snapshots.Notes(document), dump_tree(bushy(40, seed))
+    first = dump_tree(bushy(40, seed))
     actions = [
         edit.duplicate,
         edit.delete,
@@ -171,18 +171,18 @@ def test_edits_of_random_selections_keep_canvas_and_backup_true(view_of, monkeyp
         trees.assert_agrees(view)
         assert document.selected_tops() == document.topmost(document.selection)
         if chance.random() < 0.5:
-            assert dump_tree(notes.snapshot()()) == dump_tree(document.tree)
+            assert dump_tree(document.snapshot()) == dump_tree(document.tree)
     while document.history.can_undo:
         document.undo()
-    assert dump_tree(notes.snapshot()()) == first
+    assert dump_tree(document.snapshot()) == first
 
 
 def test_a_backup_in_the_middle_of_a_step_that_is_then_refused_leaves_no_trace():
     document = Document(trees.guard())
-    notes, first = snapshots.Notes(document), dump_tree(document.tree)
-    notes.snapshot()
+    first = dump_tree(document.tree)
+    document.snapshot()
     with pytest.raises(Refused), document.step("Try"):
         edits.delete(document, ["fight"])
-        assert dump_tree(notes.snapshot()()) == dump_tree(document.tree)
+        assert dump_tree(document.snapshot()) == dump_tree(document.tree)
         raise Refused
-    assert dump_tree(notes.snapshot()()) == first
+    assert dump_tree(document.snapshot()) == first

@@ -129,7 +129,8 @@ def test_typing_merges_until_the_selection_moves_or_the_file_is_saved():
         edits.set_field(document, "a", "update", text)
     document.select(["s"])
     edits.set_field(document, "a", "update", "return")
-    document.history.mark_saved()
+    document.unsaved.clear()
+    document.history.seal()
     edits.set_field(document, "a", "update", "return 1")
     seen = []
     while document.history.can_undo:
@@ -157,7 +158,8 @@ def test_one_and_true_are_different_arguments():
 def test_an_amendment_is_undone_with_the_step_before_it():
     document = document_of("s")
     added = edits.add(document, "wait", "s")
-    document.history.mark_saved()
+    document.unsaved.clear()
+    document.history.seal()
     document.amend(lambda: edits.move(document, {added: (5, 5), "s": (0, 0)}))
     assert document.modified
     document.undo()

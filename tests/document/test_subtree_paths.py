@@ -1,9 +1,13 @@
 """A subtree node runs the same file wherever it is taken."""
 
+from pathlib import Path
+
 import pytest
 
 from treewright.files import read_tree, save_tree
 from treewright.model import Node, Tree
+from treewright.project import Project
+from treewright.refactoring import Sources, rename_tree
 from treewright_editor.document import Workspace, edits, subtrees
 
 PLACES = ["game/orc", "game/elf", "game", "other/elf", "lone", "lone/deeper"]
@@ -49,11 +53,12 @@ def test_a_subtree_node_runs_the_same_file_in_its_new_place(folder, source, writ
         save_tree(other.tree, new)
     elif way == "extract":
         subtrees.extract(workspace, document, "top", new)
+        workspace.save_all()
     elif way == "copy":
         subtrees.copy_tree(workspace, document.path, new)
+        workspace.save_all()
     else:
-        subtrees.rebase_document(workspace, document, new)
-        save_tree(document.tree, new)
+        workspace.save_as(document, new)
     assert targets(new) == [folder / source / "attack.bt.json"]
     if place == source:
         assert [node.tree for node in read_tree(new)[0].walk() if node.tree] == [written]
@@ -71,3 +76,14 @@ def test_an_inlined_tree_s_subtree_nodes_run_the_same_files_and_its_frames_come_
     assert workspace.subtree_path(document, use) == folder / "game/orc/attack.bt.json"
     frames = {frame.text: set(frame.members) for frame in document.tree.layout.frames}
     assert frames == {"Out": {top, use.id}, "In": {use.id}}
+
+
+@pytest.mark.parametrize("new", ["main.bt.json", "elf/main.bt.json", "a/b/c/main.bt.json"])
+@pytest.mark.parametrize("written", ["./attack.bt.json", "../../lone/attack.bt.json"])
+def test_a_moved_tree_runs_the_same_files_also_outside_its_project(written, new):
+    tree = Tree(Node("use", "subtree", tree=written))
+    sources = Sources({"orc/main.bt.json": tree}, Project(Path("game")))
+    before = sources.resolve("orc/main.bt.json", written)
+    changes = rename_tree(sources, "orc/main.bt.json", new)
+    after = changes.files.get("orc/main.bt.json", {}).get(0, {}).get("tree", written)
+    assert sources.resolve(new, after) == before

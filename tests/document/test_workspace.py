@@ -53,47 +53,68 @@ def test_edits_to_several_files_are_one_step(workspace, folder):
     assert read_tree(part.path)[0].root.children[0].name == "y"
 
 
-def test_a_shared_step_waits_for_later_edits_in_the_other_tree(workspace, folder):
-    boss, part = workspace.current, workspace.document(folder / "parts" / "逃跑.bt.json")
-    with workspace.step("Rename"):
-        edits.set_field(boss, "a", "name", "x")
-        edits.set_field(part, "d", "name", "y")
+def test_undo_takes_back_the_last_step_and_shows_the_tree_that_it_changed(workspace, folder):
+    boss, part = workspace.current, workspace.open(folder / "parts" / "逃跑.bt.json")
     edits.delete(part, ["d"])
-    with pytest.raises(Refused, match="also changed 逃跑"):
-        boss.undo()
+    workspace.save(part)
     workspace.close(part)
-    boss.undo()
-    assert shape(boss) == "s(a q(b c))"
+    workspace.undo()
+    assert (workspace.documents, workspace.current, shape(part)) == ([boss, part], part, "q(d)")
+    assert workspace.unsaved() == [part]
 
 
-def test_a_project_edit_does_not_mark_the_tree_and_undoes_only_itself(workspace, folder):
+def test_drivers_set_from_two_tabs_are_undone_one_by_one(workspace, folder):
     boss = workspace.current
-    with workspace.edit_project("Add") as project:
-        project.types["bite"] = NodeType("bite", Kind.ACTION)
+    with workspace.edit_project("Driver") as project:
+        project.drivers["boss"] = "boss.bt.json"
     assert (boss.modified, workspace.project_modified) == (False, True)
     workspace.open(folder / "parts" / "逃跑.bt.json")
-    with workspace.edit_project("Add") as project:
-        project.types["roar"] = NodeType("roar", Kind.ACTION)
-    boss.undo()
-    assert list(workspace.project.types) == ["roar"]
+    with workspace.edit_project("Driver") as project:
+        project.drivers["coward"] = "parts/逃跑.bt.json"
+    workspace.show(boss)
+    workspace.undo()
+    assert list(workspace.project.drivers) == ["boss"]
+    workspace.undo()
+    assert (workspace.project.drivers, workspace.unsaved()) == ({}, [])
 
 
-def test_renaming_a_file_keeps_the_disk_consistent_through_undo(workspace, folder):
+def test_a_renamed_file_moves_with_the_save_that_writes_its_users(workspace, folder):
     boss, old, new = workspace.current, folder / "parts" / "逃跑.bt.json", folder / "flee.bt.json"
     use = edits.add(boss, "subtree", "s", tree=workspace.reference(boss, old))
     workspace.save(boss)
     with workspace.step("Rename"):
         workspace.move_tree(old, new)
         edits.set_field(boss, use, "tree", "flee.bt.json")
+    assert workspace.tree_paths() == [boss.path, new] and old.exists() and not new.exists()
+    assert list(workspace.bundle(boss).trees) == ["boss.bt.json", "flee.bt.json"]
+    with pytest.raises(TreeError):
+        workspace.document(old)
+    workspace.save(boss)
     assert list(Library(folder).bundle(boss.path).trees) == ["boss.bt.json", "flee.bt.json"]
-    old.write_text("in the way", encoding="utf-8")
-    with pytest.raises(Refused, match="already exists"):
-        boss.undo()
-    assert boss.node(use).tree == "flee.bt.json"
-    old.unlink()
     boss.undo()
+    old.write_text("in the way", encoding="utf-8")
+    with pytest.raises(Refused, match="another program"):
+        workspace.save(boss)
+    assert list(Library(folder).bundle(boss.path).trees) == ["boss.bt.json", "flee.bt.json"]
+    old.unlink()
+    workspace.save(boss)
     assert list(Library(folder).bundle(boss.path).trees) == ["boss.bt.json", "parts/逃跑.bt.json"]
     assert not new.exists()
+
+
+def test_a_check_never_sees_an_edit_that_is_refused_while_it_runs(workspace, monkeypatch):
+    boss, half_edited, checked = workspace.current, threading.Event(), threading.Event()
+    bundle = Library.bundle
+    monkeypatch.setattr(Library, "bundle", lambda *given: half_edited.wait(60) and bundle(*given))
+    workspace.checker.start(checked.set)
+    with pytest.raises(Refused), boss.step("Half"):
+        edits.set_field(boss, "a", "update", "return )")
+        half_edited.set()
+        checked.wait(60)
+        raise Refused("no")
+    workspace.checker.finish()
+    assert workspace.checker.is_current(boss)
+    assert not any(problem.is_error for problem in workspace.problems(boss))
 
 
 def test_checks_see_unsaved_edits_to_a_subtree(workspace, folder):
@@ -178,7 +199,7 @@ def test_an_untitled_tree_joins_the_project_that_it_is_saved_in(folder):
     first, second = workspace.new_tree(), workspace.new_tree()
     edits.add(first, "wait")
     assert (first.title, second.title, workspace.check_now(first)) == ("Untitled", "Untitled 2", [])
-    workspace.save(first, folder / "idle.bt.json")
+    workspace.save_as(first, folder / "idle.bt.json")
     assert first.project.folder == folder
     exports.export(workspace, first, folder / "idle.json", "json")
     assert json.loads((folder / "idle.json").read_text(encoding="utf-8"))["format"] == "treewright-export/1"
@@ -202,4 +223,4 @@ def test_a_step_over_many_trees_settles_once(workspace, folder):
         edits.set_field(boss, "a", "name", "x")
         edits.set_field(part, "d", "name", "y")
     workspace.save(boss)
-    assert unsaved == [2, 1]
+    assert unsaved == [2, 0]

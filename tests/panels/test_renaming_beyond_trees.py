@@ -1,5 +1,6 @@
 """Renames reach scenarios and settings, and list what they cannot safely change."""
 
+import hashlib
 import json
 
 import pytest
@@ -54,6 +55,7 @@ def test_a_tree_its_parameter_and_a_type_are_renamed_in_scenarios_and_settings(d
         project.settings = {"waves": [{"tree": "inner.bt.json"}]}
     workspace.save_all()
     refactor.rename_tree(desk.folder / "inner.bt.json", desk.folder / "ai" / "near.bt.json")
+    workspace.save_all()
     assert read_scenario(scenario).tree == "../ai/near.bt.json"
     assert desk.project.settings == {"waves": [{"tree": "ai/near.bt.json"}]}
     desk.shell.open_path(desk.folder / "ai" / "near.bt.json")
@@ -91,6 +93,7 @@ def test_a_scenario_of_the_world_follows_when_no_tree_keeps_the_key(desk):
 def test_a_scenario_that_changed_since_the_rename_is_not_overwritten(desk, scenario):
     desk.panels.refactor.rename_key("target", "foe")
     scenario.write_text(IN_A_WORLD, encoding="utf-8")
+    desk.answer(None)
     press("Ctrl+S")
     assert scenario.read_text(encoding="utf-8") == IN_A_WORLD
     assert scenario.name in desk.shell.dialogs.shown[-1][1]
@@ -99,10 +102,23 @@ def test_a_scenario_that_changed_since_the_rename_is_not_overwritten(desk, scena
 def test_an_unsaved_scenario_is_recovered(desk, scenario, qtbot, private_home):
     desk.panels.refactor.rename_key("target", "foe")
     assert desk.shell.recovery.write()
-    drafts = [recovery.read_draft(file) for file in recovery._root().glob("*/*.json")]
+    drafts = [each for file in recovery._root().glob("*/*.json") for each in recovery.read_drafts(file)]
     workspace = make_window(qtbot, []).workspace
     recovery.restore(workspace, drafts)
-    assert workspace.project_file.rewrites == desk.shell.workspace.project_file.rewrites != {}
+    workspace.save(workspace.documents[0])
+    assert "foe" in read_scenario(scenario).blackboard and not workspace.unsaved()
+
+
+def test_a_scenario_in_a_draft_of_the_first_release_is_recovered(desk, scenario, tmp_path):
+    project, new = (desk.folder / "treewright.json"), ALONE.replace('{"target": {', '{"foe": {')
+    draft = {"format": "treewright-recovery/1", "kind": "project", "title": "", "path": str(project)}
+    draft |= {"project": str(desk.folder), "text": project.read_text(encoding="utf-8")}
+    draft |= {"digest": hashlib.sha256(project.read_bytes()).hexdigest()}
+    draft |= {"rewrites": json.dumps({"tests/近.scenario.json": [ALONE, new]})}
+    (tmp_path / "draft").write_text(json.dumps(draft), encoding="utf-8")
+    assert not recovery.restore(desk.shell.workspace, recovery.read_drafts(tmp_path / "draft")).overtaken
+    press("Ctrl+S")
+    assert scenario.read_text(encoding="utf-8") == new
 
 
 def test_a_long_blackboard_is_shown_by_the_page_and_any_key_can_be_reached(desk):

@@ -32,25 +32,88 @@ def test_save_writes_a_tab_that_only_the_rename_changed_and_its_undo_too(desk, o
     assert type_on_disk(other) == "cast" and not desk.shell.workspace.unsaved()
 
 
-def test_a_tab_with_edits_of_its_own_is_named_and_not_saved(desk, other):
+def test_a_tab_with_edits_of_its_own_is_saved_with_the_rename(desk, other):
     edits.set_field(other, "c", "name", "Half done")
     press("Ctrl+S")
-    assert desk.shell.workspace.unsaved() == [other] and "other. Use Save all" in desk.shell.toast.text()
+    assert type_on_disk(other) == "spell" and not desk.shell.workspace.unsaved()
 
 
-def test_an_unrelated_tab_is_neither_saved_nor_named(desk, other):
+def test_an_unrelated_tab_is_not_saved(desk, other):
     inner = desk.shell.open_path(desk.folder / "inner.bt.json")
     edits.set_field(inner, "near", "name", "Half done")
     desk.shell.workspace.show(desk.document)
     press("Ctrl+S")
-    assert desk.shell.workspace.unsaved() == [inner] and "Save all" not in desk.shell.toast.text()
+    assert desk.shell.workspace.unsaved() == [inner]
 
 
 def test_closing_a_tab_warns_of_the_rename_and_saves_all_of_it(desk, other):
     desk.answer("save")
     desk.shell.saving.close(other)
-    assert "“Rename type” changed other files too" in last_message(desk.shell)
+    assert "“Rename type” changed these too" in last_message(desk.shell)
     assert "spell" in read_project(desk.folder)[0].types and not desk.shell.workspace.unsaved()
+
+
+@pytest.mark.parametrize("what", ["type", "tree"])
+def test_not_saving_a_tab_discards_all_of_a_rename_and_that_can_be_undone(desk, what):
+    shell, refactor = desk.shell, desk.panels.refactor
+    uses = [{"id": "c", "type": "cast"}, {"id": "i", "type": "subtree", "tree": "inner.bt.json"}]
+    write_tree(desk.folder / "other.bt.json", {"root": {"id": "s", "type": "sequence", "children": uses}})
+    before = {path: path.read_bytes() for path in desk.folder.glob("*.json")}
+    main, other = desk.document, shell.open_path(desk.folder / "other.bt.json")
+    edits.set_field(other, "c", "name", "Half done")
+    if what == "type":
+        refactor.rename_type("cast", "spell")
+    else:
+        refactor.rename_tree(desk.folder / "inner.bt.json", desk.folder / "near.bt.json")
+    renamed = other.text()
+    desk.answer("discard")
+    shell.saving.close(other)
+    assert shell.document is main and not shell.workspace.unsaved()
+    press("Ctrl+S")
+    assert {path: path.read_bytes() for path in desk.folder.glob("*.json")} == before
+    press("Ctrl+Z")
+    assert shell.document is other and other.text() == renamed
+
+
+def test_a_tree_whose_unsaved_edit_hid_a_use_is_saved_with_the_rename(desk):
+    write_tree(desk.folder / "other.bt.json", CASTER)
+    main, other = desk.document, desk.shell.open_path(desk.folder / "other.bt.json")
+    edits.change_type(other, "c", "wait")
+    desk.shell.workspace.show(main)
+    desk.panels.refactor.rename_type("cast", "spell")
+    press("Ctrl+S")
+    assert type_on_disk(other) == "wait"
+
+
+def test_a_rename_reaches_a_linked_folder_and_uses_through_a_link(desk, tmp_path_factory):
+    common = tmp_path_factory.mktemp("common")
+    write_tree(common / "caster.bt.json", CASTER)
+    (desk.folder / "common").symlink_to(common)
+    (desk.folder / "twin").symlink_to(common)
+    write_tree(desk.folder / "user.bt.json", {"root": {"type": "subtree", "tree": "twin/caster.bt.json"}})
+    desk.panels.refactor.rename_type("cast", "spell")
+    desk.panels.refactor.rename_tree(
+        desk.folder / "common/caster.bt.json", desk.folder / "common/mage.bt.json"
+    )
+    press("Ctrl+S")
+    assert read_tree(common / "mage.bt.json")[0].root.type == "spell"
+    assert read_tree(desk.folder / "user.bt.json")[0].root.tree == "common/mage.bt.json"
+
+
+def test_a_save_does_not_bring_back_a_renamed_file_that_a_checkout_removed(desk):
+    path = desk.folder / "other.bt.json"
+    write_tree(path, CASTER)
+    desk.panels.refactor.rename_type("cast", "spell")
+    press("Ctrl+S")
+    path.unlink()
+    desk.shell.watching.look()
+    edits.set_field(desk.document, "act", "name", "Edited")
+    press("Ctrl+S")
+    assert not path.exists() and not desk.shell.workspace.unsaved()
+    desk.answer("leave")
+    press("Ctrl+Z", "Ctrl+Z", "Ctrl+S")
+    assert not path.exists() and not desk.shell.workspace.unsaved()
+    assert "cast" in read_project(desk.folder)[0].types
 
 
 def test_closing_the_window_drops_a_rename_whole_and_needs_no_warning(desk, other):
@@ -67,6 +130,7 @@ def test_a_renamed_tree_and_its_users_are_exported(desk):
     shell.exporting.wait()
     before = (out / "main.lua").read_bytes()
     desk.panels.refactor.rename_tree(desk.folder / "inner.bt.json", desk.folder / "near.bt.json")
+    press("Ctrl+S")
     shell.exporting.wait()
     assert (out / "near.lua").is_file() and (out / "main.lua").read_bytes() != before
     assert "inner.lua was kept" in shell.statusBar().currentMessage()

@@ -111,11 +111,11 @@ def test_renaming_a_parameter_and_its_tree_reaches_the_caller(desk):
     inner = desk.shell.open_path(desk.folder / "inner.bt.json")
     desk.answer("近")
     desk.shell.commands.action("refactor.rename_tree").trigger()
+    press("Ctrl+S")
     assert inner.path == desk.folder / "近.bt.json" and not (desk.folder / "inner.bt.json").exists()
-    # The file has moved, so its users on disk must follow at once.
     assert read_tree(desk.document.path)[0].root.children[4].tree == "近.bt.json"
     fill(desk.panel("params").entries.row("range").name.line, "reach\n")
     assert (desk.node("use").args, inner.tree.root.test) == ({"reach": 4}, "bb.target and params.reach > 1")
-    press("Ctrl+Z", "Ctrl+Z")
+    press("Ctrl+Z", "Ctrl+Z", "Ctrl+S")
     assert everything(desk) == before
     assert read_tree(desk.document.path)[0].root.children[4].tree == "inner.bt.json"

@@ -92,6 +92,56 @@ def test_a_file_changed_in_both_places_asks_once(shell, answer, name):
     assert shell.document.modified == (name == "mine")
 
 
+def test_keeping_ones_edits_is_no_consent_to_replace_the_other_version(shell):
+    rename(shell)
+    change_on_disk(shell.document.path)
+    shell.dialogs.answers += [None, None]
+    shell.watching.look()
+    press("Ctrl+S")
+    assert name_on_disk(shell.document.path) == "theirs"
+    shell.dialogs.answers.append("replace")
+    press("Ctrl+S")
+    assert name_on_disk(shell.document.path) == "mine"
+
+
+def test_undo_after_a_reload_brings_back_ones_edit_and_saving_that_asks(shell, project):
+    path = project / "treewright.json"
+    with shell.workspace.edit_project("Name") as edited:
+        edited.name = "mine"
+    change_on_disk(path, "}", ', "name": "theirs"}')
+    shell.dialogs.answers += ["reload", None]
+    shell.watching.look()
+    assert shell.workspace.project.name == "theirs" and not shell.workspace.unsaved()
+    press("Ctrl+Z")
+    assert shell.workspace.project.name == "mine"
+    press("Ctrl+S")
+    assert b"theirs" in path.read_bytes() and "takes its changes away" in last_message(shell)
+
+
+def test_undo_and_save_do_not_revert_a_colleagues_change_unasked(shell, project):
+    path = project / "treewright.json"
+    with shell.workspace.edit_project("Name") as edited:
+        edited.name = "mine"
+    press("Ctrl+S")
+    change_on_disk(path, "mine", "theirs")
+    shell.watching.look()
+    for _ in range(2):
+        shell.dialogs.answers.append(None)
+        press("Ctrl+Z")
+        press("Ctrl+S")
+        assert b"theirs" in path.read_bytes() and not shell.dialogs.answers
+
+
+def test_a_project_that_is_reached_through_a_link_opens_once(shell, project, tmp_path):
+    link, boss = tmp_path / "link", shell.document
+    link.symlink_to(project)
+    assert shell.open_path(link / "boss.bt.json") is boss
+    assert shell.open_path(link / "parts" / "逃跑.bt.json").path == project / "parts" / "逃跑.bt.json"
+    other = shell.new_window()
+    other.open_path(link)
+    assert other.workspace.folder is None and shell.recent.paths() == [project]
+
+
 def test_saving_asks_before_it_replaces_a_change_that_was_not_yet_noticed(shell):
     rename(shell)
     change_on_disk(shell.document.path)
@@ -123,12 +173,15 @@ def test_a_damaged_file_reloads_without_a_question_once_it_is_mended(shell):
     assert shell.document.node("a").name == "theirs" and not shell.document.modified
 
 
-def test_a_deleted_file_can_be_saved_again(shell):
+def test_a_deleted_file_is_written_again_only_on_request(shell):
     path = shell.document.path
     before = path.read_bytes()
     path.unlink()
     shell.watching.look()
     assert shell.document.modified
+    shell.dialogs.answers += ["leave", "write"]
+    press("Ctrl+S")
+    assert not path.exists()
     press("Ctrl+S")
     assert path.read_bytes() == before
 
@@ -223,13 +276,15 @@ def test_a_tree_opened_from_an_export_is_not_saved_over_it(shell, project):
     assert export.read_bytes() == before and name_on_disk(project / "game.bt.json") == "mine"
 
 
-def test_a_locked_file_does_not_stop_a_rename_from_reaching_the_others(shell, project, monkeypatch):
+def test_a_locked_file_holds_back_all_of_a_rename(shell, project, monkeypatch):
     workspace, locked = shell.workspace, shell.document
     other = workspace.document(shutil.copy(locked.path, project / "other.bt.json"))
+    before = {path: path.read_bytes() for path in project.rglob("*.json")}
     monkeypatch.setattr(os, "access", lambda path, _mode: path != locked.path.resolve())
     with workspace.step("Rename"):
         workspace.move_tree(project / "parts" / "逃跑.bt.json", project / "flee.bt.json")
         for user in (locked, other):
             edits.set_field(user, "flee", "tree", "flee.bt.json")
-    assert "read-only" in last_message(shell) and workspace.unsaved() == [locked]
-    assert b'"flee.bt.json"' in other.path.read_bytes()
+    press("Ctrl+S")
+    assert "read-only" in last_message(shell) and len(workspace.unsaved()) == 3
+    assert {path: path.read_bytes() for path in project.rglob("*.json")} == before

@@ -69,6 +69,8 @@ def test_the_browser_renames_duplicates_and_deletes(shell, project, monkeypatch)
     shell.dialogs.answers += ["king", "queen"]
     press("F2", shell.browser.list)
     shell.browser.duplicate(project / "king.bt.json")
+    assert tab_titles(shell) == ["king •", "queen"]
+    press("Ctrl+Alt+S")
     assert tab_titles(shell) == ["king", "queen"] and not (project / "boss.bt.json").exists()
 
     # A patch on QFile's method does not take, and the file would go to the real trash.

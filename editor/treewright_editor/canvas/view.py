@@ -95,9 +95,9 @@ class CanvasView(Camera):
         self.moved.connect(self._on_moved)
         document.changed.connect(self._on_changed)
         document.selection_changed.connect(self.show_selection)
-        document.journal.announced.connect(self._catch_up_with_project)
+        document.history.announced.connect(self._catch_up_with_project)
         # A document can outlive its tab.
-        self.destroyed.connect(lambda: document.journal.announced.disconnect(self._catch_up_with_project))
+        self.destroyed.connect(lambda: document.history.announced.disconnect(self._catch_up_with_project))
         self.destroyed.connect(lambda: document.changed.disconnect(self._on_changed))
         self.destroyed.connect(lambda: document.selection_changed.disconnect(self.show_selection))
         self.marks.changed.connect(self.redraw)
@@ -108,7 +108,7 @@ class CanvasView(Camera):
         self.idle.restart()
 
     def is_busy(self) -> bool:
-        return self.pointer.gesture is not None or self.document.journal.is_recording
+        return self.pointer.gesture is not None or self.document.history.is_recording
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -164,7 +164,7 @@ class CanvasView(Camera):
         """The cards show the project's types, which may have changed."""
         self._project_is_ahead = True
         # The same step may have changed the tree too, and the scene must hear of that first.
-        if not self.document.journal.is_announcing:
+        if not self.document.history.is_announcing:
             self._catch_up_with_project()
 
     def _catch_up_with_project(self) -> None:

@@ -33,7 +33,7 @@ class Overlay(QDialog):
         self.document.project = edited.project
         edits.replace_tree(self.document, with_removed(comparison.old, edited.tree), "")
         # Nothing here can be undone, so the earlier trees need not be kept.
-        self.document.history.done.clear()
+        self.document.history.clear()
         marks_of(self.document).set_changes(change_marks(comparison.differences))
         if comparison is not self._shown:
             self._shown = comparison

@@ -43,11 +43,7 @@ class _Job:
 
 
 class Checker:
-    """The checks read the live model from a thread, and are abandoned if an edit overtakes them.
-
-    That is safe because edits replace the model's lists instead of changing them, and it spares the
-    window a copy of the tree after every edit.
-    """
+    """The checks read a copy on another thread, and are abandoned if an edit overtakes them."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -83,6 +79,10 @@ class Checker:
         document = self._workspace.current
         if self._running is not None or document is None or self.is_current(document):
             return
+        if self._workspace.history.is_recording:
+            # A dialog is open in the middle of a step, which may yet be taken back.
+            self.wanted.emit()
+            return
         job = self._job(document)
 
         def work() -> None:
@@ -105,7 +105,7 @@ class Checker:
 
     def _job(self, document: Document) -> _Job:
         workspace = self._workspace
-        return _Job(document, self._generation, workspace.library.snapshot(), workspace.path_of(document))
+        return _Job(document, self._generation, workspace.library_snapshot(), workspace.path_of(document))
 
     def _accept(self, job: _Job) -> None:
         previous = self._results.get(job.document)

@@ -1,4 +1,4 @@
-"""One open tree: its nodes by id, its selection and its history."""
+"""One tree in memory: its nodes by id, and its selection."""
 
 from __future__ import annotations
 
@@ -6,16 +6,22 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from treewright.files import tree_stem
-from treewright.model import Frame, Node, Tree
+from treewright.files import dump_tree, parse_tree, tree_stem
+from treewright.files.formats import TREE_FORMAT, savable
+from treewright.files.text import decode_text
+from treewright.files.trees import require_within_limits
+from treewright.model import TREE_SUFFIX, Frame, Node, Tree
 from treewright.nodetypes import NodeType
 from treewright.project import Project
+from treewright_editor.document import snapshots
 from treewright_editor.document.changes import TOP, Change, Notice
-from treewright_editor.document.history import History, Journal, Operation
+from treewright_editor.document.file import File, Operation, Stored
+from treewright_editor.document.history import History, Step
+from treewright_editor.document.operations import ReplaceTree
 from treewright_editor.i18n import tr
 
 
-class Document:
+class Document(File):
     """Read `tree` freely, but change it only through `edits`."""
 
     def __init__(
@@ -23,25 +29,20 @@ class Document:
         tree: Tree | None = None,
         path: Path | None = None,
         project: Project | None = None,
-        journal: Journal | None = None,
+        history: History | None = None,
     ) -> None:
+        super().__init__(path)
         self.tree = tree or Tree()
-        self.path = path
         self.project = project or Project()
         self.untitled_name = tr("Untitled")
-        self.history = History()
-        self.journal = journal or Journal()
-        # Grows with every operation, undo and redo.
-        self.revision = 0
-        self.selection: tuple[str, ...] = ()
+        self.history = history or History()
         self.selected_transition: tuple[str, int] | None = None
-        self.changed = Notice()
         self.selection_changed = Notice()
-        self.state_changed = Notice()
         self.nodes: dict[str, Node] = {}
         self.parents: dict[str, Node] = {}
         self._announced_selection: object = (self.selection, self.selected_transition)
         self._selected_tops: tuple[object, list[str]] = (None, [])
+        self._snapshot: tuple[int, Tree] | None = None
         self.reindex()
 
     @property
@@ -49,12 +50,26 @@ class Document:
         return tree_stem(self.path) if self.path else self.untitled_name
 
     @property
-    def has_edits(self) -> bool:
-        return not self.history.is_saved(self)
+    def has_own_file(self) -> bool:
+        """A tree that was opened from a JSON export must not replace it: the export holds more."""
+        return self.path is not None and self.path.name.lower().endswith(TREE_SUFFIX)
 
-    @property
-    def modified(self) -> bool:
-        return self.history.file_lost or self.has_edits
+    def text(self) -> str:
+        return dump_tree(self.tree)
+
+    def contents(self, path: Path) -> bytes:
+        require_within_limits(self.tree, path)
+        return savable(path, self.text(), TREE_FORMAT)
+
+    def replacing(self, stored: Stored) -> list[Operation]:
+        name = stored.path.name
+        return [ReplaceTree(self, parse_tree(decode_text(stored.data, name), name)[0])]
+
+    def snapshot(self) -> Tree:
+        """A copy for another thread to read, which later edits leave alone."""
+        if self._snapshot is None or self._snapshot[0] != self.revision:
+            self._snapshot = self.revision, snapshots.of_tree(self.tree)
+        return self._snapshot[1]
 
     def __contains__(self, node_id: object) -> bool:
         return node_id in self.nodes
@@ -121,7 +136,7 @@ class Document:
 
     def selected_tops(self) -> list[str]:
         """`topmost` of the selection, which every command asks for after every edit."""
-        if self.journal.is_recording:
+        if self.history.is_recording:
             return self.topmost(self.selection)
         if self._selected_tops[0] != (now := (self.revision, self.selection)):
             self._selected_tops = now, self.topmost(self.selection)
@@ -153,7 +168,7 @@ class Document:
     def _set_selection(self, ids: Iterable[str], transition: tuple[str, int] | None) -> None:
         self.selection = self._existing(ids)
         self.selected_transition = transition
-        if not self.journal.is_recording:
+        if not self.history.is_recording:
             if (self.selection, transition) != self._announced_selection:
                 self.history.seal()
             self._announce_selection()
@@ -169,27 +184,26 @@ class Document:
             self._announced_selection = now
             self.selection_changed.emit()
 
-    def step(self, label: str, merge: Hashable | None = None) -> AbstractContextManager[None]:
+    def step(self, label: str, merge: Hashable | None = None) -> AbstractContextManager[Step]:
         """Groups edits as one undo step. Successive steps with an equal `merge` become one."""
-        return self.journal.step(self, label, merge)
+        return self.history.step(self, label, merge)
 
     def amend(self, edit: Callable[[], object]) -> None:
         """Makes the edits of `edit` a part of the last step."""
-        with self.journal.step(self, tr("Arrange"), amend=True):
+        with self.history.step(self, tr("Arrange"), amend=True):
             edit()
 
     def apply(self, operation: Operation) -> None:
-        self.revision += 1
-        self.journal.apply(self, operation)
+        self.history.apply(self, operation)
 
     def undo(self) -> None:
-        self.journal.undo(self)
+        self.history.undo()
 
     def redo(self) -> None:
-        self.journal.redo(self)
+        self.history.redo()
 
     def settle(self, change: Change, selection: tuple[str, ...] | None) -> None:
-        self.revision += 1
+        super().settle(change, selection)
         self.selection = self._existing(self.selection if selection is None else selection)
         if self.selected_transition:
             machine_id, index = self.selected_transition

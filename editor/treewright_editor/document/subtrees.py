@@ -96,7 +96,7 @@ def copy_tree(workspace: Workspace, old: Path, new: Path) -> Path:
     tree.name = tree_stem(new)
     for top in filter(None, (tree.root, *tree.loose)):
         _rebase(workspace, top, old, new)
-    workspace.create_file(new, tree)
+    workspace.create_files({new: tree})
     return new
 
 
@@ -108,12 +108,12 @@ def copy_folder(workspace: Workspace, old: Path, new: Path) -> dict[Path, Path]:
     for path, tree in trees.items():
         for top in filter(None, (tree.root, *tree.loose)):
             _rebase(workspace, top, path, copies[path], copies)
-        workspace.create_file(copies[path], tree)
+    workspace.create_files({copies[path]: tree for path, tree in trees.items()})
     return copies
 
 
 def extract(workspace: Workspace, document: Document, node_id: str, path: Path) -> Document:
-    """Writes the new file at once. Undo brings the branch back, and leaves the file."""
+    """The new file is part of the step, and is saved with the tree that uses it."""
     node, outer = document.node(node_id), document.tree
     tree = copy.deepcopy(clipboard.excerpt(document, [node_id]))
     assert tree.root is not None
@@ -148,7 +148,7 @@ def extract(workspace: Workspace, document: Document, node_id: str, path: Path) 
         links.substitute(document, [node], [use])
         links.discard(document, [node])
         document.select([use.id])
-        workspace.create_file(path, tree)
+        workspace.create_files({path: tree})
     return workspace.document(path)
 
 

@@ -1,42 +1,64 @@
-"""What one window works on: a project and its loaded trees."""
+"""What one window works on: a project, its files in memory, and their one history."""
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import errno
 import os
 import posixpath
-from collections.abc import Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from treewright.bundle import Bundle
-from treewright.files import Library, find_project, read_project, read_tree, save_tree, tree_stem
+from treewright.files import Library, find_project, read_tree, save_tree, tree_stem
 from treewright.files.disk import absolute
+from treewright.files.library import real_path
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX, Node, Tree
 from treewright.problems import Problem, TreeError
-from treewright.project import PROJECT_FILE, Project
-from treewright_editor.document import edits, exports, subtrees
+from treewright.project import Project
+from treewright_editor.document import snapshots, storage, subtrees, ties
 from treewright_editor.document.changes import Change, Notice, Refused
 from treewright_editor.document.checking import Checker
-from treewright_editor.document.disk import Disk
 from treewright_editor.document.document import Document
-from treewright_editor.document.history import Journal, Target
-from treewright_editor.document.project_file import MoveFile, ProjectFile
+from treewright_editor.document.file import Difference, File, Operation, Stored
+from treewright_editor.document.history import History, Step
+from treewright_editor.document.project_file import ProjectFile, TextFile
 from treewright_editor.i18n import tr
+
+
+@dataclass(eq=False)
+class _Relocate(Operation):
+    """Renames, creates or removes a tree. Like any edit, it reaches the disk with the next save."""
+
+    workspace: Workspace
+    document: Document
+    path: Path
+    exists: bool
+
+    def swap(self, change: Change) -> None:
+        document = self.document
+        if self.exists and self.workspace.find(self.path) not in (None, document):
+            raise Refused(tr("{file} already exists.").format(file=self.workspace.key(self.path)))
+        previous = self.workspace.path_of(document), document.exists
+        document.path, document.exists = self.path, self.exists
+        self.path, self.exists = previous
+        self.workspace.reindex()
+
+    def is_idle(self) -> bool:
+        return (self.document.path, self.document.exists) == (self.path, self.exists)
 
 
 class Workspace:
     def __init__(self) -> None:
-        # Every tree in memory, and those of them that have a tab.
-        self.loaded: list[Document] = []
+        # The trees that have a tab.
         self.documents: list[Document] = []
         self.current: Document | None = None
-        self.journal = Journal()
-        self.disk = Disk()
+        self.history = History()
         self.checker = Checker(self)
         self.project_changed = Notice()
         self.project_opened = Notice()
@@ -46,18 +68,17 @@ class Workspace:
         self.current_changed = Notice()
         self.edited = Notice()
         self.state_changed = Notice()
-        # Follows `state_changed`, but only once for a step that changes many trees.
+        # Follows `state_changed`, but only once for a step or a save of many trees.
         self.settled = Notice()
-        self.state_changed.connect(self._on_state_changed)
-        self.journal.announced.connect(self.settled.emit)
-        self.saved = Notice()
-        # With the keys of the scenarios that a rename could not be saved to.
-        self.overtaken = Notice()
-        # With a renamed tree's old and new paths, and those of the files that were saved with it.
+        # With a tree's old path, when its rename is saved.
         self.moved = Notice()
         self.problems_changed = Notice()
-        # While a step renames a file: its two paths, and what had unsaved edits before.
-        self._move: tuple[Path, Path, set[Target]] | None = None
+        # Every tree in memory, also those that only the history still needs.
+        self._trees: list[Document] = []
+        self._by_real_path: dict[Path, Document] = {}
+        self._is_reindexed = False
+        self.state_changed.connect(self._on_state_changed)
+        self.history.announced.connect(self._after_step)
         self._settle_in(None)
 
     @property
@@ -72,72 +93,120 @@ class Workspace:
     def project_modified(self) -> bool:
         return self.project_file.modified
 
+    @property
+    def loaded(self) -> list[Document]:
+        """The trees in memory that stand in for their files."""
+        return [each for each in self._trees if each.exists and not self.is_dormant(each)]
+
+    def files(self) -> list[File]:
+        return [*self._trees, self.project_file, *self.texts.values()]
+
+    def unsaved(self) -> list[File]:
+        return [each for each in self.files() if each.modified and not self.is_dormant(each)]
+
+    def is_dormant(self, file: File) -> bool:
+        """Its file is gone or damaged, and the user has neither a tab nor an edit that wants it back."""
+        is_shown = file is self.project_file or file in self.documents
+        return file.is_overtaken and not file.unsaved and not is_shown
+
     def open_project(self, path: Path | None) -> None:
         """Drops every document, saved or not, and goes to the project that `path` is in."""
-        for document in list(self.loaded):
-            self.forget(document)
+        self.history.clear()
+        self._trees = []
+        for document in list(self.documents):
+            self._close_tab(document)
         self._settle_in(path and absolute(path))
+        self.state_changed.emit(None)
 
     def belongs_here(self, path: Path) -> bool:
-        return find_project(path) == self.folder
+        project = find_project(path)
+        return (project and real_path(project)) == (self.folder and real_path(self.folder))
 
     def _settle_in(self, path: Path | None) -> None:
         self.library = Library.for_path(path) if path else Library(user_folder() / "untitled")
+        # Scenarios that a rename has changed, by key.
+        self.texts: dict[str, TextFile] = {}
         self.project_file = ProjectFile(copy.deepcopy(self.library.project))
         self.project_file.changed.connect(self._on_project_changed)
+        self.project_file.state_changed.connect(lambda: self.state_changed.emit(None))
         if self.project_file.path:
-            self.disk.note(self.project_file.path)
+            with contextlib.suppress(OSError):
+                self.project_file.stored = Stored.read(self.project_file.path)
             if not self.library.project_problems:
                 self.library.project = self.project
-        for document in self.loaded:
+        for document in self._trees:
             document.project = self.project
-        self._sync_overlay()
+        self.reindex()
+        self._is_reindexed = False
         self.project_opened.emit()
         self.project_changed.emit()
         self.files_changed.emit()
 
     def _adopt(self, path: Path) -> None:
         """A workspace with no project and no files yet takes those of its first file."""
-        if self.folder is None and not any(document.path for document in self.loaded):
+        if self.folder is None and not any(document.path for document in self._trees):
             self._settle_in(path)
 
-    def _sync_overlay(self) -> None:
+    def reindex(self) -> None:
+        """After a tree has come, gone or changed its path."""
+        self._by_real_path = {}
         self.library.overlay.clear()
-        self.library.overlay.update((self.path_of(each), each.tree) for each in self.loaded)
+        self.library.removed = {each.stored.path for each in self._trees if each.stored and _has_left(each)}
+        for document in self._trees:
+            self._index(document)
+        self._is_reindexed = True
         self.checker.invalidate()
 
+    def _index(self, document: Document) -> None:
+        if document.exists:
+            self._by_real_path[real_path(self.path_of(document))] = document
+            if not self.is_dormant(document):
+                self.library.stand_in(self.path_of(document), document.tree)
+
     def find(self, path: Path) -> Document | None:
-        path = absolute(path)
-        name = path.name
-        namesakes = {at: each for each in self.loaded if (at := each.path or self.path_of(each)).name == name}
-        if path in namesakes:
-            return namesakes[path]
-        return next((each for at, each in namesakes.items() if at.resolve() == path.resolve()), None)
+        return self._by_real_path.get(real_path(absolute(path)))
 
     def document(self, path: Path) -> Document:
         """Loads a tree without giving it a tab. Raises TreeError or OSError."""
         if found := self.find(path):
+            if found.stored and self.is_dormant(found):
+                if self.history.is_recording:
+                    text = tr("{file} was changed by another program since it was opened.")
+                    raise Refused(text.format(file=found.title))
+                self.reload(found)
             return found
-        path = absolute(path)
-        self.disk.note(path)
+        # By its key, so that a tree which is reached through a link to the project is the project's.
+        path = self.library.path(self.key(path)) if self.folder else absolute(path)
+        stored = None
+        with contextlib.suppress(OSError):
+            stored = Stored.read(path)
         # A search or a check has often just parsed it.
-        tree = copy.deepcopy(self.library.tree(path)) if self.folder else read_tree(path)[0]
+        tree = snapshots.of_tree(self.library.tree(path)) if self.folder else read_tree(path)[0]
         self._adopt(path)
-        return self.load(tree, path)
-
-    def load(self, tree: Tree, path: Path | None) -> Document:
-        document = Document(tree, path, self.project, self.journal)
-        if path is None:
-            names = (f"{document.untitled_name} {n}" if n > 1 else document.untitled_name for n in count(1))
-            document.untitled_name = next(name for name in names if self._is_free(name))
-        document.changed.connect(lambda change: self._on_edited(document, change))
-        document.state_changed.connect(lambda: self.state_changed.emit(document))
-        self.loaded.append(document)
-        self.library.overlay[self.path_of(document)] = tree
+        document = self.load(tree, path)
+        document.stored = stored
         return document
 
-    def _is_free(self, name: str) -> bool:
-        path = self.library.folder / (name + TREE_SUFFIX)
+    def load(self, tree: Tree, path: Path | None, exists: bool = True) -> Document:
+        document = Document(tree, path, self.project, self.history)
+        document.exists = exists
+        if path is None:
+            names = (f"{document.untitled_name} {n}" if n > 1 else document.untitled_name for n in count(1))
+            folder = self.library.folder
+            document.untitled_name = next(n for n in names if self._is_free(folder / (n + TREE_SUFFIX)))
+        document.changed.connect(lambda change: self._on_edited(document, change))
+        document.state_changed.connect(lambda: self.state_changed.emit(document))
+        self._trees.append(document)
+        self._index(document)
+        return document
+
+    def text_file(self, key: str) -> TextFile:
+        if key not in self.texts:
+            self.texts[key] = TextFile(Stored.read(self.library.path(key)), key)
+            self.texts[key].state_changed.connect(lambda: self.state_changed.emit(None))
+        return self.texts[key]
+
+    def _is_free(self, path: Path) -> bool:
         return self.find(path) is None and not path.exists()
 
     def open(self, path: Path) -> Document:
@@ -147,6 +216,7 @@ class Workspace:
         """Gives a loaded document a tab, and makes it the current one."""
         if document not in self.documents:
             self.documents.append(document)
+            self._index(document)
             self.opened.emit(document)
         self.set_current(document)
         return document
@@ -154,15 +224,29 @@ class Workspace:
     def new_tree(self, path: Path | None = None) -> Document:
         if path is None:
             return self.show(self.load(Tree(), None))
-        self.create_file(path, Tree(name=tree_stem(path)))
-        return self.open(path)
+        return self.show(self.create_files({path: Tree(name=tree_stem(path))})[0])
 
-    def create_file(self, path: Path, tree: Tree) -> None:
-        if path.exists() or self.find(path):
-            raise Refused(tr("{file} already exists.").format(file=path.name))
-        save_tree(tree, path)
-        self.checker.invalidate()
-        self.files_changed.emit()
+    def create_files(self, trees: Mapping[Path, Tree]) -> list[Document]:
+        """Adds trees as one step. They are written at once, unless they depend on an unsaved edit."""
+        paths = list(map(absolute, trees))
+        for path in paths:
+            self._make_way(path)
+        self._adopt(paths[0])
+        documents = [self.load(tree, absolute(path), exists=False) for path, tree in trees.items()]
+        with self.history.step(documents[0], tr("New tree")) as step:
+            for document, path in zip(documents, paths, strict=True):
+                self.relocate(document, path)
+                step.difference.names.add(path.name)
+        if not self.history.is_recording and self.saved_with(documents) == documents:
+            self.write(documents)
+        return documents
+
+    def _make_way(self, path: Path, mover: Document | None = None) -> None:
+        other = self.find(path)
+        if other and other is not mover and self.is_dormant(other) and not path.exists():
+            self.forget(other)
+        elif other not in (None, mover) or not storage.is_free(path, mover.stored if mover else None):
+            raise Refused(tr("{file} already exists.").format(file=self.key(path)))
 
     def set_current(self, document: Document | None) -> None:
         if document is not self.current:
@@ -171,20 +255,26 @@ class Workspace:
             self.checker.wanted.emit()
 
     def close(self, document: Document) -> None:
-        """Closes its tab, dropping unsaved edits."""
-        steps = [*document.history.done, *document.history.undone]
-        if document.modified or document.path is None or all(len(step.holders) < 2 for step in steps):
-            self.forget(document)
-        else:
-            # It stays in memory, so that undoing a rename in another tab still reaches it.
+        """Closes its tab, discarding its unsaved edits and the rest of any that they are part of."""
+        if document.has_own_file and document.unsaved:
+            self.revert([document], tr("Discard changes"))
+        if document.has_own_file and self.history.steps_of(document):
             self._close_tab(document)
+            if self.is_dormant(document):
+                self.reindex()
+                self.history.publish({document: Change()})
+        else:
+            self.forget(document)
 
-    def forget(self, document: Document) -> None:
-        self.loaded.remove(document)
-        self.journal.forget(document)
-        self._sync_overlay()
-        self._close_tab(document)
-        self.state_changed.emit(document)
+    def forget(self, file: File) -> None:
+        """Drops a tree or a scenario from memory and from the history."""
+        self.history.forget(file)
+        self._trees = [each for each in self._trees if each is not file]
+        self.texts = {key: each for key, each in self.texts.items() if each is not file}
+        self.reindex()
+        if isinstance(file, Document):
+            self._close_tab(file)
+        self.history.publish({file: Change()})
 
     def _close_tab(self, document: Document) -> None:
         if document in self.documents:
@@ -196,10 +286,26 @@ class Workspace:
             self.closed.emit(document)
 
     def tree_paths(self) -> list[Path]:
-        if self.folder is not None:
-            return self.library.tree_paths()
+        """With unsaved renames and new trees."""
+        library = self.library
         # A lone tree may lie in a home folder, which is too large to search.
-        return sorted(self.library.folder.glob(f"[!.]*{TREE_SUFFIX}"))
+        found = library.tree_paths() if self.folder else library.folder.glob(f"[!.]*{TREE_SUFFIX}")
+        arriving = (each.path for each in self._trees if each.path and each.exists and _has_left(each))
+        inside = (path for path in arriving if path.is_relative_to(library.folder))
+        return sorted({*(path for path in found if path not in library.removed), *inside})
+
+    def library_snapshot(self) -> Library:
+        """For another thread: the project as it is now, which later edits leave alone."""
+        library = self.library.snapshot()
+        library.overlay = {path: self._by_real_path[real].snapshot() for path, real in self._standing_in()}
+        if library.project is self.project:
+            library.project = copy.copy(self.project)
+        return library
+
+    def _standing_in(self) -> Iterator[tuple[Path, Path]]:
+        for real, document in self._by_real_path.items():
+            if not self.is_dormant(document):
+                yield from ((self.path_of(document), real), (real, real))
 
     def path_of(self, subject: Document | Path) -> Path:
         if not isinstance(subject, Document):
@@ -231,13 +337,23 @@ class Workspace:
         start = self.path_of(user).parent
         return posixpath.normpath(Path(os.path.relpath(absolute(path), start)).as_posix())
 
-    def step(self, label: str, merge: Hashable | None = None) -> AbstractContextManager[None]:
-        """Makes every edit inside, to any tree or the project, one step that the current tab can undo."""
-        return self.journal.step(self.undo_target, label, merge)
+    def step(self, label: str, merge: Hashable | None = None) -> AbstractContextManager[Step]:
+        """Makes every edit inside, to any tree or the project, one step."""
+        return self.history.step(self.current or self.project_file, label, merge)
 
-    @property
-    def undo_target(self) -> Target:
-        return self.current or self.project_file
+    def undo(self) -> Step | None:
+        return self._bring_forward(self.history.undo())
+
+    def redo(self) -> Step | None:
+        return self._bring_forward(self.history.redo())
+
+    def _bring_forward(self, step: Step | None) -> Step | None:
+        """So that the user sees what an undo or a redo did."""
+        if step is not None:
+            changed = (each for each in (step.origin, self.current, *self.documents) if each in step.toggles)
+            if tree := next((each for each in changed if isinstance(each, Document) and each.exists), None):
+                self.show(tree)
+        return step
 
     @contextmanager
     def edit_project(self, label: str, merge: Hashable | None = None) -> Iterator[Project]:
@@ -249,68 +365,44 @@ class Workspace:
         edited = copy.deepcopy(self.project)
         with self.step(label, merge):
             yield edited
-            for operation in self.project_file.differences(edited):
-                self.journal.apply(self.project_file, operation)
+            for operation in self.project_file.becoming(edited):
+                self.history.apply(self.project_file, operation)
+
+    def relocate(self, document: Document, path: Path, exists: bool = True) -> None:
+        self.history.apply(document, _Relocate(self, document, path, exists))
 
     def move_tree(self, old: Path, new: Path) -> None:
-        """Renames the file at once, and so saves with it the other files that only this step changes."""
-        with self.step(tr("Rename tree")):
-            self.journal.apply(self.project_file, MoveFile(self._move_file, absolute(old), absolute(new)))
-
-    def _move_file(self, old: Path, new: Path) -> None:
-        only_case_differs = new.exists() and old.exists() and new.samefile(old) and not new.is_symlink()
-        if not only_case_differs and (new.exists() or self.find(new)):
-            raise Refused(tr("{file} already exists.").format(file=self.key(new)))
-        document = self.find(old)
-        new.parent.mkdir(parents=True, exist_ok=True)
-        old.rename(new)
-        self.disk.move(old, new)
-        if document is not None:
-            document.path = new
-        self._sync_overlay()
-        self._move = old, new, set(self.unsaved())
-
-    def _after_move(self, old: Path, new: Path, unsaved_before: set[Target]) -> None:
-        for document in self.loaded:
-            document.state_changed.emit()
-        self.files_changed.emit()
-        changed = [target for target in self.unsaved() if target not in unsaved_before]
-        # One that cannot be written stays unsaved, and does not hold up the others.
-        # Threads, because each write waits for the disk.
-        with ThreadPoolExecutor(max_workers=8) as pool:
-            writes = [
-                (each, pool.submit(save_tree, each.tree, each.path))
-                for each in changed
-                if isinstance(each, Document) and each.path and not self.disk.has_changed(each.path)
-            ]
-        for document, write in writes:
-            if write.exception() is None:
-                self._note_saved(document)
-        if self.project_file in changed:
-            self.save_project()
-        self.moved.emit(old, new, [each.path for each in changed if not each.modified])
-        for _, write in writes:
-            write.result()
+        old, new, document = absolute(old), absolute(new), self.document(old)
+        if old.is_symlink() != self.path_of(document).is_symlink():
+            text = tr("{file} and {other} are one file, through a link. Rename it outside the editor.")
+            raise Refused(text.format(file=self.key(old), other=self.key(document)))
+        self._make_way(new, document)
+        with self.step(tr("Rename tree")) as step:
+            self.relocate(document, new)
+            step.difference.names |= {old.name, new.name}
 
     def _on_state_changed(self, _document: Document | None) -> None:
-        if not self.journal.is_announcing:
+        if not self.history.is_announcing:
             self.settled.emit()
 
+    def _after_step(self) -> None:
+        if self._is_reindexed:
+            self._is_reindexed = False
+            for document in [each for each in self.documents if not each.exists]:
+                self._close_tab(document)
+            self.files_changed.emit()
+        self.settled.emit()
+
     def _on_edited(self, document: Document, change: Change) -> None:
-        if change.reset and document in self.loaded:
-            self.library.overlay[self.path_of(document)] = document.tree
+        if change.reset or document.is_overtaken:
+            self._index(document)
         if change.affects_behaviour:
             self.checker.invalidate()
         self.edited.emit(document, change)
 
-    def _on_project_changed(self, change: Change) -> None:
-        move, self._move = self._move, None
-        if change.reset or change.tree_fields:
-            self.checker.invalidate()
-            self.project_changed.emit()
-        self.state_changed.emit(None)
-        if move is not None:
-            self._after_move(*move)
+    def _on_project_changed(self, _change: Change) -> None:
+        self.checker.invalidate()
+        self.project_changed.emit()
 
     def extract_subtree(self, document: Document, node_id: str, path: Path) -> Document:
         return subtrees.extract(self, document, node_id, absolute(path))
@@ -318,72 +410,95 @@ class Workspace:
     def inline_subtree(self, document: Document, node_id: str) -> str:
         return subtrees.inline(self, document, node_id)
 
-    def unsaved(self) -> list[Document | ProjectFile]:
-        changed: list[Document | ProjectFile] = [each for each in self.loaded if each.modified]
-        return [*changed, self.project_file] if self.project_modified else changed
+    def saved_with(self, files: Iterable[File]) -> list[File]:
+        """These, the edited files that have no tab to be saved from, and all that is tied to any of them."""
+        unsaved = self.unsaved()
+        unseen = (each for each in unsaved if each.unsaved and each not in self.documents)
+        return ties.saved_with([*files, *(each for each in unseen if each.has_own_file)], unsaved)
 
-    def save(self, document: Document, path: Path | None = None) -> None:
-        """Raises OSError or TreeError, leaving the old file whole and the edits in memory."""
-        target = absolute(path) if path else document.path
-        if target is None:
+    def save(self, document: Document) -> None:
+        if not document.has_own_file:
             raise OSError(errno.ENOENT, tr("The tree has no file yet."))
-        other = self.find(target)
-        if other is not None and other is not document and other.modified:
-            raise Refused(tr("{file} is open with unsaved changes.").format(file=target.name))
-        is_new = not target.exists()
-        save_tree(document.tree, target)
-        if target != document.path:
-            if other is not None and other is not document:
-                self.forget(other)
-            self._adopt(target)
-            document.path = target
-            self._sync_overlay()
-        self._note_saved(document)
-        if is_new:
-            self.files_changed.emit()
-
-    def _note_saved(self, document: Document) -> None:
-        self.disk.note(self.path_of(document))
-        document.history.mark_saved()
-        document.state_changed.emit()
-        self.saved.emit(document)
-
-    def save_project(self) -> None:
-        if self.project_file.path is not None:
-            is_written = self.project_file.is_to_write
-            overtaken = self.project_file.save()
-            if is_written:
-                self.disk.note(self.project_file.path)
-            self.state_changed.emit(None)
-            if overtaken:
-                self.overtaken.emit(overtaken)
+        self.write(self.saved_with([document]))
 
     def save_all(self) -> None:
         """Saves all that has a file."""
-        for target in self.unsaved():
-            if isinstance(target, ProjectFile):
-                self.save_project()
-            elif target.path is not None:
-                self.save(target)
+        self.write([each for each in self.unsaved() if each.has_own_file])
 
-    def reload(self, document: Document) -> None:
-        """Takes what the file now holds, as a step that can be undone."""
-        assert document.path is not None
-        tree, _ = read_tree(document.path)
-        self.disk.note(document.path)
-        edits.replace_tree(document, tree, tr("Reload"))
-        document.history.mark_saved()
-        document.state_changed.emit()
+    def write(self, files: Sequence[File], overruled: Collection[File] = ()) -> None:
+        """Saves all or none. Another program's change is replaced only in the files that are `overruled`."""
+        if clashing := [each.title for each in storage.clashes(files) if each not in overruled]:
+            text = tr("{file} was changed by another program since it was opened.")
+            raise Refused(text.format(file=", ".join(clashing)))
+        vacated = [each.stored.path for each in files if each.stored and each.exists and _has_left(each)]
+        is_listed_anew = any(_has_left(each) or each.is_overtaken for each in files)
+        storage.write(files)
+        self.history.seal()
+        if is_listed_anew:
+            self.reindex()
+        self.history.publish({each: Change() for each in files})
+        for old in vacated:
+            self.moved.emit(old)
 
-    def reload_project(self) -> None:
-        assert self.folder is not None
-        project, _ = read_project(self.folder)
-        self.disk.note(self.folder / PROJECT_FILE)
-        self.library.project = self.project
-        self.project_file.take(project)
+    def save_as(self, document: Document, path: Path) -> None:
+        """From now on the document is that file. Its old file stays as it was last saved."""
+        path = absolute(path)
+        other = self.find(path)
+        if other is document and document.has_own_file:
+            self.write(self.saved_with([document]), overruled=[document])
+            return
+        if other not in (None, document) and other.unsaved:
+            raise Refused(tr("{file} is open with unsaved changes.").format(file=path.name))
+        with document.step(tr("Save as")) as rebasing:
+            subtrees.rebase_document(self, document, path)
+            save_tree(document.tree, path)
+        if other not in (None, document):
+            self.forget(other)
+        # Undo would now miss the old file's part of a rename, or bring back paths from the old folder.
+        is_renamed = any(step.difference.names for step in self.history.steps_of(document))
+        if rebasing.operations or (document.has_own_file and is_renamed):
+            self.history.clear()
+        self.history.seal()
+        self._adopt(path)
+        document.path, document.stored = path, Stored.read(path)
+        document.unsaved, document.is_overtaken = set(), False
+        self.reindex()
+        self.history.publish({document: Change()})
 
-    def export(self, document: Document, path: Path, format: str = "lua", debug: bool = False) -> None:
-        exports.export(self, document, path, format, debug)
+    def discarded_with(self, files: Iterable[File]) -> list[File]:
+        return ties.discarded_with(files, self.unsaved())
+
+    def revert(self, files: Sequence[File], label: str, newer: Mapping[File, Stored] = {}) -> None:
+        """As one step, puts these and all that is tied to them back as saved, or as `newer` has them."""
+        versions = {each: newer.get(each, each.stored) for each in self.discarded_with(files)}
+        operations = {each: each.replacing(stored) for each, stored in versions.items() if stored}
+        theirs = Difference(label, is_theirs=True)
+        with self.history.step(files[0], label) as step:
+            for file, stored in sorted(versions.items(), key=lambda entry: entry[1] is not None):
+                if isinstance(file, Document) and file.has_own_file:
+                    path = stored.path if stored else self.path_of(file)
+                    self.relocate(file, path, stored is not None)
+                for operation in operations.get(file, ()):
+                    self.history.apply(file, operation)
+            for file, stored in newer.items():
+                file.stored = stored
+                file.unsaved.add(theirs)
+                self.set_overtaken(file, False)
+            if self.project_file in newer:
+                self.library.project = self.project
+            step.toggles = {file: set(file.unsaved) for file in versions}
+
+    def reload(self, *files: File) -> None:
+        """Takes what the files now hold, as one step."""
+        self.revert(files, tr("Reload"), {each: Stored.read(_stored_path(each)) for each in files})
+
+    def set_overtaken(self, file: File, is_overtaken: bool) -> None:
+        if file.is_overtaken != is_overtaken:
+            file.is_overtaken = is_overtaken
+            if file not in self.documents:
+                self.reindex()
+            if not self.history.is_recording:
+                self.history.publish({file: Change()})
 
     def problems(self, document: Document) -> list[Problem]:
         """From the last check of the tree and all that it uses."""
@@ -400,3 +515,13 @@ class Workspace:
 
     def check_now(self, document: Document) -> list[Problem]:
         return self.checker.check_now(document)
+
+
+def _has_left(file: File) -> bool:
+    """Whether an unsaved edit renames, creates or removes it."""
+    return (file.stored and file.stored.path) != (file.path if file.exists else None)
+
+
+def _stored_path(file: File) -> Path:
+    assert file.stored is not None
+    return file.stored.path

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,6 @@ from treewright.problems import TreeError
 from treewright.refactoring import PROJECT, TREE, Changes, Hit, NameTaken, Sources, leftovers
 from treewright.refactoring.sources import strings
 from treewright_editor.document import Document, Refused, Workspace, edits
-from treewright_editor.document.project_file import SetText
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -40,9 +39,9 @@ def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
         (sources.code, _code_keys(workspace)),
     ):
         for key in keys:
-            unsaved = workspace.project_file.rewrites.get(key)
+            held = workspace.texts.get(key)
             try:
-                texts[key] = unsaved.text if unsaved else read_text(workspace.library.path(key))
+                texts[key] = held.content if held and held.unsaved else read_text(workspace.library.path(key))
                 if texts is sources.scenarios:
                     parse_json(texts[key])
             except (TreeError, OSError):
@@ -64,10 +63,13 @@ def _code_keys(workspace: Workspace) -> list[str]:
     return [workspace.key(path) for path in dict.fromkeys(paths) if os.path.isfile(path)]  # noqa: PTH113 (never raises)
 
 
-def apply_changes(workspace: Workspace, changes: Changes, label: str) -> None:
-    with workspace.step(label):
-        for key, texts in changes.texts.items():
-            workspace.journal.apply(workspace.project_file, SetText(workspace.project_file, key, *texts))
+def apply_changes(workspace: Workspace, changes: Changes, label: str, names: Iterable[str]) -> None:
+    """`names` are those that the changes take away or bring in."""
+    with workspace.step(label) as step:
+        step.difference.names.update(names)
+        for key, (_, text) in changes.texts.items():
+            scenario = workspace.text_file(key)
+            workspace.history.apply(scenario, scenario.becoming(text))
         for file, holders in changes.files.items():
             if file == PROJECT:
                 with workspace.edit_project(label) as project:
@@ -122,7 +124,7 @@ class Refactor:
         return refactoring.keys_used(Sources({file: self._document.tree}, self._workspace.project), file)
 
     def rename_key(self, old: str, new: str) -> None:
-        sources, unreadable = read_sources(self._workspace)
+        sources, unreadable = self._read_sources()
         sharing = refactoring.trees_sharing(sources, self._workspace.key(self._document), old)
         others = [file for file in sources.trees if file not in sharing]
         # A key that only this tree declares, and nothing here uses, is just being given its first name.
@@ -139,7 +141,10 @@ class Refactor:
         if scope is not None:
             within = sharing if scope == "sharing" else None
             self._apply(
-                tr("Rename key"), lambda: refactoring.rename_key(sources, old, new, within), unreadable
+                tr("Rename key"),
+                (old, new),
+                lambda: refactoring.rename_key(sources, old, new, within),
+                unreadable,
             )
             if not is_new:
                 self._list_leftovers(old, lambda after: leftovers.of_key(after, old, within), sources)
@@ -147,13 +152,17 @@ class Refactor:
     def rename_parameter(self, old: str, new: str) -> None:
         file = self._workspace.key(self._document)
         self._run(
-            tr("Rename parameter"), lambda sources: refactoring.rename_parameter(sources, file, old, new)
+            tr("Rename parameter"),
+            (old, new),
+            lambda sources: refactoring.rename_parameter(sources, file, old, new),
         )
         self._list_leftovers(old, lambda after: leftovers.of_parameter(after, file, old))
 
     def rename_argument(self, type_name: str, old: str, new: str) -> None:
         self._run(
-            tr("Rename argument"), lambda sources: refactoring.rename_argument(sources, type_name, old, new)
+            tr("Rename argument"),
+            (old, new),
+            lambda sources: refactoring.rename_argument(sources, type_name, old, new),
         )
         if self._workspace.project.types[type_name].is_bound:
             self._list_leftovers(old, lambda after: leftovers.of_member(after, old))
@@ -161,7 +170,9 @@ class Refactor:
     def rename_type(self, old: str, new: str) -> None:
         is_bound = self._workspace.project.types[old].is_bound
         count = self._run(
-            tr("Rename type"), lambda sources: refactoring.rename_type(sources, old, _type_name(new))
+            tr("Rename type"),
+            (old, new),
+            lambda sources: refactoring.rename_type(sources, old, _type_name(new)),
         )
         if is_bound and count > 1:
             self._shell.notify(tr("Renamed. The game and the stubs must now bind “{name}”.").format(name=new))
@@ -175,9 +186,9 @@ class Refactor:
 
     def rename_tree(self, old: Path, new: Path) -> None:
         keys = self._workspace.key(old), self._workspace.key(new)
-        sources, unreadable = read_sources(self._workspace)
+        sources, unreadable = self._read_sources()
         with self._workspace.step(tr("Rename tree")):
-            changes = self._change(tr("Rename tree"), lambda: refactoring.rename_tree(sources, *keys))
+            changes = self._change(tr("Rename tree"), (), lambda: refactoring.rename_tree(sources, *keys))
             self._workspace.move_tree(old, new)
         self._tell(changes, unreadable)
         self._list_leftovers(keys[0], lambda after: leftovers.of_tree(after, keys[0]))
@@ -205,7 +216,10 @@ class Refactor:
         file = self._workspace.key(document)
         sources = Sources({file: document.tree}, self._workspace.project)
         self._apply(
-            tr("Make a type"), lambda: refactoring.make_type(sources, file, node.id, _type_name(name)), []
+            tr("Make a type"),
+            (name,),
+            lambda: refactoring.make_type(sources, file, node.id, _type_name(name)),
+            [],
         )
         return name
 
@@ -220,22 +234,29 @@ class Refactor:
             text = tr("Renamed. Places that may still mean “{name}”, and need your eye: {count}. See Search.")
             self._shell.notify(text.format(name=old, count=len(hits)), error=True)
 
-    def _run(self, label: str, plan: Callable[[Sources], Changes]) -> int:
-        sources, unreadable = read_sources(self._workspace)
-        return self._apply(label, lambda: plan(sources), unreadable)
+    def _read_sources(self) -> tuple[Sources, list[str]]:
+        # What another program changed a moment ago must be renamed too.
+        self._shell.watching.look()
+        return read_sources(self._workspace)
 
-    def _apply(self, label: str, plan: Callable[[], Changes], unreadable: list[str]) -> int:
-        changes = self._change(label, plan)
+    def _run(self, label: str, names: Iterable[str], plan: Callable[[Sources], Changes]) -> int:
+        sources, unreadable = self._read_sources()
+        return self._apply(label, names, lambda: plan(sources), unreadable)
+
+    def _apply(
+        self, label: str, names: Iterable[str], plan: Callable[[], Changes], unreadable: list[str]
+    ) -> int:
+        changes = self._change(label, names, plan)
         self._tell(changes, unreadable)
         return len(changes)
 
-    def _change(self, label: str, plan: Callable[[], Changes]) -> Changes:
+    def _change(self, label: str, names: Iterable[str], plan: Callable[[], Changes]) -> Changes:
         try:
             changes = plan()
         except NameTaken as taken:
             reason = tr("“{name}” is already used in {file}.").format(name=taken.name, file=taken.file)
             raise Refused(reason) from taken
-        apply_changes(self._workspace, changes, label)
+        apply_changes(self._workspace, changes, label, names)
         return changes
 
     def _tell(self, changes: Changes, unreadable: list[str]) -> None:

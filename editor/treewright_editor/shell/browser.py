@@ -157,7 +157,7 @@ class ProjectBrowser(QWidget):
 
     def menu_for(self, path: Path | None) -> QMenu:
         menu = QMenu(self)
-        tree = path if path and path.is_file() else None
+        tree = path if path and not self.items[path].childCount() else None
         folder = tree.parent if tree else path or self._workspace.folder
         menu.addAction(icons.icon("new"), tr("New tree"), lambda: self._shell.opening.new_tree(folder))
         if tree is not None:
@@ -202,13 +202,16 @@ class ProjectBrowser(QWidget):
             text += "\n\n" + tr("It is used by: {files}").format(files=", ".join(map(workspace.key, users)))
         if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):
             return
+        document = workspace.find(path)
+        # After an unsaved rename the file has its old name, and an unsaved new tree has none.
+        file = path if document is None or document.path != path else document.stored and document.stored.path
         with self._shell.reporting():
-            if not QFile(path).moveToTrash():
+            if file and file.exists() and not QFile(file).moveToTrash():
                 text = tr("There is no trash here. Delete {file} for good?").format(file=workspace.key(path))
                 if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):
                     return
-                path.unlink()
-            if document := workspace.find(path):
+                file.unlink()
+            if document:
                 workspace.forget(document)
             workspace.checker.invalidate()
             workspace.files_changed.emit()

@@ -28,19 +28,20 @@ class Exporting:
         self._jobs = 0
         self._last_exports: dict[tuple[Path, str], Path] = {}
         self._export_complaint = ""
+        self._renamed_from: Path | None = None
         self._workspace.moved.connect(self._on_moved)
 
-    def _on_moved(self, old: Path, new: Path, saved: list[Path]) -> None:
-        self.after_save([new, *saved], former=old)
+    def _on_moved(self, old: Path) -> None:
+        self._renamed_from = old
 
     def choose_folder(self, folder: str) -> None:
         """The user has set `export_on_save` to this, so saving need not ask about it."""
         self._chosen = (self._workspace.folder, folder)
         self._refused.clear()
 
-    def after_save(self, saved: list[Path], former: Path | None = None) -> None:
+    def after_save(self, saved: list[Path]) -> None:
         """Also with nothing saved, as another program may have changed what the exports are made from."""
-        workspace = self._workspace
+        workspace, former, self._renamed_from = self._workspace, self._renamed_from, None
         folder, out = workspace.folder, workspace.project.export_on_save
         if folder is None:
             return

@@ -79,7 +79,15 @@ class Opening:
                 return self.create_project(folder)
             return None
         offer_conversion(self._shell, found)
-        if found != workspace.folder:
+        if workspace.belongs_here(found):
+            found = workspace.folder or found
+        elif other := next(
+            (each for each in self._shell.windows if each.workspace.belongs_here(found)), None
+        ):
+            # Two windows on one project would each save over the other's work.
+            other.activateWindow()
+            return other.open_path(found)
+        else:
             if not self.close_project(found):
                 return None
             self._report_damaged_project()
@@ -111,7 +119,7 @@ class Opening:
             current = self._workspace.current
             # The current tab comes again at the end, to be the current one next time.
             documents = [*self._shell.tabs.documents(), *([current] if current else [])]
-            self._shell.recent.add(folder, [document.path for document in documents if document.path])
+            self._shell.recent.add(folder, [each.stored.path for each in documents if each.stored])
 
     def create_project(self, folder: Path, sample: str = "") -> Document | None:
         from treewright.files.starter import create_project

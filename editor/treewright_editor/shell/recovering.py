@@ -48,7 +48,8 @@ class Recovering:
             self._timer.start()
 
     def _write_soon(self) -> None:
-        if self._writing:
+        # While a dialog is open in the middle of a step, the trees are half edited.
+        if self._writing or self._shell.workspace.history.is_recording:
             self._timer.start()
         else:
             self._writing = True
@@ -85,7 +86,7 @@ class Recovering:
             restored = recovery.restore(shell.workspace, drafts)
             # The old drafts may go only once this window has its own.
             if shell.recovery.write():
-                recovery.discard(restored.drafts)
+                recovery.discard(restored.finished(drafts))
             if restored.overtaken:
                 text = tr("{files} changed on disk after these edits. Undo shows the version on disk.")
                 shell.dialogs.error(

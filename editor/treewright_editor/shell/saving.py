@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
-from treewright_editor.document import Document, ties
-from treewright_editor.document.project_file import ProjectFile
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.document import Document, storage, ties
+from treewright_editor.document.file import File
+from treewright_editor.document.storage import Clash
+from treewright_editor.i18n import tr, tr_message, tr_problems
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
+
+_LISTED = 10
 
 
 def tree_filter() -> str:
@@ -26,63 +29,73 @@ def as_tree_path(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(".json").removesuffix(".bt") + TREE_SUFFIX)
 
 
-def _has_tree_file(document: Document) -> bool:
-    """A tree that was opened from a JSON export must not replace it: the export holds more."""
-    return document.path is not None and document.path.name.lower().endswith(TREE_SUFFIX)
+def _listed(files: Sequence[File]) -> str:
+    names = [f"  • {file.title}" for file in files]
+    return "\n".join(names if len(names) <= _LISTED else [*names[:_LISTED], f"  … ({len(names)})"])
 
 
 class Saving:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._workspace = shell.workspace
-        self._workspace.overtaken.connect(self._tell_overtaken)
-
-    def _tell_overtaken(self, keys: list[str]) -> None:
-        text = tr("Another program has changed these since the rename, so they were left as they are:")
-        self._shell.dialogs.error(tr("Cannot save"), "\n".join([text, "", *keys]))
 
     def save(self) -> bool:
-        """Saves the current tree, and what has no tab to be saved from: the project, a rename's trees."""
-        current, tabs = self._workspace.current, self._workspace.documents
-        others = [target for target in self._workspace.unsaved() if target not in tabs]
+        """Saves the current tree, the project, and all that must be saved with them."""
+        current = self._workspace.current
+        if current is None:
+            return self.save_all()
         # An unchanged tree is left alone, as its file may be read-only or not in canonical form.
-        wanted = current is not None and (current.modified or current.path is None)
-        return self._save_with_ties([current, *others] if current and wanted else others)
-
-    def _save_with_ties(self, targets: Sequence[Document | ProjectFile]) -> bool:
-        """With the rest of a rename. A tab that has edits of its own too is only named."""
-        tied, tabs = ties.tied_to(targets, self._workspace.unsaved()), self._workspace.documents
-        left = [each for each in tabs if each in tied and ties.has_own_edits(each)]
-        if not self.save_these([*targets, *(each for each in tied if each not in left)]):
-            return False
-        if left:
-            text = tr("A part of this change is still unsaved, among other edits, in {trees}. Use Save all.")
-            self._shell.notify(text.format(trees=", ".join(each.title for each in left)), error=True)
-        return True
+        return self.save_these([current] if current.modified or current.path is None else [])
 
     def save_all(self) -> bool:
         return self.save_these(self._workspace.unsaved())
 
     def save_as(self, document: Document) -> bool:
         path = self._ask_path(document)
-        if path is None or not self._write(document, path):
+        if path is None:
             return False
-        self._shell.exporting.after_save([path])
-        return True
+        if document.has_own_file and len(self._workspace.discarded_with([document])) > 1:
+            text = tr("{file} holds part of a change to other files, so it is saved under its old name too.")
+            text = text.format(file=document.title)
+            if not (
+                self._shell.dialogs.ask(tr("Save tree"), text, {"save": tr("Save")})
+                and self.save_these([document])
+            ):
+                return False
+        return self._write([path], lambda: self._workspace.save_as(document, path))
 
-    def save_these(self, targets: Sequence[Document | ProjectFile]) -> bool:
-        """Stops at the first that fails or is cancelled."""
-        saved = []
-        for target in targets:
-            if isinstance(target, Document) and not _has_tree_file(target):
-                path = self._ask_path(target)
-            else:
-                path = target.path if self._may_overwrite(target) else None
-            if path is None or not self._write(target, path):
-                break
-            saved.append(path)
-        self._shell.exporting.after_save(saved)
-        return len(saved) == len(targets)
+    def save_these(self, wanted: Sequence[File]) -> bool:
+        """With all that is tied to them. False if that fails or is cancelled."""
+        workspace = self._workspace
+        for file in wanted:
+            if isinstance(file, Document) and not file.has_own_file and not self.save_as(file):
+                return False
+        files = [file for file in workspace.saved_with(wanted) if file.modified]
+        clashes = storage.clashes(files)
+        removed = [file for file, clash in clashes.items() if clash is Clash.REMOVED]
+        changed = [file for file, clash in clashes.items() if clash is Clash.CHANGED]
+        if changed and not self._may_replace(changed):
+            return False
+        answer = self._ask_about_removed(removed) if removed else "write"
+        if answer is None:
+            return False
+        if answer == "leave":
+            files = [file for file in files if clashes.get(file) is not Clash.REMOVED]
+            for file in removed:
+                if file not in (*workspace.documents, workspace.project_file):
+                    workspace.forget(file)
+        paths = [file.path for file in files if file.path and file.exists]
+        return self._write(paths, lambda: workspace.write(files, overruled=clashes))
+
+    def _may_replace(self, files: Sequence[File]) -> bool:
+        text = tr("Another program has changed these. Saving takes its changes away.")
+        choices = {"replace": tr("Replace")}
+        return bool(self._shell.dialogs.ask(tr("Replace the file?"), f"{text}\n\n{_listed(files)}", choices))
+
+    def _ask_about_removed(self, files: Sequence[File]) -> str | None:
+        text = tr("Another program has removed these.")
+        choices = {"leave": tr("Leave removed"), "write": tr("Write again")}
+        return self._shell.dialogs.ask(tr("File removed"), f"{text}\n\n{_listed(files)}", choices)
 
     def _ask_path(self, document: Document) -> Path | None:
         suggested = as_tree_path(document.path or Path(document.title))
@@ -97,49 +110,49 @@ class Saving:
                 return None
         return path
 
-    def _may_overwrite(self, target: Document | ProjectFile) -> bool:
-        path = target.path
-        if path is None or not path.exists() or not self._workspace.disk.has_changed(path):
-            return True
-        text = tr("{file} was changed by another program since it was opened.").format(file=path.name)
-        return bool(self._shell.dialogs.ask(tr("Replace the file?"), text, {"replace": tr("Replace")}))
-
-    def _write(self, target: Document | ProjectFile, path: Path) -> bool:
+    def _write(self, paths: list[Path], write: Callable[[], None]) -> bool:
         try:
-            if isinstance(target, Document):
-                self._workspace.save(target, path)
-                if self._workspace.folder is None:
-                    self._shell.recent.add(path)
-            else:
-                self._workspace.save_project()
+            write()
         except (OSError, TreeError) as error:
-            reason = (
-                tr_message(error.strerror) if isinstance(error, OSError) and error.strerror else str(error)
-            )
-            text = tr("{file} was not saved: {reason}").format(file=path, reason=reason)
-            advice = tr("Your edits are still here, and the old file is whole. Try File > Save as.")
+            if isinstance(error, OSError) and error.strerror:
+                reason = ": ".join(map(str, filter(None, [error.filename, tr_message(error.strerror)])))
+            else:
+                reason = tr_problems(error.problems) if isinstance(error, TreeError) else str(error)
+            text = tr("Nothing was saved. {reason}").format(reason=reason)
+            advice = tr("Your edits are still here, and the old files are whole.")
             self._shell.dialogs.error(tr("Cannot save"), f"{text}\n\n{advice}")
             return False
-        self._shell.statusBar().showMessage(tr("Saved {file}").format(file=path.name), 4000)
+        if self._workspace.folder is None:
+            for path in paths:
+                self._shell.recent.add(path)
+        if paths:
+            text = tr("Saved {count} files") if paths[1:] else tr("Saved {file}")
+            self._shell.statusBar().showMessage(text.format(count=len(paths), file=paths[0].name), 4000)
+        self._shell.exporting.after_save(paths)
         return True
 
-    def may_drop(self, targets: Sequence[Document | ProjectFile]) -> bool:
+    def may_drop(self, files: Sequence[File]) -> bool:
         """Offers to save them first. False if the user would rather stay, or a save failed."""
-        if not targets:
+        if not files:
             return True
-        names = "\n".join(f"  • {target.title}" for target in targets)
         question = (
-            tr("Save the changes to these first?") + f"\n\n{names}"
-            if len(targets) > 1
-            else tr("Save the changes to {name} first?").format(name=targets[0].title)
+            tr("Save the changes to these first?") + f"\n\n{_listed(files)}"
+            if len(files) > 1
+            else tr("Save the changes to {name} first?").format(name=files[0].title)
         )
-        steps = (step for each in targets if isinstance(each, Document) for step in ties.shared_steps(each))
-        if torn := next((step for step in steps if not step.changed.issubset(targets)), None):
-            warning = tr("“{step}” changed other files too. Without saving, this one will not match them.")
-            question += "\n\n" + warning.format(step=torn.label)
         choices = {"save": tr("Save"), "discard": tr("Don't save")}
-        answer = self._shell.dialogs.ask(tr("Unsaved changes"), question, choices)
-        return answer == "discard" or (answer == "save" and self._save_with_ties(targets))
+        answer = self._shell.dialogs.ask(tr("Unsaved changes"), question + self.tied_note(files), choices)
+        return answer == "discard" or (answer == "save" and self.save_these(files))
+
+    def tied_note(self, files: Sequence[File]) -> str:
+        """For a question about discarding these: the other files whose unsaved edits would go too."""
+        tied = self._workspace.discarded_with(files)
+        if len(tied) == len(files):
+            return ""
+        text = tr("“{step}” changed these too. All their unsaved edits are kept or discarded together:")
+        return (
+            f"\n\n{text.format(step='”, “'.join(ties.shared_labels(tied)))}\n\n{_listed(tied[len(files) :])}"
+        )
 
     def close(self, document: Document) -> None:
         if self.may_drop([document] if document.modified else []):

@@ -31,7 +31,9 @@ class Recent:
 
     def add(self, path: Path, tabs: list[Path] | None = None) -> None:
         entries = self._read()
-        known = entries.pop(str(path), [])
+        # A project that is reached through a link is listed once.
+        same = [each for each in entries if Path(each).resolve() == path.resolve()]
+        known = [tab for each in same for tab in entries.pop(each)]
         entries = {str(path): known if tabs is None else list(map(str, tabs))} | entries
         self._settings.setValue("recent", json.dumps(dict(list(entries.items())[:_RECENT_LIMIT])))
 

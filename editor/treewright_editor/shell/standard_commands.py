@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from treewright.model import Node
 from treewright_editor import theme, translations
 from treewright_editor.document import Document
+from treewright_editor.document.history import Step
 from treewright_editor.i18n import tr
 from treewright_editor.shell import help, picker
 from treewright_editor.shell.commands import Command, Key
@@ -129,27 +130,33 @@ def _saving(shell: Shell) -> None:
 
 def _history(shell: Shell) -> None:
     workspace = shell.workspace
+
+    def travel(move: Callable[[], Step | None], done: str) -> None:
+        # The step may be in the project's file, or in a tree that is now closed.
+        if (step := move()) and workspace.current not in step.toggles:
+            shell.notify(done.format(step=step.label))
+
     add = partial(_adder(shell, "edit", "history"), toolbar=True)
     add(
         "edit.undo",
         tr("Undo"),
-        lambda: workspace.journal.undo(workspace.undo_target),
+        partial(travel, workspace.undo, tr("Undone: {step}")),
         "Ctrl+Z",
-        enabled=lambda: workspace.undo_target.history.can_undo,
+        enabled=lambda: workspace.history.can_undo,
         icon="undo",
     )
     add(
         "edit.redo",
         tr("Redo"),
-        lambda: workspace.journal.redo(workspace.undo_target),
+        partial(travel, workspace.redo, tr("Redone: {step}")),
         ("Ctrl+Shift+Z", "Ctrl+Y"),
-        enabled=lambda: workspace.undo_target.history.can_redo,
+        enabled=lambda: workspace.history.can_redo,
         icon="redo",
     )
 
 
 def relabel_history(shell: Shell) -> None:
-    history = shell.workspace.undo_target.history
+    history = shell.workspace.history
     for name, plain, step in (
         ("undo", tr("Undo"), history.undo_label),
         ("redo", tr("Redo"), history.redo_label),

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from treewright.problems import TreeError
-from treewright_editor.document import Document
-from treewright_editor.document.disk import digest
-from treewright_editor.document.project_file import ProjectFile
-from treewright_editor.i18n import tr
+from treewright_editor.document.file import File, Stored
+from treewright_editor.i18n import tr, tr_problems
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
@@ -23,8 +22,8 @@ class Watching:
         self._shell = shell
         self._workspace = shell.workspace
         self._looking = False
-        # Files that are damaged or gone, each with the content that has been reported.
-        self._lost: dict[Path, str | None] = {}
+        # For each file that the editor did not reload, the content that the user has been told of.
+        self._told: WeakKeyDictionary[File, bytes | None] = WeakKeyDictionary()
         self._trees: list[Path] = []
         # Open files are polled: notifications miss network drives and files replaced by a rename.
         self._poll = QTimer(shell, interval=1000)
@@ -70,61 +69,68 @@ class Watching:
             self.look()
 
     def look(self) -> None:
-        if self._looking:
+        if self._looking or self._workspace.history.is_recording:
             return
         self._looking = True
         try:
-            targets: list[Document | ProjectFile] = [self._workspace.project_file, *self._workspace.loaded]
-            for target in targets:
-                if target.path is not None and self._workspace.disk.has_changed(target.path):
-                    self._follow(target, target.path)
-                elif target.path in self._lost:
-                    del self._lost[target.path]
-                    self._set_lost(target, False)
+            newer = {}
+            for file in self._workspace.files():
+                if file.stored is None or not file.stored.has_changed():
+                    self._told.pop(file, None)
+                    self._workspace.set_overtaken(file, False)
+                elif stored := self._readable(file, file.stored.path):
+                    newer[file] = stored
+            # All that one checkout changed is one step.
+            self._reload({file: stored for file, stored in newer.items() if not file.has_edits})
+            for file in [each for each in newer if each.has_edits]:
+                # An earlier answer may have discarded this file's edits too.
+                if not file.has_edits or self._prefers_disk(file):
+                    self._reload({file: newer[file]})
+                else:
+                    self._keep_own(file, newer[file].data)
         finally:
             self._looking = False
 
-    def _follow(self, target: Document | ProjectFile, path: Path) -> None:
-        if path in self._lost and self._lost[path] == digest(path):
-            return
-        if not path.exists():
-            text = tr("{file} is gone from the disk. Save to write it again.")
-            self._lose(target, path, text.format(file=path.name))
-        elif not target.has_edits or self._prefers_disk(path):
-            self._reload(target, path)
-        else:
-            self._workspace.disk.note(path)
-            (target.history if isinstance(target, Document) else target).mark_unsaved()
-            self._announce(target)
-
-    def _prefers_disk(self, path: Path) -> bool:
-        text = tr("{file} was changed by another program, and has unsaved edits here too.")
-        choices = {"reload": tr("Reload from disk"), "cancel": tr("Keep my edits")}
-        return self._shell.dialogs.ask(tr("File changed"), text.format(file=path.name), choices) == "reload"
-
-    def _reload(self, target: Document | ProjectFile, path: Path) -> None:
+    def _readable(self, file: File, path: Path) -> Stored | None:
+        """What the file now holds. None if the user knows of that already, or it is damaged or gone."""
         try:
-            if isinstance(target, Document):
-                self._workspace.reload(target)
-            else:
-                self._workspace.reload_project()
-            self._shell.notify(tr("Reloaded {file}, which changed on disk.").format(file=path.name))
-        except (TreeError, OSError) as error:
+            stored = Stored.read(path)
+        except OSError:
+            self._keep_own(file, None, tr("{file} is gone from the disk.").format(file=path.name))
+            return None
+        if self._told.get(file) == stored.data and not self._workspace.is_dormant(file):
+            return None
+        try:
+            file.replacing(stored)
+        except TreeError as error:
             text = tr("{file} changed on disk and cannot be read, so the editor keeps its own version.")
-            self._lose(target, path, f"{text.format(file=path.name)}\n{error}")
+            self._keep_own(file, stored.data, f"{text.format(file=path.name)}\n{tr_problems(error.problems)}")
+            return None
+        return stored
 
-    def _lose(self, target: Document | ProjectFile, path: Path, message: str) -> None:
-        self._lost[path] = digest(path)
+    def _prefers_disk(self, file: File) -> bool:
+        text = tr("{file} was changed by another program, and has unsaved edits here too.")
+        text = text.format(file=file.title) + self._shell.saving.tied_note([file])
+        choices = {"reload": tr("Reload from disk"), "cancel": tr("Keep my edits")}
+        return self._shell.dialogs.ask(tr("File changed"), text, choices) == "reload"
+
+    def _reload(self, newer: dict[File, Stored]) -> None:
+        if newer:
+            with self._shell.reporting():
+                self._workspace.revert(list(newer), tr("Reload"), newer)
+                names = ", ".join(stored.path.name for stored in list(newer.values())[:4]) + (
+                    "…" * (len(newer) > 4)
+                )
+                self._shell.notify(tr("Reloaded {file}, which changed on disk.").format(file=names))
+
+    def _keep_own(self, file: File, theirs: bytes | None, message: str = "") -> None:
+        """The next save will ask before it replaces what is on disk."""
+        workspace = self._workspace
+        if file in self._told and self._told[file] == theirs:
+            return
+        self._told[file] = theirs
         # A project that was damaged when it was opened has no good copy here either.
-        self._set_lost(target, isinstance(target, Document) or not self._workspace.library.project_problems)
-        self._shell.notify(message, error=True)
-
-    def _set_lost(self, target: Document | ProjectFile, lost: bool) -> None:
-        target.history.file_lost = lost
-        self._announce(target)
-
-    def _announce(self, target: Document | ProjectFile) -> None:
-        if isinstance(target, Document):
-            target.state_changed.emit()
-        else:
-            self._workspace.state_changed.emit(None)
+        if file is not workspace.project_file or not workspace.library.project_problems:
+            workspace.set_overtaken(file, True)
+        if message and (file is workspace.project_file or file in workspace.unsaved()):
+            self._shell.notify(message, error=True)

@@ -66,9 +66,14 @@ def require_replaceable(path: Path, wanted: str) -> None:
     raise TreeError(Problem(message, file=str(path)))
 
 
-def save_text(path: Path, text: str, wanted: str) -> None:
+def savable(path: Path, text: str, wanted: str) -> bytes:
+    """The text as a file. Raises TreeError if it could not be opened again, or must not replace `path`."""
     data = text.encode("utf-8")
     if len(data) > limits.FILE_BYTES:
         raise TreeError(Problem(f"not saved: {TOO_BIG}", file=str(path)))
     require_replaceable(path, wanted)
-    write_atomic(path, data)
+    return data
+
+
+def save_text(path: Path, text: str, wanted: str) -> None:
+    write_atomic(path, savable(path, text, wanted))

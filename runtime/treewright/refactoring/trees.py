@@ -67,7 +67,9 @@ def rename_tree(sources: Sources, old: str, new: str) -> Changes:
 
 def _reference(sources: Sources, user: str, target: str, before: str) -> str:
     """A reference that was relative to its file stays so."""
-    relative = posixpath.relpath("/" + target, "/" + posixpath.dirname(user))
+    # Deep enough for a file outside the project, whose key starts with "../".
+    root = "/" + "_/" * target.count("../")
+    relative = posixpath.relpath(root + target, root + posixpath.dirname(user))
     explicit = relative if relative.startswith("../") else "./" + relative
     forms = [explicit, target, relative] if before.startswith(("./", "../")) else [target, relative]
     return next((form for form in forms if sources.resolve(user, form) == target), target)
