@@ -8,6 +8,7 @@ import pytest
 from tests.panels.desk import write_tree
 from tests.shell.gestures import click, click_row, fill, press
 from tests.shell.window import make_window
+from treewright.project import Module
 from treewright.scenarios import read_scenario
 from treewright_editor.document import edits, recovery
 
@@ -134,3 +135,11 @@ def test_a_long_blackboard_is_shown_by_the_page_and_any_key_can_be_reached(desk)
     assert [row.name.value for row in entries.rows] == ["key499", "key"]
     desk.shell.reveal(desk.document, "", "blackboard.key300")
     assert json.loads(entries.row("key300").input.line.text()) == 300
+
+
+def test_a_module_is_searched_in_its_own_encoding(desk):
+    (desk.folder / "aim.lua").write_bytes("-- 瞄准\nreturn function(b) return b.target end".encode("gbk"))
+    with desk.shell.workspace.edit_project("Module") as project:
+        project.modules["aim"] = Module("aim.lua", encoding="gbk")
+    desk.panels.refactor.rename_key("target", "foe")
+    assert listed(desk) == [("aim.lua", 2)]

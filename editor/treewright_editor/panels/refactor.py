@@ -34,6 +34,8 @@ def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
             except (TreeError, OSError):
                 unreadable.append(key)
     sources = Sources(dict(sorted(trees.items())), workspace.project)
+    library, modules = workspace.library, workspace.project.modules.values()
+    encodings = {library.key(library.path(each.path)): each.encoding for each in modules if each.path}
     for texts, keys in (
         (sources.scenarios, _scenario_keys(workspace)),
         (sources.code, _code_keys(workspace)),
@@ -41,7 +43,10 @@ def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
         for key in keys:
             held = workspace.texts.get(key)
             try:
-                texts[key] = held.content if held and held.unsaved else read_text(workspace.library.path(key))
+                if held and held.unsaved:
+                    texts[key] = held.content
+                else:
+                    texts[key] = read_text(library.path(key), encoding=encodings.get(key, ""))
                 if texts is sources.scenarios:
                     parse_json(texts[key])
             except (TreeError, OSError):

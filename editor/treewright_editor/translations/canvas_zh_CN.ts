@@ -32,10 +32,6 @@
       <translation>添加转换…</translation>
     </message>
     <message>
-      <source>Add frame</source>
-      <translation>添加分组框</translation>
-    </message>
-    <message>
       <source>Add node</source>
       <translation>添加节点</translation>
     </message>
@@ -296,6 +292,10 @@
       <translation>紫色</translation>
     </message>
     <message>
+      <source>Put in “{frame}”</source>
+      <translation>放入“{frame}”</translation>
+    </message>
+    <message>
       <source>Red</source>
       <translation>红方</translation>
     </message>
@@ -370,6 +370,10 @@
     <message>
       <source>Success</source>
       <translation>成功</translation>
+    </message>
+    <message>
+      <source>Take out of “{frame}”</source>
+      <translation>移出“{frame}”</translation>
     </message>
     <message>
       <source>Teal</source>

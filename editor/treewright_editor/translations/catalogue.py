@@ -62,6 +62,7 @@ def _problems() -> Iterator[str]:
         "files/json_reader.py",
         "files/library.py",
         "files/disk.py",
+        "files/text.py",
     ):
         for source in runtime.glob(pattern):
             yield from messages.clauses(source.read_text(encoding="utf-8"))

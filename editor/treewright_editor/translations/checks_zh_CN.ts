@@ -164,10 +164,6 @@
       <translation>文件是只读的</translation>
     </message>
     <message>
-      <source>UTF-8, UTF-16 or GBK</source>
-      <translation>UTF-8、UTF-16 或 GBK</translation>
-    </message>
-    <message>
       <source>Unterminated string</source>
       <translation>Unterminated string</translation>
     </message>
@@ -472,6 +468,10 @@
       <translation>在脚本中请用 math.huge 或 0/0</translation>
     </message>
     <message>
+      <source>in the type "{0}": {1}</source>
+      <translation>在类型 "{0}" 中：{1}</translation>
+    </message>
+    <message>
       <source>install it, or name "FILE.py:CLASS"</source>
       <translation>请安装它，或写成 "FILE.py:CLASS"</translation>
     </message>
@@ -624,6 +624,10 @@
       <translation>请在编辑器中解决，或使用 `treewright merge --take`</translation>
     </message>
     <message>
+      <source>return RUNNING, SUCCESS or FAILURE</source>
+      <translation>请返回 RUNNING、SUCCESS 或 FAILURE</translation>
+    </message>
+    <message>
       <source>return SUCCESS, FAILURE or RUNNING</source>
       <translation>请返回 SUCCESS、FAILURE 或 RUNNING</translation>
     </message>
@@ -632,8 +636,12 @@
       <translation>返回 {0} 会在运行时出错</translation>
     </message>
     <message>
-      <source>save the file as UTF-8</source>
-      <translation>请把文件保存为 UTF-8</translation>
+      <source>save the file as UTF-8, or name its "encoding" where the project lists the module</source>
+      <translation>请将文件另存为 UTF-8，或在项目的模块列表中指明它的 "encoding"</translation>
+    </message>
+    <message>
+      <source>save the file as UTF-8, or run `treewright convert` on it with its --encoding</source>
+      <translation>请将文件另存为 UTF-8，或对它运行 `treewright convert` 并用 --encoding 指明编码</translation>
     </message>
     <message>
       <source>scripts already have a "{0}"</source>
@@ -646,6 +654,10 @@
     <message>
       <source>scripts have no "agent"</source>
       <translation>脚本中没有 "agent"</translation>
+    </message>
+    <message>
+      <source>some paths return a status, but this one returns nothing, which is success</source>
+      <translation>有些路径返回了状态，而这条路径没有返回值，会被当作成功</translation>
     </message>
     <message>
       <source>split it up</source>
@@ -664,6 +676,10 @@
       <translation>文本</translation>
     </message>
     <message>
+      <source>text {0}</source>
+      <translation>文本 {0}</translation>
+    </message>
+    <message>
       <source>the Lua expression is empty</source>
       <translation>Lua 表达式为空</translation>
     </message>
@@ -678,6 +694,14 @@
     <message>
       <source>the default: {0}</source>
       <translation>默认值：{0}</translation>
+    </message>
+    <message>
+      <source>the file declares the encoding "{0}", but also reads as UTF-8</source>
+      <translation>文件声明的编码是“{0}”，但也能按 UTF-8 读取</translation>
+    </message>
+    <message>
+      <source>the file declares the unknown encoding "{0}"</source>
+      <translation>文件声明了未知的编码“{0}”</translation>
     </message>
     <message>
       <source>the file ends too early</source>

@@ -5,63 +5,63 @@
     <name>Treewright</name>
     <message>
       <source>Arabic (Windows-1256)</source>
-      <translation type="unfinished" />
+      <translation>阿拉伯文（Windows-1256）</translation>
     </message>
     <message>
       <source>Baltic (Windows-1257)</source>
-      <translation type="unfinished" />
+      <translation>波罗的海文（Windows-1257）</translation>
     </message>
     <message>
       <source>Central European (Windows-1250)</source>
-      <translation type="unfinished" />
+      <translation>中欧（Windows-1250）</translation>
     </message>
     <message>
       <source>Cyrillic (Windows-1251)</source>
-      <translation type="unfinished" />
+      <translation>西里尔文（Windows-1251）</translation>
     </message>
     <message>
       <source>Greek (Windows-1253)</source>
-      <translation type="unfinished" />
+      <translation>希腊文（Windows-1253）</translation>
     </message>
     <message>
       <source>Hebrew (Windows-1255)</source>
-      <translation type="unfinished" />
+      <translation>希伯来文（Windows-1255）</translation>
     </message>
     <message>
       <source>Japanese (EUC-JP)</source>
-      <translation type="unfinished" />
+      <translation>日文（EUC-JP）</translation>
     </message>
     <message>
       <source>Japanese (Shift-JIS)</source>
-      <translation type="unfinished" />
+      <translation>日文（Shift-JIS）</translation>
     </message>
     <message>
       <source>Korean (EUC-KR)</source>
-      <translation type="unfinished" />
+      <translation>韩文（EUC-KR）</translation>
     </message>
     <message>
       <source>Simplified Chinese (GBK, GB 18030)</source>
-      <translation type="unfinished" />
+      <translation>简体中文（GBK、GB 18030）</translation>
     </message>
     <message>
       <source>Thai (Windows-874)</source>
-      <translation type="unfinished" />
+      <translation>泰文（Windows-874）</translation>
     </message>
     <message>
       <source>Traditional Chinese (Big5)</source>
-      <translation type="unfinished" />
+      <translation>繁体中文（Big5）</translation>
     </message>
     <message>
       <source>Turkish (Windows-1254)</source>
-      <translation type="unfinished" />
+      <translation>土耳其文（Windows-1254）</translation>
     </message>
     <message>
       <source>Vietnamese (Windows-1258)</source>
-      <translation type="unfinished" />
+      <translation>越南文（Windows-1258）</translation>
     </message>
     <message>
       <source>Western European (Windows-1252)</source>
-      <translation type="unfinished" />
+      <translation>西欧（Windows-1252）</translation>
     </message>
   </context>
 </TS>

@@ -560,6 +560,10 @@
       <translation>{node}没有运行，因为{parent}还停在靠前的步骤{other}</translation>
     </message>
     <message>
+      <source>{node} did not run because {parent} passed through {other} within one tick</source>
+      <translation>{node}没有运行，因为{parent}在同一帧内经过了{other}</translation>
+    </message>
+    <message>
       <source>{node} did not run because {parent} was in the state {other}</source>
       <translation>{node}没有运行，因为{parent}处于状态{other}</translation>
     </message>

@@ -84,6 +84,10 @@
       <translation>禁用</translation>
     </message>
     <message>
+      <source>Discard changes</source>
+      <translation>放弃更改</translation>
+    </message>
+    <message>
       <source>Duplicate</source>
       <translation>创建副本</translation>
     </message>
@@ -128,6 +132,10 @@
       <translation>移动</translation>
     </message>
     <message>
+      <source>New tree</source>
+      <translation>新建行为树</translation>
+    </message>
+    <message>
       <source>Only nodes that have the same parent can be wrapped together.</source>
       <translation>只有父节点相同的节点才能一起包裹。</translation>
     </message>
@@ -162,6 +170,10 @@
     <message>
       <source>Reorder transitions</source>
       <translation>调整转换顺序</translation>
+    </message>
+    <message>
+      <source>Save as</source>
+      <translation>另存为</translation>
     </message>
     <message>
       <source>Select a node first.</source>
@@ -212,12 +224,16 @@
       <translation>{file} 已存在。</translation>
     </message>
     <message>
+      <source>{file} and {other} are one file, through a link. Rename it outside the editor.</source>
+      <translation>{file} 与 {other} 通过链接指向同一个文件。请在编辑器之外重命名。</translation>
+    </message>
+    <message>
       <source>{file} is open with unsaved changes.</source>
       <translation>{file} 已打开，且有未保存的修改。</translation>
     </message>
     <message>
-      <source>{file} is the name of a source file. Export under another.</source>
-      <translation>{file} 是源文件的名称，请换一个名称导出。</translation>
+      <source>{file} was changed by another program since it was opened.</source>
+      <translation>{file} 打开后被其他程序修改过。</translation>
     </message>
     <message>
       <source>{node} cannot have children.</source>
@@ -238,10 +254,6 @@
     <message>
       <source>{tree} is empty.</source>
       <translation>{tree} 是空的。</translation>
-    </message>
-    <message>
-      <source>“{step}” also changed {tree}, which has other edits since. Undo those first.</source>
-      <translation>“{step}”也修改了 {tree}，而后者之后还有其他修改。请先撤销那些修改。</translation>
     </message>
   </context>
 </TS>

@@ -244,6 +244,10 @@
       <translation>这里没有 Error 状态，因此它返回失败，上层的选择节点会继续执行。</translation>
     </message>
     <message>
+      <source>These files are not UTF-8. Choose the encoding in which their lines read correctly.</source>
+      <translation>这些文件不是 UTF-8 编码。请选择能正确显示其内容的编码。</translation>
+    </message>
+    <message>
       <source>These settings have no effect here: {settings}.</source>
       <translation>这些设置在这里不起作用：{settings}。</translation>
     </message>

@@ -8,6 +8,10 @@
       <translation>预览时代替游戏的 Lua 文件</translation>
     </message>
     <message>
+      <source>A comma between digits is unclear. Write 1.5 for one number, or 1, 5 for two.</source>
+      <translation>数字之间的逗号含义不明。一个数请写 1.5，两个数请写 1, 5。</translation>
+    </message>
+    <message>
       <source>A heavier child tends to go first.</source>
       <translation>权重越大，越可能先被尝试。</translation>
     </message>
@@ -620,6 +624,10 @@
       <translation>文本</translation>
     </message>
     <message>
+      <source>The encoding of the module's file</source>
+      <translation>模块文件的编码</translation>
+    </message>
+    <message>
       <source>The first that matches is taken.</source>
       <translation>采用第一个匹配的转换。</translation>
     </message>
@@ -662,6 +670,10 @@
     <message>
       <source>This is the last Lua that worked.</source>
       <translation>这是最近一次成功导出的 Lua。</translation>
+    </message>
+    <message>
+      <source>This needs a whole number.</source>
+      <translation>这里需要整数。</translation>
     </message>
     <message>
       <source>This tree is in no project.</source>
@@ -810,14 +822,6 @@
     <message>
       <source>none</source>
       <translation>无</translation>
-    </message>
-    <message>
-      <source>not a number</source>
-      <translation>不是数字</translation>
-    </message>
-    <message>
-      <source>not a whole number</source>
-      <translation>不是整数</translation>
     </message>
     <message>
       <source>off</source>

@@ -12,6 +12,10 @@
       <translation>（已消失）</translation>
     </message>
     <message>
+      <source>A comma between digits is unclear. Write 1.5 for one number, or 1, 5 for two.</source>
+      <translation>数字之间的逗号含义不明。一个数请写 1.5，两个数请写 1, 5。</translation>
+    </message>
+    <message>
       <source>A larger picture</source>
       <translation>放大画面</translation>
     </message>
@@ -196,6 +200,10 @@
       <translation>速度</translation>
     </message>
     <message>
+      <source>Start again</source>
+      <translation>重新开始</translation>
+    </message>
+    <message>
       <source>Starting…</source>
       <translation>正在启动…</translation>
     </message>
@@ -246,6 +254,10 @@ Unlike a tree's scripts, it can do anything on this computer that you can. Run i
 与行为树的脚本不同，你在这台电脑上能做的事它都能做。只有信任它的作者时才运行。</translation>
     </message>
     <message>
+      <source>This run has the old settings.</source>
+      <translation>本次运行仍在使用旧设置。</translation>
+    </message>
+    <message>
       <source>Time</source>
       <translation>时间</translation>
     </message>
@@ -274,6 +286,10 @@ Unlike a tree's scripts, it can do anything on this computer that you can. Run i
       <translation>没有世界时，行为树单独运行，由你代替游戏回答。</translation>
     </message>
     <message>
+      <source>Write it as field = value.</source>
+      <translation>请写成 字段 = 值。</translation>
+    </message>
+    <message>
       <source>You have changed the world.</source>
       <translation>你修改了世界。</translation>
     </message>
@@ -284,6 +300,18 @@ Unlike a tree's scripts, it can do anything on this computer that you can. Run i
     <message>
       <source>{seconds:.1f} s ago</source>
       <translation>{seconds:.1f} 秒前</translation>
+    </message>
+    <message>
+      <source>“{names}” has changed both here and in Settings. Keep this one, or Reset for the other.</source>
+      <translation>“{names}”在这里和设置中都被修改了。保留这里的修改，或重置以采用设置中的。</translation>
+    </message>
+    <message>
+      <source>“{name}” is not known. Put text in quotes, or add the game's global to Settings &gt; Globals.</source>
+      <translation>“{name}”未知。文本请加引号；游戏的全局变量请添加到 设置 &gt; 全局变量。</translation>
+    </message>
+    <message>
+      <source>“{text}” is not a value in Lua: {cause}</source>
+      <translation>“{text}”不是 Lua 的值：{cause}</translation>
     </message>
     <message>
       <source>“{tree}” drives nobody.</source>

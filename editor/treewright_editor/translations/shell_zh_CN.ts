@@ -40,10 +40,6 @@
       <translation>名称不能为空，不能以点开头，也不能包含 &lt; &gt; : " | ? *</translation>
     </message>
     <message>
-      <source>A part of this change is still unsaved, among other edits, in {trees}. Use Save all.</source>
-      <translation>这次更改在 {trees} 中的部分尚未保存，那里还有其他编辑。请使用“全部保存”。</translation>
-    </message>
-    <message>
       <source>About Treewright</source>
       <translation>关于 Treewright</translation>
     </message>
@@ -52,8 +48,12 @@
       <translation>所有文件</translation>
     </message>
     <message>
-      <source>Another program has changed these since the rename, so they were left as they are:</source>
-      <translation>重命名之后，这些文件被其他程序修改过，因此保持原样：</translation>
+      <source>Another program has changed these. Saving takes its changes away.</source>
+      <translation>其他程序修改了这些文件。保存会覆盖它的修改。</translation>
+    </message>
+    <message>
+      <source>Another program has removed these.</source>
+      <translation>其他程序删除了这些文件。</translation>
     </message>
     <message>
       <source>Ask me next time</source>
@@ -84,6 +84,10 @@
       <translation>为新项目选择或新建一个文件夹</translation>
     </message>
     <message>
+      <source>Choose the encoding</source>
+      <translation>选择编码</translation>
+    </message>
+    <message>
       <source>Clear the list</source>
       <translation>清空列表</translation>
     </message>
@@ -108,6 +112,14 @@
       <translation>命令面板…</translation>
     </message>
     <message>
+      <source>Convert</source>
+      <translation>转换</translation>
+    </message>
+    <message>
+      <source>Converted to UTF-8. The originals are in {folder}</source>
+      <translation>已转换为 UTF-8。原文件保存在 {folder}</translation>
+    </message>
+    <message>
       <source>Dark</source>
       <translation>深色</translation>
     </message>
@@ -126,6 +138,10 @@
     <message>
       <source>Discard</source>
       <translation>丢弃</translation>
+    </message>
+    <message>
+      <source>Do not export</source>
+      <translation>不导出</translation>
     </message>
     <message>
       <source>Don't save</source>
@@ -168,6 +184,10 @@
       <translation>导出 Lua…</translation>
     </message>
     <message>
+      <source>Export outside the project?</source>
+      <translation>要导出到项目之外吗？</translation>
+    </message>
+    <message>
       <source>Exported to {file}</source>
       <translation>已导出到 {file}</translation>
     </message>
@@ -186,6 +206,14 @@
     <message>
       <source>File changed</source>
       <translation>文件已更改</translation>
+    </message>
+    <message>
+      <source>File removed</source>
+      <translation>文件已被删除</translation>
+    </message>
+    <message>
+      <source>Files: {chosen} of {all}</source>
+      <translation>文件：{chosen} / {all}</translation>
     </message>
     <message>
       <source>Filter trees</source>
@@ -208,6 +236,10 @@
       <translation>内联子树</translation>
     </message>
     <message>
+      <source>It embeds {file}, from outside the project.</source>
+      <translation>其中嵌入了项目之外的 {file}。</translation>
+    </message>
+    <message>
       <source>It is used by: {files}</source>
       <translation>以下文件用到了它：{files}</translation>
     </message>
@@ -228,8 +260,20 @@
       <translation>语言</translation>
     </message>
     <message>
+      <source>Leave removed</source>
+      <translation>保持删除</translation>
+    </message>
+    <message>
+      <source>Left out for their errors: {files}</source>
+      <translation>因有错误而未导出：{files}</translation>
+    </message>
+    <message>
       <source>Light</source>
       <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Line {line} is not in this encoding.</source>
+      <translation>第 {line} 行不是这种编码。</translation>
     </message>
     <message>
       <source>Make a fresh copy</source>
@@ -270,6 +314,10 @@
     <message>
       <source>Nodes: {count}</source>
       <translation>节点：{count}</translation>
+    </message>
+    <message>
+      <source>Nothing was saved. {reason}</source>
+      <translation>未保存任何内容。{reason}</translation>
     </message>
     <message>
       <source>OK</source>
@@ -344,6 +392,14 @@
       <translation>重做</translation>
     </message>
     <message>
+      <source>Redone: {step}</source>
+      <translation>已重做：{step}</translation>
+    </message>
+    <message>
+      <source>Reload</source>
+      <translation>重新加载</translation>
+    </message>
+    <message>
       <source>Reload from disk</source>
       <translation>从磁盘重新加载</translation>
     </message>
@@ -400,6 +456,10 @@
       <translation>保存行为树</translation>
     </message>
     <message>
+      <source>Saved {count} files</source>
+      <translation>已保存 {count} 个文件</translation>
+    </message>
+    <message>
       <source>Saved {file}</source>
       <translation>已保存 {file}</translation>
     </message>
@@ -448,12 +508,26 @@
       <translation>此处没有回收站。要永久删除 {file} 吗？</translation>
     </message>
     <message>
+      <source>These files are not UTF-8. Choose the encoding in which their lines read correctly, and they are saved as UTF-8. A module stays as it is, and the project notes its encoding.</source>
+      <translation>这些文件不是 UTF-8 编码。请选择能正确显示其内容的编码，文件将被保存为 UTF-8。模块文件保持不变，其编码会记入项目。</translation>
+    </message>
+    <message>
       <source>This file is in Treewright's source: {file}</source>
       <translation>该文件位于 Treewright 的源代码中：{file}</translation>
     </message>
     <message>
       <source>This is your own copy, in {folder}</source>
       <translation>这是你自己的副本，位于 {folder}</translation>
+    </message>
+    <message>
+      <source>This project exports its trees at each save to a place outside itself:
+{folders}
+
+A game that loads them from there runs their scripts. Allow it only if you trust whoever wrote them.</source>
+      <translation>此项目每次保存时都会把行为树导出到项目之外的位置：
+{folders}
+
+从那里加载它们的游戏会运行其中的脚本。请仅在信任其作者时允许。</translation>
     </message>
     <message>
       <source>Toolbar</source>
@@ -472,6 +546,10 @@
       <translation>Treewright 自身出错，未能完成该操作。你的工作没有丢失。</translation>
     </message>
     <message>
+      <source>Trust and export</source>
+      <translation>信任并导出</translation>
+    </message>
+    <message>
       <source>Try a sample</source>
       <translation>试用示例</translation>
     </message>
@@ -486,6 +564,10 @@
     <message>
       <source>Undo</source>
       <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Undone: {step}</source>
+      <translation>已撤销：{step}</translation>
     </message>
     <message>
       <source>Unexpected error</source>
@@ -508,12 +590,16 @@
       <translation>该名称是 Windows 保留的设备名，文件将无法打开。</translation>
     </message>
     <message>
+      <source>Write again</source>
+      <translation>重新写入</translation>
+    </message>
+    <message>
       <source>You already have a copy of this sample, in {folder}.</source>
       <translation>你已有这个示例的副本，位于 {folder}。</translation>
     </message>
     <message>
-      <source>Your edits are still here, and the old file is whole. Try File &gt; Save as.</source>
-      <translation>你的修改仍在，原文件也完好。请尝试“文件 &gt; 另存为”。</translation>
+      <source>Your edits are still here, and the old files are whole.</source>
+      <translation>你的编辑仍在，原文件也完好无损。</translation>
     </message>
     <message>
       <source>{files} changed on disk after these edits. Undo shows the version on disk.</source>
@@ -532,28 +618,28 @@
       <translation>{file} 在磁盘上已更改且无法读取，编辑器保留了自己的版本。</translation>
     </message>
     <message>
-      <source>{file} is gone from the disk. Save to write it again.</source>
-      <translation>{file} 已不在磁盘上。保存即可重新写入。</translation>
+      <source>{file} holds part of a change to other files, so it is saved under its old name too.</source>
+      <translation>{file} 含有一项涉及其他文件的更改，因此也会以原名保存。</translation>
     </message>
     <message>
-      <source>{file} was changed by another program since it was opened.</source>
-      <translation>{file} 打开后被其他程序修改过。</translation>
+      <source>{file} is gone from the disk.</source>
+      <translation>{file} 已从磁盘上消失。</translation>
     </message>
     <message>
       <source>{file} was changed by another program, and has unsaved edits here too.</source>
       <translation>{file} 被其他程序修改了，而这里也有未保存的修改。</translation>
     </message>
     <message>
-      <source>{file} was not saved: {reason}</source>
-      <translation>{file} 未能保存：{reason}</translation>
-    </message>
-    <message>
       <source>{folder} is not a project: it has no treewright.json.</source>
       <translation>{folder} 不是项目：其中没有 treewright.json。</translation>
     </message>
     <message>
-      <source>“{step}” changed other files too. Without saving, this one will not match them.</source>
-      <translation>“{step}”还更改了其他文件。如果不保存，这个文件将与它们不一致。</translation>
+      <source>{folder} is outside the project. To allow it, choose it in Settings.</source>
+      <translation>{folder} 在项目之外。如要允许，请在设置中选择它。</translation>
+    </message>
+    <message>
+      <source>“{step}” changed these too. All their unsaved edits are kept or discarded together:</source>
+      <translation>“{step}”也更改了这些文件。它们所有未保存的编辑会一起保留或放弃：</translation>
     </message>
   </context>
 </TS>
