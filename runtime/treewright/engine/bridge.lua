@@ -12,9 +12,11 @@ local objects = setmetatable({}, { __mode = "k" }) -- stand-in -> Python object
 local stand_ins = setmetatable({}, { __mode = "v" }) -- id of the Python object -> stand-in
 local serial = 0
 
--- A dict or list read from an object is lent as a real table, so that `#`, `next` and the table
+-- A container read from an object is lent as a real table, so that `#`, `next` and the table
 -- library work on every Lua. Changes go back before Python next runs a method, and when the tick ends.
-local loans
+local loans, settling
+-- By agent, the loans of earlier ticks that it may still hold, and what finding those last cost.
+local kept = setmetatable({}, { __mode = "k" })
 
 local function snapshot(t)
   local twin = {}
@@ -22,9 +24,10 @@ local function snapshot(t)
   return twin
 end
 
-function bridge.lend(t, container)
+-- A tuple, set or array is `converted`: its table comes back to Python as a list.
+function bridge.lend(t, container, converted)
   loans = loans or {}
-  loans[t] = { container, snapshot(t) }
+  loans[t] = { container, snapshot(t), converted = converted }
 end
 
 local function changed_keys(t, old)
@@ -44,15 +47,26 @@ local function changed_keys(t, old)
   return keys
 end
 
-local function settle()
+local function write_all()
+  local problem
+  settling = true
   for t, loan in next, loans do
-    local keys = changed_keys(t, loan[2])
+    local before = loan[2]
+    local keys = not loan.refusal and changed_keys(t, before)
     if keys then
       loan[2] = snapshot(t)
-      write_back(loan[1], t, keys)
+      local refusal = write_back(loan[1], t, keys, before, loan.old or false)
+      if loan.converted then loan.refusal = refusal else problem = problem or refusal end
     end
   end
+  settling = false
   forget_loans()
+  return problem
+end
+
+local function settle()
+  local problem = write_all()
+  if problem then error(problem, 3) end
 end
 
 local function checked(first, ...)
@@ -141,7 +155,10 @@ end
 -- What a table or function is to Python: "object" and the object, "live", or the length of a list
 -- (0 for a dict) and something that identifies the table.
 function bridge.shape(t)
-  local object = objects[t] or loans and loans[t] and loans[t][1]
+  local loan = loans and loans[t]
+  if loan and loan.refusal then loan.handed_over = true end
+  local is_itself = loan and not loan.refusal and (settling or not (loan.old or loan.converted))
+  local object = objects[t] or is_itself and loan[1]
   if object then return "object", object end
   if type(t) ~= "table" or getmetatable(t) ~= nil then return "live", false end
   local count = 0
@@ -161,9 +178,50 @@ function bridge.decodable(t)
   return twin
 end
 
-local function release()
-  if loans then settle() end
-  loans = nil
+-- The loans that the agent's data leads to, and the number of entries looked at.
+local function held_by(agent)
+  local held, cost, seen, pending = {}, 0, { [agent] = true, [agent.tree] = true }, { agent }
+  while pending[1] do
+    local t = pending[#pending]
+    pending[#pending], held[t] = nil, loans[t]
+    for _, value in next, t do
+      cost = cost + 1
+      if type(value) == "table" and not seen[value] then seen[value], pending[#pending + 1] = true, value end
+    end
+  end
+  return held, cost
+end
+
+-- Looking for what is held waits until carrying the rest has cost as much as looking does.
+local function keep(agent)
+  local account = kept[agent] or { credit = 0 }
+  for t, loan in next, loans do loan.old, account.credit = true, account.credit - #t - 8 end
+  account.loans = loans
+  if account.credit <= 0 then account.loans, account.credit = held_by(agent) end
+  kept[agent] = next(account.loans) and account or nil
+end
+
+-- A change that a tuple or array refused is not lost if its table went to Python or stays with the agent.
+local function lost_change(agent)
+  local problem, held
+  for t, loan in next, loans do
+    if loan.refusal then
+      held = held or held_by(agent)
+      problem = problem or not (loan.handed_over or held[t]) and loan.refusal
+      loans[t] = nil
+    end
+  end
+  return problem
+end
+
+local function release(agent, ok, result)
+  local problem = write_all()
+  if agent then
+    problem = lost_change(agent) or problem
+    keep(agent)
+  end
+  if ok and problem then return false, problem end
+  return ok, result
 end
 
 -- Each of these gives a result, or else nil, the message and the agent's account of the failure.
@@ -173,24 +231,31 @@ local function failed(problem, agent, earlier)
 end
 
 function bridge.tick(agent, dt)
-  local earlier = agent.failure
+  local earlier, outer = agent.failure, loans
+  loans = kept[agent] and kept[agent].loans
   local ok, result = pcall(agent.tick, agent, dt)
-  if loans then release() end
+  if loans then ok, result = release(agent, ok, result) end
+  loans = outer
   if ok then return result end
   return failed(result, agent, earlier)
 end
 
 function bridge.invoke(agent, name, ...)
-  local earlier = agent.failure
+  local earlier, outer = agent.failure, loans
+  -- A call from inside a tick, such as a method's `send`, leaves that tick's loans to it.
+  loans = outer or kept[agent] and kept[agent].loans
   local ok, result = pcall(agent[name], agent, ...)
-  release()
+  if loans then ok, result = release(not outer and agent, ok, result) end
+  loans = outer
   if ok then return result, nil, nil end
   return failed(result, agent, earlier)
 end
 
 function bridge.protected(action, ...)
+  local outer = loans
   local ok, result = pcall(action, ...)
-  release()
+  if loans then ok, result = release(nil, ok, result) end
+  loans = outer
   if ok then return result, nil, nil end
   return failed(result)
 end

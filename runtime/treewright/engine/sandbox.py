@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module, resources
@@ -21,6 +22,14 @@ def packaged_lua(package: str, name: str) -> str:
 
 def _no_attributes(_object: Any, name: Any, _is_setting: bool) -> NoReturn:
     raise AttributeError(name)
+
+
+def _as_float(whole: int) -> float:
+    """For one that is too large for Lua's integers. Past its floats too it is infinite, as 1e400 is."""
+    try:
+        return float(whole)
+    except OverflowError:
+        return math.inf if whole > 0 else -math.inf
 
 
 def place_of(failure: Any) -> dict[str, Any]:
@@ -47,7 +56,7 @@ class Sandbox(HostOnly):
             register_builtins=False,
             attribute_filter=_no_attributes,
             unpack_returned_tuples=True,
-            overflow_handler=float,
+            overflow_handler=_as_float,
             # One huge string would be allocated sooner than a watchdog could look.
             max_memory=MEMORY_BYTES if WATCH.on else None,
         )

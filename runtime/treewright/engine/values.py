@@ -8,8 +8,10 @@ import numbers
 import os
 import types
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, MutableMapping, Set
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, MutableSet, Set
 from typing import Any
+
+from treewright.engine.linked import link
 
 PLAIN = frozenset({type(None), bool, int, float, str, bytes})
 _FUNCTIONS = (types.FunctionType, types.MethodType, types.BuiltinFunctionType)
@@ -54,13 +56,13 @@ class Function(LuaValue):
 class Table(LuaValue, MutableMapping[Any, Any]):
     """A live view of a Lua table, by item or by attribute. As in Lua, a missing key reads as None.
 
-    Tables read from it are copies: assign one back to change it.
+    A change to a list or dict that was read from it reaches the table too.
     """
 
     __slots__ = ()
 
     def __getitem__(self, key: Any) -> Any:
-        return self._bridge.to_python(self._value[self._bridge.to_lua(key)])
+        return self._bridge.to_python(self._value[self._bridge.to_lua(key)], linked=True)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._value[self._bridge.to_lua(key)] = self._bridge.to_lua(value)
@@ -153,6 +155,8 @@ class Bridge(HostOnly):
         if isinstance(value, os.PathLike):
             return os.fspath(value)
         if hasattr(type(value), "__array_interface__"):
+            if lend and getattr(value, "shape", None):
+                return self._table(value, made, lend)
             return self._to_lua(value.tolist(), made, lend=False)
         return self._wrap(id(value), value)
 
@@ -166,6 +170,9 @@ class Bridge(HostOnly):
             self._live_mappings.remove(identity)
         keyed = isinstance(container, Mapping)
         items: Any = sorted(container, key=_order) if isinstance(container, Set) else container
+        if hasattr(type(container), "__array_interface__"):
+            # Rows are views, so a write to one reaches the array.
+            items = container.tolist() if container.ndim == 1 else list(container)
         flat = PLAIN.issuperset(map(type, items)) and (
             not keyed or PLAIN.issuperset(map(type, items.values()))
         )
@@ -175,31 +182,30 @@ class Bridge(HostOnly):
         if not flat:
             for key, item in items.items() if keyed else enumerate(items, 1):
                 table[self._to_lua(key, made, lend)] = self._to_lua(item, made, lend)
-        if lend and isinstance(container, list | dict | deque):
-            self.lua["lend"](table, container)
+        if lend:
+            self.lua["lend"](table, container, not isinstance(container, list | dict | deque))
         return table
 
-    def to_python(self, value: Any) -> Any:
+    def to_python(self, value: Any, linked: bool = False) -> Any:
         """A table becomes a list if its keys are 1 to n, else a dict. One with a metatable stays live."""
         if type(value) in PLAIN:
             return value
         made: dict[str, Any] = {}
         unfilled: list[tuple[Any, Any]] = []
-        result = self._begin(value, made, unfilled)
+        result = self._begin(value, made, unfilled, linked)
         while unfilled:
             table, container = unfilled.pop()
             try:
                 pairs = list(table.items())
             except UnicodeDecodeError:
                 pairs = list(self.lua["decodable"](table).items())
-            if isinstance(container, list):
-                for index, item in pairs:
-                    container[index - 1] = item if type(item) in PLAIN else self._begin(item, made, unfilled)
-                continue
-            if len(pairs) > 1:
+            is_list = isinstance(container, list)
+            if len(pairs) > 1 and not is_list:
                 pairs.sort(key=lambda pair: _order(pair[0]))
+            put: Any = list.__setitem__ if is_list else dict.__setitem__
             for key, item in pairs:
-                container[self._key(key)] = item if type(item) in PLAIN else self._begin(item, made, unfilled)
+                converted = item if type(item) in PLAIN else self._begin(item, made, unfilled, linked)
+                put(container, key - 1 if is_list else self._key(key), converted)
         return result
 
     def _stored(self, value: Any, old: Any) -> Any:
@@ -221,7 +227,7 @@ class Bridge(HostOnly):
             pairs = container.items() if isinstance(container, dict) else enumerate(container, 1)
             pending += [(table[key], item) for key, item in pairs if type(item) in (list, dict)]
 
-    def _begin(self, value: Any, made: dict[str, Any], unfilled: list[tuple[Any, Any]]) -> Any:
+    def _begin(self, value: Any, made: dict[str, Any], unfilled: list[tuple[Any, Any]], linked: bool) -> Any:
         is_table = type(value) is self._table_class
         if not is_table and self._lua_type(value) != "function":
             return value
@@ -231,7 +237,8 @@ class Bridge(HostOnly):
         if shape == "live":
             return Table(self, value) if is_table else Function(self, value)
         if detail not in made:
-            made[detail] = [None] * shape if shape else {}
+            empty: Any = [None] * shape if shape else {}
+            made[detail] = link(empty, value, self.to_lua) if linked else empty
             unfilled.append((value, made[detail]))
         return made[detail]
 
@@ -332,14 +339,51 @@ class Bridge(HostOnly):
         found = ((name, self._get(owner, name)) for name in names if type(name) in PLAIN)
         return self._table_from({name: value for name, value in found if type(value) is not tuple})
 
-    def _write_back(self, container: Any, table: Any, keys: Any) -> None:
-        if isinstance(container, dict):
-            for key in keys.values():
-                self._set(container, key, table[key], share=False)
-            return
-        items = [self.to_python(table[index]) for index in range(1, len(table) + 1)]
-        container.clear()
-        container.extend(items)
+    def _write_back(self, container: Any, table: Any, keys: Any, before: Any, is_old: bool) -> str | None:
+        """Gives the reason if the changes at `keys` cannot be made. An old table is from an earlier tick."""
+        try:
+            changed = list(keys.values())
+            if isinstance(container, MutableMapping):
+                problems = [self._set(container, key, table[key], share=False) for key in changed]
+                return next(filter(None, problems), None)
+            self._write_items(container, table, changed, before, is_old)
+        except BaseException as error:
+            return self._blame(error)
+        return None
+
+    def _write_items(self, container: Any, table: Any, keys: list[Any], before: Any, is_old: bool) -> None:
+        kind, is_array = type(container).__name__, hasattr(type(container), "__array_interface__")
+        if not (is_array or isinstance(container, list | deque | MutableSet)):
+            raise TypeError(f"a script changed a field's {kind}, which cannot change; assign the field")
+        for key in keys:
+            if table[key] is not None and not (type(key) is int and 0 < key <= len(table)):
+                raise TypeError(f"a script set [{key!r}] in a field's {kind}, which has no such place")
+        items, old = ([self.to_python(it[at + 1]) for at in range(len(it))] for it in (table, before))
+        if is_array:
+            if len(items) != len(container):
+                raise ValueError("a script changed the length of a field's array; assign the field instead")
+            for key in keys:
+                if container.dtype.kind in "iu" and type(item := items[key - 1]) is float and item % 1:
+                    raise ValueError(f"a script put {item} in a field's array of whole numbers")
+            places = [key - 1 for key in keys]
+            container[places] = [items[place] for place in places]
+        elif isinstance(container, MutableSet):
+            container -= set(old) - set(items)
+            container |= set(items) - set(old)
+        elif is_old and min(keys) > len(old):
+            container.extend(items[len(old) :])
+        elif is_old and not (len(old) == len(container) and all(map(_is_same, old, container))):
+            raise ValueError(
+                f"a script changed a {kind} that it kept from an earlier tick, and that has changed in "
+                "Python since; read the field again"
+            )
+        else:
+            container.clear()
+            container.extend(items)
+
+
+def _is_same(lent: Any, present: Any) -> bool:
+    return lent is present or (lent == present) is True
 
 
 def _positional_count(function: Callable[..., Any]) -> int:
