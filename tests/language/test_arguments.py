@@ -154,3 +154,16 @@ def test_nodes_that_leave_them_alone_make_no_garbage(lua):
         for _ = 1, 100 do agent:tick(0) end
         return collectgarbage("count") - before"""
     assert run(lua, program, Tree=source) == 0
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "path"), [("{ params.path }", "[1]"), ("{ a = { params.path } }", ".a[1]")]
+)
+def test_a_wrapped_table_is_changed_until_the_inner_node_is_left(lua, wrapped, path):
+    walk = f"local it = params.all{path} say(#it) table.remove(it) return it[1] and RUNNING or SUCCESS"
+    inner = tree(node("repeat", act(walk)), params={"all": {"default": None}})
+    source = export(
+        node("subtree", tree="inner", args={"all": {"lua": wrapped}}), GAME, {"inner": inner}, **PARAMS
+    )
+    script = "local agent = Tree.new({}, OPTIONS) for _ = 1, 4 do agent:tick(0) end return said()"
+    assert run(lua, script, Tree=source) == "2, 1, 2, 1"

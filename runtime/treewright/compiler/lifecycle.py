@@ -175,6 +175,8 @@ def _evaluate_arguments(code: Emitter, step: Step) -> None:
         code.script(step, field, step.args[name].source, Gives.VALUE, code.names(step, inner=False))
         if step.type.builtin and name in step.type.args:
             _check_argument(code, step, name)
+        if step.node.type == "subtree" and step.params_slot and (levels := step.args[name].source.count("{")):
+            code.out.add(f"_rt.wrapper(_v, {levels})")
         code.out.add(f"{lua_index(table, name)} = _v" if step.args_slot else f"local _{name} = _v")
 
     code.each(step.lua_args, evaluate, "_r")

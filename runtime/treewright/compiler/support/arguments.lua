@@ -10,15 +10,44 @@ function _rt.written(value)
   return value
 end
 
+-- Tables that a subtree's Lua argument made around written ones, with how many levels of them may follow.
+local wrappers = setmetatable({}, { __mode = "k" })
+
+local function wrapper(value, levels)
+  if type(value) ~= "table" then return false end
+  if levels > 0 and not written[value] and getmetatable(value) == nil then
+    for _, item in next, value do
+      if wrapper(item, levels - 1) then written[value], wrappers[value] = true, levels end
+    end
+  end
+  return written[value]
+end
+_rt.wrapper = wrapper
+
 local function is_the_games(value) return not written[value] end
 
 local function copy(value)
   if not written[value] then return value end
   local twin, twins = detach(value, is_the_games)
   for original, each in next, twins do
-    if each ~= original then written[each] = original end
+    if each ~= original then written[each], wrappers[each] = original, wrappers[original] end
   end
   return twin
+end
+
+-- The copy of a value that is evaluated at each tick. A live node keeps what it had, `own`, of the same table.
+local function renewed(value, own, levels)
+  local level = wrappers[value]
+  if level and type(own) == "table" and (not levels or level < levels) then
+    local twin = {}
+    written[twin], wrappers[twin] = true, level
+    for key, item in next, value do twin[key] = renewed(item, own[key], level) end
+    return twin
+  end
+  local origin = written[own]
+  if not (written[value] and (origin == value or origin == true)) then return copy(value) end
+  written[own] = value
+  return own
 end
 
 -- Whether a table that was passed on can serve again, which saves making one at every tick.
@@ -49,14 +78,7 @@ function _rt.own_params(source, own, is_live, lua)
     for name, value in next, source do own[name] = copy(value) end
     return own
   end
-  for name in next, lua or NO_CHILDREN do
-    local value, origin = source[name], is_live and written[own[name]]
-    if written[value] and (origin == value or origin == true) then
-      written[own[name]] = value
-    else
-      own[name] = copy(value)
-    end
-  end
+  for name in next, lua or NO_CHILDREN do own[name] = renewed(source[name], is_live and own[name]) end
   return own
 end
 
