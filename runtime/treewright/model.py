@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
 ANY_STATE = "*"
+# The key in a node's `extra` that holds its transitions while it is in no state machine.
+AS_STATE = "x-as-state"
 TREE_SUFFIX = ".bt.json"
 SCENARIO_SUFFIX = ".scenario.json"
 

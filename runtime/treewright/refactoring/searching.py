@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from treewright.model import Lua, Node, Tree
 from treewright.nodetypes import show_argument
-from treewright.refactoring.sources import Hit, Holder, Path, Sources, scripts, strings
+from treewright.refactoring.sources import Hit, Holder, Path, Sources, scripts, strings, transition_texts
 
 
 def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
@@ -45,8 +45,7 @@ def _texts(holder: Holder) -> Iterator[tuple[Path, str]]:
         for name, value in model.args.items():
             if not isinstance(value, Lua):
                 yield ("args", name), f"{name} = {show_argument(value)}"
-        for index, transition in enumerate(model.transitions):
-            yield ("transitions", index, "event"), transition.event
+        yield from transition_texts(model, "event")
     elif isinstance(model, Tree):
         for key, value in model.blackboard.items():
             yield ("blackboard", key), key if value is None else f"{key} = {show_argument(value)}"

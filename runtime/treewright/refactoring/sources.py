@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from treewright.bundle import Bundle
 from treewright.files.library import real_path
 from treewright.lua.script import Role
-from treewright.model import TREE_SUFFIX, ArgSpec, Json, Lua, Node, Tree
+from treewright.model import AS_STATE, TREE_SUFFIX, ArgSpec, Json, Lua, Node, Tree
 from treewright.project import PROJECT_FILE, Project
 
 # The `file` of what is in the project's own file, and the `position` of what is in no node.
@@ -67,6 +67,7 @@ class Holder(NamedTuple):
         in_lua = path[-1] == "source" and len(path) > 2
         # Fields count transitions from 1.
         steps = [step if isinstance(step, str) else str(step + 1) for step in path]
+        steps = steps[1:] if steps[0] == "extra" else steps
         name = ".".join(steps[:-1] if in_lua else steps)
         shown = text.split("\n")[line - 1].strip() if line else text
         return Hit(self.file, node.id if node else "", node.label if node else "", name, line, shown)
@@ -122,7 +123,8 @@ class Sources:
         nodes = self.walk(file)
         if file not in self._texts:
             self._texts[file] = [
-                None if node.args or node.transitions else "".join(_node_scripts(node)) for node in nodes
+                None if node.args or node.transitions or node.extra else "".join(_node_scripts(node))
+                for node in nodes
             ]
         found = [at for at, text in enumerate(self._texts[file]) if text is None or word in text]
         return [Holder(file, TREE, self.trees[file]), *[Holder(file, at, nodes[at]) for at in found]]
@@ -170,6 +172,18 @@ def _declarations(model: Tree | Project) -> Iterator[tuple[Path, ArgSpec]]:
             yield from ((("types", type_name, "args", name), spec) for name, spec in node_type.args.items())
 
 
+def transition_texts(node: Node, key: str) -> Iterator[tuple[Path, str]]:
+    """One field of a machine's transitions, and of those that a state holds while it is in no machine."""
+    for index, transition in enumerate(node.transitions):
+        yield ("transitions", index, key), getattr(transition, key)
+    held = node.extra.get(AS_STATE)
+    if isinstance(held, dict) and isinstance(held.get("transitions"), list):
+        for index, data in enumerate(held["transitions"]):
+            # In a file, a script is a text or a list of lines.
+            if isinstance(data, dict) and (lines := [line for _, line in strings(data.get(key), ())]):
+                yield ("extra", AS_STATE, "transitions", index, key), "\n".join(lines)
+
+
 def scripts(model: Node | Tree | Project) -> list[tuple[Path, str, Role]]:
     """Each script and Lua argument."""
     found: list[tuple[Path, str, Role]]
@@ -178,9 +192,9 @@ def scripts(model: Node | Tree | Project) -> list[tuple[Path, str, Role]]:
         for name, value in model.args.items():
             if isinstance(value, Lua):
                 found.append((("args", name, "source"), value.source, Role.VALUE))
-        for index, transition in enumerate(model.transitions):
-            found.append((("transitions", index, "when"), transition.when, Role.VALUE))
-            found.append((("transitions", index, "action"), transition.action, Role.BLOCK))
+        if model.transitions or model.extra:
+            for key, role in (("when", Role.VALUE), ("action", Role.BLOCK)):
+                found += [(path, text, role) for path, text in transition_texts(model, key)]
         return found
     if isinstance(model, Tree):
         found = [(("handlers", event), text, Role.BLOCK) for event, text in model.handlers.items()]

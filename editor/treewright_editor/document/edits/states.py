@@ -10,19 +10,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from treewright.files import node_from_json, node_to_json
-from treewright.model import ANY_STATE, Json, Node, Transition
+from treewright.model import ANY_STATE, AS_STATE, Json, Node, Transition
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits.links import remapped
 from treewright_editor.document.operations import SetNodeField
 
-_KEY = "x-as-state"
 # On each transition: the place that it had in its machine's list.
 _PRIORITY = "x-priority"
 
 
 def _held(node: Node) -> tuple[list[Transition], bool]:
     """Its transitions, and whether it was final."""
-    if not isinstance(data := node.extra.get(_KEY), dict):
+    if not isinstance(data := node.extra.get(AS_STATE), dict):
         return [], False
     holder = node_from_json(data | {"id": "holder", "type": "state_machine"})[0]
     return holder.transitions, holder.final
@@ -32,7 +31,9 @@ def _holding(node: Node, transitions: list[Transition], final: bool = False) -> 
     """The node's `extra` with these in place of what it held."""
     data = node_to_json(Node("", "", transitions=transitions, final=final))
     data = {key: data[key] for key in ("transitions", "final") if key in data}
-    return {key: value for key, value in node.extra.items() if key != _KEY} | ({_KEY: data} if data else {})
+    return {key: value for key, value in node.extra.items() if key != AS_STATE} | (
+        {AS_STATE: data} if data else {}
+    )
 
 
 def luggage(document: Document, nodes: Iterable[Node]) -> dict[str, dict[str, Json]]:
@@ -59,7 +60,7 @@ def unpack(document: Document, machine: Node) -> None:
         return
     ends = {ANY_STATE, *(state.id for state in machine.children)}
     arriving: list[Transition] = []
-    for state in [state for state in machine.children if _KEY in state.extra]:
+    for state in [state for state in machine.children if AS_STATE in state.extra]:
         held, final = _held(state)
         arriving += [each for each in held if {each.source, each.target} <= ends]
         waiting = [each for each in held if not {each.source, each.target} <= ends]
@@ -86,7 +87,7 @@ def _trigger(transition: Transition) -> tuple[str, ...]:
 def renew(nodes: Iterable[Node], ids: Mapping[str, str]) -> None:
     """Follows a change of ids, in nodes that are in no document."""
     for node in nodes:
-        if _KEY in node.extra:
+        if AS_STATE in node.extra:
             held, final = _held(node)
             node.extra = _holding(node, remapped(held, ids), final)
 
@@ -102,6 +103,6 @@ def keep_for(parent: Node, copies: Sequence[Node]) -> None:
         return (each.target in own or each.target in present) and (each.source in own or leads_in)
 
     for copy in copies:
-        if _KEY in copy.extra:
+        if AS_STATE in copy.extra:
             held, final = _held(copy) if parent.type == "state_machine" else ([], False)
             copy.extra = _holding(copy, list(filter(is_of_use, held)), final)

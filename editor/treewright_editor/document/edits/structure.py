@@ -224,6 +224,9 @@ def change_type(document: Document, node_id: str, type: str) -> None:
     keep_all = document.node_type(node_id) is None
     args = {name: value for name, value in node.args.items() if keep_all or name in new_type.args}
     with document.step(tr("Change type")):
+        if node.type == "state_machine":
+            states.pack(document, node.children)
+            document.apply(SetNodeField(node, "transitions", []))
         if new_type.max_children is not None:
             detach(document, [child.id for child in node.children[new_type.max_children :]])
         document.apply(SetNodeField(node, "type", type))
@@ -235,3 +238,4 @@ def change_type(document: Document, node_id: str, type: str) -> None:
             elif key in ("update", "test"):
                 document.apply(SetNodeField(node, key, script))
         links.fit_to_parent(document, node.children, node)
+        states.unpack(document, node)
