@@ -121,6 +121,8 @@ def test_captions_are_built_from_the_arguments(qapp, card, title, caption):
         ("sm", "state_machine", {}),
         ("on event hit", "on_event", {"args": {"event": "hit"}}),
         ("wait =1 + random()", "wait", {"args": {"seconds": Lua("1 + random()")}}),
+        ("wait 2s", "wait", {"args": {"seconds": 2}}),
+        ("wait 250 ms", "wait", {"args": {"seconds": 0.25}}),
         ("wait for it", "wait", {"name": "for it"}),
         ("wait NaN", "wait", {"name": "NaN"}),
         ("set alert true", "set", {"args": {"key": "alert", "value": True}}),
@@ -129,3 +131,7 @@ def test_captions_are_built_from_the_arguments(qapp, card, title, caption):
 def test_typed_words_choose_a_type_and_fill_it_in(typed, kind, fields):
     best = catalogue.matching(typed, catalogue.entries(Project()))[0]
     assert (best.node_type.name, best.fields) == (kind, fields)
+
+
+def test_a_number_that_cannot_be_read_is_explained():
+    assert "“m” is not understood" in catalogue.matching("wait 2m", catalogue.entries(Project()))[0].doc

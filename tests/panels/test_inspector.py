@@ -189,3 +189,16 @@ def test_users_text_is_never_markup(desk):
     desk.checked()
     assert {desk.page.title.textFormat(), desk.page.help.textFormat()} == {Qt.TextFormat.PlainText}
     assert "&lt;i&gt;x" in form.rows["on_enter"].messages.text()
+
+
+def test_a_save_says_that_refused_text_was_not_saved(desk):
+    desk.inspect("wait")
+    fill(desk.argument("seconds").active.line, "soon")
+    press("Ctrl+S")
+    assert desk.shell.toast.text() == "“soon” was not saved. “soon” is not a number."
+
+
+def test_problems_claims_nothing_with_no_tree_open(desk):
+    desk.shell.show_dock("problems")
+    desk.shell.workspace.close(desk.document)
+    assert desk.panels.problems.results.empty_text == "Open a tree to see its problems."

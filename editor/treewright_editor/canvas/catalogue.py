@@ -13,7 +13,21 @@ from treewright.nodetypes import NodeType
 from treewright.project import Project
 from treewright_editor.canvas.faces import type_title
 from treewright_editor.i18n import tr
-from treewright_editor.scripting.typed import Mistyped, may_be_share, read_value
+from treewright_editor.scripting.typed import (
+    Mistyped,
+    may_be_share,
+    plain_marks,
+    read_number,
+    read_value,
+    starts_as_number,
+)
+
+# The units that may follow a number of seconds, in milliseconds.
+_TIME_UNITS = (
+    dict.fromkeys(("ms", "毫秒"), 1)
+    | dict.fromkeys(("s", "sec", "secs", "second", "seconds", "秒"), 1000)
+    | dict.fromkeys(("min", "minute", "minutes", "分钟"), 60_000)
+)
 
 
 @dataclass(frozen=True)
@@ -89,17 +103,30 @@ def _filled(entry: Entry, rest: str) -> Entry:
     fields: dict[str, Any] = {"name": rest}
     if node_type.name == "condition":
         fields = {"test": rest}
+    doc = entry.doc
     for order in permutations(names[:3]) if names else ():
         given = dict(zip(order, rest.split(maxsplit=len(order) - 1), strict=False))
-        args = {name: _value(text, node_type.args[name]) for name, text in given.items()}
+        try:
+            args = {name: _value(name, text, node_type.args[name]) for name, text in given.items()}
+        except Mistyped as error:
+            doc = tr("This only names the node. {cause}").format(cause=error)
+            continue
         if None not in args.values():
             detail = ", ".join(f"{name} {text}" for name, text in given.items())
             return replace(entry, fields=entry.fields | {"args": args}, detail=detail)
-    return replace(entry, fields=entry.fields | fields, detail=f"“{rest}”")
+    return replace(entry, fields=entry.fields | fields, detail=f"“{rest}”", doc=doc)
 
 
-def _value(text: str, spec: ArgSpec) -> Argument:
-    """None if the text is no value of that type."""
+def _seconds(text: str) -> int | float | None:
+    found = re.fullmatch(r"(.*[0-9]) *(\D+)", plain_marks(text).casefold())
+    if not found or found[2] not in _TIME_UNITS or not starts_as_number(text):
+        return None
+    seconds = round(read_number(found[1]) * _TIME_UNITS[found[2]] / 1000, 12)
+    return int(seconds) if seconds.is_integer() else seconds
+
+
+def _value(name: str, text: str, spec: ArgSpec) -> Argument:
+    """None if the text is no value of that type. Raises Mistyped if it was evidently meant as a number."""
     if text.startswith("=") and text[1:].strip():
         return Lua(text[1:].strip())
     if spec.type in ("string", "key"):
@@ -107,8 +134,16 @@ def _value(text: str, spec: ArgSpec) -> Argument:
     if spec.type == "choice":
         choices = sorted(spec.choices, key=lambda choice: str(choice) != text)
         return next((each for each in choices if str(each).casefold().startswith(text.casefold())), None)
+    if name == "seconds" and (seconds := _seconds(text)) is not None:
+        return seconds
+    takes_percent = may_be_share(spec.default if spec.maximum is None else spec.maximum)
+    if spec.type in ("number", "integer") and starts_as_number(text):
+        number = read_number(text, takes_percent)
+        if spec.type == "integer" and type(number) is not int:
+            raise Mistyped(tr("This needs a whole number."))
+        return number
     try:
-        value = read_value(text, may_be_share(spec.default if spec.maximum is None else spec.maximum))
+        value = read_value(text, takes_percent)
     except Mistyped:
         return None
     kinds = {"number": (int, float), "integer": (int,), "boolean": (bool,)}.get(spec.type)

@@ -59,4 +59,5 @@ class ProblemsPanel(QWidget):
             button.setText(str(len(own)))
             button.setVisible(bool(own))
             shown += own if button.isChecked() else []
-        self.results.show_entries(shown, tr("All are filtered out.") if problems else tr("No problems."))
+        none = tr("No problems.") if self._shell.document else tr("Open a tree to see its problems.")
+        self.results.show_entries(shown, tr("All are filtered out.") if problems else none)

@@ -162,6 +162,10 @@ class ReadingInput(Input):
     def say_reading(self, value: object) -> None:
         self.say(tr("Read as {value}").format(value=value))
 
+    @property
+    def refused_text(self) -> str:
+        return shortened(self._text or "") if self.refusal else ""
+
     def drop_typing(self) -> None:
         self.refusal, self._text = "", None
         self.say("")
@@ -170,7 +174,7 @@ class ReadingInput(Input):
         # The field is about to show something else, so the window has to say it.
         if self.refusal and (notify := getattr(self.window(), "notify", None)):
             text = tr("“{text}” was not applied. {cause}")
-            notify(text.format(text=shortened(self._text or ""), cause=self.refusal), error=True)
+            notify(text.format(text=self.refused_text, cause=self.refusal), error=True)
         self.drop_typing()
         super().forget()
 

@@ -12,6 +12,7 @@ from treewright_editor.document import Document, storage, ties
 from treewright_editor.document.file import File
 from treewright_editor.document.storage import Clash
 from treewright_editor.i18n import tr, tr_message, tr_problems
+from treewright_editor.scripting.input import ReadingInput
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
@@ -129,7 +130,14 @@ class Saving:
             text = tr("Saved {count} files") if paths[1:] else tr("Saved {file}")
             self._shell.statusBar().showMessage(text.format(count=len(paths), file=paths[0].name), 4000)
         self._shell.exporting.after_save(paths)
+        self._tell_of_refused_text()
         return True
+
+    def _tell_of_refused_text(self) -> None:
+        text = tr("“{text}” was not saved. {cause}")
+        fields = [field for field in self._shell.findChildren(ReadingInput) if field.refusal]
+        if lines := [text.format(text=field.refused_text, cause=field.refusal) for field in fields]:
+            self._shell.notify("\n".join(lines), error=True)
 
     def may_drop(self, files: Sequence[File]) -> bool:
         """Offers to save them first. False if the user would rather stay, or a save failed."""
