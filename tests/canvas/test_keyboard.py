@@ -76,6 +76,7 @@ def test_arrows_turn_with_the_tree(hands):
 def test_one_key_is_one_step_in_tidy_and_in_hand_arranged_trees(show, start, key, result):
     for by_hand in (False, True):
         hands = show(guard())
+        hands.document.history.clear()
         if by_hand:
             hands.drag("root", hands.at("root", 0, -60), keys=SHIFT)
         hands.click(start)

@@ -38,6 +38,7 @@ def test_status_selection_and_problems_show_at_every_zoom(hands, qtbot, zoom):
 
 
 def test_a_fold_shows_the_problems_that_it_hides(hands):
+    edits.set_tree_field(hands.document, "blackboard", {"target": None})
     edits.set_field(hands.document, "bite", "update", "return (")
     hands.shell.workspace.check_now(hands.document)
     assert "bite" in hands.view.marks.problems and "fight" not in hands.view.marks.problems

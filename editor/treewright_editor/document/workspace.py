@@ -236,8 +236,9 @@ class Workspace:
         with self.history.step(documents[0], tr("New tree")) as step:
             for document, path in zip(documents, paths, strict=True):
                 self.relocate(document, path)
-                step.difference.names.add(path.name)
-        if not self.history.is_recording and self.saved_with(documents) == documents:
+        stand_alone = not self.history.is_recording and self.saved_with(documents) == documents
+        step.difference.names.update(path.name for path in paths)
+        if stand_alone:
             self.write(documents)
         return documents
 
