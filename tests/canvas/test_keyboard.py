@@ -172,7 +172,7 @@ def test_a_cut_is_pasted_in_another_file_and_another_window(hands, show, qtbot):
     hands.keys("Ctrl+X")
     assert shape(source) == "root(flee fight(chase bite))"
     show(Tree(node("other", "selector"))).keys("Home", "Ctrl+V")
-    assert shape(hands.document) == "other(patrol(walk look))" and "patrol" not in hands.document
+    assert shape(hands.document) == "other(patrol(walk look))" and "patrol" in hands.document
     second = Hands(make_window(qtbot, features=["canvas"]))
     second.shell.workspace.new_tree()
     second.click(QPointF(300, 200))

@@ -94,11 +94,11 @@ def register(shell: Shell) -> None:
 
 
 def _clipboard(shell: Shell) -> None:
-    def copy(view: CanvasView) -> None:
-        QGuiApplication.clipboard().setText(view.editing.copy(shell.workspace.path_of(view.document)))
+    def copy(view: CanvasView, is_cut: bool = False) -> None:
+        QGuiApplication.clipboard().setText(view.editing.copy(shell.workspace.path_of(view.document), is_cut))
 
     def cut(view: CanvasView) -> None:
-        copy(view)
+        copy(view, is_cut=True)
         with view.document.step(tr("Cut")):
             edits.delete(view.document, view.document.selection)
 

@@ -16,7 +16,7 @@ from treewright_editor.canvas.diagram import Point
 from treewright_editor.canvas.scene import PITCH, Scene
 from treewright_editor.canvas.targets import Target
 from treewright_editor.document import Refused, edits
-from treewright_editor.document.edits import framing, links
+from treewright_editor.document.edits import framing, links, states
 from treewright_editor.i18n import tr
 
 
@@ -120,6 +120,10 @@ class Editing:
         assert parent is not None
         order = _order_with(parent.node, [card.id for card in cards], target.index)
         strangers = [card for card in cards if card.parent is not parent]
+        if target.index is None and (
+            first := states.returning_first(parent.node, (c.node for c in strangers))
+        ):
+            order = [first.id, *(key for key in order if key != first.id)]
         if not strangers and order == [child.id for child in parent.node.children]:
             edits.set_members(document, members or {})
             return
@@ -252,9 +256,9 @@ class Editing:
                 if card.parent is None and card.pinned and card.children and not self.scene.is_by_hand(card):
                     edits.move(document, {card.children[0].id: self.scene.position_of(card)})
 
-    def copy(self, file: Path | None = None) -> str:
+    def copy(self, file: Path | None = None, is_cut: bool = False) -> str:
         self._clipped = self.document.selection
-        return edits.copy(self.document, self.document.selection, file)
+        return edits.copy(self.document, self.document.selection, file, is_cut)
 
     def paste(self, text: str, at: Point | None, file: Path | None = None) -> None:
         """At the selection; with none, detached at `at`."""

@@ -21,6 +21,8 @@ from treewright_editor.i18n import tr, tr_message
 
 # In copied text: the file that each subtree node's path led to.
 _TARGETS = "x-subtree-files"
+# In copied text: the nodes were cut, so they are moving and keep their ids.
+_CUT = "x-cut"
 _DUPLICATE_OFFSET = 32
 # What was copied last, by its text, so that pasting it need not parse it.
 _copied: dict[str, Tree] = {}
@@ -61,11 +63,13 @@ def _home(document: Document, file: Path | None) -> Home | None:
     return Home(file, folder) if file else None
 
 
-def copy(document: Document, ids: Iterable[str], file: Path | None = None) -> str:
+def copy(document: Document, ids: Iterable[str], file: Path | None = None, is_cut: bool = False) -> str:
     """`file` is where a tree that was never saved counts as being."""
     part, home = _taken_out(document, ids), _home(document, file)
     if home and (references := sorted({node.tree for node in part.walk() if node.tree})):
         part.extra[_TARGETS] = {reference: home.target(reference).as_posix() for reference in references}
+    if is_cut:
+        part.extra[_CUT] = True
     text = dump_tree(part)
     _copied.clear()
     if part.root is not None:
@@ -88,7 +92,7 @@ def _copy_of(part: Tree) -> Tree:
 
 def cut(document: Document, ids: Iterable[str]) -> str:
     chosen = list(ids)
-    text = copy(document, chosen)
+    text = copy(document, chosen, is_cut=True)
     with document.step(tr("Cut")):
         delete(document, chosen)
     return text
@@ -187,9 +191,11 @@ def clone(branches: Sequence[Node], taken: Container[str]) -> tuple[list[Node], 
     return copies, _renew_ids(copies, taken)
 
 
-def _renew_ids(branches: Sequence[Node], taken: Container[str]) -> dict[str, str]:
+def _renew_ids(branches: Sequence[Node], taken: Container[str], keep_free: bool = False) -> dict[str, str]:
     nodes = all_nodes(branches)
     old_ids, new_ids = [node.id for node in nodes], fresh_ids(len(nodes), taken)
+    if keep_free:
+        new_ids = [new if old in taken else old for old, new in zip(old_ids, new_ids, strict=True)]
     # Branches that were read one by one may repeat each other's ids, so each machine has its own table.
     machines = [(node, {state.id: state for state in node.children}) for node in nodes if node.transitions]
     for node, new_id in zip(nodes, new_ids, strict=True):
@@ -205,22 +211,24 @@ def _renew_ids(branches: Sequence[Node], taken: Container[str]) -> dict[str, str
 def _graft(
     document: Document, part: Tree, parent: Node | None, index: int | None, at: Point | None
 ) -> list[str]:
-    """Adds all that `part` holds, and selects it. Its nodes become the document's, with fresh ids."""
+    """Adds all that `part` holds, and selects it. Its nodes become the document's; copies get fresh ids."""
     copies = [top for top in (part.root, *part.loose) if top is not None]
     if parent is not None:
         states.keep_for(parent, copies)
     anchor = _anchor(part)
-    ids = _renew_ids(copies, document.nodes)
+    ids = _renew_ids(copies, document.nodes, keep_free=_CUT in part.extra)
     links.register(document, copies)
     if parent is None:
         links.link_as_root_or_loose(document, copies)
     elif copies:
         links.link(document, copies, parent, index)
         set_folded(document, [parent.id], False)
+        if index is None:
+            states.restore_first(document, parent, copies)
         states.unpack(document, parent)
         framing.arrive(document, copies)
     added = [node.id for node in copies]
-    added += _copy_layout(document, part.layout, anchor, ids, next(iter(added), ""), at)
+    added += _copy_layout(document, part.layout, anchor, ids, next(iter(added), ""), at, _CUT in part.extra)
     document.select(added)
     return added
 
@@ -258,6 +266,7 @@ def _copy_layout(
     ids: dict[str, str],
     first: str,
     at: Point | None,
+    keep_free: bool = False,
 ) -> list[str]:
     """With no anchor, only the `first` copy gets a place. Returns the new notes and empty frames."""
     layout = document.tree.layout
@@ -270,7 +279,9 @@ def _copy_layout(
     frames = [
         replace(
             frame,
-            id=fresh_id(document),
+            id=frame.id
+            if keep_free and not (frame.id in document or document.frame(frame.id))
+            else fresh_id(document),
             rect=whole_rect((frame.rect[0] + dx, frame.rect[1] + dy, *frame.rect[2:])),
             members=None if frame.kind == "note" else _members(frame, source, ids),
         )

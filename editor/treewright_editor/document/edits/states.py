@@ -2,6 +2,7 @@
 
 They belong to its machine, so a state that is away from there (on the clipboard, detached, or moved) holds
 them under a key of its own, where they do nothing. Each returns once both its ends are in one machine.
+A first state remembers its machine there too.
 """
 
 from __future__ import annotations
@@ -13,10 +14,12 @@ from treewright.files import node_from_json, node_to_json
 from treewright.model import ANY_STATE, AS_STATE, Json, Node, Transition
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits.links import remapped
-from treewright_editor.document.operations import SetNodeField
+from treewright_editor.document.operations import SetChildren, SetNodeField
 
 # On each transition: the place that it had in its machine's list.
 _PRIORITY = "x-priority"
+# Beside the transitions: the machine that the state was first in, then the first states that left before it.
+_FIRST = "x-first-of"
 
 
 def _held(node: Node) -> tuple[list[Transition], bool]:
@@ -27,10 +30,20 @@ def _held(node: Node) -> tuple[list[Transition], bool]:
     return holder.transitions, holder.final
 
 
-def _holding(node: Node, transitions: list[Transition], final: bool = False) -> dict[str, Json]:
+def _first_of(node: Node) -> list[str]:
+    data = node.extra.get(AS_STATE)
+    ids = data.get(_FIRST) if isinstance(data, dict) else None
+    return [str(each) for each in ids] if isinstance(ids, list) else []
+
+
+def _holding(
+    node: Node, transitions: list[Transition], final: bool = False, first_of: Sequence[str] = ()
+) -> dict[str, Json]:
     """The node's `extra` with these in place of what it held."""
     data = node_to_json(Node("", "", transitions=transitions, final=final))
     data = {key: data[key] for key in ("transitions", "final") if key in data}
+    if first_of:
+        data[_FIRST] = list(first_of)
     return {key: value for key, value in node.extra.items() if key != AS_STATE} | (
         {AS_STATE: data} if data else {}
     )
@@ -45,7 +58,29 @@ def luggage(document: Document, nodes: Iterable[Node]) -> dict[str, dict[str, Js
         for priority, each in enumerate(machine.transitions):
             if holder := next((end for end in (each.target, each.source) if end in taken), None):
                 taken[holder].append(replace(each, extra=each.extra | {_PRIORITY: priority}))
-    return {key: _holding(document.node(key), held, document.node(key).final) for key, held in taken.items()}
+    extras = {}
+    for key, machine in machines.items():
+        state = document.node(key)
+        first_of = _first_of(state)
+        if state is machine.children[0]:
+            first_of = [machine.id, *(top.id for top in document.tops() if machine.id in _first_of(top))]
+        extras[key] = _holding(state, taken[key], state.final, first_of)
+    return extras
+
+
+def returning_first(machine: Node, arriving: Iterable[Node]) -> Node | None:
+    """The one among the nodes that was this machine's first state, unless an earlier one is back."""
+    claims = [(ids, node) for node in arriving if (ids := _first_of(node))[:1] == [machine.id]]
+    present = {state.id for state in machine.children[:1]}
+    claims = [(ids, node) for ids, node in claims if present.isdisjoint(ids[1:])]
+    return min(claims, key=lambda claim: len(claim[0]))[1] if claims else None
+
+
+def restore_first(document: Document, machine: Node, arrived: Iterable[Node]) -> None:
+    """Before `unpack`, when nobody chose a place for the nodes."""
+    if first := returning_first(machine, arrived):
+        others = [state for state in machine.children if state is not first]
+        document.apply(SetChildren(document, machine, [first, *others]))
 
 
 def pack(document: Document, nodes: Iterable[Node]) -> None:
@@ -64,7 +99,11 @@ def unpack(document: Document, machine: Node) -> None:
         held, final = _held(state)
         arriving += [each for each in held if {each.source, each.target} <= ends]
         waiting = [each for each in held if not {each.source, each.target} <= ends]
-        document.apply(SetNodeField(state, "extra", _holding(state, waiting)))
+        first_of = _first_of(state)
+        is_away = first_of and first_of[0] != machine.id and first_of[0] in document
+        document.apply(
+            SetNodeField(state, "extra", _holding(state, waiting, False, first_of if is_away else ()))
+        )
         document.apply(SetNodeField(state, "final", state.final or final))
     transitions, present = list(machine.transitions), set(map(_trigger, machine.transitions))
     for each in sorted(arriving, key=_priority):
@@ -85,11 +124,11 @@ def _trigger(transition: Transition) -> tuple[str, ...]:
 
 
 def renew(nodes: Iterable[Node], ids: Mapping[str, str]) -> None:
-    """Follows a change of ids, in nodes that are in no document."""
+    """Follows a change of ids, in nodes that are in no document. A copy was never a first state."""
     for node in nodes:
         if AS_STATE in node.extra:
             held, final = _held(node)
-            node.extra = _holding(node, remapped(held, ids), final)
+            node.extra = _holding(node, remapped(held, ids), final, _first_of(node) if node.id in ids else ())
 
 
 def keep_for(parent: Node, copies: Sequence[Node]) -> None:
@@ -105,4 +144,5 @@ def keep_for(parent: Node, copies: Sequence[Node]) -> None:
     for copy in copies:
         if AS_STATE in copy.extra:
             held, final = _held(copy) if parent.type == "state_machine" else ([], False)
-            copy.extra = _holding(copy, list(filter(is_of_use, held)), final)
+            first_of = _first_of(copy) if parent.id in _first_of(copy) else []
+            copy.extra = _holding(copy, list(filter(is_of_use, held)), final, first_of)

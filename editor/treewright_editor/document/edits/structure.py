@@ -106,6 +106,8 @@ def adopt(document: Document, parent: str, children: Sequence[str], index: int |
         states.pack(document, below)
         links.unlink(document, below)
         links.link(document, below, above, index)
+        if index is None:
+            states.restore_first(document, above, below)
         states.unpack(document, above)
         framing.arrive(document, below)
         if was_root:
