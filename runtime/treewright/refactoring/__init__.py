@@ -1,5 +1,6 @@
 """Searching a project, and planning changes that reach every use. Nothing here changes its input."""
 
+from treewright.refactoring.events import rename_event
 from treewright.refactoring.keys import (
     is_key_used_twice,
     keys_used,
@@ -24,6 +25,7 @@ __all__ = [
     "keys_used",
     "make_type",
     "rename_argument",
+    "rename_event",
     "rename_key",
     "rename_parameter",
     "rename_tree",

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
+from treewright.lua.script import Role
 from treewright.model import Node
+from treewright.refactoring.members import lines_naming, member_uses
 from treewright.refactoring.scenarios import key_uses, scenarios
 from treewright.refactoring.sources import PROJECT, TREE, Hit, Holder, Sources, line_hit, scripts, strings
 from treewright.refactoring.trees import parameter_in_types
@@ -105,4 +107,63 @@ def of_tree(sources: Sources, file: str) -> list[Hit]:
         *_in_settings(sources, names),
         *_in_scenarios(sources, names, ("settings",)),
         *_in_code(sources, in_code),
+    ]
+
+
+def _in_scripts(sources: Sources, lines: Callable[[str, Role], Iterable[int]]) -> list[Hit]:
+    return [
+        holder.hit(path, source, line)
+        for holder in sources.holders()
+        for path, source, role in scripts(holder.model)
+        for line in dict.fromkeys(lines(source, role))
+    ]
+
+
+def _in_scenario_texts(sources: Sources, pattern: re.Pattern[str]) -> list[Hit]:
+    return [
+        hit
+        for each in scenarios(sources)
+        for hit in each.hits(w for w in each.words if pattern.search(w.text))
+    ]
+
+
+def of_event(sources: Sources, name: str) -> list[Hit]:
+    """A text that is the name may reach `send` or `event` through a variable or an argument."""
+    quoted = re.compile(_quoted(name))
+
+    def lines(source: str, _role: Role) -> list[int]:
+        numbered = enumerate(source.split("\n"), 1)
+        return [number for number, line in numbered if quoted.search(line) and not _COMMENT_LINE.match(line)]
+
+    arguments = [
+        holder.hit(path, name)
+        for holder in sources.holders()
+        for path, value, spec in sources.arguments(holder)
+        if value == name and (spec is None or spec.type != "key")
+    ]
+    return [
+        *_in_scripts(sources, lines),
+        *arguments,
+        *_in_settings(sources, {name}),
+        *_in_scenarios(sources, {name}, ("settings",)),
+        *_in_scenario_texts(sources, quoted),
+        *_in_code(sources, quoted),
+    ]
+
+
+def of_module(sources: Sources, name: str) -> list[Hit]:
+    indexed = re.compile(rf"(?<![\w./]){re.escape(name)}[.:\[](?!lua\b)")
+    return [
+        *_in_scripts(sources, lambda source, role: lines_naming(source, role, name)),
+        *_in_scenario_texts(sources, indexed),
+        *_in_code(sources, indexed),
+    ]
+
+
+def of_owner_member(sources: Sources, name: str) -> list[Hit]:
+    word = re.escape(name)
+    return [
+        *_in_scripts(sources, lambda text, role: (use.line for use in member_uses(text, role, "self", name))),
+        *_in_scenario_texts(sources, re.compile(rf"^{word}$|\bself[.:]{word}(?!\w)")),
+        *_in_code(sources, re.compile(rf"[.:]{word}(?!\w)|(?<!\w){word}\s*=(?!=)|{_quoted(name)}")),
     ]

@@ -16,6 +16,9 @@ _TEXT = r"""--\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\n]*|\[(=*)\[.*?(?:\]\2\]|\Z)
 _MEMBER = r"""(?P<base>(?<![\w:])(?<![^.]\.)[A-Za-z_]\w*)\s*
     (?:\.\s*(?P<dotted>[A-Za-z_]\w*)|\[\s*(?P<quoted>"[^"\\\n]*"|'[^'\\\n]*')\s*\])"""
 _TEXT_OR_MEMBER = re.compile(f"{_TEXT}|{_MEMBER}", re.DOTALL | re.VERBOSE | re.ASCII)
+_EVENT_CALL = r"""(?<![\w:])(?<![^.]\.)(?P<base>events?|send)\s*\(?\s*
+    (?P<quoted>"[^"\\\n]*"|'[^'\\\n]*')(?!\s*\.\.)"""
+_TEXT_OR_EVENT_CALL = re.compile(f"{_TEXT}|{_EVENT_CALL}", re.DOTALL | re.VERBOSE | re.ASCII)
 
 
 @cache
@@ -39,13 +42,29 @@ def members_of(source: str, role: Role, table: str) -> list[MemberUse]:
     return sorted([use for use in members if use.base == table], key=attrgetter("start"))
 
 
-def _by_looks(source: str) -> list[MemberUse]:
+def event_uses(source: str, role: Role, event: str) -> list[MemberUse]:
+    """The name in `event("…")`, `events("…")` and `send("…")`, in order of position."""
+    if "event" not in source and "send" not in source:
+        return []
+    script = _analyser()(source, role)
+    calls = [MemberUse(*call, "call") for call in script.text_calls]
+    uses = calls if script.parsed else _by_looks(source, _TEXT_OR_EVENT_CALL)
+    named = [use for use in uses if use.key == event and use.base in ("event", "events", "send")]
+    return sorted(named, key=attrgetter("start"))
+
+
+def lines_naming(source: str, role: Role, name: str) -> list[int]:
+    """Where a script uses a name that it does not declare."""
+    return [use.line for use in _analyser()(source, role).names if use.name == name] if name in source else []
+
+
+def _by_looks(source: str, pattern: re.Pattern[str] = _TEXT_OR_MEMBER) -> list[MemberUse]:
     """A half-written script must not keep the old name, to surprise whoever finishes it."""
     uses = []
-    for match in _TEXT_OR_MEMBER.finditer(source):
+    for match in pattern.finditer(source):
         if match["base"]:
-            start, end = match.span("dotted" if match["dotted"] else "quoted")
-            key = match["dotted"] or match["quoted"][1:-1]
+            start, end = match.span("quoted" if match["quoted"] else "dotted")
+            key = match["quoted"][1:-1] if match["quoted"] else match["dotted"]
             uses.append(MemberUse(match["base"], key, source.count("\n", 0, start) + 1, start, end, "read"))
     return uses
 

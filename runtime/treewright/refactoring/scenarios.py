@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from treewright.files.json_reader import parse_json
-from treewright.lua.script import Role
+from treewright.lua.script import MemberUse, Role
 from treewright.problems import TreeError
-from treewright.refactoring.members import member_uses, renamed
+from treewright.refactoring.members import event_uses, member_uses, renamed
 from treewright.refactoring.sources import PROJECT, Changes, Hit, NameTaken, Path, Sources, line_hit
 
 _TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|[\[\]{},]', re.DOTALL)
@@ -97,7 +97,6 @@ def key_edits(sources: Sources, scenario: Scenario, old: str, new: str) -> Edits
     edits: Edits = []
     params = tree.params if (tree := sources.trees.get(scenario.tree)) else {}
     naming = {("params", name) for name, spec in params.items() if spec.type == "key"}
-    lines: dict[Path, list[Word]] = {}
     for word in scenario.words:
         if word.is_key:
             is_entry = word.place in (("blackboard",), ("expect", "blackboard"))
@@ -105,11 +104,29 @@ def key_edits(sources: Sources, scenario: Scenario, old: str, new: str) -> Edits
                 edits.append((word, new + word.text[len(old) :]))
         elif word.path in naming and word.text == old:
             edits.append((word, new))
-        elif word.place in _SCRIPTS or word.place[:-1] in _SCRIPTS:
+    return edits + _script_edits(scenario, lambda source, role: member_uses(source, role, "bb", old), new)
+
+
+def event_edits(scenario: Scenario, old: str, new: str) -> Edits:
+    edits = [
+        (word, new)
+        for word in scenario.words
+        if word.text == old
+        and not word.is_key
+        and [step for step in word.place if isinstance(step, str)] in (["events"], ["events", "name"])
+    ]
+    return edits + _script_edits(scenario, lambda source, role: event_uses(source, role, old), new)
+
+
+def _script_edits(scenario: Scenario, find: Callable[[str, Role], list[MemberUse]], new: str) -> Edits:
+    edits: Edits = []
+    lines: dict[Path, list[Word]] = {}
+    for word in scenario.words:
+        if not word.is_key and (word.place in _SCRIPTS or word.place[:-1] in _SCRIPTS):
             lines.setdefault(word.path if word.place in _SCRIPTS else word.path[:-1], []).append(word)
     for path, words in lines.items():
         source = "\n".join(word.text for word in words)
-        uses = member_uses(source, _SCRIPTS.get(path[2:], Role.BLOCK), "bb", old)
+        uses = find(source, _SCRIPTS.get(path[2:], Role.BLOCK))
         fresh = renamed(source, uses, new).split("\n")
         for word in words:
             count = word.text.count("\n") + 1

@@ -108,9 +108,7 @@ class Settings:
 def read_settings(data: dict[str, Json]) -> Settings:
     """Raises TreeError with everything that is wrong."""
     reader = _Reader()
-    settings = reader.record(Settings, data, "settings")
-    if settings is not None and not reader.problems:
-        reader.check_together(settings)
+    settings = reader.read(data)
     if settings is None or reader.problems:
         raise TreeError(reader.problems)
     return settings
@@ -118,25 +116,23 @@ def read_settings(data: dict[str, Json]) -> Settings:
 
 def check_settings(project: Project) -> list[Problem]:
     """What `read_settings` would refuse, and the files that the settings name but the project lacks."""
-    try:
-        settings = read_settings(project.settings)
-    except TreeError as error:
-        return error.problems
+    reader = _Reader()
+    settings = reader.read(project.settings)
     folder = project.folder
-    if folder is None:
-        return []
+    if settings is None or folder is None:
+        return reader.problems
 
     @cache
     def lacks(path: str) -> bool:
         return bool(path) and not os.path.isfile(folder / path.replace("\\", "/"))  # noqa: PTH113 (never raises)
 
-    problems = [
+    problems = reader.problems + [
         setting_problem(
             f"settings.spawns.{number}.tree",
             f'there is no tree or driver "{spawn.tree}"{did_you_mean(spawn.tree, project.drivers)}',
         )
         for number, spawn in enumerate(settings.spawns, 1)
-        if spawn.tree not in project.drivers and lacks(spawn.tree)
+        if spawn and spawn.tree not in project.drivers and lacks(spawn.tree)
     ]
     if lacks(settings.bindings):
         problems.append(
@@ -154,7 +150,7 @@ def _is_number(value: Json) -> bool:
 
 
 class _Reader:
-    """Fills the dataclasses above from JSON, by their annotations."""
+    """Fills the dataclasses above from JSON, by their annotations. What cannot be read is left as None."""
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []
@@ -171,6 +167,12 @@ class _Reader:
             "dict[str, Kind]": lambda value, where: self._named(value, where, self._of(Kind)),
             "dict[str, Region]": lambda value, where: self._named(value, where, self._of(Region)),
         }
+
+    def read(self, data: Json) -> Settings | None:
+        settings = self.record(Settings, data, "settings")
+        if settings is not None:
+            self._check_together(settings)
+        return settings
 
     def record(self, shape: type[Record], data: Json, where: str) -> Record | None:
         if self._expect(data, where, isinstance(data, dict), "an object") is None:
@@ -190,34 +192,45 @@ class _Reader:
         for key, spec in specs.items():
             if key not in values and spec.default is MISSING and spec.default_factory is MISSING:
                 self._fault(where, f'"{key}" is missing')
-                return None
+                values[key] = None
         return shape(**values)
 
-    def check_together(self, settings: Settings) -> None:
-        if not self._check_map(settings.map):
-            return
+    def _check_together(self, settings: Settings) -> None:
+        """Passes over what has a fault already, so that one slip is one error."""
+        faulty = {problem.field for problem in self.problems}
+        is_map_read = "settings.map" not in faulty and None not in settings.map
+        rows = settings.map if is_map_read and self._check_map(settings.map) else ()
         for name, kind in settings.kinds.items():
-            if kind.attack:
+            if kind and kind.attack and "settings.skills" not in faulty:
                 self._known(kind.attack, settings.skills, f"settings.kinds.{name}.attack", "skill")
-        names = {spawn.name for spawn in settings.spawns if spawn.name}
+        names = {spawn.name for spawn in settings.spawns if spawn and spawn.name}
+        knows_names = "settings.spawns" not in faulty and all(
+            spawn and spawn.name is not None for spawn in settings.spawns
+        )
         taken: set[str] = set()
         for number, spawn in enumerate(settings.spawns, 1):
+            if not spawn:
+                continue
             where, who = f"settings.spawns.{number}", f'"{spawn.name or spawn.kind}"'
-            self._known(spawn.kind, settings.kinds, f"{where}.kind", "kind")
-            self._check_floor(settings.map, spawn.at, f"{where}.at", f"the spawn of {who}")
+            if spawn.kind is not None and "settings.kinds" not in faulty:
+                self._known(spawn.kind, settings.kinds, f"{where}.kind", "kind")
+            self._check_floor(rows, spawn.at, f"{where}.at", f"the spawn of {who}")
             for point in spawn.route:
-                self._check_floor(settings.map, point, f"{where}.route", f"a waypoint of {who}")
-            if spawn.leader:
+                self._check_floor(rows, point, f"{where}.route", f"a waypoint of {who}")
+            if spawn.leader and knows_names:
                 self._known(spawn.leader, names, f"{where}.leader", "creature")
             if spawn.name and spawn.name in taken:
                 self._fault(f"{where}.name", f"another spawn is also named {who}")
             taken.add(spawn.name)
         for number, pack in enumerate(settings.packs, 1):
-            self._check_floor(settings.map, pack.at, f"settings.packs.{number}.at", "the health pack")
+            if pack:
+                self._check_floor(rows, pack.at, f"settings.packs.{number}.at", "the health pack")
         for name, region in settings.regions.items():
+            if not region or None in (region.at, region.size):
+                continue
             if min(region.at.real, region.at.imag) < 0 or min(region.size.real, region.size.imag) < 1:
                 self._fault(f"settings.regions.{name}", "must start on the map and cover at least one tile")
-        if settings.player:
+        if settings.player and knows_names:
             self._known(settings.player, names, "settings.player", "creature")
 
     def _check_map(self, rows: tuple[str, ...]) -> bool:
@@ -233,7 +246,9 @@ class _Reader:
                 self._fault(f"settings.map.{number}", f'"{stray}" is neither a wall "#" nor floor "."')
         return len(self.problems) == before
 
-    def _check_floor(self, rows: tuple[str, ...], point: complex, where: str, what: str) -> None:
+    def _check_floor(self, rows: tuple[str, ...], point: complex | None, where: str, what: str) -> None:
+        if not rows or point is None:
+            return
         if not (0 <= point.real < len(rows[0]) and 0 <= point.imag < len(rows)):
             self._fault(where, f"{what} at {show_point(point)} is outside the map")
         elif rows[int(point.imag)][int(point.real)] == WALL:

@@ -1,0 +1,53 @@
+"""The uses of an event."""
+
+from __future__ import annotations
+
+from treewright.model import Node, Tree
+from treewright.refactoring.members import event_uses, renamed
+from treewright.refactoring.scenarios import event_edits, scenarios
+from treewright.refactoring.sources import (
+    PROJECT,
+    TREE,
+    Changes,
+    Holder,
+    NameTaken,
+    Sources,
+    rekeyed,
+    scripts,
+    transition_texts,
+)
+from treewright.worlds.info import declared_events
+
+
+def rename_event(sources: Sources, old: str, new: str) -> Changes:
+    """Raises NameTaken rather than merge two events. One that nothing uses may take a name that is in use."""
+    changes = _rename_uses(sources, old, new)
+    if changes.files or changes.texts:
+        if new in (declared_events(sources.project) or ()):
+            raise NameTaken(new, PROJECT)
+        taken = _rename_uses(sources, new, old)
+        if files := [*taken.files, *taken.texts]:
+            raise NameTaken(new, files[0])
+    if old in (events := sources.project.events or {}):
+        changes.set(Holder(PROJECT, TREE, sources.project), ("events",), rekeyed(events, old, new))
+    return changes
+
+
+def _rename_uses(sources: Sources, old: str, new: str) -> Changes:
+    changes = Changes()
+    for holder in sources.holders():
+        model = holder.model
+        for path, source, role in scripts(model):
+            if uses := event_uses(source, role, old):
+                changes.set(holder, path, renamed(source, uses, new))
+        if isinstance(model, Tree) and old in model.handlers:
+            changes.set(holder, ("handlers",), rekeyed(changes.get(holder, "handlers"), old, new))
+        elif isinstance(model, Node):
+            for path, event in transition_texts(model, "event"):
+                if event == old:
+                    changes.set(holder, path, new)
+            if model.type == "on_event" and model.args.get("event") == old:
+                changes.set(holder, ("args", "event"), new)
+    for scenario in scenarios(sources):
+        scenario.rewrite(changes, event_edits(scenario, old, new))
+    return changes
