@@ -128,6 +128,7 @@ class EntriesInput(Input):
         self._names = list(value)
         while len(self.rows) < len(value):
             self._add_row()
+        self._move_refused_rows()
         while len(self.rows) > len(value):
             row = self.rows.pop()
             row.hide()
@@ -137,6 +138,22 @@ class EntriesInput(Input):
                 row.input.forget()
             row.name.show_value(name)
             row.input.show_value(entry)
+
+    def _move_refused_rows(self) -> None:
+        """A row that holds refused text follows its name, when entries before it come or go."""
+        held = [
+            (self._names.index(row.name.value), row)
+            for row in self.rows
+            if row.name.value in self._names
+            and any(field.refusal for field in row.findChildren(ReadingInput))
+        ]
+        if any(self.rows[index] is not row for index, row in held):
+            for index, row in held:
+                self.rows[self.rows.index(row)] = self.rows[index]
+                self.rows[index] = row
+            for index, row in enumerate(self.rows):
+                self._rows_box.removeWidget(row)
+                self._rows_box.insertWidget(index, row)
 
     def _add_row(self) -> None:
         row = EntryRow(self._make_input(), self._stacked)

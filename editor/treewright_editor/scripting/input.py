@@ -129,6 +129,13 @@ class ReadingInput(Input):
         self._text: str | None = None
         self.value_before: Any = None
 
+    def show_value(self, value: Any) -> None:
+        if not self.refusal:
+            super().show_value(value)
+        elif not same_value(value, self.value):
+            # The field has the only copy of the text. Escape shows the new value.
+            self.value = self.value_before = value
+
     def read(self, text: str, reader: Callable[[str], Any]) -> bool:
         """Reports what `reader` makes of the text. False if that raises Mistyped."""
         if not self.has_value:
