@@ -156,3 +156,24 @@ def test_a_parameter_is_renamed_in_a_type_unless_another_tree_needs_the_old_name
     if not theirs:
         desk.panels.refactor.find_parameter("rate")
     assert [hit.field for hit in desk.panels.search.results.entries] == ["types.cast.update"]
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_an_unsaved_rename_reaches_a_tree_that_arrives_before_the_save(desk, undone):
+    desk.panels.refactor.rename_type("cast", "spell")
+    if undone:
+        press("Ctrl+S", "Ctrl+Z")
+    on_disk, wanted = ("spell", "cast") if undone else ("cast", "spell")
+    write_tree(desk.folder / "new.bt.json", {"root": {"id": "c", "type": on_disk}})
+    press("Ctrl+S")
+    assert read_tree(desk.folder / "new.bt.json")[0].root.type == wanted
+
+
+def test_a_colleagues_change_is_merged_with_an_unsaved_rename_and_renamed_too(desk, other):
+    children = [CASTER["root"], {"id": "d", "type": "cast"}]
+    write_tree(other.path, {"root": {"id": "top", "type": "sequence", "children": children}})
+    desk.answer("merge")
+    desk.shell.watching.look()
+    press("Ctrl+S")
+    merged = read_tree(other.path)[0]
+    assert [node.type for node in merged.walk()] == ["sequence", "spell", "spell"] and not merged.conflicts

@@ -4,7 +4,7 @@ from tests.panels.desk import write_tree
 from tests.shell.gestures import click, click_row, fill, pick, press, write
 from treewright.files import dump_project, dump_tree, read_project, read_tree
 from treewright_editor.document import edits
-from treewright_editor.panels.refactor import read_sources
+from treewright_editor.document.renames import read_sources
 
 
 def found(desk):

@@ -43,7 +43,7 @@ class Working(RuleBasedStateMachine):
         self.numbers = count(1)
         # What the colleague has saved, and nobody was asked about.
         self.marks = set()
-        self.agrees = True
+        self.agrees = self.merges = True
         shell.dialogs.ask = self.ask
         shell.dialogs.error = lambda title, text: self.errors.append(text)
         self.errors = []
@@ -51,11 +51,15 @@ class Working(RuleBasedStateMachine):
         self.workspace.open(self.folder / "main.bt.json")
 
     def ask(self, title, text, choices):
-        if "replace" in choices and self.agrees:
+        if "replace" in choices and self.agrees and not (self.merges and "merge" in choices):
             self.marks -= self.marks_on_disk(lambda path: f"• {self.title_of(path)}\n" in text + "\n")
         if "all" in choices:
             return "all"
-        wanted = ("replace", "write", "reload", "save") if self.agrees else ("discard",)
+        wanted = (
+            ("merge" if self.merges else "", "replace", "write", "reload", "save")
+            if self.agrees
+            else ("discard",)
+        )
         return next((each for each in wanted if each in choices), None)
 
     def title_of(self, path):
@@ -130,8 +134,8 @@ class Working(RuleBasedStateMachine):
 
     @rule(back=st.integers(1, 4), forth=st.integers(0, 3))
     def undo_and_redo(self, back, forth):
-        for travel in [self.workspace.undo] * back + [self.workspace.redo] * forth:
-            travel()
+        for command in ["edit.undo"] * back + ["edit.redo"] * forth:
+            self.shell.commands.run(command)
 
     @rule(pick=picks, everything=st.booleans(), agrees=st.booleans())
     def save(self, pick, everything, agrees):
@@ -160,6 +164,18 @@ class Working(RuleBasedStateMachine):
         if noticed:
             self.look(agrees)
 
+    @rule(merges=st.booleans())
+    def change_ones_mind(self, merges):
+        self.merges = merges
+
+    @rule(pick=picks)
+    def a_colleague_adds_a_tree(self, pick):
+        paths = sorted(self.folder.rglob("*.bt.json"))
+        added = read_tree(paths[pick % len(paths)])[0]
+        added.note = ""
+        save_tree(added, self.folder / f"added{next(self.numbers)}.bt.json")
+        self.shell.watching.rescan()
+
     @rule(pick=picks)
     def a_checkout_takes_a_file_away_and_puts_it_back(self, pick):
         paths = sorted(self.folder.rglob("*.bt.json"))
@@ -187,6 +203,10 @@ class Working(RuleBasedStateMachine):
             self.workspace.open_project(self.folder)
             recovery.restore(self.workspace, drafts)
             assert self.in_memory() == before
+            # A recovered rename no longer reaches the files that arrive.
+            self.agrees = True
+            assert self.shell.saving.save_all()
+            self.workspace.history.clear()
 
     def in_memory(self):
         trees = {path: repr(self.workspace.tree(path)) for path in self.workspace.tree_paths()}
@@ -229,5 +249,7 @@ class Working(RuleBasedStateMachine):
 
 def test_the_files_on_disk_always_agree_and_no_saved_change_is_lost_unasked(bare_window):
     # Shrinking a run of this length takes minutes.
-    options = settings(max_examples=40, stateful_step_count=30, phases=[Phase.generate])
+    options = settings(
+        max_examples=150, report_multiple_bugs=False, stateful_step_count=30, phases=[Phase.generate]
+    )
     run_state_machine_as_test(lambda: Working(bare_window), settings=options)

@@ -61,9 +61,11 @@ class Document(File):
         require_within_limits(self.tree, path)
         return savable(path, self.text(), TREE_FORMAT)
 
+    def parse(self, stored: Stored) -> Tree:
+        return parse_tree(decode_text(stored.data, stored.path.name), stored.path.name)[0]
+
     def replacing(self, stored: Stored) -> list[Operation]:
-        name = stored.path.name
-        return [ReplaceTree(self, parse_tree(decode_text(stored.data, name), name)[0])]
+        return [ReplaceTree(self, self.parse(stored))]
 
     def snapshot(self) -> Tree:
         """A copy for another thread to read, which later edits leave alone."""

@@ -57,6 +57,9 @@ class Stored:
         with path.open("rb") as file:
             return cls(path, status, file.read(min(status[2], limits.FILE_BYTES) + 1))
 
+    def read_again(self) -> Stored:
+        return Stored.read(self.path)
+
     def has_changed(self) -> bool:
         """A file that is gone has; one that was only touched has not."""
         try:

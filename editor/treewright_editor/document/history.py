@@ -24,6 +24,8 @@ class Step:
     selections: dict[File, tuple[str, ...]] = field(default_factory=dict)
     # For each changed file, what joins or leaves its `unsaved` when the step is done or undone.
     toggles: dict[File, set[Difference]] = field(default_factory=dict)
+    # Set while the step is made, if it only carries an earlier change into more files.
+    completes: Difference | None = None
 
     @property
     def label(self) -> str:
@@ -149,6 +151,9 @@ class History:
         if not step.operations:
             step.toggle()
             return
+        if step.completes:
+            self._complete(step, step.completes)
+            return
         last = self.last
         continues = last and step.merge is not None and (step.merge, step.origin) == (last.merge, last.origin)
         self.undone.clear()
@@ -159,6 +164,19 @@ class History:
         else:
             step.toggle()
             self.done.append(step)
+
+    def _complete(self, late: Step, difference: Difference) -> None:
+        """Each file's part joins the earlier step, or the reload that has replaced that file since."""
+        undone = next((step for step in self.undone if step.difference is difference), None)
+        for file in late.toggles:
+            file.unsaved.add(difference)
+            done = (
+                step for step in reversed(self.done) if step.difference is difference or file in step.toggles
+            )
+            if home := undone or next(done, None):
+                operations = [entry for entry in late.operations if entry[0] is file]
+                home.operations += operations[::-1] if undone else operations
+                home.toggles[file] = home.toggles.get(file, set()) ^ {difference}
 
     def _travel(self, source: list[Step], destination: list[Step], cause: str) -> Step | None:
         if self._step is not None or not source:

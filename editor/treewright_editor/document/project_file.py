@@ -41,9 +41,11 @@ class ProjectFile(File):
     def becoming(self, edited: Project) -> list[Operation]:
         return [_SetField(self.project, name, getattr(edited, name)) for name in _EDITABLE]
 
+    def parse(self, stored: Stored) -> Project:
+        return parse_project(decode_text(stored.data, PROJECT_FILE), PROJECT_FILE, self.project.folder)[0]
+
     def replacing(self, stored: Stored) -> list[Operation]:
-        text = decode_text(stored.data, PROJECT_FILE)
-        return self.becoming(parse_project(text, PROJECT_FILE, self.project.folder)[0])
+        return self.becoming(self.parse(stored))
 
 
 class TextFile(File):

@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from treewright.bundle import Bundle
 from treewright.files import Library, find_project, read_tree, save_tree, tree_stem
@@ -29,6 +30,9 @@ from treewright_editor.document.file import Difference, File, Operation, Stored
 from treewright_editor.document.history import History, Step
 from treewright_editor.document.project_file import ProjectFile, TextFile
 from treewright_editor.i18n import tr
+
+if TYPE_CHECKING:
+    from treewright.refactoring.replaying import Rename
 
 
 @dataclass(eq=False)
@@ -126,6 +130,8 @@ class Workspace:
         self.library = Library.for_path(path) if path else Library(user_folder() / "untitled")
         # Scenarios that a rename has changed, by key.
         self.texts: dict[str, TextFile] = {}
+        # In the order in which they were made.
+        self.renames: dict[Difference, Rename] = {}
         self.project_file = ProjectFile(copy.deepcopy(self.library.project))
         self.project_file.changed.connect(self._on_project_changed)
         self.project_file.state_changed.connect(lambda: self.state_changed.emit(None))
@@ -489,9 +495,20 @@ class Workspace:
                 self.library.project = self.project
             step.toggles = {file: set(file.unsaved) for file in versions}
 
+    def merge(self, file: File, newer: Stored, operations: Iterable[Operation]) -> None:
+        """A step whose operations bring what the file now holds into the edited version."""
+        theirs = Difference(tr("Merge"), is_theirs=True)
+        with self.history.step(file, theirs.label) as step:
+            for operation in operations:
+                self.history.apply(file, operation)
+            file.stored = newer
+            file.unsaved.add(theirs)
+            self.set_overtaken(file, False)
+            step.toggles[file] = {theirs, step.difference}
+
     def reload(self, *files: File) -> None:
         """Takes what the files now hold, as one step."""
-        self.revert(files, tr("Reload"), {each: Stored.read(_stored_path(each)) for each in files})
+        self.revert(files, tr("Reload"), {each: each.stored.read_again() for each in files if each.stored})
 
     def set_overtaken(self, file: File, is_overtaken: bool) -> None:
         if file.is_overtaken != is_overtaken:
@@ -521,8 +538,3 @@ class Workspace:
 def _has_left(file: File) -> bool:
     """Whether an unsaved edit renames, creates or removes it."""
     return (file.stored and file.stored.path) != (file.path if file.exists else None)
-
-
-def _stored_path(file: File) -> Path:
-    assert file.stored is not None
-    return file.stored.path

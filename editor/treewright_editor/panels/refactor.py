@@ -2,91 +2,22 @@
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright import refactoring
-from treewright.files import read_text
-from treewright.files.json_reader import parse_json
-from treewright.files.library import find_trees
-from treewright.model import SCENARIO_SUFFIX, TREE_SUFFIX
-from treewright.problems import TreeError
-from treewright.refactoring import PROJECT, TREE, Changes, Hit, NameTaken, Sources, leftovers
-from treewright.refactoring.sources import strings
-from treewright_editor.document import Document, Refused, Workspace, edits
+from treewright.model import TREE_SUFFIX
+from treewright.refactoring import Changes, Hit, Sources, leftovers
+from treewright.refactoring.replaying import Plan, Rename
+from treewright_editor.document import Document, Refused
+from treewright_editor.document.renames import apply_changes, read_sources, refusing_taken_names
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
-
-
-def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
-    """Every tree as it now is, saved or not; and the keys of those that cannot be read."""
-    trees = {workspace.key(document): document.tree for document in workspace.loaded}
-    unreadable = []
-    for path in workspace.tree_paths():
-        if (key := workspace.key(path)) not in trees:
-            try:
-                trees[key] = workspace.tree(path)
-            except (TreeError, OSError):
-                unreadable.append(key)
-    sources = Sources(dict(sorted(trees.items())), workspace.project)
-    library, modules = workspace.library, workspace.project.modules.values()
-    encodings = {library.key(library.path(each.path)): each.encoding for each in modules if each.path}
-    for texts, keys in (
-        (sources.scenarios, _scenario_keys(workspace)),
-        (sources.code, _code_keys(workspace)),
-    ):
-        for key in keys:
-            held = workspace.texts.get(key)
-            try:
-                if held and held.unsaved:
-                    texts[key] = held.content
-                else:
-                    texts[key] = read_text(library.path(key), encoding=encodings.get(key, ""))
-                if texts is sources.scenarios:
-                    parse_json(texts[key])
-            except (TreeError, OSError):
-                unreadable.append(key)
-    return sources, unreadable
-
-
-def _scenario_keys(workspace: Workspace) -> list[str]:
-    if workspace.folder is None:
-        return []
-    return list(map(workspace.key, find_trees(workspace.folder, into_projects=False, suffix=SCENARIO_SUFFIX)))
-
-
-def _code_keys(workspace: Workspace) -> list[str]:
-    project = workspace.project
-    named = [*(module.path for module in project.modules.values()), project.stubs]
-    named += [project.world.rpartition(":")[0], *(text for _, text in strings(project.settings, ()))]
-    paths = [workspace.library.path(each) for each in named if each.endswith((".lua", ".lua.txt", ".py"))]
-    return [workspace.key(path) for path in dict.fromkeys(paths) if os.path.isfile(path)]  # noqa: PTH113 (never raises)
-
-
-def apply_changes(workspace: Workspace, changes: Changes, label: str, names: Iterable[str]) -> None:
-    """`names` are those that the changes take away or bring in."""
-    with workspace.step(label) as step:
-        step.difference.names.update(names)
-        for key, (_, text) in changes.texts.items():
-            scenario = workspace.text_file(key)
-            workspace.history.apply(scenario, scenario.becoming(text))
-        for file, holders in changes.files.items():
-            if file == PROJECT:
-                with workspace.edit_project(label) as project:
-                    for name, value in holders[TREE].items():
-                        setattr(project, name, value)
-                continue
-            document = workspace.document(workspace.library.path(file))
-            for name, value in holders.get(TREE, {}).items():
-                edits.set_tree_field(document, name, value)
-            ids = changes.ids.get(file, {})
-            values = ((document.node(ids[at]), *each) for at in ids for each in holders[at].items())
-            edits.set_fields(document, values, label)
 
 
 class Refactor:
@@ -143,46 +74,48 @@ class Refactor:
             ).format(key=old, trees=", ".join(strangers[:5]) + (", …" if strangers[5:] else ""))
             choices = {"all": tr("Rename in every tree"), "sharing": tr("Leave theirs")}
             scope = self._shell.dialogs.ask(tr("Rename key"), question, choices)
-        if scope is not None:
+        if scope is None:
+            return
+        file = self._workspace.key(self._document)
+
+        def plan(sources: Sources, old: str, new: str) -> Changes:
+            within = refactoring.trees_sharing(sources, file, old) if scope == "sharing" else None
+            return refactoring.rename_key(sources, old, new, within)
+
+        after = self._rename(tr("Rename key"), plan, old, new, (sources, unreadable))
+        if not is_new:
+            after.take_suspects(sources)
             within = sharing if scope == "sharing" else None
-            self._apply(
-                tr("Rename key"),
-                (old, new),
-                lambda: refactoring.rename_key(sources, old, new, within),
-                unreadable,
-            )
-            if not is_new:
-                self._list_leftovers(old, lambda after: leftovers.of_key(after, old, within), sources)
+            self._list_leftovers(old, lambda sources: leftovers.of_key(sources, old, within), after)
 
     def rename_parameter(self, old: str, new: str) -> None:
         file = self._workspace.key(self._document)
-        self._run(
+        after = self._rename(
             tr("Rename parameter"),
-            (old, new),
-            lambda sources: refactoring.rename_parameter(sources, file, old, new),
+            lambda sources, *names: refactoring.rename_parameter(sources, file, *names),
+            old,
+            new,
         )
-        self._list_leftovers(old, lambda after: leftovers.of_parameter(after, file, old))
+        self._list_leftovers(old, lambda sources: leftovers.of_parameter(sources, file, old), after)
 
     def rename_argument(self, type_name: str, old: str, new: str) -> None:
-        self._run(
+        after = self._rename(
             tr("Rename argument"),
-            (old, new),
-            lambda sources: refactoring.rename_argument(sources, type_name, old, new),
+            lambda sources, *names: refactoring.rename_argument(sources, type_name, *names),
+            old,
+            new,
         )
         if self._workspace.project.types[type_name].is_bound:
-            self._list_leftovers(old, lambda after: leftovers.of_member(after, old))
+            self._list_leftovers(old, lambda sources: leftovers.of_member(sources, old), after)
 
     def rename_type(self, old: str, new: str) -> None:
-        is_bound = self._workspace.project.types[old].is_bound
-        count = self._run(
-            tr("Rename type"),
-            (old, new),
-            lambda sources: refactoring.rename_type(sources, old, _type_name(new)),
-        )
-        if is_bound and count > 1:
-            self._shell.notify(tr("Renamed. The game and the stubs must now bind “{name}”.").format(name=new))
-        if is_bound:
-            self._list_leftovers(old, lambda after: leftovers.of_bound_type(after, old))
+        after = self._rename(tr("Rename type"), refactoring.rename_type, old, _type_name(new))
+        if self._workspace.project.types[new].is_bound:
+            if refactoring.uses_of_type(after, new):
+                self._shell.notify(
+                    tr("Renamed. The game and the stubs must now bind “{name}”.").format(name=new)
+                )
+            self._list_leftovers(old, lambda sources: leftovers.of_bound_type(sources, old), after)
 
     def ask_rename_type(self, old: str) -> None:
         new = (self._shell.dialogs.text(tr("Rename type"), tr("New name:"), old) or "").strip()
@@ -191,12 +124,9 @@ class Refactor:
 
     def rename_tree(self, old: Path, new: Path) -> None:
         keys = self._workspace.key(old), self._workspace.key(new)
-        sources, unreadable = self._read_sources()
-        with self._workspace.step(tr("Rename tree")):
-            changes = self._change(tr("Rename tree"), (), lambda: refactoring.rename_tree(sources, *keys))
-            self._workspace.move_tree(old, new)
-        self._tell(changes, unreadable)
-        self._list_leftovers(keys[0], lambda after: leftovers.of_tree(after, keys[0]))
+        move = partial(self._workspace.move_tree, old, new)
+        after = self._rename(tr("Rename tree"), refactoring.rename_tree, *keys, then=move)
+        self._list_leftovers(keys[0], lambda sources: leftovers.of_tree(sources, keys[0]), after)
 
     def ask_rename_tree(self) -> None:
         path = self._document.path
@@ -220,20 +150,12 @@ class Refactor:
             return None
         file = self._workspace.key(document)
         sources = Sources({file: document.tree}, self._workspace.project)
-        self._apply(
-            tr("Make a type"),
-            (name,),
-            lambda: refactoring.make_type(sources, file, node.id, _type_name(name)),
-            [],
-        )
+        with refusing_taken_names():
+            changes = refactoring.make_type(sources, file, node.id, _type_name(name))
+        apply_changes(self._workspace, changes, tr("Make a type"), [name])
         return name
 
-    def _list_leftovers(
-        self, old: str, find: Callable[[Sources], list[Hit]], before: Sources | None = None
-    ) -> None:
-        after = read_sources(self._workspace)[0]
-        if before:
-            after.take_suspects(before)
+    def _list_leftovers(self, old: str, find: Callable[[Sources], list[Hit]], after: Sources) -> None:
         if hits := find(after):
             self._show_uses(tr("May still mean {name}").format(name=old), find)
             text = tr("Renamed. Places that may still mean “{name}”, and need your eye: {count}. See Search.")
@@ -244,25 +166,27 @@ class Refactor:
         self._shell.watching.look()
         return read_sources(self._workspace)
 
-    def _run(self, label: str, names: Iterable[str], plan: Callable[[Sources], Changes]) -> int:
-        sources, unreadable = self._read_sources()
-        return self._apply(label, names, lambda: plan(sources), unreadable)
-
-    def _apply(
-        self, label: str, names: Iterable[str], plan: Callable[[], Changes], unreadable: list[str]
-    ) -> int:
-        changes = self._change(label, names, plan)
+    def _rename(
+        self,
+        label: str,
+        plan: Plan,
+        old: str,
+        new: str,
+        read: tuple[Sources, list[str]] | None = None,
+        then: Callable[[], object] = lambda: None,
+    ) -> Sources:
+        """Gives the project as it is afterwards. `then` is done in the same step."""
+        workspace = self._workspace
+        before, unreadable = read or self._read_sources()
+        with refusing_taken_names():
+            changes = plan(before, old, new)
+        with workspace.step(label) as step:
+            apply_changes(workspace, changes, label, (old, new))
+            then()
+        after = read_sources(workspace)[0]
+        workspace.renames[step.difference] = Rename(label, plan, old, new, before, after)
         self._tell(changes, unreadable)
-        return len(changes)
-
-    def _change(self, label: str, names: Iterable[str], plan: Callable[[], Changes]) -> Changes:
-        try:
-            changes = plan()
-        except NameTaken as taken:
-            reason = tr("“{name}” is already used in {file}.").format(name=taken.name, file=taken.file)
-            raise Refused(reason) from taken
-        apply_changes(self._workspace, changes, label, names)
-        return changes
+        return after
 
     def _tell(self, changes: Changes, unreadable: list[str]) -> None:
         if unreadable:

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton, QVBoxLayout, QWidg
 from treewright.refactoring import Hit, Sources, search
 from treewright_editor import theme
 from treewright_editor.document import Change, Document
+from treewright_editor.document.renames import read_sources
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.form import line_of
-from treewright_editor.panels.refactor import read_sources
 from treewright_editor.panels.results import Place, Results
 from treewright_editor.widgets import tool_button
 

@@ -14,13 +14,14 @@ from treewright.model import ArgSpec
 from treewright.nodetypes import Kind, NodeType
 from treewright.refactoring import uses_of_type
 from treewright_editor import icons
+from treewright_editor.document.renames import read_sources
 from treewright_editor.i18n import tr
 from treewright_editor.panels.declarations import SpecInput
 from treewright_editor.panels.entries import EntriesInput
 from treewright_editor.panels.form import Form, Panel, is_within, line_of
 from treewright_editor.panels.inputs import ChoiceInput, NameInput, NoteInput, SuggestingInput, TextInput
 from treewright_editor.panels.project_panel import project_problems
-from treewright_editor.panels.refactor import Refactor, read_sources
+from treewright_editor.panels.refactor import Refactor
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.drop_down import DropDown
 from treewright_editor.scripting.input import example

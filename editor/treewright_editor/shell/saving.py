@@ -71,12 +71,17 @@ class Saving:
         for file in wanted:
             if isinstance(file, Document) and not file.has_own_file and not self.save_as(file):
                 return False
+        self._shell.watching.look(asking=False)
+        self._shell.watching.finish_renames()
         files = [file for file in workspace.saved_with(wanted) if file.modified]
         clashes = storage.clashes(files)
         removed = [file for file, clash in clashes.items() if clash is Clash.REMOVED]
         changed = [file for file, clash in clashes.items() if clash is Clash.CHANGED]
-        if changed and not self._may_replace(changed):
-            return False
+        if changed and (answer := self._ask_about_changed(changed)) != "replace":
+            merges = (
+                self._shell.watching.merge(file, file.stored.read_again()) for file in changed if file.stored
+            )
+            return answer == "merge" and all(merges) and self.save_these(wanted)
         answer = self._ask_about_removed(removed) if removed else "write"
         if answer is None:
             return False
@@ -88,10 +93,11 @@ class Saving:
         paths = [file.path for file in files if file.path and file.exists]
         return self._write(paths, lambda: workspace.write(files, overruled=clashes))
 
-    def _may_replace(self, files: Sequence[File]) -> bool:
-        text = tr("Another program has changed these. Saving takes its changes away.")
-        choices = {"replace": tr("Replace")}
-        return bool(self._shell.dialogs.ask(tr("Replace the file?"), f"{text}\n\n{_listed(files)}", choices))
+    def _ask_about_changed(self, files: Sequence[File]) -> str | None:
+        text = tr("Another program has changed these. Replacing them takes its changes away.")
+        choices = {"merge": tr("Keep both")} if all(map(self._shell.watching.can_merge, files)) else {}
+        choices["replace"] = tr("Replace")
+        return self._shell.dialogs.ask(tr("Replace the file?"), f"{text}\n\n{_listed(files)}", choices)
 
     def _ask_about_removed(self, files: Sequence[File]) -> str | None:
         text = tr("Another program has removed these.")

@@ -132,8 +132,10 @@ def _history(shell: Shell) -> None:
     workspace = shell.workspace
 
     def travel(move: Callable[[], Step | None], done: str) -> None:
+        if (step := move()) and step.difference in workspace.renames:
+            shell.watching.finish_renames()
         # The step may be in the project's file, or in a tree that is now closed.
-        if (step := move()) and workspace.current not in step.toggles:
+        if step and workspace.current not in step.toggles:
             shell.notify(done.format(step=step.label))
 
     add = partial(_adder(shell, "edit", "history"), toolbar=True)

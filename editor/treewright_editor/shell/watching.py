@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from treewright.problems import TreeError
 from treewright_editor.document.file import File, Stored
+from treewright_editor.document.project_file import TextFile
 from treewright_editor.i18n import tr, tr_problems
 
 if TYPE_CHECKING:
@@ -47,8 +48,17 @@ class Watching:
     def rescan(self) -> None:
         """Takes in new and removed trees, and changes to subtrees and modules that are not open."""
         self._workspace.checker.invalidate()
+        self.finish_renames()
         if self._workspace.tree_paths() != self._trees:
             self._workspace.files_changed.emit()
+
+    def finish_renames(self) -> None:
+        """In the files that another program has added or changed since they were made or undone."""
+        if self._workspace.renames and not self._workspace.history.is_recording:
+            from treewright_editor.document import renames
+
+            with self._shell.reporting(), renames.refusing_taken_names():
+                renames.follow_arrivals(self._workspace)
 
     def _follow_folders(self) -> None:
         self._trees = self._workspace.tree_paths()
@@ -68,7 +78,8 @@ class Watching:
         if not busy and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
             self.look()
 
-    def look(self) -> None:
+    def look(self, asking: bool = True) -> None:
+        """Reloads what has changed, and asks about the files that have edits here too."""
         if self._looking or self._workspace.history.is_recording:
             return
         self._looking = True
@@ -82,11 +93,12 @@ class Watching:
                     newer[file] = stored
             # All that one checkout changed is one step.
             self._reload({file: stored for file, stored in newer.items() if not file.has_edits})
-            for file in [each for each in newer if each.has_edits]:
+            for file in [each for each in newer if each.has_edits and asking]:
                 # An earlier answer may have discarded this file's edits too.
-                if not file.has_edits or self._prefers_disk(file):
+                answer = self._ask(file) if file.has_edits else "reload"
+                if answer == "reload":
                     self._reload({file: newer[file]})
-                else:
+                elif answer != "merge" or not self.merge(file, newer[file]):
                     self._keep_own(file, newer[file].data)
         finally:
             self._looking = False
@@ -108,16 +120,31 @@ class Watching:
             return None
         return stored
 
-    def _prefers_disk(self, file: File) -> bool:
+    def _ask(self, file: File) -> str | None:
         text = tr("{file} was changed by another program, and has unsaved edits here too.")
         text = text.format(file=file.title) + self._shell.saving.tied_note([file])
-        choices = {"reload": tr("Reload from disk"), "cancel": tr("Keep my edits")}
-        return self._shell.dialogs.ask(tr("File changed"), text, choices) == "reload"
+        choices = {"merge": tr("Keep both")} if self.can_merge(file) else {}
+        choices |= {"reload": tr("Reload from disk"), "cancel": tr("Keep my edits")}
+        return self._shell.dialogs.ask(tr("File changed"), text, choices)
+
+    def can_merge(self, file: File) -> bool:
+        is_newer = file.exists and file.stored is not None and file.stored.has_changed()
+        return is_newer and not isinstance(file, TextFile)
+
+    def merge(self, file: File, newer: Stored) -> bool:
+        """Where both sides changed one thing, the file gets a conflict, as from git."""
+        from treewright_editor.document import renames
+
+        with self._shell.reporting():
+            self._workspace.merge(file, newer, renames.merged(self._workspace, file, newer))
+            return True
+        return False
 
     def _reload(self, newer: dict[File, Stored]) -> None:
         if newer:
             with self._shell.reporting():
                 self._workspace.revert(list(newer), tr("Reload"), newer)
+                self.finish_renames()
                 names = ", ".join(stored.path.name for stored in list(newer.values())[:4]) + (
                     "…" * (len(newer) > 4)
                 )

@@ -1,0 +1,147 @@
+"""Renames across a project. One that is not yet saved also reaches what arrives from the disk meanwhile."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from treewright.files import read_text
+from treewright.files.json_reader import parse_json
+from treewright.files.library import find_trees
+from treewright.merging import merge_projects, merge_trees
+from treewright.model import SCENARIO_SUFFIX
+from treewright.problems import TreeError
+from treewright.refactoring import PROJECT, TREE, Changes, NameTaken, Sources
+from treewright.refactoring.replaying import Rename
+from treewright.refactoring.sources import strings
+from treewright_editor.document import edits
+from treewright_editor.document.changes import Refused
+from treewright_editor.document.document import Document
+from treewright_editor.document.file import Difference, File, Operation, Stored
+from treewright_editor.document.operations import ReplaceTree
+from treewright_editor.document.project_file import ProjectFile
+from treewright_editor.document.workspace import Workspace
+from treewright_editor.i18n import tr
+
+
+@contextmanager
+def refusing_taken_names() -> Iterator[None]:
+    try:
+        yield
+    except NameTaken as taken:
+        reason = tr("“{name}” is already used in {file}.").format(name=taken.name, file=taken.file)
+        raise Refused(reason) from taken
+
+
+def unsaved_renames(workspace: Workspace) -> dict[Difference, Rename]:
+    """What turns the names on disk into those in memory, in order."""
+    differences = {each for file in workspace.unsaved() for each in file.unsaved}
+    done = [step.difference for step in workspace.history.done]
+    made = workspace.renames
+    undone = {
+        each: made[each].undone() for each in reversed(made) if each in differences and each not in done
+    }
+    return undone | {each: made[each] for each in done if each in differences and each in made}
+
+
+def follow_arrivals(workspace: Workspace) -> None:
+    """Makes the unsaved renames in the files that have come from the disk since. Raises NameTaken."""
+    renames = unsaved_renames(workspace)
+    edited = {workspace.key(file.path) for file in workspace.unsaved() if file.path and file.has_edits}
+    for difference, rename in renames.items():
+        now, known = read_sources(workspace)[0], rename.after
+        trees = {
+            key: tree
+            for key, tree in now.trees.items()
+            if key not in edited and tree is not known.trees.get(key)
+        }
+        texts = {
+            key: text
+            for key, text in now.scenarios.items()
+            if key not in edited and text != known.scenarios.get(key)
+        }
+        if trees or texts:
+            with workspace.step(rename.label) as step:
+                step.completes = difference
+                apply_changes(workspace, rename.changes_for(trees, texts), rename.label, ())
+
+
+def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
+    """Every tree as it is, saved or not, which later edits leave alone; and the keys of unreadable ones."""
+    trees = {workspace.key(document): document.snapshot() for document in workspace.loaded}
+    unreadable = []
+    for path in workspace.tree_paths():
+        if (key := workspace.key(path)) not in trees:
+            try:
+                trees[key] = workspace.tree(path)
+            except (TreeError, OSError):
+                unreadable.append(key)
+    sources = Sources(dict(sorted(trees.items())), copy.copy(workspace.project))
+    library, modules = workspace.library, workspace.project.modules.values()
+    encodings = {library.key(library.path(each.path)): each.encoding for each in modules if each.path}
+    for texts, keys in (
+        (sources.scenarios, _scenario_keys(workspace)),
+        (sources.code, _code_keys(workspace)),
+    ):
+        for key in keys:
+            held = workspace.texts.get(key)
+            try:
+                if held and held.unsaved:
+                    texts[key] = held.content
+                else:
+                    texts[key] = read_text(library.path(key), encoding=encodings.get(key, ""))
+                if texts is sources.scenarios:
+                    parse_json(texts[key])
+            except (TreeError, OSError):
+                unreadable.append(key)
+    return sources, unreadable
+
+
+def _scenario_keys(workspace: Workspace) -> list[str]:
+    if workspace.folder is None:
+        return []
+    return list(map(workspace.key, find_trees(workspace.folder, into_projects=False, suffix=SCENARIO_SUFFIX)))
+
+
+def _code_keys(workspace: Workspace) -> list[str]:
+    project = workspace.project
+    named = [*(module.path for module in project.modules.values()), project.stubs]
+    named += [project.world.rpartition(":")[0], *(text for _, text in strings(project.settings, ()))]
+    paths = [workspace.library.path(each) for each in named if each.endswith((".lua", ".lua.txt", ".py"))]
+    return [workspace.key(path) for path in dict.fromkeys(paths) if os.path.isfile(path)]  # noqa: PTH113 (never raises)
+
+
+def apply_changes(workspace: Workspace, changes: Changes, label: str, names: Iterable[str]) -> None:
+    """`names` are those that the changes take away or bring in."""
+    with workspace.step(label) as step:
+        step.difference.names.update(names)
+        for key, (_, text) in changes.texts.items():
+            scenario = workspace.text_file(key)
+            workspace.history.apply(scenario, scenario.becoming(text))
+        for file, holders in changes.files.items():
+            if file == PROJECT:
+                with workspace.edit_project(label) as project:
+                    for name, value in holders[TREE].items():
+                        setattr(project, name, value)
+                continue
+            document = workspace.document(workspace.library.path(file))
+            for name, value in holders.get(TREE, {}).items():
+                edits.set_tree_field(document, name, value)
+            ids = changes.ids.get(file, {})
+            values = ((document.node(ids[at]), *each) for at in ids for each in holders[at].items())
+            edits.set_fields(document, values, label)
+
+
+def merged(workspace: Workspace, file: File, newer: Stored) -> list[Operation]:
+    """What joins another program's version of a tree or the project with the edits here."""
+    assert file.stored is not None
+    if isinstance(file, ProjectFile):
+        return file.becoming(merge_projects(file.parse(file.stored), file.project, file.parse(newer)))
+    assert isinstance(file, Document)
+    base, theirs = file.parse(file.stored), file.parse(newer)
+    for rename in unsaved_renames(workspace).values():
+        with refusing_taken_names():
+            base, theirs = (rename.applied_to(workspace.key(file), each) for each in (base, theirs))
+    return [ReplaceTree(file, merge_trees(base, file.tree, theirs))]
