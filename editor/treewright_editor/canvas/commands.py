@@ -14,6 +14,7 @@ from treewright_editor.canvas.camera import ZOOM_STEP
 from treewright_editor.canvas.marks import Marks
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import edits
+from treewright_editor.document.clipping import Clipping
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import Command, Key
 
@@ -94,8 +95,12 @@ def register(shell: Shell) -> None:
 
 
 def _clipboard(shell: Shell) -> None:
+    clipping = Clipping(shell.workspace)
+
     def copy(view: CanvasView, is_cut: bool = False) -> None:
-        QGuiApplication.clipboard().setText(view.editing.copy(shell.workspace.path_of(view.document), is_cut))
+        text = view.editing.copy(shell.workspace.path_of(view.document), is_cut)
+        clipping.remember(text, view.document)
+        QGuiApplication.clipboard().setText(text)
 
     def cut(view: CanvasView) -> None:
         copy(view, is_cut=True)
@@ -105,7 +110,9 @@ def _clipboard(shell: Shell) -> None:
     def paste(view: CanvasView) -> None:
         point = view.to_sheet(view.pointer.spot())
         file = shell.workspace.path_of(view.document)
-        view.editing.paste(QGuiApplication.clipboard().text(), (point.x(), point.y()), file)
+        view.editing.paste(
+            clipping.up_to_date(QGuiApplication.clipboard().text()), (point.x(), point.y()), file
+        )
 
     def whole(view: CanvasView) -> object:
         return view.document.selected_transition is None and view.document.selection

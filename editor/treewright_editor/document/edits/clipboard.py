@@ -65,11 +65,16 @@ def _home(document: Document, file: Path | None) -> Home | None:
 
 def copy(document: Document, ids: Iterable[str], file: Path | None = None, is_cut: bool = False) -> str:
     """`file` is where a tree that was never saved counts as being."""
-    part, home = _taken_out(document, ids), _home(document, file)
-    if home and (references := sorted({node.tree for node in part.walk() if node.tree})):
-        part.extra[_TARGETS] = {reference: home.target(reference).as_posix() for reference in references}
+    part = _taken_out(document, ids)
     if is_cut:
         part.extra[_CUT] = True
+    return text_of(part, _home(document, file))
+
+
+def text_of(part: Tree, home: Home | None) -> str:
+    """For the clipboard. `home` is that of the tree that `part` came from."""
+    if home and (references := sorted({node.tree for node in part.walk() if node.tree})):
+        part.extra[_TARGETS] = {reference: home.target(reference).as_posix() for reference in references}
     text = dump_tree(part)
     _copied.clear()
     if part.root is not None:
