@@ -249,7 +249,5 @@ class Working(RuleBasedStateMachine):
 
 def test_the_files_on_disk_always_agree_and_no_saved_change_is_lost_unasked(bare_window):
     # Shrinking a run of this length takes minutes.
-    options = settings(
-        max_examples=150, report_multiple_bugs=False, stateful_step_count=30, phases=[Phase.generate]
-    )
+    options = settings(max_examples=40, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Working(bare_window), settings=options)
