@@ -71,7 +71,7 @@ class Panels:
     def project_settings(self) -> ProjectPanel:
         from treewright_editor.panels.project_panel import ProjectPanel
 
-        return ProjectPanel(self._shell)
+        return ProjectPanel(self._shell, self.refactor)
 
     @cached_property
     def problems(self) -> ProblemsPanel:

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtWidgets import QToolButton
 
@@ -35,6 +35,7 @@ from treewright_editor.shell.world_check import world_check_of
 from treewright_editor.widgets import wrapping_label
 
 if TYPE_CHECKING:
+    from treewright_editor.panels.refactor import Refactor
     from treewright_editor.shell import Shell
 
 
@@ -88,7 +89,7 @@ class SettingInput(JsonInput):
 
 
 class ProjectPanel(Panel):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, refactor: Refactor) -> None:
         super().__init__()
         self._shell = shell
         self._none = wrapping_label(tr("This tree is in no project."), "caption")
@@ -134,6 +135,13 @@ class ProjectPanel(Panel):
         self._add_entries(
             "owner.methods", tr("Owner's methods"), method, tr("Add method"), "method", Member()
         )
+        for key, rename in {
+            "events": refactor.rename_event,
+            "modules": refactor.rename_module,
+            "owner.fields": partial(refactor.rename_owner_member, "fields"),
+            "owner.methods": partial(refactor.rename_owner_member, "methods"),
+        }.items():
+            cast(EntriesInput, form[key]).rename = rename
         for widget in (self._none, self.messages, form):
             self.column.addWidget(widget)
         shell.project_changed.connect(self.refresh_if_visible)

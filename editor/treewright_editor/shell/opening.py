@@ -108,7 +108,7 @@ class Opening:
             self._shell.report(TreeError(problems))
 
     def close_project(self, successor: Path | None = None) -> bool:
-        if not self._shell.saving.may_drop(self._workspace.unsaved()):
+        if not self._shell.saving.may_drop_all():
             return False
         self.remember_tabs()
         self._workspace.open_project(successor)
@@ -124,7 +124,7 @@ class Opening:
     def create_project(self, folder: Path, sample: str = "") -> Document | None:
         from treewright.files.starter import create_project
 
-        if not self._shell.saving.may_drop(self._workspace.unsaved()):
+        if not self._shell.saving.may_drop_all():
             return None
         first = create_project(folder, sample)
         self.remember_tabs()

@@ -320,7 +320,7 @@ class Shell(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self in self.windows and not self.saving.may_drop(self.workspace.unsaved()):
+        if self in self.windows and not self.saving.may_drop_all():
             event.ignore()
         else:
             self.shut_down()
