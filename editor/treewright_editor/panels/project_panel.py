@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -135,12 +135,13 @@ class ProjectPanel(Panel):
         self._add_entries(
             "owner.methods", tr("Owner's methods"), method, tr("Add method"), "method", Member()
         )
-        for key, rename in {
+        renames: dict[str, Callable[[str, str], None]] = {
             "events": refactor.rename_event,
             "modules": refactor.rename_module,
             "owner.fields": partial(refactor.rename_owner_member, "fields"),
             "owner.methods": partial(refactor.rename_owner_member, "methods"),
-        }.items():
+        }
+        for key, rename in renames.items():
             cast(EntriesInput, form[key]).rename = rename
         for widget in (self._none, self.messages, form):
             self.column.addWidget(widget)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from treewright import refactoring
 from treewright.model import TREE_SUFFIX
-from treewright.refactoring import Changes, Hit, Sources, leftovers
+from treewright.refactoring import Changes, Hit, Sources, declarations, leftovers
 from treewright.refactoring.replaying import Plan, Rename
 from treewright_editor.document import Document, Refused
 from treewright_editor.document.renames import apply_changes, read_sources, refusing_taken_names
@@ -116,6 +116,21 @@ class Refactor:
                     tr("Renamed. The game and the stubs must now bind “{name}”.").format(name=new)
                 )
             self._list_leftovers(old, lambda sources: leftovers.of_bound_type(sources, old), after)
+
+    def rename_event(self, old: str, new: str) -> None:
+        after = self._rename(tr("Rename event"), refactoring.rename_event, old, new)
+        if refactoring.is_event_used(after, new):
+            text = tr("Renamed. If the game or the world sends or hears “{old}”, it must now use “{new}”.")
+            self._shell.notify(text.format(old=old, new=new))
+        self._list_leftovers(old, lambda sources: leftovers.of_event(sources, old), after)
+
+    def rename_module(self, old: str, new: str) -> None:
+        after = self._rename(tr("Rename module"), declarations.rename_module, old, new)
+        self._list_leftovers(old, lambda sources: leftovers.of_module(sources, old), after)
+
+    def rename_owner_member(self, table: str, old: str, new: str) -> None:
+        after = self._rename(tr("Rename member"), partial(declarations.rename_owner_member, table), old, new)
+        self._list_leftovers(old, lambda sources: leftovers.of_owner_member(sources, old), after)
 
     def ask_rename_type(self, old: str) -> None:
         new = (self._shell.dialogs.text(tr("Rename type"), tr("New name:"), old) or "").strip()

@@ -139,11 +139,21 @@ class Saving:
         self._tell_of_refused_text()
         return True
 
-    def _tell_of_refused_text(self) -> None:
-        text = tr("“{text}” was not saved. {cause}")
+    def _refusals(self, text: str) -> list[str]:
         fields = [field for field in self._shell.findChildren(ReadingInput) if field.refusal]
-        if lines := [text.format(text=field.refused_text, cause=field.refusal) for field in fields]:
+        return [text.format(text=field.refused_text, cause=field.refusal) for field in fields]
+
+    def _tell_of_refused_text(self) -> None:
+        if lines := self._refusals(tr("“{text}” was not saved. {cause}")):
             self._shell.notify("\n".join(lines), error=True)
+
+    def may_drop_all(self) -> bool:
+        """Before the window or its project closes. Refused text is in no file, so it has its own question."""
+        lines = self._refusals(tr("“{text}” was not applied. {cause}"))
+        choices = {"discard": tr("Discard the text")}
+        if lines and not self._shell.dialogs.ask(tr("Text not applied"), "\n".join(lines), choices):
+            return False
+        return self.may_drop(self._workspace.unsaved())
 
     def may_drop(self, files: Sequence[File]) -> bool:
         """Offers to save them first. False if the user would rather stay, or a save failed."""

@@ -1,6 +1,6 @@
 """Searching a project, and planning changes that reach every use. Nothing here changes its input."""
 
-from treewright.refactoring.events import rename_event
+from treewright.refactoring.events import is_event_used, rename_event
 from treewright.refactoring.keys import (
     is_key_used_twice,
     keys_used,
@@ -21,6 +21,7 @@ __all__ = [
     "Hit",
     "NameTaken",
     "Sources",
+    "is_event_used",
     "is_key_used_twice",
     "keys_used",
     "make_type",

@@ -33,6 +33,11 @@ def rename_event(sources: Sources, old: str, new: str) -> Changes:
     return changes
 
 
+def is_event_used(sources: Sources, name: str) -> bool:
+    changes = _rename_uses(sources, name, name + "_")
+    return bool(changes.files or changes.texts)
+
+
 def _rename_uses(sources: Sources, old: str, new: str) -> Changes:
     changes = Changes()
     for holder in sources.holders():

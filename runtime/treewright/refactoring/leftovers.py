@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from treewright.lua.script import Role
 from treewright.model import Node
-from treewright.refactoring.members import lines_naming, member_uses
+from treewright.refactoring.members import lines_naming, lines_quoting, member_uses
 from treewright.refactoring.scenarios import key_uses, scenarios
 from treewright.refactoring.sources import PROJECT, TREE, Hit, Holder, Sources, line_hit, scripts, strings
 from treewright.refactoring.trees import parameter_in_types
@@ -130,11 +130,6 @@ def _in_scenario_texts(sources: Sources, pattern: re.Pattern[str]) -> list[Hit]:
 def of_event(sources: Sources, name: str) -> list[Hit]:
     """A text that is the name may reach `send` or `event` through a variable or an argument."""
     quoted = re.compile(_quoted(name))
-
-    def lines(source: str, _role: Role) -> list[int]:
-        numbered = enumerate(source.split("\n"), 1)
-        return [number for number, line in numbered if quoted.search(line) and not _COMMENT_LINE.match(line)]
-
     arguments = [
         holder.hit(path, name)
         for holder in sources.holders()
@@ -142,7 +137,7 @@ def of_event(sources: Sources, name: str) -> list[Hit]:
         if value == name and (spec is None or spec.type != "key")
     ]
     return [
-        *_in_scripts(sources, lines),
+        *_in_scripts(sources, lambda source, _: lines_quoting(source, quoted)),
         *arguments,
         *_in_settings(sources, {name}),
         *_in_scenarios(sources, {name}, ("settings",)),

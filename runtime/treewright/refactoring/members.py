@@ -53,6 +53,12 @@ def event_uses(source: str, role: Role, event: str) -> list[MemberUse]:
     return sorted(named, key=attrgetter("start"))
 
 
+def lines_quoting(source: str, quoted: re.Pattern[str]) -> list[int]:
+    """Where a script has this string, other than in a comment."""
+    texts = re.finditer(_TEXT, source, re.DOTALL | re.VERBOSE)
+    return [source.count("\n", 0, text.start()) + 1 for text in texts if quoted.fullmatch(text[0])]
+
+
 def lines_naming(source: str, role: Role, name: str) -> list[int]:
     """Where a script uses a name that it does not declare."""
     return [use.line for use in _analyser()(source, role).names if use.name == name] if name in source else []
