@@ -55,7 +55,7 @@ def test_every_stored_value_is_shown_as_text_that_reads_back(value):
     ("typed", "value"), [("0,5", 0.5), ("[1, 2]", [1, 2]), ("[1, 2", None), ("hi", "hi")]
 )
 def test_words_typed_on_the_canvas_are_read_in_the_same_way(typed, value):
-    assert catalogue._value(typed, ArgSpec("any")) == value
+    assert catalogue._value("value", typed, ArgSpec("any")) == value
 
 
 def test_values_for_a_running_agent():

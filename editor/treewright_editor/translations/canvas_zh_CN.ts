@@ -384,6 +384,14 @@
       <translation>没有可以容纳此节点的外层节点。</translation>
     </message>
     <message>
+      <source>This needs a whole number.</source>
+      <translation>这里需要整数。</translation>
+    </message>
+    <message>
+      <source>This only names the node. {cause}</source>
+      <translation>这只会作为节点的名称。{cause}</translation>
+    </message>
+    <message>
       <source>This project</source>
       <translation>本项目</translation>
     </message>

@@ -128,6 +128,10 @@
       <translation>设为根节点</translation>
     </message>
     <message>
+      <source>Merge</source>
+      <translation>合并</translation>
+    </message>
+    <message>
       <source>Move</source>
       <translation>移动</translation>
     </message>
@@ -254,6 +258,14 @@
     <message>
       <source>{tree} is empty.</source>
       <translation>{tree} 是空的。</translation>
+    </message>
+    <message>
+      <source>“{name}” is already used in {file}.</source>
+      <translation>“{name}”已在 {file} 中使用。</translation>
+    </message>
+    <message>
+      <source>“{old}” was renamed to “{new}”, which the clipboard also uses. Undo the rename to paste.</source>
+      <translation>“{old}”已重命名为“{new}”，而剪贴板中的内容也用到了这个名称。请撤销重命名后再粘贴。</translation>
     </message>
   </context>
 </TS>

@@ -428,6 +428,10 @@
       <translation>请先打开一棵行为树。</translation>
     </message>
     <message>
+      <source>Open a tree to see its problems.</source>
+      <translation>打开一棵树以查看它的问题。</translation>
+    </message>
+    <message>
       <source>Open this tree</source>
       <translation>打开这棵行为树</translation>
     </message>
@@ -500,12 +504,24 @@
       <translation>重命名参数</translation>
     </message>
     <message>
+      <source>Rename event</source>
+      <translation>重命名事件</translation>
+    </message>
+    <message>
       <source>Rename in every tree</source>
       <translation>在所有行为树中重命名</translation>
     </message>
     <message>
       <source>Rename key</source>
       <translation>重命名键</translation>
+    </message>
+    <message>
+      <source>Rename member</source>
+      <translation>重命名成员</translation>
+    </message>
+    <message>
+      <source>Rename module</source>
+      <translation>重命名模块</translation>
     </message>
     <message>
       <source>Rename parameter</source>
@@ -526,6 +542,10 @@
     <message>
       <source>Rename type…</source>
       <translation>重命名类型…</translation>
+    </message>
+    <message>
+      <source>Renamed. If the game or the world sends or hears “{old}”, it must now use “{new}”.</source>
+      <translation>已重命名。如果游戏或世界发送或接收“{old}”，现在必须改用“{new}”。</translation>
     </message>
     <message>
       <source>Renamed. Places that may still mean “{name}”, and need your eye: {count}. See Search.</source>
@@ -862,10 +882,6 @@
     <message>
       <source>{count} unreadable</source>
       <translation>{count} 个无法读取</translation>
-    </message>
-    <message>
-      <source>“{name}” is already used in {file}.</source>
-      <translation>“{name}”已在 {file} 中使用。</translation>
     </message>
   </context>
 </TS>

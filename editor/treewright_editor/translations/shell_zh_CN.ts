@@ -48,8 +48,8 @@
       <translation>所有文件</translation>
     </message>
     <message>
-      <source>Another program has changed these. Saving takes its changes away.</source>
-      <translation>其他程序修改了这些文件。保存会覆盖它的修改。</translation>
+      <source>Another program has changed these. Replacing them takes its changes away.</source>
+      <translation>其他程序修改了这些文件。替换会覆盖它的修改。</translation>
     </message>
     <message>
       <source>Another program has removed these.</source>
@@ -138,6 +138,10 @@
     <message>
       <source>Discard</source>
       <translation>丢弃</translation>
+    </message>
+    <message>
+      <source>Discard the text</source>
+      <translation>放弃文本</translation>
     </message>
     <message>
       <source>Do not export</source>
@@ -242,6 +246,10 @@
     <message>
       <source>It is used by: {files}</source>
       <translation>以下文件用到了它：{files}</translation>
+    </message>
+    <message>
+      <source>Keep both</source>
+      <translation>两者都保留</translation>
     </message>
     <message>
       <source>Keep my edits</source>
@@ -492,6 +500,10 @@
       <translation>在这里新建项目</translation>
     </message>
     <message>
+      <source>Text not applied</source>
+      <translation>文本未应用</translation>
+    </message>
+    <message>
       <source>The editor ended before these were saved:</source>
       <translation>编辑器退出时，以下文件尚未保存：</translation>
     </message>
@@ -640,6 +652,14 @@ A game that loads them from there runs their scripts. Allow it only if you trust
     <message>
       <source>“{step}” changed these too. All their unsaved edits are kept or discarded together:</source>
       <translation>“{step}”也更改了这些文件。它们所有未保存的编辑会一起保留或放弃：</translation>
+    </message>
+    <message>
+      <source>“{text}” was not applied. {cause}</source>
+      <translation>“{text}”未被应用。{cause}</translation>
+    </message>
+    <message>
+      <source>“{text}” was not saved. {cause}</source>
+      <translation>“{text}”未保存。{cause}</translation>
     </message>
   </context>
 </TS>
