@@ -25,9 +25,11 @@ from treewright.nodetypes import Kind, NodeType
 from treewright.project import Project
 from treewright_editor import courtesy
 from treewright_editor.app import create_window
-from treewright_editor.canvas import arranging, catalogue, targets
+from treewright_editor.canvas.input import targets
+from treewright_editor.canvas.layout import arranging
+from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import edits
-from treewright_editor.panels.refactor import Refactor
+from treewright_editor.panels.search.refactor import Refactor
 from treewright_editor.shell.garbage import Collector
 
 NODES = 10_000

@@ -17,9 +17,9 @@ import atheris
 
 with atheris.instrument_imports(include=["treewright.simulation", "treewright.debugging"]):
     from treewright.debugging.history import BadMessage, History
-    from treewright.simulation.game_edits import GameEdits
-    from treewright.simulation.game_reader import read_game
-    from treewright.simulation.shapes import is_well_formed
+    from treewright.protocol.game_edits import GameEdits
+    from treewright.protocol.game_reader import read_game
+    from treewright.protocol.message_shapes import is_well_formed
 
 from tests.attach.game import Game, exported
 from tests.engine.making import action

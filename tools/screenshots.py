@@ -24,7 +24,7 @@ from tests.shell.gestures import press
 from tests.shell.window import script_dialogs
 from treewright_editor import theme, translations
 from treewright_editor.app import create_window
-from treewright_editor.canvas.export import render_tree
+from treewright_editor.canvas.paint.picture import render_tree
 from treewright_editor.shell import Shell
 
 IMAGES = DOCS / "images"

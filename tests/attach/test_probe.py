@@ -11,7 +11,7 @@ from tests.attach.game import Game, exported, runtime
 from tests.checkout import ROOT, blocks
 from tests.engine.making import LUAS, action
 from treewright.attach import probe_source
-from treewright.simulation.shapes import is_well_formed
+from treewright.protocol.message_shapes import is_well_formed
 
 COUNT = "bb.count = (bb.count or 0) + {}"
 PLACE = {"tree": "tree.bt.json", "id": "act"}

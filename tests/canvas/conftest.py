@@ -3,7 +3,7 @@ import pytest
 from tests.canvas import trees
 from tests.canvas.hands import Hands
 from tests.shell.window import make_window
-from treewright_editor.canvas import arranging
+from treewright_editor.canvas.layout import arranging
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import Document, edits
 

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from treewright_editor.canvas.feature import canvases_of
-from treewright_editor.canvas.hits import Part, handles
-from treewright_editor.canvas.palette import ENTRY
+from treewright_editor.canvas.input.hits import Part, handles
+from treewright_editor.canvas.widgets.palette import ENTRY
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN = Qt.KeyboardModifier.NoModifier

@@ -12,7 +12,7 @@ from treewright.files import dump_tree, tree_from_json
 from treewright.merging import merge_trees
 from treewright.model import Frame
 from treewright.refactoring import Sources, search
-from treewright_editor.canvas import arranging
+from treewright_editor.canvas.layout import arranging
 from treewright_editor.document import Document, edits
 
 

@@ -10,10 +10,11 @@ from PySide6.QtGui import QImage, QPainter
 from tests.canvas import trees
 from tests.canvas.test_preparing import bushy
 from treewright.files import dump_tree
-from treewright_editor.canvas import catalogue, positions, pushing, room, settling
-from treewright_editor.canvas.card_painter import look_of, paint_card
-from treewright_editor.canvas.cards import Card
-from treewright_editor.canvas.targets import Target
+from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.layout import positions, pushing, room, settling
+from treewright_editor.canvas.layout.cards import Card
+from treewright_editor.canvas.paint.card_painter import look_of, paint_card
+from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Document, Refused, edits
 
 

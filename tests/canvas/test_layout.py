@@ -7,11 +7,13 @@ from PySide6.QtCore import QRectF
 from tests.canvas.trees import node, overlaps
 from treewright.model import Layout, Transition, Tree
 from treewright.tidy import tidy_positions
-from treewright_editor.canvas import arranging, catalogue, hits
-from treewright_editor.canvas.batch import wire_points
-from treewright_editor.canvas.editing import Editing
-from treewright_editor.canvas.scene import Scene
-from treewright_editor.canvas.targets import Target
+from treewright_editor.canvas.input import hits
+from treewright_editor.canvas.input.editing import Editing
+from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.layout import arranging
+from treewright_editor.canvas.layout.scene import Scene
+from treewright_editor.canvas.paint.chunks import wire_points
+from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Document, edits
 
 both_ways = pytest.mark.parametrize("direction", ["down", "right"])

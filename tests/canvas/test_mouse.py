@@ -9,8 +9,8 @@ from tests.canvas.trees import GUARD, guard, node, overlaps, shape
 from treewright.files import dump_tree
 from treewright.model import Tree
 from treewright_editor.canvas.feature import add_menu_entries, canvases_of
-from treewright_editor.canvas.hits import Part
-from treewright_editor.canvas.mime import type_mime
+from treewright_editor.canvas.input.hits import Part
+from treewright_editor.widgets.mime import type_mime
 
 EMPTY = QPointF(120, 90)
 

@@ -11,7 +11,7 @@ from tests.canvas.trees import node
 from treewright import tidy
 from treewright.model import Transition, Tree
 from treewright_editor import theme
-from treewright_editor.canvas.cards import union
+from treewright_editor.canvas.layout.cards import union
 from treewright_editor.document import Refused, edits
 
 

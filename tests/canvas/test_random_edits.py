@@ -11,8 +11,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from tests.canvas import trees
 from tests.canvas.test_preparing import bushy
 from treewright.files import dump_tree
-from treewright_editor.canvas import arranging, catalogue, positions, runs, targets
+from treewright_editor.canvas.input import targets
+from treewright_editor.canvas.layout import arranging, positions, runs
 from treewright_editor.canvas.view import CanvasView
+from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Document, Refused, edits
 
 PICK = st.integers(0, 40)

@@ -13,7 +13,7 @@ from treewright.files import save_project, save_tree
 from treewright.model import fresh_id, fresh_ids
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import Project
-from treewright_editor.canvas.cards import Card
+from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.document import Refused, edits
 
 

@@ -8,8 +8,8 @@ from tests.canvas import trees
 from tests.canvas.hands import CTRL, Hands
 from tests.canvas.test_preparing import bushy
 from treewright.files import dump_tree, save_tree
-from treewright_editor.canvas import arranging
-from treewright_editor.canvas.cards import all_cards
+from treewright_editor.canvas.layout import arranging
+from treewright_editor.canvas.layout.cards import all_cards
 from treewright_editor.document import edits
 
 

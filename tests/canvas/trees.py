@@ -4,7 +4,7 @@ from itertools import combinations
 from operator import attrgetter
 
 from treewright.model import Node, Transition, Tree
-from treewright_editor.canvas.scene import Scene
+from treewright_editor.canvas.layout.scene import Scene
 
 
 def node(node_id, type="action", *children, **fields):

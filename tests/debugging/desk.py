@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 
-from treewright_editor.canvas.marks import marks_of
+from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.runner import runner_of

@@ -6,7 +6,7 @@ from tests.files.making import tree, write
 from treewright.debugging.history import History
 from treewright.debugging.why import explain
 from treewright.debugging.wording import sentence
-from treewright.simulation.messages import edit_message
+from treewright.protocol.messages import edit_message
 from treewright.simulation.preview import Preview
 
 

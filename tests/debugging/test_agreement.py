@@ -11,7 +11,7 @@ from treewright.compiler import compile_bundle
 from treewright.debugging.history import History
 from treewright.debugging.why import explain
 from treewright.debugging.wording import TEMPLATES, sentence
-from treewright.simulation.messages import bundle_message
+from treewright.protocol.messages import bundle_message
 
 WATCH = """
 local Probe, agent, commands = ...

@@ -7,7 +7,7 @@ from tests.debugging.desk import Desk
 from tests.debugging.runs import action, node, write_tree
 from tests.shell.window import make_window
 from treewright.scenarios import run_scenarios
-from treewright_editor.canvas.marks import marks_of
+from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.agent_panel import AgentPanel
 from treewright_editor.debugger.breakpoint_panel import BreakpointPanel
 from treewright_editor.debugger.heat_panel import HeatPanel

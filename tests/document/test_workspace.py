@@ -8,7 +8,8 @@ from treewright.files import Library, dump_tree, read_project, read_tree, save_t
 from treewright.model import ArgSpec, Lua
 from treewright.nodetypes import Kind, NodeType
 from treewright.problems import TreeError
-from treewright_editor.document import Refused, Workspace, edits, exports
+from treewright_editor.document import Refused, Workspace, edits
+from treewright_editor.document.storage import exports
 
 
 def runnable(text):

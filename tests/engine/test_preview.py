@@ -9,8 +9,8 @@ import pytest
 from tests.checkout import ROOT
 from tests.engine.making import action, write_tree
 from treewright.files import tree_from_json
+from treewright.protocol.messages import edit_message
 from treewright.simulation.client import PreviewSession
-from treewright.simulation.messages import edit_message
 from treewright.simulation.preview import Preview
 from treewright.worlds import Scene
 

@@ -11,7 +11,7 @@ from tests.merging.sketches import shape, sketch
 from tests.shell.window import last_message, make_window
 from treewright.files import project_from_json, read_project, read_tree, save_project, save_tree
 from treewright.merging import Side, merge_projects, merge_trees
-from treewright_editor.canvas.marks import marks_of
+from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.document import edits
 
 

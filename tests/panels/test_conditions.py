@@ -8,7 +8,7 @@ from lupa import LuaRuntime
 from tests.shell.gestures import choose, click, fill, press, tick, write
 from treewright_editor.document import edits
 from treewright_editor.scripting.conditions import read_condition, value_to_lua, value_to_text
-from treewright_editor.scripting.typed import Mistyped
+from treewright_editor.widgets.typed_values import Mistyped
 
 LUA = LuaRuntime()
 LUA.execute("self = { hp = 5, armed = false, knows = function(_, s) return s == 'a' end }; bb = { n = 2 }")

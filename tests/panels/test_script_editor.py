@@ -7,7 +7,8 @@ from tests.shell.gestures import click, click_row, fill, press, settle, write
 from treewright.files import read_tree
 from treewright.problems import TreeError
 from treewright_editor import theme
-from treewright_editor.document import edits, exports
+from treewright_editor.document import edits
+from treewright_editor.document.storage import exports
 from treewright_editor.scripting.modules import members_in
 from treewright_editor.scripting.vocabulary import completions, vocabulary_for
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from tests.shell.gestures import fill, press
 from treewright.model import ArgSpec
 from treewright.project import Project
-from treewright_editor.canvas import catalogue
+from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.preview.typed_lua import read_lua
-from treewright_editor.scripting.typed import Mistyped, read_number, read_value, value_text
+from treewright_editor.widgets.typed_values import Mistyped, read_number, read_value, value_text
 
 NUMBERS = {
     "30%": 0.3, "12,5 %": 0.125, "7%": 0.07, "0,125": 0.125, "1234,567": 1234.567, "1,000,000": 1000000,

@@ -127,7 +127,7 @@ def test_a_place_outside_the_project_needs_consent(bare_window, game, route):
 
 
 def test_a_folder_chosen_in_settings_needs_no_question(window, game):
-    from treewright_editor.panels.project_panel import ProjectPanel
+    from treewright_editor.panels.project.settings_panel import ProjectPanel
 
     shell = start(window, game, "")
     panel = ProjectPanel(shell)

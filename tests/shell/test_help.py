@@ -6,8 +6,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from tests.shell.window import press
-from treewright_editor.shell import help
 from treewright_editor.shell.commands import without_mnemonic
+from treewright_editor.shell.help import windows
 
 
 @pytest.fixture
@@ -20,9 +20,9 @@ def manual(bare_window, tmp_path, monkeypatch, qtbot):
     for name, text in pages.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     QImage(3000, 100, QImage.Format.Format_RGB32).save(str(tmp_path / "wide.png"))
-    monkeypatch.setattr(help, "manual_folder", lambda: tmp_path)
+    monkeypatch.setattr(windows, "manual_folder", lambda: tmp_path)
     press("F1")
-    manual = bare_window.findChild(help.Manual)
+    manual = bare_window.findChild(windows.Manual)
     qtbot.waitUntil(manual.isActiveWindow)
     return manual
 
@@ -45,8 +45,8 @@ def test_searching_lists_the_pages_that_match_and_selects_the_word(manual):
 
 
 def test_every_page_of_the_real_manual_opens(bare_window):
-    manual = help.show_manual(bare_window)
-    assert manual.contents.count() == len(list(help.manual_folder().glob("*.md"))) + 1 > 2
+    manual = windows.show_manual(bare_window)
+    assert manual.contents.count() == len(list(windows.manual_folder().glob("*.md"))) + 1 > 2
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
         assert manual.contents.item(row).text() in manual.page.toPlainText()
@@ -54,7 +54,7 @@ def test_every_page_of_the_real_manual_opens(bare_window):
 
 
 def test_the_editors_page_gives_each_of_the_windows_keys(bare_window):
-    page = (help.manual_folder() / "editor.md").read_text(encoding="utf-8")
+    page = (windows.manual_folder() / "editor.md").read_text(encoding="utf-8")
     listed = dict(re.findall(r"^\| ([^|]+) \| `+ ?(\S+?) ?`+ \|", page, re.MULTILINE))
     assert listed == {
         without_mnemonic(command.label).rstrip("…"): keys[0].toString()

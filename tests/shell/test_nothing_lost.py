@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.shell.window import last_message, press
 from treewright.files import read_tree
-from treewright_editor.document import edits, exports
+from treewright_editor.document import edits
+from treewright_editor.document.storage import exports
 from treewright_editor.shell import Command, guard
 from treewright_editor.shell.dialogs import Dialogs
 

@@ -75,7 +75,7 @@ def test_the_browser_renames_duplicates_and_deletes(shell, project, monkeypatch)
 
     # A patch on QFile's method does not take, and the file would go to the real trash.
     no_trash = SimpleNamespace(moveToTrash=lambda: False)
-    monkeypatch.setattr("treewright_editor.shell.browser.QFile", lambda _path: no_trash)
+    monkeypatch.setattr("treewright_editor.shell.files.browser.QFile", lambda _path: no_trash)
     shell.dialogs.answers += ["delete", None, "delete", "delete"]
     shell.browser.delete(project / PART)
     assert "king.bt.json, queen.bt.json" in shell.dialogs.shown[-2][1] and (project / PART).exists()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDockWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
-from treewright_editor.canvas.marks import Marks
+from treewright_editor.canvas.paint.marks import Marks
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import edits
 from treewright_editor.document.clipping import Clipping
@@ -337,7 +337,7 @@ def _viewing(shell: Shell) -> None:
         view.set_zoom(view.zoom * factor, centre if view.rect().contains(centre.toPoint()) else None)
 
     def save_picture(view: CanvasView) -> None:
-        from treewright_editor.canvas.export import SUFFIXES, render_tree
+        from treewright_editor.canvas.paint.picture import SUFFIXES, render_tree
 
         document = view.document
         if path := shell.dialogs.save_file(

@@ -10,10 +10,12 @@ from PySide6.QtCore import QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from treewright_editor.canvas import commands, menus, targets
-from treewright_editor.canvas.catalogue import Entry
-from treewright_editor.canvas.palette import Palette
+from treewright_editor.canvas import commands
+from treewright_editor.canvas.input import targets
 from treewright_editor.canvas.view import CanvasView
+from treewright_editor.canvas.widgets import menus
+from treewright_editor.canvas.widgets.catalogue import Entry
+from treewright_editor.canvas.widgets.palette import Palette
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import Command

@@ -25,27 +25,27 @@ from PySide6.QtWidgets import QToolTip
 
 from treewright.problems import Problem
 from treewright_editor import theme
-from treewright_editor.canvas import overlay
 from treewright_editor.canvas.camera import Camera
-from treewright_editor.canvas.card_painter import Pictures
-from treewright_editor.canvas.cards import Card, all_cards
-from treewright_editor.canvas.catalogue import entry_of
-from treewright_editor.canvas.editing import Editing
-from treewright_editor.canvas.finder import Finder
-from treewright_editor.canvas.floating import MARGIN
-from treewright_editor.canvas.glide import Glide
-from treewright_editor.canvas.idle import IdleWork
-from treewright_editor.canvas.marks import marks_of
-from treewright_editor.canvas.mime import NODE_TYPE_MIME, read_type_mime
-from treewright_editor.canvas.minimap import Minimap, ZoomBar
-from treewright_editor.canvas.navigation import Keyboard
-from treewright_editor.canvas.pointer import Pointer
-from treewright_editor.canvas.prompts import Prompts
-from treewright_editor.canvas.renderer import ARROWS, FULL_DETAIL, TITLES, Renderer
-from treewright_editor.canvas.scene import Scene
-from treewright_editor.canvas.settling import Settling
-from treewright_editor.canvas.tooltips import tooltip_for
+from treewright_editor.canvas.input.editing import Editing
+from treewright_editor.canvas.input.keyboard import Keyboard
+from treewright_editor.canvas.input.pointer import Pointer
+from treewright_editor.canvas.input.prompts import Prompts
+from treewright_editor.canvas.layout.cards import Card, all_cards
+from treewright_editor.canvas.layout.idle import IdleWork
+from treewright_editor.canvas.layout.scene import Scene
+from treewright_editor.canvas.layout.settling import Settling
+from treewright_editor.canvas.paint import overlay
+from treewright_editor.canvas.paint.card_painter import Pictures
+from treewright_editor.canvas.paint.glide import Glide
+from treewright_editor.canvas.paint.marks import marks_of
+from treewright_editor.canvas.paint.renderer import ARROWS, FULL_DETAIL, TITLES, Renderer
+from treewright_editor.canvas.widgets.catalogue import entry_of
+from treewright_editor.canvas.widgets.finder import Finder
+from treewright_editor.canvas.widgets.floating import MARGIN
+from treewright_editor.canvas.widgets.minimap import Minimap, ZoomBar
+from treewright_editor.canvas.widgets.tooltips import tooltip_for
 from treewright_editor.document import Change, Document, Refused
+from treewright_editor.widgets.mime import NODE_TYPE_MIME, read_type_mime
 
 # A tree that fits only below this zoom opens at it, around its root.
 _OPENING_ZOOM = 0.42

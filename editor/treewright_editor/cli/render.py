@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     if not sources.trees:
         raise TreeError(sources.problems)
     try:
-        from treewright_editor.canvas.export import render_tree
+        from treewright_editor.canvas.paint.picture import render_tree
     except ImportError as error:
         missing = re.findall(r"(lib\S+\.so[.\d]*): cannot open", str(error))
         raise TreeError(display.advice(missing) if missing else f"Qt cannot be loaded: {error}") from None

@@ -11,7 +11,7 @@ from treewright_editor.comparing.overlay import Overlay
 from treewright_editor.comparing.widgets import Lines, Row, Rows
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
-from treewright_editor.widgets import clipped_label
+from treewright_editor.widgets.labels import clipped_label
 
 _TINTS = {"+": "added", "-": "removed"}
 

@@ -13,7 +13,7 @@ from treewright.merging import Difference, conflicts_of, diff_trees
 from treewright.merging.git import committed_text
 from treewright.merging.versions import Version
 from treewright.model import Tree
-from treewright_editor.canvas.marks import marks_of
+from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.document import Document
 from treewright_editor.shell import Shell
 

@@ -20,7 +20,7 @@ from treewright_editor.comparing.widgets import Lines, Row, Rows
 from treewright_editor.document import Document, Refused, edits
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
-from treewright_editor.widgets import clipped_label
+from treewright_editor.widgets.labels import clipped_label
 
 
 class _Entry(NamedTuple):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from treewright.merging import with_removed
-from treewright_editor.canvas.marks import marks_of
+from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.comparing.comparisons import Comparison, change_marks
 from treewright_editor.document import Document, edits

@@ -14,7 +14,7 @@ from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.typed_lua import read_lua
-from treewright_editor.preview.widgets import DATA, Throttled, ValueTable, column, row, table
+from treewright_editor.widgets.run_parts import DATA, Throttled, ValueTable, column, row, table
 
 _MESSAGES = 30
 _TICKS_BACK = 90

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.widgets import plain_label
+from treewright_editor.widgets.labels import plain_label
 
 _HOST = "127.0.0.1"
 _PORT = 7447

@@ -13,8 +13,8 @@ from treewright_editor import theme
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoint, Breakpoints
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.i18n import tr
-from treewright_editor.preview.widgets import Banner, column, icon_button, row, table
-from treewright_editor.widgets import plain_label
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.run_parts import Banner, column, icon_button, row, table
 
 
 class BreakpointPanel(QWidget):

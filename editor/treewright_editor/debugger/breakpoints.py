@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from treewright.debugging.history import Message
 from treewright.model import Json
-from treewright_editor.canvas.marks import marks_of
+from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.i18n import translatable
 

@@ -13,8 +13,8 @@ from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.preview.session import Mode
-from treewright_editor.preview.widgets import action_button, column, row
-from treewright_editor.widgets import plain_label
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.run_parts import action_button, column, row
 
 
 class GuestTree(QWidget):

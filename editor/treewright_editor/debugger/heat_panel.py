@@ -10,8 +10,8 @@ from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.lighting import Lighting
 from treewright_editor.i18n import tr, translatable
-from treewright_editor.preview.widgets import DATA, Throttled, column, icon_button, row, table
-from treewright_editor.widgets import plain_label
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.run_parts import DATA, Throttled, column, icon_button, row, table
 
 MEASURES = {
     "": translatable("No heat map"),

@@ -10,7 +10,7 @@ from treewright.debugging.trace import Tick
 from treewright.debugging.values import show_value
 from treewright.debugging.wording import sentence
 from treewright.model import ANY_STATE, Node
-from treewright_editor.canvas.marks import marks_of
+from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.i18n import tr
 

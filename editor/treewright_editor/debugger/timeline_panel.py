@@ -10,8 +10,8 @@ from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.timeline import Timeline
 from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.i18n import tr
-from treewright_editor.preview.widgets import Banner, Steady, Throttled, action_button, column, row
-from treewright_editor.widgets import plain_label
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.run_parts import Banner, Steady, Throttled, action_button, column, row
 
 _BUTTONS = ("debug.previous_change", "debug.step_back", "run.step", "debug.next_change", "debug.now")
 _MENU = ("debug.replay", "debug.make_scenario", "debug.now", "debug.save_recording")

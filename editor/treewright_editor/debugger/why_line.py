@@ -15,7 +15,7 @@ from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.lighting import CANVAS_STATUSES
 from treewright_editor.i18n import tr
-from treewright_editor.preview.widgets import Steady, Throttled, row
+from treewright_editor.widgets.run_parts import Steady, Throttled, row
 
 
 class _Linked(Style):

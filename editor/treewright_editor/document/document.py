@@ -16,8 +16,8 @@ from treewright.project import Project
 from treewright_editor.document import snapshots
 from treewright_editor.document.changes import TOP, Change, Notice
 from treewright_editor.document.file import File, Operation, Stored
-from treewright_editor.document.history import History, Step
-from treewright_editor.document.operations import ReplaceTree
+from treewright_editor.document.undo.history import History, Step
+from treewright_editor.document.undo.operations import ReplaceTree
 from treewright_editor.i18n import tr
 
 

@@ -20,8 +20,8 @@ from treewright_editor.document import edits
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.file import Difference, File, Operation, Stored
-from treewright_editor.document.operations import ReplaceTree
-from treewright_editor.document.project_file import ProjectFile
+from treewright_editor.document.storage.project_file import ProjectFile
+from treewright_editor.document.undo.operations import ReplaceTree
 from treewright_editor.document.workspace import Workspace
 from treewright_editor.i18n import tr
 

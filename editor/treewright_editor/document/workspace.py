@@ -22,13 +22,14 @@ from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX, Node, Tree
 from treewright.problems import Problem, TreeError
 from treewright.project import Project
-from treewright_editor.document import snapshots, storage, subtrees, ties
+from treewright_editor.document import snapshots, subtrees
 from treewright_editor.document.changes import Change, Notice, Refused
 from treewright_editor.document.checking import Checker
 from treewright_editor.document.document import Document
 from treewright_editor.document.file import Difference, File, Operation, Stored
-from treewright_editor.document.history import History, Step
-from treewright_editor.document.project_file import ProjectFile, TextFile
+from treewright_editor.document.storage import dependencies, writing
+from treewright_editor.document.storage.project_file import ProjectFile, TextFile
+from treewright_editor.document.undo.history import History, Step
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -252,7 +253,7 @@ class Workspace:
         other = self.find(path)
         if other and other is not mover and self.is_dormant(other) and not path.exists():
             self.forget(other)
-        elif other not in (None, mover) or not storage.is_free(path, mover.stored if mover else None):
+        elif other not in (None, mover) or not writing.is_free(path, mover.stored if mover else None):
             raise Refused(tr("{file} already exists.").format(file=self.key(path)))
 
     def set_current(self, document: Document | None) -> None:
@@ -421,7 +422,7 @@ class Workspace:
         """These, the edited files that have no tab to be saved from, and all that is tied to any of them."""
         unsaved = self.unsaved()
         unseen = (each for each in unsaved if each.unsaved and each not in self.documents)
-        return ties.saved_with([*files, *(each for each in unseen if each.has_own_file)], unsaved)
+        return dependencies.saved_with([*files, *(each for each in unseen if each.has_own_file)], unsaved)
 
     def save(self, document: Document) -> None:
         if not document.has_own_file:
@@ -434,12 +435,12 @@ class Workspace:
 
     def write(self, files: Sequence[File], overruled: Collection[File] = ()) -> None:
         """Saves all or none. Another program's change is replaced only in the files that are `overruled`."""
-        if clashing := [each.title for each in storage.clashes(files) if each not in overruled]:
+        if clashing := [each.title for each in writing.clashes(files) if each not in overruled]:
             text = tr("{file} was changed by another program since it was opened.")
             raise Refused(text.format(file=", ".join(clashing)))
         vacated = [each.stored.path for each in files if each.stored and each.exists and _has_left(each)]
         is_listed_anew = any(_has_left(each) or each.is_overtaken for each in files)
-        storage.write(files)
+        writing.write(files)
         self.history.seal()
         if is_listed_anew:
             self.reindex()
@@ -473,7 +474,7 @@ class Workspace:
         self.history.publish({document: Change()})
 
     def discarded_with(self, files: Iterable[File]) -> list[File]:
-        return ties.discarded_with(files, self.unsaved())
+        return dependencies.discarded_with(files, self.unsaved())
 
     def revert(self, files: Sequence[File], label: str, newer: Mapping[File, Stored] = {}) -> None:
         """As one step, puts these and all that is tied to them back as saved, or as `newer` has them."""

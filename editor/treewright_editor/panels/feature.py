@@ -14,19 +14,19 @@ from treewright.refactoring import PROJECT, Hit, Sources
 from treewright_editor.canvas import feature as canvas
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
-from treewright_editor.panels.refactor import Refactor
-from treewright_editor.panels.results import Place
+from treewright_editor.panels.search.refactor import Refactor
+from treewright_editor.panels.search.results import Place
 from treewright_editor.shell import Command
 from treewright_editor.shell.world_check import shown_problems
 
 if TYPE_CHECKING:
-    from treewright_editor.panels.inspector import Inspector
+    from treewright_editor.panels.inspector.panel import Inspector
+    from treewright_editor.panels.inspector.tree_data import TreeDataPanel
     from treewright_editor.panels.lua_view import LuaView
     from treewright_editor.panels.problems import ProblemsPanel
-    from treewright_editor.panels.project_panel import ProjectPanel
-    from treewright_editor.panels.search import SearchPanel
-    from treewright_editor.panels.tree_data import TreeDataPanel
-    from treewright_editor.panels.types_panel import TypesPanel
+    from treewright_editor.panels.project.settings_panel import ProjectPanel
+    from treewright_editor.panels.project.types_panel import TypesPanel
+    from treewright_editor.panels.search.panel import SearchPanel
     from treewright_editor.shell import Shell
 
 
@@ -39,37 +39,37 @@ class Panels:
 
     @cached_property
     def inspector(self) -> Inspector:
-        from treewright_editor.panels.inspector import Inspector
+        from treewright_editor.panels.inspector.panel import Inspector
 
         return Inspector(self._shell)
 
     @cached_property
     def blackboard(self) -> TreeDataPanel:
-        from treewright_editor.panels.tree_data import blackboard_panel
+        from treewright_editor.panels.inspector.tree_data import blackboard_panel
 
         return blackboard_panel(self._shell, self.refactor)
 
     @cached_property
     def params(self) -> TreeDataPanel:
-        from treewright_editor.panels.tree_data import parameters_panel
+        from treewright_editor.panels.inspector.tree_data import parameters_panel
 
         return parameters_panel(self._shell, self.refactor)
 
     @cached_property
     def handlers(self) -> TreeDataPanel:
-        from treewright_editor.panels.tree_data import handlers_panel
+        from treewright_editor.panels.inspector.tree_data import handlers_panel
 
         return handlers_panel(self._shell, self.refactor)
 
     @cached_property
     def types(self) -> TypesPanel:
-        from treewright_editor.panels.types_panel import TypesPanel
+        from treewright_editor.panels.project.types_panel import TypesPanel
 
         return TypesPanel(self._shell, self.refactor)
 
     @cached_property
     def project_settings(self) -> ProjectPanel:
-        from treewright_editor.panels.project_panel import ProjectPanel
+        from treewright_editor.panels.project.settings_panel import ProjectPanel
 
         return ProjectPanel(self._shell, self.refactor)
 
@@ -81,7 +81,7 @@ class Panels:
 
     @cached_property
     def search(self) -> SearchPanel:
-        from treewright_editor.panels.search import SearchPanel
+        from treewright_editor.panels.search.panel import SearchPanel
 
         return SearchPanel(self._shell, self.go)
 

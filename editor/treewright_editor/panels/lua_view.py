@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 from treewright.problems import TreeError
 from treewright_editor.document import Change, Document
 from treewright_editor.i18n import tr, tr_message
-from treewright_editor.panels.form import line_of
 from treewright_editor.scripting.listing import Listing
-from treewright_editor.widgets import tool_button, wrapping_label
+from treewright_editor.widgets.form import line_of
+from treewright_editor.widgets.labels import tool_button, wrapping_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 from treewright.problems import Severity
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
-from treewright_editor.panels.results import Place, Results
+from treewright_editor.panels.search.results import Place, Results
 from treewright_editor.shell.world_check import shown_problems
 
 if TYPE_CHECKING:

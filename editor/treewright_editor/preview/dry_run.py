@@ -9,9 +9,9 @@ from treewright_editor.document import Refused
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.typed_lua import read_lua
-from treewright_editor.preview.widgets import ValueTable, column, row, table
-from treewright_editor.scripting.typed import Mistyped, read_value
-from treewright_editor.widgets import plain_label
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.run_parts import ValueTable, column, row, table
+from treewright_editor.widgets.typed_values import Mistyped, read_value
 
 _METHOD = "self:"
 _RESULTS = {

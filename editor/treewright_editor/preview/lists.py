@@ -15,7 +15,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.preview import notices
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import DebugSession
-from treewright_editor.preview.widgets import DATA, Throttled, column, row, table
+from treewright_editor.widgets.run_parts import DATA, Throttled, column, row, table
 
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()

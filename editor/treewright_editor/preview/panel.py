@@ -26,9 +26,9 @@ from treewright_editor.preview.outdated import OutdatedBanner
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.preview.widgets import Banner, action_button, column, icon_button, row
 from treewright_editor.preview.world_bar import WorldBar
-from treewright_editor.widgets import literal, plain_label
+from treewright_editor.widgets.labels import literal, plain_label
+from treewright_editor.widgets.run_parts import Banner, action_button, column, icon_button, row
 
 _WIDE_SHARE = 0.42
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)

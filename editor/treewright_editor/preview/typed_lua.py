@@ -6,7 +6,13 @@ import re
 
 from treewright.project import Project
 from treewright_editor.i18n import tr, tr_message
-from treewright_editor.scripting.typed import Mistyped, plain_marks, read_number, shortened, starts_as_number
+from treewright_editor.widgets.typed_values import (
+    Mistyped,
+    plain_marks,
+    read_number,
+    shortened,
+    starts_as_number,
+)
 
 # What the probe gives an expression.
 _GIVEN = ("self", "bb", "shared", "now", "dt")

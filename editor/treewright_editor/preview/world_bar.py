@@ -10,8 +10,8 @@ from treewright.model import TREE_SUFFIX, Json
 from treewright_editor.i18n import tr
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
-from treewright_editor.preview.widgets import column, icon_button, row
-from treewright_editor.widgets import literal, plain_label
+from treewright_editor.widgets.labels import literal, plain_label
+from treewright_editor.widgets.run_parts import column, icon_button, row
 
 _CHOICES_A_ROW = 2
 

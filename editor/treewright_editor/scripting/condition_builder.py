@@ -13,11 +13,11 @@ from treewright.problems import Problem
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.condition_row import RowInput
 from treewright_editor.scripting.conditions import Condition, Row, read_condition
-from treewright_editor.scripting.drop_down import DropDown
-from treewright_editor.scripting.input import Input
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import subjects
-from treewright_editor.widgets import tool_button
+from treewright_editor.widgets.drop_down import DropDown
+from treewright_editor.widgets.input import Input
+from treewright_editor.widgets.labels import tool_button
 
 _MOST_ROWS = 12
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from treewright.lua.literals import KEYWORDS, lua_string, lua_value
 from treewright_editor.i18n import tr
-from treewright_editor.scripting.typed import Mistyped, read_number, read_value, starts_as_number
+from treewright_editor.widgets.typed_values import Mistyped, read_number, read_value, starts_as_number
 
 IS_TRUE = "true"
 IS_FALSE = "false"

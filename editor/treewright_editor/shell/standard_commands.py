@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QApplication
 from treewright.model import Node
 from treewright_editor import theme, translations
 from treewright_editor.document import Document
-from treewright_editor.document.history import Step
+from treewright_editor.document.undo.history import Step
 from treewright_editor.i18n import tr
-from treewright_editor.shell import help, picker
+from treewright_editor.shell import picker
 from treewright_editor.shell.commands import Command, Key
-from treewright_editor.widgets import literal
+from treewright_editor.shell.help import windows
+from treewright_editor.widgets.labels import literal
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell
@@ -255,8 +256,8 @@ def _preferences(shell: Shell) -> None:
 
 def _help(shell: Shell) -> None:
     add = _adder(shell, "help", "manual")
-    add("help.manual", tr("Manual"), partial(help.show_manual, shell), "F1", icon="help")
-    add("help.keys", tr("Keyboard shortcuts"), partial(help.show_keys, shell), icon="key")
+    add("help.manual", tr("Manual"), partial(windows.show_manual, shell), "F1", icon="help")
+    add("help.keys", tr("Keyboard shortcuts"), partial(windows.show_keys, shell), icon="key")
     _adder(shell, "help", "settings")(
-        "help.about", tr("About Treewright"), partial(help.show_about, shell), icon="info"
+        "help.about", tr("About Treewright"), partial(windows.show_about, shell), icon="info"
     )

@@ -15,7 +15,7 @@ from treewright.worlds.info import WorldInfo, installed_worlds, world_info
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import without_mnemonic
-from treewright_editor.widgets import literal, plain_label
+from treewright_editor.widgets.labels import literal, plain_label
 
 if TYPE_CHECKING:
     from treewright_editor.shell.window import Shell

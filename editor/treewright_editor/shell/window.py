@@ -16,19 +16,19 @@ from treewright_editor import courtesy, theme
 from treewright_editor.document import Change, Document, Refused, Workspace
 from treewright_editor.i18n import tr, tr_message, tr_problems
 from treewright_editor.shell import standard_commands, style
-from treewright_editor.shell.browser import ProjectBrowser
 from treewright_editor.shell.commands import Command, Commands
 from treewright_editor.shell.dialogs import Dialogs
 from treewright_editor.shell.docks import Docks
-from treewright_editor.shell.exporting import Exporting
-from treewright_editor.shell.opening import Opening
-from treewright_editor.shell.recovering import Recovering
-from treewright_editor.shell.saving import Saving
+from treewright_editor.shell.files.browser import ProjectBrowser
+from treewright_editor.shell.files.exporting import Exporting
+from treewright_editor.shell.files.opening import Opening
+from treewright_editor.shell.files.recovering import Recovering
+from treewright_editor.shell.files.saving import Saving
+from treewright_editor.shell.files.watching import Watching
 from treewright_editor.shell.settings import Recent, open_settings
 from treewright_editor.shell.status import Status
 from treewright_editor.shell.tabs import Tabs, Trail
 from treewright_editor.shell.toast import Toast
-from treewright_editor.shell.watching import Watching
 from treewright_editor.shell.welcome import Welcome
 
 _CHECK_DELAY_MS = 200

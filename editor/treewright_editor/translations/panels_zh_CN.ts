@@ -8,10 +8,6 @@
       <translation>预览时代替游戏的 Lua 文件</translation>
     </message>
     <message>
-      <source>A comma between digits is unclear. Write 1.5 for one number, or 1, 5 for two.</source>
-      <translation>数字之间的逗号含义不明。一个数请写 1.5，两个数请写 1, 5。</translation>
-    </message>
-    <message>
       <source>A heavier child tends to go first.</source>
       <translation>权重越大，越可能先被尝试。</translation>
     </message>
@@ -92,10 +88,6 @@
       <translation>全部已被筛除。</translation>
     </message>
     <message>
-      <source>Another name…</source>
-      <translation>其他名称…</translation>
-    </message>
-    <message>
       <source>Any state</source>
       <translation>任意状态</translation>
     </message>
@@ -126,10 +118,6 @@
     <message>
       <source>Blackboard key</source>
       <translation>黑板键</translation>
-    </message>
-    <message>
-      <source>Browse…</source>
-      <translation>浏览…</translation>
     </message>
     <message>
       <source>Cannot export: {reason}</source>
@@ -252,10 +240,6 @@
       <translation>失败数</translation>
     </message>
     <message>
-      <source>Filter by name</source>
-      <translation>按名称筛选</translation>
-    </message>
-    <message>
       <source>Final: its result ends the machine</source>
       <translation>终止状态：其结果会结束状态机</translation>
     </message>
@@ -358,10 +342,6 @@
     <message>
       <source>More</source>
       <translation>更多</translation>
-    </message>
-    <message>
-      <source>Move up</source>
-      <translation>上移</translation>
     </message>
     <message>
       <source>Must always be given</source>
@@ -494,10 +474,6 @@
     <message>
       <source>Remove type</source>
       <translation>移除类型</translation>
-    </message>
-    <message>
-      <source>Rename</source>
-      <translation>重命名</translation>
     </message>
     <message>
       <source>Rename argument</source>
@@ -676,10 +652,6 @@
       <translation>然后执行</translation>
     </message>
     <message>
-      <source>There is already one called “{name}”.</source>
-      <translation>已经有名为“{name}”的了。</translation>
-    </message>
-    <message>
       <source>These could not be read, and were left as they are: {files}</source>
       <translation>以下文件无法读取，保持原样：{files}</translation>
     </message>
@@ -690,10 +662,6 @@
     <message>
       <source>This is the last Lua that worked.</source>
       <translation>这是最近一次成功导出的 Lua。</translation>
-    </message>
-    <message>
-      <source>This needs a whole number.</source>
-      <translation>这里需要整数。</translation>
     </message>
     <message>
       <source>This tree is in no project.</source>
@@ -860,20 +828,12 @@
       <translation>成功</translation>
     </message>
     <message>
-      <source>text</source>
-      <translation>文本</translation>
-    </message>
-    <message>
       <source>{count} found</source>
       <translation>找到 {count} 处</translation>
     </message>
     <message>
       <source>{count} lines. Click one to select its node.</source>
       <translation>共 {count} 行。点击一行可选中其节点。</translation>
-    </message>
-    <message>
-      <source>{count} more</source>
-      <translation>还有 {count} 个</translation>
     </message>
     <message>
       <source>{count} selected; this is the last.</source>

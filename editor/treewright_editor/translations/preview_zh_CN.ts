@@ -60,10 +60,6 @@
       <translation>请在下方选择一个智能体。</translation>
     </message>
     <message>
-      <source>Dismiss</source>
-      <translation>关闭提示</translation>
-    </message>
-    <message>
       <source>Do not run it</source>
       <translation>不运行</translation>
     </message>
@@ -268,10 +264,6 @@ Unlike a tree's scripts, it can do anything on this computer that you can. Run i
     <message>
       <source>Trust and run</source>
       <translation>信任并运行</translation>
-    </message>
-    <message>
-      <source>Value</source>
-      <translation>值</translation>
     </message>
     <message>
       <source>What happened</source>

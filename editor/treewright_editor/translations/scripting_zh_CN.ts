@@ -4,10 +4,6 @@
   <context>
     <name>Treewright</name>
     <message>
-      <source>A closing bracket is missing at the end.</source>
-      <translation>末尾缺少右括号。</translation>
-    </message>
-    <message>
       <source>A control type's children</source>
       <translation>控制类型的子节点</translation>
     </message>
@@ -18,10 +14,6 @@
     <message>
       <source>A new random number from 0 to 1</source>
       <translation>0 到 1 之间的新随机数</translation>
-    </message>
-    <message>
-      <source>A number would lose the 0 at the start.</source>
-      <translation>作为数字会丢掉开头的 0。</translation>
     </message>
     <message>
       <source>A row cannot hold a table. Switch to Lua, or put text in double quotes.</source>
@@ -60,28 +52,12 @@
       <translation>请求游戏做某件事</translation>
     </message>
     <message>
-      <source>At character {column} (…{place}…): {cause}.</source>
-      <translation>第 {column} 个字符处（…{place}…）：{cause}。</translation>
-    </message>
-    <message>
       <source>Blackboard</source>
       <translation>黑板</translation>
     </message>
     <message>
-      <source>Did you mean {word}?</source>
-      <translation>是想输入 {word} 吗？</translation>
-    </message>
-    <message>
       <source>How the node ended: success, failure or aborted</source>
       <translation>节点如何结束：success、failure 或 aborted</translation>
-    </message>
-    <message>
-      <source>It holds a number that is not finite, or is nested too deeply.</source>
-      <translation>其中含有非有限的数，或嵌套过深。</translation>
-    </message>
-    <message>
-      <source>Line {line}: {message}</source>
-      <translation>第 {line} 行：{message}</translation>
     </message>
     <message>
       <source>Module</source>
@@ -90,10 +66,6 @@
     <message>
       <source>Not applied. A field's name has letters, digits and _.</source>
       <translation>未应用。字段名只能包含字母、数字和 _。</translation>
-    </message>
-    <message>
-      <source>Not applied. {cause}</source>
-      <translation>未应用。{cause}</translation>
     </message>
     <message>
       <source>Other</source>
@@ -106,10 +78,6 @@
     <message>
       <source>Parameters</source>
       <translation>树参数</translation>
-    </message>
-    <message>
-      <source>Read as {value}</source>
-      <translation>已读作 {value}</translation>
     </message>
     <message>
       <source>Remove this condition</source>
@@ -172,10 +140,6 @@
       <translation>这个智能体的黑板</translation>
     </message>
     <message>
-      <source>This is not JSON: {cause}.</source>
-      <translation>这不是 JSON：{cause}。</translation>
-    </message>
-    <message>
       <source>This needs a number or a field.</source>
       <translation>这里需要数字或字段。</translation>
     </message>
@@ -200,10 +164,6 @@
       <translation>随机数</translation>
     </message>
     <message>
-      <source>e.g. {example}</source>
-      <translation>例如 {example}</translation>
-    </message>
-    <message>
       <source>event</source>
       <translation>事件</translation>
     </message>
@@ -218,34 +178,6 @@
     <message>
       <source>time</source>
       <translation>时间</translation>
-    </message>
-    <message>
-      <source>{cause} For text, put it in double quotes.</source>
-      <translation>{cause}若是文本，请加上双引号。</translation>
-    </message>
-    <message>
-      <source>“{text}” could mean {share}, or a share of something. Type the number itself.</source>
-      <translation>“{text}”可能指 {share}，也可能指某个量的比例。请直接输入数值。</translation>
-    </message>
-    <message>
-      <source>“{text}” could mean {whole} or {fraction}. Type the one that you mean.</source>
-      <translation>“{text}”可能指 {whole} 或 {fraction}。请输入你要的那个。</translation>
-    </message>
-    <message>
-      <source>“{text}” is not a number.</source>
-      <translation>“{text}”不是数字。</translation>
-    </message>
-    <message>
-      <source>“{text}” is too large or too small for Lua.</source>
-      <translation>“{text}”对 Lua 来说过大或过小。</translation>
-    </message>
-    <message>
-      <source>“{text}” was not applied. {cause}</source>
-      <translation>“{text}”未被应用。{cause}</translation>
-    </message>
-    <message>
-      <source>“{unit}” is not understood after a number. Type the number alone.</source>
-      <translation>无法识别数字后的“{unit}”。请只输入数字。</translation>
     </message>
   </context>
 </TS>

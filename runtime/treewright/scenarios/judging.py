@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from treewright.files.fields import is_number
 from treewright.model import Json
+from treewright.protocol.bounded_json import plain, show
 from treewright.scenarios.model import Expectation, Values
 from treewright.scenarios.observing import Observer, Seen
-from treewright.simulation.plain import plain, show
 
 _LISTED = 8
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from treewright.model import Json
 from treewright.problems import did_you_mean
+from treewright.protocol.bounded_json import plain
 from treewright.simulation import Simulation
 from treewright.simulation.actors import StageActor
-from treewright.simulation.plain import plain
 
 _TRACE = """
 local _, agent, note = ...

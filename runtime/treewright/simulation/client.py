@@ -17,13 +17,13 @@ from typing import Self
 from treewright.attach import DEFAULT_PORT, PROTOCOL
 from treewright.model import Json, Tree
 from treewright.project import Project
-from treewright.simulation.frames import Frame
-from treewright.simulation.game_edits import GameEdits
-from treewright.simulation.game_reader import read_game
+from treewright.protocol.game_edits import GameEdits
+from treewright.protocol.game_reader import read_game
+from treewright.protocol.messages import Message, edit_message, encode, ended_message
 from treewright.simulation.guard import Child
-from treewright.simulation.mailbox import Mailbox
-from treewright.simulation.messages import Message, edit_message, encode, ended_message
 from treewright.simulation.preview import serve
+from treewright.simulation.process.mailbox import Mailbox
+from treewright.simulation.process.pipes import Frame
 
 _CONNECT_SECONDS = 10
 _PING_SECONDS = 2

@@ -12,7 +12,7 @@ from treewright.files.usage import node_scripts, present_nodes, tree_scripts, ty
 from treewright.lua.script import MemberUse, role_of
 from treewright.model import Json
 from treewright.problems import ScriptError, did_you_mean
-from treewright.simulation.plain import plain, show
+from treewright.protocol.bounded_json import plain, show
 from treewright.worlds import Scene, World
 from treewright.worlds.info import declared_owner
 

@@ -12,15 +12,15 @@ from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 from treewright.engine.watch import MEMORY_BYTES, TICK_SECONDS, limit
-from treewright.simulation import child
-from treewright.simulation.frames import Ended, Frame, read_frame, write_frame
-from treewright.simulation.mailbox import Mailbox
+from treewright.simulation.process import child
+from treewright.simulation.process.mailbox import Mailbox
+from treewright.simulation.process.pipes import Ended, Frame, read_frame, write_frame
 
 __all__ = ["Child", "Ended", "Worker", "limit", "report", "run_guarded"]
 
 T = TypeVar("T")
 _LOOK_SECONDS = 0.1
-_START = "from treewright.simulation.child import main; main()"
+_START = "from treewright.simulation.process.child import main; main()"
 # A fixed hash seed keeps a world's sets in one order. Numpy's threads would only cost memory.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from treewright.engine.watch import limit
 from treewright.model import Json
 from treewright.problems import ScriptError, TreeError
+from treewright.protocol.bounded_json import plain
 from treewright.simulation.actors import Failure
 from treewright.simulation.guard import report, run_guarded
-from treewright.simulation.plain import plain
 from treewright.simulation.stage import Simulation
 
 

@@ -18,14 +18,14 @@ from treewright.engine.watch import limit
 from treewright.files import Library
 from treewright.model import Json
 from treewright.problems import ScriptError, TreeError
-from treewright.simulation import child
+from treewright.protocol.bounded_json import plain
+from treewright.protocol.messages import Message, apply_edit, bundle_message, encode, rejected_message
 from treewright.simulation.actors import Failure
+from treewright.simulation.compiled_trees import Compiled, Repertoire
 from treewright.simulation.dry_run import DryRun
-from treewright.simulation.frames import Frame
-from treewright.simulation.messages import Message, apply_edit, bundle_message, encode, rejected_message
-from treewright.simulation.plain import plain
 from treewright.simulation.probe_host import ProbeHost
-from treewright.simulation.repertoire import Compiled, Repertoire
+from treewright.simulation.process import child
+from treewright.simulation.process.pipes import Frame
 from treewright.simulation.stage import Simulation
 from treewright.worlds import Control, Input
 

@@ -23,8 +23,8 @@ from treewright.model import Json
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.actors import Failure, StageActor
+from treewright.simulation.compiled_trees import Compiled, Repertoire
 from treewright.simulation.dry_run import DryRun
-from treewright.simulation.repertoire import Compiled, Repertoire
 from treewright.simulation.world_loading import WorldFactory, settings_problems, world_factory
 from treewright.worlds import Actor, Input, Scene, World
 

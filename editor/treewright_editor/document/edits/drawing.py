@@ -8,7 +8,7 @@ from typing import Any
 
 from treewright.model import Frame, fresh_id
 from treewright_editor.document.document import Document
-from treewright_editor.document.operations import Place, Point, SetLayoutField, ToggleFolded
+from treewright_editor.document.undo.operations import Place, Point, SetLayoutField, ToggleFolded
 from treewright_editor.i18n import tr
 
 

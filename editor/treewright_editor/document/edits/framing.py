@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from treewright.model import Frame, Node, all_nodes
 from treewright_editor.document.document import Document
-from treewright_editor.document.operations import SetLayoutField
+from treewright_editor.document.undo.operations import SetLayoutField
 from treewright_editor.i18n import tr
 
 

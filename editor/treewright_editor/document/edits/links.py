@@ -11,7 +11,7 @@ from treewright.model import Node, Transition, all_nodes
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import framing
-from treewright_editor.document.operations import (
+from treewright_editor.document.undo.operations import (
     Place,
     Register,
     SetChildren,

@@ -14,7 +14,7 @@ from treewright.files import node_from_json, node_to_json
 from treewright.model import ANY_STATE, AS_STATE, Json, Node, Transition
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits.links import remapped
-from treewright_editor.document.operations import SetChildren, SetNodeField
+from treewright_editor.document.undo.operations import SetChildren, SetNodeField
 
 # On each transition: the place that it had in its machine's list.
 _PRIORITY = "x-priority"

@@ -11,7 +11,13 @@ from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import framing, links, states
 from treewright_editor.document.edits.drawing import move, set_folded
-from treewright_editor.document.operations import Point, SetChildren, SetLayoutField, SetNodeField, SetTops
+from treewright_editor.document.undo.operations import (
+    Point,
+    SetChildren,
+    SetLayoutField,
+    SetNodeField,
+    SetTops,
+)
 from treewright_editor.i18n import tr
 
 # The keys that only some types have, with their defaults.

@@ -11,7 +11,12 @@ from treewright import limits
 from treewright.model import ANY_STATE, Argument, Lua, Node, Transition, Tree
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
-from treewright_editor.document.operations import ReplaceTree, SetFieldOfNodes, SetNodeField, SetTreeField
+from treewright_editor.document.undo.operations import (
+    ReplaceTree,
+    SetFieldOfNodes,
+    SetNodeField,
+    SetTreeField,
+)
 from treewright_editor.i18n import tr
 
 

@@ -1,0 +1,1 @@
+"""Where cards, wires and frames go. Nothing here paints."""

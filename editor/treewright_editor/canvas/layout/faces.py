@@ -1,0 +1,215 @@
+"""What a card or a transition's label says, and the room that this takes."""
+
+from __future__ import annotations
+
+import math
+import posixpath
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from treewright.builtin_types import ENDLESS_CAPTIONS, caption_template
+from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
+from treewright.nodetypes import Kind, NodeType, show_argument
+from treewright.project import Project
+from treewright_editor import icons
+from treewright_editor.canvas.layout import text
+from treewright_editor.i18n import tr
+
+HEAD_HEIGHT = 52
+LINE_HEIGHT = 14
+TEXT_LEFT = 48
+PADDING = 10
+GLYPH_ROOM = 16
+_WIDTHS = (152, 248)
+_LABEL_WIDTH = 172
+
+
+class Row(NamedTuple):
+    """A script shown at the foot of a card, after a word such as "if"."""
+
+    word: str
+    lines: tuple[str, ...]
+    field: str
+
+
+class Face(NamedTuple):
+    icon: str
+    family: str
+    title: str
+    caption: str
+    caption_is_code: bool
+    # All that the card says when the view is too far out for captions.
+    brief: str
+    rows: tuple[Row, ...]
+    glyphs: tuple[str, ...]
+    has_port: bool
+    width: int
+    height: int
+    half_size: tuple[float, float]
+
+
+class Label(NamedTuple):
+    number: str
+    # Each line's icon or "if", its text, and the name of its colour.
+    lines: tuple[tuple[str, str, str], ...]
+    width: int
+    height: int
+
+
+def type_title(node_type: NodeType) -> str:
+    if node_type.builtin:
+        return tr(node_type.title)
+    words = node_type.name.replace("_", " ")
+    return node_type.title or words[:1].upper() + words[1:]
+
+
+def word_room(word: str) -> float:
+    return text.width(word, "strong") + 6
+
+
+def _code(script: str) -> str:
+    """A script of several lines that opens with a comment is shown by that comment."""
+    if script.startswith("-- ") and "\n" in script.strip():
+        script = script[3:].partition("\n")[0]
+    return text.one_line(script).removeprefix("return ")
+
+
+def _arguments(node: Node) -> str:
+    return ", ".join(f"{name} {show_argument(value)}" for name, value in node.args.items())
+
+
+def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
+    """The title, the caption, and whether the caption is Lua."""
+    if node_type is None:
+        return node.label, tr("Unknown type {name}").format(name=node.type), False
+    kind = type_title(node_type)
+    if node.type == "subtree" and node.tree:
+        stem = posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
+        return node.name or stem, _arguments(node) or (stem if node.name else kind), False
+    script = node.test or node.update or (node.on_enter if node.type == "action" else "")
+    if script.strip():
+        return node.name or kind, _code(script), True
+    template = caption_template(node, node_type)
+    caption = tr(template) if node_type.builtin else template
+    if "{" in template or node.type in ENDLESS_CAPTIONS:
+        caption = node_type.caption_for(node, caption)
+        if not node.name:
+            caption = caption[:1].upper() + caption[1:]
+        return (node.name, caption, False) if node.name else (caption, kind, False)
+    if node_type.builtin and "reactive" in node.args:
+        caption = tr("{kind}, reactive") if node.args["reactive"] else tr("{kind}, resuming")
+        caption = caption.format(kind=kind)
+    elif node.args:
+        caption = _arguments(node)
+    elif node.name and node.name != kind:
+        caption = kind
+    elif not node_type.builtin:
+        if node_type.caption:
+            return node_type.caption, kind if kind != node_type.caption else node_type.category, False
+        caption = node_type.category
+    return node.name or kind, caption, False
+
+
+def _scripts(node: Node) -> list[tuple[str, str, str]]:
+    scripts = []
+    if node.precondition.strip():
+        scripts.append((tr("if") if node.recheck else tr("start if"), node.precondition, "precondition"))
+    if node.score.strip():
+        scripts.append((tr("score"), node.score, "score"))
+    if node.weight != 1:
+        scripts.append((tr("weight"), show_argument(node.weight), "weight"))
+    return scripts
+
+
+def face_of(node: Node, node_type: NodeType | None) -> Face:
+    title, caption, is_code = _words(node, node_type)
+    title, caption = text.one_line(title), text.one_line(caption)
+    glyphs = ("final",) * node.final + ("note",) * bool(node.note)
+    scripts = [(word, _code(script), field) for word, script, field in _scripts(node)]
+    needed = TEXT_LEFT + max(
+        text.width(title, "title") + GLYPH_ROOM * len(glyphs),
+        # A script seldom fits anyway, so it does not make the card as wide as a title can.
+        min(text.width(caption, "code"), 148) if is_code else text.width(caption, "caption"),
+    )
+    for word, script, _ in scripts:
+        needed = max(needed, PADDING + word_room(word) + text.width(script, "code"))
+    width = min(max(math.ceil((needed + PADDING) / 8) * 8, _WIDTHS[0]), _WIDTHS[1])
+    rows = tuple(
+        Row(word, text.wrap(script, "code", width - 2 * PADDING - word_room(word), 3), field)
+        for word, script, field in scripts
+    )
+    height = HEAD_HEIGHT + (8 + LINE_HEIGHT * sum(len(row.lines) for row in rows) if rows else 0)
+    return Face(
+        icons.icon_name(node_type),
+        icons.family(node_type),
+        title,
+        caption,
+        is_code,
+        caption if is_code and not node.name else title,
+        rows,
+        glyphs,
+        node_type is None or node_type.kind in (Kind.CONTROL, Kind.DECORATOR),
+        width,
+        height,
+        _halved(width, height),
+    )
+
+
+@cache
+def _halved(width: int, height: int) -> tuple[float, float]:
+    """There are few sizes, so thousands of cards can share these numbers."""
+    return width / 2, height / 2
+
+
+def label_of(transition: Transition, number: int) -> Label:
+    """`number` is the transition's priority, or 0 where there is none to show."""
+    lines = []
+    if transition.event:
+        event = text.elide(text.one_line(transition.event), "strong", _LABEL_WIDTH)
+        lines.append(("on_event", event, "text"))
+    if transition.on == "success":
+        lines.append(("status_success", tr("success"), "success"))
+    elif transition.on:
+        lines.append(("status_failure", tr("failure"), "failure"))
+    if transition.when.strip():
+        wrapped = text.wrap(_code(transition.when), "code", _LABEL_WIDTH, 2)
+        lines += [("" if place else "if", line, "text") for place, line in enumerate(wrapped)]
+    lines = lines or [("warning", tr("no trigger"), "warning")]
+    longest = max(text.width(line, "code" if lead in ("if", "") else "strong") for lead, line, _ in lines)
+    width = 2 * math.ceil((longest + label_indent(lines[-1][0]) + 16) / 2)
+    return Label(str(number or ""), tuple(lines), width, 8 + LINE_HEIGHT * len(lines))
+
+
+def label_indent(lead: str) -> float:
+    return max(16, word_room(tr("if"))) if lead in ("if", "") else 16
+
+
+def node_summary(node: Node, node_type: NodeType | None) -> list[str]:
+    """The lines of a tooltip: all that the card may have shortened."""
+    kind = type_title(node_type) if node_type else node.type
+    lines = [f"{node.name} ({kind})" if node.name else kind]
+    lines += [f"{name} = {show_argument(value)}" for name, value in node.args.items()]
+    fields = ("tree", "precondition", "score", "on_enter", "update", "test", "on_exit")
+    lines += [f"{field}: {getattr(node, field).strip()}" for field in fields if getattr(node, field).strip()]
+    return [*lines, *filter(None, [node.note, tr("Disabled") if node.disabled else ""])]
+
+
+def state_names(machine: Node, project: Project) -> dict[str, str]:
+    """By id, as the cards have them. States with the same title are told apart by their numbers."""
+    titles = [text.one_line(_words(state, project.node_type(state.type))[0]) for state in machine.children]
+    counts = Counter(titles)
+    return {
+        state.id: f"{title} ({number})" if counts[title] > 1 else title
+        for number, (state, title) in enumerate(zip(machine.children, titles, strict=True), 1)
+    }
+
+
+def transition_summary(machine: Node, transition: Transition, project: Project) -> list[str]:
+    names = state_names(machine, project) | {ANY_STATE: tr("Any state")}
+    ends = " → ".join(names.get(end, end) for end in (transition.source, transition.target))
+    fields = ("event", "on", "when", "action")
+    return [
+        ends,
+        *(f"{field}: {getattr(transition, field)}" for field in fields if getattr(transition, field)),
+    ]

@@ -1,0 +1,1 @@
+"""The small widgets on and beside the canvas."""

@@ -1,0 +1,150 @@
+"""What can be added to a tree, and choosing among it by typing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+from typing import Any
+
+from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua, Node
+from treewright.nodetypes import NodeType
+from treewright.project import Project
+from treewright_editor.canvas.layout.faces import type_title
+from treewright_editor.i18n import tr
+from treewright_editor.widgets.typed_values import (
+    Mistyped,
+    may_be_share,
+    plain_marks,
+    read_number,
+    read_value,
+    starts_as_number,
+)
+
+# The units that may follow a number of seconds, in milliseconds.
+_TIME_UNITS = (
+    dict.fromkeys(("ms", "毫秒"), 1)
+    | dict.fromkeys(("s", "sec", "secs", "second", "seconds", "秒"), 1000)
+    | dict.fromkeys(("min", "minute", "minutes", "分钟"), 60_000)
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A kind of new node, with the fields that it starts with."""
+
+    node_type: NodeType
+    title: str
+    category: str
+    doc: str
+    fields: dict[str, Any] = field(default_factory=dict)
+    # What was typed after the title, as it is understood.
+    detail: str = ""
+
+    def sample(self) -> Node:
+        return Node("", self.node_type.name, **self.fields)
+
+
+def entry_of(node_type: NodeType, tree: str = "") -> Entry:
+    if tree:
+        doc = tr("Runs {tree} as a subtree.").format(tree=tree)
+        return Entry(node_type, tree.removesuffix(TREE_SUFFIX), tr("Trees"), doc, {"tree": tree})
+    if node_type.builtin:
+        return Entry(node_type, type_title(node_type), tr(node_type.category), tr(node_type.doc))
+    return Entry(node_type, type_title(node_type), node_type.category or tr("This project"), node_type.doc)
+
+
+def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
+    """`trees` are the references by which subtree nodes would name the project's other trees."""
+    types = project.node_types()
+    return [*map(entry_of, types.values()), *(entry_of(types["subtree"], tree) for tree in trees)]
+
+
+def _rank(query: str, entry: Entry) -> int | None:
+    """Lower is better. Types' own names match too, so English works in every language."""
+    names = [entry.title, *([] if entry.fields else [entry.node_type.name])]
+    names = [re.sub(r"[_/]", " ", name.casefold()) for name in names]
+    query = re.sub(r"[_/]", " ", query.casefold())
+    tests = (
+        query in names,
+        any(name.startswith(query) for name in names),
+        any(f" {query}" in name for name in names),
+        any(query == "".join(word[0] for word in name.split()) for name in names),
+        len(query) > 2 * query.isascii() and any(query in name for name in names),
+    )
+    return tests.index(True) if True in tests else None
+
+
+def matching(query: str, among: Sequence[Entry], with_values: bool = True) -> list[Entry]:
+    """Best first. Words after a type's name fill it in, as in "wait 2" or "seq Attack"."""
+    words = query.split()
+    if not words:
+        return list(among)
+    # Splitting only so far keeps the spaces inside a script.
+    splits = [query.split(maxsplit=count) for count in range(min(len(words) - 1, 4), 0, -1) if with_values]
+    readings = [(" ".join(words), ""), *((" ".join(parts[:-1]), parts[-1].strip()) for parts in splits)]
+    found = []
+    for place, entry in enumerate(among):
+        for reading, (head, rest) in enumerate(readings):
+            if (rank := _rank(head, entry)) is not None:
+                found.append(((reading, rank, place), _filled(entry, rest) if rest else entry))
+                break
+        else:
+            if all(word in f"{entry.category} {entry.doc}".casefold() for word in map(str.casefold, words)):
+                found.append(((len(readings), 0, place), entry))
+    return [entry for _, entry in sorted(found, key=lambda pair: pair[0])]
+
+
+def _filled(entry: Entry, rest: str) -> Entry:
+    """The words go to the arguments that the caption shows, or to a condition's test, or name the node."""
+    node_type = entry.node_type
+    names = [name for name in re.findall(r"\{(\w+)\}", node_type.caption) if name in node_type.args]
+    fields: dict[str, Any] = {"name": rest}
+    if node_type.name == "condition":
+        fields = {"test": rest}
+    doc = entry.doc
+    for order in permutations(names[:3]) if names else ():
+        given = dict(zip(order, rest.split(maxsplit=len(order) - 1), strict=False))
+        try:
+            args = {name: _value(name, text, node_type.args[name]) for name, text in given.items()}
+        except Mistyped as error:
+            doc = tr("This only names the node. {cause}").format(cause=error)
+            continue
+        if None not in args.values():
+            detail = ", ".join(f"{name} {text}" for name, text in given.items())
+            return replace(entry, fields=entry.fields | {"args": args}, detail=detail)
+    return replace(entry, fields=entry.fields | fields, detail=f"“{rest}”", doc=doc)
+
+
+def _seconds(text: str) -> int | float | None:
+    found = re.fullmatch(r"(.*[0-9]) *(\D+)", plain_marks(text).casefold())
+    if not found or found[2] not in _TIME_UNITS or not starts_as_number(text):
+        return None
+    seconds = round(read_number(found[1]) * _TIME_UNITS[found[2]] / 1000, 12)
+    return int(seconds) if seconds.is_integer() else seconds
+
+
+def _value(name: str, text: str, spec: ArgSpec) -> Argument:
+    """None if the text is no value of that type. Raises Mistyped if it was evidently meant as a number."""
+    if text.startswith("=") and text[1:].strip():
+        return Lua(text[1:].strip())
+    if spec.type in ("string", "key"):
+        return text
+    if spec.type == "choice":
+        choices = sorted(spec.choices, key=lambda choice: str(choice) != text)
+        return next((each for each in choices if str(each).casefold().startswith(text.casefold())), None)
+    if name == "seconds" and (seconds := _seconds(text)) is not None:
+        return seconds
+    takes_percent = may_be_share(spec.default if spec.maximum is None else spec.maximum)
+    if spec.type in ("number", "integer") and starts_as_number(text):
+        number = read_number(text, takes_percent)
+        if spec.type == "integer" and type(number) is not int:
+            raise Mistyped(tr("This needs a whole number."))
+        return number
+    try:
+        value = read_value(text, takes_percent)
+    except Mistyped:
+        return None
+    kinds = {"number": (int, float), "integer": (int,), "boolean": (bool,)}.get(spec.type)
+    return value if kinds is None or type(value) in kinds else None

@@ -1,0 +1,116 @@
+"""Type to choose, at a place on the canvas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from treewright_editor import theme
+from treewright_editor.canvas.widgets.floating import ENTER, Prompt
+from treewright_editor.i18n import tr
+
+_STEERING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_ROWS = 8
+
+
+class Option(NamedTuple):
+    icon: QIcon
+    title: str
+    aside: str
+    doc: str
+    # Is told whether Shift was held.
+    take: Callable[[bool], object]
+
+
+class Chooser(Prompt):
+    def __init__(
+        self,
+        over: QWidget,
+        place: QPointF | QRectF,
+        heading: str,
+        search: Callable[[str], list[Option]],
+        typed: str = "",
+    ) -> None:
+        super().__init__(over)
+        self._search = search
+        self.options: list[Option] = []
+        self.field = QLineEdit(typed, placeholderText=tr("Type to search"))
+        self.list = QTreeWidget(columnCount=2)
+        self.list.setRootIsDecorated(False)
+        self.list.setHeaderHidden(True)
+        self.list.setUniformRowHeights(True)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setIconSize(QSize(18, 18))
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        line = self.fontMetrics().height()
+        title = QLabel(heading, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._doc = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._doc.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._doc.setFixedHeight(2 * line + 2)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 8, 8, 8)
+        for part in (title, self.field, self.list, self._doc):
+            layout.addWidget(part)
+        self.setFocusProxy(self.field)
+        self.field.textChanged.connect(self._filter)
+        self.list.currentItemChanged.connect(self._explain)
+        self.list.itemClicked.connect(lambda: self._accept(False))
+        self.list.setMinimumHeight(line + 8)
+        wanted = QSize(max(300, 20 * line), (_ROWS + 4) * (line + 9))
+        self.resize(wanted.boundedTo(over.size() - QSize(8, 8)))
+        if isinstance(place, QRectF):
+            self.put_beside(place)
+        else:
+            self.put_at(place)
+        self._full_height = self.height()
+        self._filter(typed)
+        self.begin(self.field)
+
+    def take_key(self, event: QKeyEvent) -> bool:
+        if event.key() in _STEERING:
+            QApplication.sendEvent(self.list, event)
+        elif event.key() in (*ENTER, Qt.Key.Key_Tab):
+            self._accept(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        else:
+            return False
+        return True
+
+    def _filter(self, query: str) -> None:
+        self.list.clear()
+        self.options = self._search(query)
+        for option in self.options:
+            item = QTreeWidgetItem(self.list, [option.title, f"{option.aside} "])
+            item.setIcon(0, option.icon)
+            item.setForeground(1, theme.colour("caption"))
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self._explain()
+        spare = max(_ROWS - max(len(self.options), 1), 0) * (self.fontMetrics().height() + 8)
+        self.resize(self.width(), self._full_height - spare)
+
+    def _current(self) -> Option | None:
+        return self.options[max(self.list.currentIndex().row(), 0)] if self.options else None
+
+    def _explain(self) -> None:
+        option = self._current()
+        self._doc.setText(option.doc if option else tr("Nothing matches."))
+
+    def _accept(self, shift: bool) -> None:
+        if option := self._current():
+            self.dismiss()
+            option.take(shift)

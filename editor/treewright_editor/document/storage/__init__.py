@@ -1,0 +1,1 @@
+"""Between memory and the disk: saving, exporting and recovery."""

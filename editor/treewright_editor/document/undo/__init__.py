@@ -1,0 +1,1 @@
+"""The project's history, and the operations that its steps are made of."""

@@ -1,0 +1,1 @@
+"""The panels that edit one node or one tree."""

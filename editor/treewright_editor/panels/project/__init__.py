@@ -1,0 +1,1 @@
+"""The panels that edit the project's settings and types."""

@@ -1,0 +1,181 @@
+"""Inputs for what a tree or a project declares: arguments, the owner's members, modules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from treewright.model import ARG_TYPES, ArgSpec, Lua
+from treewright.project import Member, Module
+from treewright_editor.code_pages import encoding_choices
+from treewright_editor.i18n import tr, translatable
+from treewright_editor.panels.inspector.arguments import ArgumentInput, fits
+from treewright_editor.widgets.form import Form, line_of
+from treewright_editor.widgets.input import Input, example
+from treewright_editor.widgets.value_inputs import (
+    CheckInput,
+    ChoiceInput,
+    ListInput,
+    NumberInput,
+    PathInput,
+    TextInput,
+)
+
+_TYPE_NAMES = {
+    "number": translatable("Number"),
+    "integer": translatable("Whole number"),
+    "boolean": translatable("True or false"),
+    "string": translatable("Text"),
+    "choice": translatable("Choice"),
+    "key": translatable("Blackboard key"),
+    "any": translatable("Anything"),
+}
+
+
+def _type_choice() -> ChoiceInput:
+    choice = ChoiceInput((tr(_TYPE_NAMES[name]), name) for name in ARG_TYPES)
+    choice.setFixedWidth(124)
+    return choice
+
+
+class RangeInput(Input):
+    """Its value is a pair of the least and the most, each of which may be None."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.least, self.most = NumberInput(), NumberInput()
+        self.least.line.setPlaceholderText(tr("least"))
+        self.most.line.setPlaceholderText(tr("most"))
+        self.box.addLayout(line_of(self.least, QLabel("–"), self.most))
+        self.least.remarks_box = self.most.remarks_box = self.box
+        self.least.edited.connect(lambda value, gesture: self.report((value, self.value[1]), gesture))
+        self.most.edited.connect(lambda value, gesture: self.report((self.value[0], value), gesture))
+
+    def inner(self) -> list[Input]:
+        return [self.least, self.most]
+
+    def display(self, value: tuple[float | None, float | None]) -> None:
+        self.least.show_value(value[0])
+        self.most.show_value(value[1])
+
+
+class _Record(Input):
+    """Its value is a dataclass with a `type`, which is chosen beside its name."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.type = _type_choice()
+        self.type.edited.connect(lambda value, gesture: self.write("type", value, gesture))
+        self.form = Form(self.write)
+        self.form.box.setContentsMargins(12, 0, 28, 0)
+        self.form.box.setSpacing(4)
+        self.box.addWidget(self.form)
+
+    def inner(self) -> list[Input]:
+        return [self.type, *(row.input for row in self.form.rows.values())]
+
+    def accessory(self) -> QWidget:
+        return self.type
+
+    def focus(self, part: str = "", line: int = 0) -> None:
+        if not self.form.focus(part, line):
+            self.type.setFocus()
+
+    def write(self, key: str, value: Any, gesture: Hashable | None) -> None:
+        self.report(replace(self.value, **{key: value}), gesture)
+
+
+class SpecInput(_Record):
+    def __init__(self) -> None:
+        super().__init__()
+        self.form.add("choices", tr("Choices"), ListInput(example("bite, roar"), of_json=True))
+        self.default = self.form.add("default", tr("Default"), ArgumentInput(ArgSpec()))
+        self.form.add("range", tr("Range"), RangeInput())
+        self.form.add("doc", tr("Help"), TextInput())
+        self.form.add("required", "", CheckInput(tr("Must always be given")))
+
+    def display(self, value: ArgSpec) -> None:
+        self.type.show_value(value.type)
+        self.default.set_spec(ArgSpec(value.type, choices=value.choices))
+        values: dict[str, Any] = {"required": value.required, "doc": value.doc}
+        if not value.required:
+            values["default"] = value.default
+        if value.type == "choice":
+            values["choices"] = value.choices
+        if value.type in ("number", "integer"):
+            values["range"] = (value.minimum, value.maximum)
+        self.form.show_values(values)
+
+    def write(self, key: str, value: Any, gesture: Hashable | None) -> None:
+        changed = {"minimum": value[0], "maximum": value[1]} if key == "range" else {key: value}
+        spec: ArgSpec = replace(self.value, **changed)
+        if key == "type":
+            spec.choices = spec.choices if value == "choice" else ()
+            if value not in ("number", "integer"):
+                spec.minimum = spec.maximum = None
+            if not isinstance(spec.default, Lua) and not fits(spec.default, spec):
+                spec.default = {"number": 0, "integer": 0, "boolean": False}.get(value)
+        if key == "choices" and not isinstance(spec.default, Lua) and spec.default not in value:
+            spec.default = value[0] if value else None
+        if spec.required:
+            spec.default = None
+        self.display(spec)
+        self.report(spec, gesture)
+
+
+class MemberInput(_Record):
+    def __init__(self, is_method: bool) -> None:
+        super().__init__()
+        if is_method:
+            self.form.add("params", tr("Takes"), ListInput(example("target, range")))
+        self.form.add("doc", tr("Help"), TextInput())
+
+    def display(self, value: Member) -> None:
+        self.type.show_value(value.type)
+        self.form.show_values({"params": value.params, "doc": value.doc})
+
+
+class ModuleInput(Input):
+    def __init__(self, browse: Callable[[], str | None]) -> None:
+        super().__init__()
+        self.kind = ChoiceInput([(tr("Embedded file"), "path"), (tr("Game's module"), "require")])
+        self.kind.setFixedWidth(124)
+        self.place = PathInput(browse)
+        self.box.setContentsMargins(12, 0, 28, 0)
+        self.box.addWidget(self.place)
+        others = [each for each in encoding_choices() if each[1] != "utf-8"]
+        self.encoding = ChoiceInput([("UTF-8", ""), *others])
+        self.encoding.setToolTip(tr("The encoding of the module's file"))
+        self.box.addWidget(self.encoding)
+        self.encoding.edited.connect(self._write)
+        self.kind.edited.connect(self._write)
+        self.place.edited.connect(self._write)
+
+    def inner(self) -> list[Input]:
+        return [self.kind, self.place, self.encoding]
+
+    def accessory(self) -> QWidget:
+        return self.kind
+
+    def display(self, value: Module) -> None:
+        self.kind.show_value("require" if value.require else "path")
+        self.place.show_value(value.require or value.path)
+        self.encoding.show_value(value.encoding)
+        self._dress()
+
+    def _dress(self) -> None:
+        embeds = self.kind.value == "path"
+        self.place.button.setVisible(embeds)
+        self.encoding.setVisible(embeds)
+        self.place.line.setPlaceholderText(example("lib/fuzzy.lua" if embeds else "game.skills"))
+
+    def focus(self, part: str = "", line: int = 0) -> None:
+        self.place.focus()
+
+    def _write(self, _value: object, gesture: Hashable | None) -> None:
+        self._dress()
+        embedded = Module(self.place.value, encoding=self.encoding.value)
+        self.report(embedded if self.kind.value == "path" else Module(require=self.place.value), gesture)

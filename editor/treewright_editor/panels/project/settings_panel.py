@@ -1,0 +1,205 @@
+"""The project's settings."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from PySide6.QtWidgets import QToolButton
+
+from treewright.problems import Problem
+from treewright.project import LUA_VERSIONS, Member, Module, Owner
+from treewright.refactoring import PROJECT
+from treewright.worlds.info import installed_worlds
+from treewright_editor.document import Workspace
+from treewright_editor.i18n import tr, tr_message
+from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, mend_project, not_about
+from treewright_editor.panels.project.declarations import MemberInput, ModuleInput
+from treewright_editor.shell.world_check import world_check_of
+from treewright_editor.widgets.entries import EntriesInput
+from treewright_editor.widgets.field_problems import Messages
+from treewright_editor.widgets.form import Form, Panel, line_of
+from treewright_editor.widgets.input import Input, example
+from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.value_inputs import (
+    JsonInput,
+    ListInput,
+    NoteInput,
+    PathInput,
+    SuggestingInput,
+    TextInput,
+)
+
+if TYPE_CHECKING:
+    from treewright_editor.panels.search.refactor import Refactor
+    from treewright_editor.shell import Shell
+
+
+def project_problems(workspace: Workspace) -> list[Problem]:
+    """They come with the current tree's; with no tree open, nothing else looks for them."""
+    if workspace.current is not None:
+        return [problem for problem in workspace.problems(workspace.current) if problem.file == PROJECT]
+    from treewright.checks import check_project
+
+    return check_project(workspace.project)
+
+
+class VersionsInput(Input):
+    """Its value is a tuple of Lua versions, never empty, in the order that they were chosen."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons = {version: QToolButton() for version in LUA_VERSIONS}
+        for version, button in self.buttons.items():
+            button.setText("JIT" if version == "jit" else version)
+            button.setCheckable(True)
+            button.clicked.connect(partial(self._toggle, version))
+        self._previewed = wrapping_label(role="caption")
+        self.box.addLayout(line_of(*self.buttons.values(), None))
+        self.box.addWidget(self._previewed)
+
+    def display(self, value: tuple[str, ...]) -> None:
+        for version, button in self.buttons.items():
+            button.setChecked(version in value)
+        text = tr("Checks use all of these, and the preview {version}.")
+        self._previewed.setText(text.format(version=self.buttons[value[0]].text()))
+        self._previewed.setVisible(len(value) > 1)
+
+    def _toggle(self, version: str, _checked: bool = False) -> None:
+        others = tuple(each for each in self.value if each != version)
+        versions = (others or self.value) if version in self.value else (*others, version)
+        self.display(versions)
+        self.report(versions)
+
+
+class SettingInput(JsonInput):
+    """One of the world's settings, which may be a large table on one line."""
+
+    def show_problems(self, problems: list[Problem]) -> list[Problem]:
+        return [
+            replace(each, message=f"{inner}: {tr_message(each.message)}")
+            if (inner := ".".join(each.field.split(".")[2:]))
+            else each
+            for each in problems
+        ]
+
+
+class ProjectPanel(Panel):
+    def __init__(self, shell: Shell, refactor: Refactor) -> None:
+        super().__init__()
+        self._shell = shell
+        self._none = wrapping_label(tr("This tree is in no project."), "caption")
+        self.messages = Messages()
+        self.form = form = Form(self._write)
+        lua_file = partial(self._browse, False)
+        form.add("unread", "", UnreadInput(partial(mend_project, shell.workspace)))
+        form.add("name", tr("Name"), TextInput())
+        form.add("note", tr("Note"), NoteInput())
+        tip = tr("Each save also exports the project's trees to this folder.")
+        form.add(
+            "export_on_save", tr("Export on save"), PathInput(partial(self._browse, True), tr("off")), tip
+        )
+        form.add("lua", tr("The game's Lua"), VersionsInput(), stacked=True)
+        form.add(
+            "globals",
+            tr("Globals"),
+            ListInput(example("Vector3, Time")),
+            tr("The game's own, so that checks know them"),
+        )
+        modules = EntriesInput(
+            "modules", lambda: ModuleInput(lua_file), tr("Add module"), ("module", Module()), True
+        )
+        form.add("modules", tr("Modules"), modules, stacked=True)
+        form.box.addWidget(wrapping_label(tr("Preview"), "section"))
+        form.add(
+            "world",
+            tr("World"),
+            SuggestingInput(installed_worlds, tr("none")),
+            tr("A name, or FILE.py:CLASS"),
+        )
+        tip = tr("A Lua file that stands in for the game in the preview")
+        form.add("stubs", tr("Stubs"), PathInput(lua_file, tr("none")), tip)
+        self._add_entries(
+            "drivers", tr("Drivers"), lambda: SuggestingInput(self._trees), tr("Add driver"), "role", ""
+        )
+        self._add_entries("settings", tr("World settings"), SettingInput, tr("Add setting"), "setting", None)
+        self._add_entries("events", tr("Events"), lambda: TextInput(tr("Help")), tr("Add event"), "event", "")
+        field, method = partial(MemberInput, False), partial(MemberInput, True)
+        self._add_entries(
+            "owner.fields", tr("Owner's fields"), field, tr("Add field"), "field", Member("number")
+        )
+        self._add_entries(
+            "owner.methods", tr("Owner's methods"), method, tr("Add method"), "method", Member()
+        )
+        renames: dict[str, Callable[[str, str], None]] = {
+            "events": refactor.rename_event,
+            "modules": refactor.rename_module,
+            "owner.fields": partial(refactor.rename_owner_member, "fields"),
+            "owner.methods": partial(refactor.rename_owner_member, "methods"),
+        }
+        for key, rename in renames.items():
+            cast(EntriesInput, form[key]).rename = rename
+        for widget in (self._none, self.messages, form):
+            self.column.addWidget(widget)
+        shell.project_changed.connect(self.refresh_if_visible)
+        shell.problems_changed.connect(self.refresh_if_visible)
+
+    def _add_entries(self, key: str, title: str, make: Any, add_label: str, name: str, first: Any) -> None:
+        entries = EntriesInput(key, make, add_label, (name, first), stacked=isinstance(first, Member))
+        self.form.add(key, title, entries, stacked=True)
+
+    def refresh(self) -> None:
+        workspace = self._shell.workspace
+        project = workspace.project
+        self._none.setVisible(workspace.folder is None)
+        self.form.setVisible(workspace.folder is not None)
+        owner = project.owner or Owner()
+        values = {key: getattr(project, key, None) for key in self.form.rows}
+        values |= {
+            "owner.fields": owner.fields,
+            "owner.methods": owner.methods,
+            "events": project.events or {},
+        }
+        if not has_faults(project.unread):
+            del values["unread"]
+        self.form.show_values(values)
+        own = [each for each in project_problems(workspace) if not each.field.startswith("types.")]
+        own += world_check_of(self._shell).problems
+        self.messages.show_problems(self.form.show_problems(not_about(own, project.unread)))
+
+    def focus(self, field: str = "", line: int = 0) -> None:
+        self.refresh()
+        is_unread = any(key == field for key, _ in self._shell.workspace.project.unread)
+        self.form.focus("unread" if is_unread else field or "name", line)
+        self.scroll_to_focus()
+
+    def _write(self, key: str, value: Any, gesture: Hashable | None) -> None:
+        if key == "export_on_save":
+            self._shell.exporting.choose_folder(value)
+        with self._shell.workspace.edit_project(tr("Edit project settings"), gesture) as project:
+            # With nothing declared nothing is checked, so an empty list must become none at all.
+            if key.startswith("owner."):
+                owner = replace(project.owner or Owner(), **{key.removeprefix("owner."): value})
+                project.owner = owner if owner.fields or owner.methods else None
+            else:
+                setattr(project, key, (value or None) if key == "events" else value)
+
+    def _trees(self) -> list[str]:
+        return [self._shell.workspace.key(path) for path in self._shell.workspace.tree_paths()]
+
+    def _browse(self, wants_folder: bool) -> str | None:
+        dialogs = self._shell.dialogs
+        path = (
+            dialogs.folder(tr("Export on save")) if wants_folder else dialogs.open_file("Lua", "Lua (*.lua)")
+        )
+        if path is None:
+            return None
+        try:
+            return Path(os.path.relpath(path, self._shell.workspace.folder)).as_posix()
+        except ValueError:
+            # On Windows there is no way from one drive to another.
+            return path.as_posix()

@@ -1,0 +1,1 @@
+"""Search, uses and renames across the project."""

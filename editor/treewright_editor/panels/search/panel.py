@@ -1,0 +1,117 @@
+"""Search across the project, which also lists the uses of a key, a type or a tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton, QVBoxLayout, QWidget
+
+from treewright.refactoring import Hit, Sources, search
+from treewright_editor import theme
+from treewright_editor.document import Change, Document
+from treewright_editor.document.renames import read_sources
+from treewright_editor.i18n import tr
+from treewright_editor.icons import icon
+from treewright_editor.panels.search.results import Place, Results
+from treewright_editor.widgets.form import line_of
+from treewright_editor.widgets.labels import tool_button
+
+if TYPE_CHECKING:
+    from treewright_editor.shell import Shell
+
+_PAUSE_MS = 250
+# Past this many nodes, searching again after every edit would be felt.
+_LIVE_NODES = 1500
+
+
+class SearchPanel(QWidget):
+    def __init__(self, shell: Shell, go: Callable[[Place], None]) -> None:
+        super().__init__()
+        self._shell = shell
+        self._find: Callable[[Sources], list[Hit]] | None = None
+        self._is_quick = True
+        self.query = QLineEdit()
+        self.query.setClearButtonEnabled(True)
+        self.query.addAction(icon("search", "caption"), QLineEdit.ActionPosition.LeadingPosition)
+        self.match_case = QToolButton()
+        self.match_case.setText("Aa")
+        self.match_case.setToolTip(tr("Match case"))
+        self.match_case.setCheckable(True)
+        self.count = QLabel()
+        self.count.setProperty("role", "caption")
+        self.again = tool_button("reset", tr("The project has changed since"), self.run, tr("Search again"))
+        self.results = Results(go)
+        self.setFocusProxy(self.query)
+        box = QVBoxLayout(self)
+        box.setContentsMargins(0, 0, 0, 0)
+        box.setSpacing(0)
+        box.addLayout(line_of(self.query, self.match_case, self.count, self.again, margins=4))
+        box.addWidget(self.results)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self.run)
+        self.query.textEdited.connect(self._search)
+        self.match_case.toggled.connect(self._search)
+        self.query.returnPressed.connect(self._next)
+        shell.workspace.edited.connect(self._on_edited)
+        shell.workspace.project_opened.connect(self._clear)
+        shell.project_changed.connect(self._outdate)
+        self._clear()
+
+    def focus(self) -> None:
+        self.query.setFocus()
+        self.query.selectAll()
+
+    def show_uses(self, title: str, find: Callable[[Sources], list[Hit]]) -> None:
+        self._find = find
+        self.query.clear()
+        self.query.setPlaceholderText(title)
+        self.run()
+
+    def _clear(self) -> None:
+        self.query.clear()
+        self._search()
+        self.run()
+
+    def _search(self, *_: object) -> None:
+        text, match_case = self.query.text(), self.match_case.isChecked()
+        self._find = (lambda sources: search(sources, text, match_case)) if text else None
+        self.query.setPlaceholderText(tr("Search the project"))
+        self._pause.start()
+
+    def _next(self) -> None:
+        if self._pause.isActive() or not self.again.isHidden():
+            self.run()
+        if self.results.entries:
+            self.results.selectRow(0)
+            self.results.setFocus()
+
+    def _on_edited(self, _document: Document, change: Change) -> None:
+        if change.affects_behaviour or change.fields or change.tree_fields:
+            self._outdate()
+
+    def _outdate(self) -> None:
+        if self._find is None:
+            return
+        if self._is_quick and self.isVisible() and len(self._shell.document or ()) <= _LIVE_NODES:
+            self._pause.start()
+        else:
+            self.again.show()
+
+    def run(self) -> None:
+        self._pause.stop()
+        self.again.hide()
+        self.count.setVisible(self._find is not None)
+        if self._find is None:
+            self.results.show_entries([], tr("Names, scripts, arguments and notes, in every tree and type."))
+            return
+        sources, unreadable = read_sources(self._shell.workspace)
+        hits = self._find(sources)
+        self._is_quick = sum(1 for tree in sources.trees.values() for _ in tree.walk()) <= _LIVE_NODES
+        text = tr("{count} found").format(count=len(hits))
+        if unreadable:
+            text += " · " + tr("{count} unreadable").format(count=len(unreadable))
+        self.count.setText(text)
+        self.count.setToolTip(theme.plain_tooltip("\n".join(unreadable)))
+        self.results.show_entries(hits, tr("Nothing found."))

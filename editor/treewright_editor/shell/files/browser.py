@@ -1,0 +1,217 @@
+"""The project's trees by folder: open, drag in as a subtree, create, rename and delete."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QFile, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QKeyEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLineEdit,
+    QMenu,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from treewright.files import tree_stem
+from treewright.model import TREE_SUFFIX
+from treewright_editor import icons, theme
+from treewright_editor.document import Document, subtrees
+from treewright_editor.i18n import tr
+from treewright_editor.widgets.labels import quiet_button
+from treewright_editor.widgets.mime import type_mime
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+_PATH = Qt.ItemDataRole.UserRole
+
+
+def _path(item: QTreeWidgetItem) -> Path:
+    return Path(item.data(0, _PATH))
+
+
+class _TreeList(QTreeWidget):
+    def __init__(self, shell: Shell, keys: dict[int, Callable[[Path], object]]) -> None:
+        super().__init__()
+        self.setHeaderHidden(True)
+        self.setDragEnabled(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
+        self.setObjectName("browser")
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._shell = shell
+        self._keys = keys
+
+    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
+        workspace, path = self._shell.workspace, _path(items[0])
+        return type_mime("subtree", workspace.reference(workspace.current or path, path))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        item = self.currentItem()
+        if item is not None and not item.childCount() and event.key() in self._keys:
+            self._keys[event.key()](_path(item))
+        else:
+            super().keyPressEvent(event)
+
+
+class ProjectBrowser(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._workspace = workspace = shell.workspace
+        self.items: dict[Path, QTreeWidgetItem] = {}
+        self._marked: set[Path] = set()
+        self.filter = QLineEdit(placeholderText=tr("Filter trees"), clearButtonEnabled=True)
+        new = quiet_button("add", tr("New tree"))
+        key = Qt.Key
+        self.list = _TreeList(
+            shell, {key.Key_F2: self.rename, key.Key_Delete: self.delete, key.Key_Return: self._open}
+        )
+        row = QHBoxLayout()
+        row.setContentsMargins(6, 4, 4, 4)
+        row.setSpacing(2)
+        row.addWidget(self.filter)
+        row.addWidget(new)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(row)
+        layout.addWidget(self.list)
+        new.clicked.connect(lambda: shell.commands.run("file.new"))
+        self.filter.textChanged.connect(self._apply_filter)
+        self.list.itemClicked.connect(lambda item: None if item.childCount() else self._open(_path(item)))
+        self.list.customContextMenuRequested.connect(self._pop_up_menu)
+        workspace.files_changed.connect(self._fill)
+        workspace.settled.connect(self._mark_unsaved)
+        workspace.current_changed.connect(self._follow)
+
+    def _fill(self) -> None:
+        folded = {path for path, item in self.items.items() if item.childCount() and not item.isExpanded()}
+        scrolled = self.list.verticalScrollBar().value()
+        self.list.clear()
+        self.items, self._marked = {}, set()
+        top = self._workspace.library.folder
+        # In each folder, the trees come before the folders.
+        for path in sorted(
+            self._workspace.tree_paths(), key=lambda each: (each.parent.parts, each.name.casefold())
+        ):
+            parent = self.list.invisibleRootItem()
+            for part in reversed([path, *path.parents][: len(path.relative_to(top).parts)]):
+                if part not in self.items:
+                    self.items[part] = self._item(parent, part, is_tree=part == path)
+                    self.items[part].setExpanded(part not in folded)
+                parent = self.items[part]
+        self.list.setRootIsDecorated(any(item.childCount() for item in self.items.values()))
+        self._apply_filter()
+        self._mark_unsaved()
+        self.list.verticalScrollBar().setValue(scrolled)
+        self._follow(self._workspace.current)
+
+    def _item(self, parent: QTreeWidgetItem, path: Path, is_tree: bool) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(parent, [tree_stem(path) if is_tree else path.name])
+        item.setData(0, _PATH, str(path))
+        item.setIcon(0, icons.icon("tree", "subtree") if is_tree else icons.icon("folder", "caption"))
+        item.setToolTip(0, theme.plain_tooltip(self._workspace.key(path)))
+        if not is_tree:
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDragEnabled)
+        return item
+
+    def _apply_filter(self) -> None:
+        query, top = self.filter.text().casefold(), self._workspace.library.folder
+        shown: set[Path] = set()
+        for path, item in self.items.items():
+            if (
+                not item.childCount()
+                and query in path.relative_to(top).as_posix().removesuffix(TREE_SUFFIX).casefold()
+            ):
+                shown.update([path, *path.parents])
+        for path, item in self.items.items():
+            item.setHidden(path not in shown)
+
+    def _mark_unsaved(self) -> None:
+        unsaved = {each.path for each in self._workspace.unsaved() if each.path and each.path in self.items}
+        for path in unsaved ^ self._marked:
+            self.items[path].setText(0, tree_stem(path) + (" •" if path in unsaved else ""))
+        self._marked = unsaved
+
+    def _follow(self, document: Document | None) -> None:
+        if document and document.path and document.path in self.items:
+            self.list.setCurrentItem(self.items[document.path])
+        else:
+            self.list.clearSelection()
+
+    def _open(self, path: Path) -> None:
+        self._shell.open_path(path)
+
+    def _pop_up_menu(self, at: QPoint) -> None:
+        item = self.list.itemAt(at)
+        menu = self.menu_for(_path(item) if item else None)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.list.viewport().mapToGlobal(at))
+
+    def menu_for(self, path: Path | None) -> QMenu:
+        menu = QMenu(self)
+        tree = path if path and not self.items[path].childCount() else None
+        folder = tree.parent if tree else path or self._workspace.folder
+        menu.addAction(icons.icon("new"), tr("New tree"), lambda: self._shell.opening.new_tree(folder))
+        if tree is not None:
+            menu.addAction(icons.icon("duplicate"), tr("Duplicate…"), lambda: self.duplicate(tree))
+            menu.addAction(icons.icon("rename"), tr("Rename…"), lambda: self.rename(tree))
+            menu.addAction(icons.icon("delete"), tr("Delete…"), lambda: self.delete(tree))
+        elif path is not None:
+            menu.addAction(icons.icon("duplicate"), tr("Duplicate…"), lambda: self.duplicate_folder(path))
+        if folder is not None:
+            menu.addSeparator()
+            url = QUrl.fromLocalFile(folder)
+            menu.addAction(icons.icon("folder"), tr("Show the folder"), lambda: QDesktopServices.openUrl(url))
+        return menu
+
+    def rename(self, path: Path) -> None:
+        name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
+        new = self._shell.opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
+        if new is not None and new != path:
+            with self._shell.reporting():
+                self._shell.rename_tree(path, new)
+
+    def duplicate(self, path: Path) -> None:
+        if new := self._shell.opening.ask_tree_path(
+            tr("Duplicate tree"), f"{tree_stem(path)}_2", path.parent
+        ):
+            with self._shell.reporting():
+                self._workspace.open(subtrees.copy_tree(self._workspace, path, new))
+
+    def duplicate_folder(self, path: Path) -> None:
+        if new := self._shell.opening.ask_folder_path(tr("Duplicate folder"), f"{path.name}_2", path.parent):
+            with self._shell.reporting():
+                copies = subtrees.copy_folder(self._workspace, path, new)
+                # The copy of the tree in front, so that the next edit does not go to the original.
+                front = self._workspace.current and self._workspace.current.path
+                if front in copies:
+                    self._workspace.open(copies[front])
+
+    def delete(self, path: Path) -> None:
+        workspace, dialogs = self._workspace, self._shell.dialogs
+        text = tr("Move {file} to the trash?").format(file=workspace.key(path))
+        if users := subtrees.users_of(workspace, path):
+            text += "\n\n" + tr("It is used by: {files}").format(files=", ".join(map(workspace.key, users)))
+        if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):
+            return
+        document = workspace.find(path)
+        # After an unsaved rename the file has its old name, and an unsaved new tree has none.
+        file = path if document is None or document.path != path else document.stored and document.stored.path
+        with self._shell.reporting():
+            if file and file.exists() and not QFile(file).moveToTrash():
+                text = tr("There is no trash here. Delete {file} for good?").format(file=workspace.key(path))
+                if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):
+                    return
+                file.unlink()
+            if document:
+                workspace.forget(document)
+            workspace.checker.invalidate()
+            workspace.files_changed.emit()

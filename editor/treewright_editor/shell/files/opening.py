@@ -1,0 +1,203 @@
+"""Opening and starting projects and trees, and the questions that go with it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStandardPaths
+
+from treewright.files import find_project
+from treewright.files.converting import is_refused
+from treewright.files.disk import absolute, is_device_name
+from treewright.home import user_folder
+from treewright.model import TREE_SUFFIX
+from treewright.problems import TreeError
+from treewright.project import PROJECT_FILE
+from treewright_editor.document import Document, Refused
+from treewright_editor.i18n import tr
+from treewright_editor.shell.files.converting import offer_conversion
+from treewright_editor.shell.files.saving import as_tree_path
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+
+def projects_folder() -> Path:
+    """Where the user's own copies of the samples go."""
+    if os.environ.get("TREEWRIGHT_HOME"):
+        return user_folder() / "projects"
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(documents or Path.home()) / "Treewright"
+
+
+class Opening:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._workspace = shell.workspace
+
+    def open_path(self, path: Path) -> Document | None:
+        path = absolute(path)
+        if path.is_dir() or path.name == PROJECT_FILE:
+            return self._open_project(path if path.is_dir() else path.parent)
+        workspace = self._workspace
+        if not workspace.find(path) and not workspace.belongs_here(path) and path.is_file():
+            if workspace.loaded or workspace.project_modified:
+                return self._window_for(path).open_path(path)
+            offer_conversion(self._shell, path)
+            self.remember_tabs()
+            workspace.open_project(path)
+            self._report_damaged_project()
+        else:
+            self.make_readable(path)
+        document = workspace.open(path)
+        self._shell.recent.add(workspace.folder or path)
+        return document
+
+    def make_readable(self, path: Path) -> None:
+        """Before a tree is loaded: asks for its encoding, if it needs one."""
+        if not self._workspace.find(path) and is_refused(path):
+            offer_conversion(self._shell, path)
+
+    def _window_for(self, path: Path) -> Shell:
+        """A window has one project, so a tree of another goes to that project's window."""
+        for shell in self._shell.windows:
+            if shell.workspace.belongs_here(path):
+                shell.activateWindow()
+                return shell
+        return self._shell.new_window()
+
+    def _open_project(self, folder: Path) -> Document | None:
+        workspace, found = self._workspace, find_project(folder)
+        if found is None:
+            text = tr("{folder} is not a project: it has no treewright.json.").format(folder=folder)
+            if self._shell.dialogs.ask(tr("Open project"), text, {"create": tr("Start a project here")}):
+                return self.create_project(folder)
+            return None
+        offer_conversion(self._shell, found)
+        if workspace.belongs_here(found):
+            found = workspace.folder or found
+        elif other := next(
+            (each for each in self._shell.windows if each.workspace.belongs_here(found)), None
+        ):
+            # Two windows on one project would each save over the other's work.
+            other.activateWindow()
+            return other.open_path(found)
+        else:
+            if not self.close_project(found):
+                return None
+            self._report_damaged_project()
+        tabs = self._shell.recent.tabs(found) or self._first_tree()
+        self._shell.recent.add(found)
+        for tab in tabs if not workspace.documents else []:
+            with self._shell.reporting():
+                workspace.open(tab)
+        return workspace.current
+
+    def _first_tree(self) -> list[Path]:
+        workspace = self._workspace
+        drivers = [workspace.library.path(key) for key in workspace.project.drivers.values()]
+        return ([path for path in drivers if path.is_file()] or workspace.tree_paths())[:1]
+
+    def _report_damaged_project(self) -> None:
+        if problems := self._workspace.library.project_problems:
+            self._shell.report(TreeError(problems))
+
+    def close_project(self, successor: Path | None = None) -> bool:
+        if not self._shell.saving.may_drop_all():
+            return False
+        self.remember_tabs()
+        self._workspace.open_project(successor)
+        return True
+
+    def remember_tabs(self) -> None:
+        if folder := self._workspace.folder:
+            current = self._workspace.current
+            # The current tab comes again at the end, to be the current one next time.
+            documents = [*self._shell.tabs.documents(), *([current] if current else [])]
+            self._shell.recent.add(folder, [each.stored.path for each in documents if each.stored])
+
+    def create_project(self, folder: Path, sample: str = "") -> Document | None:
+        from treewright.files.starter import create_project
+
+        if not self._shell.saving.may_drop_all():
+            return None
+        first = create_project(folder, sample)
+        self.remember_tabs()
+        self._workspace.open_project(None)
+        return self.open_path(first)
+
+    def choose_sample(self, name: str) -> None:
+        folder = projects_folder() / name
+        if (folder / PROJECT_FILE).is_file():
+            text = tr("You already have a copy of this sample, in {folder}.").format(folder=folder)
+            choices = {"open": tr("Open my copy"), "fresh": tr("Make a fresh copy")}
+            answer = self._shell.dialogs.ask(tr("Open a sample"), text, choices)
+            if answer == "open":
+                self.open_path(folder)
+            if answer != "fresh":
+                return
+        numbered = (folder.with_name(f"{name}-{number}") if number > 1 else folder for number in count(1))
+        folder = next(each for each in numbered if not each.exists())
+        if self.create_project(folder, name):
+            self._shell.notify(tr("This is your own copy, in {folder}").format(folder=folder))
+
+    def ask_new_project(self) -> None:
+        if folder := self._shell.dialogs.folder(tr("Choose or make a folder for the new project")):
+            self.create_project(folder)
+
+    def ask_open_project(self) -> None:
+        if folder := self._shell.dialogs.folder(tr("Open project")):
+            self.open_path(folder)
+
+    def ask_open(self) -> None:
+        kinds = tr("Trees and projects") + f" (*{TREE_SUFFIX} {PROJECT_FILE});;" + tr("All files") + " (*)"
+        for path in self._shell.dialogs.open_files(tr("Open"), kinds):
+            self._shell.open_path(path)
+
+    def ask_tree_path(self, title: str, suggested: str, folder: Path, *allowed: Path) -> Path | None:
+        return self._ask_path(title, suggested, lambda name: as_tree_path(folder / name), allowed)
+
+    def ask_folder_path(self, title: str, suggested: str, folder: Path) -> Path | None:
+        return self._ask_path(title, suggested, folder.joinpath, ())
+
+    def _ask_path(
+        self, title: str, suggested: str, path_of: Callable[[Path], Path], allowed: tuple[Path, ...]
+    ) -> Path | None:
+        """Asks for a name, which may have folders in it, until it is free or `allowed`."""
+        label = prompt = tr("Name (use / for a folder):")
+        while (name := self._shell.dialogs.text(title, prompt, suggested)) is not None:
+            parts = re.split(r"[/\\]", name.strip())
+            if any(
+                not part.strip() or part.startswith(".") or re.search(r'[<>:"|?*\0-\x1f]', part)
+                for part in parts
+            ):
+                reason = tr('A name cannot be empty, start with a dot, or contain any of < > : " | ? *')
+            elif any(map(is_device_name, parts)):
+                reason = tr("Windows keeps that name for a device, and could not open the file.")
+            elif (path := path_of(Path(*parts))).exists() and path not in allowed:
+                reason = tr("{file} already exists.").format(file=path.name)
+            else:
+                return path
+            prompt, suggested = f"{reason}\n{label}", name
+        return None
+
+    def new_tree(self, folder: Path | None = None) -> None:
+        """In a project a tree gets its file at once, so that other trees and the world can use it."""
+        folder = folder or self._workspace.folder
+        if folder is None:
+            self._workspace.new_tree()
+        elif path := self.ask_tree_path(tr("New tree"), "", folder):
+            self._workspace.new_tree(path)
+
+    def extract_subtree(self, document: Document, node_id: str) -> None:
+        if document.path is None and self._workspace.folder is None:
+            raise Refused(tr("Save this tree first, so that its subtree has a folder to go in."))
+        suggested = re.sub(r"\W+", "_", document.node(node_id).name.lower()).strip("_")
+        folder = self._workspace.path_of(document).parent
+        if path := self.ask_tree_path(tr("Extract subtree"), suggested, folder):
+            self._workspace.extract_subtree(document, node_id, path)

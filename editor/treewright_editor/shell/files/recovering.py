@@ -1,0 +1,97 @@
+"""Keeps the recovery drafts fresh, and offers those that a killed editor left."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+
+from treewright_editor.document.storage import recovery
+from treewright_editor.i18n import tr, tr_message
+from treewright_editor.shell.background import Background
+
+if TYPE_CHECKING:
+    from treewright_editor.shell.window import Shell
+
+_DELAY_MS = 700
+
+
+class Recovering:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._drafts = recovery.Recovery(shell.workspace)
+        self._background = Background(shell)
+        self._writing = False
+        self._warned = False
+        self._timer = QTimer(shell, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._write_soon)
+        shell.workspace.state_changed.connect(self._schedule)
+
+    def write(self) -> bool:
+        """Writes the drafts now, and says whether that worked."""
+        self._background.wait()
+        self._write_soon()
+        self._background.wait()
+        return not self._warned
+
+    def stop(self) -> None:
+        """For a window that closes with the user's consent."""
+        self._shell.workspace.state_changed.disconnect(self._schedule)
+        self._timer.stop()
+        self._background.wait()
+        self._drafts.clear()
+
+    def _schedule(self, _document: object) -> None:
+        # Not restarted by later edits, or steady typing would put it off for ever.
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _write_soon(self) -> None:
+        # While a dialog is open in the middle of a step, the trees are half edited.
+        if self._writing or self._shell.workspace.history.is_recording:
+            self._timer.start()
+        else:
+            self._writing = True
+            self._background.run(self._drafts.plan(), self._written)
+
+    def _written(self, job: Future[None]) -> None:
+        self._writing = False
+        try:
+            job.result()
+            self._warned = False
+        except OSError as error:
+            if not self._warned:
+                reason = tr_message(error.strerror or str(error))
+                text = tr("Unsaved work cannot be backed up: {reason}").format(reason=reason)
+                self._shell.notify(text, error=True)
+            self._warned = True
+
+    def offer(self) -> None:
+        for drafts in recovery.abandoned().values():
+            names = "\n".join(f"  • {draft.path or draft.title}" for draft in drafts)
+            answer = self._shell.dialogs.ask(
+                tr("Recover unsaved work"),
+                tr("The editor ended before these were saved:") + f"\n\n{names}",
+                {"recover": tr("Recover"), "discard": tr("Discard"), "cancel": tr("Ask me next time")},
+            )
+            if answer == "discard":
+                recovery.discard(drafts)
+            elif answer == "recover":
+                self._recover(drafts)
+
+    def _recover(self, drafts: list[recovery.Draft]) -> None:
+        shell = self._shell.new_window() if self._shell.workspace.loaded else self._shell
+        with shell.reporting():
+            restored = recovery.restore(shell.workspace, drafts)
+            # The old drafts may go only once this window has its own.
+            if shell.recovery.write():
+                recovery.discard(restored.finished(drafts))
+            if restored.overtaken:
+                text = tr("{files} changed on disk after these edits. Undo shows the version on disk.")
+                shell.dialogs.error(
+                    tr("Recover unsaved work"), text.format(files=", ".join(restored.overtaken))
+                )
+            for draft in set(drafts) - set(restored.drafts):
+                text = tr("{file} cannot be opened. Its unsaved changes will be offered again next time.")
+                shell.dialogs.error(tr("Recover unsaved work"), text.format(file=draft.path))

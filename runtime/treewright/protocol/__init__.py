@@ -1,0 +1,1 @@
+"""What the editor, the preview and a game say to each other."""

@@ -1,0 +1,144 @@
+"""The guarded child process: runs its parent's jobs, and ends itself if one runs away."""
+
+from __future__ import annotations
+
+import math
+import os
+import pickle
+import queue
+import re
+import signal
+import sys
+import threading
+import time
+from typing import IO, NoReturn
+
+from treewright.engine.watch import MEMORY_BYTES, WATCH, Runner, limit
+from treewright.simulation.process.pipes import Ended, Frame, read_frame, write_frame
+from treewright.simulation.world_loading import explained
+
+TOO_LARGE = f"memory passed {MEMORY_BYTES // 2**20} MB"
+_RUNNER_PATIENCE_SECONDS = 0.2
+_LOOK_SECONDS = 0.04
+_PULSE_SECONDS = 0.5
+
+
+class Parent:
+    """The pipes to the parent. Writing waits for it to read, which is what slows a fast job down."""
+
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
+        self._writing = threading.Lock()
+        self.jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.texts: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def write(self, kind: Frame, payload: bytes) -> None:
+        try:
+            with self._writing:
+                write_frame(self._outgoing, kind, payload)
+        except OSError:
+            os._exit(0)
+
+    def write_unhurried(self, kind: Frame, payload: bytes) -> None:
+        with limit("waiting for the reader", math.inf):
+            self.write(kind, payload)
+
+    def listen(self) -> NoReturn:
+        while frame := read_frame(self._incoming):
+            (self.jobs if frame[0] is Frame.JOB else self.texts).put(frame[1])
+        # However the parent went, its end of the pipe went with it.
+        os._exit(0)
+
+    def pulse(self) -> NoReturn:
+        while True:
+            self.write(Frame.PULSE, str(os.getpid()).encode())
+            time.sleep(_PULSE_SECONDS)
+
+
+# Set only in a guarded child.
+parent: Parent | None = None
+
+
+def _ending(reason: str, runner: Runner | None, traceback: str = "") -> Ended:
+    if runner is None:
+        return Ended(f"{reason}, so the run was ended")
+    tree = runner.tree
+    owners = tree.line_owners
+    lines = map(int, re.findall(rf"\b{tree.chunk_name}:(\d+):", traceback))
+    number = next((owners[line - 1] for line in lines if line <= len(owners) and owners[line - 1]), 0)
+    node = tree.known_nodes[number - 1] if number else None
+    file = node.tree if node else tree.file
+    places = [file, f"{node.name} ({node.id})" if node else "", reason]
+    whose = f" in {runner.name}" if runner.name and runner.name != tree.name else ""
+    ended = Ended(f"{': '.join(filter(None, places))}{whose}, so the run was ended", tree.name)
+    ended.agent_name, ended.file, ended.node_id = runner.name, file, node.id if node else ""
+    return ended
+
+
+def _next_runner() -> Runner | None:
+    """Memory that a tick took may be noticed only between ticks, when there is no tree to name."""
+    deadline = time.monotonic() + _RUNNER_PATIENCE_SECONDS
+    while (runner := WATCH.runner[0]) is None and time.monotonic() < deadline:
+        time.sleep(0.001)
+    return runner
+
+
+def _end(link: Parent, reason: str, runner: Runner | None, locate: bool = True) -> NoReturn:
+    try:
+        link.write(Frame.ENDED, pickle.dumps(_ending(reason, runner)))
+        if locate and runner and runner.tree.sandbox.locator:
+            traceback = runner.tree.sandbox.locator.traceback()
+            if WATCH.runner[0] is runner:
+                link.write(Frame.ENDED, pickle.dumps(_ending(reason, runner, traceback)))
+    finally:
+        os._exit(1)
+
+
+def _watch(link: Parent) -> NoReturn:
+    import psutil
+
+    process = psutil.Process()
+    clock, cpu = time.monotonic(), time.process_time()
+    while True:
+        before = WATCH.spans[-1:]
+        time.sleep(_LOOK_SECONDS)
+        if process.memory_info().rss > MEMORY_BYTES:
+            _end(link, TOO_LARGE, _next_runner())
+        worked = time.process_time() - cpu
+        # A long gap in which nothing ran is a suspended process or machine, not a slow tick.
+        waited = min(time.monotonic() - clock, worked + 5 * _LOOK_SECONDS)
+        clock, cpu = time.monotonic(), time.process_time()
+        for span, earlier in zip(WATCH.spans[-1:], before, strict=False):
+            if span is earlier:
+                span.waited += waited
+                span.worked += worked
+                # A tick that mostly waited for a busy machine's processor gets longer.
+                if span.waited > span.seconds * (1 if span.worked > span.seconds / 2 else 3):
+                    _end(link, f"{span.what} took more than {span.seconds:.0f} s", WATCH.runner[0])
+
+
+def _work(link: Parent, job: bytes) -> None:
+    try:
+        function, arguments = pickle.loads(job)
+        link.write(Frame.RESULT, pickle.dumps(function(*arguments)))
+    except MemoryError:
+        _end(link, TOO_LARGE, WATCH.runner[0], locate=False)
+    except (Exception, SystemExit) as error:
+        link.write(Frame.RAISED, pickle.dumps(error if isinstance(error, OSError) else explained(error)))
+
+
+def main() -> NoReturn:
+    global parent
+    # Ctrl+C is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = link = Parent(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    # What a world prints or reads must not touch the pipes.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(2 if sys.stderr else nowhere, 1)
+    sys.stdout = sys.stderr
+    WATCH.on = True
+    for target, arguments in ((link.listen, ()), (link.pulse, ()), (_watch, (link,))):
+        threading.Thread(target=target, args=arguments, daemon=True).start()
+    while True:
+        _work(link, link.jobs.get())
