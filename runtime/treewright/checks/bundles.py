@@ -17,7 +17,6 @@ from treewright.checks.subtrees import Outline, innermost_first, outline, size_p
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
 from treewright.model import Lua, Node, Tree
-from treewright.pacing import checkpoint
 from treewright.problems import Problem
 from treewright.project import PROJECT_FILE, Project
 
@@ -66,7 +65,6 @@ def _check_trees(bundle: Bundle) -> list[Problem]:
     for key in order:
         roots = {id(node): bundle.trees[to].root for node, _, to in outlines[key].uses if to in outlines}
         for node in reversed(outlines[key].nodes):
-            checkpoint()
             flow.visit(node, flow.flows.get(id(roots[id(node)])) if id(node) in roots else None)
     flow_findings = defaultdict(list)
     for node, finding in flow.findings:
@@ -160,7 +158,6 @@ def _check_tree(
     owners: dict[str, Node] = {}
     pending: list[tuple[Node, Node | None]] = [(top, None) for top in (*tree.loose[::-1], tree.root) if top]
     while pending:
-        checkpoint()
         node, parent = pending.pop()
         target = targets.get(id(node), "")
         findings = check_node(node, parent, tree, bundle.trees.get(target), names)

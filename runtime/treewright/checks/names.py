@@ -16,7 +16,6 @@ from treewright.lua.reach import Fate, Reach, reaches
 from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, role_of
 from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
-from treewright.pacing import checkpoint
 from treewright.problems import did_you_mean
 from treewright.project import DEFAULT_LUA, Project
 from treewright.worlds.info import declared_events, declared_owner
@@ -141,7 +140,6 @@ class Names:
     def learn(self, scripts: Iterable[tuple[str, str]]) -> None:
         """Note the keys and members that these scripts write, and the events that they send."""
         for field, source in scripts:
-            checkpoint()
             script, _ = inspect(source, field, self.versions)
             if script is None:
                 continue

@@ -11,7 +11,6 @@ from treewright.bundle import Bundle
 from treewright.checks.findings import Finding, placed
 from treewright.files.json_reader import TOO_DEEP, TOO_MANY
 from treewright.model import Node
-from treewright.pacing import checkpoint
 from treewright.problems import Problem
 
 
@@ -34,7 +33,6 @@ def outline(bundle: Bundle) -> dict[str, Outline]:
         made, root = outlines[key], bundle.trees[key].root
         row = [root] if root and is_present(root) else []
         while row:
-            checkpoint()
             made.levels += 1
             made.nodes += row
             made.uses += [

@@ -9,7 +9,6 @@ from treewright.compiler.step import Risk, Step
 from treewright.lua.reach import WHOLE, Fate, KeyPath, Reach, reaches
 from treewright.lua.script import Role
 from treewright.model import Json, Lua, Tree
-from treewright.pacing import checkpoint
 
 # For each argument or parameter, the tables from a file that it may be.
 Tables: TypeAlias = Mapping[str, Sequence[Json]]
@@ -22,7 +21,6 @@ def note_risks(steps: Sequence[Step], main: Tree) -> None:
     """`steps` are in pre-order, so a subtree node comes before the nodes that get its parameters."""
     given: dict[Step | None, Tables] = {None: _default_tables(main)}
     for step in steps:
-        checkpoint()
         params, inner = given[step.scope.user], step.inner_sources()
         literal = _tables(step.args)
         handed = {name: _handed_on(step.args[name].source, params) for name in step.lua_args}

@@ -13,7 +13,6 @@ from treewright.compiler.step import Step
 from treewright.compiler.values import value_source
 from treewright.compiler.writer import Body, Lines, Origin
 from treewright.lua.literals import lua_index
-from treewright.pacing import checkpoint
 
 Item = TypeVar("Item")
 WIDEST = 24
@@ -90,7 +89,6 @@ class Emitter:
         return name
 
     def inline(self, step: Step, handover: Handover = NOTHING_KNOWN) -> None:
-        checkpoint()
         out, outer = self.out, self.out.origin
         out.origin = Origin(step.index)
         out.nodes += 1

@@ -21,7 +21,6 @@ from treewright.compiler.writer import Lines, Origin
 from treewright.files.exports import bundle_digest
 from treewright.lua.literals import lua_comment, lua_string
 from treewright.nodetypes import Kind
-from treewright.pacing import checkpoint
 
 # Every export has this line, by which a reader can tell it from other Lua.
 SIGNATURE = "-- Exported by Treewright. Change the tree and export it again, instead of editing this file."
@@ -70,7 +69,6 @@ def compile_many(bundles: Mapping[str, Bundle], debug: bool = False) -> str:
 def _node_infos(plan: Plan) -> list[NodeInfo]:
     infos: list[NodeInfo] = []
     for step in plan.steps:
-        checkpoint()
         node, user = step.node, step.scope.user
         key = f"{infos[user.index - 1].key}/{node.id}" if user else node.id
         parent = step.parent.index if step.parent else 0

@@ -13,7 +13,6 @@ from treewright.lua.analysis import analyse
 from treewright.lua.script import Role
 from treewright.model import Lua, Node
 from treewright.nodetypes import Kind
-from treewright.pacing import checkpoint
 from treewright.problems import TreeError
 
 # These keep a timer, a count or an order of their own, whatever their children do.
@@ -52,7 +51,6 @@ def make_plan(bundle: Bundle) -> Plan:
         may_change_params(source, main) for source in main.handlers.values()
     )
     for step in reversed(plan.steps):
-        checkpoint()
         _note_uses(step)
         _infer(step)
         _give_slots(plan, step)
@@ -70,7 +68,6 @@ def _expand(plan: Plan) -> None:
 
     pending = [root_of(bundle.main, None)]
     while pending:
-        checkpoint()
         node, parent, scope = pending.pop()
         node_type = bundle.project.node_type(node.type)
         if node_type is None:

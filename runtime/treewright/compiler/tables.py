@@ -13,12 +13,10 @@ from treewright.compiler.values import value_source
 from treewright.compiler.writer import Lines, Origin
 from treewright.lua.literals import lua_number, lua_string
 from treewright.model import Json, Lua, Tree
-from treewright.pacing import checkpoint
 
 
 def node_rows(plan: Plan, debug: bool) -> Iterator[Lines]:
     for start in range(0, len(plan.steps), GROUP // 10):
-        checkpoint()
         lines = Lines()
         lines.open("_rt.describe({")
         for step in plan.steps[start : start + GROUP // 10]:
@@ -135,7 +133,6 @@ def line_map(origins: Sequence[Origin], first_line: int) -> list[str]:
     for number, (node, field, line) in enumerate(origins, first_line):
         if not (field or line):
             continue
-        checkpoint()
         span = [number, 1, node, fields.setdefault(field, len(fields) + 1) if field else 0, line]
         last = spans[-1] if spans else None
         if (

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from treewright import limits
 from treewright.model import Json
-from treewright.pacing import checkpoint
 from treewright.problems import Problem, TreeError
 
 TOO_DEEP = f"the tree is nested more deeply than the limit of {limits.LEVELS} levels"
@@ -143,7 +142,6 @@ def _load(text: str, file: str, repeated: list[str], strict: bool = True) -> Jso
 
     def make_object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         nonlocal typed
-        checkpoint()
         made = dict(pairs)
         if "type" in made:
             typed += 1

@@ -9,7 +9,6 @@ from json.encoder import encode_basestring
 
 from treewright.files.json_reader import Repeating
 from treewright.model import Json
-from treewright.pacing import checkpoint
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,7 +28,6 @@ def dump_json(value: Json) -> str:
             if type(item) is str:
                 lines.append(f"{indent}{label}{encode_basestring(item)},")
                 continue
-            checkpoint()
             text = _inline(item, level) if isinstance(item, _CONTAINERS) else _encode(item)
             if text is None:
                 brackets = "{}" if isinstance(item, dict) else "[]"

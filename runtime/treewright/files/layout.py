@@ -6,7 +6,6 @@ from collections.abc import Container
 
 from treewright.files.fields import LINES, NAMES, WRONG, is_number, lines_to_json
 from treewright.model import Frame, Json, Layout
-from treewright.pacing import checkpoint
 
 RESERVED_IDS = ("$direction", "$folded", "$frames")
 
@@ -14,7 +13,6 @@ RESERVED_IDS = ("$direction", "$folded", "$frames")
 def layout_from_json(data: dict[str, Json]) -> Layout:
     layout = Layout()
     for key, value in data.items():
-        checkpoint()
         if key == "$direction" and value in ("down", "right"):
             layout.direction = value
         elif key == "$folded" and (folded := NAMES.take(value)) is not WRONG:
@@ -60,7 +58,6 @@ def layout_to_json(layout: Layout, ids: Container[str] | None) -> dict[str, Json
     if layout.frames:
         data["$frames"] = [_frame_to_json(frame) for frame in layout.frames]
     for key in sorted(layout.positions):
-        checkpoint()
         if ids is None or key in ids:
             data[key] = [_plain(number) for number in layout.positions[key]]
     return data | {key: value for key, value in layout.extra.items() if key not in data}

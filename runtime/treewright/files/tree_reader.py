@@ -27,7 +27,6 @@ from treewright.files.json_reader import TOO_DEEP, TOO_MANY
 from treewright.files.layout import layout_from_json
 from treewright.files.specs import read_argument, read_specs
 from treewright.model import Json, Node, Transition, Tree, all_nodes
-from treewright.pacing import checkpoint
 from treewright.problems import Problem, TreeError
 
 TREE_SHAPES = {
@@ -154,7 +153,6 @@ def _read_branches(tops: list[dict[str, Json]], file: str) -> list[Node]:
     while pending:
         items, siblings = pending.pop()
         for data in items:
-            checkpoint()
             node, children = _plain_node(data) or _read_node(data, file)
             if node.type not in BUILTIN_TYPES and node.type.lower() in BUILTIN_TYPES:
                 node.type = node.type.lower()

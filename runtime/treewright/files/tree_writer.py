@@ -12,7 +12,6 @@ from treewright.files.layout import layout_to_json
 from treewright.files.specs import argument_to_json, spec_to_json
 from treewright.files.tree_reader import NODE_SHAPES
 from treewright.model import Json, Node, Transition, Tree, all_nodes
-from treewright.pacing import checkpoint
 
 _BLANK = Node("", "")
 _OWN_KEYS = [(key, shape is LINES) for key, shape in NODE_SHAPES.items() if key != "children"]
@@ -45,7 +44,6 @@ def node_to_json(node: Node) -> dict[str, Json]:
     """The node and all below it."""
     made: dict[int, dict[str, Json]] = {}
     for each in reversed(all_nodes([node])):
-        checkpoint()
         data = node_fields(each)
         data |= each.extra
         if each.children:

@@ -8,7 +8,6 @@ from treewright.builtin_types import is_present
 from treewright.bundle import Bundle
 from treewright.model import Lua, Node, Tree
 from treewright.nodetypes import NodeType
-from treewright.pacing import checkpoint
 
 NODE_SCRIPTS = ("precondition", "score", "on_enter", "update", "test", "on_exit")
 TYPE_SCRIPTS = ("precondition", "on_enter", "update", "test", "on_exit")
@@ -21,7 +20,6 @@ def present_nodes(root: Node | None) -> Iterator[Node]:
         node = pending.pop()
         yield node
         if node.children:
-            checkpoint()
             pending += filter(is_present, reversed(node.children))
 
 
