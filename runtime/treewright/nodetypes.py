@@ -53,6 +53,31 @@ class NodeType:
         scripts = (self.precondition, self.on_enter, self.update, self.test, self.on_exit)
         return not self.builtin and not any(script.strip() for script in scripts)
 
+    @property
+    def is_machine(self) -> bool:
+        """Whether its children are states, joined by transitions."""
+        return "transitions" in self.own_keys
+
+    @property
+    def runs_tree(self) -> bool:
+        return "tree" in self.own_keys
+
+    @property
+    def script_key(self) -> str:
+        """The key in which each node of this type has its own step, "update" or "test"; else empty."""
+        return next((key for key in self.own_keys if key in ("update", "test")), "")
+
+    @property
+    def counts_down(self) -> bool:
+        """Whether its closed gate reports the seconds until it opens."""
+        return self.builtin and self.name == "cooldown"
+
+    def caption_template(self, node: Node) -> str:
+        """The caption that fits this node, before translation and before its arguments are filled in."""
+        if self.builtin and self.name in ("repeat", "retry") and node.args.get("times", 0) == 0:
+            return {"repeat": "Repeat for ever", "retry": "Try until it works"}[self.name]
+        return self.caption or self.title or self.name
+
     def arguments(self, node: Node) -> dict[str, Argument]:
         """The node's arguments over this type's defaults."""
         return {name: spec.default for name, spec in self.args.items()} | node.args
