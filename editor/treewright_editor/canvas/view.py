@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QContextMenuEvent,
     QDragEnterEvent,
@@ -25,26 +24,22 @@ from PySide6.QtWidgets import QToolTip
 
 from treewright.problems import Problem
 from treewright_editor import theme
-from treewright_editor.canvas.camera import Camera
-from treewright_editor.canvas.input.editing import Editing
 from treewright_editor.canvas.input.keyboard import Keyboard
 from treewright_editor.canvas.input.pointer import Pointer
 from treewright_editor.canvas.input.prompts import Prompts
-from treewright_editor.canvas.layout.cards import Card, all_cards
+from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.idle import IdleWork
-from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.layout.settling import Settling
 from treewright_editor.canvas.paint import overlay
-from treewright_editor.canvas.paint.card_painter import Pictures
 from treewright_editor.canvas.paint.glide import Glide
-from treewright_editor.canvas.paint.marks import marks_of
-from treewright_editor.canvas.paint.renderer import ARROWS, FULL_DETAIL, TITLES, Renderer
+from treewright_editor.canvas.paint.renderer import ARROWS, TITLES
+from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.catalogue import entry_of
 from treewright_editor.canvas.widgets.finder import Finder
 from treewright_editor.canvas.widgets.floating import MARGIN
 from treewright_editor.canvas.widgets.minimap import Minimap, ZoomBar
 from treewright_editor.canvas.widgets.tooltips import tooltip_for
-from treewright_editor.document import Change, Document, Refused
+from treewright_editor.document import Change, Document
 from treewright_editor.widgets.mime import NODE_TYPE_MIME, read_type_mime
 
 # A tree that fits only below this zoom opens at it, around its root.
@@ -54,31 +49,18 @@ _CARD_BUDGET = 0.004
 _FLOW_SPEED = 48
 # The cause of a change to the cards that leaves the tree as it was.
 _PROJECT = "project"
-_pictures = Pictures()
 
 
-class CanvasView(Camera):
-    activated = Signal(str)
-    transition_activated = Signal(str, int)
-    menu_requested = Signal(QPoint)
-    refused = Signal(str)
-
+class CanvasView(Surface):
     def __init__(self, document: Document, read_only: bool = False) -> None:
-        super().__init__()
-        self.document = document
-        self.read_only = read_only
+        super().__init__(document, read_only)
         self.animates = True
         self.has_minimap = True
-        self.sheet = Scene(document)
-        self.marks = marks_of(document)
-        self.renderer = Renderer(self.sheet, self.marks, _pictures)
-        self.renderer.actual_size = self.actual_size
-        self.editing = Editing(self.sheet)
-        self.pointer = Pointer(self)
-        self.keyboard = Keyboard(self)
-        self.prompts = Prompts(self)
-        self.minimap = Minimap(self)
+        self.prompts = Prompts(self, lambda: self.pointer.spot())
+        self.pointer: Pointer = Pointer(self, self.prompts)
+        self.minimap = Minimap(self, self.is_busy)
         self.finder = Finder(self)
+        self.keyboard = Keyboard(self, self.pointer, self.prompts, self.finder)
         self._zoom_bar = ZoomBar(self)
         self._glide = Glide(self.sheet)
         self._settling = Settling(self.sheet)
@@ -109,17 +91,6 @@ class CanvasView(Camera):
 
     def is_busy(self) -> bool:
         return self.pointer.gesture is not None or self.document.history.is_recording
-
-    def redraw(self) -> None:
-        self.viewport().update()
-
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        """Turns a refused edit into a signal."""
-        try:
-            yield
-        except Refused as refusal:
-            self.refused.emit(str(refusal))
 
     # Following the document.
 
@@ -181,13 +152,6 @@ class CanvasView(Camera):
         self.show_selection()
         self._show_minimap()
 
-    def show_selection(self) -> None:
-        """A selected node that is folded away is shown by its fold."""
-        selection = frozenset(self.document.selection)
-        hidden = filter(self.document.get, selection.difference(self.sheet.cards))
-        self.renderer.selection = selection | {card.id for key in hidden if (card := self.sheet.shown(key))}
-        self.redraw()
-
     def show_problems(self, problems: Sequence[Problem]) -> None:
         self._problems = problems
         cards = [self.sheet.shown(problem.node_id) for problem in problems]
@@ -198,62 +162,14 @@ class CanvasView(Camera):
             for problem, card in zip(problems, cards, strict=True)
         )
 
-    # Finding things in the view.
+    # What is in view.
 
-    def current_card(self) -> Card | None:
-        current = self.document.current
-        return self.sheet.shown(current.id) if current else None
-
-    def rect_of(self, node_id: str) -> QRectF:
-        """A shown node's card, in the viewport's pixels."""
-        return self.viewportTransform().mapRect(self.sheet.rect_of(self.sheet.cards[node_id]))
-
-    def label_rect(self) -> QRectF | None:
-        """The selected transition's label, on the sheet."""
-        chosen = self.document.selected_transition
-        if chosen and (machine := self.sheet.cards.get(chosen[0])) and machine.children:
-            for arrow in self.sheet.diagram_of(machine).arrows:
-                if arrow.index == chosen[1]:
-                    return self.sheet.axes.rect(arrow.label_box)
-        return None
-
-    def reveal(self, node_id: str, readable: bool = False) -> None:
-        """`readable` also zooms in, if the view is too far out for text."""
-        if card := self.sheet.shown(node_id):
-            rect = (self.label_rect() if card is self.current_card() else None) or self.sheet.rect_of(card)
-        elif shape := self.sheet.frames.get(node_id):
-            # The corner where its text starts.
-            rect = shape.rect.intersected(QRectF(shape.rect.x(), shape.rect.y(), 240, 120))
-        elif (frame := self.document.frame(node_id)) and (
-            fold := next(filter(None, map(self.sheet.shown, frame.held)), None)
-        ):
-            rect = self.sheet.rect_of(fold)
-        else:
-            return
-        near = self.seen.adjusted(*(each / self.zoom for each in (-300, -300, 300, 300)))
-        if readable and self.zoom < TITLES:
-            self.look(rect.center(), self.middle, FULL_DETAIL * self.actual_size)
-        elif not near.intersects(rect):
-            self.look(rect.center(), self.middle)
-        else:
-            self.bring_into_view(rect)
-            covered = self.viewportTransform().mapRect(rect).intersected(QRectF(self.minimap.geometry()))
-            if self.minimap.isVisible() and not covered.isEmpty():
-                self.pan_by(QPointF(0, self.minimap.y() - covered.bottom() - MARGIN))
-
-    def reveal_selection(self) -> None:
-        if current := self.document.current:
-            self.reveal(current.id)
-
-    def fit(self) -> None:
-        self.frame(self.sheet.bounds)
-
-    def fit_selection(self) -> None:
-        if cards := all_cards(self.editing.selected()):
-            self.frame(self.sheet.axes.rect(self.sheet.extent(cards)))
-
-    def least_zoom(self) -> float:
-        return min(self.zoom_to_hold(self.sheet.bounds) / 2, 0.1)
+    def _pan_to(self, rect: QRectF) -> None:
+        """Also out from under the minimap."""
+        super()._pan_to(rect)
+        covered = self.viewportTransform().mapRect(rect).intersected(QRectF(self.minimap.geometry()))
+        if self.minimap.isVisible() and not covered.isEmpty():
+            self.pan_by(QPointF(0, self.minimap.y() - covered.bottom() - MARGIN))
 
     def _show_opening(self) -> None:
         bounds = self.sheet.bounds

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -17,12 +16,10 @@ from treewright_editor.canvas.layout.faces import face_of
 from treewright_editor.canvas.paint import overlay, strokes
 from treewright_editor.canvas.paint.card_painter import look_of, paint_card
 from treewright_editor.canvas.paint.marks import Marks
+from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.document import edits
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    from treewright_editor.canvas.view import CanvasView
 
 Keys = Qt.KeyboardModifier
 _SNAP_PIXELS = 6
@@ -35,7 +32,7 @@ class Gesture:
     cursor = Qt.CursorShape.ArrowCursor
     scrolls = True
 
-    def __init__(self, view: CanvasView, start: QPointF) -> None:
+    def __init__(self, view: Surface, start: QPointF) -> None:
         self.view = view
         self.scene = view.sheet
         self.start = self.point = start
@@ -68,7 +65,7 @@ class Panning(Gesture):
 class Boxing(Gesture):
     """The document hears of the selection only at the end, so that the panels are not rebuilt on the way."""
 
-    def __init__(self, view: CanvasView, start: QPointF) -> None:
+    def __init__(self, view: Surface, start: QPointF) -> None:
         super().__init__(view, start)
         self._chosen = list(view.document.selection)
 
@@ -102,7 +99,7 @@ class Moving(Gesture):
 
     cursor = Qt.CursorShape.ClosedHandCursor
 
-    def __init__(self, view: CanvasView, start: QPointF, alone: bool) -> None:
+    def __init__(self, view: Surface, start: QPointF, alone: bool) -> None:
         super().__init__(view, start)
         selected, cards = set(view.document.selection), self.scene.cards
         chosen = [self.scene.frames[key] for key in selected & self.scene.frames.keys()]
@@ -194,7 +191,7 @@ class Moving(Gesture):
 class Resizing(Gesture):
     cursor = Qt.CursorShape.SizeFDiagCursor
 
-    def __init__(self, view: CanvasView, start: QPointF, frame_id: str) -> None:
+    def __init__(self, view: Surface, start: QPointF, frame_id: str) -> None:
         super().__init__(view, start)
         self._frame_id, self._rect = frame_id, self.scene.frames[frame_id].rect
 
@@ -213,7 +210,7 @@ class Resizing(Gesture):
 class Adding(Gesture):
     """A new node on its way from the palette or the project's browser."""
 
-    def __init__(self, view: CanvasView, start: QPointF, entry: Entry) -> None:
+    def __init__(self, view: Surface, start: QPointF, entry: Entry) -> None:
         super().__init__(view, start)
         self._entry = entry
         node = entry.sample()

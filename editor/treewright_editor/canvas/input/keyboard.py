@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
+from treewright_editor.canvas.input.pointer import Pointer
+from treewright_editor.canvas.input.prompts import Prompts
 from treewright_editor.canvas.layout.cards import Card
+from treewright_editor.canvas.surface import Surface
+from treewright_editor.canvas.widgets.finder import Finder
 from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    from treewright_editor.canvas.view import CanvasView
 
 _Key, _Keys = Qt.Key, Qt.KeyboardModifier
 _ARROWS: dict[int, tuple[int, int]] = {
@@ -24,8 +23,9 @@ _ARROWS: dict[int, tuple[int, int]] = {
 
 
 class Keyboard:
-    def __init__(self, view: CanvasView) -> None:
+    def __init__(self, view: Surface, pointer: Pointer, prompts: Prompts, finder: Finder) -> None:
         self._view = view
+        self._pointer, self._prompts, self._finder = pointer, prompts, finder
         self._scene = view.sheet
         # Going back down returns to the child that was left.
         self._came_from: dict[str, str] = {}
@@ -34,9 +34,9 @@ class Keyboard:
         """Whether the key meant anything."""
         view, document, key, keys = self._view, self._view.document, event.key(), event.modifiers()
         typing = event.text().isalnum() and not keys & (_Keys.ControlModifier | _Keys.AltModifier)
-        if view.pointer.gesture is not None:
+        if self._pointer.gesture is not None:
             if key == _Key.Key_Escape:
-                view.pointer.cancel()
+                self._pointer.cancel()
         elif key == _Key.Key_Escape:
             self._back_out()
         elif key == _Key.Key_Home:
@@ -52,15 +52,15 @@ class Keyboard:
                 self._walk(across, along, bool(keys & _Keys.ShiftModifier))
             view.reveal_selection()
         elif typing and not view.read_only:
-            view.prompts.add(event.text())
+            self._prompts.add(event.text())
         else:
             return False
         return True
 
     def _back_out(self) -> None:
         view = self._view
-        if not view.finder.isHidden():
-            view.finder.put_away()
+        if not self._finder.isHidden():
+            self._finder.put_away()
         elif view.document.selected_transition:
             self._walk_transitions(0, -1)
         else:

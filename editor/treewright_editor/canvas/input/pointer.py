@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
@@ -12,12 +12,11 @@ from PySide6.QtWidgets import QApplication
 from treewright_editor.canvas.input import gestures, wiring
 from treewright_editor.canvas.input.gestures import Gesture, Keys
 from treewright_editor.canvas.input.hits import Hit, Part, hit_test
+from treewright_editor.canvas.input.prompts import Prompts
 from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.document import edits
-
-if TYPE_CHECKING:
-    from treewright_editor.canvas.view import CanvasView
 
 _Button, _Cursor = Qt.MouseButton, Qt.CursorShape
 _ADDING = Keys.ControlModifier | Keys.ShiftModifier
@@ -42,8 +41,9 @@ class _Press(NamedTuple):
 
 
 class Pointer:
-    def __init__(self, view: CanvasView) -> None:
+    def __init__(self, view: Surface, prompts: Prompts) -> None:
         self._view = view
+        self._prompts = prompts
         self.gesture: Gesture | None = None
         self.hover = Hit()
         self.pixel: QPointF | None = None
@@ -107,10 +107,10 @@ class Pointer:
         if hit.card is None or hit.part in (Part.FOLD, Part.ARROW):
             return gestures.Boxing(view, point)
         if hit.part is Part.PORT:
-            return wiring.ToChild(view, point, hit.card)
+            return wiring.ToChild(view, point, hit.card, self._prompts)
         if hit.part is Part.WIRE:
             return wiring.ToParent(view, point, hit.card)
-        return wiring.Transiting(view, point, hit)
+        return wiring.Transiting(view, point, hit, self._prompts)
 
     def _begin(self, gesture: Gesture) -> None:
         self._set_hover(Hit())
@@ -158,10 +158,10 @@ class Pointer:
             edits.set_folded(document, [key], not card.hidden)
         elif part is Part.PORT and card:
             document.select([key])
-            view.prompts.add_child(card)
+            self._prompts.add_child(card)
         elif part in (Part.EXIT, Part.ANY_STATE) and not view.read_only:
             document.select([key])
-            view.prompts.add_transition(from_any=part is Part.ANY_STATE)
+            self._prompts.add_transition(from_any=part is Part.ANY_STATE)
 
     def double_click(self, event: QMouseEvent) -> None:
         view, hit = self._view, self.hit_at(event.position())
@@ -175,9 +175,9 @@ class Pointer:
         elif view.read_only:
             return
         elif hit.part in (Part.ARROW, Part.FRAME):
-            view.prompts.rename()
+            self._prompts.rename()
         elif hit.part in (Part.WIRE, Part.NOTHING):
-            view.prompts.add_at(event.position(), Target(above=hit.card))
+            self._prompts.add_at(event.position(), Target(above=hit.card))
 
     def carry(self, entry: Entry, pixel: QPointF, keys: Keys = Keys.NoModifier) -> None:
         """A new node is being dragged over the view."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -17,6 +16,7 @@ from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.faces import transition_summary
 from treewright_editor.canvas.layout.frames import TITLE_HEIGHT
 from treewright_editor.canvas.layout.text import elide, one_line
+from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.canvas.widgets.chooser import Chooser, Option
@@ -25,15 +25,13 @@ from treewright_editor.canvas.widgets.inline import InlineEditor
 from treewright_editor.document import edits
 from treewright_editor.i18n import tr, tr_message
 
-if TYPE_CHECKING:
-    from treewright_editor.canvas.view import CanvasView
-
 _NOTE_SIZE = (220, 110)
 
 
 class Prompts:
-    def __init__(self, view: CanvasView) -> None:
+    def __init__(self, view: Surface, pointer_spot: Callable[[], QPointF]) -> None:
         self._view = view
+        self._pointer_spot = pointer_spot
         self._prompt: Prompt | None = None
         # Lists the trees that a subtree node of this document could run.
         self.trees: Callable[[], Iterable[str]] = tuple
@@ -67,7 +65,7 @@ class Prompts:
         if card := view.current_card():
             view.reveal(card.id)
             return view.rect_of(card.id)
-        return view.pointer.spot()
+        return self._pointer_spot()
 
     def _choose_type(
         self,
@@ -107,7 +105,7 @@ class Prompts:
         """At the selection, or with none, at the pointer."""
         view = self._view
         if view.current_card() is None:
-            self.add_at(view.pointer.spot(), Target(), typed)
+            self.add_at(self._pointer_spot(), Target(), typed)
             return
         target, sibling = (targets.for_selection(view.sheet, each) for each in (after, True))
         heading = target.describe() or tr("Detached node")
@@ -279,11 +277,11 @@ class Prompts:
         )
 
     def add_frame(self) -> None:
-        point = self._view.to_sheet(self._view.pointer.spot())
+        point = self._view.to_sheet(self._pointer_spot())
         self._view.editing.add_frame((point.x(), point.y()))
         self.rename()
 
     def add_note(self) -> None:
-        point = self._view.to_sheet(self._view.pointer.spot())
+        point = self._view.to_sheet(self._pointer_spot())
         edits.add_frame(self._view.document, "note", (point.x(), point.y(), *_NOTE_SIZE))
         self.rename()

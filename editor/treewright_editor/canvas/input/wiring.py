@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
@@ -12,16 +10,15 @@ from treewright_editor import theme
 from treewright_editor.canvas.input import targets
 from treewright_editor.canvas.input.gestures import Gesture, Keys
 from treewright_editor.canvas.input.hits import Hit, Part, card_at
+from treewright_editor.canvas.input.prompts import Prompts
 from treewright_editor.canvas.input.targets import Target
 from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.diagram import Point
 from treewright_editor.canvas.paint import overlay, strokes
+from treewright_editor.canvas.surface import Surface
 from treewright_editor.document import Refused, edits
 from treewright_editor.document.edits import links
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    from treewright_editor.canvas.view import CanvasView
 
 
 class _Pulling(Gesture):
@@ -29,7 +26,7 @@ class _Pulling(Gesture):
 
     cursor = Qt.CursorShape.CrossCursor
 
-    def __init__(self, view: CanvasView, start: QPointF, card: Card) -> None:
+    def __init__(self, view: Surface, start: QPointF, card: Card) -> None:
         super().__init__(view, start)
         self.card = card
         self.under: Card | None = None
@@ -58,6 +55,10 @@ class _Pulling(Gesture):
 class ToChild(_Pulling):
     """From a card's port. Let go on a card it connects; on empty space it asks for a new node."""
 
+    def __init__(self, view: Surface, start: QPointF, card: Card, prompts: Prompts) -> None:
+        super().__init__(view, start, card)
+        self._prompts = prompts
+
     def why_not(self) -> str:
         document = self.view.document
         if self.under is self.card:
@@ -74,9 +75,7 @@ class ToChild(_Pulling):
     def finish(self) -> None:
         links.refuse_if(self.target.refusal)
         if self.under is None and not self.card.box.holds(*self.at):
-            self.view.prompts.add_at(
-                self.view.to_view(self.point), targets.by_position(self.card, self.at[0])
-            )
+            self._prompts.add_at(self.view.to_view(self.point), targets.by_position(self.card, self.at[0]))
         elif self.under is not None and self.under.parent is not self.card:
             self.view.editing.relink(
                 [self.under], targets.by_position(self.card, self.under.u), in_place=True
@@ -123,11 +122,12 @@ class ToParent(_Pulling):
 class Transiting(_Pulling):
     """A new transition, one end of an old one, or the dot that marks the first state."""
 
-    def __init__(self, view: CanvasView, start: QPointF, hit: Hit) -> None:
+    def __init__(self, view: Surface, start: QPointF, hit: Hit, prompts: Prompts) -> None:
         assert hit.card is not None
         machine = hit.card.parent if hit.part is Part.EXIT else hit.card
         assert machine is not None
         super().__init__(view, start, machine)
+        self._prompts = prompts
         self._hit = hit
         self._source = hit.card.id if hit.part is Part.EXIT else ANY_STATE
         self._fixed = self.scene.axes.of(start)
@@ -168,9 +168,9 @@ class Transiting(_Pulling):
             if under is not None:
                 view.editing.start_in(under)
         elif under is not None:
-            view.prompts.join(machine, self._source, under.id)
+            self._prompts.join(machine, self._source, under.id)
         else:
-            view.prompts.add_at(view.to_view(self.point), Target(machine), source=self._source)
+            self._prompts.add_at(view.to_view(self.point), Target(machine), source=self._source)
 
     def paint(self, painter: QPainter) -> None:
         super().paint(painter)

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit
 
 from treewright.model import Node
 from treewright.nodetypes import show_argument
+from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.floating import ENTER, Floating, floating_button, keep_for_typing
 from treewright_editor.document import edits
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    from treewright_editor.canvas.view import CanvasView
 
 
 def _searchable(node: Node) -> list[str]:
@@ -25,7 +21,7 @@ def _searchable(node: Node) -> list[str]:
 
 
 class Finder(Floating):
-    def __init__(self, view: CanvasView) -> None:
+    def __init__(self, view: Surface) -> None:
         super().__init__(view)
         self._view = view
         self._texts: dict[str, str] | None = None

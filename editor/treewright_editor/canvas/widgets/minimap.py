@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
@@ -14,11 +13,9 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
 from treewright_editor.canvas.layout.idle import IdleWork
+from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.floating import Floating, floating_button
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    from treewright_editor.canvas.view import CanvasView
 
 _SIZE = (184, 104)
 _PADDING = 10
@@ -33,7 +30,7 @@ def _widened(spot: QRectF, least: float) -> QRectF:
 
 
 class Minimap(QWidget):
-    def __init__(self, view: CanvasView) -> None:
+    def __init__(self, view: Surface, is_busy: Callable[[], bool]) -> None:
         super().__init__(view)
         self._view = view
         self._picture: QPixmap | None = None
@@ -43,7 +40,7 @@ class Minimap(QWidget):
         self.setFixedSize(*_SIZE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.idle = IdleWork(self, self._draw, view.is_busy)
+        self.idle = IdleWork(self, self._draw, is_busy)
         theme.signals.changed.connect(self._forget)
         self.hide()
 
@@ -137,7 +134,7 @@ class Minimap(QWidget):
 
 
 class ZoomBar(Floating):
-    def __init__(self, view: CanvasView) -> None:
+    def __init__(self, view: Surface) -> None:
         super().__init__(view)
         self._percent = QToolButton()
         self._percent.setToolTip(tr("Actual size"))
