@@ -7,14 +7,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from treewright.phrases import Phrase, joined, translatable
+
 
 class Severity(StrEnum):
-    ERROR = "error"
-    WARNING = "warning"
+    ERROR = translatable("error")
+    WARNING = translatable("warning")
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    # English. Treewright's own messages are phrases, which can be translated.
     message: str
     severity: Severity = Severity.ERROR
     file: str = ""
@@ -38,7 +41,7 @@ class Problem:
             f"{self.node_label} ({self.node_id})" if self.node_id else "",
             f"{self.field}:{self.line}" if self.field and self.line else self.field,
         ]
-        return ": ".join([*filter(None, places), self.severity, self.message])
+        return joined(": ", [*filter(None, places), Phrase(self.severity.value), self.message])
 
 
 class TreeError(Exception):
@@ -51,7 +54,7 @@ class TreeError(Exception):
         super().__init__(self.problems)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.problems))
+        return joined("\n", map(str, self.problems))
 
 
 class ScriptError(Exception):
@@ -71,4 +74,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """The end of a message that suggests the nearest known word, or nothing."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     near = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
-    return f'; did you mean "{by_folded[near[0]]}"?' if near else ""
+    return suggestion(by_folded[near[0]]) if near else ""
+
+
+def suggestion(word: str) -> str:
+    return Phrase('; did you mean "{word}"?', word=word)
