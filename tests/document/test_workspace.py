@@ -1,5 +1,4 @@
 import json
-import threading
 
 import pytest
 
@@ -103,17 +102,14 @@ def test_a_renamed_file_moves_with_the_save_that_writes_its_users(workspace, fol
     assert not new.exists()
 
 
-def test_a_check_never_sees_an_edit_that_is_refused_while_it_runs(workspace, monkeypatch):
-    boss, half_edited, checked = workspace.current, threading.Event(), threading.Event()
-    bundle = Library.bundle
-    monkeypatch.setattr(Library, "bundle", lambda *given: half_edited.wait(60) and bundle(*given))
-    workspace.checker.start(checked.set)
+def test_a_check_never_sees_an_edit_that_is_refused_while_it_runs(workspace):
+    boss, job = workspace.current, workspace.checker.job()
     with pytest.raises(Refused), boss.step("Half"):
         edits.set_field(boss, "a", "update", "return )")
-        half_edited.set()
-        checked.wait(60)
+        assert workspace.checker.job() is None
+        result = job()
         raise Refused("no")
-    workspace.checker.finish()
+    workspace.checker.accept(result)
     assert workspace.checker.is_current(boss)
     assert not any(problem.is_error for problem in workspace.problems(boss))
 
@@ -132,16 +128,14 @@ def test_checks_see_unsaved_edits_to_a_subtree(workspace, folder):
 
 
 def test_a_check_that_an_edit_overtook_is_dropped(workspace):
-    boss, done = workspace.current, threading.Event()
+    boss, checker = workspace.current, workspace.checker
     edits.set_field(boss, "a", "update", "return )")
-    workspace.checker.start(done.set)
-    done.wait()
+    result = checker.job()()
     boss.undo()
-    workspace.checker.finish()
+    checker.accept(result)
     assert workspace.problems(boss) == []
     boss.redo()
-    workspace.checker.start(done.set)
-    workspace.checker.finish()
+    checker.accept(checker.job()())
     assert "a" in workspace.own_problems(boss)
 
 

@@ -1,60 +1,52 @@
-"""Keeps each open tree's problems up to date without holding up the editing."""
+"""Keeps each open tree's problems up to date. The slow part can run on another thread."""
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treewright.files import Library
 from treewright.problems import Problem, TreeError
-from treewright_editor.courtesy import giving_way
 from treewright_editor.document.changes import Notice
 from treewright_editor.document.document import Document
-
-if TYPE_CHECKING:
-    from treewright_editor.document.workspace import Workspace
+from treewright_editor.document.storage.open_files import OpenFiles
 
 
-@dataclass(eq=False)
-class _Job:
+@dataclass(frozen=True, slots=True)
+class Checked:
     document: Document
+    # Counts the changes to the project, so that a result which an edit has overtaken is known.
     generation: int
-    library: Library
-    path: Path
-    problems: list[Problem] = field(default_factory=list)
-    error: Exception | None = None
+    problems: list[Problem]
 
-    def run(self) -> None:
-        from treewright.checks import check_bundle
 
-        try:
-            bundle = self.library.bundle(self.path)
-            keys = {name: key for key, name in bundle.files.items()}
-            self.problems = [
-                replace(each, file=keys.get(each.file, each.file)) for each in check_bundle(bundle)
-            ]
-        except TreeError as error:
-            self.problems = error.problems
-        except Exception as error:
-            self.error = error
+def _check(document: Document, generation: int, library: Library, path: Path) -> Checked:
+    from treewright.checks import check_bundle
+
+    try:
+        bundle = library.bundle(path)
+        keys = {name: key for key, name in bundle.files.items()}
+        problems = [replace(each, file=keys.get(each.file, each.file)) for each in check_bundle(bundle)]
+    except TreeError as error:
+        problems = error.problems
+    return Checked(document, generation, problems)
 
 
 class Checker:
-    """The checks read a copy on another thread, and are abandoned if an edit overtakes them."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, files: OpenFiles, current: Callable[[], Document | None]) -> None:
+        self._files = files
+        self._current = current
         self._generation = 0
-        self._results: dict[Document, tuple[int, list[Problem]]] = {}
-        self._running: tuple[_Job, threading.Thread] | None = None
-        # Emitted when there is something to check; the window calls `start` after a pause.
+        self._results: dict[Document, Checked] = {}
+        # Emitted when there is something to check; the window asks for a `job` after a pause.
         self.wanted = Notice()
+        # With the document whose problems have changed.
+        self.found = Notice()
 
     def problems(self, document: Document) -> list[Problem]:
-        return self._results.get(document, (0, []))[1]
+        return self._results[document].problems if document in self._results else []
 
     def invalidate(self) -> None:
         """Any tree may use the one that changed, so all are checked again when next looked at."""
@@ -65,52 +57,41 @@ class Checker:
         self._results.pop(document, None)
 
     def is_current(self, document: Document) -> bool:
-        return document in self._results and self._results[document][0] == self._generation
+        return document in self._results and self._results[document].generation == self._generation
 
     def check_now(self, document: Document) -> list[Problem]:
         if not self.is_current(document):
-            job = self._job(document)
-            job.run()
-            self._accept(job)
+            self._keep(self._job_for(document)())
         return self.problems(document)
 
-    def start(self, when_done: Callable[[], object]) -> None:
-        """`when_done` is called on the worker's thread, and must have `finish` called on this one."""
-        document = self._workspace.current
-        if self._running is not None or document is None or self.is_current(document):
-            return
-        if self._workspace.history.is_recording:
+    def job(self) -> Callable[[], Checked] | None:
+        """The check of the current tree, if one is due. It reads a copy, so any thread may run it."""
+        if self._files.history.is_recording:
             # A dialog is open in the middle of a step, which may yet be taken back.
             self.wanted.emit()
-            return
-        job = self._job(document)
+            return None
+        document = self._current()
+        return None if document is None or self.is_current(document) else self._job_for(document)
 
-        def work() -> None:
-            with giving_way(lambda: job.generation == self._generation):
-                job.run()
-            when_done()
-
-        self._running = job, threading.Thread(target=work, name="checks", daemon=True)
-        self._running[1].start()
-
-    def finish(self) -> None:
-        """Waits for the running check, if there is one, and publishes its result."""
-        if self._running is None:
-            return
-        (job, thread), self._running = self._running, None
-        thread.join()
-        if job.generation == self._generation and job.document in self._workspace.documents:
-            self._accept(job)
+    def accept(self, result: Checked) -> None:
+        if result.generation == self._generation and result.document.is_shown:
+            self._keep(result)
         self.wanted.emit()
 
-    def _job(self, document: Document) -> _Job:
-        workspace = self._workspace
-        return _Job(document, self._generation, workspace.library_snapshot(), workspace.path_of(document))
+    def start(self, when_done: Callable[[], object]) -> None:
+        """Checks on this thread. It goes once the window hands `job` to its worker."""
+        if job := self.job():
+            self.accept(job())
 
-    def _accept(self, job: _Job) -> None:
-        previous = self._results.get(job.document)
-        self._results[job.document] = job.generation, job.problems
-        if job.error is not None:
-            raise job.error
-        if previous is None or previous[1] != job.problems:
-            self._workspace.problems_changed.emit(job.document)
+    def finish(self) -> None:
+        """Goes with `start`."""
+
+    def _job_for(self, document: Document) -> Callable[[], Checked]:
+        library, path = self._files.library_snapshot(), self._files.path_of(document)
+        return partial(_check, document, self._generation, library, path)
+
+    def _keep(self, result: Checked) -> None:
+        previous = self._results.get(result.document)
+        self._results[result.document] = result
+        if previous is None or previous.problems != result.problems:
+            self.found.emit(result.document)

@@ -1,8 +1,8 @@
-"""One tree in memory: its nodes by id, and its selection."""
+"""One tree in memory: its file, its selection, and its part in the history."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -10,18 +10,19 @@ from treewright.files import dump_tree, parse_tree, tree_stem
 from treewright.files.formats import TREE_FORMAT, savable
 from treewright.files.text import decode_text
 from treewright.files.trees import require_within_limits
-from treewright.model import TREE_SUFFIX, Frame, Node, Tree
+from treewright.model import TREE_SUFFIX, Node, Tree
 from treewright.nodetypes import NodeType
 from treewright.project import Project
 from treewright_editor.document import snapshots
 from treewright_editor.document.changes import TOP, Change, Notice
 from treewright_editor.document.file import File, Operation, Stored
+from treewright_editor.document.indexed_tree import IndexedTree
 from treewright_editor.document.undo.history import History, Step
 from treewright_editor.document.undo.operations import ReplaceTree
 from treewright_editor.i18n import tr
 
 
-class Document(File):
+class Document(File, IndexedTree):
     """Read `tree` freely, but change it only through `edits`."""
 
     def __init__(
@@ -31,19 +32,15 @@ class Document(File):
         project: Project | None = None,
         history: History | None = None,
     ) -> None:
-        super().__init__(path)
-        self.tree = tree or Tree()
+        File.__init__(self, path)
+        IndexedTree.__init__(self, tree or Tree())
         self.project = project or Project()
         self.untitled_name = tr("Untitled")
         self.history = history or History()
         self.selected_transition: tuple[str, int] | None = None
         self.selection_changed = Notice()
-        self.nodes: dict[str, Node] = {}
-        self.parents: dict[str, Node] = {}
         self._announced_selection: object = (self.selection, self.selected_transition)
-        self._selected_tops: tuple[object, list[str]] = (None, [])
         self._snapshot: tuple[int, Tree] | None = None
-        self.reindex()
 
     @property
     def title(self) -> str:
@@ -73,88 +70,11 @@ class Document(File):
             self._snapshot = self.revision, snapshots.of_tree(self.tree)
         return self._snapshot[1]
 
-    def __contains__(self, node_id: object) -> bool:
-        return node_id in self.nodes
-
-    def __len__(self) -> int:
-        return len(self.nodes)
-
-    def __bool__(self) -> bool:
-        return True
-
-    def node(self, node_id: str) -> Node:
-        return self.nodes[node_id]
-
-    def get(self, node_id: str) -> Node | None:
-        return self.nodes.get(node_id)
-
-    def parent(self, node_id: str) -> Node | None:
-        return self.parents.get(node_id)
-
-    def ancestors(self, node_id: str) -> Iterator[Node]:
-        """Nearest first."""
-        while (parent := self.parents.get(node_id)) is not None:
-            yield parent
-            node_id = parent.id
-
-    def tops(self) -> list[Node]:
-        """The root, if there is one, and the detached branches."""
-        return [top for top in (self.tree.root, *self.tree.loose) if top is not None]
-
-    def top(self, node_id: str) -> Node:
-        return [self.nodes[node_id], *self.ancestors(node_id)][-1]
-
-    def index(self, node_id: str) -> int:
-        """The node's place among its siblings, or among `tops`."""
-        parent = self.parents.get(node_id)
-        siblings = parent.children if parent else self.tops()
-        return next(place for place, node in enumerate(siblings) if node.id == node_id)
-
-    def is_loose(self, node_id: str) -> bool:
-        return self.top(node_id) is not self.tree.root
-
     def node_type(self, node_id: str) -> NodeType | None:
         return self.project.node_type(self.nodes[node_id].type)
 
-    def frame(self, frame_id: str) -> Frame | None:
-        return next((frame for frame in self.tree.layout.frames if frame.id == frame_id), None)
-
-    def topmost(self, ids: Iterable[str]) -> list[str]:
-        """Those of the nodes that are below none of the others, in run order."""
-        chosen = self.nodes.keys() & ids
-        if len(chosen) < 2:
-            return list(chosen)
-        # The ways to a large share of the nodes take longer to find than the whole tree takes to walk.
-        on_the_way = self.nodes if len(chosen) > len(self.nodes) / 4 else self._ancestors_of_all(chosen)
-        found = []
-        pending = self.tops()[::-1]
-        while pending:
-            node = pending.pop()
-            if node.id in chosen:
-                found.append(node.id)
-            elif node.id in on_the_way:
-                pending.extend(reversed(node.children))
-        return found
-
     def selected_tops(self) -> list[str]:
-        """`topmost` of the selection, which every command asks for after every edit."""
-        if self.history.is_recording:
-            return self.topmost(self.selection)
-        if self._selected_tops[0] != (now := (self.revision, self.selection)):
-            self._selected_tops = now, self.topmost(self.selection)
-        return list(self._selected_tops[1])
-
-    def _ancestors_of_all(self, ids: Iterable[str]) -> set[str]:
-        found: set[str] = set()
-        for node_id in ids:
-            while (parent := self.parents.get(node_id)) is not None and parent.id not in found:
-                node_id = parent.id
-                found.add(node_id)
-        return found
-
-    def reindex(self) -> None:
-        self.nodes = {node.id: node for node in self.tree.walk()}
-        self.parents = {child.id: node for node in self.nodes.values() for child in node.children}
+        return self.topmost(self.selection)
 
     @property
     def current(self) -> Node | None:

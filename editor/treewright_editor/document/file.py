@@ -83,6 +83,8 @@ class File(ABC):
         self.unsaved: set[Difference] = set()
         # Another program has changed, damaged or removed the file, and the editor keeps its own version.
         self.is_overtaken = False
+        # It has a tab, or is the project's own file.
+        self.is_shown = False
         # Grows with every operation, undo and redo.
         self.revision = 0
         self.selection: tuple[str, ...] = ()
@@ -117,6 +119,16 @@ class File(ABC):
     @property
     def modified(self) -> bool:
         return self.is_overtaken or bool(self.unsaved)
+
+    @property
+    def is_dormant(self) -> bool:
+        """Its file is gone or damaged, and the user has neither a tab nor an edit that wants it back."""
+        return self.is_overtaken and not self.unsaved and not self.is_shown
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether an unsaved edit renames, creates or removes it."""
+        return (self.stored and self.stored.path) != (self.path if self.exists else None)
 
     def settle(self, change: Change, selection: tuple[str, ...] | None) -> None:
         """Brings the selection into line with a finished change."""

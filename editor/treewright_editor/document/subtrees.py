@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treewright.files import find_project, tree_stem
 from treewright.files.usage import NODE_SCRIPTS
@@ -20,10 +19,8 @@ from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import clipboard, framing, links
 from treewright_editor.document.homes import Home, reference_to
+from treewright_editor.document.storage.saved_files import SavedFiles
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    from treewright_editor.document.workspace import Workspace
 
 # Strings and comments are matched too, only so that they are passed over.
 _PARAMS = re.compile(
@@ -49,7 +46,7 @@ def _parameter(name: str) -> str:
 
 
 def _new_references(
-    workspace: Workspace, nodes: Iterable[Node], old: Path, new: Path, copies: dict[Path, Path] | None = None
+    workspace: SavedFiles, nodes: Iterable[Node], old: Path, new: Path, copies: dict[Path, Path] | None = None
 ) -> Iterator[tuple[Node, str]]:
     """The subtree nodes of the file `old` that need another path in the file `new`, and that path."""
     # The new file may be outside this project, and must work whether it is opened from here or alone.
@@ -63,20 +60,20 @@ def _new_references(
 
 
 def _rebase(
-    workspace: Workspace, branch: Node, old: Path, new: Path, copies: dict[Path, Path] | None = None
+    workspace: SavedFiles, branch: Node, old: Path, new: Path, copies: dict[Path, Path] | None = None
 ) -> None:
     for node, reference in _new_references(workspace, branch.walk(), old, new, copies):
         node.tree = reference
 
 
-def rebase_document(workspace: Workspace, document: Document, new: Path) -> None:
+def rebase_document(workspace: SavedFiles, document: Document, new: Path) -> None:
     """An edit that makes its subtree nodes run the same files from `new`. Its path must still be the old."""
     changes = _new_references(workspace, document.tree.walk(), workspace.path_of(document), new)
     if values := [(node, "tree", reference) for node, reference in changes]:
         edits.set_fields(document, values, tr("Edit {field}").format(field="tree"))
 
 
-def users_of(workspace: Workspace, path: Path) -> list[Path]:
+def users_of(workspace: SavedFiles, path: Path) -> list[Path]:
     """The files that name this tree: other trees, and the project if the tree drives someone."""
     users = []
     for user in workspace.tree_paths():
@@ -91,7 +88,7 @@ def users_of(workspace: Workspace, path: Path) -> list[Path]:
     return users
 
 
-def copy_tree(workspace: Workspace, old: Path, new: Path) -> Path:
+def copy_tree(workspace: SavedFiles, old: Path, new: Path) -> Path:
     tree = copy.deepcopy(workspace.tree(old))
     tree.name = tree_stem(new)
     for top in filter(None, (tree.root, *tree.loose)):
@@ -100,7 +97,7 @@ def copy_tree(workspace: Workspace, old: Path, new: Path) -> Path:
     return new
 
 
-def copy_folder(workspace: Workspace, old: Path, new: Path) -> dict[Path, Path]:
+def copy_folder(workspace: SavedFiles, old: Path, new: Path) -> dict[Path, Path]:
     """Copies its trees, with unsaved edits, and maps each to its copy. The copies use one another."""
     copies = {path: new / path.relative_to(old) for path in workspace.tree_paths() if old in path.parents}
     # All are read first, so that a damaged one leaves no half of a folder.
@@ -112,7 +109,7 @@ def copy_folder(workspace: Workspace, old: Path, new: Path) -> dict[Path, Path]:
     return copies
 
 
-def extract(workspace: Workspace, document: Document, node_id: str, path: Path) -> Document:
+def extract(workspace: SavedFiles, document: Document, node_id: str, path: Path) -> Document:
     """The new file is part of the step, and is saved with the tree that uses it."""
     node, outer = document.node(node_id), document.tree
     tree = copy.deepcopy(clipboard.excerpt(document, [node_id]))
@@ -183,7 +180,7 @@ def _joined_handlers(outer: Tree, inner: Tree, label: str) -> dict[str, str]:
     return handlers
 
 
-def inline(workspace: Workspace, document: Document, node_id: str) -> str:
+def inline(workspace: SavedFiles, document: Document, node_id: str) -> str:
     """Returns the id of the node that takes the subtree node's place."""
     use, outer = document.node(node_id), document.tree
     if use.type != "subtree" or not use.tree:

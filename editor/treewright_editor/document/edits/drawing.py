@@ -8,7 +8,7 @@ from typing import Any
 
 from treewright.model import Frame, fresh_id
 from treewright_editor.document.document import Document
-from treewright_editor.document.undo.operations import Place, Point, SetLayoutField, ToggleFolded
+from treewright_editor.document.undo.operations import Point, SetLayoutField, SetPositions, ToggleFolded
 from treewright_editor.i18n import tr
 
 
@@ -31,13 +31,13 @@ def move(document: Document, positions: Mapping[str, Point | None], merge: Hasha
 def place(document: Document, places: dict[str, Point | None], merge: Hashable | None = None) -> None:
     """As `move`, but quicker: the nodes must exist, and the positions be whole numbers already."""
     with document.step(tr("Move"), merge):
-        document.apply(Place(document, places))
+        document.apply(SetPositions(document, places))
 
 
 def pin(document: Document, places: dict[str, Point | None]) -> None:
     """As `place`, for all of the root's tidy tree as it is shown, which then need not be placed again."""
     with document.step(tr("Move")):
-        document.apply(Place(document, places, pins=True))
+        document.apply(SetPositions(document, places, pins=True))
 
 
 def set_folded(document: Document, ids: Iterable[str], folded: bool) -> None:

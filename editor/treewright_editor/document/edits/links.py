@@ -12,10 +12,10 @@ from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import framing
 from treewright_editor.document.undo.operations import (
-    Place,
     Register,
     SetChildren,
     SetNodeField,
+    SetPositions,
     SetTops,
     ToggleFolded,
 )
@@ -74,7 +74,7 @@ def discard(document: Document, branches: list[Node]) -> None:
     layout = document.tree.layout
     if layout.positions or layout.folded:
         ids = [node.id for node in all_nodes(branches)]
-        document.apply(Place(document, dict.fromkeys(filter(layout.positions.__contains__, ids))))
+        document.apply(SetPositions(document, dict.fromkeys(filter(layout.positions.__contains__, ids))))
         document.apply(ToggleFolded(document, layout.folded.intersection(ids)))
     framing.leave(document, branches)
     document.apply(Register(document, branches, entering=False))

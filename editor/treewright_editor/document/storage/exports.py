@@ -15,14 +15,14 @@ from treewright.pacing import checkpoint
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document.document import Document
+from treewright_editor.document.storage.open_files import OpenFiles
 
 if TYPE_CHECKING:
     from treewright.exporting import Target
-    from treewright_editor.document.workspace import Workspace
 
 
 def export(
-    workspace: Workspace, document: Document, path: Path, format: str = "lua", debug: bool = False
+    workspace: OpenFiles, document: Document, path: Path, format: str = "lua", debug: bool = False
 ) -> list[Path]:
     """Exports the tree as it is in the editor, or raises TreeError. Gives what it embeds from outside."""
     from treewright.exporting import Target, export_targets

@@ -27,6 +27,7 @@ class ProjectFile(File):
     def __init__(self, project: Project) -> None:
         super().__init__(project.folder / PROJECT_FILE if project.folder else None)
         self.project = project
+        self.is_shown = True
 
     @property
     def title(self) -> str:

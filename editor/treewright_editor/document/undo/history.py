@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from treewright_editor.document.changes import Change, Notice
 from treewright_editor.document.file import Difference, File, Operation
-
-__all__ = ["History", "Operation", "Step"]
 
 
 @dataclass(eq=False)
@@ -57,6 +55,8 @@ class History:
         self.is_announcing = False
         # Emitted when everyone has heard of a step, however many files it changed.
         self.announced = Notice()
+        # Called for each edited file as a step ends, still inside it, to add what follows from the edit.
+        self.finishing: list[Callable[[File, Change], None]] = []
 
     @property
     def is_recording(self) -> bool:
@@ -113,6 +113,9 @@ class History:
         start = len(step.operations)
         try:
             yield step
+            for file, change in list(self._changes.items()) if outermost else ():
+                for finish in self.finishing if not change.reset else ():
+                    finish(file, change)
         except BaseException:
             self._swap(reversed(step.operations[start:]), self._changes)
             del step.operations[start:]

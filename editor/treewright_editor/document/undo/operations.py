@@ -1,7 +1,6 @@
 """The operations that all edits are made of.
 
-They replace lists and dictionaries of the model instead of changing them, which is what lets the
-checks read a tree from another thread.
+They replace lists and dictionaries of the model instead of changing them, so that a copy can share them.
 """
 
 from __future__ import annotations
@@ -9,14 +8,12 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from treewright.model import Node, Tree, all_nodes
 from treewright_editor.document.changes import TOP, Change
-from treewright_editor.document.undo.history import Operation
-
-if TYPE_CHECKING:
-    from treewright_editor.document.document import Document
+from treewright_editor.document.file import Operation
+from treewright_editor.document.indexed_tree import IndexedTree
 
 Point = tuple[float, float]
 
@@ -91,7 +88,7 @@ class SetLayoutField(SetAttribute):
 class SetChildren(Operation):
     """A node that changes parent must leave the old list before it joins the new one."""
 
-    document: Document
+    document: IndexedTree
     parent: Node
     children: list[Node]
 
@@ -106,7 +103,7 @@ class SetChildren(Operation):
 
 @dataclass(eq=False)
 class SetTops(Operation):
-    document: Document
+    document: IndexedTree
     root: Node | None
     loose: list[Node]
 
@@ -127,7 +124,7 @@ class SetTops(Operation):
 class Register(Operation):
     """Enters whole branches in the document's index, or takes them out of it."""
 
-    document: Document
+    document: IndexedTree
     branches: list[Node]
     entering: bool
 
@@ -159,8 +156,8 @@ def _note(ids: dict[str, Node], among: set[str], opposite: set[str]) -> None:
 
 
 @dataclass(eq=False)
-class Place(Operation):
-    document: Document
+class SetPositions(Operation):
+    document: IndexedTree
     positions: dict[str, Point | None]
     # As in `Change.pinned`. It holds only for the first swap.
     pins: bool = False
@@ -196,7 +193,7 @@ class Place(Operation):
 
 @dataclass(eq=False)
 class ToggleFolded(Operation):
-    document: Document
+    document: IndexedTree
     ids: set[str]
 
     def swap(self, change: Change) -> None:
@@ -209,7 +206,7 @@ class ToggleFolded(Operation):
 
 @dataclass(eq=False)
 class ReplaceTree(Operation):
-    document: Document
+    document: IndexedTree
     tree: Tree
 
     def swap(self, change: Change) -> None:

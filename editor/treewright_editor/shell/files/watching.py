@@ -110,7 +110,7 @@ class Watching:
         except OSError:
             self._keep_own(file, None, tr("{file} is gone from the disk.").format(file=path.name))
             return None
-        if self._told.get(file) == stored.data and not self._workspace.is_dormant(file):
+        if self._told.get(file) == stored.data and not file.is_dormant:
             return None
         try:
             file.replacing(stored)
