@@ -6,7 +6,6 @@ import copy
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treewright.files import save_tree, tree_stem
 from treewright.files.disk import absolute
@@ -21,9 +20,6 @@ from treewright_editor.document.file import Stored
 from treewright_editor.document.storage.saved_files import SavedFiles
 from treewright_editor.document.undo.history import Step
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    pass
 
 
 class Workspace(SavedFiles):

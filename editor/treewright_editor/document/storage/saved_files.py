@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treewright.files.disk import absolute
 from treewright.model import Tree
@@ -15,9 +14,6 @@ from treewright_editor.document.file import Difference, File, Operation, Stored
 from treewright_editor.document.storage import dependencies, writing
 from treewright_editor.document.storage.open_files import OpenFiles
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    pass
 
 
 class SavedFiles(OpenFiles):
