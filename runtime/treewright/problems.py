@@ -70,11 +70,17 @@ class ScriptError(Exception):
         self.line = line
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """The end of a message that suggests the nearest known word, or nothing."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one may be a slip for."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     near = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
-    return suggestion(by_folded[near[0]]) if near else ""
+    return by_folded[near[0]] if near else None
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The end of a message that suggests the nearest known word, or nothing."""
+    meant = nearest(word, known)
+    return suggestion(meant) if meant else ""
 
 
 def suggestion(word: str) -> str:

@@ -8,14 +8,15 @@ from treewright.checks.findings import Finding, softened, warning
 from treewright.files.fields import VALUE_LEVELS, describe, is_number, listing
 from treewright.files.json_reader import containers
 from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
+from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 
 _WANTED = {
-    "number": "a number",
-    "integer": "a whole number",
-    "boolean": "true or false",
-    "string": "text",
-    "key": "the name of a blackboard key",
+    "number": Phrase("a number"),
+    "integer": Phrase("a whole number"),
+    "boolean": Phrase("true or false"),
+    "string": Phrase("text"),
+    "key": Phrase("the name of a blackboard key"),
 }
 
 
@@ -24,16 +25,29 @@ def check_value(field: str, value: Json) -> Iterator[Finding]:
     items = [value]
     for part, level in containers(value):
         if level > VALUE_LEVELS:
-            yield Finding(field, f"this value is nested more deeply than the limit of {VALUE_LEVELS} levels")
+            yield Finding(
+                field,
+                Phrase(
+                    "this value is nested more deeply than the limit of {value_levels} levels",
+                    value_levels=VALUE_LEVELS,
+                ),
+            )
             return
         if isinstance(part, dict) and part.keys() == {"lua"}:
-            yield warning(field, '{"lua": …} is plain data here; only a whole argument is evaluated')
+            yield warning(field, Phrase('{"lua": …} is plain data here; only a whole argument is evaluated'))
         items += part.values() if isinstance(part, dict) else part
     for item in items:
         if isinstance(item, float) and not is_number(item):
-            yield Finding(field, f"{describe(item)} is not a JSON number; in a script, use math.huge or 0/0")
+            yield Finding(
+                field,
+                Phrase(
+                    "{found} is not a JSON number; in a script, use math.huge or 0/0", found=describe(item)
+                ),
+            )
         elif type(item) is int and not is_number(item):
-            yield Finding(field, "this integer does not fit Lua's 64 bits; write it as text, or with a point")
+            yield Finding(
+                field, Phrase("this integer does not fit Lua's 64 bits; write it as text, or with a point")
+            )
 
 
 def check_arguments(
@@ -47,18 +61,26 @@ def check_arguments(
                 yield from _check_literal(field, name, value, specs[name])
             continue
         hint = did_you_mean(name, specs) or (
-            f"; it takes {listing(specs)}" if specs else "; it declares none"
+            Phrase("; it takes {choices}", choices=listing(specs)) if specs else Phrase("; it declares none")
         )
-        unknown = [Finding(field, f'{taker} has no argument "{name}"{hint}')]
+        unknown = [Finding(field, Phrase('{taker} has no argument "{name}"', taker=taker, name=name) + hint)]
         yield from unknown if is_strict else softened(unknown)
         yield from check_value(field, value)
     for name, spec in specs.items():
         if spec.required and name not in given:
-            yield Finding(f"args.{name}", f'{taker} needs the argument "{name}"; give it {_wanted(spec)}')
+            yield Finding(
+                f"args.{name}",
+                Phrase(
+                    '{taker} needs the argument "{name}"; give it {wanted}',
+                    taker=taker,
+                    name=name,
+                    wanted=_wanted(spec),
+                ),
+            )
 
 
 def _wanted(spec: ArgSpec) -> str:
-    return listing(spec.choices) if spec.type == "choice" else _WANTED.get(spec.type, "a value")
+    return listing(spec.choices) if spec.type == "choice" else _WANTED.get(spec.type, Phrase("a value"))
 
 
 def _check_literal(field: str, name: str, value: Json, spec: ArgSpec) -> Iterator[Finding]:
@@ -69,12 +91,37 @@ def _check_literal(field: str, name: str, value: Json, spec: ArgSpec) -> Iterato
         if not isinstance(value, dict | list):
             return
     if not _fits(value, spec):
-        yield Finding(field, f'"{name}" should be {_wanted(spec)}, not {describe(value)}{_cure(value, spec)}')
+        yield Finding(
+            field,
+            Phrase(
+                '"{name}" should be {wanted}, not {found}',
+                name=name,
+                wanted=_wanted(spec),
+                found=describe(value),
+            )
+            + _cure(value, spec),
+        )
     elif is_number(value):
         if spec.minimum is not None and value < spec.minimum:
-            yield Finding(field, f'"{name}" should be at least {spec.minimum}, not {value}')
+            yield Finding(
+                field,
+                Phrase(
+                    '"{name}" should be at least {minimum}, not {value}',
+                    name=name,
+                    minimum=spec.minimum,
+                    value=value,
+                ),
+            )
         elif spec.maximum is not None and value > spec.maximum:
-            yield Finding(field, f'"{name}" should be at most {spec.maximum}, not {value}')
+            yield Finding(
+                field,
+                Phrase(
+                    '"{name}" should be at most {maximum}, not {value}',
+                    name=name,
+                    maximum=spec.maximum,
+                    value=value,
+                ),
+            )
 
 
 def _fits(value: Json, spec: ArgSpec) -> bool:
@@ -102,19 +149,23 @@ def _cure(value: Json, spec: ArgSpec) -> str:
     if spec.type == "choice":
         return did_you_mean(value, [each for each in spec.choices if isinstance(each, str)])
     if value.lower() in ("true", "false") or value.lstrip("-").replace(".", "", 1).isdigit():
-        return "; remove the quotes"
-    return '; an expression is written {"lua": "…"}'
+        return Phrase("; remove the quotes")
+    return Phrase('; an expression is written {"lua": "…"}')
 
 
 def check_spec(field: str, name: str, spec: ArgSpec) -> Iterator[Finding]:
     """The declaration of a type's argument or a tree's parameter."""
     if spec.type not in ARG_TYPES:
-        yield Finding(field, f'the type of "{name}" should be {listing(ARG_TYPES)}')
+        yield Finding(
+            field, Phrase('the type of "{name}" should be {choices}', name=name, choices=listing(ARG_TYPES))
+        )
     elif spec.type == "choice" and not spec.choices:
-        yield Finding(field, f'"{name}" is a choice with nothing to choose; list its "choices"')
+        yield Finding(
+            field, Phrase('"{name}" is a choice with nothing to choose; list its "choices"', name=name)
+        )
     elif spec.minimum is not None and spec.maximum is not None and spec.minimum > spec.maximum:
-        yield Finding(field, f'the minimum of "{name}" is above its maximum; swap them')
+        yield Finding(field, Phrase('the minimum of "{name}" is above its maximum; swap them', name=name))
     elif not spec.required and not isinstance(spec.default, Lua):
         for finding in _check_literal(field, name, spec.default, spec):
-            yield finding._replace(message=f"the default: {finding.message}")
+            yield finding._replace(message=Phrase("the default: {message}", message=finding.message))
     yield from check_value(field, list(spec.choices))

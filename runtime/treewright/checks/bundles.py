@@ -17,6 +17,7 @@ from treewright.checks.subtrees import Outline, innermost_first, outline, size_p
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
 from treewright.model import Lua, Node, Tree
+from treewright.phrases import Phrase
 from treewright.problems import Problem
 from treewright.project import PROJECT_FILE, Project
 
@@ -162,9 +163,13 @@ def _check_tree(
         target = targets.get(id(node), "")
         findings = check_node(node, parent, tree, bundle.trees.get(target), names)
         if target and target not in bundle.trees and node.id not in explained:
-            findings.append(Finding("tree", f'there is no tree "{node.tree}"; correct the path'))
+            findings.append(
+                Finding("tree", Phrase('there is no tree "{tree}"; correct the path', tree=node.tree))
+            )
         if owners.setdefault(node.id, node) is not node:
-            findings.append(Finding("id", f'the id "{node.id}" is used twice; give each node its own'))
+            findings.append(
+                Finding("id", Phrase('the id "{id}" is used twice; give each node its own', id=node.id))
+            )
         findings += flow_findings.get(id(node), ())
         if findings:
             problems += placed(findings if id(node) in present else softened(findings), file, node)
@@ -178,15 +183,17 @@ def _check_tree_keys(tree: Tree, shape: Outline, names: Names) -> Iterator[Findi
     if tree.conflicts:
         yield Finding("conflicts", UNRESOLVED)
     if tree.root is None:
-        yield Finding("root", "the tree has no root; add a node, or connect a loose one")
+        yield Finding("root", Phrase("the tree has no root; add a node, or connect a loose one"))
     elif not shape.nodes:
-        yield Finding("root", "the root is disabled, or is a decorator of a disabled node; enable it")
+        yield Finding("root", Phrase("the root is disabled, or is a decorator of a disabled node; enable it"))
     for name, value in tree.blackboard.items():
         yield from check_value(f"blackboard.{name}", value)
     for name, spec in tree.params.items():
         yield from check_spec(f"params.{name}", name, spec)
         if isinstance(spec.default, Lua):
-            message = "a parameter's default cannot be Lua; give a plain value, and Lua in the subtree node"
+            message = Phrase(
+                "a parameter's default cannot be Lua; give a plain value, and Lua in the subtree node"
+            )
             yield Finding(f"params.{name}", message)
     for event, source in tree.handlers.items():
         if doubt := names.event_doubt(event):

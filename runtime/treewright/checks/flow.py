@@ -13,6 +13,7 @@ from treewright.checks.scripts import inspect
 from treewright.lua.script import FALSE, TRUE, UNKNOWN
 from treewright.model import Node
 from treewright.nodetypes import Kind, NodeType
+from treewright.phrases import Phrase
 
 SUCCESS, FAILURE, RUNNING = (frozenset([status]) for status in ("success", "failure", "running"))
 ANY = SUCCESS | FAILURE | RUNNING
@@ -53,7 +54,9 @@ class FlowCheck:
         if node.precondition.strip() or node_type.precondition.strip() or node.type in _GATES:
             results, eager = results | FAILURE, None
             if node.precondition.strip() and self._outcomes(node.precondition, "precondition") == {FALSE}:
-                message = "this is always false, so the node never runs; to switch a node off, disable it"
+                message = Phrase(
+                    "this is always false, so the node never runs; to switch a node off, disable it"
+                )
                 self.findings.append((node, warning("precondition", message, 1)))
         self.flows[id(node)] = Flow(results, eager)
 
@@ -114,17 +117,24 @@ class FlowCheck:
         elif node.type == "state_machine":
             yield from dead_parts(node, {state.id: flow.results for state, flow in children})
         elif node.type == "timeout" and node.args.get("seconds") == 0:
-            yield children[0][0], warning("", "this never runs, as its timeout is 0 s; allow it some time")
+            yield (
+                children[0][0],
+                warning("", Phrase("this never runs, as its timeout is 0 s; allow it some time")),
+            )
         for child, _ in children if node.type in ("random_selector", "utility") else ():
             if node.type == "random_selector" and child.weight == 0:
                 yield (
                     child,
-                    warning("weight", "this never runs, as its weight is 0; raise it, or disable the node"),
+                    warning(
+                        "weight", Phrase("this never runs, as its weight is 0; raise it, or disable the node")
+                    ),
                 )
             elif node.type == "utility" and child.score.strip() == "0":
                 yield (
                     child,
-                    warning("score", "this never runs, as its score is 0; raise it, or disable the node"),
+                    warning(
+                        "score", Phrase("this never runs, as its score is 0; raise it, or disable the node")
+                    ),
                 )
 
 
@@ -142,19 +152,32 @@ def _first_eager(node: Node, node_type: NodeType, children: list[tuple[Node, Flo
 
 def _in_order(node: Node, children: list[tuple[Node, Flow]]) -> Iterator[tuple[Node, Finding]]:
     is_selector = node.type == "selector"
-    goes_on, verb = (FAILURE, "fails") if is_selector else (SUCCESS, "succeeds")
+    goes_on, verb = (FAILURE, Phrase("fails")) if is_selector else (SUCCESS, Phrase("succeeds"))
     for index, (child, flow) in enumerate(children[:-1]):
         if not goes_on <= flow.results:
             rest = len(children) - index - 2
-            which = f"this and the {rest} after it never run" if rest else "this never runs"
+            which = (
+                Phrase("this and the {rest} after it never run", rest=rest)
+                if rest
+                else Phrase("this never runs")
+            )
             cure = (
-                "give that a precondition, or move it last"
+                Phrase("give that a precondition, or move it last")
                 if is_selector
-                else "let that finish, or use a parallel"
+                else Phrase("let that finish, or use a parallel")
             )
             yield (
                 children[index + 1][0],
-                warning("", f'{which}, as "{child.label}" before it never {verb}; {cure}'),
+                warning(
+                    "",
+                    Phrase(
+                        '{which}, as "{label}" before it never {verb}; {cure}',
+                        which=which,
+                        label=child.label,
+                        verb=verb,
+                        cure=cure,
+                    ),
+                ),
             )
             children = children[: index + 1]
             break
@@ -166,13 +189,21 @@ def _in_order(node: Node, children: list[tuple[Node, Flow]]) -> Iterator[tuple[N
         culprit = child if not is_selector and child.on_enter.strip() else flow.eager
         if culprit:
             cure = (
-                "guard it with a precondition"
+                Phrase("guard it with a precondition")
                 if is_selector
-                else "move the set-up to the sequence's on_enter"
+                else Phrase("move the set-up to the sequence's on_enter")
             )
-            what = "an on_enter in this subtree" if culprit.tree and not culprit.on_enter else "this on_enter"
-            message = (
-                f'{what} runs whenever the reactive "{node.label}" tries it again, and can restart '
-                f'"{children[runners[-1]][0].label}" at every tick; {cure}'
+            what = (
+                Phrase("an on_enter in this subtree")
+                if culprit.tree and not culprit.on_enter
+                else Phrase("this on_enter")
+            )
+            message = Phrase(
+                '{what} runs whenever the reactive "{label}" tries it again, and can restart '
+                '"{other}" at every tick; {cure}',
+                what=what,
+                label=node.label,
+                other=children[runners[-1]][0].label,
+                cure=cure,
             )
             yield culprit, warning("on_enter", message)

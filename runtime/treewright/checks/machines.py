@@ -9,6 +9,7 @@ from treewright.builtin_types import present_children
 from treewright.checks.findings import Finding, softened, warning
 from treewright.checks.names import Names, Site
 from treewright.model import ANY_STATE, Node, Transition
+from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 
 
@@ -27,16 +28,28 @@ def _check_transition(
         if end in states or (key, end) == ("from", ANY_STATE):
             continue
         if end in ("", ANY_STATE):
-            yield Finding(f"{field}.{key}", f'"{key}" should be the id of one of the machine\'s states')
+            yield Finding(
+                f"{field}.{key}", Phrase('"{key}" should be the id of one of the machine\'s states', key=key)
+            )
         else:
             named = next((state.id for state in states.values() if state.name == end), "")
-            hint = f'; use its id, "{named}"' if named else did_you_mean(end, list(states)[:500])
-            hint = hint or "; a state is a direct child of the machine"
-            yield Finding(f"{field}.{key}", f'the machine has no state with the id "{end}"{hint}')
+            hint = (
+                Phrase('; use its id, "{named}"', named=named)
+                if named
+                else did_you_mean(end, list(states)[:500])
+            )
+            hint = hint or Phrase("; a state is a direct child of the machine")
+            yield Finding(
+                f"{field}.{key}", Phrase('the machine has no state with the id "{end}"', end=end) + hint
+            )
     if transition.on not in ("", "success", "failure"):
-        yield Finding(f"{field}.on", f'"on" should be "success" or "failure", not "{transition.on}"')
+        yield Finding(
+            f"{field}.on", Phrase('"on" should be "success" or "failure", not "{on}"', on=transition.on)
+        )
     if not (transition.event or transition.on or transition.when.strip() or transition.unread):
-        yield Finding(field, 'nothing triggers this transition; give it an "event", an "on" or a "when"')
+        yield Finding(
+            field, Phrase('nothing triggers this transition; give it an "event", an "on" or a "when"')
+        )
     if transition.event and (doubt := names.event_doubt(transition.event)):
         yield warning(f"{field}.event", doubt)
     for key, source in (("when", transition.when), ("action", transition.action)):
@@ -65,10 +78,15 @@ def dead_parts(machine: Node, results: Mapping[str, frozenset[str]]) -> Iterator
         # A match from `*` to the current state is not taken, and leaves that state's own transitions open.
         earlier = next((n for n in numbers if not _is_held(machine.transitions[n - 1], each.source)), None)
         if earlier is not None:
-            message = f"this is never taken, as transitions.{earlier} always matches first; reorder them"
+            message = Phrase(
+                "this is never taken, as transitions.{earlier} always matches first; reorder them",
+                earlier=earlier,
+            )
             yield machine, warning(f"transitions.{number}", message)
         elif each.on and each.on not in results.get(each.source, (each.on,)):
-            message = f'this is never taken, as its state never ends in {each.on}; use an "event" or a "when"'
+            message = Phrase(
+                'this is never taken, as its state never ends in {on}; use an "event" or a "when"', on=each.on
+            )
             yield machine, warning(f"transitions.{number}.on", message)
         elif not each.when.strip() and (each.event or each.on):
             certain[each.source, each.event, each.on] = number
@@ -81,4 +99,7 @@ def dead_parts(machine: Node, results: Mapping[str, frozenset[str]]) -> Iterator
         pending += fresh
     for state in machine.children:
         if state.id in results and state.id not in reached:
-            yield state, warning("", "this state cannot be reached; add a transition to it from one that can")
+            yield (
+                state,
+                warning("", Phrase("this state cannot be reached; add a transition to it from one that can")),
+            )

@@ -16,17 +16,22 @@ from treewright.lua.reach import Fate, Reach, reaches
 from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, role_of
 from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
-from treewright.problems import did_you_mean
+from treewright.phrases import Phrase, translatable
+from treewright.problems import did_you_mean, suggestion
 from treewright.project import DEFAULT_LUA, Project
 from treewright.worlds.info import declared_events, declared_owner
 
 # The names that only some scripts see, and which those are.
 SCOPED_NAMES = {
-    "args": "on_enter, update, test and on_exit; a node's precondition, score and arguments come before it",
-    "state": "on_enter, update, test and on_exit; a node's precondition, score and arguments come before it",
+    "args": Phrase(
+        "on_enter, update, test and on_exit; a node's precondition, score and arguments come before it"
+    ),
+    "state": Phrase(
+        "on_enter, update, test and on_exit; a node's precondition, score and arguments come before it"
+    ),
     "status": "on_exit",
-    "data": "a handler; elsewhere, use event(name)",
-    "children": "the update of a control type",
+    "data": Phrase("a handler; elsewhere, use event(name)"),
+    "children": Phrase("the update of a control type"),
 }
 _OTHER_LANGUAGES = {
     "this": "self",
@@ -40,6 +45,7 @@ _OTHER_LANGUAGES = {
 }
 _FALLBACK = re.compile(r"(?<![\w.])([\w.]++)\s++or\s++([\w.]++)")
 _HAS_DEFAULT = re.compile(r"\]?\s*or\b")
+_UNSET_KEY = translatable('nothing sets the blackboard key "{key}"')
 _CHILDREN = ("count", "tick", "abort")
 # Suggestions cost a comparison with every known word, so a huge, broken tree gets only so many.
 _COMPARISONS = 200_000
@@ -77,7 +83,7 @@ class Vocabulary:
             known = [each for each in known if each.rstrip("0123456789") != stem and _is_slip(word, each)]
         # Two swapped letters are too much of a short word for the usual measure.
         swapped = (each for each in known if len(each) == len(word) > 2 and _is_slip(word, each))
-        return did_you_mean(word, known) or next((f'; did you mean "{each}"?' for each in swapped), "")
+        return did_you_mean(word, known) or next((suggestion(each) for each in swapped), "")
 
 
 def _is_slip(word: str, known: str) -> bool:
@@ -173,12 +179,14 @@ class Names:
                 elif use.base == "bb":
                     doubts.append(self.key_doubt(use.key, makes=False))
         for doubt in dict.fromkeys(filter(None, doubts)):
-            yield warning("type", f'in the type "{node_type.name}": {doubt}')
+            yield warning("type", Phrase('in the type "{name}": {doubt}', name=node_type.name, doubt=doubt))
 
     def _parameter_doubt(self, key: str, tree: Tree, script: Script) -> str:
         if any((use.base, use.key, use.how) == ("params", key, "write") for use in script.members):
             return ""
-        return "" if key in self.passed.get(id(tree), ()) else _undeclared("parameter", key, tree.params)
+        return (
+            "" if key in self.passed.get(id(tree), ()) else _undeclared(Phrase("parameter"), key, tree.params)
+        )
 
     def check(self, source: str, field: str, site: Site) -> list[Finding]:
         script, findings = inspect(source, field, self.versions)
@@ -199,15 +207,15 @@ class Names:
         if hint is None and (makes or not is_unset):
             return ""
         if makes:
-            return f'the blackboard declares no key "{key}"{hint}'
-        return _unset_key(key) + (hint or "; add it to the tree's blackboard")
+            return Phrase('the blackboard declares no key "{key}"', key=key) + hint
+        return Phrase(_UNSET_KEY, key=key) + (hint or Phrase("; add it to the tree's blackboard"))
 
     def event_doubt(self, event: str, *, makes: bool = False) -> str:
         hint = self.events.doubt(event, makes=makes) if self.events.is_declared else None
         if hint is None:
             return ""
-        return f'unknown event "{event}"' + (
-            hint or '; if the game sends it, add it to the project\'s "events"'
+        return Phrase('unknown event "{event}"', event=event) + (
+            hint or Phrase('; if the game sends it, add it to the project\'s "events"')
         )
 
     def _doubts(self, script: Script, field: str, site: Site) -> Iterator[tuple[str, int]]:
@@ -239,14 +247,23 @@ class Names:
         is_given = name in COMMON_NAMES or (name in SCOPED_NAMES and site.sees(name, field))
         if use.how == "write":
             if is_given:
-                return f'"{name}" is given by Treewright, and assigning to it has no lasting effect'
+                return Phrase(
+                    '"{name}" is given by Treewright, and assigning to it has no lasting effect', name=name
+                )
             if name in self.project.globals:
                 return ""
-            return f'this assigns the global "{name}", which all agents share; use "local" or bb.{name}'
+            return Phrase(
+                'this assigns the global "{name}", which all agents share; use "local" or bb.{name}',
+                name=name,
+            )
         if is_given:
             return ""
         if name in SCOPED_NAMES:
-            return f'"{name}" is nil here: it is only given to {SCOPED_NAMES[name]}'
+            return Phrase(
+                '"{name}" is nil here: it is only given to {scoped_names}',
+                name=name,
+                scoped_names=SCOPED_NAMES[name],
+            )
         if any(
             name in standard_names(version)
             for version in (*self.versions, "5.1", "5.4")
@@ -254,26 +271,24 @@ class Names:
         ):
             return self._missing_from_lua(name)
         if name == "agent" and name not in self.keys.declared:
-            return 'scripts have no "agent"; use bb, dt, now, event, send, request and random directly'
+            return Phrase(
+                'scripts have no "agent"; use bb, dt, now, event, send, request and random directly'
+            )
         meant = _OTHER_LANGUAGES.get(name, "")
         for base, words in (("bb", self.keys), ("self", self.members)):
             if name in words.declared or name in words.made:
                 is_method = base == "self" and use.how == "call"
                 meant = f"{base}{':' if is_method else '.'}{name}"
-        hint = (
-            f'; did you mean "{meant}"?'
-            if meant
-            else self._globals.doubt(name) or did_you_mean(name, SCOPED_NAMES)
-        )
-        return f'unknown global "{name}"' + (
-            hint or '; if the game has it, add it to the project\'s "globals"'
+        hint = suggestion(meant) if meant else self._globals.doubt(name) or did_you_mean(name, SCOPED_NAMES)
+        return Phrase('unknown global "{name}"', name=name) + (
+            hint or Phrase('; if the game has it, add it to the project\'s "globals"')
         )
 
     def _missing_from_lua(self, name: str) -> str:
         lacking = next(version for version in self.versions if name not in standard_names(version))
         other = {"unpack": "table.unpack", "table.unpack": "unpack", "loadstring": "load"}.get(name)
-        hint = f'there it is "{other}"' if other else 'check the project\'s "lua"'
-        return f'{lua_title(lacking)} has no "{name}"; {hint}'
+        hint = Phrase('there it is "{other}"', other=other) if other else Phrase('check the project\'s "lua"')
+        return Phrase('{lacking} has no "{name}"; ', lacking=lua_title(lacking), name=name) + hint
 
     def _member(self, use: MemberUse, script: Script, field: str, site: Site) -> str:
         base, key = use.base, use.key
@@ -286,13 +301,13 @@ class Names:
         if base == "args" and site.node_type and site.sees(base, field) and site.node_type.name != "subtree":
             given = [*site.node_type.args, *(site.node.args if site.node else ())]
             # A type that declares no arguments takes whatever its nodes give.
-            return _undeclared("argument", key, given) if given or site.node else ""
+            return _undeclared(Phrase("argument"), key, given) if given or site.node else ""
         if base == "params" and site.tree:
             return self._parameter_doubt(key, site.tree, script)
         if base == "children" and site.sees(base, field):
             if key not in _CHILDREN:
-                return f'"children" has only count, tick and abort{did_you_mean(key, _CHILDREN)}'
-            return f"call it with a dot: children.{key}(i)" if use.how == "method" else ""
+                return Phrase('"children" has only count, tick and abort') + did_you_mean(key, _CHILDREN)
+            return Phrase("call it with a dot: children.{key}(i)", key=key) if use.how == "method" else ""
         if (
             base in ("math", "string", "table")
             and base not in self._own
@@ -303,11 +318,10 @@ class Names:
             members = [
                 name.partition(".")[2] for name in sorted(self._standard) if name.startswith(f"{base}.")
             ]
-            hint = (
-                did_you_mean(key, members)
-                or f'; if the game adds it, add "{base}" to the project\'s "globals"'
+            hint = did_you_mean(key, members) or Phrase(
+                '; if the game adds it, add "{base}" to the project\'s "globals"', base=base
             )
-            return f'Lua has no "{base}.{key}"{hint}'
+            return Phrase('Lua has no "{base}.{key}"', base=base, key=key) + hint
         return ""
 
     def _owner_member(self, use: MemberUse) -> str:
@@ -315,26 +329,24 @@ class Names:
             return ""
         key = use.key
         if use.how == "call" and key in self._owner.methods:
-            return f'"{key}" is a method; call it with a colon: self:{key}(…)'
+            return Phrase('"{key}" is a method; call it with a colon: self:{key}(…)', key=key)
         if use.how == "method" and key in self._owner.fields and key not in self._owner.methods:
-            return f'"{key}" is a field, not a method; read it as self.{key}'
+            return Phrase('"{key}" is a field, not a method; read it as self.{key}', key=key)
         hint = self.members.doubt(key, makes=use.how == "write")
         if hint is None:
             return ""
-        return f'the owner has no "{key}"' + (hint or '; if it does, add it to the project\'s "owner"')
-
-
-def _unset_key(key: str) -> str:
-    return f'nothing sets the blackboard key "{key}"'
+        return Phrase('the owner has no "{key}"', key=key) + (
+            hint or Phrase('; if it does, add it to the project\'s "owner"')
+        )
 
 
 def tells_of_unset_key(message: str) -> bool:
-    return _unset_key("").rstrip('"') in message
+    return isinstance(message, Phrase) and message.uses(_UNSET_KEY)
 
 
 def _undeclared(noun: str, key: str, known: Collection[str]) -> str:
     if key in known:
         return ""
-    return f'there is no {noun} "{key}", so it is nil' + (
-        did_you_mean(key, known) or "; declare it, or remove it"
+    return Phrase('there is no {noun} "{key}", so it is nil', noun=noun, key=key) + (
+        did_you_mean(key, known) or Phrase("; declare it, or remove it")
     )

@@ -15,6 +15,7 @@ from treewright.files.tree_reader import node_unread_reasons
 from treewright.files.usage import node_scripts
 from treewright.model import ANY_STATE, Node, Tree
 from treewright.nodetypes import Kind, NodeType
+from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 
 _OWN_KEYS = {key: each.name for each in BUILTIN_TYPES.values() for key in each.own_keys}
@@ -37,7 +38,7 @@ def check_node(
     node_type = names.project.node_type(node.type)
     found = [Finding(*pair) for pair in node_unread_reasons(node)] if node.unread or node.transitions else []
     if node.id in (ANY_STATE, "", *RESERVED_IDS):
-        found.append(Finding("id", f'"{node.id}" cannot be an id; choose another'))
+        found.append(Finding("id", Phrase('"{id}" cannot be an id; choose another', id=node.id)))
     if node_type is None:
         found += _unknown_type(node, names)
     else:
@@ -72,11 +73,15 @@ def _unknown_type(node: Node, names: Names) -> Iterator[Finding]:
                 if node.children
                 else "action"
             )
-            yield Finding("type", f'the node has no "type"; give it one, such as "{likely}"')
+            yield Finding(
+                "type", Phrase('the node has no "type"; give it one, such as "{likely}"', likely=likely)
+            )
         return
     synonym = _SYNONYMS.get(node.type.lower(), node.type)
-    hint = did_you_mean(synonym, names.project.node_types()) or '; declare it in the project\'s "types"'
-    yield Finding("type", f'unknown type "{node.type}"{hint}')
+    hint = did_you_mean(synonym, names.project.node_types()) or Phrase(
+        '; declare it in the project\'s "types"'
+    )
+    yield Finding("type", Phrase('unknown type "{type}"', type=node.type) + hint)
 
 
 def _own_keys(node: Node, node_type: NodeType) -> Iterator[Finding]:
@@ -85,15 +90,17 @@ def _own_keys(node: Node, node_type: NodeType) -> Iterator[Finding]:
         is_given = bool(value.strip() if isinstance(value, str) else value)
         if is_given and key not in node_type.own_keys:
             if key in ("update", "test") and node.type in ("action", "condition"):
-                cure = f'here the script is called "{node_type.own_keys[0]}"'
+                cure = Phrase('here the script is called "{own_keys}"', own_keys=node_type.own_keys[0])
             else:
-                cure = f'remove it, or make the node\'s type "{owner}"'
-            yield Finding(key, f'"{node.type}" has no "{key}"; {cure}')
+                cure = Phrase('remove it, or make the node\'s type "{owner}"', owner=owner)
+            yield Finding(key, Phrase('"{type}" has no "{key}"; {cure}', type=node.type, key=key, cure=cure))
         elif not is_given and key in node_type.own_keys and not any(stray == key for stray, _ in node.unread):
             if key == "test":
-                yield Finding(key, "a condition needs a test; type an expression, such as self.hp < 20")
+                yield Finding(
+                    key, Phrase("a condition needs a test; type an expression, such as self.hp < 20")
+                )
             elif key == "tree":
-                yield Finding(key, 'a subtree needs a "tree"; choose the file that it runs')
+                yield Finding(key, Phrase('a subtree needs a "tree"; choose the file that it runs'))
 
 
 def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Names) -> Iterator[Finding]:
@@ -115,7 +122,7 @@ def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Nam
             doubt = names.key_doubt(value, makes=True) if value else ""
         elif node_type.builtin and not subtree and specs[name].type == "string" and specs[name].required:
             if not value:
-                yield Finding(field, f'"{name}" is empty; type a name')
+                yield Finding(field, Phrase('"{name}" is empty; type a name', name=name))
             elif node.type == "on_event":
                 doubt = names.event_doubt(value)
         if doubt:
@@ -125,17 +132,34 @@ def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Nam
 def _children(node: Node, node_type: NodeType) -> Iterator[Finding]:
     count, what = len(node.children), f'"{node.type}"'
     if node_type.max_children == 0:
-        yield Finding("children", f"{what} takes no children, but has {count}; put them all in a sequence")
+        yield Finding(
+            "children",
+            Phrase(
+                "{what} takes no children, but has {count}; put them all in a sequence",
+                what=what,
+                count=count,
+            ),
+        )
     elif count == 0:
-        needed = "one child" if node_type.kind is Kind.DECORATOR else "at least one child"
-        yield Finding("children", f"{what} needs {needed}; connect a node below it")
+        needed = Phrase("one child") if node_type.kind is Kind.DECORATOR else Phrase("at least one child")
+        yield Finding(
+            "children", Phrase("{what} needs {needed}; connect a node below it", what=what, needed=needed)
+        )
     elif node_type.max_children == 1 and count > 1:
         yield Finding(
-            "children", f"{what} takes one child, but has {count}; put them in a sequence or a selector"
+            "children",
+            Phrase(
+                "{what} takes one child, but has {count}; put them in a sequence or a selector",
+                what=what,
+                count=count,
+            ),
         )
     elif node_type.kind is Kind.CONTROL and not any(map(is_present, node.children)):
         empty = [
-            Finding("children", f"every child of this {what} is disabled; enable one, or disable it too")
+            Finding(
+                "children",
+                Phrase("every child of this {what} is disabled; enable one, or disable it too", what=what),
+            )
         ]
         yield from empty if node.type == "state_machine" else softened(empty)
 
@@ -143,8 +167,12 @@ def _children(node: Node, node_type: NodeType) -> Iterator[Finding]:
 def _child_keys(node: Node, parent: Node) -> Iterator[Finding]:
     for key, owner in _CHILD_KEYS.items():
         if parent.type != owner and getattr(node, key) != getattr(_BLANK, key):
-            yield warning(key, f'"{key}" means something only under a "{owner}"; remove it')
+            yield warning(
+                key, Phrase('"{key}" means something only under a "{owner}"; remove it', key=key, owner=owner)
+            )
     if parent.type == "utility" and not node.score.strip():
-        yield Finding("score", "a child of a utility node needs a score; type an expression, such as 1")
+        yield Finding(
+            "score", Phrase("a child of a utility node needs a score; type an expression, such as 1")
+        )
     if parent.type == "random_selector" and not (is_number(node.weight) and node.weight >= 0):
-        yield Finding("weight", f'"weight" should be 0 or more, not {node.weight}')
+        yield Finding("weight", Phrase('"weight" should be 0 or more, not {weight}', weight=node.weight))

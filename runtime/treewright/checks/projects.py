@@ -17,11 +17,14 @@ from treewright.lua.analysis import analyse
 from treewright.lua.literals import is_name
 from treewright.lua.script import COMMON_NAMES, Role
 from treewright.nodetypes import Kind, NodeType
+from treewright.phrases import Phrase
 from treewright.problems import Problem, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.worlds.info import installed_worlds, world_info
 
-UNRESOLVED = "a merge left conflicts here; resolve them in the editor, or with `treewright merge --take`"
+UNRESOLVED = Phrase(
+    "a merge left conflicts here; resolve them in the editor, or with `treewright merge --take`"
+)
 
 
 def check_project(
@@ -35,7 +38,13 @@ def check_project(
     for version in project.lua:
         if not is_installed(version):
             findings.append(
-                warning("lua", f"lupa has no {lua_title(version)} here, so scripts are not checked for it")
+                warning(
+                    "lua",
+                    Phrase(
+                        "lupa has no {version} here, so scripts are not checked for it",
+                        version=lua_title(version),
+                    ),
+                )
             )
     for node_type in project.types.values():
         names.learn(type_scripts(node_type))
@@ -52,7 +61,9 @@ def check_project(
             continue
         path = file.removesuffix(PROJECT_FILE) + project.modules[name].path
         if fault := file_fault(source, names.versions):
-            problems.append(Problem(f"Lua syntax: {fault.message}", file=path, line=fault.line))
+            problems.append(
+                Problem(Phrase("Lua syntax: {message}", message=fault.message), file=path, line=fault.line)
+            )
         else:
             problems += placed(_check_module(source, project), path)
     return problems
@@ -64,16 +75,20 @@ def _check_module(source: str, project: Project) -> Iterator[Finding]:
         return
     if not any(each.outcomes for each in script.returns):
         yield warning(
-            "", 'the module returns nothing, so scripts see nil; end it with "return" and its table'
+            "", Phrase('the module returns nothing, so scripts see nil; end it with "return" and its table')
         )
     reported = {*project.globals, "_ENV"}
     for use in script.names:
         if use.name in reported:
             continue
         if use.how == "write":
-            message = f'this assigns the global "{use.name}" in the game; declare it "local"'
+            message = Phrase(
+                'this assigns the global "{name}" in the game; declare it "local"', name=use.name
+            )
         elif use.name in project.modules:
-            message = f'"{use.name}" is nil here, as only scripts see modules; have the script pass it in'
+            message = Phrase(
+                '"{name}" is nil here, as only scripts see modules; have the script pass it in', name=use.name
+            )
         else:
             continue
         reported.add(use.name)
@@ -83,22 +98,38 @@ def _check_module(source: str, project: Project) -> Iterator[Finding]:
 def _check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:
     name = node_type.name
     if name.lower() in BUILTIN_TYPES or not name:
-        yield Finding("", f'a type cannot be called "{name}", which is built in; choose another name')
+        yield Finding(
+            "", Phrase('a type cannot be called "{name}", which is built in; choose another name', name=name)
+        )
     step, other = ("test", "update") if node_type.kind is Kind.CONDITION else ("update", "test")
     if getattr(node_type, other).strip():
         yield Finding(
-            other, f'a type of the kind "{node_type.kind}" has no "{other}"; call the script "{step}"'
+            other,
+            Phrase(
+                'a type of the kind "{kind}" has no "{other}"; call the script "{step}"',
+                kind=node_type.kind,
+                other=other,
+                step=step,
+            ),
         )
     elif (
         node_type.kind is not Kind.ACTION and not node_type.is_bound and not getattr(node_type, step).strip()
     ):
-        yield Finding(step, f'this type needs a "{step}"; or remove all its scripts, for the game to bind it')
+        yield Finding(
+            step,
+            Phrase(
+                'this type needs a "{step}"; or remove all its scripts, for the game to bind it', step=step
+            ),
+        )
     for argument, spec in node_type.args.items():
         yield from check_spec(f"args.{argument}", argument, spec)
     for argument in re.findall(r"\{([^{}]+)\}", node_type.caption) if node_type.args else ():
         if argument not in node_type.args:
-            hint = did_you_mean(argument, node_type.args) or "; declare it, or remove it"
-            yield warning("caption", f'the caption shows "{argument}", which is not an argument{hint}')
+            hint = did_you_mean(argument, node_type.args) or Phrase("; declare it, or remove it")
+            yield warning(
+                "caption",
+                Phrase('the caption shows "{argument}", which is not an argument', argument=argument) + hint,
+            )
     for field, source in type_scripts(node_type):
         yield from names.check(source, field, Site(node_type=node_type))
 
@@ -106,10 +137,15 @@ def _check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:
 def _check_module_names(project: Project) -> Iterator[Finding]:
     for name in project.modules:
         if not is_name(name) or name == "_ENV":
-            message = f'scripts could not write "{name}"; use letters, digits and _, and no Lua keyword'
+            message = Phrase(
+                'scripts could not write "{name}"; use letters, digits and _, and no Lua keyword', name=name
+            )
             yield Finding(f"modules.{name}", message)
         elif name in COMMON_NAMES or name in SCOPED_NAMES:
-            yield Finding(f"modules.{name}", f'scripts already have a "{name}"; give the module another name')
+            yield Finding(
+                f"modules.{name}",
+                Phrase('scripts already have a "{name}"; give the module another name', name=name),
+            )
 
 
 def _check_places(project: Project) -> Iterator[Finding]:
@@ -118,8 +154,12 @@ def _check_places(project: Project) -> Iterator[Finding]:
     if ".py:" in project.world:
         paths["world"] = project.world.rpartition(":")[0]
     elif project.world and world_info(project.world) is None:
-        hint = did_you_mean(project.world, installed_worlds()) or '; install it, or name "FILE.py:CLASS"'
-        yield warning("world", f'no world called "{project.world}" is installed{hint}')
+        hint = did_you_mean(project.world, installed_worlds()) or Phrase(
+            '; install it, or name "FILE.py:CLASS"'
+        )
+        yield warning("world", Phrase('no world called "{world}" is installed', world=project.world) + hint)
     for field, path in paths.items():
         if path and project.folder and not os.path.exists(project.folder / path.replace("\\", "/")):  # noqa: PTH110 (never raises)
-            yield warning(field, f'there is no "{path}"; the path starts at the project\'s folder')
+            yield warning(
+                field, Phrase('there is no "{path}"; the path starts at the project\'s folder', path=path)
+            )

@@ -11,6 +11,7 @@ from treewright.bundle import Bundle
 from treewright.checks.findings import Finding, placed
 from treewright.files.json_reader import TOO_DEEP, TOO_MANY
 from treewright.model import Node
+from treewright.phrases import Phrase
 from treewright.problems import Problem
 
 
@@ -64,7 +65,9 @@ def innermost_first(bundle: Bundle, outlines: dict[str, Outline]) -> tuple[list[
         for node, _, target in each.uses:
             if target in rank and rank[target] >= rank[key]:
                 cycle = " → ".join([key, *networkx.shortest_path(network, target, key)])
-                message = f"the subtrees form a cycle: {cycle}; to go round again, use a repeat node"
+                message = Phrase(
+                    "the subtrees form a cycle: {cycle}; to go round again, use a repeat node", cycle=cycle
+                )
                 problems += placed([Finding("tree", message)], bundle.files.get(key, key), node)
     return order, problems
 
@@ -77,7 +80,11 @@ def size_problems(bundle: Bundle, outlines: dict[str, Outline], order: list[str]
         each = outlines[key]
         counts[key] = len(each.nodes) + sum(counts.get(target, 0) for _, _, target in each.uses)
         depths[key] = max([each.levels, *(level + depths.get(target, 0) for _, level, target in each.uses)])
-    cure = " once its subtrees are expanded; use fewer of them" if len(order) > 1 else "; split it up"
+    cure = (
+        Phrase(" once its subtrees are expanded; use fewer of them")
+        if len(order) > 1
+        else Phrase("; split it up")
+    )
     excesses = (
         (TOO_MANY, counts[bundle.main] > limits.NODES),
         (TOO_DEEP, depths[bundle.main] > limits.LEVELS),

@@ -8,6 +8,8 @@ import threading
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from treewright.phrases import Phrase
+
 # The leading space keeps the text from being taken for bytecode or a "#!" line.
 _HELPERS = b"""
 local compile = loadstring or load
@@ -65,7 +67,10 @@ def syntax_fault(chunk: str, versions: tuple[str, ...]) -> SyntaxFault | None:
             line, message = (int(match[1]), match[2]) if match else (1, complaint)
             message = " ".join(message.split())[:200]
             if any(not _complaint(other, data) for other in (*versions, "5.4")):
-                message += f' ({lua_title(version)}, which the project\'s "lua" names, does not have this)'
+                message += Phrase(
+                    ' ({version}, which the project\'s "lua" names, does not have this)',
+                    version=lua_title(version),
+                )
             return SyntaxFault(message, line)
     return None
 
