@@ -9,8 +9,9 @@ from treewright.problems import TreeError
 from treewright_editor import theme
 from treewright_editor.document import edits
 from treewright_editor.document.storage import exports
+from treewright_editor.scripting.completions import completions
 from treewright_editor.scripting.modules import members_in
-from treewright_editor.scripting.vocabulary import completions, vocabulary_for
+from treewright_editor.widgets.vocabulary import vocabulary_for
 
 
 @pytest.fixture

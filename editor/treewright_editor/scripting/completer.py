@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from treewright_editor import theme
-from treewright_editor.scripting.tokens import utf16_length
-from treewright_editor.scripting.vocabulary import Completion
+from treewright_editor.scripting.completions import Completion
+from treewright_editor.widgets.growing_text import utf16_length
 
 _WIDEST = 440
 

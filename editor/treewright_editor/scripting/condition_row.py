@@ -26,11 +26,11 @@ from treewright_editor.scripting.conditions import (
     value_to_text,
 )
 from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
-from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets.drop_down import HELP_ROLE, DropDown
 from treewright_editor.widgets.input import Input, ReadingInput
 from treewright_editor.widgets.labels import tool_button, wrapping_label
 from treewright_editor.widgets.typed_values import Mistyped, is_respelled
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "~=": "≠"}
 

@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QWidget
 
 from treewright_editor.scripting.code_view import CodeView
 from treewright_editor.scripting.completer import Completer
+from treewright_editor.scripting.completions import completions
 from treewright_editor.scripting.highlighting import Highlighter
 from treewright_editor.scripting.indentation import INDENT, indent_for, leading_space
-from treewright_editor.scripting.vocabulary import Vocabulary, completions
 from treewright_editor.widgets.growing_text import Grower, replace_text
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 _RETURN = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _CLOSER = re.compile(r"\s*(?:end|else|elseif|until|[})])")

@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QSyntaxHighlighter, QTextCharFormat
 
 from treewright.lua.literals import KEYWORDS
 from treewright_editor import theme
-from treewright_editor.scripting.tokens import tokens, utf16_length
-from treewright_editor.scripting.vocabulary import SCRIPT_NAMES
+from treewright_editor.scripting.completions import SCRIPT_NAMES
+from treewright_editor.scripting.tokens import tokens
+from treewright_editor.widgets.growing_text import utf16_length
 
 
 @cache

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from treewright.problems import Problem
 from treewright_editor.scripting.editor import ScriptEditor
-from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets.input import Input, example
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 
 class ScriptField(Input):

@@ -8,8 +8,8 @@ from treewright.lua.literals import lua_index, lua_string
 from treewright.model import ArgSpec, Json
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.conditions import IS_TRUE, Row
-from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets.typed_values import may_be_share
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 _EVENT = "event"
 

@@ -27,8 +27,3 @@ def code_only(text: str) -> str:
         return re.sub(r"[^\n]", " ", match[0]) if match.lastgroup in ("comment", "string") else match[0]
 
     return TOKEN.sub(blank, text)
-
-
-def utf16_length(text: str) -> int:
-    """Qt counts positions in UTF-16 units, and Python in characters."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLa
 
 from treewright.problems import Problem
 from treewright_editor import theme
-from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets import field_style
 from treewright_editor.widgets.field_problems import Messages
 from treewright_editor.widgets.input import Input
 from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 Write: TypeAlias = Callable[[str, Any, Hashable | None], None]
 AnInput = TypeVar("AnInput", bound=Input)

@@ -6,8 +6,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from treewright_editor.scripting.tokens import utf16_length
-
 
 class Grower(QObject):
     def __init__(self, box: QPlainTextEdit, least: int = 1, most: int = 24) -> None:
@@ -61,3 +59,8 @@ def replace_text(box: QPlainTextEdit, old: str, new: str) -> None:
         kept = min(len(old), len(new)) if same is None else same
         cursor.setPosition(min(utf16_length(new[: len(new) - kept]), box.document().characterCount() - 1))
         box.setTextCursor(cursor)
+
+
+def utf16_length(text: str) -> int:
+    """Qt counts positions in UTF-16 units, and Python in characters."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

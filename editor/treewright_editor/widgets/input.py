@@ -18,9 +18,9 @@ from treewright.problems import Problem
 from treewright_editor import theme
 from treewright_editor.document.undo.operations import same_value
 from treewright_editor.i18n import tr
-from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.typed_values import Mistyped, shortened
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 # Typing that goes on after a rest this long, in seconds, is an undo step of its own.
 TYPING_PAUSE = 2.0

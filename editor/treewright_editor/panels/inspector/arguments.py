@@ -18,7 +18,6 @@ from treewright_editor.i18n import tr, translatable
 from treewright_editor.icons import icon
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
-from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets.form import Form, is_within, line_of
 from treewright_editor.widgets.input import Input
 from treewright_editor.widgets.labels import literal, tool_button
@@ -32,6 +31,7 @@ from treewright_editor.widgets.value_inputs import (
     TextInput,
     choice_label,
 )
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 _PYTHON_TYPES = {
     "number": (int, float),

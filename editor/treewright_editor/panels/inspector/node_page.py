@@ -19,7 +19,6 @@ from treewright_editor.panels.inspector.transitions import Transitions
 from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, not_about, reread_tree
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
-from treewright_editor.scripting.vocabulary import vocabulary_for
 from treewright_editor.widgets.field_problems import Messages
 from treewright_editor.widgets.form import Form, is_within, line_of
 from treewright_editor.widgets.labels import tool_button, wrapping_label
@@ -31,6 +30,7 @@ from treewright_editor.widgets.value_inputs import (
     SuggestingInput,
     TextInput,
 )
+from treewright_editor.widgets.vocabulary import vocabulary_for
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell

@@ -19,10 +19,10 @@ from treewright_editor.icons import icon
 from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, not_about, reread_tree
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
-from treewright_editor.scripting.vocabulary import Vocabulary
 from treewright_editor.widgets.form import Form, line_of
 from treewright_editor.widgets.labels import tool_button, wrapping_label
 from treewright_editor.widgets.value_inputs import ChoiceInput, SuggestingInput
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 _MOST_LINES = 6
 # The file's keys, where they differ from the model's.

@@ -10,11 +10,11 @@ from treewright_editor.document import Change, Document, edits
 from treewright_editor.i18n import tr
 from treewright_editor.panels.project.declarations import SpecInput
 from treewright_editor.scripting.script_field import ScriptField
-from treewright_editor.scripting.vocabulary import vocabulary_for
 from treewright_editor.widgets.entries import EntriesInput
 from treewright_editor.widgets.form import Panel, is_within
 from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.value_inputs import JsonInput
+from treewright_editor.widgets.vocabulary import vocabulary_for
 
 if TYPE_CHECKING:
     from treewright_editor.panels.search.refactor import Refactor

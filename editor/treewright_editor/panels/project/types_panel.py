@@ -21,7 +21,6 @@ from treewright_editor.panels.project.settings_panel import project_problems
 from treewright_editor.panels.search.refactor import Refactor
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
-from treewright_editor.scripting.vocabulary import vocabulary_for
 from treewright_editor.widgets.drop_down import DropDown
 from treewright_editor.widgets.entries import EntriesInput
 from treewright_editor.widgets.field_problems import Messages
@@ -35,6 +34,7 @@ from treewright_editor.widgets.value_inputs import (
     SuggestingInput,
     TextInput,
 )
+from treewright_editor.widgets.vocabulary import vocabulary_for
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
 from treewright.lua.literals import KEYWORDS, is_name, lua_index, lua_string
-from treewright.model import ArgSpec, Json, Tree
 from treewright.nodetypes import show_argument
-from treewright.project import DEFAULT_LUA, Owner, Project
-from treewright.worlds.info import declared_events, declared_owner
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.scripting.modules import module_members
 from treewright_editor.scripting.tokens import code_only, tokens
+from treewright_editor.widgets.vocabulary import Vocabulary
 
 SCRIPT_NAMES = {
     "self": translatable("The creature that this tree drives"),
@@ -55,39 +52,6 @@ _EVENT_CALL = re.compile(r"""\b(?:events?|send)\s*\(?\s*["']([^"'\n]*)$""")
 _MEMBER = re.compile(r"(?<![\w.:])([A-Za-z_]\w*)([.:])(\w*)$")
 _DECLARING = re.compile(r"\b(?:local|for|function)\s+(?:\w+\s*,\s*)*\w*$")
 _WORD = re.compile(r"(?<![\w.:])\w*$|(?<=\.\.)\w*$")
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    blackboard: dict[str, Json] = field(default_factory=dict)
-    params: dict[str, ArgSpec] = field(default_factory=dict)
-    args: dict[str, ArgSpec] = field(default_factory=dict)
-    # Each module's file; None for one of the game's.
-    # An embedded module's file and its encoding.
-    modules: dict[str, tuple[Path, str] | None] = field(default_factory=dict)
-    globals: tuple[str, ...] = ()
-    events: dict[str, str] = field(default_factory=dict)
-    owner: Owner = field(default_factory=Owner)
-    lua: tuple[str, ...] = (DEFAULT_LUA,)
-
-
-def vocabulary_for(
-    project: Project, tree: Tree | None = None, args: dict[str, ArgSpec] | None = None
-) -> Vocabulary:
-    tree = tree or Tree()
-    return Vocabulary(
-        dict(tree.blackboard),
-        dict(tree.params),
-        dict(args or {}),
-        {
-            name: (project.folder / module.path, module.encoding) if project.folder and module.path else None
-            for name, module in project.modules.items()
-        },
-        project.globals,
-        dict.fromkeys(tree.handlers, "") | (declared_events(project) or {}),
-        declared_owner(project) or Owner(),
-        project.lua,
-    )
 
 
 @dataclass(frozen=True)
