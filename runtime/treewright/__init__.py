@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from treewright.engine.agent import Agent, Request, Status
-    from treewright.engine.loading import LoadedTree, load
+    from treewright.engine.agent import Agent, LoadedTree, Request, Status
+    from treewright.engine.loading import load
     from treewright.problems import ScriptError, TreeError
 
 __all__ = ["Agent", "LoadedTree", "Request", "ScriptError", "Status", "TreeError", "load"]

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from tests.soccer.situations import Situation, simulation
+from treewright_samples.soccer.body import KICK_RANGE
 from treewright_samples.soccer.game import Game
-from treewright_samples.soccer.player import KICK_RANGE
 
 both_styles = pytest.mark.parametrize("team", ["classic", "states"])
 

@@ -1,7 +1,7 @@
 """Runs exported trees from Python, in a sandboxed Lua."""
 
-from treewright.engine.agent import Agent, Request, Status
-from treewright.engine.loading import LoadedTree, load
+from treewright.engine.agent import Agent, LoadedTree, Request, Status
+from treewright.engine.loading import load
 from treewright.engine.sandbox import Sandbox
 from treewright.engine.values import Table
 

@@ -9,10 +9,8 @@ from __future__ import annotations
 
 import ctypes
 import queue
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from treewright.engine.sandbox import Sandbox
+from collections.abc import Callable
+from typing import Any
 
 _COUNT_MASK = 8
 _PATIENCE_SECONDS = 0.3
@@ -30,16 +28,16 @@ return { tostring(main), tostring(spare) }
 
 
 class Locator:
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, library_file: str, version: str, run: Callable[..., Any], host: Any) -> None:
+        """`library_file` is lupa's compiled module. The others are those of the `Sandbox`."""
         self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._library: Any = None
         # Lua 5.1 has no luaL_traceback, and LuaJIT's stack is out of date while compiled code runs.
-        self._can_peek = sandbox.version not in ("5.1", "jit")
-        file = sandbox.lupa.__file__
-        library = ctypes.CDLL(file)
+        self._can_peek = version not in ("5.1", "jit")
+        library = ctypes.CDLL(library_file)
         if not hasattr(library, "lua_sethook"):
             return
-        threads = sandbox.run(_PREPARE, "locator", sandbox.host, file, self._answers.put)
+        threads = run(_PREPARE, "locator", host, library_file, self._answers.put)
         if threads is None:
             return
         self._main, self._spare = (ctypes.c_void_p(int(threads[i].split()[1], 16)) for i in (1, 2))

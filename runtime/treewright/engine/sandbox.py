@@ -71,7 +71,7 @@ class Sandbox(HostOnly):
         if WATCH.on:
             from treewright.engine.locating import Locator
 
-            self.locator = Locator(self)
+            self.locator = Locator(str(self.lupa.__file__), version, self.run, self.host)
 
     def environment(self) -> Any:
         """A fresh set of globals, for trees that must not meet those of the others."""

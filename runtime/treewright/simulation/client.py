@@ -23,7 +23,7 @@ from treewright.protocol.messages import Message, edit_message, encode, ended_me
 from treewright.simulation.guard import Child
 from treewright.simulation.preview import serve
 from treewright.simulation.process.mailbox import Mailbox
-from treewright.simulation.process.pipes import Frame
+from treewright.simulation.process.pipes import Packet
 
 _CONNECT_SECONDS = 10
 _PING_SECONDS = 2
@@ -119,12 +119,12 @@ class PreviewSession(Session):
         return self._child.process.pid
 
     def _write(self, message: Message) -> None:
-        self._child.send(Frame.TEXT, encode(message).encode())
+        self._child.send(Packet.TEXT, encode(message).encode())
 
     def _read(self, timeout: float) -> list[Message]:
         messages: list[Message] = []
-        for kind, payload in self._child.frames.take(timeout):
-            if kind is Frame.TEXT:
+        for kind, payload in self._child.packets.take(timeout):
+            if kind is Packet.TEXT:
                 messages += map(json.loads, payload.splitlines())
             else:
                 messages.append(ended_message(pickle.loads(payload)))

@@ -28,14 +28,14 @@ class Compiled:
     export: Export
 
 
-class Repertoire:
+class CompiledTrees:
     def __init__(self, library: Library, debug: bool = False) -> None:
         self.library = library
         self.debug = debug
         self._libraries = {library.folder: library}
         self._compiled: dict[Path, Compiled] = {}
 
-    def compiled(self, path: Path) -> Compiled:
+    def at(self, path: Path) -> Compiled:
         if path not in self._compiled:
             self._compiled[path] = self._compile(path)
         return self._compiled[path]

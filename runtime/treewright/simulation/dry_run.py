@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from treewright.bundle import Bundle
 from treewright.files.usage import node_scripts, present_nodes, tree_scripts, type_scripts
@@ -13,11 +13,9 @@ from treewright.lua.script import MemberUse, role_of
 from treewright.model import Json
 from treewright.problems import ScriptError, did_you_mean
 from treewright.protocol.bounded_json import plain, show
+from treewright.simulation.stage import LuaStage
 from treewright.worlds import Scene, World
 from treewright.worlds.info import declared_owner
-
-if TYPE_CHECKING:
-    from treewright.simulation.stage import Simulation
 
 _BLANKS = {"number": 0, "integer": 0, "boolean": False, "string": ""}
 _METHOD = "self:"
@@ -63,24 +61,24 @@ return make
 
 
 class DryRun(World):
+    stage: LuaStage
     size = (400, 240)
 
-    def __init__(self, simulation: Simulation, path: Path, params: Mapping[str, Json] | None = None) -> None:
-        super().__init__(simulation)
-        self._simulation = simulation
+    def __init__(self, stage: LuaStage, path: Path, params: Mapping[str, Json] | None = None) -> None:
+        super().__init__(stage)
         self._path = path
-        tree = simulation.tree_at(path)
-        self._outcomes = simulation.table({})
-        self._make = simulation.lua(_STAND_INS, "dry run", self._outcomes, self._called)
-        self.owner = tree.stand_ins.owner or simulation.table({})
-        if simulation.sandbox.lupa.lua_type(self.owner) == "function":
-            self.owner = simulation.sandbox.run("return (...)()", "the stubs' owner", self.owner)
-            if simulation.sandbox.lupa.lua_type(self.owner) != "table":
-                raise ScriptError(f"{simulation.project.stubs}: the owner function should return a table")
+        tree = stage.tree_at(path)
+        self._outcomes = stage.table({})
+        self._make = stage.lua(_STAND_INS, "dry run", self._outcomes, self._called)
+        self.owner = tree.stand_ins.owner or stage.table({})
+        if stage.sandbox.lupa.lua_type(self.owner) == "function":
+            self.owner = stage.sandbox.run("return (...)()", "the stubs' owner", self.owner)
+            if stage.sandbox.lupa.lua_type(self.owner) != "table":
+                raise ScriptError(f"{stage.project.stubs}: the owner function should return a table")
         # The owner's fields that scripts name, and its methods that have no stub.
         self.fields: set[str] = set()
         self._methods: set[str] = set()
-        declared = {name: str(it.kind) for name, it in simulation.project.types.items() if it.is_bound}
+        declared = {name: str(it.kind) for name, it in stage.project.types.items() if it.is_bound}
         self.kinds = {
             n: kind for n, kind in (declared | tree.bound).items() if n not in tree.stand_ins.actions
         }
@@ -88,8 +86,8 @@ class DryRun(World):
             self._outcomes[name] = "success"
         self.adopt_tree()
         actions = {name: self._make[kind](name) for name, kind in self.kinds.items()}
-        self.actor = simulation.spawn(
-            tree.name, str(path), self.owner, params=params, actions=actions, shared=simulation.table({})
+        self.actor = stage.spawn(
+            tree.name, str(path), self.owner, params=params, actions=actions, shared=stage.table({})
         )
         self._statuses: Counter[str] = Counter()
         self._status = self._leaf = ""
@@ -98,8 +96,8 @@ class DryRun(World):
 
     def adopt_tree(self) -> None:
         """Stand in for the members of the owner that the scripts use and the stubs lack."""
-        bundle = self._simulation.loaded[self._path][0].bundle
-        declared = declared_owner(self._simulation.project)
+        bundle = self.stage.loaded[self._path][0].bundle
+        declared = declared_owner(self.stage.project)
         for use in _owner_uses(bundle):
             is_method = use.how in ("method", "call")
             members = (declared.methods if is_method else declared.fields) if declared else {}
@@ -128,8 +126,8 @@ class DryRun(World):
 
     def settable(self) -> dict[str, Json]:
         """What the user can set by hand, with the present values."""
-        convert = self._simulation.sandbox.bridge.to_python
-        bound = self._simulation.tree_at(self._path).bound
+        convert = self.stage.sandbox.bridge.to_python
+        bound = self.stage.tree_at(self._path).bound
         kinds = {name: kind for name, kind in self.kinds.items() if name in bound}
         names = [*kinds, *(_METHOD + name for name in self._methods)]
         return {
@@ -148,10 +146,10 @@ class DryRun(World):
         elif not name.startswith(_METHOD) or name.removeprefix(_METHOD) not in self._methods:
             hint = did_you_mean(name, [*self.kinds, *(_METHOD + method for method in self._methods)])
             raise ValueError(f'"{name}" is neither an unbound type nor a method without a stub{hint}')
-        self._outcomes[name] = self._simulation.table(value)
+        self._outcomes[name] = self.stage.table(value)
 
     def _called(self, name: str, *arguments: Any) -> None:
-        convert = self._simulation.sandbox.bridge.to_python
+        convert = self.stage.sandbox.bridge.to_python
         self._said.append(f"self:{name}({', '.join(show(convert(it)) for it in arguments)}) has no stub")
 
     def step(self) -> None:

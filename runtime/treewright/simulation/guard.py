@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 from treewright.engine.watch import MEMORY_BYTES, TICK_SECONDS, limit
 from treewright.simulation.process import child
 from treewright.simulation.process.mailbox import Mailbox
-from treewright.simulation.process.pipes import Ended, Frame, read_frame, write_frame
+from treewright.simulation.process.pipes import Ended, Packet, read_packet, write_packet
 
 __all__ = ["Child", "Ended", "Worker", "limit", "report", "run_guarded"]
 
@@ -26,15 +26,15 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class Child:
-    """The parent's side of one child. Nothing here blocks. The last frame in `frames` is ENDED.
+    """The parent's side of one child. Nothing here blocks. The last packet in `packets` is ENDED.
 
     The child watches itself, because only it can say where it is stuck. This side steps in when code
     that holds Python's lock keeps that watchdog from running.
     """
 
     def __init__(self) -> None:
-        self.frames: Mailbox[tuple[Frame, bytes]] = Mailbox()
-        self._outgoing: Mailbox[tuple[Frame, bytes]] = Mailbox()
+        self.packets: Mailbox[tuple[Packet, bytes]] = Mailbox()
+        self._outgoing: Mailbox[tuple[Packet, bytes]] = Mailbox()
         search_path = os.pathsep.join(filter(None, sys.path))
         # -P: a project's folder may be the working directory, and its files must not be imported.
         self.process = subprocess.Popen(
@@ -53,9 +53,9 @@ class Child:
             threading.Thread(target=target, daemon=True).start()
 
     def start(self, function: Callable[..., Any], *arguments: Any) -> None:
-        self.send(Frame.JOB, pickle.dumps((function, arguments)))
+        self.send(Packet.JOB, pickle.dumps((function, arguments)))
 
-    def send(self, kind: Frame, payload: bytes) -> None:
+    def send(self, kind: Packet, payload: bytes) -> None:
         if not self._outgoing.closed:
             self._outgoing.put((kind, payload))
 
@@ -66,33 +66,33 @@ class Child:
     def _kill(self, reason: str) -> None:
         self._reason = self._reason or reason
         self.process.kill()
-        self.frames.unbound()
+        self.packets.unbound()
 
     def _read(self) -> None:
         assert self.process.stdout
         last_word = b""
         with self.process.stdout as pipe:
-            while frame := read_frame(pipe):
+            while packet := read_packet(pipe):
                 self._heard = True
-                if frame[0] is Frame.PULSE:
-                    self._pid = int(frame[1])
-                elif frame[0] is Frame.ENDED:
-                    last_word = frame[1]
+                if packet[0] is Packet.PULSE:
+                    self._pid = int(packet[1])
+                elif packet[0] is Packet.ENDED:
+                    last_word = packet[1]
                 else:
-                    self.frames.put(frame, len(frame[1]))
+                    self.packets.put(packet, len(packet[1]))
         self._outgoing.close()
         reason = self._reason or f"the process that ran the trees stopped with status {self.process.wait()}"
         self._gone.set()
         self.process.wait()
-        self.frames.put((Frame.ENDED, last_word or pickle.dumps(Ended(reason))))
-        self.frames.close()
+        self.packets.put((Packet.ENDED, last_word or pickle.dumps(Ended(reason))))
+        self.packets.close()
 
     def _write(self) -> None:
         assert self.process.stdin
         with contextlib.suppress(OSError), self.process.stdin as pipe:
-            while frames := self._outgoing.take(None):
-                for frame in frames:
-                    write_frame(pipe, *frame)
+            while packets := self._outgoing.take(None):
+                for packet in packets:
+                    write_packet(pipe, *packet)
 
     def _watch(self) -> None:
         import psutil
@@ -102,7 +102,7 @@ class Child:
             while not self._gone.wait(_LOOK_SECONDS):
                 process = psutil.Process(self._pid)
                 cpu = sum(process.cpu_times()[:2])
-                if self._heard or self.frames.full:
+                if self._heard or self.packets.full:
                     self._heard, cpu_when_heard = False, cpu
                 if process.memory_info().rss > MEMORY_BYTES * 1.25:
                     self._kill(f"{child.TOO_LARGE}, so the run was ended")
@@ -122,21 +122,21 @@ class Worker:
         """Run a module-level function in the child. Its arguments and result are pickled."""
         working = self._child = self._child or Child()
         working.start(function, *arguments)
-        kind = Frame.JOB
+        kind = Packet.JOB
         try:
             while True:
                 # With a timeout, so that Ctrl+C is seen on Windows too.
-                for kind, payload in working.frames.take(0.5):
+                for kind, payload in working.packets.take(0.5):
                     value = pickle.loads(payload)
-                    if kind is Frame.REPORT and on_report:
+                    if kind is Packet.REPORT and on_report:
                         on_report(value)
-                    elif kind is Frame.RESULT:
+                    elif kind is Packet.RESULT:
                         result: T = value
                         return result
-                    elif kind is not Frame.REPORT:
+                    elif kind is not Packet.REPORT:
                         raise value
         except BaseException:
-            if kind is not Frame.RAISED or working.frames.closed:
+            if kind is not Packet.RAISED or working.packets.closed:
                 self.close()
             raise
 
@@ -163,4 +163,4 @@ def run_guarded(
 def report(value: Any) -> None:
     """From within a job, hand a value to the parent's `on_report`. Outside one it does nothing."""
     if child.parent:
-        child.parent.write_unhurried(Frame.REPORT, pickle.dumps(value))
+        child.parent.write_unhurried(Packet.REPORT, pickle.dumps(value))

@@ -12,7 +12,7 @@ from treewright.problems import ScriptError, TreeError
 from treewright.protocol.bounded_json import plain
 from treewright.simulation.actors import Failure
 from treewright.simulation.guard import report, run_guarded
-from treewright.simulation.stage import Simulation
+from treewright.simulation.running import Simulation
 
 
 @dataclass(slots=True)

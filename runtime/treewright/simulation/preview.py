@@ -21,12 +21,12 @@ from treewright.problems import ScriptError, TreeError
 from treewright.protocol.bounded_json import plain
 from treewright.protocol.messages import Message, apply_edit, bundle_message, encode, rejected_message
 from treewright.simulation.actors import Failure
-from treewright.simulation.compiled_trees import Compiled, Repertoire
+from treewright.simulation.compiled_trees import Compiled, CompiledTrees
 from treewright.simulation.dry_run import DryRun
 from treewright.simulation.probe_host import ProbeHost
 from treewright.simulation.process import child
-from treewright.simulation.process.pipes import Frame
-from treewright.simulation.stage import Simulation
+from treewright.simulation.process.pipes import Packet
+from treewright.simulation.running import Simulation
 from treewright.worlds import Control, Input
 
 _SPEEDS = (0.05, 64.0)
@@ -48,7 +48,7 @@ def serve(path: Path, seed: int, edit: Message) -> NoReturn:
     preview = Preview(path, seed, edit)
     while True:
         if lines := preview.take_output():
-            link.write_unhurried(Frame.TEXT, lines.encode(errors="replace"))
+            link.write_unhurried(Packet.TEXT, lines.encode(errors="replace"))
         texts = []
         try:
             texts.append(link.texts.get(timeout=preview.idle_seconds()))
@@ -62,8 +62,8 @@ def serve(path: Path, seed: int, edit: Message) -> NoReturn:
 class Preview:
     def __init__(self, path: Path, seed: int, edit: Message) -> None:
         self._path, self._seed = path, seed
-        self._repertoire = Repertoire(Library.for_path(path), debug=True)
-        apply_edit(self._repertoire.library, edit)
+        self._compiled_trees = CompiledTrees(Library.for_path(path), debug=True)
+        apply_edit(self._compiled_trees.library, edit)
         self._output: list[str] = []
         self._playing, self._speed, self._reason = False, 1.0, ""
         self._due = self._scene_due = 0.0
@@ -78,7 +78,7 @@ class Preview:
         self._layer_count = 0
         self._logs: list[Message] = []
         self._errors: dict[tuple[str, str, str], Failure] = {}
-        lua = self._repertoire.library.project.lua[0]
+        lua = self._compiled_trees.library.project.lua[0]
         self._say("hello", protocol=PROTOCOL, name="preview", lua=lua, preview=True)
         self._begin([], goal=0, replay=False)
 
@@ -95,14 +95,18 @@ class Preview:
             del self._run, self._probe
             gc.unfreeze()
             gc.collect()
-        project = self._repertoire.library.project
+        project = self._compiled_trees.library.project
         # A replay repeats what the user did, so it must not start from settings that have kept the result.
         if not replay:
             self._first_settings = copy.deepcopy(project.settings)
         self._run: Simulation = Simulation(
-            self._path, self._seed, repertoire=self._repertoire, on_log=self._log, on_error=self._failed,
+            self._path,
+            self._seed,
+            compiled_trees=self._compiled_trees,
+            on_log=self._log,
+            on_error=self._failed,
             project=dataclasses.replace(project, settings=self._first_settings),
-        )  # fmt: skip
+        )
         world = self._run.world
         self._say(
             "world", size=list(world.size), step_seconds=world.step_seconds, seed=self._seed,
@@ -313,7 +317,7 @@ class Preview:
             for _, it in self._recorded
             if self._outlasts_reset(it)
         }
-        self._repertoire.refresh()
+        self._compiled_trees.refresh()
         self._begin(list(by_hand.values()), goal=0, replay=False)
         self._tell_settings()
 
@@ -326,7 +330,7 @@ class Preview:
     def _on_replay(self, command: Message) -> None:
         goal = max(0, int(_number(command, "frame")))
         recorded = [it for it in (*self._recorded, *self._to_repeat) if it[0] < max(goal, 1)]
-        self._repertoire.refresh()
+        self._compiled_trees.refresh()
         self._begin(recorded, goal, replay=True)
         self._tell_settings()
 
@@ -380,7 +384,7 @@ class Preview:
             raise _BadCommand(error) from None
 
     def _on_edit(self, command: Message) -> None:
-        library = self._repertoire.library
+        library = self._compiled_trees.library
         try:
             apply_edit(library, command)
             paths, problems = self._run.reload()

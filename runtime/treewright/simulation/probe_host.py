@@ -10,7 +10,7 @@ from treewright.attach import PROTOCOL, probe_source
 from treewright.engine.watch import limit
 from treewright.model import Json
 from treewright.simulation.actors import StageActor
-from treewright.simulation.stage import Simulation
+from treewright.simulation.running import Simulation
 
 _START = """
 local Probe, host, release, clock, on_break = ...

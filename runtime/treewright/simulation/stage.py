@@ -1,40 +1,32 @@
-"""A world and its agents in this process, stepped by a fixed time."""
+"""The stage: where a world spawns its agents, and where their trees are loaded and reloaded."""
 
 from __future__ import annotations
 
-import copy
-import dataclasses
-import math
-import os
 import random
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from treewright.engine import LoadedTree, Sandbox
+from treewright.engine.agent import CURRENT_TURN, Turn
 from treewright.engine.sandbox import place_of
 from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.values import HostOnly, LuaValue
-from treewright.engine.watch import SETUP_SECONDS, WATCH, Runner, limit
-from treewright.files import Library
-from treewright.files.disk import absolute
-from treewright.model import Json
+from treewright.engine.watch import WATCH, limit
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.actors import Failure, StageActor
-from treewright.simulation.compiled_trees import Compiled, Repertoire
-from treewright.simulation.dry_run import DryRun
-from treewright.simulation.world_loading import WorldFactory, settings_problems, world_factory
-from treewright.worlds import Actor, Input, Scene, World
+from treewright.simulation.compiled_trees import Compiled, CompiledTrees
+from treewright.worlds import Actor
 
 _LOGS_KEPT = 10_000
 _FAILURES_KEPT = 1_000
 _TICK = """
 local tick, report, mark = ...
-local ids, runners = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
-return { ids = ids, runners = runners, tick = function(agent, dt)
-  if mark then mark(runners[agent]) end
+local ids, turns = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+return { ids = ids, turns = turns, tick = function(agent, dt)
+  if mark then mark(turns[agent]) end
   local status, message, failure = tick(agent, dt)
   if message then report(ids[agent], message, failure) end
   if mark then mark(nil) end
@@ -43,48 +35,24 @@ end }
 """
 
 
-class Simulation(HostOnly):
-    """The Stage of one run. The same project, seed and inputs always give the same run.
-
-    `source` is a project, whose world is run, or a tree, which gets a dry run. `settings` and `drivers`
-    go over the project's, `world` replaces its world, and `project` all of it. Nothing here stops an
-    endless script: see `treewright.simulation.guard` for that.
-    """
+class LuaStage(HostOnly):
+    """What `treewright.worlds.Stage` promises a world. All of its agents share one sandbox."""
 
     def __init__(
         self,
-        source: str | os.PathLike[str] | Library,
-        seed: int = 0,
-        *,
-        settings: Mapping[str, Json] | None = None,
-        drivers: Mapping[str, str | Path] | None = None,
-        world: WorldFactory | str | None = None,
-        lua: str | None = None,
-        debug: bool = False,
-        trust: bool = False,
-        on_log: Callable[[str], None] | None = None,
-        on_error: Callable[[Failure], None] | None = None,
-        repertoire: Repertoire | None = None,
-        project: Project | None = None,
+        compiled_trees: CompiledTrees,
+        project: Project,
+        seed: int,
+        on_log: Callable[[str], None] | None,
+        on_error: Callable[[Failure], None] | None,
     ) -> None:
-        library = source if isinstance(source, Library) else Library.for_path(Path(source))
-        self.repertoire = repertoire or Repertoire(library, debug)
-        self.library = self.repertoire.library
-        if self.library.project_problems:
-            raise TreeError(self.library.project_problems)
-        project = project or self.library.project
-        self.project = dataclasses.replace(
-            project,
-            settings=copy.deepcopy(project.settings | dict(settings or {})),
-            drivers=project.drivers | {role: str(path) for role, path in (drivers or {}).items()},
-            world=world if isinstance(world, str) else project.world,
-        )
+        self.compiled_trees = compiled_trees
+        self.library = compiled_trees.library
+        self.project = project
         self.seed = seed
         self.random = random.Random(seed)
-        self.frame = 0
         self.time = 0.0
         self.actors: dict[int, StageActor] = {}
-        self.inputs: list[tuple[int, Input]] = []
         self.logs: deque[tuple[float, str]] = deque(maxlen=_LOGS_KEPT)
         self.on_log, self.on_error = on_log, on_error
         self.on_spawn: Callable[[StageActor], None] | None = None
@@ -96,32 +64,10 @@ class Simulation(HostOnly):
         self._spawned = 0
         # Worlds ask for it with every picture, so the folder is read only after an edit.
         self._tree_keys: list[str] | None = None
-        with limit("starting the world", SETUP_SECONDS):
-            factory = self._factory(source, world, trust)
-            if errors := [each for each in settings_problems(factory, self.project) if each.is_error]:
-                raise TreeError(errors)
-            self._start_lua(lua or project.lua[0])
-            self.world: World = factory(self)
-        if not 0 < self.world.step_seconds < math.inf:
-            raise ScriptError(f"the world's step_seconds is {self.world.step_seconds}; it must be above 0")
-
-    def _factory(self, source: Any, world: WorldFactory | str | None, trust: bool) -> WorldFactory:
-        if callable(world):
-            return world
-        if world is None and not isinstance(source, Library) and not Path(source).is_dir():
-            path = absolute(source)
-            if not path.exists() and path not in self.library.overlay:
-                raise TreeError(Problem("there is no such file or folder", file=str(source)))
-            if path.name != PROJECT_FILE:
-                return lambda _: DryRun(self, path)
-        if world is None and not self.library.in_project:
-            message = f"there is no {PROJECT_FILE} here; name a project's folder, or a tree"
-            raise TreeError(Problem(message, file=str(self.library.folder)))
-        return world_factory(self.project, trust)
 
     def _start_lua(self, version: str) -> None:
         self.sandbox = sandbox = Sandbox(version, output=self.log, repeatable=True)
-        mark = WATCH.runner.append if WATCH.on else None
+        mark = CURRENT_TURN.append if WATCH.on else None
         self._ticking = sandbox.run(_TICK, "stage", sandbox.bridge.lua["tick"], self._report, mark)
         self._tick = self._ticking["tick"]
         sandbox.run("math.randomseed((...))", "stage", self.seed % 2**31)
@@ -131,36 +77,10 @@ class Simulation(HostOnly):
     def errors(self) -> list[Failure]:
         return list(self._failures.values())
 
-    # Driving the run.
-
-    def step(self, count: int = 1) -> None:
-        for _ in range(count):
-            self.frame += 1
-            self.time = self.frame * self.world.step_seconds
-            with limit("a tick"):
-                self.world.step()
-
-    def run(self, seconds: float) -> None:
-        self.step(self.steps_in(seconds))
-
-    def steps_in(self, seconds: float) -> int:
-        return math.ceil(seconds / self.world.step_seconds - 1e-6)
-
-    def handle(self, event: Input) -> None:
-        self.inputs.append((self.frame, event))
-        with limit("handling an input"):
-            self.world.handle(event)
-
-    def draw(self, overlays: Collection[str] = (), selected: int | None = None) -> Scene:
-        scene = Scene(overlays, selected)
-        with limit("drawing the world"):
-            self.world.draw(scene)
-        return scene
-
     def reload(self) -> tuple[list[Path], list[Problem]]:
         """Move the agents to the library's present trees. A tree with errors runs on as it was."""
         self._tree_keys = None
-        changed, problems = self.repertoire.refresh()
+        changed, problems = self.compiled_trees.refresh()
         done = []
         for compiled in changed:
             if compiled.path not in self.loaded:
@@ -171,7 +91,7 @@ class Simulation(HostOnly):
                 self._move(compiled.path, tree)
             except TreeError as error:
                 self.loaded[compiled.path] = old, old_tree
-                self.repertoire.revert(old)
+                self.compiled_trees.revert(old)
                 problems += error.problems
             else:
                 done.append(compiled.path)
@@ -181,7 +101,7 @@ class Simulation(HostOnly):
         for actor in [actor for actor in self.actors.values() if actor.path == path]:
             if actor.lua is None:
                 continue
-            WATCH.runner.append(Runner(actor.name, actor.agent.tree))
+            CURRENT_TURN.append(Turn(actor.name, actor.agent.tree))
             try:
                 with limit("a reload"):
                     actor.agent.reload(tree)
@@ -190,8 +110,8 @@ class Simulation(HostOnly):
                     raise TreeError(Problem(str(error), file=actor.tree)) from None
                 self._blame(actor, error)
             finally:
-                WATCH.runner.append(None)
-            self._name_runner(actor)
+                CURRENT_TURN.append(None)
+            self._name_turn(actor)
 
     # What a world may ask of its stage.
 
@@ -216,7 +136,7 @@ class Simulation(HostOnly):
         actor = StageActor(self._spawned, name, key, path, agent, lua, self._tick, self._blame)
         self.actors[actor.id] = actor
         self._ticking["ids"][lua] = actor.id
-        self._name_runner(actor)
+        self._name_turn(actor)
         if self.on_spawn:
             self.on_spawn(actor)
         return actor
@@ -262,7 +182,7 @@ class Simulation(HostOnly):
     # Trees.
 
     def tree_at(self, path: Path) -> LoadedTree:
-        return self.loaded[path][1] if path in self.loaded else self._load(self.repertoire.compiled(path))
+        return self.loaded[path][1] if path in self.loaded else self._load(self.compiled_trees.at(path))
 
     def _find(self, tree: str) -> tuple[str, Path]:
         written = self.project.drivers.get(tree, tree)
@@ -291,9 +211,9 @@ class Simulation(HostOnly):
         self.loaded[compiled.path] = compiled, tree
         return tree
 
-    def _name_runner(self, actor: StageActor) -> None:
+    def _name_turn(self, actor: StageActor) -> None:
         if WATCH.on and actor.lua is not None:
-            self._ticking["runners"][actor.lua] = Runner(actor.name, actor.agent.tree)
+            self._ticking["turns"][actor.lua] = Turn(actor.name, actor.agent.tree)
 
     # Scripts that raise.
 

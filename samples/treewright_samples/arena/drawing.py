@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from treewright.worlds import Control, Scene
 from treewright_samples.arena.arrays import where
+from treewright_samples.arena.level import Level
 from treewright_samples.arena.story import LARGEST_CAST
 from treewright_samples.arena.terrain import rectangles
-
-if TYPE_CHECKING:
-    from treewright_samples.arena.world import Arena
 
 OVERLAYS = (
     Control("labels", "overlay", "Names", True),
@@ -45,14 +42,14 @@ def _xy(point: complex) -> tuple[float, float]:
 
 
 class Painter:
-    def __init__(self, arena: Arena) -> None:
-        self._arena, self._crowd = arena, arena.crowd
+    def __init__(self, level: Level) -> None:
+        self._level, self._crowd = level, level.crowd
         self._floor_layer, self._wall_layer = Scene(), Scene()
         self._floor(self._floor_layer)
         self._walls_version = -1
 
     def paint(self, scene: Scene) -> None:
-        crowd, actors = self._crowd, self._arena.minds.actors
+        crowd, actors = self._crowd, self._level.minds.actors
         living = where(crowd.alive)
         watched = [index for index in living if (actor := actors[index]) and actor.id == scene.selected]
         # In a large crowd only the watched creature gets the details.
@@ -81,21 +78,21 @@ class Painter:
         self._words(scene, detailed, watched)
 
     def _headline(self) -> str:
-        crowd, player = self._crowd, self._arena.player
+        crowd, player = self._crowd, self._level.player
         if player is None:
             return f"{int(crowd.alive.sum())} creatures"
         health = f"{crowd.name(player.index)} {max(0, math.ceil(crowd.hp[player.index]))} hp"
         return "  ·  ".join([health, YOU_STEER if player.steered else KEYS_HINT])
 
     def _floor(self, scene: Scene) -> None:
-        scene.rect(0, 0, *self._arena.size, FLOOR)
-        width, height = self._arena.size
+        scene.rect(0, 0, *self._level.size, FLOOR)
+        width, height = self._level.size
         if max(width, height) <= LARGEST_TILED:
             for x in range(1, int(width)):
                 scene.line([(x, 0), (x, height)], GROUT)
             for y in range(1, int(height)):
                 scene.line([(0, y), (width, y)], GROUT)
-        regions = self._arena.settings.regions
+        regions = self._level.settings.regions
         for number, (name, region) in enumerate(regions.items() if len(regions) <= LARGEST_CAST else ()):
             colour = REGION_COLOURS[number % len(REGION_COLOURS)]
             scene.rect(*_xy(region.at), *_xy(region.size), _faded(colour, 0.07))
@@ -118,7 +115,7 @@ class Painter:
         return self._wall_layer
 
     def _packs(self, scene: Scene) -> None:
-        triggers = self._arena.triggers
+        triggers = self._level.triggers
         if len(triggers.packs) > LARGEST_CAST:
             # So many belong to a large map, where a dot is all that shows.
             ready = triggers.pack_places[triggers.pack_ready_at <= self._crowd.now]
@@ -138,12 +135,12 @@ class Painter:
         turns = np.exp(1j * np.radians(np.linspace(-kind.view / 2, kind.view / 2, CONE_RAYS)))
         rays = crowd.heading[index] * turns * kind.sight
         ends = here + rays * crowd.terrain.clear_share(np.full(CONE_RAYS, here), here + rays)
-        alert = any(visible for _, _, visible in self._arena.minds.memories(index))
+        alert = any(visible for _, _, visible in self._level.minds.memories(index))
         colour = _faded(ALERT if alert else kind.colour, 0.2 if watched else 0.09)
         scene.polygon(map(_xy, [here, *ends.tolist()]), colour)
 
     def _navigation(self, scene: Scene) -> None:
-        navigation = self._arena.movement.planner.navigation
+        navigation = self._level.movement.planner.navigation
         centres = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in navigation.rooms]
         for left, top, right, bottom in navigation.rooms:
             scene.rect(left, top, right - left, bottom - top, line=_faded(FAINT, 0.3))
@@ -155,7 +152,7 @@ class Painter:
             scene.line([centres[room], door, far], _faded("#63b3f5", 0.4))
 
     def _sounds(self, scene: Scene) -> None:
-        for time, sound in self._arena.triggers.echoes:
+        for time, sound in self._level.triggers.echoes:
             if (age := (self._crowd.now - time) / ECHO_SECONDS) < 1:
                 scene.circle(
                     *_xy(sound.at), sound.radius * (0.4 + 0.6 * age), line=_faded(TEXT, 0.6 - age / 2)
@@ -163,7 +160,7 @@ class Painter:
 
     def _ranges(self, scene: Scene, index: int) -> None:
         """Of its usual attack, and of every skill that it has used."""
-        combat = self._arena.combat
+        combat = self._level.combat
         used = combat.tallies[index].skills if index in combat.tallies else ()
         for name in dict.fromkeys([self._crowd.kinds[index].attack, *used]):
             if (skill := combat.skills.get(name)) and (reach := skill.range or skill.radius):
@@ -172,7 +169,7 @@ class Painter:
     def _path(self, scene: Scene, index: int) -> None:
         crowd = self._crowd
         if crowd.on_path[index]:
-            rest = self._arena.movement.paths.get(index, [])[::-1]
+            rest = self._level.movement.paths.get(index, [])[::-1]
             points, colour = (
                 [crowd.place(index), crowd.waypoint.item(index), *rest],
                 crowd.kinds[index].colour,
@@ -181,7 +178,7 @@ class Painter:
             scene.circle(*_xy(points[-1]), 0.14, colour)
 
     def _memory(self, scene: Scene, index: int) -> None:
-        for place, freshness, visible in self._arena.minds.memories(index):
+        for place, freshness, visible in self._level.minds.memories(index):
             colour = _faded(self._crowd.kinds[index].colour, 0.25 + 0.75 * freshness)
             scene.line([_xy(self._crowd.place(index)), _xy(place)], colour, dashed=not visible)
             if not visible:
@@ -191,7 +188,7 @@ class Painter:
     def _casts(self, scene: Scene, detailed: list[int]) -> None:
         crowd = self._crowd
         for index in detailed:
-            cast = self._arena.combat.casts.get(index)
+            cast = self._level.combat.casts.get(index)
             if not cast or cast.landed or not cast.skill.cast:
                 continue
             done = 1 - (cast.lands_at - crowd.now) / cast.skill.cast
@@ -203,7 +200,7 @@ class Painter:
                 scene.circle(*area, cast.skill.radius, _faded(colour, 0.15 * done), _faded(colour, 0.5))
 
     def _impacts(self, scene: Scene) -> None:
-        for time, skill, start, end in self._arena.combat.impacts:
+        for time, skill, start, end in self._level.combat.impacts:
             if (left := 1 - (self._crowd.now - time) / IMPACT_SECONDS) <= 0:
                 continue
             colour = _faded(skill.colour, left)
@@ -220,7 +217,7 @@ class Painter:
             scene.circle(*_xy(end), skill.radius or 0.6, _faded(skill.colour, 0.4 * left))
 
     def _bodies(self, scene: Scene, living: list[int], crowded: bool) -> None:
-        crowd, actors = self._crowd, self._arena.minds.actors
+        crowd, actors = self._crowd, self._level.minds.actors
         for index in () if crowded else where(~crowd.alive):
             if index not in crowd.removed:
                 place, colour = crowd.place(index), _faded(crowd.kinds[index].colour, 0.5)
@@ -236,29 +233,29 @@ class Painter:
             scene.bodies(ids, places.real, places.imag, headings, kind.radius, kind.colour, health)
 
     def _wounds(self, scene: Scene) -> None:
-        for time, place, change in self._arena.combat.wounds:
+        for time, place, change in self._level.combat.wounds:
             if (age := (self._crowd.now - time) / WOUND_SECONDS) < 1 and round(change):
                 colour = _faded(HEALING if change > 0 else HARM, 2 - 2 * age)
                 scene.text(place.real + 1.1, place.imag - age * 0.8, f"{change:+.0f}", colour, 11)
 
     def _words(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
-        arena, crowd = self._arena, self._crowd
+        level, crowd = self._level, self._crowd
         if "labels" in scene.overlays:
             self._labels(scene, detailed, watched)
         for index in detailed:
-            text, until = arena.story.speech.get(index, ("", 0))
+            text, until = level.story.speech.get(index, ("", 0))
             if crowd.now < until:
                 scene.text(*_xy(crowd.place(index) - 1j * (crowd.radius[index] + 0.9)), f"“{text}”", TEXT, 11)
 
     def _labels(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
         """Below the body, or else above it. One that would cover a body or an earlier label is left out."""
-        arena, crowd = self._arena, self._crowd
+        level, crowd = self._level, self._crowd
         # The centre and half the width of everything that a label must keep clear of.
         taken = [(crowd.place(index), 0.4) for index in detailed]
         for index in dict.fromkeys(watched + detailed):
             lines = [(crowd.name(index), crowd.kinds[index].colour)]
-            if (actor := arena.minds.actors[index]) and (index in watched or crowd.spawns[index].narrate):
-                lines.append((arena.stage.running_leaf(actor), TEXT))
+            if (actor := level.minds.actors[index]) and (index in watched or crowd.spawns[index].narrate):
+                lines.append((level.stage.running_leaf(actor), TEXT))
             gap = crowd.radius.item(index) + 0.55
             for first in (gap, -gap - 0.3 - LINE_HEIGHT * (len(lines) - 1)):
                 places = [crowd.place(index) + 1j * (first + LINE_HEIGHT * row) for row in range(len(lines))]

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from treewright_samples.arena.crowd import NOBODY
-
-if TYPE_CHECKING:
-    from treewright_samples.arena.world import Arena
+from treewright_samples.arena.combat import Combat
+from treewright_samples.arena.crowd import NOBODY, Crowd
+from treewright_samples.arena.minds import Minds
+from treewright_samples.arena.movement import Movement
 
 DIRECTIONS = {"left": -1, "a": -1, "right": 1, "d": 1, "up": -1j, "w": -1j, "down": 1j, "s": 1j}
 ATTACK_KEY = "space"
@@ -16,8 +14,8 @@ GRACE_SECONDS = 3.0
 
 
 class Player:
-    def __init__(self, arena: Arena, index: int) -> None:
-        self._arena = arena
+    def __init__(self, index: int, crowd: Crowd, minds: Minds, movement: Movement, combat: Combat) -> None:
+        self._crowd, self._minds, self._movement, self._combat = crowd, minds, movement, combat
         self.index = index
         self.autopilot = True
         self.steered = False
@@ -35,13 +33,13 @@ class Player:
             self._tapped.add(name)
 
     def send_to(self, point: complex) -> None:
-        if self._arena.crowd.alive[self.index]:
-            self._steered_until = self._arena.crowd.now + GRACE_SECONDS
+        if self._crowd.alive[self.index]:
+            self._steered_until = self._crowd.now + GRACE_SECONDS
             self._set_steered(True)
-            self._arena.movement.order(self.index, point.real, point.imag, 1, 0.25)
+            self._movement.order(self.index, point.real, point.imag, 1, 0.25)
 
     def step(self) -> None:
-        crowd = self._arena.crowd
+        crowd = self._crowd
         keys, self._tapped = self._held | self._tapped, set()
         if keys or (self.steered and crowd.pace[self.index]):
             self._steered_until = crowd.now + GRACE_SECONDS
@@ -50,7 +48,7 @@ class Player:
             return
         direction = complex(sum({DIRECTIONS[key] for key in keys if key in DIRECTIONS}))
         if direction or self._pushing:
-            self._arena.movement.push(self.index, direction)
+            self._movement.push(self.index, direction)
         self._pushing = bool(direction)
         if ATTACK_KEY in keys:
             self._attack()
@@ -58,11 +56,11 @@ class Player:
     def _set_steered(self, steered: bool) -> None:
         if steered != self.steered:
             self.steered = steered
-            self._arena.minds.suspend(self.index, steered)
+            self._minds.suspend(self.index, steered)
 
     def _attack(self) -> None:
         """Strike the nearest enemy in range, or the air."""
-        crowd, combat, index = self._arena.crowd, self._arena.combat, self.index
+        crowd, combat, index = self._crowd, self._combat, self.index
         name, here = crowd.kinds[index].attack, crowd.place(index)
         if not name or index in combat.casts or combat.why_not(index, name, index):
             return

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from treewright.model import Json
 from treewright.problems import TreeError
 from treewright.worlds import Control, Input
+from treewright_samples.arena.level import Level
 from treewright_samples.arena.settings import Spawn, show_point
 from treewright_samples.arena.terrain import CLEARANCE
-
-if TYPE_CHECKING:
-    from treewright_samples.arena.world import Arena
 
 TOOLS = {
     "send": "Send the player",
@@ -33,16 +30,16 @@ def _tile(point: complex) -> complex:
 
 
 class Tools:
-    def __init__(self, arena: Arena) -> None:
-        self._arena = arena
-        trees = arena.stage.trees()
-        self._kinds = tuple(arena.settings.kinds)
-        monsters = [spawn for spawn in arena.settings.spawns if spawn.name != arena.settings.player]
+    def __init__(self, level: Level) -> None:
+        self._level = level
+        trees = level.stage.trees()
+        self._kinds = tuple(level.settings.kinds)
+        monsters = [spawn for spawn in level.settings.spawns if spawn.name != level.settings.player]
         self._kind = monsters[0].kind if monsters else next(iter(self._kinds), "")
-        usual = arena.stage.project.drivers.get(monsters[0].tree, monsters[0].tree) if monsters else ""
+        usual = level.stage.project.drivers.get(monsters[0].tree, monsters[0].tree) if monsters else ""
         self._tree = usual if usual in trees else next(iter(trees), "")
         # Each creature's spawn as the project file has it, so that saving changes only what was edited.
-        self._spawns: dict[int, Json] = dict(enumerate(arena.stage.project.settings.get("spawns", [])))
+        self._spawns: dict[int, Json] = dict(enumerate(level.stage.project.settings.get("spawns", [])))
         self._last_point = 0j
 
     def controls(self) -> list[Control]:
@@ -50,10 +47,10 @@ class Tools:
             *(
                 Control(name, "tool", label)
                 for name, label in TOOLS.items()
-                if name != "send" or self._arena.player
+                if name != "send" or self._level.player
             ),
             Control("kind", "choice", "Monster", self._kind, self._kinds),
-            Control("tree", "choice", "Tree", self._tree, tuple(self._arena.stage.trees())),
+            Control("tree", "choice", "Tree", self._tree, tuple(self._level.stage.trees())),
         ]
 
     def choose(self, name: str, value: Json) -> None:
@@ -63,8 +60,8 @@ class Tools:
             self._tree = value
 
     def use(self, event: Input) -> None:
-        arena, point = self._arena, complex(event.x, event.y)
-        if not arena.crowd.terrain.contains(point):
+        level, point = self._level, complex(event.x, event.y)
+        if not level.crowd.terrain.contains(point):
             return
         start, self._last_point = (self._last_point if event.kind == "drag" else point), point
         if event.name in ("wall", "erase"):
@@ -72,13 +69,13 @@ class Tools:
             count = int(abs(point - start) * 2) + 1
             for part in range(1, count + 1):
                 self._paint(_tile(start + (point - start) * part / count), event.name == "wall")
-        elif event.name == "send" and arena.player:
-            if arena.crowd.terrain.is_floor(point):
-                arena.player.send_to(point)
+        elif event.name == "send" and level.player:
+            if level.crowd.terrain.is_floor(point):
+                level.player.send_to(point)
         elif event.kind != "press":
             return
         elif event.name == "noise":
-            arena.triggers.sound(point, NOISE_RADIUS)
+            level.triggers.sound(point, NOISE_RADIUS)
         elif event.name == "drop":
             self._drop(_tile(point) + 0.5 + 0.5j)
         elif (index := self._creature_at(point)) is not None:
@@ -87,33 +84,33 @@ class Tools:
             elif event.name == "remove":
                 self._remove(index)
             elif event.name == "hurt":
-                arena.combat.hurt(index, arena.crowd.max_hp.item(index) * WOUND_SHARE)
+                level.combat.hurt(index, level.crowd.max_hp.item(index) * WOUND_SHARE)
 
     def edited_settings(self) -> dict[str, Json] | None:
-        saved, terrain = self._arena.stage.project.settings, self._arena.crowd.terrain
+        saved, terrain = self._level.stage.project.settings, self._level.crowd.terrain
         changes: dict[str, Json] = {}
-        if terrain.version and terrain.rows() != list(self._arena.settings.map):
+        if terrain.version and terrain.rows() != list(self._level.settings.map):
             changes["map"] = terrain.rows()
         if list(self._spawns.values()) != saved.get("spawns", []):
             changes["spawns"] = list(self._spawns.values())
         return saved | changes if changes else None
 
     def _creature_at(self, point: complex) -> int | None:
-        crowd = self._arena.crowd
+        crowd = self._level.crowd
         near = [index for index in crowd.grid.around(point, 1) if crowd.alive[index]]
         return min(near, key=lambda index: abs(crowd.place(index) - point), default=None)
 
     def _paint(self, tile: complex, wall: bool) -> None:
-        terrain = self._arena.crowd.terrain
+        terrain = self._level.crowd.terrain
         if terrain.is_floor(tile) == wall and not (wall and self._is_needed(tile)):
             terrain.set_wall(tile, wall)
-            self._arena.movement.replan_all()
+            self._level.movement.replan_all()
 
     def _is_needed(self, tile: complex) -> bool:
         """Whether a wall here would bury something, now or when the saved map is next opened."""
-        crowd = self._arena.crowd
+        crowd = self._level.crowd
         present = [index for index in range(len(crowd)) if index not in crowd.removed]
-        fixed = [pack.at for pack in self._arena.settings.packs]
+        fixed = [pack.at for pack in self._level.settings.packs]
         fixed += [
             point for index in present for point in (crowd.spawns[index].at, *crowd.spawns[index].route)
         ]
@@ -122,38 +119,38 @@ class Tools:
         return bool(touched.any()) or tile in map(_tile, fixed)
 
     def _drop(self, point: complex) -> None:
-        arena = self._arena
+        level = self._level
         if not self._kind:
-            arena.stage.log("Cannot drop a monster: the project's settings have no kinds")
-        elif not arena.crowd.terrain.is_floor(point):
-            arena.stage.log(f"Cannot drop a monster at {show_point(point)}: it is inside a wall")
+            level.stage.log("Cannot drop a monster: the project's settings have no kinds")
+        elif not level.crowd.terrain.is_floor(point):
+            level.stage.log(f"Cannot drop a monster at {show_point(point)}: it is inside a wall")
         else:
-            (index,) = arena.add([Spawn(point, self._kind)])
-            name = arena.crowd.name(index)
+            (index,) = level.add([Spawn(point, self._kind)])
+            name = level.crowd.name(index)
             self._spawns[index] = {"name": name, "kind": self._kind, "at": [point.real, point.imag]}
             self._give(index)
 
     def _give(self, index: int) -> None:
-        arena = self._arena
+        level = self._level
         if not self._tree:
             return
         try:
-            arena.minds.give_tree(index, self._tree)
+            level.minds.give_tree(index, self._tree)
         except TreeError as error:
-            arena.stage.log(f"{arena.crowd.name(index)} cannot run {self._tree}: {error}")
+            level.stage.log(f"{level.crowd.name(index)} cannot run {self._tree}: {error}")
         else:
             self._spawns[index] = self._spawns[index] | {"tree": self._tree}
-            arena.story.tell(index, f"now runs {self._tree}", always=True)
+            level.story.tell(index, f"now runs {self._tree}", always=True)
 
     def _remove(self, index: int) -> None:
-        arena = self._arena
-        if arena.player and index == arena.player.index:
-            arena.stage.log("The player cannot be removed")
+        level = self._level
+        if level.player and index == level.player.index:
+            level.stage.log("The player cannot be removed")
             return
-        arena.combat.take_out(index, math.inf)
-        arena.minds.take_tree(index)
-        arena.crowd.removed.add(index)
+        level.combat.take_out(index, math.inf)
+        level.minds.take_tree(index)
+        level.crowd.removed.add(index)
         del self._spawns[index]
         for other, spawn in self._spawns.items():
-            if spawn.get("leader") == arena.crowd.name(index):
+            if spawn.get("leader") == level.crowd.name(index):
                 self._spawns[other] = {key: value for key, value in spawn.items() if key != "leader"}

@@ -6,12 +6,11 @@ from cmath import phase, rect, tau
 from collections.abc import Iterable, Mapping
 
 from treewright.worlds import Actor, Control, Scene, Stage
-from treewright_samples.soccer import ball, pitch, player
+from treewright_samples.soccer import ball, body, pitch
 from treewright_samples.soccer.game import Game
 from treewright_samples.soccer.owners import Owners
-from treewright_samples.soccer.player import Player
 from treewright_samples.soccer.scoresheet import Touch
-from treewright_samples.soccer.team import Team
+from treewright_samples.soccer.team import Player, Team
 from treewright_samples.steering import unit
 
 OVERLAYS = (
@@ -53,9 +52,9 @@ def draw(
     if "lines" in scene.overlays:
         _lines(scene, game, owners)
     for each in game.players:
-        scene.circle(*_xy(each.position + _LIGHT), player.RADIUS, _SHADOW)
+        scene.circle(*_xy(each.position + _LIGHT), body.RADIUS, _SHADOW)
     if game.controller:
-        scene.circle(*_xy(game.controller.position), player.RADIUS + 3, line=_HIGHLIGHT)
+        scene.circle(*_xy(game.controller.position), body.RADIUS + 3, line=_HIGHLIGHT)
     for team in game.teams:
         _bodies(scene, team, actors)
     for team in game.teams if "nodes" in scene.overlays else ():
@@ -90,7 +89,7 @@ def _bodies(scene: Scene, team: Team, actors: Mapping[Team | Player, Actor]) -> 
             [each.position.real for each in group],
             [each.position.imag for each in group],
             [phase(ball_at - each.position if each.is_keeper else each.heading) for each in group],
-            player.RADIUS,
+            body.RADIUS,
             shirts[team.colour],
         )
     coach = _coach_place(team)
@@ -101,7 +100,7 @@ def _bodies(scene: Scene, team: Team, actors: Mapping[Team | Player, Actor]) -> 
 
 def _ball(scene: Scene, the_ball: ball.Ball) -> None:
     at, velocity = the_ball.position, the_ball.velocity
-    if abs(velocity) > player.MAX_SPEED:
+    if abs(velocity) > body.MAX_SPEED:
         side = unit(velocity) * 1j * ball.RADIUS
         scene.polygon(map(_xy, (at + side, at - side, at - velocity * _TRAIL_TICKS)), "#50ffffff")
     scene.circle(*_xy(at + _LIGHT / 2), ball.RADIUS + 0.5, _SHADOW)

@@ -10,9 +10,9 @@ from random import Random
 
 from treewright_samples.soccer import pitch
 from treewright_samples.soccer.ball import Ball
-from treewright_samples.soccer.player import CONTROL_RANGE, KICK_RANGE, MAX_SPEED, MAX_SPEED_WITH_BALL, Player
+from treewright_samples.soccer.body import CONTROL_RANGE, KICK_RANGE, MAX_SPEED, MAX_SPEED_WITH_BALL
 from treewright_samples.soccer.scoresheet import Scoresheet, Touch
-from treewright_samples.soccer.team import SHOT_POWER, Team
+from treewright_samples.soccer.team import SHOT_POWER, Player, Team
 from treewright_samples.steering import repulsion, unit
 
 KICK_ERROR = pi * 0.01

@@ -8,10 +8,10 @@ from typing import Any
 
 from treewright.worlds import Stage
 from treewright_samples.soccer import pitch
+from treewright_samples.soccer.body import KICK_RANGE
 from treewright_samples.soccer.game import Game
-from treewright_samples.soccer.player import KICK_RANGE, Player
 from treewright_samples.soccer.scoresheet import Touch
-from treewright_samples.soccer.team import Team
+from treewright_samples.soccer.team import Player, Team
 
 _BODY_METHODS = ("seek", "arrive", "pursue", "interpose", "stand", "is_home", "facing_ball", "is_threatened")
 _TABLE_OF_PAIRS = """

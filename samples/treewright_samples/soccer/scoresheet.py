@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from treewright_samples.soccer.player import Player
+from treewright_samples.soccer.team import Player
 
 # A passer who touches the ball again this soon has not really let it go.
 RETOUCH_TICKS = 10

@@ -7,10 +7,10 @@ from math import sqrt
 from random import Random
 
 from treewright_samples.soccer import ball as ball_rules
+from treewright_samples.soccer import body as body_rules
 from treewright_samples.soccer import pitch
-from treewright_samples.soccer import player as player_rules
 from treewright_samples.soccer.ball import FRICTION, Ball, time_to_roll
-from treewright_samples.soccer.player import Player
+from treewright_samples.soccer.body import Body
 from treewright_samples.steering import unit
 
 ROLES = ("keeper", "attacker", "attacker", "defender", "defender")
@@ -21,7 +21,23 @@ SHOT_TRIES = 5
 # How far a receiver is expected to run, as a share of what he could while the pass travels.
 LEAD = 0.3
 BEST_SUPPORT_DISTANCE = 200.0
-_REACH = player_rules.RADIUS + ball_rules.RADIUS
+_REACH = body_rules.RADIUS + ball_rules.RADIUS
+
+
+class Player(Body):
+    def __init__(self, team: Team, number: int, role: str, ball: Ball) -> None:
+        super().__init__(team.direction, role == "keeper", ball)
+        self.team = team
+        self.number = number
+        self.role = role
+        self.name = f"{team.colour} {role if self.is_keeper else number}"
+
+    def is_threatened(self, within: float) -> bool:
+        for opponent in self.team.opponents.players:
+            offset = opponent.position - self.position
+            if abs(offset) < within and (offset / self.heading).real > 0:
+                return True
+        return False
 
 
 class Team:

@@ -14,9 +14,8 @@ from treewright_samples.soccer.ball import RADIUS as BALL_RADIUS
 from treewright_samples.soccer.ball import Ball
 from treewright_samples.soccer.game import Game
 from treewright_samples.soccer.owners import Owners
-from treewright_samples.soccer.player import Player
 from treewright_samples.soccer.settings import DEFAULT_TEAM, NOT_A_FOLDER, SIDES
-from treewright_samples.soccer.team import Team
+from treewright_samples.soccer.team import Player, Team
 
 GRAB_RANGE = 14.0
 

@@ -13,12 +13,13 @@ import threading
 import time
 from typing import IO, NoReturn
 
-from treewright.engine.watch import MEMORY_BYTES, WATCH, Runner, limit
-from treewright.simulation.process.pipes import Ended, Frame, read_frame, write_frame
+from treewright.engine.agent import CURRENT_TURN, Turn
+from treewright.engine.watch import MEMORY_BYTES, WATCH, limit
+from treewright.simulation.process.pipes import Ended, Packet, read_packet, write_packet
 from treewright.simulation.world_loading import explained
 
 TOO_LARGE = f"memory passed {MEMORY_BYTES // 2**20} MB"
-_RUNNER_PATIENCE_SECONDS = 0.2
+_TURN_PATIENCE_SECONDS = 0.2
 _LOOK_SECONDS = 0.04
 _PULSE_SECONDS = 0.5
 
@@ -32,26 +33,26 @@ class Parent:
         self.jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.texts: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
-    def write(self, kind: Frame, payload: bytes) -> None:
+    def write(self, kind: Packet, payload: bytes) -> None:
         try:
             with self._writing:
-                write_frame(self._outgoing, kind, payload)
+                write_packet(self._outgoing, kind, payload)
         except OSError:
             os._exit(0)
 
-    def write_unhurried(self, kind: Frame, payload: bytes) -> None:
+    def write_unhurried(self, kind: Packet, payload: bytes) -> None:
         with limit("waiting for the reader", math.inf):
             self.write(kind, payload)
 
     def listen(self) -> NoReturn:
-        while frame := read_frame(self._incoming):
-            (self.jobs if frame[0] is Frame.JOB else self.texts).put(frame[1])
+        while packet := read_packet(self._incoming):
+            (self.jobs if packet[0] is Packet.JOB else self.texts).put(packet[1])
         # However the parent went, its end of the pipe went with it.
         os._exit(0)
 
     def pulse(self) -> NoReturn:
         while True:
-            self.write(Frame.PULSE, str(os.getpid()).encode())
+            self.write(Packet.PULSE, str(os.getpid()).encode())
             time.sleep(_PULSE_SECONDS)
 
 
@@ -59,37 +60,37 @@ class Parent:
 parent: Parent | None = None
 
 
-def _ending(reason: str, runner: Runner | None, traceback: str = "") -> Ended:
-    if runner is None:
+def _ending(reason: str, turn: Turn | None, traceback: str = "") -> Ended:
+    if turn is None:
         return Ended(f"{reason}, so the run was ended")
-    tree = runner.tree
+    tree = turn.tree
     owners = tree.line_owners
     lines = map(int, re.findall(rf"\b{tree.chunk_name}:(\d+):", traceback))
     number = next((owners[line - 1] for line in lines if line <= len(owners) and owners[line - 1]), 0)
     node = tree.known_nodes[number - 1] if number else None
     file = node.tree if node else tree.file
     places = [file, f"{node.name} ({node.id})" if node else "", reason]
-    whose = f" in {runner.name}" if runner.name and runner.name != tree.name else ""
+    whose = f" in {turn.name}" if turn.name and turn.name != tree.name else ""
     ended = Ended(f"{': '.join(filter(None, places))}{whose}, so the run was ended", tree.name)
-    ended.agent_name, ended.file, ended.node_id = runner.name, file, node.id if node else ""
+    ended.agent_name, ended.file, ended.node_id = turn.name, file, node.id if node else ""
     return ended
 
 
-def _next_runner() -> Runner | None:
+def _next_turn() -> Turn | None:
     """Memory that a tick took may be noticed only between ticks, when there is no tree to name."""
-    deadline = time.monotonic() + _RUNNER_PATIENCE_SECONDS
-    while (runner := WATCH.runner[0]) is None and time.monotonic() < deadline:
+    deadline = time.monotonic() + _TURN_PATIENCE_SECONDS
+    while (turn := CURRENT_TURN[0]) is None and time.monotonic() < deadline:
         time.sleep(0.001)
-    return runner
+    return turn
 
 
-def _end(link: Parent, reason: str, runner: Runner | None, locate: bool = True) -> NoReturn:
+def _end(link: Parent, reason: str, turn: Turn | None, locate: bool = True) -> NoReturn:
     try:
-        link.write(Frame.ENDED, pickle.dumps(_ending(reason, runner)))
-        if locate and runner and runner.tree.sandbox.locator:
-            traceback = runner.tree.sandbox.locator.traceback()
-            if WATCH.runner[0] is runner:
-                link.write(Frame.ENDED, pickle.dumps(_ending(reason, runner, traceback)))
+        link.write(Packet.ENDED, pickle.dumps(_ending(reason, turn)))
+        if locate and turn and turn.tree.sandbox.locator:
+            traceback = turn.tree.sandbox.locator.traceback()
+            if CURRENT_TURN[0] is turn:
+                link.write(Packet.ENDED, pickle.dumps(_ending(reason, turn, traceback)))
     finally:
         os._exit(1)
 
@@ -100,31 +101,31 @@ def _watch(link: Parent) -> NoReturn:
     process = psutil.Process()
     clock, cpu = time.monotonic(), time.process_time()
     while True:
-        before = WATCH.spans[-1:]
+        before = WATCH.limits[-1:]
         time.sleep(_LOOK_SECONDS)
         if process.memory_info().rss > MEMORY_BYTES:
-            _end(link, TOO_LARGE, _next_runner())
+            _end(link, TOO_LARGE, _next_turn())
         worked = time.process_time() - cpu
         # A long gap in which nothing ran is a suspended process or machine, not a slow tick.
         waited = min(time.monotonic() - clock, worked + 5 * _LOOK_SECONDS)
         clock, cpu = time.monotonic(), time.process_time()
-        for span, earlier in zip(WATCH.spans[-1:], before, strict=False):
+        for span, earlier in zip(WATCH.limits[-1:], before, strict=False):
             if span is earlier:
                 span.waited += waited
                 span.worked += worked
                 # A tick that mostly waited for a busy machine's processor gets longer.
                 if span.waited > span.seconds * (1 if span.worked > span.seconds / 2 else 3):
-                    _end(link, f"{span.what} took more than {span.seconds:.0f} s", WATCH.runner[0])
+                    _end(link, f"{span.what} took more than {span.seconds:.0f} s", CURRENT_TURN[0])
 
 
 def _work(link: Parent, job: bytes) -> None:
     try:
         function, arguments = pickle.loads(job)
-        link.write(Frame.RESULT, pickle.dumps(function(*arguments)))
+        link.write(Packet.RESULT, pickle.dumps(function(*arguments)))
     except MemoryError:
-        _end(link, TOO_LARGE, WATCH.runner[0], locate=False)
+        _end(link, TOO_LARGE, CURRENT_TURN[0], locate=False)
     except (Exception, SystemExit) as error:
-        link.write(Frame.RAISED, pickle.dumps(error if isinstance(error, OSError) else explained(error)))
+        link.write(Packet.RAISED, pickle.dumps(error if isinstance(error, OSError) else explained(error)))
 
 
 def main() -> NoReturn:

@@ -11,7 +11,7 @@ from treewright.problems import ScriptError
 _HEADER = struct.Struct("<BI")
 
 
-class Frame(IntEnum):
+class Packet(IntEnum):
     JOB = 1
     # Lines of the preview's protocol, either way.
     TEXT = 2
@@ -31,16 +31,16 @@ class Ended(ScriptError):
     file = ""
 
 
-def write_frame(pipe: IO[bytes], kind: Frame, payload: bytes) -> None:
+def write_packet(pipe: IO[bytes], kind: Packet, payload: bytes) -> None:
     pipe.write(_HEADER.pack(kind, len(payload)) + payload)
     pipe.flush()
 
 
-def read_frame(pipe: IO[bytes]) -> tuple[Frame, bytes] | None:
+def read_packet(pipe: IO[bytes]) -> tuple[Packet, bytes] | None:
     """None once the other side has gone."""
     try:
         kind, size = _HEADER.unpack(pipe.read(_HEADER.size))
         payload = pipe.read(size)
-        return (Frame(kind), payload) if len(payload) == size else None
+        return (Packet(kind), payload) if len(payload) == size else None
     except (struct.error, OSError, ValueError):
         return None

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from cmath import phase, rect
-from typing import TYPE_CHECKING
 
 from treewright_samples import steering
 from treewright_samples.soccer import pitch
 from treewright_samples.soccer.ball import Ball
-
-if TYPE_CHECKING:
-    from treewright_samples.soccer.team import Team
 
 RADIUS = 10.0
 MASS = 3.0
@@ -27,22 +23,18 @@ ARRIVED_RANGE = 10.0
 SEEK, ARRIVE, PURSUIT, INTERPOSE, MARKING = range(5)
 
 
-class Player:
-    def __init__(self, team: Team, number: int, role: str, ball: Ball) -> None:
-        self.team = team
-        self.number = number
-        self.role = role
-        self.is_keeper = role == "keeper"
-        self.name = f"{team.colour} {role if self.is_keeper else number}"
+class Body:
+    def __init__(self, direction: int, is_keeper: bool, ball: Ball) -> None:
+        self.is_keeper = is_keeper
         self.ball = ball
         self.home = self.position = pitch.CENTRE
         self.velocity = 0j
-        self.heading = complex(team.direction)
+        self.heading = complex(direction)
         self.max_speed = MAX_SPEED
         # What the tree has asked for in this tick, by behaviour.
         self.forces: dict[int, complex] = {}
         self.target: complex | None = None
-        self.marked: Player | None = None
+        self.marked: Body | None = None
 
     def place(self, position: complex) -> None:
         self.position = position
@@ -59,13 +51,6 @@ class Player:
     def facing_ball(self) -> float:
         towards: complex = steering.unit(self.ball.position - self.position)
         return (towards / self.heading).real
-
-    def is_threatened(self, within: float) -> bool:
-        for opponent in self.team.opponents.players:
-            offset = opponent.position - self.position
-            if abs(offset) < within and (offset / self.heading).real > 0:
-                return True
-        return False
 
     def seek(self, x: float, y: float) -> None:
         self.target = target = complex(x, y)
@@ -93,7 +78,7 @@ class Player:
             self.position, self.velocity, guarded, self.ball.position, distance, self.max_speed
         )
 
-    def mark(self, opponent: Player, distance: float) -> None:
+    def mark(self, opponent: Body, distance: float) -> None:
         self.marked = opponent
         self.target = steering.marking_point(opponent.position, self.ball.position, distance)
         self.forces[MARKING] = steering.arrive(self.position, self.velocity, self.target, self.max_speed)
