@@ -13,6 +13,7 @@ from treewright.files import find_project, tree_stem
 from treewright.files.usage import NODE_SCRIPTS
 from treewright.lua.literals import lua_value
 from treewright.model import Argument, Lua, Node, Tree, fresh_id
+from treewright.nodes import runs_tree
 from treewright.problems import TreeError
 from treewright_editor.document import edits
 from treewright_editor.document.changes import Refused
@@ -183,7 +184,7 @@ def _joined_handlers(outer: Tree, inner: Tree, label: str) -> dict[str, str]:
 def inline(workspace: SavedFiles, document: Document, node_id: str) -> str:
     """Returns the id of the node that takes the subtree node's place."""
     use, outer = document.node(node_id), document.tree
-    if use.type != "subtree" or not use.tree:
+    if not runs_tree(use) or not use.tree:
         raise Refused(tr("Select a subtree node that names a tree."))
     path = workspace.subtree_path(document, use)
     inner = workspace.tree(path)

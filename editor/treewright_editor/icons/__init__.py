@@ -13,8 +13,6 @@ from PySide6.QtSvg import QSvgRenderer
 from treewright.nodetypes import NodeType
 from treewright_editor import theme
 
-_FAMILIES = {"state_machine": "machine", "subtree": "subtree"}
-
 
 @cache
 def _shapes() -> dict[str, str]:
@@ -89,7 +87,11 @@ def icon_name(node_type: NodeType | None) -> str:
 
 def family(node_type: NodeType | None) -> str:
     """The name of the colour that a type's icon has."""
-    return "error" if node_type is None else _FAMILIES.get(node_type.name, node_type.kind.value)
+    if node_type is None:
+        return "error"
+    if node_type.is_machine:
+        return "machine"
+    return "subtree" if node_type.runs_tree else node_type.kind.value
 
 
 def type_icon(node_type: NodeType | None) -> QIcon:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from treewright.model import Node
+from treewright.nodes import runs_tree
 from treewright_editor import theme, translations
 from treewright_editor.document import Document
 from treewright_editor.document.undo.history import Step
@@ -173,7 +174,7 @@ def _subtrees(shell: Shell) -> None:
         return document.current if document and len(document.selected_tops()) == 1 else None
 
     def is_subtree() -> object:
-        return (node := only_node()) and node.type == "subtree" and node.tree
+        return (node := only_node()) and runs_tree(node) and node.tree
 
     def on_node(act: Callable[[Document, str], object]) -> Callable[[], object]:
         return _with_document(shell, lambda document: act(document, document.selected_tops()[0]))

@@ -101,7 +101,7 @@ def _filled(entry: Entry, rest: str) -> Entry:
     node_type = entry.node_type
     names = [name for name in re.findall(r"\{(\w+)\}", node_type.caption) if name in node_type.args]
     fields: dict[str, Any] = {"name": rest}
-    if node_type.name == "condition":
+    if node_type.script_key == "test":
         fields = {"test": rest}
     doc = entry.doc
     for order in permutations(names[:3]) if names else ():

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from treewright.files import node_from_json, node_to_json
 from treewright.model import ANY_STATE, AS_STATE, Json, Node, Transition
+from treewright.nodes import is_machine
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits.links import remapped
 from treewright_editor.document.undo.operations import SetChildren, SetNodeField
@@ -52,7 +53,7 @@ def _holding(
 def luggage(document: Document, nodes: Iterable[Node]) -> dict[str, dict[str, Json]]:
     """The `extra` that each of the states among these nodes must have to leave its machine."""
     parents = {node.id: document.parent(node.id) for node in nodes}
-    machines = {key: up for key, up in parents.items() if up and up.type == "state_machine"}
+    machines = {key: up for key, up in parents.items() if up and is_machine(up)}
     taken = {key: _held(document.node(key))[0] for key in machines}
     for machine in {machine.id: machine for machine in machines.values()}.values():
         for priority, each in enumerate(machine.transitions):
@@ -91,7 +92,7 @@ def pack(document: Document, nodes: Iterable[Node]) -> None:
 
 def unpack(document: Document, machine: Node) -> None:
     """After nodes were linked to `machine`, which may be any node."""
-    if machine.type != "state_machine":
+    if not is_machine(machine):
         return
     ends = {ANY_STATE, *(state.id for state in machine.children)}
     arriving: list[Transition] = []
@@ -143,6 +144,6 @@ def keep_for(parent: Node, copies: Sequence[Node]) -> None:
 
     for copy in copies:
         if AS_STATE in copy.extra:
-            held, final = _held(copy) if parent.type == "state_machine" else ([], False)
+            held, final = _held(copy) if is_machine(parent) else ([], False)
             first_of = _first_of(copy) if parent.id in _first_of(copy) else []
             copy.extra = _holding(copy, list(filter(is_of_use, held)), final, first_of)

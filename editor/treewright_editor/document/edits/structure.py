@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from treewright.model import ArgSpec, Argument, Node, fresh_id
+from treewright.nodes import is_machine
 from treewright.nodetypes import NodeType
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
@@ -213,7 +214,7 @@ def dissolve(document: Document, node_id: str) -> None:
     children = node.children
     with document.step(tr("Remove node")):
         parent = document.parent(node_id)
-        if parent is None or parent.type == "state_machine":
+        if parent is None or is_machine(parent):
             states.pack(document, children)
         links.unlink(document, children)
         links.substitute(document, [node], children)
@@ -232,7 +233,7 @@ def change_type(document: Document, node_id: str, type: str) -> None:
     keep_all = document.node_type(node_id) is None
     args = {name: value for name, value in node.args.items() if keep_all or name in new_type.args}
     with document.step(tr("Change type")):
-        if node.type == "state_machine":
+        if is_machine(node):
             states.pack(document, node.children)
             document.apply(SetNodeField(node, "transitions", []))
         if new_type.max_children is not None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from treewright import limits
 from treewright.model import ANY_STATE, Argument, Lua, Node, Transition, Tree
+from treewright.nodes import is_machine
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.undo.operations import (
@@ -93,7 +94,7 @@ def replace_tree(document: Document, tree: Tree, label: str) -> None:
 
 def _check_ends(machine: Node, source: str | None, target: str | None) -> None:
     states = {None, *(child.id for child in machine.children)}
-    if machine.type != "state_machine" or source not in {*states, ANY_STATE} or target not in states:
+    if not is_machine(machine) or source not in {*states, ANY_STATE} or target not in states:
         raise Refused(tr("A transition joins two states of one state machine."))
 
 

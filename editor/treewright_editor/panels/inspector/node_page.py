@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QLabel, QMenu, QVBoxLayout, QWidget
 
 from treewright.model import ArgSpec, Node, Unread
+from treewright.nodes import runs_tree, script_key
 from treewright.nodetypes import NodeType
 from treewright.problems import Problem, TreeError
 from treewright_editor.document import Document, edits
@@ -171,7 +172,7 @@ class NodePage(QWidget):
         }
 
     def _declared(self, node: Node, node_type: NodeType | None) -> dict[str, ArgSpec]:
-        if node.type != "subtree" or not node.tree:
+        if not runs_tree(node) or not node.tree:
             return node_type.args if node_type else {}
         workspace = self._shell.workspace
         try:
@@ -225,7 +226,7 @@ class NodePage(QWidget):
         self.menu.addActions(
             [action for name in _MENU if (action := self._shell.commands.action(name)).isEnabled()]
         )
-        if self._node.type in ("action", "condition"):
+        if script_key(self._node):
             self.menu.addAction(tr("Add an argument…"), self._add_argument)
 
     def _add_argument(self) -> None:
