@@ -174,10 +174,6 @@ class Fields:
         """The values of the known keys. A null is an absent key, unless the key may be anything."""
         values: dict[str, Any] = {}
         for key, value in self.entries(data, place):
-            # Nearly every pair is in order, and a large tree has tens of thousands.
-            if key in shapes and value is not None and (taken := shapes[key].take(value)) is not WRONG:
-                values[key] = taken
-                continue
             name = aliases.get(key, key) if aliases else key
             shape = shapes.get(name)
             if shape is None:

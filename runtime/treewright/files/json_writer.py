@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from json.encoder import encode_basestring
 
 from treewright.files.json_reader import Repeating
 from treewright.model import Json
@@ -25,9 +24,6 @@ def dump_json(value: Json) -> str:
         level = len(open_blocks) - 1
         indent = "  " * level
         for label, item in entries:
-            if type(item) is str:
-                lines.append(f"{indent}{label}{encode_basestring(item)},")
-                continue
             text = _inline(item, level) if isinstance(item, _CONTAINERS) else _encode(item)
             if text is None:
                 brackets = "{}" if isinstance(item, dict) else "[]"
@@ -39,15 +35,14 @@ def dump_json(value: Json) -> str:
             open_blocks.pop()
             lines[-1] = lines[-1][:-1]
             lines.append(closer)
-    text = "\n".join(lines)
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return _SURROGATE.sub("\ufffd", "\n".join(lines))
 
 
 def _entries(value: Json) -> Iterator[tuple[str, Json]]:
     if not isinstance(value, dict):
         return (("", item) for item in value)
     pairs = [*value.items(), *value.repeats] if isinstance(value, Repeating) else value.items()
-    return iter([(encode_basestring(str(key)) + ": ", item) for key, item in pairs])
+    return iter([(_encode(str(key)) + ": ", item) for key, item in pairs])
 
 
 def _inline(value: Json, level: int) -> str | None:

@@ -72,10 +72,6 @@ TRANSITION_SHAPES = {
     "action": LINES,
 }
 SCRIPT_ALIASES = {"behavior": "update"}
-# The type of each key's value in a node that can be taken as it is.
-_PLAIN_TYPES: dict[str, object] = {
-    key: bool if shape is FLAG else str for key, shape in NODE_SHAPES.items() if shape in (FLAG, TEXT, LINES)
-} | {"children": list}
 
 
 def read_tree_object(data: dict[str, Json], file: str) -> Tree:
@@ -122,7 +118,6 @@ def _node_problems(nodes: Iterable[Node], file: str) -> list[Problem]:
     return [
         Problem(reason, file=file, node_id=node.id, node_label=node.label or "node", field=field)
         for node in nodes
-        if node.unread or node.transitions
         for field, reason in node_unread_reasons(node)
     ]
 
@@ -153,33 +148,13 @@ def _read_branches(tops: list[dict[str, Json]], file: str) -> list[Node]:
     while pending:
         items, siblings = pending.pop()
         for data in items:
-            node, children = _plain_node(data) or _read_node(data, file)
+            node, children = _read_node(data, file)
             if node.type not in BUILTIN_TYPES and node.type.lower() in BUILTIN_TYPES:
                 node.type = node.type.lower()
             siblings.append(node)
             if children:
                 pending.append((children, node.children))
     return branches
-
-
-def _plain_node(data: dict[str, Json]) -> tuple[Node, list[dict[str, Json]]] | None:
-    """A short cut for the many nodes that have nothing to convert, and nothing wrong."""
-    if type(data) is not dict:
-        return None
-    node = Node("", "")
-    children: list[dict[str, Json]] = []
-    for key, value in data.items():
-        kind = type(value)
-        if kind is not _PLAIN_TYPES.get(key) or (kind is str and value.isspace()):
-            return None
-        if kind is list:
-            children = value
-        else:
-            setattr(node, key, value)
-    for child in children:
-        if type(child) is not dict:
-            return None
-    return node, children
 
 
 def _read_node(data: dict[str, Json], file: str) -> tuple[Node, list[dict[str, Json]]]:
@@ -213,10 +188,7 @@ def _transition(data: dict[str, Json], file: str) -> Transition:
 
 def _settle_ids(tops: list[Node], names: list[str]) -> None:
     """Give every node an id of its own. A missing one tells the way there, as "root-2-1" does."""
-    ids = [node.id for node in all_nodes(tops)]
-    taken = set(ids)
-    if len(taken) == len(ids) and "" not in taken:
-        return
+    taken = {node.id for node in all_nodes(tops)}
     owners: dict[str, Node] = {}
     pending = list(zip(tops, names, strict=True))[::-1]
     while pending:

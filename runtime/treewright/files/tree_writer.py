@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import compress
-from operator import attrgetter, ne
-
 from treewright.builtin_types import BUILTIN_TYPES
 from treewright.files.fields import LINES, lines_to_json, put_back
 from treewright.files.formats import TREE_FORMAT
@@ -14,9 +11,6 @@ from treewright.files.tree_reader import NODE_SHAPES
 from treewright.model import Json, Node, Transition, Tree, all_nodes
 
 _BLANK = Node("", "")
-_OWN_KEYS = [(key, shape is LINES) for key, shape in NODE_SHAPES.items() if key != "children"]
-_own_values = attrgetter(*(key for key, _ in _OWN_KEYS))
-_DEFAULTS = _own_values(_BLANK)
 
 
 def tree_to_json(tree: Tree) -> dict[str, Json]:
@@ -55,9 +49,11 @@ def node_to_json(node: Node) -> dict[str, Json]:
 def node_fields(node: Node) -> dict[str, Json]:
     """The node's own known keys, without its children."""
     data: dict[str, Json] = {}
-    for key, is_lines in compress(_OWN_KEYS, map(ne, _own_values(node), _DEFAULTS)):
+    for key, shape in NODE_SHAPES.items():
         value = getattr(node, key)
-        if is_lines:
+        if key == "children" or value == getattr(_BLANK, key):
+            continue
+        if shape is LINES:
             if not value.isspace():
                 data[key] = lines_to_json(value)
         elif key == "args":

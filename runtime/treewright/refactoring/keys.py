@@ -43,10 +43,10 @@ def _uses_in(sources: Sources, holder: Holder, key: str) -> Iterator[_Use]:
                 yield _Use(holder, path, value, [])
 
 
-def _holders(sources: Sources, within: Collection[str] | None, key: str) -> Iterator[Holder]:
+def _holders(sources: Sources, within: Collection[str] | None) -> Iterator[Holder]:
     for file in sources.trees:
         if within is None or file in within:
-            yield from sources.suspects(file, key)
+            yield from sources.holders(file)
 
 
 def _type_uses(sources: Sources, key: str, within: Collection[str] | None) -> list[_Use]:
@@ -67,7 +67,7 @@ def is_key_used_twice(sources: Sources, key: str, within: Collection[str]) -> bo
 
 
 def _each_use(sources: Sources, key: str, within: Collection[str] | None) -> Iterator[Hit]:
-    for holder in _holders(sources, within, key):
+    for holder in _holders(sources, within):
         if isinstance(holder.model, Tree) and key in holder.model.blackboard:
             yield holder.hit(("blackboard", key), key)
         for use in _uses_in(sources, holder, key):
@@ -81,14 +81,14 @@ def trees_using_key(sources: Sources, key: str, among: Iterable[str]) -> list[st
         file
         for file in among
         if key in sources.trees[file].blackboard
-        or any(next(_uses_in(sources, holder, key), None) for holder in sources.suspects(file, key))
+        or any(next(_uses_in(sources, holder, key), None) for holder in sources.holders(file))
     ]
 
 
 def keys_used(sources: Sources, file: str) -> list[str]:
     """The keys that one tree's own scripts and arguments name, declared or not."""
     keys = set()
-    for holder in sources.suspects(file, "bb"):
+    for holder in sources.holders(file):
         for _, source, role in scripts(holder.model):
             keys |= {use.key for use in members_of(source, role, "bb")}
         for _, value, spec in sources.arguments(holder):
@@ -126,7 +126,7 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
     changes = Changes()
     uses = _type_uses(sources, old, within)
     clashes = {use.holder.file for use in _type_uses(sources, new, within)}
-    for holder in _holders(sources, within, old):
+    for holder in _holders(sources, within):
         uses += _uses_in(sources, holder, old)
         if isinstance(holder.model, Tree) and old in holder.model.blackboard:
             changes.set(holder, ("blackboard",), rekeyed(holder.model.blackboard, old, new))

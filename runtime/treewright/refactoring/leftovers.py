@@ -57,9 +57,9 @@ def _computed_keys(sources: Sources, key: str, within: Collection[str] | None) -
         path[1] for path, source, _ in scripts(sources.project) if _LOOSE_BLACKBOARD.search(source)
     }
     for file in (*(each for each in sources.trees if within is None or each in within), PROJECT):
-        texts = (source for holder in sources.suspects(file, "bb") for _, source, _ in scripts(holder.model))
+        texts = (source for holder in sources.holders(file) for _, source, _ in scripts(holder.model))
         is_loose = any(map(_LOOSE_BLACKBOARD.search, texts))
-        holders = sources.suspects(file, key) if is_loose or loose_types else []
+        holders = list(sources.holders(file)) if is_loose or loose_types else []
         for holder in holders if is_loose else ():
             for path, source, _ in scripts(holder.model):
                 wanted = pattern if _LOOSE_BLACKBOARD.search(source) else quoted

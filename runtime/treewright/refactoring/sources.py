@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from treewright.bundle import Bundle
@@ -26,7 +25,6 @@ _TYPE_SCRIPTS = {
     "on_exit": Role.BLOCK,
 }
 _NODE_SCRIPTS = _TYPE_SCRIPTS | {"score": Role.VALUE}
-_node_scripts = attrgetter(*_NODE_SCRIPTS)
 Value = TypeVar("Value")
 Path = tuple[str | int, ...]
 
@@ -81,8 +79,6 @@ class Sources:
         self.scenarios: dict[str, str] = {}
         self.code: dict[str, str] = {}
         self._walked: dict[str, list[Node]] = {}
-        # All of each node's scripts as one text, or None for a node whose arguments must be looked into.
-        self._texts: dict[str, list[str | None]] = {}
         self._as_written = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
 
     def resolve(self, user: str, reference: str) -> str:
@@ -115,25 +111,6 @@ class Sources:
         else:
             yield Holder(file, TREE, self.trees[file])
             yield from self.nodes(file)
-
-    def suspects(self, file: str, word: str) -> list[Holder]:
-        """One file's holders, less the nodes that surely do not have the word in a script or argument."""
-        if file == PROJECT:
-            return list(self.holders(PROJECT))
-        nodes = self.walk(file)
-        if file not in self._texts:
-            self._texts[file] = [
-                None if node.args or node.transitions or node.extra else "".join(_node_scripts(node))
-                for node in nodes
-            ]
-        found = [at for at, text in enumerate(self._texts[file]) if text is None or word in text]
-        return [Holder(file, TREE, self.trees[file]), *[Holder(file, at, nodes[at]) for at in found]]
-
-    def take_suspects(self, before: Sources) -> None:
-        """After renaming a key, which adds no mention of `bb` or the old key to any node."""
-        for file in before._texts:
-            if self.trees.get(file) is before.trees[file]:
-                self._walked[file], self._texts[file] = before._walked[file], before._texts[file]
 
     def subtree_of(self, holder: Holder) -> str | None:
         node = holder.model

@@ -84,7 +84,6 @@ class Refactor:
 
         after = self._rename(tr("Rename key"), plan, old, new, (sources, unreadable))
         if not is_new:
-            after.take_suspects(sources)
             within = sharing if scope == "sharing" else None
             self._list_leftovers(old, lambda sources: leftovers.of_key(sources, old, within), after)
 
