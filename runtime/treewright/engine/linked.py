@@ -17,7 +17,7 @@ class Linked:
         )
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        """A copy or a pickle is plain."""
+        """A copy or a pickle is an ordinary list or dict, with no link to Lua."""
         if isinstance(self, dict):
             return dict, (), None, None, iter(self.items())
         assert isinstance(self, list)

@@ -147,7 +147,7 @@ class Fields:
         return taken
 
     def entries(self, data: dict[str, Json], place: Place = ()) -> Iterable[tuple[str, Json]]:
-        """An object's pairs. Those that repeat a key are kept aside afterwards."""
+        """An object's pairs. A pair that repeats a key goes to `unread` instead."""
         return self._first_entries(data, place) if isinstance(data, Repeating) else data.items()
 
     def _first_entries(self, data: Repeating, place: Place) -> Iterator[tuple[str, Json]]:

@@ -59,7 +59,7 @@ def layout_to_json(layout: Layout, ids: Container[str] | None) -> dict[str, Json
         data["$frames"] = [_frame_to_json(frame) for frame in layout.frames]
     for key in sorted(layout.positions):
         if ids is None or key in ids:
-            data[key] = [_plain(number) for number in layout.positions[key]]
+            data[key] = [_rounded(number) for number in layout.positions[key]]
     return data | {key: value for key, value in layout.extra.items() if key not in data}
 
 
@@ -69,11 +69,11 @@ def _frame_to_json(frame: Frame) -> dict[str, Json]:
         "text": lines_to_json(frame.text),
         "colour": frame.colour,
     }
-    rect = [_plain(number) for number in frame.rect]
+    rect = [_rounded(number) for number in frame.rect]
     data = {"id": frame.id, **{key: value for key, value in optional.items() if value}, "rect": rect}
     return data if frame.members is None else data | {"members": list(frame.members)}
 
 
-def _plain(number: float) -> float:
+def _rounded(number: float) -> float:
     rounded = round(float(number), 2)
     return int(rounded) if rounded.is_integer() else rounded

@@ -15,7 +15,7 @@ _BLANK = Node("", "")
 
 def tree_to_json(tree: Tree) -> dict[str, Json]:
     nodes = all_nodes(filter(None, [tree.root, *tree.loose]))
-    # Nodes may be hiding in what could not be read, and they keep their places.
+    # What could not be read may hold nodes, so then no position is dropped as unused.
     hiding = tree.unread or tree.conflicts or any(node.unread for node in nodes)
     optional = {
         "name": tree.name,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from treewright.merging.flat import Flat, Parent, Top
-from treewright.merging.values import ABSENT, Clash, Field
+from treewright.merging.values import ABSENT, Field, FieldClash
 from treewright.model import Json
 
 
@@ -36,7 +36,7 @@ class Conflict:
     base: Json = ABSENT
 
     @classmethod
-    def of_clash(cls, clash: Clash, node_id: str = "") -> Conflict:
+    def of_clash(cls, clash: FieldClash, node_id: str = "") -> Conflict:
         return cls("field", node_id, clash.field, clash.ours, clash.theirs, clash.base)
 
     def value(self, side: Side) -> Json:

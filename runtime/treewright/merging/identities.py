@@ -14,7 +14,7 @@ from treewright.model import Node, Tree
 
 
 def borrow_ids(tree: Tree, written: Container[str], earlier: Tree) -> None:
-    """Gives each node whose id is not among those `written` in its file the id of its like in `earlier`."""
+    """Gives each node whose id is not among those `written` in its file the id of its match in `earlier`."""
     nameless = [node for node in tree.walk() if node.id not in written]
     if not nameless:
         return

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from treewright.files import project_from_json, project_to_json
 from treewright.merging.conflicts import Conflict
-from treewright.merging.values import Clash, merge_keys, merge_sets
+from treewright.merging.values import FieldClash, merge_keys, merge_sets
 from treewright.model import Json
 from treewright.project import Project
 
@@ -23,11 +23,11 @@ def project_of(keys: dict[str, Json], like: Project, conflicts: list[Json]) -> P
 
 def merge_projects(base: Project, ours: Project, theirs: Project) -> Project:
     """A new project with both sides' edits. What could not be merged is in its `conflicts`."""
-    clashes: list[Clash] = []
+    clashes: list[FieldClash] = []
     keys = merge_keys(project_keys(base), project_keys(ours), project_keys(theirs), clashes)
     if not keys["lua"]:
         # Each side dropped the versions that the other kept.
         keys["lua"] = list(ours.lua)
-        clashes.append(Clash(("lua",), list(base.lua), list(ours.lua), list(theirs.lua)))
+        clashes.append(FieldClash(("lua",), list(base.lua), list(ours.lua), list(theirs.lua)))
     inherited = merge_sets(base.conflicts, ours.conflicts, theirs.conflicts)
     return project_of(keys, ours, inherited + [Conflict.of_clash(clash).to_json() for clash in clashes])

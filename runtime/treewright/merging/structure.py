@@ -49,7 +49,7 @@ class Structure:
         for top in keeper.nodes:
             if top not in only_kept or keeper.parents[top] in only_kept:
                 continue
-            # A removed node may stand under a new one, which is no part of the quarrel.
+            # A removed node may stand under a new one, which is no part of the conflict.
             for first in _topmost(keeper, top, removed, only_kept):
                 branch = keeper.branch(first, only_kept)
                 if any(each in wired or self._is_edited(each, keeper) for each in branch):

@@ -6,7 +6,7 @@ from treewright.merging.conflicts import Conflict
 from treewright.merging.flat import Flat
 from treewright.merging.layouts import merge_layouts, settle_frames
 from treewright.merging.structure import Structure
-from treewright.merging.values import Clash, merge_keys, merge_sets, same
+from treewright.merging.values import FieldClash, merge_keys, merge_sets, same
 from treewright.model import Json, Tree
 
 
@@ -21,7 +21,7 @@ def merge_trees(base: Tree, ours: Tree, theirs: Tree) -> Tree:
     ) -> dict[str, Json]:
         if same(one, two):
             return one
-        clashes: list[Clash] = []
+        clashes: list[FieldClash] = []
         keys = merge_keys(old, one, two, clashes)
         conflicts.extend(Conflict.of_clash(clash, node_id) for clash in clashes)
         return keys

@@ -55,7 +55,7 @@ def fingerprint(value: Json) -> str:
 
 
 def same(one: Json, other: Json) -> bool:
-    # The representations tell most cases, at a fraction of the cost.
+    # Comparing `repr`s settles most cases, at a fraction of the cost.
     return repr(one) == repr(other) or (one == other and fingerprint(one) == fingerprint(other))
 
 
@@ -75,7 +75,7 @@ def as_tables(field: Field, *values: Json) -> list[dict[str, Json]] | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Clash:
+class FieldClash:
     """A field that both sides changed. Each side's value includes those edits of the other's that fit."""
 
     field: Field
@@ -88,7 +88,7 @@ def merge_keys(
     base: dict[str, Json],
     ours: dict[str, Json],
     theirs: dict[str, Json],
-    clashes: list[Clash],
+    clashes: list[FieldClash],
     at: Field = (),
 ) -> dict[str, Json]:
     """The merged object, with ours wherever a clash is added to `clashes`."""
@@ -100,7 +100,7 @@ def merge_keys(
     return merged
 
 
-def _merge_value(field: Field, versions: list[Json], clashes: list[Clash]) -> Json:
+def _merge_value(field: Field, versions: list[Json], clashes: list[FieldClash]) -> Json:
     base, ours, theirs = versions
     if same(ours, theirs) or same(base, theirs):
         return ours
@@ -121,7 +121,7 @@ def _merge_value(field: Field, versions: list[Json], clashes: list[Clash]) -> Js
         elif field == ("transitions",) and all(isinstance(item, dict) for each in lists for item in each):
             ours, theirs = _merge_transitions(*lists)
     if not same(ours, theirs):
-        clashes.append(Clash(field, base, ours, theirs))
+        clashes.append(FieldClash(field, base, ours, theirs))
     return ours
 
 
@@ -138,7 +138,7 @@ def merge_sets(base: Sequence[Json], ours: Sequence[Json], theirs: Sequence[Json
 def pair_up(
     old: Sequence[Json], new: Sequence[Json], *likenesses: Callable[[Json], Hashable]
 ) -> dict[int, int]:
-    """For items that have no ids: the old index of each new one that has a like, trying each test in turn."""
+    """For items that have no ids: the old index of each new one that has a match, by each test in turn."""
     pairs: dict[int, int] = {}
     for likeness in likenesses:
         taken = set(pairs.values())

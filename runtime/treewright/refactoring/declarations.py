@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from treewright.refactoring.sources import PROJECT, TREE, Changes, Holder, NameTaken, Path, Sources, rekeyed
+from treewright.refactoring.sources import (
+    PROJECT,
+    TREE,
+    AttributePath,
+    Changes,
+    Holder,
+    NameTaken,
+    Sources,
+    rekeyed,
+)
 
 
 def rename_module(sources: Sources, old: str, new: str) -> Changes:
@@ -16,7 +25,9 @@ def rename_owner_member(table: str, sources: Sources, old: str, new: str) -> Cha
     return _rename(sources, ("owner", table), getattr(sources.project.owner, table, {}), old, new)
 
 
-def _rename(sources: Sources, path: Path, entries: Mapping[str, object], old: str, new: str) -> Changes:
+def _rename(
+    sources: Sources, path: AttributePath, entries: Mapping[str, object], old: str, new: str
+) -> Changes:
     changes = Changes()
     if old in entries:
         if new in entries:

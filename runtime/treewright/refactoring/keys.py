@@ -13,11 +13,11 @@ from treewright.refactoring.members import member_uses, members_of, renamed
 from treewright.refactoring.scenarios import key_edits, key_uses, scenarios
 from treewright.refactoring.sources import (
     PROJECT,
+    AttributePath,
     Changes,
     Hit,
     Holder,
     NameTaken,
-    Path,
     Sources,
     rekeyed,
     scripts,
@@ -26,7 +26,7 @@ from treewright.refactoring.sources import (
 
 class _Use(NamedTuple):
     holder: Holder
-    path: Path
+    path: AttributePath
     # A script with its `members`, or else an argument that names the key.
     value: Any
     members: list[MemberUse]

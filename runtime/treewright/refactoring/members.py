@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from treewright.lua.literals import is_name, lua_string
 from treewright.lua.script import MemberUse, Role, Script
-from treewright.refactoring.sources import Changes, Holder, Path, scripts
+from treewright.refactoring.sources import AttributePath, Changes, Holder, scripts
 
 _TEXT = r"""--\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\n]*|\[(=*)\[.*?(?:\]\2\]|\Z)
     |"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
@@ -23,7 +23,7 @@ _TEXT_OR_EVENT_CALL = re.compile(f"{_TEXT}|{_EVENT_CALL}", re.DOTALL | re.VERBOS
 
 @cache
 def _analyser() -> Callable[[str, Role], Script]:
-    """Late, as the parser is slow to load; and once, as PySide slows every import statement."""
+    """Imported on first use, as the parser is slow to load, and cached, as PySide slows imports."""
     from treewright.lua.analysis import analyse
 
     return analyse
@@ -94,7 +94,7 @@ def renamed(source: str, uses: list[MemberUse], new: str) -> str:
 
 
 def rename_members(
-    changes: Changes, holder: Holder, table: str, old: str, new: str, under: Path = ()
+    changes: Changes, holder: Holder, table: str, old: str, new: str, under: AttributePath = ()
 ) -> None:
     for path, source, role in scripts(holder.model):
         if path[: len(under)] == under and (uses := member_uses(source, role, table, old)):

@@ -14,7 +14,7 @@ Plan = Callable[[Sources, str, str], Changes]
 
 @dataclass(frozen=True, slots=True)
 class Rename:
-    """With the project as it was before and after."""
+    """What was renamed, and the project as it was before and after."""
 
     label: str
     plan: Plan

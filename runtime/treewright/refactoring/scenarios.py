@@ -12,23 +12,23 @@ from treewright.files.json_reader import parse_json
 from treewright.lua.script import MemberUse, Role
 from treewright.problems import TreeError
 from treewright.refactoring.members import event_uses, member_uses, renamed
-from treewright.refactoring.sources import PROJECT, Changes, Hit, NameTaken, Path, Sources, line_hit
+from treewright.refactoring.sources import PROJECT, AttributePath, Changes, Hit, NameTaken, Sources, line_hit
 
 _TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|[\[\]{},]', re.DOTALL)
-_SCRIPTS: dict[Path, Role] = {("lua",): Role.BLOCK, ("expect", "check"): Role.VALUE}
+_SCRIPTS: dict[AttributePath, Role] = {("lua",): Role.BLOCK, ("expect", "check"): Role.VALUE}
 
 
 class Word(NamedTuple):
     """A JSON string. The path of a key is that of its object."""
 
-    path: Path
+    path: AttributePath
     is_key: bool
     text: str
     start: int
     end: int
 
     @property
-    def place(self) -> Path:
+    def place(self) -> AttributePath:
         """The path within its step, as a step takes the same values that the whole scenario starts with."""
         return self.path[2:] if self.path[:1] == ("steps",) else self.path
 
@@ -37,7 +37,7 @@ class Word(NamedTuple):
 Edits = list[tuple[Word, str]]
 
 
-class Scenario(NamedTuple):
+class ScenarioText(NamedTuple):
     file: str
     text: str
     words: list[Word]
@@ -75,8 +75,8 @@ def _words(text: str) -> Iterator[Word]:
                 path[-1] = word
 
 
-def scenarios(sources: Sources) -> Iterator[Scenario]:
-    """Those that can be read."""
+def scenarios(sources: Sources) -> Iterator[ScenarioText]:
+    """The project's scenarios, less those that cannot be read."""
     for file, text in sources.scenarios.items():
         try:
             data = parse_json(text)
@@ -84,7 +84,7 @@ def scenarios(sources: Sources) -> Iterator[Scenario]:
             continue
         written = data.get("tree") if isinstance(data, dict) else None
         tree = _tree_key(sources, file, written) if written and isinstance(written, str) else ""
-        yield Scenario(file, text, list(_words(text)), tree)
+        yield ScenarioText(file, text, list(_words(text)), tree)
 
 
 def _tree_key(sources: Sources, file: str, written: str) -> str:
@@ -93,7 +93,7 @@ def _tree_key(sources: Sources, file: str, written: str) -> str:
     return posixpath.normpath(posixpath.join(start, path))
 
 
-def key_edits(sources: Sources, scenario: Scenario, old: str, new: str) -> Edits:
+def key_edits(sources: Sources, scenario: ScenarioText, old: str, new: str) -> Edits:
     edits: Edits = []
     params = tree.params if (tree := sources.trees.get(scenario.tree)) else {}
     naming = {("params", name) for name, spec in params.items() if spec.type == "key"}
@@ -107,7 +107,7 @@ def key_edits(sources: Sources, scenario: Scenario, old: str, new: str) -> Edits
     return edits + _script_edits(scenario, lambda source, role: member_uses(source, role, "bb", old), new)
 
 
-def event_edits(scenario: Scenario, old: str, new: str) -> Edits:
+def event_edits(scenario: ScenarioText, old: str, new: str) -> Edits:
     edits = [
         (word, new)
         for word in scenario.words
@@ -118,9 +118,9 @@ def event_edits(scenario: Scenario, old: str, new: str) -> Edits:
     return edits + _script_edits(scenario, lambda source, role: event_uses(source, role, old), new)
 
 
-def _script_edits(scenario: Scenario, find: Callable[[str, Role], list[MemberUse]], new: str) -> Edits:
+def _script_edits(scenario: ScenarioText, find: Callable[[str, Role], list[MemberUse]], new: str) -> Edits:
     edits: Edits = []
-    lines: dict[Path, list[Word]] = {}
+    lines: dict[AttributePath, list[Word]] = {}
     for word in scenario.words:
         if not word.is_key and (word.place in _SCRIPTS or word.place[:-1] in _SCRIPTS):
             lines.setdefault(word.path if word.place in _SCRIPTS else word.path[:-1], []).append(word)
@@ -136,7 +136,7 @@ def _script_edits(scenario: Scenario, find: Callable[[str, Role], list[MemberUse
     return edits
 
 
-def key_uses(sources: Sources, key: str, counts: Callable[[Scenario], bool]) -> list[Hit]:
+def key_uses(sources: Sources, key: str, counts: Callable[[ScenarioText], bool]) -> list[Hit]:
     return [
         hit
         for scenario in filter(counts, scenarios(sources))
@@ -144,7 +144,7 @@ def key_uses(sources: Sources, key: str, counts: Callable[[Scenario], bool]) -> 
     ]
 
 
-def entries(scenario: Scenario, table: str, name: str) -> list[Word]:
+def entries(scenario: ScenarioText, table: str, name: str) -> list[Word]:
     """The keys called `name` in the scenario's "params" or "outcomes"."""
     return [word for word in scenario.words if word.is_key and word.place == (table,) and word.text == name]
 
@@ -157,7 +157,7 @@ def rename_entries(
             scenario.rewrite(changes, [(word, new) for word in entries(scenario, table, old)])
 
 
-def tree_words(sources: Sources, scenario: Scenario, file: str) -> list[Word]:
+def tree_words(sources: Sources, scenario: ScenarioText, file: str) -> list[Word]:
     """Where it gives the tree's path: as the one to run, unless by its role, or in the world's settings."""
     return [
         word

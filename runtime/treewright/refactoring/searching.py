@@ -6,7 +6,15 @@ from collections.abc import Iterator
 
 from treewright.model import Lua, Node, Tree
 from treewright.nodetypes import show_argument
-from treewright.refactoring.sources import Hit, Holder, Path, Sources, scripts, strings, transition_texts
+from treewright.refactoring.sources import (
+    AttributePath,
+    Hit,
+    Holder,
+    Sources,
+    scripts,
+    strings,
+    transition_texts,
+)
 
 
 def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
@@ -35,7 +43,7 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
     return hits
 
 
-def _texts(holder: Holder) -> Iterator[tuple[Path, str]]:
+def _texts(holder: Holder) -> Iterator[tuple[AttributePath, str]]:
     model = holder.model
     yield ("name",), model.name
     yield ("note",), model.note

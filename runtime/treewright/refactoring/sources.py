@@ -26,7 +26,7 @@ _TYPE_SCRIPTS = {
 }
 _NODE_SCRIPTS = _TYPE_SCRIPTS | {"score": Role.VALUE}
 Value = TypeVar("Value")
-Path = tuple[str | int, ...]
+AttributePath = tuple[str | int, ...]
 
 
 class NameTaken(ValueError):
@@ -48,19 +48,19 @@ class Hit(NamedTuple):
 
 
 def line_hit(file: str, text: str, position: int) -> Hit:
-    """In a file that is known only as text."""
+    """The hit at this position of a file that is known only as text."""
     line = text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
     return Hit(file, "", "", "", text.count("\n", 0, position) + 1, line.strip())
 
 
 class Holder(NamedTuple):
-    """A node, by its position in `Tree.walk`; or else a tree, or the project."""
+    """What can hold a name: a node, at its position in `Tree.walk`, or a tree, or the project."""
 
     file: str
     position: int
     model: Any
 
-    def hit(self, path: Path, text: str, line: int = 0) -> Hit:
+    def hit(self, path: AttributePath, text: str, line: int = 0) -> Hit:
         node = self.model if isinstance(self.model, Node) else None
         in_lua = path[-1] == "source" and len(path) > 2
         # Fields count transitions from 1.
@@ -116,7 +116,7 @@ class Sources:
         node = holder.model
         return self.resolve(holder.file, node.tree) if isinstance(node, Node) and node.tree else None
 
-    def arguments(self, holder: Holder) -> Iterator[tuple[Path, Any, ArgSpec | None]]:
+    def arguments(self, holder: Holder) -> Iterator[tuple[AttributePath, Any, ArgSpec | None]]:
         """Each argument and default, with its declaration."""
         model = holder.model
         if not isinstance(model, Node):
@@ -130,7 +130,7 @@ class Sources:
                 yield ("args", name), value, specs.get(name)
 
 
-def strings(value: Json, path: Path, keys: bool = False) -> Iterator[tuple[Path, str]]:
+def strings(value: Json, path: AttributePath, keys: bool = False) -> Iterator[tuple[AttributePath, str]]:
     """Each text within free-form data."""
     if isinstance(value, str):
         yield path, value
@@ -141,7 +141,7 @@ def strings(value: Json, path: Path, keys: bool = False) -> Iterator[tuple[Path,
             yield from strings(item, (*path, step), keys)
 
 
-def _declarations(model: Tree | Project) -> Iterator[tuple[Path, ArgSpec]]:
+def _declarations(model: Tree | Project) -> Iterator[tuple[AttributePath, ArgSpec]]:
     if isinstance(model, Tree):
         yield from ((("params", name), spec) for name, spec in model.params.items())
     else:
@@ -149,7 +149,7 @@ def _declarations(model: Tree | Project) -> Iterator[tuple[Path, ArgSpec]]:
             yield from ((("types", type_name, "args", name), spec) for name, spec in node_type.args.items())
 
 
-def transition_texts(node: Node, key: str) -> Iterator[tuple[Path, str]]:
+def transition_texts(node: Node, key: str) -> Iterator[tuple[AttributePath, str]]:
     """One field of a machine's transitions, and of those that a state holds while it is in no machine."""
     for index, transition in enumerate(node.transitions):
         yield ("transitions", index, key), getattr(transition, key)
@@ -161,9 +161,9 @@ def transition_texts(node: Node, key: str) -> Iterator[tuple[Path, str]]:
                 yield ("extra", AS_STATE, "transitions", index, key), "\n".join(lines)
 
 
-def scripts(model: Node | Tree | Project) -> list[tuple[Path, str, Role]]:
+def scripts(model: Node | Tree | Project) -> list[tuple[AttributePath, str, Role]]:
     """Each script and Lua argument."""
-    found: list[tuple[Path, str, Role]]
+    found: list[tuple[AttributePath, str, Role]]
     if isinstance(model, Node):
         found = [((key,), text, role) for key, role in _NODE_SCRIPTS.items() if (text := getattr(model, key))]
         for name, value in model.args.items():
@@ -204,7 +204,7 @@ class Changes:
         """An attribute as it will be."""
         return self.files.get(holder.file, {}).get(holder.position, {}).get(name, getattr(holder.model, name))
 
-    def set(self, holder: Holder, path: Path, value: Any) -> None:
+    def set(self, holder: Holder, path: AttributePath, value: Any) -> None:
         name = str(path[0])
         changed = _with(self.get(holder, name), path[1:], value) if path[1:] else value
         if holder.position != TREE:
@@ -212,7 +212,7 @@ class Changes:
         self.files.setdefault(holder.file, {}).setdefault(holder.position, {})[name] = changed
 
 
-def _with(old: Any, path: Path, value: Any) -> Any:
+def _with(old: Any, path: AttributePath, value: Any) -> Any:
     if not path:
         return value
     step, rest = path[0], path[1:]

@@ -10,11 +10,11 @@ from treewright.refactoring.scenarios import entries, rename_entries, scenarios,
 from treewright.refactoring.sources import (
     PROJECT,
     TREE,
+    AttributePath,
     Changes,
     Hit,
     Holder,
     NameTaken,
-    Path,
     Sources,
     rekeyed,
     scripts,
@@ -30,7 +30,7 @@ def _roles(sources: Sources, file: str) -> list[str]:
     return [role for role, path in sources.project.drivers.items() if sources.resolve(PROJECT, path) == file]
 
 
-def _settings(sources: Sources, file: str) -> list[Path]:
+def _settings(sources: Sources, file: str) -> list[AttributePath]:
     found = strings(sources.project.settings, ("settings",))
     return [path for path, text in found if sources.resolve(PROJECT, text) == file]
 
@@ -75,7 +75,7 @@ def _reference(sources: Sources, user: str, target: str, before: str) -> str:
     return next((form for form in forms if sources.resolve(user, form) == target), target)
 
 
-def _parameter_lines(holder: Holder, name: str, under: Path = ()) -> list[Hit]:
+def _parameter_lines(holder: Holder, name: str, under: AttributePath = ()) -> list[Hit]:
     return [
         holder.hit(path, source, line)
         for path, source, role in scripts(holder.model)

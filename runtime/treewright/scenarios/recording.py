@@ -41,7 +41,7 @@ def scenario_from_ticks(
     return scenario
 
 
-# From a preview.
+# Recording from a preview.
 
 
 def _replayed(ticks: Sequence[Tick], agent: int, recorded: Values) -> Scenario:
@@ -99,7 +99,7 @@ def _step_for(command: Values) -> Step:
     return step
 
 
-# From a game.
+# Recording from an attached game.
 
 
 def _imitated(ticks: Sequence[Tick]) -> Scenario:
@@ -181,7 +181,7 @@ def _own_requests(tick: Tick) -> Iterator[Values]:
             yield _named(name, data)
 
 
-# From either.
+# Used by both kinds of recording.
 
 
 def _expected(stretch: Sequence[Tick], before: Sequence[Tick]) -> Expectation:

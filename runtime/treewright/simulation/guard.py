@@ -46,6 +46,7 @@ class Child:
         )
         # On Windows the process that was started may be only a launcher.
         self._pid = self.process.pid
+        # Whether the child has sent anything since the last look at it.
         self._heard = False
         self._reason = ""
         self._gone = threading.Event()

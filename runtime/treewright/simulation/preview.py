@@ -91,7 +91,7 @@ class Preview:
         self._layers: dict[int, tuple[int, Json]] = {}
         self._frame_time = 0, 0.0
         if hasattr(self, "_run"):
-            # The old run is a cycle, and two worlds at once might pass the memory limit.
+            # Only the collector can free the old run, and two worlds at once might pass the memory limit.
             del self._run, self._probe
             gc.unfreeze()
             gc.collect()
@@ -114,7 +114,7 @@ class Preview:
         )  # fmt: skip
         self._probe: ProbeHost = ProbeHost(self._run, self._hit)
         if child.parent:
-            # A full collection of all this would hold up several frames.
+            # Keep the new world out of garbage collections, which would hold up several frames.
             gc.freeze()
         self._shown_from = max(0, goal - self._run.steps_in(_REPLAY_SHOWN_SECONDS))
         self._collect(self._watch if self._shown_from == 0 else None)
@@ -322,7 +322,7 @@ class Preview:
         self._tell_settings()
 
     def _outlasts_reset(self, command: Message) -> bool:
-        """Settings do, such as the choice of teams, and events do not."""
+        """Whether a reset keeps this input: a setting, such as the choice of teams, but no event."""
         if isinstance(self._run.world, DryRun):
             return command["type"] == "outcome" or command.get("scope") == "owner"
         return command["type"] == "input" and command.get("kind") == "control"
@@ -375,7 +375,7 @@ class Preview:
             raise _BadCommand("only a dry run takes outcomes")
         try:
             if "lua" in command:
-                # Replays and scenarios get the plain value.
+                # Replays and scenarios get the value, not the Lua that gave it.
                 with limit("reading a value"):
                     value = self._run.sandbox.run(f"return ({command.pop('lua')}\n)", "the value")
                 command["value"] = plain(self._run.sandbox.bridge.to_python(value))

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from treewright.importers.behaviac.attachments import attach, comparison, effect
 from treewright.importers.behaviac.items import UNSET, Item
-from treewright.importers.behaviac.nodes import BUILT_IN, NO_EQUIVALENT, Site
+from treewright.importers.behaviac.nodes import BUILT_IN, NO_EQUIVALENT, BehaviacNode
 from treewright.importers.behaviac.operands import (
     Operands,
     as_statement,
@@ -32,7 +32,7 @@ _TRANSITION_PHASES = {
 _OPERAND = re.compile(r"const |.*\w::\w", re.DOTALL)
 
 
-class TreeBuilder:
+class BehaviacBuilder:
     def __init__(self, operands: Operands, find_tree: Callable[[str], Draft | None]) -> None:
         self._draft, self._operands, self._find_tree = operands.draft, operands, find_tree
 
@@ -88,7 +88,7 @@ class TreeBuilder:
 
     def _convert(self, node: Node, item: Item) -> None:
         if item.type in BUILT_IN:
-            BUILT_IN[item.type](Site(self._draft, self._operands, node, item))
+            BUILT_IN[item.type](BehaviacNode(self._draft, self._operands, node, item))
         elif item.type == "FSM":
             self._machine(node, item)
         elif item.type == "ReferencedBehavior":

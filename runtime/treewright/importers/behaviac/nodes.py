@@ -20,7 +20,7 @@ _RESULTS = {"BT_SUCCESS": "SUCCESS", "BT_FAILURE": "FAILURE", "BT_RUNNING": "RUN
 
 
 @dataclass(slots=True)
-class Site:
+class BehaviacNode:
     """One node while it is converted. Its children are converted already, in the order of the item's."""
 
     draft: Draft
@@ -55,11 +55,11 @@ class Site:
         return any(not each.disabled for each in conditions)
 
 
-Conversion = Callable[[Site], object]
+Conversion = Callable[[BehaviacNode], object]
 
 
 def _in_order(type: str, goes_on: str, **args: Argument) -> Conversion:
-    def convert(site: Site) -> None:
+    def convert(site: BehaviacNode) -> None:
         spares_first = site.item.flag("SparesFirst") or None
         if site.put_condition_first():
             site.become("behaviac_interruptible", goes_on=goes_on, spares_first=spares_first)
@@ -71,7 +71,7 @@ def _in_order(type: str, goes_on: str, **args: Argument) -> Conversion:
 
 
 def _by_role(type: str, *roles: str) -> Conversion:
-    def convert(site: Site) -> None:
+    def convert(site: BehaviacNode) -> None:
         ordered = []
         for role in roles:
             found = site.with_role(role)[:1]
@@ -86,14 +86,14 @@ def _by_role(type: str, *roles: str) -> Conversion:
     return convert
 
 
-def _weight(site: Site) -> None:
+def _weight(site: BehaviacNode) -> None:
     weight = site.draft.number(site.node, "Weight", site.argument("Weight"), 1)
     site.when_child_ends()
     # The parent takes the argument away.
     site.become("sequence", weight=weight).name = "Weight" if isinstance(weight, Lua) else f"Weight {weight}"
 
 
-def _probability(site: Site) -> None:
+def _probability(site: BehaviacNode) -> None:
     weights = [child.args.get("weight", 1) for child in site.node.children if not child.disabled]
     for child in site.node.children:
         if child.type == "sequence":
@@ -105,7 +105,7 @@ def _probability(site: Site) -> None:
         site.node.on_enter = f"state.roll = {site.operands.call(site.node, generator)}"
 
 
-def _parallel(site: Site) -> None:
+def _parallel(site: BehaviacNode) -> None:
     take = site.item.take
     success = "one" if take("SuccessPolicy") == "SUCCEED_ON_ONE" else "all"
     failure = "all" if take("FailurePolicy") == "FAIL_ON_ALL" else "one"
@@ -115,7 +115,7 @@ def _parallel(site: Site) -> None:
         site.draft.note(site.node, Look.LEFT_RUNNING)
 
 
-def _action(site: Site) -> None:
+def _action(site: BehaviacNode) -> None:
     node, operands = site.node, site.operands
     method, functor, option = (site.item.take(name) for name in ("Method", "ResultFunctor", "ResultOption"))
     call, name = operands.call(node, method), method_name(method)
@@ -134,11 +134,11 @@ def _action(site: Site) -> None:
     site.draft.action(node, script, name)
 
 
-def _assignment(site: Site) -> None:
+def _assignment(site: BehaviacNode) -> None:
     site.draft.action(site.node, effect(site.operands, site.node, site.item) or "return SUCCESS")
 
 
-def _wait_for_signal(site: Site) -> None:
+def _wait_for_signal(site: BehaviacNode) -> None:
     if not site.put_condition_first():
         never = site.draft.constant(site.draft.node(f"{site.node.id}_signal", origin="Signal"), "failure")
         site.draft.note(never, Look.MISSING_BRANCH, name=CUSTOM)
@@ -147,7 +147,7 @@ def _wait_for_signal(site: Site) -> None:
 
 
 def _always(result: str) -> Conversion:
-    def convert(site: Site) -> None:
+    def convert(site: BehaviacNode) -> None:
         if site.when_child_ends():
             site.become(f"force_{result}")
         else:
@@ -161,13 +161,13 @@ def _passing(type: str) -> Conversion:
     return lambda site: (site.when_child_ends(), site.become(type))
 
 
-def _log(site: Site) -> None:
+def _log(site: BehaviacNode) -> None:
     site.when_child_ends()
     site.become("sequence").name = "Log"
     site.node.on_exit = f'if status ~= "aborted" then print({lua_string(site.item.take("Log"))}, status) end'
 
 
-def _loop(site: Site) -> None:
+def _loop(site: BehaviacNode) -> None:
     if site.item.flag("DoneWithinFrame") or site.item.type == "DecoratorRepeat":
         site.when_child_ends()
         site.become("behaviac_repeat", times=site.count("Count", 1))
@@ -188,7 +188,7 @@ def _may_run(node: Node) -> bool:
     return node.type not in ("condition", "sequence", "selector", "invert", "imported_if_else")
 
 
-def _count_limit(site: Site) -> None:
+def _count_limit(site: BehaviacNode) -> None:
     site.when_child_ends()
     has_reset = site.put_condition_first()
     site.become("behaviac_count_limit", times=site.count("Count", 1), memory=site.draft.memory(site.node))

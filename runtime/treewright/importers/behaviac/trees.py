@@ -9,7 +9,7 @@ from treewright import limits
 from treewright.files.disk import absolute
 from treewright.files.json_reader import TOO_MANY
 from treewright.importers.batch import Batch
-from treewright.importers.behaviac.builder import TreeBuilder
+from treewright.importers.behaviac.builder import BehaviacBuilder
 from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported
 from treewright.importers.behaviac.operands import Meta, Operands, constant
 from treewright.importers.draft import Draft
@@ -108,7 +108,7 @@ class Behaviac:
             return self._begin(found) if found else None
 
         operands = Operands(draft, self._meta(source.path.parent), self._batch.owner)
-        TreeBuilder(operands, find_tree).build(wrapper)
+        BehaviacBuilder(operands, find_tree).build(wrapper)
 
     def _designed(self, source: Source) -> Item:
         tops = [read_designed(each) for each in source.data.all("Node")]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from treewright.importers.behavior3lua.site import Site
+from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import joined, lua_source
 from treewright.importers.values import as_boolean, as_number, as_text
 from treewright.lua.literals import lua_string
@@ -27,43 +27,45 @@ _MOST_OPERANDS = 40
 
 
 class Conversion(NamedTuple):
-    convert: Callable[[Site], object]
+    convert: Callable[[Behavior3LuaNode], object]
     # What the usual node takes.
     args: tuple[str, ...] = ()
     inputs: int = 0
     outputs: int = 0
-    fits: Callable[[Site], bool] = lambda _site: True
+    fits: Callable[[Behavior3LuaNode], bool] = lambda _site: True
 
 
-def _test(lua: Callable[[Site], str], args: tuple[str, ...] = (), inputs: int = 0) -> Conversion:
+def _test(lua: Callable[[Behavior3LuaNode], str], args: tuple[str, ...] = (), inputs: int = 0) -> Conversion:
     return Conversion(lambda site: site.draft.condition(site.node, lua(site)), args, inputs)
 
 
-def _script(lua: Callable[[Site], str], args: tuple[str, ...], inputs: int, outputs: int) -> Conversion:
+def _script(
+    lua: Callable[[Behavior3LuaNode], str], args: tuple[str, ...], inputs: int, outputs: int
+) -> Conversion:
     return Conversion(lambda site: site.draft.action(site.node, lua(site)), args, inputs, outputs)
 
 
-def _input(site: Site, index: int) -> str:
+def _input(site: Behavior3LuaNode, index: int) -> str:
     return site.input(index) or "nil"
 
 
-def _either(site: Site, index: int, name: str) -> str:
+def _either(site: Behavior3LuaNode, index: int, name: str) -> str:
     """Unlike `or`, this lets an input be false."""
     return site.input(index) or site.literal(name)
 
 
-def _tables(site: Site, *names: str) -> str:
+def _tables(site: Behavior3LuaNode, *names: str) -> str:
     """Names the first inputs, and fails unless they are tables."""
     values = ", ".join(_input(site, index) for index in range(len(names)))
     wrong = " or ".join(f'type({name}) ~= "table"' for name in names)
     return f"local {', '.join(names)} = {values}\nif {wrong} then return FAILURE end"
 
 
-def _found(site: Site, lua: str) -> str:
+def _found(site: Behavior3LuaNode, lua: str) -> str:
     return joined(f"local value = {lua}", "if value == nil then return FAILURE end", site.store("value"))
 
 
-def _compare(site: Site) -> str:
+def _compare(site: Behavior3LuaNode) -> str:
     fallback = Lua(site.expression("value")) if site.arg("value") not in (None, "") else None
     value = lua_source(site.either(0, fallback))
     name = next(name for name in _COMPARISONS if as_number(site.arg(name)) is not None)
@@ -74,7 +76,7 @@ def _compare(site: Site) -> str:
     return f"local value = {value}\nreturn value ~= nil and value {_COMPARISONS[name]} {bound}"
 
 
-def _log(site: Site) -> str:
+def _log(site: Behavior3LuaNode) -> str:
     name = "str" if "str" in site.args else "message"
     parts = [lua_string(as_text(site.arg(name))), site.input(0)]
     if (level := as_text(site.args.get("level"))) not in ("", "log", "info"):
@@ -82,7 +84,7 @@ def _log(site: Site) -> str:
     return f"print({', '.join(filter(None, parts))})"
 
 
-def _random(site: Site) -> str:
+def _random(site: Behavior3LuaNode) -> str:
     low, high = lua_source(site.number("min", 0, 0)), lua_source(site.number("max", 1, 1))
     value = "low + random() * (high - low)"
     return joined(
@@ -91,12 +93,12 @@ def _random(site: Site) -> str:
     )
 
 
-def _index(site: Site) -> str:
+def _index(site: Behavior3LuaNode) -> str:
     # Both runtimes count this from 0.
     return joined(_tables(site, "list"), _found(site, f"list[{lua_source(site.number('index', 0, 1))} + 1]"))
 
 
-def _random_index(site: Site) -> str:
+def _random_index(site: Behavior3LuaNode) -> str:
     return joined(
         _tables(site, "list"),
         "if #list == 0 then return FAILURE end",
@@ -106,7 +108,7 @@ def _random_index(site: Site) -> str:
     )
 
 
-def _concat(site: Site) -> str:
+def _concat(site: Behavior3LuaNode) -> str:
     return joined(
         _tables(site, "first", "second"),
         "local both = {}",
@@ -116,7 +118,7 @@ def _concat(site: Site) -> str:
     )
 
 
-def _set_field(site: Site) -> str:
+def _set_field(site: Behavior3LuaNode) -> str:
     return joined(
         _tables(site, "object"),
         f"local field = {_either(site, 1, 'field')}",
@@ -125,13 +127,13 @@ def _set_field(site: Site) -> str:
     )
 
 
-def _operands(site: Site) -> list[str]:
+def _operands(site: Behavior3LuaNode) -> list[str]:
     inputs = [site.input(index) for index, name in enumerate(site.inputs) if name]
     numbers = [as_number(site.arg(name)) for name in ("value1", "value2")]
     return inputs + [lua_source(number) for number in numbers if number is not None]
 
 
-def _math(site: Site) -> str:
+def _math(site: Behavior3LuaNode) -> str:
     each = _operands(site)
     whole = {
         "list": ", ".join(each),
@@ -142,13 +144,13 @@ def _math(site: Site) -> str:
     return site.store(_MATH[site.arg("op")].format(*each, **whole))
 
 
-def _math_fits(site: Site) -> bool:
+def _math_fits(site: Behavior3LuaNode) -> bool:
     template, count = _MATH.get(as_text(site.arg("op")), ""), len(_operands(site))
     wanted = 2 if "{1}" in template else 1 if "{0}" in template else 0
     return bool(template) and (count == wanted if wanted else 0 < count <= _MOST_OPERANDS)
 
 
-def _includes(site: Site) -> str:
+def _includes(site: Behavior3LuaNode) -> str:
     return joined(
         f"local list, wanted = {_input(site, 0)}, {_input(site, 1)}",
         'for index = 1, type(list) == "table" and #list or 0 do',
@@ -158,15 +160,15 @@ def _includes(site: Site) -> str:
     )
 
 
-def _wait_for_event(site: Site) -> str:
+def _wait_for_event(site: Behavior3LuaNode) -> str:
     return f"return event({lua_string(as_text(site.arg('event')))}) and SUCCESS or RUNNING"
 
 
-def _get_field(site: Site) -> str:
+def _get_field(site: Behavior3LuaNode) -> str:
     return joined(_tables(site, "object"), _found(site, f"object[{_either(site, 1, 'field')}]"))
 
 
-def _let(site: Site) -> str:
+def _let(site: Behavior3LuaNode) -> str:
     return site.store(_either(site, 0, "value"))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from treewright.importers.behavior3lua.leaves import LEAVES, Conversion
-from treewright.importers.behavior3lua.site import Site
+from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import lua_source
 from treewright.importers.wording import Look
 from treewright.model import Argument, Lua
@@ -24,7 +24,7 @@ def _same(type: str, **args: Argument) -> Conversion:
 
 
 def _forced(status: str, type: str) -> Conversion:
-    def convert(site: Site) -> None:
+    def convert(site: Behavior3LuaNode) -> None:
         if site.node.children:
             site.draft.become(site.node, type)
         else:
@@ -33,32 +33,32 @@ def _forced(status: str, type: str) -> Conversion:
     return Conversion(convert)
 
 
-def _switch(site: Site) -> None:
+def _switch(site: Behavior3LuaNode) -> None:
     site.draft.become(site.node, "behavior3lua_switch")
     for child in site.node.children:
         if site.draft.origins[child.id] == "Case" and child.type == "imported_if_else":
             child.type = "behavior3lua_case"
 
 
-def _once(site: Site) -> None:
+def _once(site: Behavior3LuaNode) -> None:
     node = site.node
     node.children = [site.draft.node(f"{node.id}_run", "force_success", "Once", children=node.children)]
     site.draft.become(node, "limit", times=1).name = node.name or "Once"
 
 
-def _repeat(site: Site) -> None:
+def _repeat(site: Behavior3LuaNode) -> None:
     site.draft.become(site.node, "behavior3lua_repeat", times=site.count("count", 1))
 
 
 def _retry(until: str) -> Conversion:
-    def convert(site: Site) -> None:
+    def convert(site: Behavior3LuaNode) -> None:
         times = site.count("count" if "count" in site.args else "maxLoop", -1)
         site.draft.become(site.node, "behavior3lua_retry", until=until, times=times)
 
     return Conversion(convert, ("count", "maxLoop"), 1)
 
 
-def _for_each(site: Site) -> None:
+def _for_each(site: Behavior3LuaNode) -> None:
     second = {"kept" if site.name == "Filter" else "index": site.output_key(1)}
     if site.name == "Filter" and not second["kept"]:
         second["kept"] = site.draft.memory(site.node)
@@ -66,7 +66,7 @@ def _for_each(site: Site) -> None:
     site.draft.become(site.node, "behavior3lua_for_each", list=items, item=site.output_key(0), **second)
 
 
-def _wait(site: Site) -> None:
+def _wait(site: Behavior3LuaNode) -> None:
     time = site.number("time", 0, 0)
     if spread := site.draft.number(site.node, "random", site.amount("random"), 0):
         time = Lua(f"math.max(0, {lua_source(time)} + (random() - 0.5) * {lua_source(spread)})")
@@ -74,7 +74,7 @@ def _wait(site: Site) -> None:
 
 
 def _with_args(
-    type: str, args: Callable[[Site], dict[str, Argument]], *names: str, inputs: int = 0
+    type: str, args: Callable[[Behavior3LuaNode], dict[str, Argument]], *names: str, inputs: int = 0
 ) -> Conversion:
     return Conversion(lambda site: site.draft.become(site.node, type, **args(site)), names, inputs)
 
@@ -112,7 +112,7 @@ BUILT_IN = LEAVES | {
 }
 
 
-def convert_node(site: Site) -> None:
+def convert_node(site: Behavior3LuaNode) -> None:
     conversion = BUILT_IN.get(site.name)
     if conversion and not _is_redefined(site, conversion):
         conversion.convert(site)
@@ -126,7 +126,7 @@ def convert_node(site: Site) -> None:
         site.draft.note(site.node, Look.REDEFINED if conversion else Look.NO_EQUIVALENT, name=site.name)
 
 
-def _is_redefined(site: Site, conversion: Conversion) -> bool:
+def _is_redefined(site: Behavior3LuaNode, conversion: Conversion) -> bool:
     """Projects edit the built-ins. The editor also leaves stale settings behind, which are not declared."""
     if site.name in LEAVES or site.name in ("Wait", "WaitForCount"):
         if site.node.children:
@@ -141,7 +141,7 @@ def _is_redefined(site: Site, conversion: Conversion) -> bool:
     return bool(strange and not site.node.children) or not conversion.fits(site)
 
 
-def _bind(site: Site) -> None:
+def _bind(site: Behavior3LuaNode) -> None:
     draft, declaration = site.draft, site.declaration
     args: dict[str, Argument] = dict(site.args)
     for name in declaration.expressions & args.keys() if declaration else ():

@@ -15,7 +15,7 @@ _ONLY_JAVASCRIPT = re.compile(r"[=!]==|\[\s*0\s*\]|\.length\b|\bMath\.|\?")
 _ONLY_LUA = re.compile(r"~=|#|\b(?:and|or|not|nil)\b|\bmath\.")
 
 
-class Site:
+class Behavior3LuaNode:
     def __init__(
         self,
         draft: Draft,

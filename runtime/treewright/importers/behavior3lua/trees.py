@@ -12,7 +12,7 @@ from treewright.files.disk import absolute
 from treewright.importers.batch import Batch
 from treewright.importers.behavior3lua.config import Declaration, read_config
 from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, convert_node
-from treewright.importers.behavior3lua.site import Site
+from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import Draft, require_level
 from treewright.importers.sources import Format, Source, files_in, find_file, in_file
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
@@ -155,7 +155,11 @@ class Behavior3Lua:
                 target = self._begin(inner, handed_on, user if outer else source.path.stem) if inner else None
                 return draft.call(node, path.removesuffix(".json"), target)
             per_second = self._batch.options.per_second
-            convert_node(Site(draft, node, name, item, place, declared.get(name), is_typescript, per_second))
+            convert_node(
+                Behavior3LuaNode(
+                    draft, node, name, item, place, declared.get(name), is_typescript, per_second
+                )
+            )
             return node
 
         tree.root = convert(data["root"], "root", 1)
