@@ -27,7 +27,7 @@ from treewright.project import PROJECT_FILE
 from treewright_editor.app import create_window
 from treewright_editor.document import edits
 from treewright_editor.preview.picture import Picture
-from treewright_editor.preview.runner import Runner, runner_of
+from treewright_editor.preview.runner import Runner
 from treewright_editor.shell.garbage import Collector
 
 SECONDS = 6
@@ -126,7 +126,7 @@ def measure(title: str, tree: Path, monsters: int = 0, baseline: bool = False) -
     # As when the editor starts.
     Collector(shell)
     shell.open_path(tree)
-    runner = runner_of(shell)
+    runner = shell.findChild(Runner)
     runner.start()
     wait(lambda: runner.session.info)
     rows = [frames("Paused (the baseline)", runner)] if baseline else []

@@ -23,7 +23,7 @@ from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import PROJECT_FILE, Project
 from treewright_editor.app import create_window
-from treewright_editor.panels.feature import Panels, panels_of
+from treewright_editor.panels.feature import Panels
 from treewright_editor.shell.garbage import Collector
 
 SHARED = "shared.bt.json"
@@ -90,7 +90,7 @@ def measure(title: str, folder: Path) -> None:
     assert document is not None
     shell.workspace.check_now(document)
     QApplication.processEvents()
-    job = partial(JOBS[title], panels_of(shell), folder)
+    job = partial(JOBS[title], shell.findChild(Panels), folder)
     first = cpu_seconds(job)
     undo = f"{cpu_seconds(document.undo):.2f}" if document.history.can_undo else ""
     print(f"| {title} | {first:.2f} | {cpu_seconds(job):.2f} | {undo} |")
@@ -108,7 +108,7 @@ def save_a_rename(folder: Path, trees: int) -> None:
     shell.open_path(folder / "tree1.bt.json")
     contents = {path: path.read_bytes() for path in folder.glob("*.json")}
     jobs = (
-        lambda: panels_of(shell).refactor.rename_key("target", "enemy"),
+        lambda: shell.findChild(Panels).refactor.rename_key("target", "enemy"),
         shell.saving.save,
         lambda: [write_atomic(folder / "baseline" / path.name, data) for path, data in contents.items()],
     )
@@ -131,10 +131,10 @@ def inspect_large_tree(folder: Path, nodes: int) -> None:
     assert document is not None
     shell.workspace.check_now(document)
     # The checks run on a thread after a pause, and would be counted in whatever is then measured.
-    shell.workspace.checker.start = lambda when_done: None
+    shell.tree_check.stop()
     shown = [node.id for node in root.children[0].walk()] * 4 + ["n0a"]
     selecting = [cpu_seconds(partial(document.select, [node_id])) for node_id in shown]
-    editor = panels_of(shell).inspector.node_page.form["update"].editor
+    editor = shell.findChild(Panels).inspector.node_page.form["update"].editor
     typing = [cpu_seconds(partial(QTest.keyClicks, editor, key)) for key in "local a = bb.steps + 1 "]
     cells = " | ".join(f"{median(times) * 1000:.1f}" for times in (selecting, typing))
     print(f"| {nodes // 5 * 5:,} | {cells} |")
@@ -149,7 +149,7 @@ def show_blackboard(keys: int) -> None:
     QApplication.processEvents()
     tree = Tree(Node("root", "action"), blackboard={f"key{number}": number for number in range(keys)})
     seconds = cpu_seconds(lambda: shell.workspace.show(shell.workspace.load(tree, None)))
-    assert panels_of(shell).blackboard.entries.rows
+    assert shell.findChild(Panels).blackboard.entries.rows
     print(f"| {keys:,} | {seconds * 1000:.0f} |")
     shell.shut_down()
     shell.hide()

@@ -1,13 +1,11 @@
-"""Starting the editor."""
+"""Starting the editor. Qt is imported late, so that a missing system library gets a clear message."""
 
 from __future__ import annotations
 
 import gc
-import importlib
-import importlib.util
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,22 +14,33 @@ from treewright_editor import display
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
 
-# Each is a package with `feature.install(shell)`. Their order is that of their docks and commands.
-FEATURES = ("canvas", "panels", "preview", "debugger", "matches", "importing", "comparing")
+
+def add_features(shell: Shell) -> None:
+    """Each is handed the features that it needs. Their order is that of their docks and commands."""
+    from treewright_editor.canvas import feature as canvas
+    from treewright_editor.comparing import feature as comparing
+    from treewright_editor.debugger import feature as debugger
+    from treewright_editor.importing import feature as importing
+    from treewright_editor.matches import feature as matches
+    from treewright_editor.panels import feature as panels
+    from treewright_editor.preview import feature as preview
+
+    canvases = canvas.install(shell)
+    panels.install(shell, canvases)
+    runner = preview.install(shell)
+    debugger.install(shell, canvases, runner)
+    matches.install(shell)
+    importing.install(shell)
+    comparing.install(shell)
 
 
-def create_window(features: Sequence[str] | None = None) -> Shell:
+def create_window(features: Callable[[Shell], object] = add_features) -> Shell:
     """A window with no document, not yet shown. There must be a QApplication."""
-    from treewright_editor.shell import Shell
+    from treewright_editor.shell import Shell, standard_commands
 
     shell = Shell(another_window=lambda: create_window(features))
-    for name in FEATURES if features is None else features:
-        package = f"treewright_editor.{name}"
-        if importlib.util.find_spec(package) and importlib.util.find_spec(f"{package}.feature"):
-            try:
-                importlib.import_module(f"{package}.feature").install(shell)
-            except Exception as error:
-                sys.excepthook(type(error), error, error.__traceback__)
+    standard_commands.register(shell)
+    features(shell)
     shell.finish_setup()
     return shell
 
@@ -43,7 +52,7 @@ def launch(path: Path | None = None) -> int:
         return 1
     from PySide6.QtWidgets import QApplication
 
-    from treewright_editor import courtesy, icons, theme, translations
+    from treewright_editor import icons, theme, translations
     from treewright_editor.shell import guard
     from treewright_editor.shell.background import after_first_paint
     from treewright_editor.shell.garbage import Collector
@@ -54,7 +63,6 @@ def launch(path: Path | None = None) -> int:
     assert isinstance(app, QApplication)
     app.setApplicationName("Treewright")
     app.setWindowIcon(icons.app_icon())
-    courtesy.shorten_turns()
     # Ctrl+C in the terminal ends the editor at once. Unsaved work is offered at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     settings = open_settings()

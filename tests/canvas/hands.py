@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from treewright_editor.canvas.feature import canvases_of
+from treewright_editor.canvas.feature import Canvases
 from treewright_editor.canvas.input.hits import Part, handles
 from treewright_editor.canvas.widgets.palette import ENTRY
 
@@ -89,7 +89,7 @@ class Hands:
     def drag_from_palette(self, type_name, onto):
         """Returns the id of the node that is then selected."""
         self.shell.show_dock("palette")
-        palette = canvases_of(self.shell).palette
+        palette = self.shell.findChild(Canvases).palette
         QApplication.processEvents()
         self.press(point_of(palette, type_name), widget=palette.list.viewport())
         end = self.at(onto)

@@ -8,7 +8,7 @@ from tests.canvas.hands import CTRL, LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, point_of
 from tests.canvas.trees import GUARD, guard, node, overlaps, shape
 from treewright.files import dump_tree
 from treewright.model import Tree
-from treewright_editor.canvas.feature import add_menu_entries, canvases_of
+from treewright_editor.canvas.feature import Canvases
 from treewright_editor.canvas.input.hits import Part
 from treewright_editor.widgets.mime import type_mime
 
@@ -41,7 +41,7 @@ def test_a_drag_from_the_palette_that_misses_the_canvas_adds_nothing(hands):
 
 
 def test_the_palette_adds_by_double_click_and_by_its_filter(hands):
-    palette = canvases_of(hands.shell).palette
+    palette = hands.shell.findChild(Canvases).palette
     hands.click("patrol")
     hands.double_click(point_of(palette, "wait"), palette.list.viewport())
     hands.click(QPoint(30, 8), widget=palette.field)
@@ -258,7 +258,9 @@ def test_the_minimap_shows_when_needed_and_moves_the_view(show):
 
 
 def test_the_context_menu_acts_on_the_card_and_takes_other_features_entries(hands):
-    add_menu_entries(hands.shell, lambda menu, _document, node_id: menu.addAction(f"About {node_id}"))
+    hands.shell.findChild(Canvases).menu_extensions.append(
+        lambda menu, _document, node_id: menu.addAction(f"About {node_id}")
+    )
     hands.click("bite", RIGHT)
     assert QApplication.activePopupWidget().actions()[-1].text() == "About bite"
     hands.choose("Disabled")
@@ -266,7 +268,7 @@ def test_the_context_menu_acts_on_the_card_and_takes_other_features_entries(hand
 
 
 def test_a_double_click_activates_a_card(hands, qtbot):
-    with qtbot.waitSignal(canvases_of(hands.shell).activated) as heard:
+    with qtbot.waitSignal(hands.shell.findChild(Canvases).activated) as heard:
         hands.double_click("bite")
     assert heard.args == [hands.document, "bite"]
 

@@ -10,7 +10,7 @@ from treewright.nodetypes import Kind, NodeType
 from treewright.problems import Problem
 from treewright.project import Project
 from treewright_editor import theme
-from treewright_editor.canvas.feature import canvases_of
+from treewright_editor.canvas.feature import Canvases
 from treewright_editor.canvas.layout.faces import face_of
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.canvas.widgets import catalogue
@@ -61,7 +61,7 @@ def test_the_palette_and_the_cards_follow_the_projects_types(shell, tmp_path, sh
     with shell.workspace.edit_project("Add") as project:
         project.types = {"roar": NodeType("roar", Kind.ACTION, caption="Roar loudly")}
     assert hands.view.sheet.cards["a"].face.title == "Roar loudly"
-    palette = canvases_of(shell).palette
+    palette = shell.findChild(Canvases).palette
     assert palette.list.itemAt(point_of(palette, "roar")).text(0).startswith("Roar")
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.preview.panel import PreviewPanel
-from treewright_editor.preview.runner import runner_of
+from treewright_editor.preview.runner import Runner
 
 PATIENCE_MS = 60_000
 LEFT = Qt.MouseButton.LeftButton
@@ -14,7 +14,7 @@ LEFT = Qt.MouseButton.LeftButton
 class Desk:
     def __init__(self, qtbot, shell):
         self.qtbot, self.shell = qtbot, shell
-        self.runner = runner_of(shell)
+        self.runner = shell.findChild(Runner)
         self.session = self.runner.session
         self.heard = []
         self.session.heard.connect(self.heard.append)

@@ -13,6 +13,7 @@ from treewright.attach import PROBE_FILE, probe_source
 from treewright.exporting import export_bundle
 from treewright.files import Library
 from treewright_editor.debugger.attach import AttachDialog
+from treewright_editor.debugger.feature import Debugger
 from treewright_editor.document import edits
 
 GAME = """
@@ -65,7 +66,7 @@ def test_attach_ask_why_edit_break_and_outlive_the_game(desk, game):
     desk.until(lambda: "`self.hp < 20` was false with `self.hp = 64`" in desk.why)
 
     desk.command("debug.breakpoint")
-    desk.shell.services["debugger"].breakpoints.change(0, agent=2)
+    desk.shell.findChild(Debugger).breakpoints.change(0, agent=2)
     edits.set_field(desk.document, "flee", "precondition", "self.hp < 99")
     desk.until(lambda: desk.session.frozen == [2] and desk.marks.paused_at == "flee")
     assert desk.session.info.name == "Bob"

@@ -10,6 +10,7 @@ from treewright.scenarios import run_scenarios
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.agent_panel import AgentPanel
 from treewright_editor.debugger.breakpoint_panel import BreakpointPanel
+from treewright_editor.debugger.feature import Debugger
 from treewright_editor.debugger.heat_panel import HeatPanel
 from treewright_editor.debugger.timeline import Timeline
 from treewright_editor.debugger.timeline_panel import TimelinePanel
@@ -77,7 +78,7 @@ def test_a_breakpoint_waits_for_its_moment_and_condition(mind):
     moment, condition = (view.itemWidget(view.topLevelItem(0), column) for column in (1, 3))
     moment.activated.emit(moment.findText("Success"))
     desk.enter(condition, "bb.n ==")
-    assert desk.shell.services["debugger"].breakpoints.all[0].condition == ""
+    assert desk.shell.findChild(Debugger).breakpoints.all[0].condition == ""
     desk.enter(condition, "bb.n == 7")
     desk.document.select([])
     desk.key(Qt.Key.Key_F5)
@@ -92,7 +93,7 @@ def test_a_breakpoint_waits_for_its_moment_and_condition(mind):
 def test_a_breakpoint_for_one_agent_and_breakpoints_are_remembered(arena, qtbot):
     agents = {each.name: each.id for each in arena.start().session.history.agents.values()}
     arena.runner.show_agent(agents["Fang"])
-    document, breakpoints = arena.shell.document, arena.shell.services["debugger"].breakpoints
+    document, breakpoints = arena.shell.document, arena.shell.findChild(Debugger).breakpoints
     document.select([document.tree.root.id])
     arena.command("debug.breakpoint")
     breakpoints.change(0, agent=agents["Howler"])
@@ -110,7 +111,7 @@ def test_the_blackboard_is_edited_and_a_result_is_forced(mind):
     assert desk.step().marks.statuses["fight"] == "running"
 
     menu = QMenu(desk.shell)
-    desk.shell.services["debugger"].extend_menu(menu, desk.document, "fight")
+    desk.shell.findChild(Debugger).extend_menu(menu, desk.document, "fight")
     forces = next(each for each in menu.findChildren(QMenu) if each.title() == "Force the result")
     next(each for each in forces.actions() if each.text() == "Always fail").trigger()
     assert desk.step(3).marks.statuses["walk"] == "running"
@@ -187,8 +188,8 @@ def test_a_recording_opens_where_its_tree_is_not(mind, tmp_path, qtbot):
 
     other = Desk(qtbot, make_window(qtbot, ["canvas", "preview", "debugger"]))
     other.shell.take_files([file])
-    shown = other.shell.services["debugger"].focus.page.document
-    assert other.shell.services["debugger"].guest.view.isVisible()
+    shown = other.shell.findChild(Debugger).focus.page.document
+    assert other.shell.findChild(Debugger).guest.view.isVisible()
     assert marks_of(shown).statuses["fight"] == "running"
     other.session.seek(10)
     shown.select(["fight"])

@@ -14,7 +14,7 @@ from treewright.problems import TreeError
 from treewright.simulation import Simulation
 from treewright_editor.cli.main import main
 from treewright_editor.debugger.scenario import ScenarioMaker
-from treewright_editor.panels.feature import panels_of
+from treewright_editor.panels.feature import Panels
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.unkept import Unkept
 
@@ -89,7 +89,7 @@ def drop(desk):
 
 
 def setting(desk, name):
-    panels = panels_of(desk.shell)
+    panels = desk.shell.findChild(Panels)
     panels.focus("project_settings", f"settings.{name}")
     desk.qtbot.wait(20)
     return panels.project_settings.form["settings"].row(name)
@@ -111,7 +111,7 @@ def test_typing_a_setting_restarts_once_and_carries_unkept_monsters(arena):
     press("Return")
     arena.until(lambda: arena.session.client is not client and arena.session.history.agents)
     assert dropped(arena) == ["Guard 1"] and len(project.settings["spawns"]) == spawns
-    assert panels_of(arena.shell).project_settings.isVisible()
+    assert arena.shell.findChild(Panels).project_settings.isVisible()
     client = arena.session.client
     arena.runner.set_seed(7)
     arena.until(lambda: arena.session.client is not client and arena.session.history.agents)

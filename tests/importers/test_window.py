@@ -6,6 +6,7 @@ from tests.checkout import FOREIGN
 from tests.importers.running import write
 from tests.shell.window import make_window
 from treewright.files import read_tree
+from treewright_editor.importing.importer import Importer
 
 
 @pytest.fixture
@@ -14,9 +15,11 @@ def shell(qtbot):
 
 
 def finish(qtbot, shell):
-    qtbot.waitUntil(lambda: "importing" in shell.services and not shell.dialogs.answers, timeout=30_000)
-    qtbot.waitUntil(lambda: not shell.services["importing"].is_busy, timeout=30_000)
-    return shell.services["importing"].panel.rows
+    qtbot.waitUntil(
+        lambda: shell.findChild(Importer) is not None and not shell.dialogs.answers, timeout=30_000
+    )
+    qtbot.waitUntil(lambda: not shell.findChild(Importer).is_busy, timeout=30_000)
+    return shell.findChild(Importer).panel.rows
 
 
 def drop(shell, *paths):

@@ -10,9 +10,9 @@ from tests.canvas.hands import Hands
 from tests.checkout import blocks
 from tests.shell.gestures import choose, click, press, settle, write
 from treewright_editor.debugger.why_line import WhyLine
-from treewright_editor.panels.feature import panels_of
+from treewright_editor.panels.feature import Panels
 from treewright_editor.preview.panel import PreviewPanel
-from treewright_editor.preview.session import session_of
+from treewright_editor.preview.session import DebugSession
 
 PATIENCE_SECONDS = 60
 GUARD, BESIDE_THE_GUARD = QPointF(6.5, 1.5), QPointF(8.5, 1.5)
@@ -31,7 +31,7 @@ class Reader:
     """The window's dialogs must be scripted. Time passes by counted steps, so every reading is the same."""
 
     def __init__(self, shell):
-        self.shell, self.session = shell, session_of(shell)
+        self.shell, self.session = shell, shell.findChild(DebugSession)
 
     @property
     def preview(self):
@@ -71,7 +71,7 @@ class Reader:
         for keys, text in re.findall(r"\[(.+?)\]|([^\s\[][^\[]*)", blocks("tutorial.md", "text")[0]):
             press(keys.replace("Enter", "Return")) if keys else write(text.strip())
         self.click_card("Heal")
-        builder = panels_of(self.shell).inspector.node_page.form["precondition"].builder
+        builder = self.shell.findChild(Panels).inspector.node_page.form["precondition"].builder
         click(builder.add_button)
         choose(builder.rows[0].subject, "friend_hurt")
 

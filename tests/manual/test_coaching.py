@@ -4,6 +4,7 @@ from tests.manual.reader import Reader, until
 from tests.shell.gestures import choose, click
 from tests.shell.window import make_window
 from treewright_editor.document import edits
+from treewright_editor.matches.dialog import MatchDialog
 
 
 def test_a_copied_team_is_changed_watched_and_compared(qtbot):
@@ -23,7 +24,7 @@ def test_a_copied_team_is_changed_watched_and_compared(qtbot):
     until(lambda: reader.session.info.tree == "teams/mine/player.bt.json")
 
     shell.commands.run("soccer.match")
-    dialog = shell.services["matches"]
+    dialog = shell.findChild(MatchDialog)
     assert (dialog.home.currentText(), dialog.away.currentText()) == ("mine", "classic")
     dialog.match_seconds = 10
     dialog.matches.setValue(2)

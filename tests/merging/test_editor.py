@@ -12,6 +12,7 @@ from tests.shell.window import last_message, make_window
 from treewright.files import project_from_json, read_project, read_tree, save_project, save_tree
 from treewright.merging import Side, merge_projects, merge_trees
 from treewright_editor.canvas.paint.marks import marks_of
+from treewright_editor.comparing.feature import Comparing
 from treewright_editor.document import edits
 
 
@@ -42,7 +43,7 @@ def click_row(qtbot, panel, number):
 
 def conflicts_panel(qtbot, shell):
     qtbot.waitUntil(shell.dock("conflicts").isVisible, timeout=20_000)
-    return shell.services["comparing"].conflicts_panel
+    return shell.findChild(Comparing).conflicts_panel
 
 
 def test_comparing_with_a_file_marks_the_canvas_and_follows_edits(shell, qtbot):
@@ -50,7 +51,7 @@ def test_comparing_with_a_file_marks_the_canvas_and_follows_edits(shell, qtbot):
     document = opened(shell, sketch("r(a b(c) x)", b={"on_enter": ["f()", "h()"]}, x={"name": "<b>X"}))
     shell.dialogs.answers.append(Path("old.bt.json"))
     shell.commands.run("compare.file")
-    panel, marks = shell.services["comparing"].changes_panel, marks_of(document)
+    panel, marks = shell.findChild(Comparing).changes_panel, marks_of(document)
     assert marks.changes == {"a": "changed", "b": "changed", "c": "moved", "x": "added"}
     assert rows(panel)[2] == "+ <b>X added as child 3 of sequence"
     click_row(qtbot, panel, 0)
@@ -82,7 +83,7 @@ def test_comparing_with_head_sees_unsaved_edits_and_git_can_be_set_up(shell):
     commit()
     edits.set_field(document, "a", "name", "A")
     shell.commands.run("compare.head")
-    assert rows(shell.services["comparing"].changes_panel) == ['~ A name set to "A"']
+    assert rows(shell.findChild(Comparing).changes_panel) == ['~ A name set to "A"']
     shell.commands.run("compare.git")
     assert git("check-attr", "merge", "guard.bt.json").strip().endswith("treewright")
 

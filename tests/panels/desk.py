@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabBar
 
 from tests.shell.gestures import PATIENCE_MS, click, settle
 from tests.shell.window import make_window
-from treewright_editor.panels.feature import panels_of
+from treewright_editor.panels.feature import Panels
 
 PROJECT = {
     "format": "treewright-project/1",
@@ -67,7 +67,7 @@ class Desk:
         self.shell = make_window(qtbot, features)
         self.document = self.shell.open_path(tree)
         self.folder = tree.parent
-        self.panels = panels_of(self.shell)
+        self.panels = self.shell.findChild(Panels)
         self.page = self.panels.inspector.node_page
         self.project = self.shell.workspace.project
         settle()

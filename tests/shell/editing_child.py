@@ -1,6 +1,7 @@
 """The real editor in a process of its own, with some unsaved edits made once it is up."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 from treewright_editor import app
@@ -19,5 +20,5 @@ def start_and_edit(shell, path):
 
 
 Shell.start = start_and_edit
-app.FEATURES = ()
+app.create_window = partial(app.create_window, lambda shell: None)
 sys.exit(app.launch(Path(sys.argv[1])))

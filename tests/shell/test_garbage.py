@@ -1,10 +1,11 @@
 import gc
+import threading
 import weakref
 
 import pytest
 from PySide6.QtCore import QObject
 
-from treewright_editor.shell import garbage
+from treewright_editor.shell.garbage import Collector
 
 
 class Knot:
@@ -13,83 +14,31 @@ class Knot:
 
 
 @pytest.fixture
-def clock(monkeypatch):
-    worked = [0.0]
-    monkeypatch.setattr(garbage.time, "thread_time", lambda: worked[0])
-    return worked
-
-
-@pytest.fixture
-def collector(qapp, clock):
-    thresholds, owner = gc.get_threshold(), QObject()
-    gc.collect()
-    yield garbage.Collector(owner)
+def collector(qapp):
+    owner = QObject()
+    collector = Collector(owner)
+    yield collector
+    collector.stop()
     gc.unfreeze()
-    gc.set_threshold(*thresholds)
+    gc.enable()
 
 
-def old_garbage(collector, count):
-    """Knots that have outlived a sweep, so that only a full collection frees them."""
-    knots = [Knot() for _ in range(count)]
-    collector.sweep()
-    return weakref.ref(knots[0])
+def test_garbage_that_a_worker_makes_is_freed_on_the_windows_thread(collector, qtbot):
+    freed_on = []
+    weakref.finalize(Knot(), lambda: freed_on.append(threading.current_thread()))
+    worker = threading.Thread(target=lambda: [Knot() for _ in range(300_000)])
+    worker.start()
+    worker.join()
+    qtbot.waitUntil(lambda: bool(freed_on))
+    assert freed_on == [threading.main_thread()]
 
 
-def test_new_garbage_is_freed_after_the_work_and_not_during_it(collector, qtbot):
-    first = weakref.ref(Knot())
-    for _ in range(2000):
-        Knot()
-    assert first() is not None
-    qtbot.waitUntil(lambda: first() is None)
-
-
-def test_what_a_large_edit_has_made_is_not_looked_through_until_a_full_collection(collector):
-    first = weakref.ref(Knot())
-    for _ in range(20_000):
-        Knot()
-    before = gc.get_stats()
-    collector.sweep()
-    assert gc.get_stats() == before and gc.get_count()[0] < 100
-    collector.collect()
-    assert first() is None
-
-
-def test_a_long_piece_of_work_does_not_pile_up_garbage(collector):
-    first = weakref.ref(Knot())
-    for _ in range(500_000):
-        Knot()
-    assert first() is None
-
-
-def test_a_long_piece_of_work_sets_off_no_full_collection(collector):
-    # Enough sweeps since the last one that Python would think another due.
+def test_garbage_that_has_grown_old_is_freed_too(collector):
+    knot = Knot()
     gc.collect()
-    for _ in range(12):
-        old_garbage(collector, 1000)
-    full = gc.get_stats()[2]["collections"]
-    kept = [[] for _ in range(400_000)]
-    assert kept and gc.get_stats()[2]["collections"] == full
-
-
-def test_a_full_collection_waits_until_the_user_has_been_away_for_half_a_minute(collector, clock):
-    knot = old_garbage(collector, 100_000)
-    for _ in range(2):
-        clock[0] += 1
-        for _ in range(10):
-            collector.look()
-        assert knot() is not None
-    collector.look()
+    knot = weakref.ref(knot)
+    for _ in range(200):
+        for _ in range(2000):
+            Knot()
+        collector.collect()
     assert knot() is None
-
-
-@pytest.mark.parametrize(("growth", "work"), [(1, 0), (2, 1)])
-def test_the_more_memory_has_grown_the_less_rest_a_full_collection_needs(
-    collector, clock, monkeypatch, growth, work
-):
-    knot, blocks = old_garbage(collector, 1000), garbage.sys.getallocatedblocks()
-    for share, is_kept in ((growth - 0.1, True), (growth + 0.1, False)):
-        grown = blocks + share * max(blocks / 2, 1_000_000)
-        monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda grown=grown: grown)
-        clock[0] += work
-        collector.look()
-        assert (knot() is not None) == is_kept

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 from tests.canvas.hands import Hands
 from tests.document.building import shape
 from tests.shell.gestures import click, fill, press, settle, write
-from treewright_editor.panels.feature import panels_of
-from treewright_editor.preview.session import session_of
+from treewright_editor.panels.feature import Panels
+from treewright_editor.preview.session import DebugSession
 
 PATIENCE_MS = 60_000
 GAME = """
@@ -33,14 +33,14 @@ class Designer(Hands):
     def __init__(self, shell, qtbot):
         super().__init__(shell)
         self.qtbot = qtbot
-        self.session = session_of(shell)
+        self.session = shell.findChild(DebugSession)
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def field(self, name):
         settle()
-        return panels_of(self.shell).inspector.node_page.form[name]
+        return self.shell.findChild(Panels).inspector.node_page.form[name]
 
     def type_precondition(self, text):
         click(self.field("precondition").switch)

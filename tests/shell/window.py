@@ -1,6 +1,8 @@
 """A whole editor window for tests, whose dialogs are answered from a script."""
 
 import sys
+from functools import partial
+from importlib import import_module
 
 import pytest
 from PySide6.QtGui import QKeySequence
@@ -8,6 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from treewright_editor.app import create_window
+from treewright_editor.canvas import feature as canvas
+from treewright_editor.preview.runner import Runner
 from treewright_editor.shell import Shell, guard
 
 
@@ -31,10 +35,19 @@ def _close_without_asking(_widget):
         shell.close()
 
 
+def _install(names, shell):
+    """The named features. What they need of the others is made, but adds nothing to the window."""
+    canvases = canvas.install(shell) if "canvas" in names else canvas.Canvases(shell)
+    for name in names:
+        if name != "canvas":
+            needs = {"panels": [canvases], "debugger": [canvases, shell.findChild(Runner)]}.get(name, [])
+            import_module(f"treewright_editor.{name}.feature").install(shell, *needs)
+
+
 def make_window(qtbot, features=None):
     # As in the real editor, a refusal becomes a message. pytest-qt puts its hook back after the test.
     sys.excepthook = guard.hook(sys.excepthook)
-    shell = create_window(features)
+    shell = create_window() if features is None else create_window(partial(_install, features))
     script_dialogs(shell.dialogs)
     qtbot.addWidget(shell, before_close_func=_close_without_asking)
     shell.resize(1600, 900)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.shell.window import make_window
 from tests.soccer.situations import edit_node
+from treewright_editor.matches.dialog import MatchDialog
 
 
 @pytest.fixture
@@ -13,7 +14,7 @@ def window(qtbot):
 
 def open_dialog(window, matches):
     window.commands.run("soccer.match")
-    dialog = window.services["matches"]
+    dialog = window.findChild(MatchDialog)
     dialog.match_seconds = 5
     dialog.matches.setValue(matches)
     return dialog

@@ -147,16 +147,7 @@ class Canvases(QObject):
             view.pointer.cancel()
 
 
-def canvases_of(shell: Shell) -> Canvases:
-    canvases = shell.services.get("canvas")
-    if not isinstance(canvases, Canvases):
-        canvases = shell.services["canvas"] = Canvases(shell)
+def install(shell: Shell) -> Canvases:
+    canvases = Canvases(shell)
+    canvases.join()
     return canvases
-
-
-def add_menu_entries(shell: Shell, extend: MenuExtension) -> None:
-    canvases_of(shell).menu_extensions.append(extend)
-
-
-def install(shell: Shell) -> None:
-    canvases_of(shell).join()

@@ -121,7 +121,7 @@ class Comparing(QObject):
 
 
 def install(shell: Shell) -> None:
-    comparing = shell.services["comparing"] = Comparing(shell)
+    comparing = Comparing(shell)
 
     shell.add_dock("changes", tr("Changes"), lambda: comparing.changes_panel, "bottom", visible=False)
     shell.add_dock("conflicts", tr("Conflicts"), lambda: comparing.conflicts_panel, "bottom", visible=False)

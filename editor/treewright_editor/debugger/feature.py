@@ -13,14 +13,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 from treewright.debugging import recording
 from treewright.problems import TreeError
 from treewright_editor import icons
-from treewright_editor.canvas.feature import add_menu_entries
+from treewright_editor.canvas.feature import Canvases
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoints
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.debugger.lighting import Lighting
 from treewright_editor.debugger.timeline import seek_change
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr, translatable
-from treewright_editor.preview.runner import runner_of
+from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
 from treewright_editor.shell import Command, Shell
 
@@ -32,15 +32,15 @@ _FORCES = {
 }
 
 
-def install(shell: Shell) -> None:
-    shell.services["debugger"] = Debugger(shell)
+def install(shell: Shell, canvases: Canvases, runner: Runner) -> Debugger:
+    return Debugger(shell, canvases, runner)
 
 
 class Debugger(QObject):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, canvases: Canvases, runner: Runner) -> None:
         super().__init__(shell)
         self._shell = shell
-        self._runner = runner_of(shell)
+        self._runner = runner
         self._session = self._runner.session
         self.focus = Focus(self._runner)
         self.lighting = Lighting(self.focus)
@@ -55,7 +55,7 @@ class Debugger(QObject):
         shell.add_dock("heat", tr("Heat"), self._heat, "bottom")
         shell.add_dock("agent", tr("Agent"), self._agent, "right_lower", visible=False)
         shell.add_drop_handler(self._take_drop)
-        add_menu_entries(shell, self.extend_menu)
+        canvases.menu_extensions.append(self.extend_menu)
         self._session.began.connect(self._on_new_run)
 
     # The panels are imported when first seen, to keep the window's start short.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from functools import cache
 from typing import TYPE_CHECKING
 
 from treewright_editor.i18n import tr
@@ -10,30 +10,19 @@ from treewright_editor.shell import Command, Shell
 
 if TYPE_CHECKING:
     from treewright_editor.importing.importer import Importer
-    from treewright_editor.importing.report_panel import ReportPanel
 
 
 def install(shell: Shell) -> None:
-    made: list[Importer] = []
-
+    @cache
     def importer() -> Importer:
-        if not made:
-            from treewright_editor.importing.importer import Importer
+        from treewright_editor.importing.importer import Importer
 
-            made.append(Importer(shell))
-            shell.services["importing"] = made[0]
-        return made[0]
-
-    def panel() -> ReportPanel:
-        return importer().panel
-
-    def take(paths: list[Path]) -> bool:
-        return importer().take(paths)
+        return Importer(shell)
 
     for id, label, run in (
         ("file.import", tr("Import…"), lambda: importer().ask_files()),
         ("file.import_folder", tr("Import a folder…"), lambda: importer().ask_folder()),
     ):
         shell.commands.add(Command(id, label, run, menu="file", group="import", icon="import"))
-    shell.add_dock("import", tr("Import report"), panel, "bottom", visible=False)
-    shell.add_drop_handler(take)
+    shell.add_dock("import", tr("Import report"), lambda: importer().panel, "bottom", visible=False)
+    shell.add_drop_handler(lambda paths: importer().take(paths))

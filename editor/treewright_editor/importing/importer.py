@@ -7,6 +7,8 @@ from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QObject
+
 from treewright.files import find_project, write_all
 from treewright.importers import Options, Report, plan_import
 from treewright.importers.sources import SUFFIXES, looks_foreign
@@ -19,8 +21,9 @@ from treewright_editor.shell.background import Background
 _MOST_NAMES = 8
 
 
-class Importer:
+class Importer(QObject):
     def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self._shell = shell
         self._background = Background(shell)
         self.panel = ReportPanel(shell)

@@ -19,7 +19,7 @@ def install(shell: Shell) -> None:
         if dialog is None:
             from treewright_editor.matches.dialog import MatchDialog
 
-            dialog = shell.services["matches"] = MatchDialog(shell)
+            dialog = MatchDialog(shell)
             shell.closing.connect(dialog.shut_down)
         dialog.offer_teams()
         dialog.show()

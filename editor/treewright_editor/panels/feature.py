@@ -11,13 +11,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from treewright.refactoring import PROJECT, Hit, Sources
-from treewright_editor.canvas import feature as canvas
+from treewright_editor.canvas.feature import Canvases
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.panels.search.refactor import Refactor
 from treewright_editor.panels.search.results import Place
 from treewright_editor.shell import Command
-from treewright_editor.shell.world_check import shown_problems
 
 if TYPE_CHECKING:
     from treewright_editor.panels.inspector.panel import Inspector
@@ -30,10 +29,11 @@ if TYPE_CHECKING:
     from treewright_editor.shell import Shell
 
 
-class Panels:
+class Panels(QObject):
     """Each panel is imported and made when it is first needed, and its dock has its name."""
 
     def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self._shell = shell
         self.refactor = Refactor(shell, self._show_uses)
 
@@ -135,7 +135,7 @@ class Panels:
         self.focus("inspector", f"transitions.{index + 1}")
 
     def count_problems(self, *_: object) -> None:
-        count = len(shown_problems(self._shell))
+        count = len(self._shell.shown_problems())
         self._shell.dock("problems").setWindowTitle(tr("Problems") + (f" ({count})" if count else ""))
         self._shell.commands.refresh()
 
@@ -185,14 +185,8 @@ class _WayBack(QObject):
         return False
 
 
-def panels_of(shell: Shell) -> Panels:
-    panels = shell.services["panels"]
-    assert isinstance(panels, Panels)
-    return panels
-
-
-def install(shell: Shell) -> None:
-    shell.services["panels"] = panels = Panels(shell)
+def install(shell: Shell, canvases: Canvases) -> Panels:
+    panels = Panels(shell)
     way_back = _WayBack(shell)
     for name, title, area, visible in (
         ("inspector", tr("Inspector"), "right", True),
@@ -214,8 +208,8 @@ def install(shell: Shell) -> None:
     shell.revealed.connect(panels.on_revealed)
     shell.problems_changed.connect(panels.count_problems)
     shell.document_changed.connect(panels.count_problems)
-    canvas.canvases_of(shell).activated.connect(panels.on_activated)
-    canvas.canvases_of(shell).transition_activated.connect(panels.on_transition_activated)
+    canvases.activated.connect(panels.on_activated)
+    canvases.transition_activated.connect(panels.on_transition_activated)
 
     def add_entries(menu: QMenu, _document: Document, node_id: str | None) -> None:
         actions = map(shell.commands.action, ("refactor.make_type", "types.edit", "search.uses"))
@@ -223,7 +217,8 @@ def install(shell: Shell) -> None:
             menu.addSeparator()
             menu.addActions([action for action in actions if action.isEnabled()])
 
-    canvas.add_menu_entries(shell, add_entries)
+    canvases.menu_extensions.append(add_entries)
+    return panels
 
 
 def _commands(shell: Shell, panels: Panels) -> list[Command]:
@@ -239,7 +234,7 @@ def _commands(shell: Shell, panels: Panels) -> list[Command]:
         return panels.selected_type() in workspace.project.types
 
     def has_problems() -> bool:
-        return bool(shown_problems(shell))
+        return bool(shell.shown_problems())
 
     node = partial(Command, menu="node", group="inspect")
     find = partial(Command, menu="project", group="search")

@@ -13,7 +13,6 @@ from treewright.problems import Severity
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.search.results import Place, Results
-from treewright_editor.shell.world_check import shown_problems
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -52,7 +51,7 @@ class ProblemsPanel(QWidget):
         self.refresh()
 
     def refresh(self, *_: object) -> None:
-        problems = shown_problems(self._shell)
+        problems = self._shell.shown_problems()
         shown = []
         for severity, button in self.filters.items():
             own = [problem for problem in problems if problem.severity is severity]

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from treewright.debugging.history import Message
 from treewright_editor import icons
 from treewright_editor.i18n import tr
 from treewright_editor.preview.following import follow_successors
 from treewright_editor.preview.panel import SPEEDS, PreviewPanel, fill_roles
-from treewright_editor.preview.runner import Runner, runner_of
+from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.shell import Command
-
-if TYPE_CHECKING:
-    from treewright_editor.shell import Shell
+from treewright_editor.shell import Command, Shell
 
 
-def install(shell: Shell) -> None:
-    runner = runner_of(shell)
+def install(shell: Shell) -> Runner:
+    runner = Runner(shell)
     session = runner.session
     _add_commands(runner)
     follow_successors(runner)
@@ -45,6 +40,7 @@ def install(shell: Shell) -> None:
 
     session.state_changed.connect(show_state)
     session.heard.connect(show_trouble)
+    return runner
 
 
 def _add_commands(runner: Runner) -> None:

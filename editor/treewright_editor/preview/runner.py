@@ -19,10 +19,9 @@ from treewright.project import Project
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.notices import Place
-from treewright_editor.preview.session import Mode, session_of
+from treewright_editor.preview.session import DebugSession, Mode
 from treewright_editor.preview.unkept import Unkept
 from treewright_editor.shell import Shell
-from treewright_editor.shell.world_check import world_check_of
 
 # Long enough to gather the edits of one gesture, and short enough not to be felt.
 _EDIT_MILLISECONDS = 15
@@ -37,7 +36,7 @@ class Runner(QObject):
         super().__init__(shell)
         self.shell = shell
         self.workspace = shell.workspace
-        self.session = session_of(shell)
+        self.session = DebugSession(shell)
         self.controls: list[Message] = []
         self.stand_ins: Message = {}
         self.unkept = Unkept()
@@ -140,7 +139,7 @@ class Runner(QObject):
         if self.shell.dialogs.ask(tr("Run this project's world?"), question, choices) != "trust":
             return False
         give_consent(self.workspace.project)
-        world_check_of(self.shell).invalidate()
+        self.shell.world_check.invalidate()
         return True
 
     def reset(self) -> None:
@@ -373,10 +372,3 @@ class Runner(QObject):
         else:
             return
         self.offers_changed.emit()
-
-
-def runner_of(shell: Shell) -> Runner:
-    runner = shell.services.get("runner")
-    if not isinstance(runner, Runner):
-        runner = shell.services["runner"] = Runner(shell)
-    return runner

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from enum import StrEnum
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -18,7 +18,6 @@ from treewright_editor.preview.notices import Notice
 
 if TYPE_CHECKING:
     from treewright.simulation.client import Session
-    from treewright_editor.shell import Shell
 
 # In a world this small every agent is traced, so each has a past before it is clicked.
 WATCH_ALL_UP_TO = 32
@@ -324,9 +323,3 @@ class DebugSession(QObject):
             if isinstance(message.get("agent"), int) and message["agent"] in self.history.agents:
                 self.choose_agent(message["agent"])
         self.tell(notices.from_message(message, self.history))
-
-
-def session_of(shell: Shell) -> DebugSession:
-    if "preview" not in shell.services:
-        shell.services["preview"] = DebugSession(shell)
-    return cast(DebugSession, shell.services["preview"])

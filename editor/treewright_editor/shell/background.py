@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from treewright_editor.courtesy import giving_way
-
 T = TypeVar("T")
 
 
 class Background(QObject):
+    """One worker thread. Its jobs run in order, and must read only copies of what the window edits."""
+
     _job_ended = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -26,12 +26,7 @@ class Background(QObject):
 
     def run(self, work: Callable[[], T], then: Callable[[Future[T]], object]) -> None:
         """`then` gets the finished job, on the window's thread."""
-
-        def courteously() -> T:
-            with giving_way():
-                return work()
-
-        job = self._pool.submit(courteously)
+        job = self._pool.submit(work)
         self._jobs.append((job, then))
         job.add_done_callback(lambda _job: self._job_ended.emit())
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
@@ -24,9 +24,7 @@ from treewright.model import TREE_SUFFIX
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, Command, without_mnemonic
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.workbench import Workbench
 
 _STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _MOST_ROWS = 14
@@ -130,8 +128,8 @@ def full_label(command: Command) -> str:
     return f"{without_mnemonic(tr(MENUS[menu]) if menu in MENUS else menu)}: {label}" if menu else label
 
 
-def pick_command(shell: Shell) -> Picker:
-    commands = shell.commands
+def pick_command(bench: Workbench) -> Picker:
+    commands = bench.commands
     choices = [
         Choice(
             full_label(command),
@@ -143,17 +141,17 @@ def pick_command(shell: Shell) -> Picker:
         for command in commands
         if commands.is_enabled(command.id) and command.id != "view.palette"
     ]
-    return Picker(shell, tr("Type the name of a command"), choices)
+    return Picker(bench, tr("Type the name of a command"), choices)
 
 
-def pick_tree(shell: Shell) -> Picker:
-    workspace = shell.workspace
+def pick_tree(bench: Workbench, open_tree: Callable[[Path], object]) -> Picker:
+    workspace = bench.workspace
     choices = [
         Choice(
             workspace.key(path).removesuffix(TREE_SUFFIX),
-            partial(shell.open_path, path),
+            partial(open_tree, path),
             icon=icons.icon("tree"),
         )
         for path in workspace.tree_paths()
     ]
-    return Picker(shell, tr("Type the name of a tree"), choices)
+    return Picker(bench, tr("Type the name of a tree"), choices)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
@@ -18,10 +17,8 @@ from treewright_editor.i18n import tr
 from treewright_editor.shell import picker
 from treewright_editor.shell.commands import Command, Key
 from treewright_editor.shell.help import windows
+from treewright_editor.shell.window import Shell
 from treewright_editor.widgets.labels import literal
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
 
 _Standard = QKeySequence.StandardKey
 
@@ -29,6 +26,7 @@ _Standard = QKeySequence.StandardKey
 def register(shell: Shell) -> None:
     for part in (_opening, _saving, _history, _subtrees, _view, _preferences, _help):
         part(shell)
+    shell.add_dock("project", tr("Project"), shell.browser, "left_lower")
 
 
 def _adder(shell: Shell, menu: str, group: str) -> Callable[..., object]:
@@ -79,7 +77,7 @@ def _opening(shell: Shell) -> None:
     add(
         "project.go_to",
         tr("Go to tree…"),
-        partial(picker.pick_tree, shell),
+        partial(picker.pick_tree, shell, shell.open_path),
         "Ctrl+P",
         enabled=has_work,
         icon="tree",
@@ -157,6 +155,8 @@ def _history(shell: Shell) -> None:
         enabled=lambda: workspace.history.can_redo,
         icon="redo",
     )
+    for cause in (workspace.settled, workspace.project_opened):
+        cause.connect(partial(relabel_history, shell))
 
 
 def relabel_history(shell: Shell) -> None:
@@ -180,7 +180,7 @@ def _subtrees(shell: Shell) -> None:
         return _with_document(shell, lambda document: act(document, document.selected_tops()[0]))
 
     add = _adder(shell, "node", "subtree")
-    extract, inline = on_node(shell.extract_subtree), on_node(shell.workspace.inline_subtree)
+    extract, inline = on_node(shell.opening.extract_subtree), on_node(shell.workspace.inline_subtree)
     add("tree.extract", tr("Extract to a subtree…"), extract, "Ctrl+Alt+E", enabled=only_node, icon="extract")
     add("tree.inline", tr("Inline the subtree"), inline, "Ctrl+Alt+I", enabled=is_subtree, icon="inline")
     enter = on_node(shell.open_subtree)

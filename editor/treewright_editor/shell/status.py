@@ -2,40 +2,35 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QToolButton
 
 from treewright_editor import icons
 from treewright_editor.i18n import tr
-from treewright_editor.shell.world_check import shown_problems
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.workbench import Workbench
 
 
 class Status:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
         self.problems = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.problems.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.problems.clicked.connect(self._show_problems)
         self.facts = QLabel(textFormat=Qt.TextFormat.PlainText)
         self.facts.setProperty("role", "caption")
         self.facts.setContentsMargins(8, 0, 8, 0)
-        shell.statusBar().setSizeGripEnabled(False)
-        shell.statusBar().addPermanentWidget(self.problems)
-        shell.statusBar().addPermanentWidget(self.facts)
-        shell.problems_changed.connect(self._count_problems)
+        bench.statusBar().setSizeGripEnabled(False)
+        bench.statusBar().addPermanentWidget(self.problems)
+        bench.statusBar().addPermanentWidget(self.facts)
+        bench.problems_changed.connect(self._count_problems)
         self._count_problems()
 
     def refresh(self) -> None:
-        workspace, document = self._shell.workspace, self._shell.document
+        workspace, document = self._bench.workspace, self._bench.document
         project = workspace.folder and (workspace.project.name or workspace.folder.name)
         names = [document.title if document else "", project or "", "Treewright"]
         mark = "• " if workspace.unsaved() else ""
-        self._shell.setWindowTitle(mark + " – ".join(filter(None, names)).replace("[*]", "[*][*]"))
+        self._bench.setWindowTitle(mark + " – ".join(filter(None, names)).replace("[*]", "[*][*]"))
         facts = [tr("Nodes: {count}").format(count=len(document))] if document else []
         if document or project:
             facts.append(
@@ -44,8 +39,8 @@ class Status:
         self.facts.setText("     ".join(facts))
 
     def _count_problems(self) -> None:
-        document = self._shell.document
-        problems = shown_problems(self._shell)
+        document = self._bench.document
+        problems = self._bench.shown_problems()
         errors = sum(problem.is_error for problem in problems)
         self.problems.setVisible(document is not None or bool(problems))
         if problems:
@@ -58,5 +53,5 @@ class Status:
             self.problems.setText(tr("No problems"))
 
     def _show_problems(self) -> None:
-        if "dock.problems" in self._shell.commands:
-            self._shell.show_dock("problems")
+        if "dock.problems" in self._bench.commands:
+            self._bench.show_dock("problems")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -15,20 +14,20 @@ from treewright.worlds.info import WorldInfo, installed_worlds, world_info
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import without_mnemonic
+from treewright_editor.shell.files.opening import Opening
+from treewright_editor.shell.workbench import Workbench
 from treewright_editor.widgets.labels import literal, plain_label
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
 
 _SAMPLE_ICONS = {"arena": ("target", "red"), "soccer": ("ball", "green")}
 _START_COMMANDS = ("file.new", "file.new_project", "file.open", "file.open_project", "help.manual")
 
 
 class Welcome(QScrollArea):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, bench: Workbench, opening: Opening) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self._shell = shell
+        self._bench = bench
+        self._opening = opening
 
     def showEvent(self, event: QShowEvent) -> None:
         # Later: finding the samples takes a moment, and a project may be about to cover the page.
@@ -90,7 +89,7 @@ class Welcome(QScrollArea):
         return button
 
     def _sample(self, name: str, info: WorldInfo) -> QPushButton:
-        card = self._button(f"sample.{name}", partial(self._shell.opening.choose_sample, name))
+        card = self._button(f"sample.{name}", partial(self._opening.choose_sample, name))
         card.setProperty("card", True)
         card.setAccessibleName(tr(info.title))
         card.setMinimumHeight(7 * self.fontMetrics().height())
@@ -132,7 +131,7 @@ class Welcome(QScrollArea):
         return button
 
     def _start(self) -> QVBoxLayout:
-        commands, entries = self._shell.commands, list[QWidget]()
+        commands, entries = self._bench.commands, list[QWidget]()
         for name in _START_COMMANDS:
             action = commands.action(name)
             entry = self._entry(name, without_mnemonic(action.text()), commands.keys(name)[0], action.trigger)
@@ -142,9 +141,9 @@ class Welcome(QScrollArea):
 
     def _recent(self) -> QVBoxLayout:
         entries: list[QWidget] = []
-        for path in self._shell.recent.paths()[:7]:
+        for path in self._bench.recent.paths()[:7]:
             name = path.name if path.is_dir() else tree_stem(path)
-            entry = self._entry("recent", name, str(path.parent), partial(self._shell.open_path, path))
+            entry = self._entry("recent", name, str(path.parent), partial(self._opening.try_open, path))
             entry.setIcon(icons.icon("project" if path.is_dir() else "tree"))
             entry.setToolTip(theme.plain_tooltip(str(path)))
             entries.append(entry)

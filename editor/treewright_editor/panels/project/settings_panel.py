@@ -19,7 +19,6 @@ from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr, tr_message
 from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, mend_project, not_about
 from treewright_editor.panels.project.declarations import MemberInput, ModuleInput
-from treewright_editor.shell.world_check import world_check_of
 from treewright_editor.widgets.entries import EntriesInput
 from treewright_editor.widgets.field_problems import Messages
 from treewright_editor.widgets.form import Form, Panel, line_of
@@ -168,7 +167,7 @@ class ProjectPanel(Panel):
             del values["unread"]
         self.form.show_values(values)
         own = [each for each in project_problems(workspace) if not each.field.startswith("types.")]
-        own += world_check_of(self._shell).problems
+        own += self._shell.world_check.problems
         self.messages.show_problems(self.form.show_problems(not_about(own, project.unread)))
 
     def focus(self, field: str = "", line: int = 0) -> None:

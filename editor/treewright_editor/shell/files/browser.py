@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QFile, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeyEvent
@@ -23,11 +22,10 @@ from treewright.model import TREE_SUFFIX
 from treewright_editor import icons, theme
 from treewright_editor.document import Document, subtrees
 from treewright_editor.i18n import tr
+from treewright_editor.shell.files.opening import Opening
+from treewright_editor.shell.workbench import Workbench
 from treewright_editor.widgets.labels import quiet_button
 from treewright_editor.widgets.mime import type_mime
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
 
 _PATH = Qt.ItemDataRole.UserRole
 
@@ -37,7 +35,7 @@ def _path(item: QTreeWidgetItem) -> Path:
 
 
 class _TreeList(QTreeWidget):
-    def __init__(self, shell: Shell, keys: dict[int, Callable[[Path], object]]) -> None:
+    def __init__(self, bench: Workbench, keys: dict[int, Callable[[Path], object]]) -> None:
         super().__init__()
         self.setHeaderHidden(True)
         self.setDragEnabled(True)
@@ -45,11 +43,11 @@ class _TreeList(QTreeWidget):
         self.setIndentation(14)
         self.setObjectName("browser")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._shell = shell
+        self._bench = bench
         self._keys = keys
 
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
-        workspace, path = self._shell.workspace, _path(items[0])
+        workspace, path = self._bench.workspace, _path(items[0])
         return type_mime("subtree", workspace.reference(workspace.current or path, path))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -61,17 +59,18 @@ class _TreeList(QTreeWidget):
 
 
 class ProjectBrowser(QWidget):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, bench: Workbench, opening: Opening) -> None:
         super().__init__()
-        self._shell = shell
-        self._workspace = workspace = shell.workspace
+        self._opening = opening
+        self._bench = bench
+        self._workspace = workspace = bench.workspace
         self.items: dict[Path, QTreeWidgetItem] = {}
         self._marked: set[Path] = set()
         self.filter = QLineEdit(placeholderText=tr("Filter trees"), clearButtonEnabled=True)
         new = quiet_button("add", tr("New tree"))
         key = Qt.Key
         self.list = _TreeList(
-            shell, {key.Key_F2: self.rename, key.Key_Delete: self.delete, key.Key_Return: self._open}
+            bench, {key.Key_F2: self.rename, key.Key_Delete: self.delete, key.Key_Return: self._open}
         )
         row = QHBoxLayout()
         row.setContentsMargins(6, 4, 4, 4)
@@ -83,7 +82,7 @@ class ProjectBrowser(QWidget):
         layout.setSpacing(0)
         layout.addLayout(row)
         layout.addWidget(self.list)
-        new.clicked.connect(lambda: shell.commands.run("file.new"))
+        new.clicked.connect(lambda: bench.commands.run("file.new"))
         self.filter.textChanged.connect(self._apply_filter)
         self.list.itemClicked.connect(lambda item: None if item.childCount() else self._open(_path(item)))
         self.list.customContextMenuRequested.connect(self._pop_up_menu)
@@ -147,7 +146,7 @@ class ProjectBrowser(QWidget):
             self.list.clearSelection()
 
     def _open(self, path: Path) -> None:
-        self._shell.open_path(path)
+        self._opening.try_open(path)
 
     def _pop_up_menu(self, at: QPoint) -> None:
         item = self.list.itemAt(at)
@@ -159,7 +158,7 @@ class ProjectBrowser(QWidget):
         menu = QMenu(self)
         tree = path if path and not self.items[path].childCount() else None
         folder = tree.parent if tree else path or self._workspace.folder
-        menu.addAction(icons.icon("new"), tr("New tree"), lambda: self._shell.opening.new_tree(folder))
+        menu.addAction(icons.icon("new"), tr("New tree"), lambda: self._opening.new_tree(folder))
         if tree is not None:
             menu.addAction(icons.icon("duplicate"), tr("Duplicate…"), lambda: self.duplicate(tree))
             menu.addAction(icons.icon("rename"), tr("Rename…"), lambda: self.rename(tree))
@@ -174,21 +173,19 @@ class ProjectBrowser(QWidget):
 
     def rename(self, path: Path) -> None:
         name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
-        new = self._shell.opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
+        new = self._opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
         if new is not None and new != path:
-            with self._shell.reporting():
-                self._shell.rename_tree(path, new)
+            with self._bench.reporting():
+                self._bench.rename_tree(path, new)
 
     def duplicate(self, path: Path) -> None:
-        if new := self._shell.opening.ask_tree_path(
-            tr("Duplicate tree"), f"{tree_stem(path)}_2", path.parent
-        ):
-            with self._shell.reporting():
+        if new := self._opening.ask_tree_path(tr("Duplicate tree"), f"{tree_stem(path)}_2", path.parent):
+            with self._bench.reporting():
                 self._workspace.open(subtrees.copy_tree(self._workspace, path, new))
 
     def duplicate_folder(self, path: Path) -> None:
-        if new := self._shell.opening.ask_folder_path(tr("Duplicate folder"), f"{path.name}_2", path.parent):
-            with self._shell.reporting():
+        if new := self._opening.ask_folder_path(tr("Duplicate folder"), f"{path.name}_2", path.parent):
+            with self._bench.reporting():
                 copies = subtrees.copy_folder(self._workspace, path, new)
                 # The copy of the tree in front, so that the next edit does not go to the original.
                 front = self._workspace.current and self._workspace.current.path
@@ -196,7 +193,7 @@ class ProjectBrowser(QWidget):
                     self._workspace.open(copies[front])
 
     def delete(self, path: Path) -> None:
-        workspace, dialogs = self._workspace, self._shell.dialogs
+        workspace, dialogs = self._workspace, self._bench.dialogs
         text = tr("Move {file} to the trash?").format(file=workspace.key(path))
         if users := subtrees.users_of(workspace, path):
             text += "\n\n" + tr("It is used by: {files}").format(files=", ".join(map(workspace.key, users)))
@@ -205,7 +202,7 @@ class ProjectBrowser(QWidget):
         document = workspace.find(path)
         # After an unsaved rename the file has its old name, and an unsaved new tree has none.
         file = path if document is None or document.path != path else document.stored and document.stored.path
-        with self._shell.reporting():
+        with self._bench.reporting():
             if file and file.exists() and not QFile(file).moveToTrash():
                 text = tr("There is no trash here. Delete {file} for good?").format(file=workspace.key(path))
                 if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):

@@ -5,19 +5,16 @@ from __future__ import annotations
 import tempfile
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treewright.files import find_project, write_all
 from treewright.files.converting import is_refused, plan_conversion, refused_files
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX
 from treewright_editor.i18n import tr
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.workbench import Workbench
 
 
-def offer_conversion(shell: Shell, path: Path) -> None:
+def offer_conversion(bench: Workbench, path: Path) -> None:
     """For a tree or a project's folder, and all that goes with it, in one dialog for each encoding."""
     folder = find_project(path)
     text = tr(
@@ -25,16 +22,16 @@ def offer_conversion(shell: Shell, path: Path) -> None:
         "saved as UTF-8. A module stays as it is, and the project notes its encoding."
     )
     while refused := _refused(path, folder):
-        answer = shell.dialogs.encoding(text, refused, tr("Convert"), picking=True)
+        answer = bench.dialogs.encoding(text, refused, tr("Convert"), picking=True)
         if answer is None:
             return
         encoding, chosen = answer
-        with shell.reporting():
+        with bench.reporting():
             files = plan_conversion(chosen, encoding, filter(None, [folder]))
             kept = _keep_originals(list(files), folder or path.parent)
             write_all(files)
-            shell.notify(tr("Converted to UTF-8. The originals are in {folder}").format(folder=kept))
-            shell.workspace.checker.invalidate()
+            bench.notify(tr("Converted to UTF-8. The originals are in {folder}").format(folder=kept))
+            bench.workspace.checker.invalidate()
             continue
         return
 

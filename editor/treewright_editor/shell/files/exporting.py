@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treewright.files import tree_stem
 from treewright_editor.document import Document
 from treewright_editor.document.storage import exports
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell.background import Background
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.files.questions import completed
+from treewright_editor.shell.workbench import Workbench
 
 
 class Exporting:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._workspace = shell.workspace
-        self._background = Background(shell)
+    def __init__(self, bench: Workbench, reveal: Callable[[str, str, str, int], None]) -> None:
+        self._reveal = reveal
+        self._bench = bench
+        self._workspace = bench.workspace
+        self._background = Background(bench)
         self._on_save: exports.ExportOnSave | None = None
         # The project and the folder that the user last chose in Settings, and the places that they refused.
         self._chosen: tuple[Path | None, str] | None = None
@@ -80,20 +80,20 @@ class Exporting:
             "that loads them from there runs their scripts. Allow it only if you trust whoever wrote them."
         ).format(folders="\n".join(map(str, places)))
         choices = {"refuse": tr("Do not export"), "trust": tr("Trust and export")}
-        if self._shell.dialogs.ask(tr("Export outside the project?"), question, choices) != "trust":
+        if self._bench.dialogs.ask(tr("Export outside the project?"), question, choices) != "trust":
             return False
         _allow(folder, places)
         return True
 
     def _report(self, result: exports.Exported, kept: Path | None) -> None:
-        toast = self._shell.toast
+        toast = self._bench.toast
         if result.errors or result.unasked:
             outside = tr("{folder} is outside the project. To allow it, choose it in Settings.")
             reason = (
                 tr_problems(result.errors[:1]) if result.errors else outside.format(folder=result.unasked[0])
             )
             self._export_complaint = tr("Saved, but not exported: {reason}").format(reason=reason)
-            self._shell.notify(self._export_complaint, error=True)
+            self._bench.notify(self._export_complaint, error=True)
             return
         if toast.text() == self._export_complaint:
             toast.hide()
@@ -106,7 +106,7 @@ class Exporting:
         if result.passed_over:
             parts.append(tr("Left out for their errors: {files}").format(files=_names(result.passed_over)))
         if parts:
-            self._shell.statusBar().showMessage("  ·  ".join(parts), 12000)
+            self._bench.statusBar().showMessage("  ·  ".join(parts), 12000)
 
     def wait(self) -> None:
         """Until the exports that saving began are written."""
@@ -117,23 +117,23 @@ class Exporting:
         if errors := [problem for problem in self._workspace.check_now(document) if problem.is_error]:
             first = errors[0]
             text = tr("The tree has errors, so nothing was exported.")
-            self._shell.dialogs.error(tr("Cannot export"), "\n".join([text, "", tr_problems(errors)]))
+            self._bench.dialogs.error(tr("Cannot export"), "\n".join([text, "", tr_problems(errors)]))
             if first.node_id:
-                self._shell.reveal(first.file, first.node_id, first.field, first.line)
+                self._reveal(first.file, first.node_id, first.field, first.line)
             return
         home = self._workspace.path_of(document)
         suggested = self._last_exports.get((home, format)) or f"{tree_stem(home)}.{format}"
         file_filter = "Lua (*.lua)" if format == "lua" else "JSON (*.json)"
-        chosen = self._shell.dialogs.save_file(tr("Export"), suggested, file_filter)
-        path = chosen and self._shell.saving.completed(
-            chosen, chosen if chosen.suffix else chosen.with_suffix(f".{format}")
+        chosen = self._bench.dialogs.save_file(tr("Export"), suggested, file_filter)
+        path = chosen and completed(
+            self._bench.dialogs, chosen, chosen if chosen.suffix else chosen.with_suffix(f".{format}")
         )
         if path is not None:
             outside = exports.export(self._workspace, document, path, format, debug)
             self._last_exports[home, format] = path
             lines = [tr("Exported to {file}").format(file=path)]
             lines += [tr("It embeds {file}, from outside the project.").format(file=each) for each in outside]
-            self._shell.notify("\n".join(lines))
+            self._bench.notify("\n".join(lines))
 
 
 def _names(paths: list[Path]) -> str:

@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths
 
@@ -21,10 +20,8 @@ from treewright.project import PROJECT_FILE
 from treewright_editor.document import Document, Refused
 from treewright_editor.i18n import tr
 from treewright_editor.shell.files.converting import offer_conversion
-from treewright_editor.shell.files.saving import as_tree_path
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.files.saving import Saving, as_tree_path
+from treewright_editor.shell.workbench import Workbench
 
 
 def projects_folder() -> Path:
@@ -36,9 +33,26 @@ def projects_folder() -> Path:
 
 
 class Opening:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._workspace = shell.workspace
+    """A window has one project, so a file of another project is handed to another window's `Opening`."""
+
+    def __init__(
+        self,
+        bench: Workbench,
+        saving: Saving,
+        raise_owner: Callable[[Path], Opening | None],
+        new_window: Callable[[], Opening],
+    ) -> None:
+        self._saving = saving
+        self._raise_owner = raise_owner
+        self._new_window = new_window
+        self._bench = bench
+        self._workspace = bench.workspace
+
+    def try_open(self, path: Path) -> Document | None:
+        """Opens a tree or a project, or tells the user why not."""
+        with self._bench.reporting():
+            return self.open_path(path)
+        return None
 
     def open_path(self, path: Path) -> Document | None:
         path = absolute(path)
@@ -47,54 +61,43 @@ class Opening:
         workspace = self._workspace
         if not workspace.find(path) and not workspace.belongs_here(path) and path.is_file():
             if workspace.loaded or workspace.project_modified:
-                return self._window_for(path).open_path(path)
-            offer_conversion(self._shell, path)
+                return (self._raise_owner(path) or self._new_window()).try_open(path)
+            offer_conversion(self._bench, path)
             self.remember_tabs()
             workspace.open_project(path)
             self._report_damaged_project()
         else:
             self.make_readable(path)
         document = workspace.open(path)
-        self._shell.recent.add(workspace.folder or path)
+        self._bench.recent.add(workspace.folder or path)
         return document
 
     def make_readable(self, path: Path) -> None:
         """Before a tree is loaded: asks for its encoding, if it needs one."""
         if not self._workspace.find(path) and is_refused(path):
-            offer_conversion(self._shell, path)
-
-    def _window_for(self, path: Path) -> Shell:
-        """A window has one project, so a tree of another goes to that project's window."""
-        for shell in self._shell.windows:
-            if shell.workspace.belongs_here(path):
-                shell.activateWindow()
-                return shell
-        return self._shell.new_window()
+            offer_conversion(self._bench, path)
 
     def _open_project(self, folder: Path) -> Document | None:
         workspace, found = self._workspace, find_project(folder)
         if found is None:
             text = tr("{folder} is not a project: it has no treewright.json.").format(folder=folder)
-            if self._shell.dialogs.ask(tr("Open project"), text, {"create": tr("Start a project here")}):
+            if self._bench.dialogs.ask(tr("Open project"), text, {"create": tr("Start a project here")}):
                 return self.create_project(folder)
             return None
-        offer_conversion(self._shell, found)
+        offer_conversion(self._bench, found)
         if workspace.belongs_here(found):
             found = workspace.folder or found
-        elif other := next(
-            (each for each in self._shell.windows if each.workspace.belongs_here(found)), None
-        ):
+        elif other := self._raise_owner(found):
             # Two windows on one project would each save over the other's work.
-            other.activateWindow()
-            return other.open_path(found)
+            return other.try_open(found)
         else:
             if not self.close_project(found):
                 return None
             self._report_damaged_project()
-        tabs = self._shell.recent.tabs(found) or self._first_tree()
-        self._shell.recent.add(found)
+        tabs = self._bench.recent.tabs(found) or self._first_tree()
+        self._bench.recent.add(found)
         for tab in tabs if not workspace.documents else []:
-            with self._shell.reporting():
+            with self._bench.reporting():
                 workspace.open(tab)
         return workspace.current
 
@@ -105,10 +108,10 @@ class Opening:
 
     def _report_damaged_project(self) -> None:
         if problems := self._workspace.library.project_problems:
-            self._shell.report(TreeError(problems))
+            self._bench.report(TreeError(problems))
 
     def close_project(self, successor: Path | None = None) -> bool:
-        if not self._shell.saving.may_drop_all():
+        if not self._saving.may_drop_all():
             return False
         self.remember_tabs()
         self._workspace.open_project(successor)
@@ -118,13 +121,13 @@ class Opening:
         if folder := self._workspace.folder:
             current = self._workspace.current
             # The current tab comes again at the end, to be the current one next time.
-            documents = [*self._shell.tabs.documents(), *([current] if current else [])]
-            self._shell.recent.add(folder, [each.stored.path for each in documents if each.stored])
+            documents = [*self._bench.tabs.documents(), *([current] if current else [])]
+            self._bench.recent.add(folder, [each.stored.path for each in documents if each.stored])
 
     def create_project(self, folder: Path, sample: str = "") -> Document | None:
         from treewright.files.starter import create_project
 
-        if not self._shell.saving.may_drop_all():
+        if not self._saving.may_drop_all():
             return None
         first = create_project(folder, sample)
         self.remember_tabs()
@@ -136,7 +139,7 @@ class Opening:
         if (folder / PROJECT_FILE).is_file():
             text = tr("You already have a copy of this sample, in {folder}.").format(folder=folder)
             choices = {"open": tr("Open my copy"), "fresh": tr("Make a fresh copy")}
-            answer = self._shell.dialogs.ask(tr("Open a sample"), text, choices)
+            answer = self._bench.dialogs.ask(tr("Open a sample"), text, choices)
             if answer == "open":
                 self.open_path(folder)
             if answer != "fresh":
@@ -144,20 +147,20 @@ class Opening:
         numbered = (folder.with_name(f"{name}-{number}") if number > 1 else folder for number in count(1))
         folder = next(each for each in numbered if not each.exists())
         if self.create_project(folder, name):
-            self._shell.notify(tr("This is your own copy, in {folder}").format(folder=folder))
+            self._bench.notify(tr("This is your own copy, in {folder}").format(folder=folder))
 
     def ask_new_project(self) -> None:
-        if folder := self._shell.dialogs.folder(tr("Choose or make a folder for the new project")):
+        if folder := self._bench.dialogs.folder(tr("Choose or make a folder for the new project")):
             self.create_project(folder)
 
     def ask_open_project(self) -> None:
-        if folder := self._shell.dialogs.folder(tr("Open project")):
+        if folder := self._bench.dialogs.folder(tr("Open project")):
             self.open_path(folder)
 
     def ask_open(self) -> None:
         kinds = tr("Trees and projects") + f" (*{TREE_SUFFIX} {PROJECT_FILE});;" + tr("All files") + " (*)"
-        for path in self._shell.dialogs.open_files(tr("Open"), kinds):
-            self._shell.open_path(path)
+        for path in self._bench.dialogs.open_files(tr("Open"), kinds):
+            self.try_open(path)
 
     def ask_tree_path(self, title: str, suggested: str, folder: Path, *allowed: Path) -> Path | None:
         return self._ask_path(title, suggested, lambda name: as_tree_path(folder / name), allowed)
@@ -170,7 +173,7 @@ class Opening:
     ) -> Path | None:
         """Asks for a name, which may have folders in it, until it is free or `allowed`."""
         label = prompt = tr("Name (use / for a folder):")
-        while (name := self._shell.dialogs.text(title, prompt, suggested)) is not None:
+        while (name := self._bench.dialogs.text(title, prompt, suggested)) is not None:
             parts = re.split(r"[/\\]", name.strip())
             if any(
                 not part.strip() or part.startswith(".") or re.search(r'[<>:"|?*\0-\x1f]', part)

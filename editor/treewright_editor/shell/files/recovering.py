@@ -2,31 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
 from treewright_editor.document.storage import recovery
 from treewright_editor.i18n import tr, tr_message
-from treewright_editor.shell.background import Background
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.workbench import Workbench
 
 _DELAY_MS = 700
 
 
 class Recovering:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._drafts = recovery.Recovery(shell.workspace)
-        self._background = Background(shell)
+    def __init__(self, bench: Workbench, new_window: Callable[[], Recovering]) -> None:
+        self._new_window = new_window
+        self._bench = bench
+        self._drafts = recovery.Recovery(bench.workspace)
+        self._background = bench.background
         self._writing = False
         self._warned = False
-        self._timer = QTimer(shell, singleShot=True, interval=_DELAY_MS)
+        self._timer = QTimer(bench, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._write_soon)
-        shell.workspace.state_changed.connect(self._schedule)
+        bench.workspace.state_changed.connect(self._schedule)
 
     def write(self) -> bool:
         """Writes the drafts now, and says whether that worked."""
@@ -37,7 +35,7 @@ class Recovering:
 
     def stop(self) -> None:
         """For a window that closes with the user's consent."""
-        self._shell.workspace.state_changed.disconnect(self._schedule)
+        self._bench.workspace.state_changed.disconnect(self._schedule)
         self._timer.stop()
         self._background.wait()
         self._drafts.clear()
@@ -49,7 +47,7 @@ class Recovering:
 
     def _write_soon(self) -> None:
         # While a dialog is open in the middle of a step, the trees are half edited.
-        if self._writing or self._shell.workspace.history.is_recording:
+        if self._writing or self._bench.workspace.history.is_recording:
             self._timer.start()
         else:
             self._writing = True
@@ -64,13 +62,13 @@ class Recovering:
             if not self._warned:
                 reason = tr_message(error.strerror or str(error))
                 text = tr("Unsaved work cannot be backed up: {reason}").format(reason=reason)
-                self._shell.notify(text, error=True)
+                self._bench.notify(text, error=True)
             self._warned = True
 
     def offer(self) -> None:
         for drafts in recovery.abandoned().values():
             names = "\n".join(f"  • {draft.path or draft.title}" for draft in drafts)
-            answer = self._shell.dialogs.ask(
+            answer = self._bench.dialogs.ask(
                 tr("Recover unsaved work"),
                 tr("The editor ended before these were saved:") + f"\n\n{names}",
                 {"recover": tr("Recover"), "discard": tr("Discard"), "cancel": tr("Ask me next time")},
@@ -78,20 +76,20 @@ class Recovering:
             if answer == "discard":
                 recovery.discard(drafts)
             elif answer == "recover":
-                self._recover(drafts)
+                (self._new_window() if self._bench.workspace.loaded else self).restore(drafts)
 
-    def _recover(self, drafts: list[recovery.Draft]) -> None:
-        shell = self._shell.new_window() if self._shell.workspace.loaded else self._shell
-        with shell.reporting():
-            restored = recovery.restore(shell.workspace, drafts)
+    def restore(self, drafts: list[recovery.Draft]) -> None:
+        bench = self._bench
+        with bench.reporting():
+            restored = recovery.restore(bench.workspace, drafts)
             # The old drafts may go only once this window has its own.
-            if shell.recovery.write():
+            if self.write():
                 recovery.discard(restored.finished(drafts))
             if restored.overtaken:
                 text = tr("{files} changed on disk after these edits. Undo shows the version on disk.")
-                shell.dialogs.error(
+                bench.dialogs.error(
                     tr("Recover unsaved work"), text.format(files=", ".join(restored.overtaken))
                 )
             for draft in set(drafts) - set(restored.drafts):
                 text = tr("{file} cannot be opened. Its unsaved changes will be offered again next time.")
-                shell.dialogs.error(tr("Recover unsaved work"), text.format(file=draft.path))
+                bench.dialogs.error(tr("Recover unsaved work"), text.format(file=draft.path))

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
 from treewright_editor.document import Document
 from treewright_editor.document.file import File
-from treewright_editor.document.storage import dependencies, writing
+from treewright_editor.document.storage import writing
 from treewright_editor.document.storage.writing import Clash
 from treewright_editor.i18n import tr, tr_message, tr_problems
+from treewright_editor.shell.files.exporting import Exporting
+from treewright_editor.shell.files.questions import completed, listed, tied_note
+from treewright_editor.shell.files.watching import Watching
+from treewright_editor.shell.workbench import Workbench
 from treewright_editor.widgets.input import ReadingInput
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
-
-_LISTED = 10
 
 
 def tree_filter() -> str:
@@ -31,15 +29,12 @@ def as_tree_path(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(".json").removesuffix(".bt") + TREE_SUFFIX)
 
 
-def _listed(files: Sequence[File]) -> str:
-    names = [f"  • {file.title}" for file in files]
-    return "\n".join(names if len(names) <= _LISTED else [*names[:_LISTED], f"  … ({len(names)})"])
-
-
 class Saving:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._workspace = shell.workspace
+    def __init__(self, bench: Workbench, watching: Watching, exporting: Exporting) -> None:
+        self._watching = watching
+        self._exporting = exporting
+        self._bench = bench
+        self._workspace = bench.workspace
 
     def save(self) -> bool:
         """Saves the current tree, the project, and all that must be saved with them."""
@@ -60,7 +55,7 @@ class Saving:
             text = tr("{file} holds part of a change to other files, so it is saved under its old name too.")
             text = text.format(file=document.title)
             if not (
-                self._shell.dialogs.ask(tr("Save tree"), text, {"save": tr("Save")})
+                self._bench.dialogs.ask(tr("Save tree"), text, {"save": tr("Save")})
                 and self.save_these([document])
             ):
                 return False
@@ -72,16 +67,14 @@ class Saving:
         for file in wanted:
             if isinstance(file, Document) and not file.has_own_file and not self.save_as(file):
                 return False
-        self._shell.watching.look(asking=False)
-        self._shell.watching.finish_renames()
+        self._watching.look(asking=False)
+        self._watching.finish_renames()
         files = [file for file in workspace.saved_with(wanted) if file.modified]
         clashes = writing.clashes(files)
         removed = [file for file, clash in clashes.items() if clash is Clash.REMOVED]
         changed = [file for file, clash in clashes.items() if clash is Clash.CHANGED]
         if changed and (answer := self._ask_about_changed(changed)) != "replace":
-            merges = (
-                self._shell.watching.merge(file, file.stored.read_again()) for file in changed if file.stored
-            )
+            merges = (self._watching.merge(file, file.stored.read_again()) for file in changed if file.stored)
             return answer == "merge" and all(merges) and self.save_these(wanted)
         answer = self._ask_about_removed(removed) if removed else "write"
         if answer is None:
@@ -96,27 +89,19 @@ class Saving:
 
     def _ask_about_changed(self, files: Sequence[File]) -> str | None:
         text = tr("Another program has changed these. Replacing them takes its changes away.")
-        choices = {"merge": tr("Keep both")} if all(map(self._shell.watching.can_merge, files)) else {}
+        choices = {"merge": tr("Keep both")} if all(map(self._watching.can_merge, files)) else {}
         choices["replace"] = tr("Replace")
-        return self._shell.dialogs.ask(tr("Replace the file?"), f"{text}\n\n{_listed(files)}", choices)
+        return self._bench.dialogs.ask(tr("Replace the file?"), f"{text}\n\n{listed(files)}", choices)
 
     def _ask_about_removed(self, files: Sequence[File]) -> str | None:
         text = tr("Another program has removed these.")
         choices = {"leave": tr("Leave removed"), "write": tr("Write again")}
-        return self._shell.dialogs.ask(tr("File removed"), f"{text}\n\n{_listed(files)}", choices)
+        return self._bench.dialogs.ask(tr("File removed"), f"{text}\n\n{listed(files)}", choices)
 
     def _ask_path(self, document: Document) -> Path | None:
         suggested = as_tree_path(document.path or Path(document.title))
-        chosen = self._shell.dialogs.save_file(tr("Save tree"), suggested, tree_filter())
-        return chosen and self.completed(chosen, as_tree_path(chosen))
-
-    def completed(self, chosen: Path, path: Path) -> Path | None:
-        """The file dialog asked about overwriting the name as typed, not the name with its suffix."""
-        if path != chosen and path.exists():
-            text = tr("{file} already exists.").format(file=path.name)
-            if not self._shell.dialogs.ask(tr("Replace the file?"), text, {"replace": tr("Replace")}):
-                return None
-        return path
+        chosen = self._bench.dialogs.save_file(tr("Save tree"), suggested, tree_filter())
+        return chosen and completed(self._bench.dialogs, chosen, as_tree_path(chosen))
 
     def _write(self, paths: list[Path], write: Callable[[], None]) -> bool:
         try:
@@ -128,31 +113,31 @@ class Saving:
                 reason = tr_problems(error.problems) if isinstance(error, TreeError) else str(error)
             text = tr("Nothing was saved. {reason}").format(reason=reason)
             advice = tr("Your edits are still here, and the old files are whole.")
-            self._shell.dialogs.error(tr("Cannot save"), f"{text}\n\n{advice}")
+            self._bench.dialogs.error(tr("Cannot save"), f"{text}\n\n{advice}")
             return False
         if self._workspace.folder is None:
             for path in paths:
-                self._shell.recent.add(path)
+                self._bench.recent.add(path)
         if paths:
             text = tr("Saved {count} files") if paths[1:] else tr("Saved {file}")
-            self._shell.statusBar().showMessage(text.format(count=len(paths), file=paths[0].name), 4000)
-        self._shell.exporting.after_save(paths)
+            self._bench.statusBar().showMessage(text.format(count=len(paths), file=paths[0].name), 4000)
+        self._exporting.after_save(paths)
         self._tell_of_refused_text()
         return True
 
     def _refusals(self, text: str) -> list[str]:
-        fields = [field for field in self._shell.findChildren(ReadingInput) if field.refusal]
+        fields = [field for field in self._bench.findChildren(ReadingInput) if field.refusal]
         return [text.format(text=field.refused_text, cause=field.refusal) for field in fields]
 
     def _tell_of_refused_text(self) -> None:
         if lines := self._refusals(tr("“{text}” was not saved. {cause}")):
-            self._shell.notify("\n".join(lines), error=True)
+            self._bench.notify("\n".join(lines), error=True)
 
     def may_drop_all(self) -> bool:
         """Before the window or its project closes. Refused text is in no file, so it has its own question."""
         lines = self._refusals(tr("“{text}” was not applied. {cause}"))
         choices = {"discard": tr("Discard the text")}
-        if lines and not self._shell.dialogs.ask(tr("Text not applied"), "\n".join(lines), choices):
+        if lines and not self._bench.dialogs.ask(tr("Text not applied"), "\n".join(lines), choices):
             return False
         return self.may_drop(self._workspace.unsaved())
 
@@ -161,22 +146,15 @@ class Saving:
         if not files:
             return True
         question = (
-            tr("Save the changes to these first?") + f"\n\n{_listed(files)}"
+            tr("Save the changes to these first?") + f"\n\n{listed(files)}"
             if len(files) > 1
             else tr("Save the changes to {name} first?").format(name=files[0].title)
         )
         choices = {"save": tr("Save"), "discard": tr("Don't save")}
-        answer = self._shell.dialogs.ask(tr("Unsaved changes"), question + self.tied_note(files), choices)
+        answer = self._bench.dialogs.ask(
+            tr("Unsaved changes"), question + tied_note(self._workspace, files), choices
+        )
         return answer == "discard" or (answer == "save" and self.save_these(files))
-
-    def tied_note(self, files: Sequence[File]) -> str:
-        """For a question about discarding these: the other files whose unsaved edits would go too."""
-        tied = self._workspace.discarded_with(files)
-        if len(tied) == len(files):
-            return ""
-        text = tr("“{step}” changed these too. All their unsaved edits are kept or discarded together:")
-        steps = "”, “".join(dependencies.shared_labels(tied))
-        return f"\n\n{text.format(step=steps)}\n\n{_listed(tied[len(files) :])}"
 
     def close(self, document: Document) -> None:
         if self.may_drop([document] if document.modified else []):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer
@@ -13,26 +12,25 @@ from treewright.problems import TreeError
 from treewright_editor.document.file import File, Stored
 from treewright_editor.document.storage.project_file import TextFile
 from treewright_editor.i18n import tr, tr_problems
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.files.questions import tied_note
+from treewright_editor.shell.workbench import Workbench
 
 
 class Watching:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._workspace = shell.workspace
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._workspace = bench.workspace
         self._looking = False
         # For each file that the editor did not reload, the content that the user has been told of.
         self._told: WeakKeyDictionary[File, bytes | None] = WeakKeyDictionary()
         self._trees: list[Path] = []
         # Open files are polled: notifications miss network drives and files replaced by a rename.
-        self._poll = QTimer(shell, interval=1000)
+        self._poll = QTimer(bench, interval=1000)
         self._poll.timeout.connect(self._look_if_idle)
         self._poll.start()
-        self._rescan = QTimer(shell, singleShot=True, interval=300)
+        self._rescan = QTimer(bench, singleShot=True, interval=300)
         self._rescan.timeout.connect(self.rescan)
-        self._folders = QFileSystemWatcher(shell)
+        self._folders = QFileSystemWatcher(bench)
         self._folders.directoryChanged.connect(self.rescan_soon)
         self._workspace.files_changed.connect(self._follow_folders)
 
@@ -57,7 +55,7 @@ class Watching:
         if self._workspace.renames and not self._workspace.history.is_recording:
             from treewright_editor.document import renames
 
-            with self._shell.reporting(), renames.refusing_taken_names():
+            with self._bench.reporting(), renames.refusing_taken_names():
                 renames.follow_arrivals(self._workspace)
 
     def _follow_folders(self) -> None:
@@ -122,10 +120,10 @@ class Watching:
 
     def _ask(self, file: File) -> str | None:
         text = tr("{file} was changed by another program, and has unsaved edits here too.")
-        text = text.format(file=file.title) + self._shell.saving.tied_note([file])
+        text = text.format(file=file.title) + tied_note(self._workspace, [file])
         choices = {"merge": tr("Keep both")} if self.can_merge(file) else {}
         choices |= {"reload": tr("Reload from disk"), "cancel": tr("Keep my edits")}
-        return self._shell.dialogs.ask(tr("File changed"), text, choices)
+        return self._bench.dialogs.ask(tr("File changed"), text, choices)
 
     def can_merge(self, file: File) -> bool:
         is_newer = file.exists and file.stored is not None and file.stored.has_changed()
@@ -135,20 +133,20 @@ class Watching:
         """Where both sides changed one thing, the file gets a conflict, as from git."""
         from treewright_editor.document import renames
 
-        with self._shell.reporting():
+        with self._bench.reporting():
             self._workspace.merge(file, newer, renames.merged(self._workspace, file, newer))
             return True
         return False
 
     def _reload(self, newer: dict[File, Stored]) -> None:
         if newer:
-            with self._shell.reporting():
+            with self._bench.reporting():
                 self._workspace.revert(list(newer), tr("Reload"), newer)
                 self.finish_renames()
                 names = ", ".join(stored.path.name for stored in list(newer.values())[:4]) + (
                     "…" * (len(newer) > 4)
                 )
-                self._shell.notify(tr("Reloaded {file}, which changed on disk.").format(file=names))
+                self._bench.notify(tr("Reloaded {file}, which changed on disk.").format(file=names))
 
     def _keep_own(self, file: File, theirs: bytes | None, message: str = "") -> None:
         """The next save will ask before it replaces what is on disk."""
@@ -160,4 +158,4 @@ class Watching:
         if file is not workspace.project_file or not workspace.library.project_problems:
             workspace.set_overtaken(file, True)
         if message and (file is workspace.project_file or file in workspace.unsaved()):
-            self._shell.notify(message, error=True)
+            self._bench.notify(message, error=True)

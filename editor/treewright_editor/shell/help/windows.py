@@ -5,7 +5,6 @@ from __future__ import annotations
 import html
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6 import __version__ as qt_version
 from PySide6.QtCore import QSize, Qt, QUrl
@@ -25,9 +24,7 @@ from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, without_mnemonic
 from treewright_editor.shell.help.page_view import PageView
-
-if TYPE_CHECKING:
-    from treewright_editor.shell.window import Shell
+from treewright_editor.shell.workbench import Workbench
 
 KEYS_PAGE = "keys"
 # What a designer needs comes first; the other pages follow by name.
@@ -62,14 +59,14 @@ def _key_row(label: str, keys: list[str]) -> str:
     return f"| {html.escape(without_mnemonic(label))} | {' '.join(f'`` {key} ``' for key in keys)} |"
 
 
-def keys_page(shell: Shell) -> str:
+def keys_page(bench: Workbench) -> str:
     """Markdown, made from the commands, so that it is always true and uses this platform's keys."""
     lines = [f"# {tr('Keyboard shortcuts')}"]
     for menu, title in {**MENUS, "": tr("Other")}.items():
         rows = [
             _key_row(command.label, keys[:2])
-            for command in shell.commands
-            if command.menu.partition("/")[0] == menu and (keys := shell.commands.keys(command.id))
+            for command in bench.commands
+            if command.menu.partition("/")[0] == menu and (keys := bench.commands.keys(command.id))
         ]
         if rows:
             lines += [
@@ -84,14 +81,14 @@ def keys_page(shell: Shell) -> str:
 
 
 class Manual(QWidget):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell, Qt.WindowType.Window)
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, Qt.WindowType.Window)
         self.setWindowTitle(tr("Treewright manual"))
-        self.resize(QSize(1100, 760).boundedTo(shell.size()))
-        self.move(shell.geometry().center() - self.rect().center())
+        self.resize(QSize(1100, 760).boundedTo(bench.size()))
+        self.move(bench.geometry().center() - self.rect().center())
         # Where each link that was followed stood: its page's row, and how far that was scrolled.
         self._came_from: list[tuple[int, int]] = []
-        self._pages = _pages() | {KEYS_PAGE: keys_page(shell)}
+        self._pages = _pages() | {KEYS_PAGE: keys_page(bench)}
         self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
         self.contents = QListWidget()
         self.contents.setSpacing(2)
@@ -166,8 +163,8 @@ class Manual(QWidget):
             self.page.find(self.search.text())
 
 
-def show_manual(shell: Shell, page: str = "") -> Manual:
-    manual = shell.findChild(Manual) or Manual(shell)
+def show_manual(bench: Workbench, page: str = "") -> Manual:
+    manual = bench.findChild(Manual) or Manual(bench)
     manual.show()
     if page or manual.contents.currentRow() < 0:
         manual.open(page)
@@ -176,16 +173,16 @@ def show_manual(shell: Shell, page: str = "") -> Manual:
     return manual
 
 
-def show_keys(shell: Shell) -> Manual:
-    return show_manual(shell, KEYS_PAGE)
+def show_keys(bench: Workbench) -> Manual:
+    return show_manual(bench, KEYS_PAGE)
 
 
-def show_about(shell: Shell) -> None:
+def show_about(bench: Workbench) -> None:
     from importlib.metadata import version
 
     text = tr("Draw a behaviour tree, watch it run, export it to Lua.")
     QMessageBox.about(
-        shell,
+        bench,
         tr("About Treewright"),
         f"Treewright {version('treewright')}\n\n{text}\n\nMIT · PySide6 {qt_version}",
     )
