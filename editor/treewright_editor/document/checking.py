@@ -78,14 +78,6 @@ class Checker:
             self._keep(result)
         self.wanted.emit()
 
-    def start(self, when_done: Callable[[], object]) -> None:
-        """Checks on this thread. It goes once the window hands `job` to its worker."""
-        if job := self.job():
-            self.accept(job())
-
-    def finish(self) -> None:
-        """Goes with `start`."""
-
     def _job_for(self, document: Document) -> Callable[[], Checked]:
         library, path = self._files.library_snapshot(), self._files.path_of(document)
         return partial(_check, document, self._generation, library, path)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from treewright.bundle import Bundle
 from treewright.files import Library, tree_stem
 from treewright.files.sources import Source
-from treewright.pacing import checkpoint
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document.document import Document
@@ -92,7 +91,6 @@ class ExportOnSave:
 
         library, targets = self.library, []
         for path in library.tree_paths():
-            checkpoint()
             try:
                 source = Source(_name(library, path), path, library.bundle(path))
                 targets.append(Target(export_path(library, path), [source]))
