@@ -1,36 +1,58 @@
-"""The words that users read. This module has no Qt, so that the document can use it too."""
+"""The language that users read. This module has no Qt, so the document and the command line use it too."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+import gettext
+import io
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
+from treewright.phrases import Phrase, translatable
 from treewright.problems import Problem
 
-_translate: Callable[[str], str] = str
-_translate_message: Callable[[str], str] = str
+__all__ = ["LANGUAGES", "catalogue_file", "set_language", "tr", "tr_message", "tr_problems", "translatable"]
+
+# Each language under its own name.
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_current = gettext.NullTranslations()
 
 
 def tr(text: str) -> str:
-    """The text in the interface's language."""
-    return _translate(text)
+    """A text or a phrase in the user's language. What the catalogue lacks stays as it is."""
+    return text.translated(_look_up) if isinstance(text, Phrase) else _look_up(text)
 
 
-def tr_message(message: str) -> str:
-    """A problem's message, which the checks have already filled in, in the interface's language."""
-    return _translate_message(message)
+tr_message = tr
 
 
 def tr_problems(problems: Iterable[Problem]) -> str:
     """A line for each, with its place."""
-    return "\n".join(str(replace(each, message=tr_message(each.message))) for each in problems)
+    return "\n".join(tr(str(problem)) for problem in problems)
 
 
-def translatable(text: str) -> str:
-    """Marks a literal for extraction where it is defined; `tr` translates it where it is shown."""
-    return text
+def set_language(language: str) -> None:
+    global _current
+    _current = gettext.NullTranslations() if language == "en" else _load(language)
 
 
-def set_translator(translate: Callable[[str], str], messages: Callable[[str], str] = str) -> None:
-    global _translate, _translate_message
-    _translate, _translate_message = translate, messages
+def catalogue_file(language: str) -> Path:
+    return Path(__file__).with_name("translations") / f"{language}.po"
+
+
+def _look_up(text: str) -> str:
+    # For empty text, gettext gives the catalogue's header.
+    return text and _current.gettext(text)
+
+
+@cache
+def _load(language: str) -> gettext.GNUTranslations:
+    # Imported late, so that English never pays for Babel.
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    with catalogue_file(language).open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)

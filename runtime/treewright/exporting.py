@@ -21,6 +21,7 @@ from treewright.files.outputs import is_blank, old_content, refusal
 from treewright.files.sources import Source, gather
 from treewright.files.usage import used_trees
 from treewright.model import TREE_SUFFIX
+from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE, Project
 
@@ -108,7 +109,7 @@ def export_paths(
     else:
         targets = [Target(out / f"{each.name}.{format}", [each], format, debug) for each in sources.trees]
         if out.exists() and not out.is_dir():
-            message = "this is a file; name a folder, or a file ending in .lua or .json"
+            message = Phrase("this is a file; name a folder, or a file ending in .lua or .json")
             known.append(Problem(message, file=str(out)))
     return export_targets(targets, known)
 
@@ -149,7 +150,7 @@ def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refres
             # Try the rest again without a locked file. A fault such as a full disk is that of them all.
             is_locked = isinstance(error, PermissionError) and Path(error.filename).is_file()
             for path in [Path(error.filename)] if is_locked else list(texts):
-                result.refused[path] = [Problem(error.strerror or str(error), file=str(error.filename))]
+                result.refused[path] = [Problem(system_reason(error), file=str(error.filename))]
                 del texts[path]
     sweep_drafts({target.path.parent for target in targets})
     return result
@@ -172,13 +173,20 @@ def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, l
         if not problems:
             real = os.path.realpath(path)
             if (first := firsts.setdefault(real, path)) != path:
-                problems = [Problem(f"a link makes this and {first} one file; remove it", file=str(path))]
+                problems = [
+                    Problem(
+                        Phrase("a link makes this and {first} one file; remove it", first=first),
+                        file=str(path),
+                    )
+                ]
             elif (
                 real in inputs
                 or path.name == PROJECT_FILE
                 or (path.name.endswith(TREE_SUFFIX) and path.exists())
             ):
-                message = "an export must not overwrite a tree, a module or a project; choose another place"
+                message = Phrase(
+                    "an export must not overwrite a tree, a module or a project; choose another place"
+                )
                 problems = [Problem(message, file=str(path))]
             elif path not in skip:
                 problems = _content_problems(path)
@@ -190,17 +198,22 @@ def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, l
 def _content_problems(path: Path) -> list[Problem]:
     try:
         if path.is_dir():
-            return [Problem("this is a folder, so the export cannot take its name", file=str(path))]
+            return [Problem(Phrase("this is a folder, so the export cannot take its name"), file=str(path))]
         old = _ascii_of(path)
         if is_blank(old) or _is_lua_export(old):
             return []
         if not _is_json_export(old):
-            return [refusal(path, "an export")]
+            return [refusal(path, Phrase("an export"))]
         require_replaceable(path, EXPORT_FORMAT)
     except TreeError as error:
         return error.problems
     except OSError as error:
-        return [Problem(f"cannot be read, so it is not overwritten: {error.strerror}", file=str(path))]
+        return [
+            Problem(
+                Phrase("cannot be read, so it is not overwritten: {reason}", reason=system_reason(error)),
+                file=str(path),
+            )
+        ]
     return []
 
 
@@ -232,12 +245,20 @@ def _name_problems(sources: list[Source]) -> list[Problem]:
         # Names that differ only in case are one file on Windows and macOS.
         first = firsts.setdefault(unicodedata.normalize("NFC", source.name).casefold(), source)
         if first is not source:
-            message = f'this and {first.path} would both be exported as "{source.name}"; rename one of them'
+            message = Phrase(
+                'this and {path} would both be exported as "{name}"; rename one of them',
+                path=first.path,
+                name=source.name,
+            )
             problems.append(Problem(message, file=str(source.path)))
         # A JSON export of several trees chooses their names itself.
         name = PureWindowsPath(source.name)
         if name.root or ".." in name.parts or "\0" in source.name or (name.drive and os.name == "nt"):
-            problems.append(Problem(f'"{source.name}" cannot be the name of a file', file=str(source.path)))
+            problems.append(
+                Problem(
+                    Phrase('"{name}" cannot be the name of a file', name=source.name), file=str(source.path)
+                )
+            )
     return problems
 
 

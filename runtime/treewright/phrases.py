@@ -58,3 +58,8 @@ def joined(separator: str, parts: Iterable[str]) -> Phrase:
 def translatable(text: str) -> str:
     """Marks a template for the catalogue, where it is defined. It is translated where it is shown."""
     return text
+
+
+def system_reason(error: OSError) -> Phrase:
+    """The catalogue has the commonest of these, such as "Permission denied"."""
+    return Phrase(error.strerror or str(error))

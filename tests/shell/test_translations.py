@@ -1,55 +1,38 @@
 import json
+import pickle
 import re
-from string import Formatter
+import subprocess
+import sys
 
 import pytest
-from PySide6.QtCore import QTranslator
 
 from tests.shell.window import make_window
 from treewright.bundle import Bundle
 from treewright.checks import check_bundle
 from treewright.model import Node, Tree
+from treewright.phrases import Phrase
+from treewright.problems import Problem, TreeError, did_you_mean
 from treewright_editor import translations
-from treewright_editor.i18n import tr_message
+from treewright_editor.i18n import catalogue_file, tr
 from treewright_editor.translations import __main__ as tool
-from treewright_editor.translations import catalogue
-
-LANGUAGES = [code for code in translations.LANGUAGES if code != "en"]
+from treewright_editor.translations import catalogue, extraction
 
 
-def placeholders(text):
-    try:
-        return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name is not None}
-    except ValueError:
-        return set()
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("area", catalogue.areas())
-def test_every_text_is_in_the_file_that_the_editor_loads(qapp, area, language):
-    source = catalogue.source_file(area, language)
-    written, compiled = catalogue.read(source), QTranslator()
-    compiled.load(str(source.with_suffix(".qm")))
-    texts = catalogue.texts(area)
-    advice = f"run: python -m treewright_editor.translations {area}"
-    assert [text for text in texts if text not in written] == [], advice
-    for text in texts:
-        assert compiled.translate(translations.CONTEXT, text) == written[text], advice
-        assert placeholders(written[text]) == placeholders(text), text
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_areas_that_share_a_text_translate_it_alike_since_only_one_can_show(language):
-    written = [catalogue.read(catalogue.source_file(area, language)) for area in catalogue.areas()]
-    last = {text: words for each in written for text, words in each.items()}
-    assert [text for each in written for text in each if each[text] != last[text]] == []
+@pytest.mark.parametrize("language", [code for code in translations.LANGUAGES if code != "en"])
+def test_every_text_is_translated_with_its_placeholders(language):
+    written, texts = catalogue.read(catalogue_file(language)), extraction.texts()
+    assert [text for text in texts if text not in written] == [], (
+        "run: python -m treewright_editor.translations"
+    )
+    placeholders = catalogue.placeholders
+    assert [text for text in texts if placeholders(written[text]) != placeholders(text)] == []
 
 
 def test_an_f_string_is_refused_because_it_could_never_be_looked_up(tmp_path):
     source = tmp_path / "panel.py"
     source.write_text('from treewright_editor.i18n import tr\ntr(f"Saved {name}")\n', encoding="utf-8")
     with pytest.raises(ValueError, match=r"panel\.py:2"):
-        list(catalogue._literals(source))
+        list(extraction.marked_texts(source))
 
 
 @pytest.fixture
@@ -75,25 +58,58 @@ def test_the_systems_reasons_are_translated(qtbot, chinese, reason, words):
     assert shell.dialogs.shown[-1][1] == f"a.bt.json: {words}"
 
 
-def test_the_command_lists_what_is_missing_and_compiles_it_once_filled_in(
-    qapp, tmp_path, monkeypatch, capsys
-):
+def test_the_command_lists_what_is_missing_and_takes_it_back(tmp_path, monkeypatch, capsys):
     def run(*words):
-        monkeypatch.setattr("sys.argv", ["translations", "document", *words])
+        monkeypatch.setattr("sys.argv", ["translations", *words])
         return tool.main(), json.loads(capsys.readouterr().out)
 
-    for module in (tool, catalogue):
-        monkeypatch.setattr(module, "FOLDER", tmp_path)
+    def fill(given):
+        # UTF-16 is what PowerShell's redirection writes.
+        (tmp_path / "filled.json").write_text(json.dumps(given), encoding="utf-16")
+        return run("--fill", str(tmp_path / "filled.json"))
+
+    monkeypatch.setattr(tool, "catalogue_file", lambda language: tmp_path / f"{language}.po")
     status, missing = run()
     assert status == 1 and missing["Paste"] == ""
-    # UTF-16 is what PowerShell's redirection writes.
-    (tmp_path / "filled.json").write_text(
-        json.dumps({text: f"译{text}" for text in missing}), encoding="utf-16"
+    given = {text: f"译{text}" for text in missing}
+    assert fill(given | {"{count} trees": "{number} 棵"}) == (1, {"{count} trees": ""})
+    assert fill(given) == (0, {})
+    assert catalogue.read(tmp_path / "zh_CN.po") == given
+
+
+def test_a_problem_from_another_process_is_english_and_still_translates(chinese):
+    message = Phrase('unknown type "{type}"', type="Paste") + did_you_mean("Paste", ["{Paste}"])
+    error = pickle.loads(pickle.dumps(TreeError(Problem(message, file="a.bt.json"))))
+    assert error.problems[0].message == 'unknown type "Paste"; did you mean "{Paste}"?'
+    assert tr(str(error)) == 'a.bt.json: 错误: 未知的类型 "Paste"；是不是想写 "{Paste}"？'
+
+
+@pytest.mark.parametrize(
+    ("variables", "setting", "flags", "words"),
+    [
+        ({"LANG": "zh_CN.UTF-8"}, "", [], '未知的键 "nmae"'),
+        ({"LANG": "en_US.UTF-8"}, "zh_CN", [], "已检查 1 棵行为树"),
+        ({"LANG": "zh_CN.UTF-8"}, "en", [], "Checked 1 tree: 1 error, 0 warnings."),
+        ({"LANG": "C"}, "", [], 'error: unknown key "nmae"'),
+        ({"LC_ALL": "C"}, "zh_CN", [], 'error: unknown key "nmae"'),
+        ({"LANG": "zh_CN.UTF-8", "TREEWRIGHT_LANGUAGE": "en"}, "zh_CN", [], 'error: unknown key "nmae"'),
+        ({"LANG": "zh_CN.UTF-8"}, "", ["--json"], '"message": "unknown key'),
+        ({"LANG": "zh_CN.UTF-8"}, "", ["--help"], "用法："),
+    ],
+)
+def test_the_command_lines_language(tmp_path, monkeypatch, variables, setting, flags, words):
+    for name in ("LANG", "LC_ALL", "LC_MESSAGES", "TREEWRIGHT_LANGUAGE"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in (variables | {"TREEWRIGHT_HOME": str(tmp_path), "PYTHONUTF8": "1"}).items():
+        monkeypatch.setenv(name, value)
+    (tmp_path / "editor.ini").write_text(f"[General]\nlanguage={setting}\n", encoding="utf-8")
+    tree = tmp_path / "a.bt.json"
+    tree.write_text(
+        json.dumps({"format": "treewright/1", "root": {"type": "action", "nmae": "a"}}), encoding="utf-8"
     )
-    assert run("--fill", str(tmp_path / "filled.json")) == (0, {})
-    compiled = QTranslator()
-    compiled.load(str(tmp_path / "document_zh_CN.qm"))
-    assert compiled.translate(translations.CONTEXT, "Paste") == "译Paste"
+    command = [sys.executable, "-m", "treewright_editor", "check", tree, *flags]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert words in done.stdout + done.stderr
 
 
 def test_the_checks_speak_chinese_in_the_window_and_leave_the_users_words_alone(chinese):
@@ -108,7 +124,7 @@ def test_the_checks_speak_chinese_in_the_window_and_leave_the_users_words_alone(
         Node("g", "action", update="speed = args.far"),
     ]
     problems = check_bundle(Bundle("main", {"main": Tree(Node("root", "sequence", children=children))}))
-    shown = [tr_message(problem.message) for problem in problems]
+    shown = [tr(problem.message) for problem in problems]
     assert len(shown) >= 9 and all(problem.message.isascii() for problem in problems)
     assert '未知的类型 "wiat"；是不是想写 "wait"？' in shown
     assert '"seconds" 应为数字，而不是 列表' in shown
@@ -116,4 +132,4 @@ def test_the_checks_speak_chinese_in_the_window_and_leave_the_users_words_alone(
     for each in shown:
         own_words = re.sub(r'"[^"]*"|(?<=语法错误：)[^；]*', "", each)
         assert not re.search("[a-z]{2,} [a-z]{2,}", own_words), each
-    assert tr_message("attempt to index a nil value") == "attempt to index a nil value"
+    assert tr("attempt to index a nil value") == "attempt to index a nil value"

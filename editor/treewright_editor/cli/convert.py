@@ -12,25 +12,28 @@ from treewright.files.library import find_trees
 from treewright.files.text import is_encoding, read_text
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
+from treewright_editor.i18n import tr
 
 
 def encoding_name(text: str) -> str:
     if not is_encoding(text):
-        raise argparse.ArgumentTypeError(f'"{text}" is no known encoding; try gbk, big5, cp932 or cp1252')
+        raise argparse.ArgumentTypeError(
+            tr('"{text}" is no known encoding; try gbk, big5, cp932 or cp1252').format(text=text)
+        )
     return text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files, projects or folders")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=tr("files, projects or folders"))
     parser.add_argument(
         "--encoding",
         required=True,
         type=encoding_name,
         metavar="NAME",
-        help="of the files that are not UTF-8, such as gbk",
+        help=tr("of the files that are not UTF-8, such as gbk"),
     )
     parser.add_argument(
-        "--dry-run", action="store_true", help="print the lines that are not ASCII, and change nothing"
+        "--dry-run", action="store_true", help=tr("print the lines that are not ASCII, and change nothing")
     )
 
 
@@ -39,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     folders: set[Path] = set()
     for path in map(absolute, args.paths):
         if not path.exists():
-            raise TreeError(Problem("there is no such file or folder", file=shown(path)))
+            raise TreeError(Problem(tr("there is no such file or folder"), file=shown(path)))
         folders.update(filter(None, [find_project(path)]))
         if path.is_dir():
             for folder in (path, *(each.parent for each in find_trees(path, suffix=PROJECT_FILE))):
@@ -53,11 +56,15 @@ def run(args: argparse.Namespace) -> int:
             for number, line in enumerate(read_text(path, encoding=args.encoding).split("\n"), 1):
                 if not line.isascii():
                     print(f"{shown(path)}:{number}: {line.strip()}")
-        print(f"Files to convert: {len(refused)}")
+        print(tr("Files to convert: {count}").format(count=len(refused)))
         return 0
     write_all(files)
     for path in refused:
-        done = "now UTF-8" if path in files else f"a module, whose encoding {PROJECT_FILE} now names"
+        done = (
+            tr("now UTF-8")
+            if path in files
+            else tr("a module, whose encoding {file} now names").format(file=PROJECT_FILE)
+        )
         print(f"{shown(path)}: {done}")
-    print(f"Files converted: {len(refused)}")
+    print(tr("Files converted: {count}").format(count=len(refused)))
     return 0

@@ -14,20 +14,21 @@ from treewright.merging.versions import Version, diff_versions
 from treewright.merging.wording import Words, changed_lines, is_long
 from treewright.model import Json
 from treewright_editor.cli import UsageError
+from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", type=Path, metavar="A", help="a tree or a project file; the older one")
+    parser.add_argument("old", type=Path, metavar="A", help=tr("a tree or a project file; the older one"))
     parser.add_argument(
-        "new", type=Path, nargs="?", metavar="B", help="without it, A is compared with git's HEAD"
+        "new", type=Path, nargs="?", metavar="B", help=tr("without it, A is compared with git's HEAD")
     )
-    parser.add_argument("--revision", metavar="COMMIT", help="compare A with this commit instead of HEAD")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--revision", metavar="COMMIT", help=tr("compare A with this commit instead of HEAD"))
+    parser.add_argument("--json", action="store_true", help=tr("print one JSON object"))
 
 
 def run(args: argparse.Namespace) -> int:
     if args.new and args.revision:
-        raise UsageError("--revision goes with one file")
+        raise UsageError(tr("--revision goes with one file"))
     new = Version.read(args.new or args.old)
     revision = args.revision or "HEAD"
     old = (
@@ -44,11 +45,11 @@ def run(args: argparse.Namespace) -> int:
     else:
         for tree, difference in found:
             node = difference.node_id and f"{difference.label} ({difference.node_id})"
-            print(": ".join(filter(None, [tree, node, Words().difference(difference)])))
+            print(": ".join(filter(None, [tree, node, Words(tr=tr).difference(difference)])))
             for line in changed_lines(difference) if is_long(difference) else ():
                 print(f"    {line}")
         for problem in problems:
-            print(problem)
+            print(tr(str(problem)))
     return int(bool(found or problems))
 
 

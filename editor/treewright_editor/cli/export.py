@@ -8,26 +8,33 @@ from pathlib import Path
 
 from treewright.exporting import FORMATS, export_paths, file_format
 from treewright_editor.cli.main import UsageError, fewer_collections
+from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a tree, or a folder of trees")
     parser.add_argument(
-        "-o", "--out", required=True, type=Path, help="a folder, or one file that ends in .lua or .json"
+        "paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree, or a folder of trees")
     )
-    parser.add_argument("--debug", action="store_true", help="include what the debugger needs")
-    parser.add_argument("--format", choices=FORMATS, help="for a folder OUT; lua unless given")
+    parser.add_argument(
+        "-o", "--out", required=True, type=Path, help=tr("a folder, or one file that ends in .lua or .json")
+    )
+    parser.add_argument("--debug", action="store_true", help=tr("include what the debugger needs"))
+    parser.add_argument("--format", choices=FORMATS, help=tr("for a folder OUT; lua unless given"))
 
 
 @fewer_collections()
 def run(args: argparse.Namespace) -> int:
     if args.format and file_format(args.out) not in (None, args.format):
-        raise UsageError(f"--format {args.format} does not fit {args.out}")
+        raise UsageError(tr("--format {format} does not fit {out}").format(format=args.format, out=args.out))
     exported = export_paths(args.paths, args.out, args.debug, args.format)
     for problem in exported.warnings:
-        print(problem, file=sys.stderr)
+        print(tr(str(problem)), file=sys.stderr)
     for path in exported.outside:
-        print(f"Embedded {path}, which is outside the project", file=sys.stderr)
+        print(tr("Embedded {path}, which is outside the project").format(path=path), file=sys.stderr)
     files = exported.files
-    print(f"Wrote {files[0]}" if len(files) == 1 else f"Wrote {len(files)} files to {args.out}")
+    print(
+        tr("Wrote {files}").format(files=files[0])
+        if len(files) == 1
+        else tr("Wrote {count} files to {out}").format(count=len(files), out=args.out)
+    )
     return 0

@@ -13,6 +13,7 @@ from treewright.importers import Options, Report, import_files
 from treewright.importers.values import as_number
 from treewright.project import PROJECT_FILE
 from treewright_editor.cli.convert import encoding_name
+from treewright_editor.i18n import tr
 
 _UNITS = {"s": 1, "ms": 1000}
 
@@ -23,34 +24,39 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="a file of behavior3, behavior3lua, BehaviorTree.CPP or behaviac, or a folder of them",
+        help=tr("a file of behavior3, behavior3lua, BehaviorTree.CPP or behaviac, or a folder of them"),
     )
     parser.add_argument(
-        "-o", "--out", required=True, type=Path, metavar="DIR", help="a new project, or a folder in one"
+        "-o", "--out", required=True, type=Path, metavar="DIR", help=tr("a new project, or a folder in one")
     )
-    parser.add_argument("--force", action="store_true", help="replace trees that exist already")
+    parser.add_argument("--force", action="store_true", help=tr("replace trees that exist already"))
     parser.add_argument(
         "--time-unit",
         type=_per_second,
         metavar="UNIT",
-        help="of behavior3lua's times: s, ms, or how many units make a second",
+        help=tr("of behavior3lua's times: s, ms, or how many units make a second"),
     )
     parser.add_argument(
-        "--encoding", type=encoding_name, metavar="NAME", help="of the files that are not UTF-8, such as gbk"
+        "--encoding",
+        type=encoding_name,
+        metavar="NAME",
+        help=tr("of the files that are not UTF-8, such as gbk"),
     )
-    parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
+    parser.add_argument("--json", action="store_true", help=tr("print the report as one JSON object"))
 
 
 def _per_second(text: str) -> float:
     number = _UNITS.get(text) or as_number(text)
     if number is None or not 1e-9 <= number <= 1e9:
-        raise argparse.ArgumentTypeError(f'"{text}" should be s, ms, or how many units make a second')
+        raise argparse.ArgumentTypeError(
+            tr('"{text}" should be s, ms, or how many units make a second').format(text=text)
+        )
     return number
 
 
 def run(args: argparse.Namespace) -> int:
     report = import_files(
-        args.paths, args.out, Options(args.force, args.time_unit, encoding=args.encoding or "")
+        args.paths, args.out, Options(args.force, args.time_unit, translate=tr, encoding=args.encoding or "")
     )
     if args.json:
         print(json.dumps(dataclasses.asdict(report), indent=2, default=str))
@@ -61,26 +67,37 @@ def run(args: argparse.Namespace) -> int:
 
 def _print(report: Report) -> None:
     for tree in report.trees:
-        print(f"{shown(tree.path)}: {_count(tree.nodes, 'node')} from {shown(tree.source)} ({tree.format})")
+        nodes = tr(tr("{count} node") if tree.nodes == 1 else tr("{count} nodes")).format(count=tree.nodes)
+        made = tr("{nodes} from {source} ({format})")
+        print(f"{shown(tree.path)}:", made.format(nodes=nodes, source=shown(tree.source), format=tree.format))
         for note in tree.notes:
             print(f"  {note.node_label} ({note.node_id}): " if note.node_id else "  ", note.message, sep="")
     for kind in sorted(set(report.to_bind.values())):
         names = sorted(name for name, each in report.to_bind.items() if each == kind)
-        print(f"For the game to bind ({kind}): {', '.join(names)}")
+        print(tr("For the game to bind ({kind}): {names}").format(kind=kind, names=", ".join(names)))
     if report.extends_project:
-        print(f"{shown(report.folder / PROJECT_FILE)}: added to, with all that it held kept")
+        print(
+            tr("{folder}: added to, with all that it held kept").format(
+                folder=shown(report.folder / PROJECT_FILE)
+            )
+        )
     for name, arguments in report.new_arguments.items():
-        print(f"  {name}: gains the {'arguments' if arguments[1:] else 'argument'} {', '.join(arguments)}")
+        gain = tr("gains the arguments {names}" if arguments[1:] else "gains the argument {names}")
+        print(f"  {name}:", gain.format(names=", ".join(arguments)))
     for path in report.passed_over:
-        print(f"{shown(path)}: passed over, as it holds no tree in a known format")
+        print(tr("{path}: passed over, as it holds no tree in a known format").format(path=shown(path)))
     if report.trees or not report.errors:
-        made = f"{_count(len(report.trees), 'tree')} and {_count(len(report.new_types), 'type')}"
-        notes = _count(len(report.notes), "note")
-        print(f"Imported {made} into {shown(report.folder)}, with {notes} to look at.")
+        print(_summary(report))
     sys.stdout.flush()
     for error in report.errors:
-        print(error, file=sys.stderr)
+        print(tr(str(error)), file=sys.stderr)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def _summary(report: Report) -> str:
+    trees, types, notes = len(report.trees), len(report.new_types), len(report.notes)
+    return tr(tr("Imported {trees} and {types} into {folder}, with {notes} to look at.")).format(
+        trees=tr(tr("{count} tree") if trees == 1 else tr("{count} trees")).format(count=trees),
+        types=tr(tr("{count} type") if types == 1 else tr("{count} types")).format(count=types),
+        notes=tr(tr("{count} note") if notes == 1 else tr("{count} notes")).format(count=notes),
+        folder=shown(report.folder),
+    )

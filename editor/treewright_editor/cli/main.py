@@ -12,21 +12,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from treewright.phrases import system_reason
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
+from treewright_editor.cli.language import speak_users_language
+from treewright_editor.i18n import set_language, tr, translatable
 
 COMMANDS = {
-    "new": ("new", "Start a project."),
-    "export": ("export", "Export trees to Lua or JSON."),
-    "check": ("check", "Report the errors and warnings in trees."),
-    "run": ("run", "Run a project's world, or a lone tree, with no window."),
-    "render": ("render", "Draw a tree as PNG or SVG."),
-    "import": ("importing", "Convert another tool's trees into a project."),
-    "convert": ("convert", "Convert files from another encoding to UTF-8."),
-    "match": ("match", "Play soccer teams against each other."),
-    "test": ("test", "Run scenario tests."),
-    "probe": ("probe", "Write the Lua module that lets the editor attach to a game."),
-    "diff": ("diff", "Compare two trees by node."),
-    "merge": ("merge", "Merge two edits of a tree by node."),
+    "new": ("new", translatable("Start a project.")),
+    "export": ("export", translatable("Export trees to Lua or JSON.")),
+    "check": ("check", translatable("Report the errors and warnings in trees.")),
+    "run": ("run", translatable("Run a project's world, or a lone tree, with no window.")),
+    "render": ("render", translatable("Draw a tree as PNG or SVG.")),
+    "import": ("importing", translatable("Convert another tool's trees into a project.")),
+    "convert": ("convert", translatable("Convert files from another encoding to UTF-8.")),
+    "match": ("match", translatable("Play soccer teams against each other.")),
+    "test": ("test", translatable("Run scenario tests.")),
+    "probe": ("probe", translatable("Write the Lua module that lets the editor attach to a game.")),
+    "diff": ("diff", translatable("Compare two trees by node.")),
+    "merge": ("merge", translatable("Merge two edits of a tree by node.")),
 }
 
 
@@ -52,18 +55,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A console that cannot show a name must not stop the command.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    speak_users_language()
     try:
         status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _editor(words)
         if sys.stdout:
             sys.stdout.flush()
         return status
     except (TreeError, ScriptError) as error:
-        print(error, file=sys.stderr)
+        print(tr(str(error)), file=sys.stderr)
     except BrokenPipeError:
         # Whoever was reading has gone; Python's own last flush must not complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        print(Problem(error.strerror or str(error), file=str(error.filename or "")), file=sys.stderr)
+        problem = Problem(system_reason(error), file=str(error.filename or ""))
+        print(tr(str(problem)), file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     return 1
@@ -72,29 +77,35 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _command(name: str, words: list[str]) -> int:
     module_name, summary = COMMANDS[name]
     module = importlib.import_module(f"treewright_editor.cli.{module_name}")
-    parser = argparse.ArgumentParser(prog=f"treewright {name}", description=summary)
+    parser = argparse.ArgumentParser(prog=f"treewright {name}", description=tr(summary))
     module.configure(parser)
+    args = parser.parse_args(words)
+    if getattr(args, "json", False):
+        set_language("en")
     try:
-        return int(module.run(parser.parse_args(words)))
+        return int(module.run(args))
     except UsageError as error:
         parser.error(str(error))
 
 
 def _editor(words: list[str]) -> int:
-    table = "\n".join(f"  {name:<8}{summary}" for name, (_, summary) in COMMANDS.items())
+    table = "\n".join(f"  {name:<8}{tr(summary)}" for name, (_, summary) in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="treewright",
         usage="treewright [PATH]\n       treewright COMMAND ...",
-        description="An editor for game AI. With no command, it opens its window.",
-        epilog=f"commands:\n{table}\n\n`treewright COMMAND --help` tells more.",
+        description=tr("An editor for game AI. With no command, it opens its window."),
+        epilog=tr("commands:\n{table}\n\n`treewright COMMAND --help` tells more.").format(table=table),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help="a tree or a project to open")
-    parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help=tr("a tree or a project to open"))
+    parser.add_argument("--version", action="store_true", help=tr("print the version"))
     if words and not words[0].startswith("-") and not Path(words[0]).exists():
         if words[0].isalpha():
-            parser.error(f'"{words[0]}" is neither a command nor a file{did_you_mean(words[0], COMMANDS)}')
-        raise TreeError(Problem("there is no such file or folder", file=words[0]))
+            parser.error(
+                tr('"{word}" is neither a command nor a file').format(word=words[0])
+                + tr(did_you_mean(words[0], COMMANDS))
+            )
+        raise TreeError(Problem(tr("there is no such file or folder"), file=words[0]))
     args = parser.parse_args(words)
     if args.version:
         from importlib.metadata import version

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from treewright.problems import TreeError
 from treewright_editor.cli import UsageError
+from treewright_editor.i18n import tr
 from treewright_samples.soccer.matches.report import report
 from treewright_samples.soccer.matches.results import Failure, Series
 from treewright_samples.soccer.matches.series import MOST_MATCHES, play_series
@@ -18,29 +19,31 @@ INTERRUPTED = 130
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    team = "a team's folder, or a sample team: classic, states or marking"
+    team = tr("a team's folder, or a sample team: classic, states or marking")
     parser.add_argument("home", metavar="HOME", type=_team_folder, help=team)
-    parser.add_argument("away", metavar="AWAY", type=_team_folder, help="the same, for its opponents")
-    parser.add_argument("--matches", type=int, default=20, metavar="N", help="3-minute matches to play (20)")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the first match's seed (0)")
-    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument("away", metavar="AWAY", type=_team_folder, help=tr("the same, for its opponents"))
+    parser.add_argument(
+        "--matches", type=int, default=20, metavar="N", help=tr("3-minute matches to play (20)")
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help=tr("the first match's seed (0)"))
+    parser.add_argument("--json", action="store_true", help=tr("print the report as JSON"))
     where = parser.add_mutually_exclusive_group()
-    where.add_argument("--jobs", type=int, metavar="N", help="matches at a time (one for each core)")
-    where.add_argument("--scheduler", default="", metavar="ADDRESS", help="play on this Dask cluster")
+    where.add_argument("--jobs", type=int, metavar="N", help=tr("matches at a time (one for each core)"))
+    where.add_argument("--scheduler", default="", metavar="ADDRESS", help=tr("play on this Dask cluster"))
 
 
 def run(args: argparse.Namespace) -> int:
     if not 1 <= args.matches <= MOST_MATCHES:
-        raise UsageError(f"--matches must be from 1 to {MOST_MATCHES}")
+        raise UsageError(tr("--matches must be from 1 to {most}").format(most=MOST_MATCHES))
     if args.jobs is not None and args.jobs < 1:
-        raise UsageError("--jobs must be at least 1")
+        raise UsageError(tr("--jobs must be at least 1"))
     series = _play(args)
     if args.json:
         print(json.dumps(series.to_json(), indent=2))
     elif series.results or series.cancelled:
-        print(report(series))
+        print(report(series, tr))
     if series.failure:
-        print(series.failure, file=sys.stderr)
+        print(tr(str(series.failure)), file=sys.stderr)
         return 1
     return INTERRUPTED if series.cancelled else 0
 
@@ -74,7 +77,11 @@ def _play(args: argparse.Namespace) -> Series:
 
 
 def _show_progress(series: Series) -> None:
-    _status_line(f"Played {len(series.results)} of {series.planned}. Ctrl+C stops and reports.")
+    _status_line(
+        tr("Played {count} of {planned}. Ctrl+C stops and reports.").format(
+            count=len(series.results), planned=series.planned
+        )
+    )
 
 
 def _status_line(text: str) -> None:

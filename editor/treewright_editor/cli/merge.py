@@ -14,6 +14,7 @@ from treewright.model import Tree
 from treewright.problems import Problem, TreeError
 from treewright.project import Project
 from treewright_editor.cli import UsageError
+from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,36 +22,40 @@ def configure(parser: argparse.ArgumentParser) -> None:
         f"%(prog)s {form}"
         for form in ("BASE OURS THEIRS [-o OUT]", "--setup [DIR]", "--take ours|theirs FILE")
     )
-    parser.add_argument("paths", nargs="*", type=Path, metavar="FILE", help="trees, or project files")
-    parser.add_argument("-o", "--out", type=Path, help="where the result goes; over OURS unless given")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="FILE", help=tr("trees, or project files"))
+    parser.add_argument("-o", "--out", type=Path, help=tr("where the result goes; over OURS unless given"))
     modes = parser.add_mutually_exclusive_group()
-    modes.add_argument("--setup", action="store_true", help="make a git repository merge by node")
+    modes.add_argument("--setup", action="store_true", help=tr("make a git repository merge by node"))
     modes.add_argument(
-        "--take", choices=[side.value for side in Side], help="settle all of a file's conflicts"
+        "--take", choices=[side.value for side in Side], help=tr("settle all of a file's conflicts")
     )
     modes.add_argument(
         "--git",
         metavar="NAME",
-        help="for git: the file's real name; one that cannot be read is merged by lines",
+        help=tr("for git: the file's real name; one that cannot be read is merged by lines"),
     )
 
 
 def run(args: argparse.Namespace) -> int:
     paths: list[Path] = args.paths
     if args.out and (args.setup or args.git):
-        raise UsageError("-o does not go with --setup or --git")
+        raise UsageError(tr("-o does not go with --setup or --git"))
     if args.setup:
         if len(paths) > 1:
-            raise UsageError("--setup takes one folder")
+            raise UsageError(tr("--setup takes one folder"))
         attributes = git.set_up_driver(paths[0] if paths else Path())
-        print(f"Git now merges trees by node here. Commit {attributes}, and run this once in every clone.")
+        print(
+            tr(
+                "Git now merges trees by node here. Commit {attributes}, and run this once in every clone."
+            ).format(attributes=attributes)
+        )
         return 0
     if args.take:
         if len(paths) != 1:
-            raise UsageError("--take takes one file")
+            raise UsageError(tr("--take takes one file"))
         return _take(paths[0], Side(args.take), args.out or paths[0])
     if len(paths) != 3:
-        raise UsageError("name three files: BASE OURS THEIRS")
+        raise UsageError(tr("name three files: BASE OURS THEIRS"))
     return _merge(paths, args.out or paths[1], args.git or "")
 
 
@@ -68,7 +73,12 @@ def _merge(paths: list[Path], out: Path, git_name: str) -> int:
         if not git_name:
             raise
         # Giving up would leave only our side in the working file, where it is easily committed.
-        print(f"{error}\n{git_name}: merged by lines instead", file=sys.stderr)
+        print(
+            tr(str(error)),
+            tr("{git_name}: merged by lines instead").format(git_name=git_name),
+            sep="\n",
+            file=sys.stderr,
+        )
         return int(not git.merge_by_lines(*paths))
     _report(merged, git_name or str(out))
     return int(bool(merged.conflicts))
@@ -78,15 +88,19 @@ def _report(merged: Tree | Project, file: str) -> None:
     labels = {node.id: node.label for node in merged.walk()} if isinstance(merged, Tree) else {}
     for conflict in conflicts_of(merged.conflicts):
         node = conflict.node_id and f"{labels.get(conflict.node_id, 'node')} ({conflict.node_id})"
-        print(": ".join(filter(None, [file, node, "conflict", Words().conflict(conflict)])))
+        print(": ".join(filter(None, [file, node, tr("conflict"), Words(tr=tr).conflict(conflict)])))
     if merged.conflicts:
-        print(f'Both sides are kept in the file. Resolve the conflicts with: treewright "{file}"')
+        print(
+            tr('Both sides are kept in the file. Resolve the conflicts with: treewright "{file}"').format(
+                file=file
+            )
+        )
 
 
 def _take(path: Path, side: Side, out: Path) -> int:
     content = Version.read(path).content
     if content is None:
-        raise TreeError(Problem("the file is empty", file=str(path)))
+        raise TreeError(Problem(tr("the file is empty"), file=str(path)))
     choices = dict.fromkeys(range(len(content.conflicts)), side)
     try:
         resolved = (
@@ -96,5 +110,5 @@ def _take(path: Path, side: Side, out: Path) -> int:
         raise TreeError(Problem(error.problems[0].message, file=str(path), field="conflicts")) from None
     if choices or out != path:
         save_version(resolved, out)
-    print(f"Conflicts settled in {out}: {len(choices)}")
+    print(tr("Conflicts settled in {out}: {count}").format(out=out, count=len(choices)))
     return 0

@@ -7,18 +7,19 @@ from pathlib import Path
 
 from treewright.files.starter import create_project
 from treewright.worlds.info import installed_worlds
+from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "folder", type=Path, metavar="DIR", help="the project's folder; made if it is missing"
+        "folder", type=Path, metavar="DIR", help=tr("the project's folder; made if it is missing")
     )
     parser.add_argument(
-        "--sample", choices=installed_worlds(), help="start from a copy of this world's sample"
+        "--sample", choices=installed_worlds(), help=tr("start from a copy of this world's sample")
     )
 
 
 def run(args: argparse.Namespace) -> int:
     create_project(args.folder, args.sample or "")
-    print(f'Started a project in {args.folder}. Open it with: treewright "{args.folder}"')
+    print(tr('Started a project in {folder}. Open it with: treewright "{folder}"').format(folder=args.folder))
     return 0

@@ -13,25 +13,30 @@ from treewright.model import Layout
 from treewright.problems import Problem, TreeError
 from treewright_editor import display
 from treewright_editor.cli.main import UsageError
+from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tree", type=Path, metavar="TREE", help="a tree, or a JSON export")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a .png or .svg file")
-    parser.add_argument("--dark", action="store_true", help="use the dark theme")
-    parser.add_argument("--scale", type=float, default=2, help="a PNG's size against the canvas at 100%% (2)")
+    parser.add_argument("tree", type=Path, metavar="TREE", help=tr("a tree, or a JSON export"))
     parser.add_argument(
-        "--tidy", choices=("down", "right"), help="ignore the saved layout, and grow the tree this way"
+        "-o", "--output", type=Path, required=True, metavar="OUT", help=tr("a .png or .svg file")
+    )
+    parser.add_argument("--dark", action="store_true", help=tr("use the dark theme"))
+    parser.add_argument(
+        "--scale", type=float, default=2, help=tr("a PNG's size against the canvas at 100%% (2)")
+    )
+    parser.add_argument(
+        "--tidy", choices=("down", "right"), help=tr("ignore the saved layout, and grow the tree this way")
     )
 
 
 def run(args: argparse.Namespace) -> int:
     if args.output.suffix.lower() not in (".png", ".svg"):
-        raise UsageError("the picture's name must end in .png or .svg")
+        raise UsageError(tr("the picture's name must end in .png or .svg"))
     if not 0.05 <= args.scale <= 16:
-        raise UsageError("--scale must be from 0.05 to 16")
+        raise UsageError(tr("--scale must be from 0.05 to 16"))
     if args.tree.is_dir():
-        raise TreeError(Problem("this is a folder; name one tree in it", file=str(args.tree)))
+        raise TreeError(Problem(tr("this is a folder; name one tree in it"), file=str(args.tree)))
     sources = gather([args.tree])
     if not sources.trees:
         raise TreeError(sources.problems)
@@ -39,13 +44,15 @@ def run(args: argparse.Namespace) -> int:
         from treewright_editor.canvas.paint.picture import render_tree
     except ImportError as error:
         missing = re.findall(r"(lib\S+\.so[.\d]*): cannot open", str(error))
-        raise TreeError(display.advice(missing) if missing else f"Qt cannot be loaded: {error}") from None
+        raise TreeError(
+            display.advice(missing) if missing else tr("Qt cannot be loaded: {error}").format(error=error)
+        ) from None
 
     bundle = sources.trees[0].bundle
     tree = bundle.trees[bundle.main]
     if args.tidy:
         tree = replace(tree, layout=Layout(direction=args.tidy))
-    require_same_kind(args.output, "a picture of a tree", _is_rendered)
+    require_same_kind(args.output, tr("a picture of a tree"), _is_rendered)
     render_tree(tree, bundle.project, args.output, dark=args.dark, scale=args.scale)
     return 0
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from treewright.model import Json
 from treewright.simulation.headless import Outcome, run_headless
+from treewright_editor.i18n import tr
 
 _FORMAT = "treewright-run/1"
 
@@ -21,16 +22,20 @@ def _seconds(text: str) -> float:
             return value
     except ValueError:
         pass
-    raise argparse.ArgumentTypeError(f'"{text}" is not a number of seconds, 0 or more')
+    raise argparse.ArgumentTypeError(tr('"{text}" is not a number of seconds, 0 or more').format(text=text))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, metavar="PATH", help="a project's folder, or a tree for a dry run")
-    parser.add_argument("--seconds", type=_seconds, default=10.0, metavar="S", help="simulated time (10)")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed prints the same (0)")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument(
-        "--trust", action="store_true", help="let the project's own Python world run, this once"
+        "path", type=Path, metavar="PATH", help=tr("a project's folder, or a tree for a dry run")
+    )
+    parser.add_argument("--seconds", type=_seconds, default=10.0, metavar="S", help=tr("simulated time (10)"))
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help=tr("the same seed prints the same (0)")
+    )
+    parser.add_argument("--json", action="store_true", help=tr("print one JSON object"))
+    parser.add_argument(
+        "--trust", action="store_true", help=tr("let the project's own Python world run, this once")
     )
 
 
@@ -53,14 +58,17 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(outcome: Outcome, seed: int) -> None:
-    print(f"Ran {outcome.seconds:g} s in {outcome.steps} steps, with seed {seed}.")
+    print(
+        tr("Ran {seconds:g} s in {steps} steps, with seed {seed}.").format(
+            seconds=outcome.seconds, steps=outcome.steps, seed=seed
+        )
+    )
     for key, value in outcome.summary.items():
         print(f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}")
     sys.stdout.flush()
     for failure in outcome.errors:
-        again = f"; {failure.count} times in all" if failure.count > 1 else ""
-        print(
-            f"error: {failure.message} ({failure.agent_name} at {failure.time:.2f} s{again})", file=sys.stderr
-        )
+        place = tr("{agent} at {time:.2f} s").format(agent=failure.agent_name, time=failure.time)
+        again = tr("; {count} times in all").format(count=failure.count) if failure.count > 1 else ""
+        print(f"{tr('error')}: {tr(failure.message)} ({place}{again})", file=sys.stderr)
     if outcome.ended:
-        print(f"error: {outcome.ended}", file=sys.stderr)
+        print(f"{tr('error')}: {tr(outcome.ended)}", file=sys.stderr)

@@ -11,6 +11,7 @@ from treewright.project import PROJECT_FILE
 from treewright.scenarios import Result, find_scenarios, run_scenarios
 from treewright.scenarios.coverage import Coverage, coverage_of
 from treewright.scenarios.junit import is_below, junit_xml
+from treewright_editor.i18n import tr
 
 
 def _percent(text: str) -> float:
@@ -19,18 +20,24 @@ def _percent(text: str) -> float:
             return value
     except ValueError:
         pass
-    raise argparse.ArgumentTypeError(f'"{text}" is not a percentage from 0 to 100')
+    raise argparse.ArgumentTypeError(tr('"{text}" is not a percentage from 0 to 100').format(text=text))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a scenario, or a folder of them")
-    parser.add_argument("--coverage", action="store_true", help="list each tree's nodes that never ran")
     parser.add_argument(
-        "--min-coverage", type=_percent, default=0, metavar="PERCENT", help="exit with 1 if fewer nodes ran"
+        "paths", nargs="+", type=Path, metavar="PATH", help=tr("a scenario, or a folder of them")
     )
-    parser.add_argument("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
+    parser.add_argument("--coverage", action="store_true", help=tr("list each tree's nodes that never ran"))
     parser.add_argument(
-        "--trust", action="store_true", help="let the project's own Python world run, this once"
+        "--min-coverage",
+        type=_percent,
+        default=0,
+        metavar="PERCENT",
+        help=tr("exit with 1 if fewer nodes ran"),
+    )
+    parser.add_argument("--junit", type=Path, metavar="FILE", help=tr("also write the results as JUnit XML"))
+    parser.add_argument(
+        "--trust", action="store_true", help=tr("let the project's own Python world run, this once")
     )
 
 
@@ -43,12 +50,17 @@ def run(args: argparse.Namespace) -> int:
         _print_coverage(coverage)
     passed = sum(result.passed for result in results)
     ran, nodes = sum(tree.ran for tree in coverage), sum(tree.nodes for tree in coverage)
-    print(f"\n{passed} of {len(results)} scenarios passed.")
-    print(f"They ran {ran} of {nodes} nodes ({_share(ran, nodes)}).")
+    print()
+    print(tr("{passed} of {count} scenarios passed.").format(passed=passed, count=len(results)))
+    print(
+        tr("They ran {ran} of {nodes} nodes ({other}).").format(
+            ran=ran, nodes=nodes, other=_share(ran, nodes)
+        )
+    )
     if is_thin := is_below(coverage, args.min_coverage):
-        print(f"That is below the {args.min_coverage:g}% asked for.")
+        print(tr("That is below the {min_coverage:g}% asked for.").format(min_coverage=args.min_coverage))
     if args.junit:
-        require_same_kind(args.junit, "a JUnit report", lambda old: b"<testsuite" in old)
+        require_same_kind(args.junit, tr("a JUnit report"), lambda old: b"<testsuite" in old)
         write_atomic(args.junit, junit_xml(results, coverage, args.min_coverage))
     return int(passed < len(results) or is_thin)
 
@@ -57,14 +69,17 @@ def _print_result(result: Result) -> None:
     mark = "ok" if result.passed else "FAIL" if result.failures else "ERROR"
     print(f"{mark:<6}{result.name}" + ("" if result.passed else f" ({result.path})"), flush=True)
     for message in result.messages:
-        print(f"        {message}")
+        print(f"        {tr(message)}")
 
 
 def _print_coverage(coverage: list[Coverage]) -> None:
     print()
     for tree in coverage:
-        missed = ", ".join(f"{node.label} ({node.id})" for node in tree.missed) if tree.ran else "all"
-        print(f"{_share(tree.ran, tree.nodes):>4}  {tree.key}" + (f"; never ran: {missed}" if missed else ""))
+        missed = ", ".join(f"{node.label} ({node.id})" for node in tree.missed) if tree.ran else tr("all")
+        print(
+            f"{_share(tree.ran, tree.nodes):>4}  {tree.key}"
+            + (tr("; never ran: {missed}").format(missed=missed) if missed else "")
+        )
 
 
 def _share(ran: int, nodes: int) -> str:

@@ -11,6 +11,7 @@ from treewright.engine.agent import LoadedTree, choose_tree
 from treewright.engine.sandbox import Sandbox
 from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.watch import SETUP_SECONDS, limit
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 from treewright.project import Project
 
@@ -33,14 +34,14 @@ def load(
 
     path = Path(path)
     if not path.is_file():
-        raise TreeError(Problem("there is no such file", file=str(path)))
+        raise TreeError(Problem(Phrase("there is no such file"), file=str(path)))
     line_owners: Sequence[int] = ()
     if path.suffix.lower() == ".lua":
         source, project = read_text(path), Project()
     else:
         from treewright.exporting import export_bundle
 
-        with limit(f"compiling {path.name}", SETUP_SECONDS):
+        with limit(Phrase("compiling {name}", name=path.name), SETUP_SECONDS):
             bundle = choose_tree(Library.for_path(path).bundles(path), name, str(path))
             export = export_bundle(bundle, debug=debug)
         source, project, line_owners = export.source, bundle.project, export.line_owners

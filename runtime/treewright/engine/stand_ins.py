@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from treewright.engine.sandbox import Sandbox
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 
@@ -39,7 +40,9 @@ def run_stubs(sandbox: Sandbox, project: Project, environment: Any = None) -> St
         return stand_ins
     path = project.folder / project.stubs
     if not path.is_file():
-        raise TreeError(Problem(f'there is no file "{project.stubs}"', file=PROJECT_FILE, field="stubs"))
+        raise TreeError(
+            Problem(Phrase('there is no file "{file}"', file=project.stubs), file=PROJECT_FILE, field="stubs")
+        )
     given = sandbox.run(read_text(path), project.stubs, environment=environment)
     if given is None:
         return stand_ins
@@ -48,13 +51,13 @@ def run_stubs(sandbox: Sandbox, project: Project, environment: Any = None) -> St
         return TreeError(Problem(message, file=project.stubs))
 
     if sandbox.lupa.lua_type(given) != "table":
-        raise refuse("it should return nothing, or a table of modules, actions and owner")
+        raise refuse(Phrase("it should return nothing, or a table of modules, actions and owner"))
     for key, part in given.items():
         if key not in _PARTS:
-            hint = did_you_mean(str(key), _PARTS) or "; the keys are modules, actions and owner"
-            raise refuse(f'it returns the unknown key "{key}"{hint}')
+            hint = did_you_mean(str(key), _PARTS) or Phrase("; the keys are modules, actions and owner")
+            raise refuse(Phrase('it returns the unknown key "{key}"', key=key) + hint)
         if sandbox.lupa.lua_type(part) not in ("table", "function" if key == "owner" else "table"):
-            raise refuse(f'"{key}" should be a table')
+            raise refuse(Phrase('"{key}" should be a table', key=key))
     stand_ins.add_modules(given["modules"] or {}, project)
     stand_ins.actions = dict((given["actions"] or {}).items())
     stand_ins.owner = given["owner"]

@@ -14,10 +14,11 @@ from treewright.files.library import find_trees
 from treewright.files.projects import dump_project, parse_project
 from treewright.files.text import decode_exactly, decode_text, needs_encoding, read_bytes
 from treewright.model import SCENARIO_SUFFIX
+from treewright.phrases import Phrase
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE, Project
 
-_CURE = "name the encoding that it was saved in"
+_CURE = Phrase("name the encoding that it was saved in")
 
 
 def is_refused(path: Path) -> bool:

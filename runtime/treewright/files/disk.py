@@ -14,6 +14,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from treewright.phrases import Phrase
+
 _DEVICE = re.compile(r"CON(IN\$|OUT\$)?|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]", re.IGNORECASE)
 # A draft's name says which machine and process write it, so that a killed one's can be told.
 _MACHINE = f"{zlib.crc32(socket.gethostname().encode()):08x}"
@@ -134,7 +136,7 @@ def _write_draft(draft: Path, target: Path, content: bytes) -> None:
     exists = target.exists()
     # Replacing needs only the folder's permission, but version control locks files as read-only.
     if exists and not os.access(target, os.W_OK):
-        raise OSError(errno.EACCES, "The file is read-only")
+        raise OSError(errno.EACCES, Phrase("The file is read-only"))
     target.parent.mkdir(parents=True, exist_ok=True)
     with draft.open("xb") as stream:
         stream.write(content)

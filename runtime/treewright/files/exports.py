@@ -20,6 +20,7 @@ from treewright.files.tree_writer import node_fields
 from treewright.files.usage import node_scripts, present_nodes, tree_scripts, type_scripts, used_trees
 from treewright.model import ANY_STATE, ArgSpec, Json, Node, Tree
 from treewright.nodetypes import Kind
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import Project
 
@@ -113,10 +114,10 @@ def bundle_from_json(data: Json, file: str = "", name: str | None = None) -> Bun
         return next(iter(bundles.values()))
     if name not in bundles:
         names = ", ".join(bundles)
-        message = f"this export holds several trees, and one must be chosen: {names}"
+        message = Phrase("this export holds several trees, and one must be chosen: {names}", names=names)
         if name is not None:
-            message = f'this export has no tree "{name}"' + (
-                did_you_mean(name, bundles) or f"; it has {names}"
+            message = Phrase('this export has no tree "{name}"', name=name) + (
+                did_you_mean(name, bundles) or Phrase("; it has {names}", names=names)
             )
         raise TreeError(Problem(message, file=file))
     return bundles[name]
@@ -135,22 +136,28 @@ def bundles_from_json(data: Json, file: str = "") -> dict[str, Bundle]:
 def _table(value: Json, field: str, file: str) -> dict[str, dict[str, Json]]:
     """Exports are written by a program, so one of the wrong shape is refused rather than patched up."""
     if isinstance(value, Repeating):
-        raise TreeError(Problem(f'the key "{value.repeats[0][0]}" is given twice', file=file, field=field))
+        raise TreeError(
+            Problem(Phrase('the key "{key}" is given twice', key=value.repeats[0][0]), file=file, field=field)
+        )
     if not value or not isinstance(value, dict) or not all(isinstance(v, dict) for v in value.values()):
-        message = f'"{field}" should be an object that holds objects; export the tree again'
+        message = Phrase(
+            '"{field}" should be an object that holds objects; export the tree again', field=field
+        )
         raise TreeError(Problem(message, file=file, field=field))
     return value
 
 
 def _bundle(data: dict[str, Json], file: str, title: str) -> Bundle:
     if isinstance(data, Repeating):
-        raise TreeError(Problem(f'the key "{data.repeats[0][0]}" is given twice', file=file))
+        raise TreeError(Problem(Phrase('the key "{key}" is given twice', key=data.repeats[0][0]), file=file))
     trees = {
         key: read_tree_object(tree, file) for key, tree in _table(data.get("trees"), "trees", file).items()
     }
     main = data.get("main")
     if not isinstance(main, str) or main not in trees:
-        raise TreeError(Problem('"main" should be one of the keys of "trees"', file=file, field="main"))
+        raise TreeError(
+            Problem(Phrase('"main" should be one of the keys of "trees"'), file=file, field="main")
+        )
     declared = {key: value for key, value in data.items() if key in _PROJECT_KEYS}
     sources = {}
     if declared.get("modules"):
@@ -164,7 +171,7 @@ def _bundle(data: dict[str, Json], file: str, title: str) -> Bundle:
         _mark_emptied(tree, project)
     known = ("format", "$schema", "main", "trees", *_PROJECT_KEYS)
     problems = [
-        Problem(f'unknown key "{key}"{did_you_mean(key, known)}', file=file, field=key)
+        Problem(Phrase('unknown key "{key}"', key=key) + did_you_mean(key, known), file=file, field=key)
         for key in data
         if key not in known and not key.startswith("x-")
     ]

@@ -9,12 +9,17 @@ from treewright import limits
 from treewright.files.disk import write_atomic
 from treewright.files.text import TOO_BIG, read_text
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 TREE_FORMAT = "treewright/1"
 PROJECT_FORMAT = "treewright-project/1"
 EXPORT_FORMAT = "treewright-export/1"
-_NOUNS = {TREE_FORMAT: "a tree", PROJECT_FORMAT: "a project file", EXPORT_FORMAT: "a JSON export"}
+_NOUNS = {
+    TREE_FORMAT: Phrase("a tree"),
+    PROJECT_FORMAT: Phrase("a project file"),
+    EXPORT_FORMAT: Phrase("a JSON export"),
+}
 
 
 def is_export(data: Json) -> bool:
@@ -24,17 +29,25 @@ def is_export(data: Json) -> bool:
 def require_format(data: Json, wanted: str, file: str) -> None:
     """Refuse all but an object of the wanted format. One that names no format is taken at its word."""
     if not isinstance(data, dict):
-        message = f'this is not {_NOUNS[wanted]}; it should start with {{"format": "{wanted}"'
+        message = Phrase(
+            'this is not {kind}; it should start with {{"format": "{wanted}"',
+            kind=_NOUNS[wanted],
+            wanted=wanted,
+        )
         raise TreeError(Problem(message, file=file))
     found = data.get("format", wanted)
     if found == wanted:
         return
     if _is_newer(found):
-        message = f'the format "{found}" is newer than this Treewright reads; update Treewright'
+        message = Phrase(
+            'the format "{found}" is newer than this Treewright reads; update Treewright', found=found
+        )
     elif isinstance(found, str) and found in _NOUNS:
-        message = f"this is {_NOUNS[found]}, not {_NOUNS[wanted]}"
+        message = Phrase("this is {kind}, not {other}", kind=_NOUNS[found], other=_NOUNS[wanted])
     else:
-        message = f'this is not {_NOUNS[wanted]}: its "format" should be "{wanted}"'
+        message = Phrase(
+            'this is not {kind}: its "format" should be "{wanted}"', kind=_NOUNS[wanted], wanted=wanted
+        )
     raise TreeError(Problem(message, file=file, field="format"))
 
 
@@ -56,10 +69,14 @@ def require_replaceable(path: Path, wanted: str) -> None:
     match = re.search(r'"format"\s*:\s*"(treewright[-\w]*/[\d.]+)"', text)
     found = match[1] if match else wanted
     if _is_newer(found):
-        message = f'the file has the newer format "{found}" and is not overwritten; use another name'
+        message = Phrase(
+            'the file has the newer format "{found}" and is not overwritten; use another name', found=found
+        )
     elif found != wanted and found in _NOUNS:
-        message = (
-            f"the file is {_NOUNS[found]} and is not overwritten with {_NOUNS[wanted]}; use another name"
+        message = Phrase(
+            "the file is {kind} and is not overwritten with {other}; use another name",
+            kind=_NOUNS[found],
+            other=_NOUNS[wanted],
         )
     else:
         return
@@ -70,7 +87,7 @@ def savable(path: Path, text: str, wanted: str) -> bytes:
     """The text as a file. Raises TreeError if it could not be opened again, or must not replace `path`."""
     data = text.encode("utf-8")
     if len(data) > limits.FILE_BYTES:
-        raise TreeError(Problem(f"not saved: {TOO_BIG}", file=str(path)))
+        raise TreeError(Problem(Phrase("not saved: {reason}", reason=TOO_BIG), file=str(path)))
     require_replaceable(path, wanted)
     return data
 

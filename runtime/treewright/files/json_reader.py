@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from treewright import limits
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
-TOO_DEEP = f"the tree is nested more deeply than the limit of {limits.LEVELS} levels"
-TOO_MANY = f"the tree has more than the limit of {limits.NODES:,} nodes"
+TOO_DEEP = Phrase("the tree is nested more deeply than the limit of {levels} levels", levels=limits.LEVELS)
+TOO_MANY = Phrase("the tree has more than the limit of {nodes:,} nodes", nodes=limits.NODES)
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
@@ -46,7 +47,7 @@ def parse_json(text: str, file: str = "") -> Json:
     repeated: list[str] = []
     value, _ = _parse(text, file, repeated)
     if repeated:
-        raise TreeError(Problem(f'the key "{repeated[0]}" is given twice', file=file))
+        raise TreeError(Problem(Phrase('the key "{key}" is given twice', key=repeated[0]), file=file))
     return value
 
 
@@ -77,13 +78,17 @@ def _parse(text: str, file: str, repeated: list[str]) -> tuple[Json, Iterator[Co
         bare = text = _blank(_NEXT_COMMENT, text, comments)
         for _, comment in comments[-1:]:
             if comment.startswith("/*") and not comment[2:].endswith("*/"):
-                raise _damage("this comment is never closed", text, len(text) - len(comment), file) from None
+                raise _damage(
+                    Phrase("this comment is never closed"), text, len(text) - len(comment), file
+                ) from None
         text = _blank(_NEXT_LAST_COMMA, text, [])
         value = _load_or_explain(text, file, repeated)
     if _SURROGATE_HINT.search(text):
         for escape in _ESCAPE.finditer(text):
             if escape[1]:
-                message = f"{escape[0]} is only half of a character; remove it or add the other half"
+                message = Phrase(
+                    "{escape} is only half of a character; remove it or add the other half", escape=escape[0]
+                )
                 raise _damage(message, text, escape.start(), file)
     return value, _locate(bare, comments)
 
@@ -168,7 +173,7 @@ def _load(text: str, file: str, repeated: list[str], strict: bool = True) -> Jso
     except ValueError:
         digits = re.search(r"\d{600}", text)
         raise _damage(
-            "this number has too many digits", text, digits.start() if digits else 0, file
+            Phrase("this number has too many digits"), text, digits.start() if digits else 0, file
         ) from None
 
 
@@ -185,7 +190,9 @@ def _load_or_explain(text: str, file: str, repeated: list[str]) -> Json:
             if text[damage.pos] == "\t":
                 damage = error
     if mark := _MERGE_MARK.search(text):
-        message = "the file holds version control's conflict markers; `treewright merge` merges by node"
+        message = Phrase(
+            "the file holds version control's conflict markers; `treewright merge` merges by node"
+        )
         raise _damage(message, text, mark.start(), file)
     raise _damage(_explain(damage), text, damage.pos, file)
 
@@ -193,35 +200,39 @@ def _load_or_explain(text: str, file: str, repeated: list[str]) -> Json:
 def _explain(error: json.JSONDecodeError) -> str:
     rest = error.doc[error.pos : error.pos + 40]
     if not error.doc.strip():
-        return "the file is empty"
+        return Phrase("the file is empty")
     if not rest.strip():
-        return "the file ends too early; a closing bracket is missing, or it was cut short"
+        return Phrase("the file ends too early; a closing bracket is missing, or it was cut short")
     for start, message in (
-        ("Unterminated string", 'this text has no closing "'),
-        ("Invalid control", 'the text on this line has no closing "'),
-        ("Invalid \\", "this \\ starts no escape; write \\\\ for a backslash, or / in a path"),
-        ("Extra data", "more follows the end of the JSON; look for a bracket that closes too early"),
+        ("Unterminated string", Phrase('this text has no closing "')),
+        ("Invalid control", Phrase('the text on this line has no closing "')),
+        ("Invalid \\", Phrase("this \\ starts no escape; write \\\\ for a backslash, or / in a path")),
+        ("Extra data", Phrase("more follows the end of the JSON; look for a bracket that closes too early")),
     ):
         if error.msg.startswith(start):
             return message
     if rest.startswith("```"):
-        return "this line of ``` is Markdown; remove it, and the one at the other end"
+        return Phrase("this line of ``` is Markdown; remove it, and the one at the other end")
     if rest[0] in "'“”‘’":
-        return f'JSON needs straight double quotes (") in place of {rest[0]}'
+        return Phrase('JSON needs straight double quotes (") in place of {mark}', mark=rest[0])
     if plain := {"，": ",", "：": ":", "｛": "{", "｝": "}", "【": "[", "】": "]"}.get(rest[0]):
-        return f'found the full-width "{rest[0]}"; type "{plain}"'
+        return Phrase('found the full-width "{mark}"; type "{plain}"', mark=rest[0], plain=plain)
     word = re.match(r"\w+|.", rest, re.DOTALL)
     found = word[0] if word else ""
-    shown = f'"{found}"' if found.isprintable() else f"the invisible character U+{ord(found[0]):04X}"
+    shown = (
+        f'"{found}"'
+        if found.isprintable()
+        else Phrase("the invisible character U+{found:04X}", found=ord(found[0]))
+    )
     if "property name" in error.msg:
-        return f"expected a key in double quotes, but found {shown}"
+        return Phrase("expected a key in double quotes, but found {shown}", shown=shown)
     if "':'" in error.msg:
-        return f'expected ":" after the key, but found {shown}'
+        return Phrase('expected ":" after the key, but found {shown}', shown=shown)
     if "','" in error.msg:
-        return 'expected a comma or a closing bracket here (a " inside text is written \\")'
+        return Phrase('expected a comma or a closing bracket here (a " inside text is written \\")')
     meant = {"true": "true", "false": "false", "none": "null", "nil": "null", "null": "null"}
-    hint = f"; write {meant[found.lower()]}" if found.lower() in meant else ""
-    return f"expected a JSON value, but found {shown}{hint}"
+    hint = Phrase("; write {meant}", meant=meant[found.lower()]) if found.lower() in meant else ""
+    return Phrase("expected a JSON value, but found {shown}", shown=shown) + hint
 
 
 def _blank(pattern: re.Pattern[str], text: str, found: list[tuple[int, str]]) -> str:

@@ -22,11 +22,12 @@ from treewright.files.text import read_text
 from treewright.files.trees import open_tree
 from treewright.files.usage import present_nodes
 from treewright.model import TREE_SUFFIX, Node, Tree
+from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 
 T = TypeVar("T")
-_MODULE_CURE = 'save the file as UTF-8, or name its "encoding" where the project lists the module'
+_MODULE_CURE = Phrase('save the file as UTF-8, or name its "encoding" where the project lists the module')
 
 
 def tree_stem(path: Path) -> str:
@@ -176,7 +177,10 @@ class Library:
 
     def _only(self, bundles: dict[str, Bundle], path: Path) -> Bundle:
         if len(bundles) > 1:
-            message = f"this export holds several trees ({', '.join(bundles)}); export the one you want alone"
+            message = Phrase(
+                "this export holds several trees ({names}); export the one you want alone",
+                names=", ".join(bundles),
+            )
             raise TreeError(Problem(message, file=self.name(path)))
         return next(iter(bundles.values()))
 
@@ -202,12 +206,16 @@ class Library:
             if cached is None or cached[0] != stamp:
                 file = self.name(path)
                 if not path.is_file():
-                    raise TreeError(Problem("this is not a file", file=file))
+                    raise TreeError(Problem(Phrase("this is not a file"), file=file))
                 text = read_text(path, file, encoding, cure)
                 cached = self._cache[path, kind] = (stamp, parse(text, file))
         except (OSError, ValueError) as error:
-            reason = error.strerror if isinstance(error, OSError) else "this is not a valid path"
-            raise TreeError(Problem(f"cannot be read: {reason}", file=self.name(path))) from error
+            reason = (
+                system_reason(error) if isinstance(error, OSError) else Phrase("this is not a valid path")
+            )
+            raise TreeError(
+                Problem(Phrase("cannot be read: {reason}", reason=reason), file=self.name(path))
+            ) from error
         return cast("T", cached[1])
 
     def _gather(self, path: Path, tree: Tree) -> Bundle:
@@ -236,9 +244,13 @@ class Library:
             opened = self._unsaved(path) or self._open(path)
         except TreeError as error:
             if isinstance(error.__cause__, FileNotFoundError):
-                message = f'there is no tree "{node.tree}"{self._suggest(bundle, user, target)}'
+                message = Phrase(
+                    'there is no tree "{tree}"{hint}',
+                    tree=node.tree,
+                    hint=self._suggest(bundle, user, target),
+                )
             else:
-                message = f'the subtree "{node.tree}" cannot be opened'
+                message = Phrase('the subtree "{tree}" cannot be opened', tree=node.tree)
                 bundle.problems += [problem for problem in error.problems if problem not in bundle.problems]
         else:
             if isinstance(opened, Tree):
@@ -246,7 +258,11 @@ class Library:
                 if self.full_names:
                     bundle.files[target] = self.name(path)
                 return True
-            message = f'"{node.tree}" is a JSON export; name the {TREE_SUFFIX} file that it was made from'
+            message = Phrase(
+                '"{tree}" is a JSON export; name the {suffix} file that it was made from',
+                tree=node.tree,
+                suffix=TREE_SUFFIX,
+            )
         file = bundle.files.get(user, user)
         bundle.problems.append(
             Problem(message, file=file, node_id=node.id, node_label=node.label, field="tree")
@@ -264,9 +280,9 @@ class Library:
             alike = [name for name, stem in names.items() if stem == tree_stem(Path(target))]
             near = did_you_mean(tree_stem(Path(target)), names.values())
             alike += [name for name, stem in names.items() if f'"{stem}"' in near]
-            hint = f'; did you mean "{alike[0]}"?' if alike else ""
-        origin = "the project's folder" if bundle.paths_from_root else "this file's folder"
-        return hint or f"; the path starts at {origin}"
+            hint = Phrase('; did you mean "{alike}"?', alike=alike[0]) if alike else ""
+        origin = Phrase("the project's folder") if bundle.paths_from_root else Phrase("this file's folder")
+        return hint or Phrase("; the path starts at {origin}", origin=origin)
 
     def _add_modules(self, bundle: Bundle) -> None:
         for name, module in bundle.project.modules.items():
@@ -282,6 +298,8 @@ class Library:
                 except TreeError as error:
                     fault = error.problems[0]
                     place = ":".join(map(str, filter(None, [module.path, fault.line, fault.column])))
-                    message = f'the module\'s file "{place}": {fault.message}'
+                    message = Phrase(
+                        'the module\'s file "{place}": {message}', place=place, message=fault.message
+                    )
                     file = bundle.files.get(PROJECT_FILE, PROJECT_FILE)
                     bundle.problems.append(Problem(message, file=file, field=f"modules.{name}"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 
@@ -19,8 +20,15 @@ def is_blank(content: bytes) -> bool:
 
 
 def refusal(path: Path, noun: str) -> Problem:
-    what = f"this leads to {path.resolve()}, which" if path.is_symlink() else "this file"
-    return Problem(f"{what} is not {noun}, so it is not overwritten; choose another place", file=str(path))
+    what = (
+        Phrase("this leads to {path}, which", path=path.resolve())
+        if path.is_symlink()
+        else Phrase("this file")
+    )
+    return Problem(
+        Phrase("{what} is not {noun}, so it is not overwritten; choose another place", what=what, noun=noun),
+        file=str(path),
+    )
 
 
 def require_same_kind(path: Path, noun: str, is_same_kind: Callable[[bytes], bool]) -> None:

@@ -31,6 +31,7 @@ from treewright.files.text import is_encoding, read_text
 from treewright.files.tree_reader import SCRIPT_ALIASES
 from treewright.model import ARG_TYPES, Json
 from treewright.nodetypes import Kind, NodeType
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 from treewright.project import DEFAULT_LUA, LUA_VERSIONS, PROJECT_FILE, Member, Module, Owner, Project
 
@@ -50,14 +51,14 @@ def _object_or_names(blank: Json) -> Shape:
         names = NAMES.take(value)
         return WRONG if names is WRONG else dict.fromkeys(names, blank)
 
-    return Shape("an object or a list of names", take)
+    return Shape(Phrase("an object or a list of names"), take)
 
 
 PROJECT_SHAPES = {
     "format": TEXT,
     "name": TEXT,
     "note": LINES,
-    "lua": Shape(f"{listing(LUA_VERSIONS)}, or a list of those", _take_versions),
+    "lua": Shape(Phrase("{choices}, or a list of those", choices=listing(LUA_VERSIONS)), _take_versions),
     "globals": NAMES,
     "modules": OBJECT,
     "stubs": TEXT,
@@ -152,9 +153,15 @@ def _read_modules(fields: Fields, data: dict[str, Json]) -> dict[str, Module]:
             and all(each and isinstance(each, str) for each in given.values())
         ):
             forms = '{"path": "FILE", "encoding": "NAME"} or {"require": "NAME"}'
-            fields.keep(("modules", name), value, f'"{name}" should be the path of a Lua file, or {forms}')
+            fields.keep(
+                ("modules", name),
+                value,
+                Phrase('"{name}" should be the path of a Lua file, or {forms}', name=name, forms=forms),
+            )
         elif not is_encoding(given.get("encoding", "utf-8")):
-            reason = f'"{given["encoding"]}" is no known encoding; try gbk, big5, cp932 or cp1252'
+            reason = Phrase(
+                '"{given}" is no known encoding; try gbk, big5, cp932 or cp1252', given=given["encoding"]
+            )
             fields.keep(("modules", name), value, reason)
         else:
             modules[name] = Module(**given)
@@ -166,7 +173,11 @@ def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
     for name, value in fields.named(data, ("types",)):
         place = ("types", name)
         if not isinstance(value, dict) or value.get("kind") not in TYPE_KINDS:
-            fields.keep(place, value, f'the type "{name}" needs a "kind": {listing(TYPE_KINDS)}')
+            fields.keep(
+                place,
+                value,
+                Phrase('the type "{name}" needs a "kind": {choices}', name=name, choices=listing(TYPE_KINDS)),
+            )
             continue
         extra: dict[str, Json] = {}
         values = fields.read(value, TYPE_SHAPES, extra, place, SCRIPT_ALIASES)
@@ -185,7 +196,12 @@ def _read_members(fields: Fields, data: dict[str, Json], place: Place) -> dict[s
             members[name] = Member(value)
         else:
             example = '{"type": "number", "doc": "…"}'
-            reason = f'"{name}" should be declared like {example}, or as {listing(ARG_TYPES)}'
+            reason = Phrase(
+                '"{name}" should be declared like {example}, or as {choices}',
+                name=name,
+                example=example,
+                choices=listing(ARG_TYPES),
+            )
             fields.keep((*place, name), value, reason)
     return members
 
@@ -252,5 +268,5 @@ def dump_project(project: Project) -> str:
 def save_project(project: Project, folder: Path | str | None = None) -> None:
     """Write `treewright.json` into the folder, which is the project's own unless given."""
     if (place := folder or project.folder) is None:
-        raise TreeError("this tree belongs to no project; start one with `treewright new`")
+        raise TreeError(Phrase("this tree belongs to no project; start one with `treewright new`"))
     save_text(Path(place) / PROJECT_FILE, dump_project(project), PROJECT_FORMAT)

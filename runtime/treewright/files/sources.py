@@ -10,6 +10,7 @@ from pathlib import Path
 from treewright.bundle import Bundle
 from treewright.files.library import Library, find_trees
 from treewright.model import TREE_SUFFIX
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE
 
@@ -59,7 +60,7 @@ def gather(paths: Iterable[Path | str]) -> Sources:
 
 def _why_nothing(path: Path) -> str:
     if path.is_dir():
-        return f"there are no trees in this folder; their names end in {TREE_SUFFIX}"
+        return Phrase("there are no trees in this folder; their names end in {suffix}", suffix=TREE_SUFFIX)
     siblings = [each.name for each in path.parent.glob("*")]
     wanted = path.name + TREE_SUFFIX if path.name + TREE_SUFFIX in siblings else path.name
-    return f"there is no such file or folder{did_you_mean(wanted, siblings)}"
+    return Phrase("there is no such file or folder") + did_you_mean(wanted, siblings)

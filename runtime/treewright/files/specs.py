@@ -16,6 +16,7 @@ from treewright.files.fields import (
     one_of,
 )
 from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
+from treewright.phrases import Phrase
 
 ARG_TYPE = one_of(ARG_TYPES)
 SPEC_SHAPES = {
@@ -35,7 +36,11 @@ def read_argument(fields: Fields, place: Place, value: Json) -> Argument:
         return value
     source = LINES.take(value["lua"])
     if source is WRONG:
-        fields.keep(place, value, f'"lua" should be an expression in quotes, not {describe(value["lua"])}')
+        fields.keep(
+            place,
+            value,
+            Phrase('"lua" should be an expression in quotes, not {found}', found=describe(value["lua"])),
+        )
         return WRONG
     return Lua(source)
 
@@ -53,7 +58,12 @@ def read_specs(fields: Fields, data: dict[str, Json], place: Place) -> dict[str,
             specs[name] = ArgSpec(value, required=True)
         else:
             example = '{"type": "number", "default": 1}'
-            reason = f'"{name}" should be declared like {example}, or as {listing(ARG_TYPES)}'
+            reason = Phrase(
+                '"{name}" should be declared like {example}, or as {choices}',
+                name=name,
+                example=example,
+                choices=listing(ARG_TYPES),
+            )
             fields.keep((*place, name), value, reason)
     return specs
 

@@ -9,6 +9,7 @@ from treewright.files.library import Library
 from treewright.files.projects import dump_project
 from treewright.files.trees import dump_tree
 from treewright.model import TREE_SUFFIX, Node, Tree
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.worlds.info import installed_worlds, world_info
@@ -18,16 +19,18 @@ def create_project(folder: Path | str, sample: str = "") -> Path:
     """Returns the tree to open first. The folder may exist, but no file in it is ever overwritten."""
     folder = Path(folder)
     if folder.exists() and not folder.is_dir():
-        raise TreeError(Problem("this is a file; name a folder", file=str(folder)))
+        raise TreeError(Problem(Phrase("this is a file; name a folder"), file=str(folder)))
     contents = _sample_files(sample) if sample else _starter_files(folder.resolve().name)
     if (folder / PROJECT_FILE).exists():
-        raise TreeError(Problem("there is a project here already; choose another folder", file=str(folder)))
+        raise TreeError(
+            Problem(Phrase("there is a project here already; choose another folder"), file=str(folder))
+        )
     if not sample and any(folder.glob(f"*{TREE_SUFFIX}")):
         # Trees that were here first only need a project around them.
         contents = {PROJECT_FILE: contents[PROJECT_FILE]}
     if taken := [folder / name for name in contents if (folder / name).exists()]:
         raise TreeError(
-            Problem("this would be overwritten; choose another folder", file=str(p)) for p in taken
+            Problem(Phrase("this would be overwritten; choose another folder"), file=str(p)) for p in taken
         )
     write_all({folder / name: data for name, data in contents.items()})
     library = Library(folder)
@@ -39,8 +42,8 @@ def _sample_files(sample: str) -> dict[str, bytes]:
     info = world_info(sample)
     if info is None:
         known = installed_worlds()
-        hint = did_you_mean(sample, known) or f"; there are {', '.join(known)}"
-        raise TreeError(f'there is no sample called "{sample}"{hint}')
+        hint = did_you_mean(sample, known) or Phrase("; there are {names}", names=", ".join(known))
+        raise TreeError(Phrase('there is no sample called "{sample}"', sample=sample) + hint)
     paths = (
         path for path in sorted(info.sample.rglob("*")) if path.is_file() and "__pycache__" not in path.parts
     )

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from treewright import limits
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
@@ -21,8 +22,8 @@ _MARKS = (
 )
 # One that names UTF-16 in single bytes, as .NET writes, says nothing of the file.
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,80}encoding\s*=\s*["'](?!(?i:utf-?(?:8|16|32)))([-\w.:]+)""")
-_CONVERT = "save the file as UTF-8, or run `treewright convert` on it with its --encoding"
-TOO_BIG = f"the file is larger than the limit of {limits.FILE_BYTES >> 20} MB"
+_CONVERT = Phrase("save the file as UTF-8, or run `treewright convert` on it with its --encoding")
+TOO_BIG = Phrase("the file is larger than the limit of {size} MB", size=limits.FILE_BYTES >> 20)
 
 
 class WrongEncoding(TreeError):
@@ -69,7 +70,7 @@ def decode_exactly(data: bytes, file: str = "", encoding: str = "", cure: str = 
             return text.lstrip("\ufeff")
         before = ""
     lines = re.split(r"\r\n?|\n", before)
-    message = f"this is not {encoding} text; {cure}"
+    message = Phrase("this is not {encoding} text; {cure}", encoding=encoding, cure=cure)
     raise WrongEncoding(Problem(message, file=file, line=len(lines), column=len(lines[-1]) + 1))
 
 
@@ -78,10 +79,12 @@ def _declared(data: bytes, file: str, cure: str) -> str:
         return ""
     name = declaration[1].decode()
     if not is_encoding(name):
-        message = f'the file declares the unknown encoding "{name}"; {cure}'
+        message = Phrase('the file declares the unknown encoding "{name}"; {cure}', name=name, cure=cure)
     elif data.decode("utf-8", "ignore").encode() == data:
         # Saving a file as UTF-8 leaves its old declaration behind, and either could be right.
-        message = f'the file declares the encoding "{name}", but also reads as UTF-8; {cure}'
+        message = Phrase(
+            'the file declares the encoding "{name}", but also reads as UTF-8; {cure}', name=name, cure=cure
+        )
     else:
         return name
     raise WrongEncoding(Problem(message, file=file, line=1))

@@ -14,6 +14,7 @@ from treewright.files.text import read_text
 from treewright.files.tree_reader import read_tree_object, unread_problems
 from treewright.files.tree_writer import tree_to_json
 from treewright.model import Json, Tree
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 
@@ -39,9 +40,10 @@ def open_tree(data: Json, file: str, comments: list[Comment]) -> Tree:
         return bundle.trees[bundle.main]
     require_format(data, TREE_FORMAT, file)
     if "format" not in data and not isinstance(data.get("root"), dict):
-        message = (
-            f'this is not a Treewright tree: it has no "format": "{TREE_FORMAT}" and no root node; '
-            "`treewright import` converts the trees of other tools"
+        message = Phrase(
+            'this is not a Treewright tree: it has no "format": "{format}" and no root '
+            "node; `treewright import` converts the trees of other tools",
+            format=TREE_FORMAT,
         )
         raise TreeError(Problem(message, file=file))
     remarks = place_comments(data, "tree", comments)
@@ -67,4 +69,4 @@ def require_within_limits(tree: Tree, path: Path | str) -> None:
         row = [child for node in row for child in node.children]
     if count > limits.NODES or level > limits.LEVELS:
         reason = TOO_MANY if count > limits.NODES else TOO_DEEP
-        raise TreeError(Problem(f"not saved: {reason}", file=str(path)))
+        raise TreeError(Problem(Phrase("not saved: {reason}", reason=reason), file=str(path)))

@@ -31,6 +31,7 @@ from treewright.importers.sources import SUFFIXES, Format, Unrecognised, is_file
 from treewright.importers.wording import Look
 from treewright.model import Tree
 from treewright.nodetypes import NodeType
+from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity, TreeError
 from treewright.project import PROJECT_FILE, Module, Owner, Project
 
@@ -71,7 +72,9 @@ def plan_import(
     report.asks_time_unit = any(text == guess for draft in drafts for _, text in draft.notes)
     if not written and (report.errors or not (batch.declarations or batch.owner != Owner())):
         if not report.errors:
-            report.errors = [Problem("this holds no trees to import", file=shown(path)) for path in named]
+            report.errors = [
+                Problem(Phrase("this holds no trees to import"), file=shown(path)) for path in named
+            ]
         return report, {}
 
     used = {node.type for draft in written for node in draft.tree.walk()}
@@ -93,7 +96,7 @@ def plan_import(
 
 def _open_project(folder: Path, out: Path) -> Project:
     if is_file(out):
-        raise TreeError(Problem("this is a file; name a folder to import into", file=shown(out)))
+        raise TreeError(Problem(Phrase("this is a file; name a folder to import into"), file=shown(out)))
     if not is_file(folder / PROJECT_FILE):
         return Project(folder)
     project, _ = read_project(folder)
@@ -174,7 +177,9 @@ def _spare_existing(batch: Batch, texts: dict[str, str], report: Report) -> None
         if not is_file(path) or path.read_bytes().replace(b"\r\n", b"\n") != texts[draft.key].encode():
             differing.add(draft.key)
         if draft.is_requested or draft.key in differing:
-            batch.errors.append(Problem("this file exists already; --force replaces it", file=shown(path)))
+            batch.errors.append(
+                Problem(Phrase("this file exists already; --force replaces it"), file=shown(path))
+            )
             report.existing.append(path)
         del texts[draft.key]
     _leave_out(batch, texts, differing)
@@ -193,7 +198,9 @@ def _leave_out(batch: Batch, texts: dict[str, str], keys: set[str]) -> None:
     for key in pending:
         for caller in callers.get(key, []):
             if texts.pop(caller.key, None) is not None:
-                message = f'"{caller.key}" is left out, as its subtree "{key}" is'
+                message = Phrase(
+                    '"{key}" is left out, as its subtree "{other}" is', key=caller.key, other=key
+                )
                 batch.errors.append(Problem(message, file=shown(caller.source)))
                 pending.append(caller.key)
 

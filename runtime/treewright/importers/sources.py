@@ -14,12 +14,13 @@ from treewright.files.disk import absolute, shown
 from treewright.files.text import decode_text, needs_encoding, read_bytes
 from treewright.importers.xml_reader import Element, parse_xml
 from treewright.model import TREE_SUFFIX, Json
+from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 
 SUFFIXES = (".json", ".b3", ".b3-setting", ".b3-workspace", ".xml", ".btproj")
-_KNOWN = "import reads behavior3 and behavior3lua JSON, and BehaviorTree.CPP and behaviac XML"
-_CURE = "name its encoding with --encoding, or save the file as UTF-8"
+_KNOWN = Phrase("import reads behavior3 and behavior3lua JSON, and BehaviorTree.CPP and behaviac XML")
+_CURE = Phrase("name its encoding with --encoding, or save the file as UTF-8")
 _LUA_KINDS = ("Action", "Condition", "Composite", "Decorator")
 
 
@@ -98,7 +99,9 @@ def read_source(path: Path, encoding: str = "") -> Source:
     except TreeError as error:
         raise in_file(error, path) from None
     except OSError as error:
-        raise TreeError(Problem(f"cannot be read: {error.strerror}", file=shown(path))) from None
+        raise TreeError(
+            Problem(Phrase("cannot be read: {reason}", reason=system_reason(error)), file=shown(path))
+        ) from None
 
 
 def parse_source(text: str, path: Path) -> Source:
@@ -107,7 +110,7 @@ def parse_source(text: str, path: Path) -> Source:
         root = parse_xml(text)
         return Source(path, _xml_format(root), root)
     if start and start not in "{[/<":
-        raise Unrecognised(Problem(f"this is neither JSON nor XML; {_KNOWN}", line=1))
+        raise Unrecognised(Problem(Phrase("this is neither JSON nor XML; {known}", known=_KNOWN), line=1))
     data = parse_json(text)
     return Source(path, _json_format(data), data)
 
@@ -123,7 +126,7 @@ def _xml_format(root: Element) -> Format:
         or (root.tag == "workspace" and "folder" in root.attributes)
     ):
         return Format.BEHAVIAC
-    message = f"this <{root.tag}> holds no tree in a known format; {_KNOWN}"
+    message = Phrase("this <{tag}> holds no tree in a known format; {known}", tag=root.tag, known=_KNOWN)
     raise Unrecognised(Problem(message, line=root.line))
 
 
@@ -135,7 +138,7 @@ def _json_format(data: Json) -> Format:
             return Format.BEHAVIOR3
     if isinstance(data, dict):
         if str(data.get("format")).startswith("treewright"):
-            raise Unrecognised(Problem("this is a Treewright file already; open it instead"))
+            raise Unrecognised(Problem(Phrase("this is a Treewright file already; open it instead")))
         inner = data["data"] if isinstance(data.get("data"), dict) else data
         if (
             isinstance(inner.get("trees"), list)
@@ -150,4 +153,4 @@ def _json_format(data: Json) -> Format:
         is_workspace = is_workspace or {"nodeConfPath", "workdir"} <= data.keys()
         if is_workspace or (isinstance(root, dict) and root.keys() & {"name", "path"} and "type" not in root):
             return Format.BEHAVIOR3LUA
-    raise Unrecognised(Problem(f"this JSON holds no tree in a known format; {_KNOWN}"))
+    raise Unrecognised(Problem(Phrase("this JSON holds no tree in a known format; {known}", known=_KNOWN)))

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from treewright.checks.arguments import check_value
 from treewright.files.fields import describe
 from treewright.model import Argument, Json, Lua
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
@@ -70,7 +71,9 @@ def as_object(value: Json, place: str) -> dict[str, Json]:
         return value
     if value in (None, [], ""):
         return {}
-    raise TreeError(Problem(f"this should be an object, not {describe(value)}", field=place))
+    raise TreeError(
+        Problem(Phrase("this should be an object, not {found}", found=describe(value)), field=place)
+    )
 
 
 def as_list(value: Json, place: str) -> list[Json]:
@@ -78,10 +81,14 @@ def as_list(value: Json, place: str) -> list[Json]:
         return value
     if value in (None, {}, ""):
         return []
-    raise TreeError(Problem(f"this should be a list, not {describe(value)}", field=place))
+    raise TreeError(Problem(Phrase("this should be a list, not {found}", found=describe(value)), field=place))
 
 
 def as_name(value: Json, place: str) -> str:
     if isinstance(value, str) and value.strip():
         return value
-    raise TreeError(Problem(f"this should be the name of a node type, not {describe(value)}", field=place))
+    raise TreeError(
+        Problem(
+            Phrase("this should be the name of a node type, not {found}", found=describe(value)), field=place
+        )
+    )

@@ -12,6 +12,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from treewright import limits
 from treewright.files.json_reader import TOO_DEEP, TOO_MANY
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 _ATTRIBUTE = r"""([^\s<>="'/]++\s*+=\s*+)("[^"]*+"|'[^']*+')"""
@@ -27,10 +28,10 @@ _HYPHEN = "\ufdd0"
 _LEVELS = 2 * limits.LEVELS + 10
 _ELEMENTS = 10 * limits.NODES
 _CAUSES = {
-    "not well-formed (invalid token)": "this is not valid XML; look for a missing quote, = or >",
-    "duplicate attribute": "this attribute is given twice",
-    "junk after document element": "more follows the end of the outermost element",
-    "unclosed token": "this tag or comment is never closed",
+    "not well-formed (invalid token)": Phrase("this is not valid XML; look for a missing quote, = or >"),
+    "duplicate attribute": Phrase("this attribute is given twice"),
+    "junk after document element": Phrase("more follows the end of the outermost element"),
+    "unclosed token": Phrase("this tag or comment is never closed"),
 }
 
 
@@ -114,18 +115,22 @@ def parse_xml(text: str) -> Element:
         cause = _explain(str(error).rpartition(": line")[0], builder.open[-1])
         raise TreeError(Problem(cause, line=line, column=0 if is_moved else column + 1)) from None
     except DefusedXmlException:
-        message = "the file declares XML entities, which are not read; write their text out"
+        message = Phrase("the file declares XML entities, which are not read; write their text out")
         raise TreeError(Problem(message, line=builder.parser.CurrentLineNumber)) from None
     return root
 
 
 def _explain(reason: str, innermost: Element) -> str:
-    opened = f"<{innermost.tag}> from line {innermost.line}"
+    opened = Phrase("<{tag}> from line {line}", tag=innermost.tag, line=innermost.line)
     if reason == "mismatched tag":
-        return f"this closing tag does not match {opened}"
+        return Phrase("this closing tag does not match {opened}", opened=opened)
     if reason == "no element found":
-        return f"the file ends too early; {opened} is never closed" if innermost.tag else "it has no element"
-    return _CAUSES.get(reason, f"this is not valid XML: {reason}")
+        return (
+            Phrase("the file ends too early; {opened} is never closed", opened=opened)
+            if innermost.tag
+            else Phrase("it has no element")
+        )
+    return _CAUSES.get(reason, Phrase("this is not valid XML: {reason}", reason=reason))
 
 
 def _mend(part: re.Match[str]) -> str:

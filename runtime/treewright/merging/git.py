@@ -11,6 +11,7 @@ from pathlib import Path
 from treewright.files import write_atomic
 from treewright.files.text import decode_text, is_encoding, needs_encoding
 from treewright.model import TREE_SUFFIX
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 
@@ -59,7 +60,7 @@ def stored_text(data: bytes, file: str, folder: Path) -> str:
     named = ""
     if needs_encoding(data):
         named = _run(folder, "config", "treewright.encoding").stdout.decode("utf-8", "replace").strip()
-    cure = "name the encoding of old commits with `git config treewright.encoding NAME`"
+    cure = Phrase("name the encoding of old commits with `git config treewright.encoding NAME`")
     return decode_text(data, file, named if is_encoding(named) else "", cure)
 
 

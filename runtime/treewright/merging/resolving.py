@@ -9,6 +9,7 @@ from treewright.merging.flat import Flat, Parent, Top
 from treewright.merging.projects import project_keys, project_of
 from treewright.merging.values import ABSENT, with_field
 from treewright.model import Json, Tree
+from treewright.phrases import Phrase
 from treewright.problems import TreeError
 from treewright.project import Project
 
@@ -22,8 +23,12 @@ class Outdated(TreeError):
     """The chosen side needs a node that is gone, or the conflict cannot be read."""
 
     def __init__(self, node_id: str = "") -> None:
-        reason = f'the node "{node_id}" is no longer there' if node_id else "a conflict cannot be read"
-        super().__init__(f"{reason}; settle that conflict by hand")
+        reason = (
+            Phrase('the node "{node_id}" is no longer there', node_id=node_id)
+            if node_id
+            else Phrase("a conflict cannot be read")
+        )
+        super().__init__(Phrase("{reason}; settle that conflict by hand", reason=reason))
 
 
 def _chosen(entries: list[Json], choices: Choices) -> list[tuple[Conflict, Json]]:

@@ -18,6 +18,7 @@ from treewright.merging.identities import borrow_ids
 from treewright.merging.projects import merge_projects
 from treewright.merging.trees import merge_trees
 from treewright.model import Json, Tree
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 from treewright.project import Project
 
@@ -52,7 +53,9 @@ class Version:
     def tree(self, earlier: Tree | None = None) -> Tree:
         """Nodes that the file gave no ids take those of their likes in `earlier`."""
         if isinstance(self.content, Project):
-            raise TreeError(Problem("this is a project file, and the other is a tree", file=self.file))
+            raise TreeError(
+                Problem(Phrase("this is a project file, and the other is a tree"), file=self.file)
+            )
         tree = self.content or Tree()
         if earlier is not None:
             ids = (part.get("id") for part, _ in containers(self.data) if isinstance(part, dict))
@@ -61,7 +64,9 @@ class Version:
 
     def project(self) -> Project:
         if isinstance(self.content, Tree):
-            raise TreeError(Problem("this is a tree, and the other is a project file", file=self.file))
+            raise TreeError(
+                Problem(Phrase("this is a tree, and the other is a project file"), file=self.file)
+            )
         return self.content or Project()
 
 
@@ -93,9 +98,9 @@ def merge_versions(base: Version, ours: Version, theirs: Version) -> Tree | Proj
     """Raises TreeError for files that cannot be merged by node without risk of losing something."""
     for version in (base, ours, theirs):
         if version.content is None and version is not base:
-            raise TreeError(Problem("the file is empty", file=version.file))
+            raise TreeError(Problem(Phrase("the file is empty"), file=version.file))
         if is_export(version.data):
-            message = "this is a JSON export; merge the trees that it was made from, and export again"
+            message = Phrase("this is a JSON export; merge the trees that it was made from, and export again")
             raise TreeError(Problem(message, file=version.file))
         if version.problems and _is_ambiguous(version.content):
             raise TreeError(version.problems)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from treewright.files.fields import is_number
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.protocol.bounded_json import plain, show
 from treewright.scenarios.model import Expectation, Values
 from treewright.scenarios.observing import Observer, Seen
@@ -37,41 +38,63 @@ def differences(expect: Expectation, seen: Seen, observer: Observer) -> Iterator
 
     for name in expect.runs:
         if not among(name, seen.ran):
-            yield f'"{name}" should run; what ran: {leaves(seen.ran)}'
+            yield Phrase('"{name}" should run; what ran: {ran}', name=name, ran=leaves(seen.ran))
     for name in expect.skips:
         if among(name, seen.ran):
-            yield f'"{name}" should not run, but it did'
+            yield Phrase('"{name}" should not run, but it did', name=name)
     for name in expect.running:
         if not among(name, observer.live):
-            yield f'"{name}" should still be running; what is: {leaves(sorted(observer.live))}'
+            yield Phrase(
+                '"{name}" should still be running; what is: {live}',
+                name=name,
+                live=leaves(sorted(observer.live)),
+            )
     for name, wanted in expect.results.items():
         results = [result for node in observer.find(name) for result in seen.results.get(node, ())]
         if wanted not in results:
-            yield f'"{name}" should give {wanted}; it gave: {_listing(results)}'
-    yield from _out_of_order("request", "data", expect.requests, seen.requests)
-    yield from _out_of_order("call", "args", expect.calls, seen.calls)
+            yield Phrase(
+                '"{name}" should give {wanted}; it gave: {results}',
+                name=name,
+                wanted=wanted,
+                results=_listing(results),
+            )
+    yield from _out_of_order(Phrase("request"), "data", expect.requests, seen.requests)
+    yield from _out_of_order(Phrase("call"), "args", expect.calls, seen.calls)
     for name in expect.no_requests:
         if any(made == name for made, _ in seen.requests):
-            yield f'there should be no request "{name}", but there was'
+            yield Phrase('there should be no request "{name}", but there was', name=name)
     if expect.status and expect.status != observer.status:
-        yield f"the tree should give {expect.status}; it gave: {observer.status or 'nothing'}"
+        yield Phrase(
+            "the tree should give {status}; it gave: {other}",
+            status=expect.status,
+            other=observer.status or Phrase("nothing"),
+        )
     for key, wanted in expect.blackboard.items():
         if not matches(wanted, found := plain(observer.bb[key])):
-            yield f"bb.{key} should be {show(wanted)}, but is {show(found)}"
+            yield Phrase(
+                "bb.{key} should be {wanted}, but is {found}", key=key, wanted=show(wanted), found=show(found)
+            )
 
 
 def _out_of_order(noun: str, key: str, wanted: list[Values], made: list[tuple[str, Json]]) -> Iterator[str]:
     rest = iter(made)
     for position, item in enumerate(wanted):
         if not any(name == item["name"] and (key not in item or matches(item[key], it)) for name, it in rest):
-            detail = f" with {show(item[key])}" if key in item else ""
-            after = f' after "{wanted[position - 1]["name"]}"' if position else ""
+            detail = Phrase(" with {item}", item=show(item[key])) if key in item else ""
+            after = Phrase(' after "{wanted}"', wanted=wanted[position - 1]["name"]) if position else ""
             found = _listing(f'"{name}"' + ("" if it in (None, []) else f" {show(it)}") for name, it in made)
-            yield f'there should be a {noun} "{item["name"]}"{detail}{after}; there were: {found}'
+            yield Phrase(
+                'there should be a {noun} "{item}"{detail}{after}; there were: {found}',
+                noun=noun,
+                item=item["name"],
+                detail=detail,
+                after=after,
+                found=found,
+            )
             return
 
 
 def _listing(words: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(words))
-    more = f" and {len(distinct) - _LISTED} more" if len(distinct) > _LISTED else ""
-    return ", ".join(distinct[:_LISTED]) + more or "none"
+    more = Phrase(" and {count} more", count=len(distinct) - _LISTED) if len(distinct) > _LISTED else ""
+    return ", ".join(distinct[:_LISTED]) + more or Phrase("none")

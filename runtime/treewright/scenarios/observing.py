@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 from treewright.protocol.bounded_json import plain
 from treewright.simulation import Simulation
@@ -56,7 +57,9 @@ class Observer:
             if found := [n for n, node in enumerate(self.nodes, 1) if getattr(node, attribute) == name]:
                 return found
         known = [word for node in self.nodes for word in (node.id, node.name)]
-        raise Mistake(f'{self.actor.tree} has no node "{name}"{did_you_mean(name, known)}')
+        raise Mistake(
+            Phrase('{tree} has no node "{name}"', tree=self.actor.tree, name=name) + did_you_mean(name, known)
+        )
 
     def called(self, name: str, *arguments: Any) -> None:
         for seen in self.records.values():

@@ -15,6 +15,7 @@ from treewright.engine.watch import limit
 from treewright.files import Library, present_nodes
 from treewright.lua.literals import lua_string
 from treewright.model import Json, Node
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.scenarios.judging import differences
 from treewright.scenarios.model import DEFAULT_DT, LEAF, METHOD, Expectation, Scenario, Step
@@ -65,7 +66,11 @@ class Play:
         tree = library.path(beside if written.startswith(("./", "../")) else written)
         if not tree.is_file():
             hint = did_you_mean(written, map(library.key, library.tree_paths()))
-            raise TreeError(Problem(f'there is no tree "{written}"{hint}', file=self._file, field="tree"))
+            raise TreeError(
+                Problem(
+                    Phrase('there is no tree "{path}"', path=written) + hint, file=self._file, field="tree"
+                )
+            )
         return tree
 
     def _stand_in_for_leaves(self, library: Library, tree: Path) -> None:
@@ -92,8 +97,12 @@ class Play:
             if not wanted or wanted in (observer.actor.id, observer.actor.name):
                 return observer
         names = [actor.name for actor in self._run.actors.values()]
-        hint = did_you_mean(str(wanted), names) or f"; there are {', '.join(names[:12]) or 'none'}"
-        raise Mistake(f'there is no agent "{wanted}" at tick {step.tick}{hint}')
+        hint = did_you_mean(str(wanted), names) or Phrase(
+            "; there are {names}", names=", ".join(names[:12]) or Phrase("none")
+        )
+        raise Mistake(
+            Phrase('there is no agent "{wanted}" at tick {tick}', wanted=wanted, tick=step.tick) + hint
+        )
 
     @property
     def covered(self) -> dict[Path, set[str]]:
@@ -119,7 +128,10 @@ class Play:
                 with self._blaming(number):
                     self._begin(number)
             self._run.step()
-            failures = [f"tick {tick}: {error.message}" for error in self._run.errors]
+            failures = [
+                Phrase("tick {tick}: {message}", tick=tick, message=error.message)
+                for error in self._run.errors
+            ]
             for number in () if failures else ending.get(tick, ()):
                 with self._blaming(number):
                     failures += self._judge(number)
@@ -166,7 +178,7 @@ class Play:
             # A module may read fields that no script names, so only a likely slip is refused.
             is_unknown = world.owner[field] is None and field not in world.fields
             if is_unknown and (hint := did_you_mean(field, world.fields)):
-                raise Mistake(f"no script reads self.{field}{hint}")
+                raise Mistake(Phrase("no script reads self.{field}", field=field) + hint)
         try:
             for name, value in step.outcomes.items():
                 self._set_outcome(world, name, value)
@@ -182,9 +194,13 @@ class Play:
         if name.startswith(LEAF):
             leaf = name.removeprefix(LEAF)
             if leaf not in self._leaves:
-                raise Mistake(f'there is no leaf "{leaf}"{did_you_mean(leaf, self._leaves)}')
+                raise Mistake(
+                    Phrase('there is no leaf "{leaf}"', leaf=leaf) + did_you_mean(leaf, self._leaves)
+                )
             if value not in _STATUSES:
-                raise Mistake(f'the outcome of "{name}" is one of {", ".join(_STATUSES)}')
+                raise Mistake(
+                    Phrase('the outcome of "{name}" is one of {names}', name=name, names=", ".join(_STATUSES))
+                )
             world.owner[_LEAF_RESULTS][leaf] = value
             return
         method = name.removeprefix(METHOD)
@@ -197,14 +213,23 @@ class Play:
         observer = next(each for each in self._observers if number in each.records)
         found = list(differences(step.expect, observer.records.pop(number), observer))
         if step.expect.check and not self._use("run", observer.lua, step.expect.check, "=check"):
-            found.append(f"this should be true: {step.expect.check}")
-        ticks = f"tick {step.tick}" if step.last == step.tick else f"ticks {step.tick} to {step.last}"
+            found.append(Phrase("this should be true: {check}", check=step.expect.check))
+        ticks = (
+            Phrase("tick {tick}", tick=step.tick)
+            if step.last == step.tick
+            else Phrase("ticks {tick} to {last}", tick=step.tick, last=step.last)
+        )
         whose = "" if self._scenario.tree else f", {observer.actor.name}"
-        return [f"step {number} ({ticks}{whose}): {text}" for text in found]
+        return [
+            Phrase(
+                "step {number} ({ticks}{whose}): {text}", number=number, ticks=ticks, whose=whose, text=text
+            )
+            for text in found
+        ]
 
     def _use(self, tool: str, *arguments: Any) -> Any:
         sandbox = self._run.sandbox
-        with limit("a scenario's script"):
+        with limit(Phrase("a scenario's script")):
             result, message, _ = sandbox.bridge.lua["protected"](self._tools[tool], *arguments)
         if message is not None:
             raise Mistake(sandbox.error(message))

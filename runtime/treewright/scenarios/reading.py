@@ -26,6 +26,7 @@ from treewright.files.fields import (
 )  # fmt: skip
 from treewright.files.json_reader import parse_json
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, Step, Values
 
@@ -38,14 +39,14 @@ def _whole(wanted: str, least: int, most: int) -> Shape:
     )
 
 
-_TICK = _whole(f"a whole number from 1 to {MOST_TICKS:,}", 1, MOST_TICKS)
-_SECONDS = Shape("0 or more seconds", lambda it: it if is_number(it) and it >= 0 else WRONG)
-_AGENT = Shape("an agent's name or number", lambda it: it if type(it) in (str, int) else WRONG)
-_SOME = Shape("a list", lambda it: [it] if isinstance(it, str | dict) else LIST.take(it))
+_TICK = _whole(Phrase("a whole number from 1 to {most:,}", most=MOST_TICKS), 1, MOST_TICKS)
+_SECONDS = Shape(Phrase("0 or more seconds"), lambda it: it if is_number(it) and it >= 0 else WRONG)
+_AGENT = Shape(Phrase("an agent's name or number"), lambda it: it if type(it) in (str, int) else WRONG)
+_SOME = Shape(Phrase("a list"), lambda it: [it] if isinstance(it, str | dict) else LIST.take(it))
 _GIVEN = dict.fromkeys(("owner", "blackboard", "shared", "outcomes"), OBJECT)
 _GIVEN |= {"note": LINES, "agent": _AGENT, "dt": _SECONDS}
 _SCENARIO = _GIVEN | {
-    "format": TEXT, "name": TEXT, "tree": TEXT, "seed": _whole("a whole number", -(2**63), 2**63),
+    "format": TEXT, "name": TEXT, "tree": TEXT, "seed": _whole(Phrase('a whole number'), -(2**63), 2**63),
     "settings": OBJECT, "params": OBJECT, "steps": LIST,
 }  # fmt: skip
 _STEP = _GIVEN | {
@@ -77,9 +78,11 @@ def parse_scenario(text: str, file: str = "") -> Scenario:
     data = parse_json(text, file)
     found = data.get("format", SCENARIO_FORMAT) if isinstance(data, dict) else None
     if found != SCENARIO_FORMAT:
-        message = f'this is not a scenario; its "format" should be "{SCENARIO_FORMAT}"'
+        message = Phrase('this is not a scenario; its "format" should be "{format}"', format=SCENARIO_FORMAT)
         if str(found).startswith("treewright-scenario/"):
-            message = f'the format "{found}" is newer than this Treewright reads; update Treewright'
+            message = Phrase(
+                'the format "{found}" is newer than this Treewright reads; update Treewright', found=found
+            )
         raise TreeError(Problem(message, file=file, field="format"))
     reader = _Reader(file, alone=bool(data.get("tree")))
     scenario = reader.scenario(data)
@@ -95,7 +98,7 @@ class _Reader(Fields):
 
     def scenario(self, data: Values) -> Scenario:
         if not self._alone and data.get("agent") in (None, ""):
-            message = 'name the "tree" to run alone, or the "agent" to follow in the project\'s world'
+            message = Phrase('name the "tree" to run alone, or the "agent" to follow in the project\'s world')
             raise TreeError(Problem(message, file=self.file))
         values = self._object(data, _SCENARIO, ())
         values.pop("format", None)
@@ -103,7 +106,7 @@ class _Reader(Fields):
         for number, item in enumerate(values.pop("steps", ()), 1):
             steps.append(self._step(item, ("steps", str(number)), steps[-1].last + 1 if steps else 1))
         if not self.unread and all(step.expect == Expectation() for step in steps):
-            self.keep(("steps",), None, 'no step has an "expect", so this scenario tests nothing')
+            self.keep(("steps",), None, Phrase('no step has an "expect", so this scenario tests nothing'))
         return Scenario(**values, steps=steps)
 
     def _step(self, data: Json, place: Place, next_tick: int) -> Step:
@@ -113,20 +116,30 @@ class _Reader(Fields):
             expected["results"] = self.table(expected["results"], (*place, "expect", "results"), _RESULT)
         step = Step(**values, expect=Expectation(**expected))
         if step.last < step.tick:
-            self.keep((*place, "until"), None, f'"until" is {step.until}, which is before tick {step.tick}')
+            self.keep(
+                (*place, "until"),
+                None,
+                Phrase('"until" is {until}, which is before tick {tick}', until=step.until, tick=step.tick),
+            )
         return step
 
     def _object(self, data: Json, shapes: Mapping[str, Shape], place: Place) -> dict[str, Any]:
         if not isinstance(data, dict):
-            self.keep(place, data, "this should be an object, in { }")
+            self.keep(place, data, Phrase("this should be an object, in { }"))
             return {}
         values = self.read(data, shapes, {}, place)
         for key, value in values.items():
             if key in (_ONLY_IN_A_WORLD if self._alone else _ONLY_ALONE):
                 needs = (
-                    'no "tree", which runs the project\'s world' if self._alone else 'a "tree" to run alone'
+                    Phrase('no "tree", which runs the project\'s world')
+                    if self._alone
+                    else Phrase('a "tree" to run alone')
                 )
-                self.keep((*place, key), value, f'"{key}" is for a scenario with {needs}')
+                self.keep(
+                    (*place, key),
+                    value,
+                    Phrase('"{key}" is for a scenario with {needs}', key=key, needs=needs),
+                )
             elif key in _ITEMS:
                 values[key] = [self._item(key, it, (*place, key, str(n))) for n, it in enumerate(value, 1)]
             elif key not in ("steps", "expect"):
@@ -136,5 +149,5 @@ class _Reader(Fields):
     def _item(self, kind: str, data: Json, place: Place) -> Values:
         first = next(iter(_ITEMS[kind]))
         if isinstance(data, dict) and data.get(first) is None:
-            self.keep(place, data, f'"{first}" is missing')
+            self.keep(place, data, Phrase('"{first}" is missing', first=first))
         return self._object({first: data} if isinstance(data, str) else data, _ITEMS[kind], place)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from treewright.model import SCENARIO_SUFFIX
+from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError
 from treewright.project import PROJECT_FILE
 from treewright.scenarios.reading import read_scenario
@@ -38,7 +39,7 @@ class Result:
 def find_scenarios(path: Path) -> list[Path]:
     """The file itself, or those at any depth in a folder. Raises TreeError if there is none."""
     if not path.exists():
-        raise TreeError(Problem("there is no such file or folder", file=str(path)))
+        raise TreeError(Problem(Phrase("there is no such file or folder"), file=str(path)))
     if path.is_file() and path.name != PROJECT_FILE:
         return [path]
     found = []
@@ -46,7 +47,7 @@ def find_scenarios(path: Path) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [Path(parent, n) for n in names if n.lower().endswith(SCENARIO_SUFFIX) and n[0] != "."]
     if not found:
-        message = f"there are no scenarios here; their names end in {SCENARIO_SUFFIX}"
+        message = Phrase("there are no scenarios here; their names end in {suffix}", suffix=SCENARIO_SUFFIX)
         raise TreeError(Problem(message, file=str(path)))
     return sorted(found)
 
@@ -63,7 +64,9 @@ def run_scenarios(
             try:
                 result.name = read_scenario(path).name or result.name
                 result.failures, result.covered = worker.call(_play, path, trust)
-            except (TreeError, ScriptError, OSError) as error:
+            except TreeError as error:
+                result.errors = list(map(str, error.problems))
+            except (ScriptError, OSError) as error:
                 result.errors = str(error).splitlines()
             result.seconds = time.monotonic() - began
             results.append(result)

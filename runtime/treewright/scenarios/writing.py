@@ -9,6 +9,7 @@ from typing import Any
 from treewright.files import dump_json, read_text, write_atomic
 from treewright.files.fields import lines_to_json
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, Step
 
@@ -21,7 +22,7 @@ def save_scenario(scenario: Scenario, path: Path | str) -> None:
     path = Path(path)
     old = read_text(path) if path.is_file() else ""
     if '"treewright' in old and f'"{SCENARIO_FORMAT}"' not in old:
-        message = "the file is of another or a newer format, and is not overwritten; use another name"
+        message = Phrase("the file is of another or a newer format, and is not overwritten; use another name")
         raise TreeError(Problem(message, file=str(path)))
     write_atomic(path, dump_scenario(scenario))
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, Severity, TreeError
 from treewright.project import PROJECT_FILE, Project
 from treewright.worlds.info import world_info
@@ -25,7 +26,7 @@ def check_settings(project: Project, trust: bool = False) -> list[Problem]:
         return run_guarded(_ask_world, replace(project, unread=[]), trust)
     except (ScriptError, TreeError, OSError) as error:
         cause = error.problems[0].message if isinstance(error, TreeError) else error
-        message = f"the world could not check its settings: {cause}"
+        message = Phrase("the world could not check its settings: {cause}", cause=cause)
         return [Problem(message, Severity.WARNING, PROJECT_FILE, field="world")]
 
 
@@ -46,5 +47,5 @@ def _ask_world(project: Project, trust: bool) -> list[Problem]:
     from treewright.engine.watch import SETUP_SECONDS, limit
     from treewright.simulation.world_loading import settings_problems, world_factory
 
-    with limit("checking the world's settings", SETUP_SECONDS):
+    with limit(Phrase("checking the world's settings"), SETUP_SECONDS):
         return settings_problems(world_factory(project, trust), project)

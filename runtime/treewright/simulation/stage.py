@@ -14,6 +14,7 @@ from treewright.engine.sandbox import place_of
 from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.values import HostOnly, LuaValue
 from treewright.engine.watch import WATCH, limit
+from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.actors import Failure, StageActor
@@ -103,7 +104,7 @@ class LuaStage(HostOnly):
                 continue
             CURRENT_TURN.append(Turn(actor.name, actor.agent.tree))
             try:
-                with limit("a reload"):
+                with limit(Phrase("a reload")):
                     actor.agent.reload(tree)
             except ScriptError as error:
                 if actor.agent.tree is not tree:
@@ -190,7 +191,13 @@ class LuaStage(HostOnly):
         if not path.is_file() and path not in self.library.overlay:
             is_role = written != tree
             hint = did_you_mean(written, [*self.trees(), *([] if is_role else self.project.drivers)])
-            message = f'there is no tree {"" if is_role else "or driver "}"{written}"{hint}'
+            message = (
+                Phrase(
+                    'there is no tree "{tree}"' if is_role else 'there is no tree or driver "{tree}"',
+                    tree=written,
+                )
+                + hint
+            )
             raise TreeError(Problem(message, file=PROJECT_FILE, field=f"drivers.{tree}" if is_role else ""))
         inside = path.is_relative_to(self.library.folder)
         self._paths[tree] = self.library.key(path) if inside else str(path), path

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
+from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.consent import needs_consent, own_world_file
@@ -25,14 +26,16 @@ def _refusal(message: str) -> TreeError:
 
 def world_factory(project: Project, trust: bool = False) -> WorldFactory:
     if not project.world:
-        raise _refusal("the project names no world; name one, or run one of its trees alone")
+        raise _refusal(Phrase("the project names no world; name one, or run one of its trees alone"))
     if file := own_world_file(project):
         return _own_world(project, file, trust)
     info = world_info(project.world)
     if info is None:
         names = installed_worlds()
-        hint = did_you_mean(project.world, names) or f'; choose {", ".join(names)} or "FILE.py:CLASS"'
-        raise _refusal(f'there is no world "{project.world}"{hint}')
+        hint = did_you_mean(project.world, names) or Phrase(
+            '; choose {names} or "FILE.py:CLASS"', names=", ".join(names)
+        )
+        raise _refusal(Phrase('there is no world "{world}"', world=project.world) + hint)
     module, _, name = info.factory.partition(":")
     return cast("WorldFactory", getattr(importlib.import_module(module), name))
 
@@ -40,13 +43,16 @@ def world_factory(project: Project, trust: bool = False) -> WorldFactory:
 def _own_world(project: Project, file: Path, trust: bool) -> WorldFactory:
     written, _, name = project.world.rpartition(":")
     if not written.lower().endswith(".py") or not name:
-        raise _refusal(f'name the class too, as in "{file.name}:MyWorld"')
+        raise _refusal(Phrase('name the class too, as in "{name}:MyWorld"', name=file.name))
     if not file.is_file():
-        raise _refusal(f'there is no file "{written}"')
+        raise _refusal(Phrase('there is no file "{path}"', path=written))
     if not trust and needs_consent(project):
         raise _refusal(
-            f"{written} is Python code, which can do anything that you can. "
-            "If you trust it, agree to it in the editor, or give `treewright run` the flag --trust"
+            Phrase(
+                "{path} is Python code, which can do anything that you can. If you trust it, "
+                "agree to it in the editor, or give `treewright run` the flag --trust",
+                path=written,
+            )
         )
     # Last, so that the world can import its neighbours but they hide no installed module.
     if str(file.parent) not in sys.path:
@@ -62,7 +68,10 @@ def _own_world(project: Project, file: Path, trust: bool) -> WorldFactory:
         if isinstance(value, type) and issubclass(value, World) and value is not World
     }
     if name not in worlds:
-        raise _refusal(f'{written} has no World subclass "{name}"{did_you_mean(name, worlds)}')
+        raise _refusal(
+            Phrase('{path} has no World subclass "{name}"', path=written, name=name)
+            + did_you_mean(name, worlds)
+        )
     return worlds[name]
 
 
@@ -71,7 +80,7 @@ def settings_problems(factory: WorldFactory, project: Project) -> list[Problem]:
         return []
     problems = list(factory.check_settings(project) or ())
     if not all(isinstance(problem, Problem) for problem in problems):
-        raise _refusal("check_settings should yield only what setting_problem(place, message) gives")
+        raise _refusal(Phrase("check_settings should yield only what setting_problem(place, message) gives"))
     return problems
 
 

@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import Project
 from treewright.worlds import setting_problem
@@ -129,14 +130,18 @@ def check_settings(project: Project) -> list[Problem]:
     problems = reader.problems + [
         setting_problem(
             f"settings.spawns.{number}.tree",
-            f'there is no tree or driver "{spawn.tree}"{did_you_mean(spawn.tree, project.drivers)}',
+            Phrase('there is no tree or driver "{tree}"', tree=spawn.tree)
+            + did_you_mean(spawn.tree, project.drivers),
         )
         for number, spawn in enumerate(settings.spawns, 1)
         if spawn and spawn.tree not in project.drivers and lacks(spawn.tree)
     ]
     if lacks(settings.bindings):
         problems.append(
-            setting_problem("settings.bindings", f'the project has no file "{settings.bindings}"')
+            setting_problem(
+                "settings.bindings",
+                Phrase('the project has no file "{bindings}"', bindings=settings.bindings),
+            )
         )
     return problems
 
@@ -155,8 +160,10 @@ class _Reader:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self._readers: dict[str, Callable[[Json, str], Any]] = {
-            "float": lambda value, where: self._expect(value, where, _is_number(value), "a number"),
-            "bool": lambda value, where: self._expect(value, where, type(value) is bool, "true or false"),
+            "float": lambda value, where: self._expect(value, where, _is_number(value), Phrase("a number")),
+            "bool": lambda value, where: self._expect(
+                value, where, type(value) is bool, Phrase("true or false")
+            ),
             "str": self._text,
             "complex": self._point,
             "tuple[str, ...]": lambda value, where: tuple(self._list(value, where, self._text)),
@@ -181,7 +188,7 @@ class _Reader:
         values = {}
         for key, given in data.items():
             place = f"{where}.{key}"
-            if key.startswith("x-") or not self._known(key, specs, place, "key"):
+            if key.startswith("x-") or not self._known(key, specs, place, Phrase("key")):
                 continue
             value = values[key] = self._readers[str(specs[key].type)](given, place)
             if value is not None and (bounds := specs[key].metadata.get("range")):
@@ -191,7 +198,7 @@ class _Reader:
                 self._expect(value, place, bool(re.fullmatch(r"#[0-9a-fA-F]{6}", value)), '"#rrggbb"')
         for key, spec in specs.items():
             if key not in values and spec.default is MISSING and spec.default_factory is MISSING:
-                self._fault(where, f'"{key}" is missing')
+                self._fault(where, Phrase('"{key}" is missing', key=key))
                 values[key] = None
         return shape(**values)
 
@@ -202,7 +209,7 @@ class _Reader:
         rows = settings.map if is_map_read and self._check_map(settings.map) else ()
         for name, kind in settings.kinds.items():
             if kind and kind.attack and "settings.skills" not in faulty:
-                self._known(kind.attack, settings.skills, f"settings.kinds.{name}.attack", "skill")
+                self._known(kind.attack, settings.skills, f"settings.kinds.{name}.attack", Phrase("skill"))
         names = {spawn.name for spawn in settings.spawns if spawn and spawn.name}
         knows_names = "settings.spawns" not in faulty and all(
             spawn and spawn.name is not None for spawn in settings.spawns
@@ -213,46 +220,58 @@ class _Reader:
                 continue
             where, who = f"settings.spawns.{number}", f'"{spawn.name or spawn.kind}"'
             if spawn.kind is not None and "settings.kinds" not in faulty:
-                self._known(spawn.kind, settings.kinds, f"{where}.kind", "kind")
-            self._check_floor(rows, spawn.at, f"{where}.at", f"the spawn of {who}")
+                self._known(spawn.kind, settings.kinds, f"{where}.kind", Phrase("kind"))
+            self._check_floor(rows, spawn.at, f"{where}.at", Phrase("the spawn of {who}", who=who))
             for point in spawn.route:
-                self._check_floor(rows, point, f"{where}.route", f"a waypoint of {who}")
+                self._check_floor(rows, point, f"{where}.route", Phrase("a waypoint of {who}", who=who))
             if spawn.leader and knows_names:
-                self._known(spawn.leader, names, f"{where}.leader", "creature")
+                self._known(spawn.leader, names, f"{where}.leader", Phrase("creature"))
             if spawn.name and spawn.name in taken:
-                self._fault(f"{where}.name", f"another spawn is also named {who}")
+                self._fault(f"{where}.name", Phrase("another spawn is also named {who}", who=who))
             taken.add(spawn.name)
         for number, pack in enumerate(settings.packs, 1):
             if pack:
-                self._check_floor(rows, pack.at, f"settings.packs.{number}.at", "the health pack")
+                self._check_floor(rows, pack.at, f"settings.packs.{number}.at", Phrase("the health pack"))
         for name, region in settings.regions.items():
             if not region or None in (region.at, region.size):
                 continue
             if min(region.at.real, region.at.imag) < 0 or min(region.size.real, region.size.imag) < 1:
-                self._fault(f"settings.regions.{name}", "must start on the map and cover at least one tile")
+                self._fault(
+                    f"settings.regions.{name}", Phrase("must start on the map and cover at least one tile")
+                )
         if settings.player and knows_names:
-            self._known(settings.player, names, "settings.player", "creature")
+            self._known(settings.player, names, "settings.player", Phrase("creature"))
 
     def _check_map(self, rows: tuple[str, ...]) -> bool:
         before = len(self.problems)
         if not rows or not rows[0] or max(len(rows), len(rows[0])) > LARGEST_MAP:
-            self._fault("settings.map", f"must be from 1 to {LARGEST_MAP} tiles each way")
+            self._fault("settings.map", Phrase("must be from 1 to {most} tiles each way", most=LARGEST_MAP))
         for number, row in enumerate(rows, 1):
             if len(row) != len(rows[0]):
                 self._fault(
-                    f"settings.map.{number}", f"has {len(row)} tiles; the first row has {len(rows[0])}"
+                    f"settings.map.{number}",
+                    Phrase(
+                        "has {count} tiles; the first row has {other}", count=len(row), other=len(rows[0])
+                    ),
                 )
             elif stray := row.strip(WALL + FLOOR)[:1]:
-                self._fault(f"settings.map.{number}", f'"{stray}" is neither a wall "#" nor floor "."')
+                self._fault(
+                    f"settings.map.{number}",
+                    Phrase('"{stray}" is neither a wall "#" nor floor "."', stray=stray),
+                )
         return len(self.problems) == before
 
     def _check_floor(self, rows: tuple[str, ...], point: complex | None, where: str, what: str) -> None:
         if not rows or point is None:
             return
         if not (0 <= point.real < len(rows[0]) and 0 <= point.imag < len(rows)):
-            self._fault(where, f"{what} at {show_point(point)} is outside the map")
+            self._fault(
+                where, Phrase("{what} at {point} is outside the map", what=what, point=show_point(point))
+            )
         elif rows[int(point.imag)][int(point.real)] == WALL:
-            self._fault(where, f"{what} at {show_point(point)} is inside a wall")
+            self._fault(
+                where, Phrase("{what} at {point} is inside a wall", what=what, point=show_point(point))
+            )
 
     def _of(self, shape: type[Any]) -> Callable[[Json, str], Any]:
         return lambda data, where: self.record(shape, data, where)
@@ -266,21 +285,30 @@ class _Reader:
         return complex(*value) if fits else None
 
     def _list(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> list[Any]:
-        items = self._expect(value, where, isinstance(value, list), "a list") or []
+        items = self._expect(value, where, isinstance(value, list), Phrase("a list")) or []
         return [read(item, f"{where}.{number}") for number, item in enumerate(items, 1)]
 
     def _named(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> dict[str, Any]:
-        items = self._expect(value, where, isinstance(value, dict), "an object") or {}
+        items = self._expect(value, where, isinstance(value, dict), Phrase("an object")) or {}
         return {name: read(item, f"{where}.{name}") for name, item in items.items()}
 
     def _known(self, name: str, known: Collection[str], where: str, what: str) -> bool:
         if name not in known:
-            self._fault(where, f'unknown {what} "{name}"{did_you_mean(name, known)}')
+            self._fault(
+                where, Phrase('unknown {what} "{name}"', what=what, name=name) + did_you_mean(name, known)
+            )
         return name in known
 
     def _expect(self, value: Json, where: str, fits: bool, wanted: str) -> Json:
         if not fits:
-            self._fault(where, f"must be {wanted}, not {json.dumps(value, ensure_ascii=False)[:40]}")
+            self._fault(
+                where,
+                Phrase(
+                    "must be {wanted}, not {value}",
+                    wanted=wanted,
+                    value=json.dumps(value, ensure_ascii=False)[:40],
+                ),
+            )
         return value if fits else None
 
     def _fault(self, where: str, message: str) -> None:

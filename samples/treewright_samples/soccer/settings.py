@@ -7,20 +7,21 @@ from collections.abc import Iterator
 
 from treewright.files.library import find_trees
 from treewright.model import TREE_SUFFIX
+from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity, did_you_mean
 from treewright.project import Project
 from treewright.worlds import setting_problem
 
 SIDES = ("red", "blue")
 DEFAULT_TEAM = "teams/classic"
-NOT_A_FOLDER = f'must be the folder of a team, such as "{DEFAULT_TEAM}"'
+NOT_A_FOLDER = Phrase('must be the folder of a team, such as "{team}"', team=DEFAULT_TEAM)
 _TREES = tuple(name + TREE_SUFFIX for name in ("team", "keeper", "player"))
 
 
 def check_settings(project: Project) -> Iterator[Problem]:
     for key in project.settings:
         if key not in SIDES and not key.startswith("x-"):
-            message = f'unknown key "{key}"{did_you_mean(key, SIDES)}'
+            message = Phrase('unknown key "{key}"', key=key) + did_you_mean(key, SIDES)
             yield setting_problem(f"settings.{key}", message, Severity.WARNING)
     for side in SIDES:
         team = project.settings.get(side, DEFAULT_TEAM)
@@ -35,4 +36,8 @@ def check_settings(project: Project) -> Iterator[Problem]:
                 hint = did_you_mean(team, set(teams) - {team}) if missing[0] == _TREES[0] else ""
                 # A project that only plays `treewright match` need not name any team.
                 severity = Severity.ERROR if side in project.settings else Severity.WARNING
-                yield setting_problem(f"settings.{side}", f'"{team}" has no {missing[0]}{hint}', severity)
+                yield setting_problem(
+                    f"settings.{side}",
+                    Phrase('"{team}" has no {missing}', team=team, missing=missing[0]) + hint,
+                    severity,
+                )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from treewright.importers.draft import require_level
 from treewright.importers.xml_reader import Element
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 CUSTOM = "_custom_condition"
@@ -59,7 +60,9 @@ def _given(settings: dict[str, str]) -> dict[str, str]:
 
 def _type(element: Element, key: str) -> str:
     if not (name := element.get(key).rpartition(".")[2].strip()):
-        raise TreeError(Problem(f'this <{element.tag}> needs a "{key}"', line=element.line))
+        raise TreeError(
+            Problem(Phrase('this <{tag}> needs a "{key}"', tag=element.tag, key=key), line=element.line)
+        )
     return name
 
 

@@ -14,6 +14,7 @@ from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
 from treewright.model import Argument, Json, Lua, Node
 from treewright.nodetypes import Kind
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 _SUBTREES = ("SubTree", "SubTreePlus")
@@ -62,7 +63,9 @@ class TreeBuilder:
         require_level(level)
         draft, skipping, name = self._draft, self._skipping, type_name(element)
         if not name:
-            raise TreeError(Problem(f'this <{element.tag}> needs an "ID": its type', line=element.line))
+            raise TreeError(
+                Problem(Phrase('this <{tag}> needs an "ID": its type', tag=element.tag), line=element.line)
+            )
         self._count += 1
         node = draft.node(f"n{self._count}", origin=name, name=element.get("name"))
         node.note = "\n".join(filter(None, [*element.comments, element.get("_description")]))

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections.abc import Callable
+
+from treewright.phrases import Phrase
 from treewright_samples.soccer.matches.estimates import Estimate
 from treewright_samples.soccer.matches.results import SHARES, Series
+
+Translate = Callable[[str], str]
 
 
 def labels(series: Series) -> tuple[str, str]:
     if series.home == series.away:
-        return f"{series.home} (home)", f"{series.away} (away)"
+        return Phrase("{team} (home)", team=series.home), Phrase("{team} (away)", team=series.away)
     return series.home, series.away
 
 
@@ -22,52 +28,96 @@ def show_estimate(statistic: str, estimate: Estimate) -> str:
     text = show_number(statistic, estimate.mean)
     if estimate.low is None or estimate.high is None:
         return text
-    return f"{text} ({show_number(statistic, estimate.low)} to {show_number(statistic, estimate.high)})"
+    low, high = show_number(statistic, estimate.low), show_number(statistic, estimate.high)
+    return Phrase("{mean} ({low} to {high})", mean=text, low=low, high=high)
 
 
 def show_chance(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def report(series: Series) -> str:
+def report(series: Series, tr: Translate = str) -> str:
     home, away = labels(series)
-    played = len(series.results)
-    count = str(played) if played == series.planned else f"{played} of {series.planned}"
-    title = f"{home} against {away}: {count} {'match' if series.planned == 1 else 'matches'}"
-    title += f" from seed {series.seed}" + (", then cancelled" if series.cancelled else "")
+    played, planned = len(series.results), series.planned
+    title: str = Phrase(
+        "{home} against {away}: {count} match from seed {seed}"
+        if planned == 1
+        else "{home} against {away}: {count} matches from seed {seed}",
+        home=home,
+        away=away,
+        count=played
+        if played == planned
+        else Phrase("{played} of {planned}", played=played, planned=planned),
+        seed=series.seed,
+    )
+    title += Phrase(", then cancelled") if series.cancelled else ""
     if not played:
-        return title
-    compared = series.compare()
-    rows = [("per match (95%)", home, away, "difference")]
-    for name, row in compared.items():
-        chance = "could be chance" if row.difference.could_be_chance else "unlikely to be chance"
-        chance += f" ({show_chance(row.difference.p)})"
-        rows.append((name, show_estimate(name, row.home), show_estimate(name, row.away), chance))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join([title, "", *table, "", _verdict(series), "", *_conditions(series)])
+        return tr(title)
+    return "\n".join(
+        [tr(title), "", *_table(series, tr), "", tr(_verdict(series)), "", *map(tr, _conditions(series))]
+    )
+
+
+def _table(series: Series, tr: Translate) -> list[str]:
+    teams = [tr(label) if isinstance(label, Phrase) else label for label in labels(series)]
+    rows = [[tr("per match (95%)"), *teams, tr("difference")]]
+    for name, row in series.compare().items():
+        chance = tr("could be chance" if row.difference.could_be_chance else "unlikely to be chance")
+        estimates = (tr(show_estimate(name, each)) for each in (row.home, row.away))
+        rows.append([name, *estimates, f"{chance} ({show_chance(row.difference.p)})"])
+    widths = [max(map(_columns, cells)) for cells in zip(*rows, strict=True)]
+    return ["   ".join(map(_padded, row, widths)).rstrip() for row in rows]
+
+
+def _columns(text: str) -> int:
+    """A terminal gives a Chinese character two columns."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _columns(text))
 
 
 def _verdict(series: Series) -> str:
     home, away = labels(series)
     won, drawn, lost = series.record()
     goals = series.compare()["goals"].difference
-    record = f"{home} won {won}, {away} won {lost}, and {drawn} {'was' if drawn == 1 else 'were'} drawn.\n"
+    draws = Phrase("{count} was drawn" if drawn == 1 else "{count} were drawn", count=drawn)
+    record = Phrase(
+        "{home} won {won}, {away} won {lost}, and {draws}.",
+        home=home,
+        won=won,
+        away=away,
+        lost=lost,
+        draws=draws,
+    )
     if not goals.mean:
-        return record + "They are level on goals."
-    lead = f"{home if goals.mean > 0 else away} scores {abs(goals.mean):.2f} more goals a match"
-    if goals.could_be_chance:
-        return record + lead + ", but that could be chance."
-    return record + lead + ", and that is unlikely to be chance."
+        return record + "\n" + Phrase("They are level on goals.")
+    lead = Phrase(
+        "{team} scores {goals:.2f} more goals a match",
+        team=home if goals.mean > 0 else away,
+        goals=abs(goals.mean),
+    )
+    doubt = Phrase(
+        ", but that could be chance." if goals.could_be_chance else ", and that is unlikely to be chance."
+    )
+    return record + "\n" + lead + doubt
 
 
 def _conditions(series: Series) -> list[str]:
-    colours = series.compare_colours()
-    results = series.results
+    colours, results = series.compare_colours(), series.results
     return [
-        f"Goals by colour: Red {colours.home.mean:.2f}, Blue {colours.away.mean:.2f}"
-        f" ({show_chance(colours.difference.p)}).",
-        f"Longest rest of the ball: {max(result.longest_rest for result in results):.1f} s."
-        f" Ticks off the pitch: {sum(result.ticks_off_pitch for result in results)}."
-        f" Kick-offs forced by the referee: {sum(result.forced_kick_offs for result in results)}.",
+        Phrase(
+            "Goals by colour: Red {red:.2f}, Blue {blue:.2f} ({chance}).",
+            red=colours.home.mean,
+            blue=colours.away.mean,
+            chance=show_chance(colours.difference.p),
+        ),
+        Phrase(
+            "Longest rest of the ball: {rest:.1f} s. Ticks off the pitch: {ticks}."
+            " Kick-offs forced by the referee: {kick_offs}.",
+            rest=max(result.longest_rest for result in results),
+            ticks=sum(result.ticks_off_pitch for result in results),
+            kick_offs=sum(result.forced_kick_offs for result in results),
+        ),
     ]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 
 from treewright.model import Json
+from treewright.phrases import Phrase, joined
 from treewright.problems import TreeError
 from treewright_samples.soccer.matches import estimates
 from treewright_samples.soccer.matches.estimates import Difference, Estimate
@@ -47,8 +48,9 @@ class Failure:
         return cls(str(error), seed, team, side, tree=first.file, node=first.node_id)
 
     def __str__(self) -> str:
-        places = [f'{self.side} team "{self.team}"' if self.team else "", f"seed {self.seed}", self.agent]
-        return ", ".join(filter(None, places)) + (":\n" if "\n" in self.message else ": ") + self.message
+        team = Phrase('home team "{team}"' if self.side == "home" else 'away team "{team}"', team=self.team)
+        places = [team if self.team else "", Phrase("seed {seed}", seed=self.seed), self.agent]
+        return joined(", ", filter(None, places)) + (":\n" if "\n" in self.message else ": ") + self.message
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 
+from treewright.phrases import Phrase
 from treewright_samples.soccer.matches import playing
 from treewright_samples.soccer.matches.results import MATCH_SECONDS, Failure, Result, Series
 from treewright_samples.soccer.matches.squad import Squad
@@ -73,7 +74,12 @@ def _outcome(future: Future[Result | Failure], seed: int) -> Result | Failure:
     try:
         return future.result()
     except (Exception, CancelledError) as error:
-        return Failure(f"the worker could not play the match: {type(error).__name__}: {error}", seed)
+        return Failure(
+            Phrase(
+                "the worker could not play the match: {name}: {error}", name=type(error).__name__, error=error
+            ),
+            seed,
+        )
 
 
 @contextmanager
@@ -91,14 +97,16 @@ def _cluster(address: str, token: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise ClusterError('a scheduler needs Dask: pip install "treewright[cluster]"') from None
+        raise ClusterError(Phrase('a scheduler needs Dask: pip install "treewright[cluster]"')) from None
     # Made in two steps: a client that fails to connect must still be closed, or it holds up Python's exit.
     client = Client.__new__(Client)
     try:
         client.__init__(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         client.close()
-        raise ClusterError(f'cannot reach the Dask scheduler at "{address}": {error}') from None
+        raise ClusterError(
+            Phrase('cannot reach the Dask scheduler at "{address}": {error}', address=address, error=error)
+        ) from None
     with client:
         try:
             yield client.get_executor(pure=False)

@@ -8,6 +8,7 @@ from pathlib import Path
 from treewright.exporting import require_sound
 from treewright.files import Library, bundle_to_json, dump_json, find_project
 from treewright.model import TREE_SUFFIX
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright_samples.soccer import INFO
 from treewright_samples.soccer.interface import TEAM_TREES
@@ -37,7 +38,7 @@ def read_squad(folder: Path, library: Library | None = None) -> Squad:
     """Read and check a team, or raise TreeError. `library` is its project's, for unsaved changes."""
     if not folder.is_dir():
         hint = did_you_mean(folder.name, sample_teams())
-        raise TreeError(Problem(f"this is not a team's folder{hint}", file=str(folder)))
+        raise TreeError(Problem(Phrase("this is not a team's folder") + hint, file=str(folder)))
     if library is None:
         library = Library.for_path(folder, full_names=True)
         if find_project(folder) is None:
@@ -46,7 +47,10 @@ def read_squad(folder: Path, library: Library | None = None) -> Squad:
     paths = {tree: folder / (tree + TREE_SUFFIX) for tree in TEAM_TREES}
     needed = ", ".join(path.name for path in paths.values())
     if missing := [path for path in paths.values() if not path.exists() and path not in library.overlay]:
-        raise TreeError(Problem(f"this tree is missing; a team needs {needed}", file=str(p)) for p in missing)
+        raise TreeError(
+            Problem(Phrase("this tree is missing; a team needs {needed}", needed=needed), file=str(p))
+            for p in missing
+        )
     bundles = {tree: library.bundle(path) for tree, path in paths.items()}
     require_sound(bundles.values())
     exports = {tree: dump_json(bundle_to_json(bundle)) for tree, bundle in bundles.items()}
