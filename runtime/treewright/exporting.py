@@ -18,7 +18,7 @@ from treewright.files import bundle_to_json, bundles_to_json, dump_json, write_a
 from treewright.files.disk import absolute, sweep_drafts
 from treewright.files.formats import EXPORT_FORMAT, is_export, require_replaceable
 from treewright.files.outputs import is_blank, old_content, refusal
-from treewright.files.sources import Source, gather
+from treewright.files.sources import GatheredTree, gather
 from treewright.files.usage import used_trees
 from treewright.model import TREE_SUFFIX
 from treewright.phrases import Phrase, system_reason
@@ -47,7 +47,7 @@ class Target:
     """One file to export, and the trees that go into it."""
 
     path: Path
-    sources: list[Source]
+    sources: list[GatheredTree]
     format: str = "lua"
     debug: bool = False
 
@@ -71,12 +71,6 @@ def require_sound(bundles: Iterable[Bundle], known: Iterable[Problem] = ()) -> l
 def export_bundle(bundle: Bundle, debug: bool = False) -> Export:
     require_sound([bundle])
     return compile_bundle(bundle, debug=debug)
-
-
-def export_text(bundles: Mapping[str, Bundle], format: str = "lua", debug: bool = False) -> str:
-    """The text of one file that holds this tree, or these trees by name."""
-    require_sound(bundles.values())
-    return _text(bundles, format, debug)
 
 
 def _text(bundles: Mapping[str, Bundle], format: str, debug: bool) -> str:
@@ -238,9 +232,9 @@ def _ascii_of(path: Path) -> bytes:
     return old_content(path).replace(b"\0", b"")
 
 
-def _name_problems(sources: list[Source]) -> list[Problem]:
+def _name_problems(sources: list[GatheredTree]) -> list[Problem]:
     problems = []
-    firsts: dict[str, Source] = {}
+    firsts: dict[str, GatheredTree] = {}
     for source in sources:
         # Names that differ only in case are one file on Windows and macOS.
         first = firsts.setdefault(unicodedata.normalize("NFC", source.name).casefold(), source)
@@ -262,7 +256,7 @@ def _name_problems(sources: list[Source]) -> list[Problem]:
     return problems
 
 
-def _inputs(sources: list[Source]) -> set[str]:
+def _inputs(sources: list[GatheredTree]) -> set[str]:
     """What the exports are made from, which even an empty file or another export may be."""
     inputs = {os.path.realpath(source.path) for source in sources}
     for project in {id(source.bundle.project): source.bundle.project for source in sources}.values():
@@ -277,7 +271,7 @@ def _real_path(project: Project, file: str) -> Path | None:
     return Path(os.path.realpath(absolute(project.folder / file.replace("\\", "/"))))
 
 
-def _embedded_from_outside(sources: list[Source]) -> list[Path]:
+def _embedded_from_outside(sources: list[GatheredTree]) -> list[Path]:
     found = set()
     for bundle in (source.bundle for source in sources):
         if bundle.project.folder is None:

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from treewright.checks import check_bundles
-from treewright.files.sources import Sources, gather
+from treewright.files.sources import Gathered, gather
 from treewright.problems import Problem
 from treewright.project import PROJECT_FILE
 from treewright.simulation.settings_check import awaits_consent, check_settings
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     return int(bool(problems if args.strict else errors))
 
 
-def _settings_problems(sources: Sources, trust: bool) -> list[Problem]:
+def _settings_problems(sources: Gathered, trust: bool) -> list[Problem]:
     problems = []
     for bundle in {tree.bundle.project.folder: tree.bundle for tree in sources.trees}.values():
         project, file = bundle.project, bundle.files.get(PROJECT_FILE, PROJECT_FILE)

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 from treewright.merging import Difference
-from treewright.merging.differences import Place
+from treewright.merging.differences import NodePosition
 from treewright.merging.git import committed_text
 from treewright.merging.values import ABSENT
 from treewright.merging.versions import Version, diff_versions
@@ -63,7 +63,7 @@ def _to_json(tree: str, difference: Difference) -> dict[str, Json]:
     data |= {"field": ".".join(difference.field), "text": Words().difference(difference)}
     values: dict[str, Json] = {"below": difference.below}
     for key, value in (("before", difference.before), ("after", difference.after)):
-        if isinstance(value, Place):
+        if isinstance(value, NodePosition):
             values[key] = (
                 {"top": value.top.value} if value.top else {"parent": value.parent_id, "number": value.number}
             )

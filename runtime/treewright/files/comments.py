@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from treewright.files.fields import LINES, WRONG
-from treewright.files.json_reader import Comment, Step
+from treewright.files.json_reader import Comment, PathPart
 from treewright.model import ARG_TYPES, Json
 
 # For each kind of object: its key for prose, and the kinds that it holds. "*" is any name or index.
@@ -28,7 +28,7 @@ _HEADING_KEYS = ("format", "name", "note", "root", "$schema")
 def place_comments(data: Json, kind: str, comments: Iterable[Comment]) -> list[str]:
     """Writes them into the data of a "tree" or a "project". Returns those for the file's own note."""
     left = []
-    gathered: dict[tuple[int, Step], tuple[Json, Step, list[str]]] = {}
+    gathered: dict[tuple[int, PathPart], tuple[Json, PathPart, list[str]]] = {}
     for text, path in comments:
         holder, key, depth = _nearest_prose(data, kind, path)
         rest = path[depth:]
@@ -44,9 +44,9 @@ def place_comments(data: Json, kind: str, comments: Iterable[Comment]) -> list[s
     return left
 
 
-def _nearest_prose(data: Json, kind: str, path: tuple[Step, ...]) -> tuple[Json, Step, int]:
+def _nearest_prose(data: Json, kind: str, path: tuple[PathPart, ...]) -> tuple[Json, PathPart, int]:
     """The innermost object on the path that has room for prose, the key for it, and the steps to it."""
-    found: tuple[Json, Step, int] = (None, "", 0)
+    found: tuple[Json, PathPart, int] = (None, "", 0)
     for depth, step in enumerate(path, 1):
         inner = _KINDS[kind][1]
         kind = inner.get(str(step)) or inner.get("*", "")
@@ -66,14 +66,14 @@ def _has_room(prose: Json) -> bool:
     return prose is None or LINES.take(prose) is not WRONG
 
 
-def _at(data: Json, step: Step) -> Json:
+def _at(data: Json, step: PathPart) -> Json:
     """None where the path leads through the second of a repeated key."""
     if isinstance(data, list):
         return data[step] if isinstance(step, int) and step < len(data) else None
     return data.get(step) if isinstance(data, dict) else None
 
 
-def _subject(data: Json, path: tuple[Step, ...]) -> str:
+def _subject(data: Json, path: tuple[PathPart, ...]) -> str:
     """What a comment was about, where that has no prose of its own."""
     if path[0] == "transitions" and len(path) > 1:
         transition = _at(_at(data, path[0]), path[1])

@@ -30,7 +30,7 @@ def is_refused(path: Path) -> bool:
 
 
 def refused_files(folder: Path, encoding: str = "") -> list[Path]:
-    """Of all that a folder's project reads. `encoding` serves to read the project file for their names."""
+    """Those among a project's files. `encoding` is used to read the project file, which names some."""
     paths = [folder / PROJECT_FILE, *find_trees(folder, into_projects=False)]
     paths += find_trees(folder, into_projects=False, suffix=SCENARIO_SUFFIX)
     if project := _project(folder, encoding):

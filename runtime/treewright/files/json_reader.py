@@ -25,13 +25,13 @@ _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F
 _MERGE_MARK = re.compile(r"^<{7}( |$)", re.MULTILINE)
 _TOKEN = re.compile(rf'{_STRING}|[{{}}\[\],:]|[^\s{{}}\[\],:"]++', re.DOTALL)
 
-Step = str | int
+PathPart = str | int
 
 
 class Comment(NamedTuple):
     text: str
     # The keys and indices that lead to the value which it stood beside.
-    path: tuple[Step, ...]
+    path: tuple[PathPart, ...]
 
 
 class Repeating(dict[str, Json]):
@@ -100,10 +100,10 @@ def _locate(text: str, comments: list[tuple[int, str]]) -> Iterator[Comment]:
     """
     tokens = _TOKEN.finditer(text)
     # For each open list its index, and for each open object its key or, before that, None.
-    steps: list[Step | None] = []
+    steps: list[PathPart | None] = []
     starts: list[int] = []
     # The path of the value that the last token ended, if it ended one.
-    ended: list[Step | None] | None = None
+    ended: list[PathPart | None] | None = None
     last, last_end, is_fresh = "", 0, False
     token = next(tokens, None)
     for position, comment in comments:

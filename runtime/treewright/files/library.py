@@ -77,13 +77,13 @@ class Library:
         self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], Any]] = {}
 
     def snapshot(self) -> Library:
-        """For another thread: the trees that are unsaved now, and the same cache."""
+        """A library for another thread, with the trees that are unsaved now. The cache is shared."""
         twin = copy.copy(self)
         twin.overlay, twin.removed = dict(self.overlay), set(self.removed)
         return twin
 
     def stand_in(self, path: Path, tree: Tree) -> None:
-        """Has an unsaved tree stand in for a file, by whatever link that is reached."""
+        """Use this unsaved tree in place of the file, also where the file is reached through a link."""
         self.overlay[path] = self.overlay[real_path(path)] = tree
 
     @classmethod

@@ -16,7 +16,7 @@ from treewright.project import PROJECT_FILE
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class GatheredTree:
     # The tree's name, after its subfolders if it was found in a folder: "monsters/guard".
     name: str
     path: Path
@@ -24,14 +24,14 @@ class Source:
 
 
 @dataclass(slots=True)
-class Sources:
-    trees: list[Source] = field(default_factory=list)
+class Gathered:
+    trees: list[GatheredTree] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def gather(paths: Iterable[Path | str]) -> Sources:
+def gather(paths: Iterable[Path | str]) -> Gathered:
     """Each path is a tree, a JSON export, a folder or a project file. A tree named twice counts once."""
-    sources = Sources()
+    sources = Gathered()
     by_parent: dict[Path, Library] = {}
     by_folder: dict[Path, Library] = {}
     seen: set[tuple[str, str]] = set()
@@ -54,7 +54,7 @@ def gather(paths: Iterable[Path | str]) -> Sources:
                 identity = ("/".join([*below, stem]), os.path.realpath(path))
                 if identity not in seen:
                     seen.add(identity)
-                    sources.trees.append(Source(identity[0], path, bundle))
+                    sources.trees.append(GatheredTree(identity[0], path, bundle))
     return sources
 
 

@@ -14,7 +14,7 @@ from treewright.project import Project
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class NodePosition:
     """Where a node stands: under a parent, counted from 1, or else as the root or loose."""
 
     top: Top | None = None
@@ -89,9 +89,11 @@ def diff_trees(old: Tree, new: Tree) -> list[Difference]:
     return found
 
 
-def _places(flat: Flat) -> dict[str, Place]:
+def _places(flat: Flat) -> dict[str, NodePosition]:
     return {
-        child: Place(parent) if isinstance(parent, Top) else Place(None, parent, flat.label(parent), number)
+        child: NodePosition(parent)
+        if isinstance(parent, Top)
+        else NodePosition(None, parent, flat.label(parent), number)
         for parent, children in flat.children.items()
         for number, child in enumerate(children, 1)
     }

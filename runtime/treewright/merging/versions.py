@@ -51,7 +51,7 @@ class Version:
         return cls(file, tree, data, unread_problems(tree, file))
 
     def tree(self, earlier: Tree | None = None) -> Tree:
-        """Nodes that the file gave no ids take those of their likes in `earlier`."""
+        """Nodes that the file gave no ids take those of the matching nodes in `earlier`."""
         if isinstance(self.content, Project):
             raise TreeError(
                 Problem(Phrase("this is a project file, and the other is a tree"), file=self.file)

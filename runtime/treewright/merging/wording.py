@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Mapping
 
 from treewright.merging.conflicts import Conflict, Side
-from treewright.merging.differences import Difference, Place
+from treewright.merging.differences import Difference, NodePosition
 from treewright.merging.flat import Top
 from treewright.merging.values import ABSENT, Field, as_lines
 from treewright.model import Json
@@ -75,7 +75,7 @@ class Words:
             what=text, count=len(difference.below)
         )
 
-    def _place(self, place: Place) -> str:
+    def _place(self, place: NodePosition) -> str:
         tr = self._tr
         if place.top:
             return tr("the root") if place.top is Top.ROOT else tr("a loose node")
@@ -122,9 +122,9 @@ class Words:
             case "field":
                 return [tr("(not set)")] if value is ABSENT else value_lines(conflict.field, value)
             case "move" if "top" in value:
-                return [self._place(Place(Top(value["top"])))]
+                return [self._place(NodePosition(Top(value["top"])))]
             case "move":
-                return [self._place(Place(None, "", self._label(value["parent"]), value["index"] + 1))]
+                return [self._place(NodePosition(None, "", self._label(value["parent"]), value["index"] + 1))]
             case "order":
                 return [f"{number}. {self._label(child)}" for number, child in enumerate(value, 1)]
             case "child":

@@ -32,7 +32,7 @@ class Expectation:
 
 
 @dataclass(slots=True)
-class Step:
+class ScenarioStep:
     """What is given just before `tick`, and what is expected from then to `until`."""
 
     tick: int
@@ -71,12 +71,12 @@ class Scenario:
     blackboard: Values = field(default_factory=dict)
     shared: Values = field(default_factory=dict)
     outcomes: Values = field(default_factory=dict)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ScenarioStep] = field(default_factory=list)
 
     @property
-    def start(self) -> Step:
+    def start(self) -> ScenarioStep:
         """The starting values, as a step before all others."""
-        return Step(
+        return ScenarioStep(
             1, dt=self.dt, owner=self.owner, blackboard=self.blackboard, shared=self.shared,
             outcomes=self.outcomes,
         )  # fmt: skip

@@ -18,7 +18,7 @@ from treewright.model import Json, Node
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.scenarios.judging import differences
-from treewright.scenarios.model import DEFAULT_DT, LEAF, METHOD, Expectation, Scenario, Step
+from treewright.scenarios.model import DEFAULT_DT, LEAF, METHOD, Expectation, Scenario, ScenarioStep
 from treewright.scenarios.observing import Mistake, Observer, Seen
 from treewright.simulation import Simulation
 from treewright.simulation.actors import StageActor
@@ -90,8 +90,8 @@ class Play:
         if self._scenario.tree or not self._followed.isdisjoint((actor.id, actor.name)):
             self._observers.append(Observer(self._run, actor))
 
-    def _observer(self, step: Step) -> Observer:
-        """Of agents that have had the name, the latest."""
+    def _observer(self, step: ScenarioStep) -> Observer:
+        """If several agents have had the name, the latest is meant."""
         wanted = step.agent or self._scenario.agent
         for observer in reversed(self._observers):
             if not wanted or wanted in (observer.actor.id, observer.actor.name):
@@ -169,7 +169,7 @@ class Play:
         if step.lua:
             self._use("run", observer.lua, step.lua, "=lua")
 
-    def _direct(self, world: DryRun, step: Step) -> None:
+    def _direct(self, world: DryRun, step: ScenarioStep) -> None:
         """The parts of a step that only a tree run alone has."""
         if step.dt is not None:
             world.step_seconds = step.dt

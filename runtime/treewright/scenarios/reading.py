@@ -28,7 +28,7 @@ from treewright.files.json_reader import parse_json
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
-from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, Step, Values
+from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, ScenarioStep, Values
 
 MOST_TICKS = 1_000_000
 
@@ -102,19 +102,19 @@ class _Reader(Fields):
             raise TreeError(Problem(message, file=self.file))
         values = self._object(data, _SCENARIO, ())
         values.pop("format", None)
-        steps: list[Step] = []
+        steps: list[ScenarioStep] = []
         for number, item in enumerate(values.pop("steps", ()), 1):
             steps.append(self._step(item, ("steps", str(number)), steps[-1].last + 1 if steps else 1))
         if not self.unread and all(step.expect == Expectation() for step in steps):
             self.keep(("steps",), None, Phrase('no step has an "expect", so this scenario tests nothing'))
         return Scenario(**values, steps=steps)
 
-    def _step(self, data: Json, place: Place, next_tick: int) -> Step:
+    def _step(self, data: Json, place: Place, next_tick: int) -> ScenarioStep:
         values: dict[str, Any] = {"tick": next_tick} | self._object(data, _STEP, place)
         expected = self._object(values.pop("expect", {}), _EXPECTATION, (*place, "expect"))
         if "results" in expected:
             expected["results"] = self.table(expected["results"], (*place, "expect", "results"), _RESULT)
-        step = Step(**values, expect=Expectation(**expected))
+        step = ScenarioStep(**values, expect=Expectation(**expected))
         if step.last < step.tick:
             self.keep(
                 (*place, "until"),

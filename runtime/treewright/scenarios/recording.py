@@ -13,7 +13,7 @@ from treewright.files.usage import node_scripts
 from treewright.lua.literals import lua_string, lua_value
 from treewright.model import Json
 from treewright.problems import TreeError
-from treewright.scenarios.model import LEAF, METHOD, Expectation, Scenario, Step, Values
+from treewright.scenarios.model import LEAF, METHOD, Expectation, Scenario, ScenarioStep, Values
 
 if TYPE_CHECKING:
     from treewright.debugging.chart import Chart, ChartNode
@@ -67,14 +67,14 @@ def _replayed(ticks: Sequence[Tick], agent: int, recorded: Values) -> Scenario:
         expect.requests = [_named(*request) for tick in stretch for request in tick.requests]
         expect.blackboard = _exact_changes(stretch[0].blackboard_before, stretch[-1].blackboard)
         first, last = stretch[0].step, stretch[-1].step
-        scenario.steps.append(Step(first, last if last > first else 0, expect=expect))
+        scenario.steps.append(ScenarioStep(first, last if last > first else 0, expect=expect))
         before = stretch
     scenario.steps.sort(key=lambda step: step.tick)
     return scenario
 
 
-def _step_for(command: Values) -> Step:
-    step, kind, lua = Step(command["frame"] + 1), command["type"], command.get("lua")
+def _step_for(command: Values) -> ScenarioStep:
+    step, kind, lua = ScenarioStep(command["frame"] + 1), command["type"], command.get("lua")
     if kind == "input":
         step.inputs = [
             {k: command[k] for k in ("kind", "name", "value", "x", "y") if command.get(k) is not None}
@@ -110,7 +110,9 @@ def _imitated(ticks: Sequence[Tick]) -> Scenario:
     blackboard: Values = {}
     dt = None
     for number, tick in enumerate(ticks, 1):
-        step = Step(number, events=[_named(name, None if it is True else it) for name, it in tick.events])
+        step = ScenarioStep(
+            number, events=[_named(name, None if it is True else it) for name, it in tick.events]
+        )
         step.blackboard = _exact_changes(blackboard, tick.blackboard_before)
         blackboard = tick.blackboard_before | _passing_values(tick)
         if tick.dt != dt:
@@ -120,7 +122,7 @@ def _imitated(ticks: Sequence[Tick]) -> Scenario:
                 # A new table has none of the old one's fields.
                 known[part] = {path: it for path, it in known[part].items() if not path.startswith(key + ".")}
                 known[part][key] = getattr(step, part)[key] = value
-        if stretches and step == Step(number) and tick.leaves == stretches[-1][-1].leaves:
+        if stretches and step == ScenarioStep(number) and tick.leaves == stretches[-1][-1].leaves:
             scenario.steps[-1].until = number
             stretches[-1].append(tick)
         else:

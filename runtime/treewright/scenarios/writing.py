@@ -11,7 +11,7 @@ from treewright.files.fields import lines_to_json
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
-from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, Step
+from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, ScenarioStep
 
 
 def dump_scenario(scenario: Scenario) -> str:
@@ -34,7 +34,7 @@ def _to_json(part: Any, blank: Any) -> dict[str, Json]:
         if value == getattr(blank, key):
             continue
         if key == "steps":
-            value = [_to_json(step, Step(0)) for step in value]
+            value = [_to_json(step, ScenarioStep(0)) for step in value]
         elif key == "expect":
             value = _to_json(value, Expectation())
         elif key in ("note", "lua", "check"):

@@ -108,7 +108,7 @@ class Settings:
 
 def read_settings(data: dict[str, Json]) -> Settings:
     """Raises TreeError with everything that is wrong."""
-    reader = _Reader()
+    reader = _SettingsReader()
     settings = reader.read(data)
     if settings is None or reader.problems:
         raise TreeError(reader.problems)
@@ -117,7 +117,7 @@ def read_settings(data: dict[str, Json]) -> Settings:
 
 def check_settings(project: Project) -> list[Problem]:
     """What `read_settings` would refuse, and the files that the settings name but the project lacks."""
-    reader = _Reader()
+    reader = _SettingsReader()
     settings = reader.read(project.settings)
     folder = project.folder
     if settings is None or folder is None:
@@ -154,7 +154,7 @@ def _is_number(value: Json) -> bool:
     return type(value) in (int, float) and abs(value) < 1e300 and math.isfinite(value)
 
 
-class _Reader:
+class _SettingsReader:
     """Fills the dataclasses above from JSON, by their annotations. What cannot be read is left as None."""
 
     def __init__(self) -> None:

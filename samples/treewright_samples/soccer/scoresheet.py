@@ -19,7 +19,7 @@ class Touch(StrEnum):
 
 
 @dataclass(slots=True)
-class Tally:
+class TeamTally:
     """One team's match."""
 
     goals: int = 0
@@ -33,13 +33,13 @@ class Tally:
 
 class Scoresheet:
     def __init__(self) -> None:
-        self.tallies = {"Red": Tally(), "Blue": Tally()}
+        self.tallies = {"Red": TeamTally(), "Blue": TeamTally()}
         # In ticks. Kick-offs and a keeper's hold count as rest.
         self.rest = self.longest_rest = 0
         self.ticks_off_pitch = 0
         # Kick-offs that the referee started without waiting any longer for the teams.
         self.forced_kick_offs = 0
-        self._possessor: Tally | None = None
+        self._possessor: TeamTally | None = None
         self._open_pass: tuple[Player, int] | None = None
 
     def touch(self, player: Player, kind: Touch, tick: int) -> None:

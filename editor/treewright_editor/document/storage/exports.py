@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from treewright.bundle import Bundle
 from treewright.files import Library, tree_stem
-from treewright.files.sources import Source
+from treewright.files.sources import GatheredTree
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document.document import Document
@@ -26,7 +26,7 @@ def export(
     """Exports the tree as it is in the editor, or raises TreeError. Gives what it embeds from outside."""
     from treewright.exporting import Target, export_targets
 
-    source = Source(tree_stem(path), workspace.path_of(document), workspace.bundle(document))
+    source = GatheredTree(tree_stem(path), workspace.path_of(document), workspace.bundle(document))
     return export_targets([Target(path, [source], format, debug)]).outside
 
 
@@ -92,7 +92,7 @@ class ExportOnSave:
         library, targets = self.library, []
         for path in library.tree_paths():
             try:
-                source = Source(_name(library, path), path, library.bundle(path))
+                source = GatheredTree(_name(library, path), path, library.bundle(path))
                 targets.append(Target(export_path(library, path), [source]))
             except TreeError as error:
                 if library.key(path) in saved_keys:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from treewright.importers.btcpp.models import KEY_SUFFIX, KINDS, Model, entry_name
 from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT, is_redefined
-from treewright.importers.btcpp.site import Site
+from treewright.importers.btcpp.site import BtcppNode
 from treewright.importers.btcpp.skipping import Context, Skipping, skips_itself, type_name
 from treewright.importers.draft import Draft, joined, require_level, when
 from treewright.importers.values import as_boolean, from_text
@@ -35,7 +35,7 @@ _NOT_PORTS = {"name", "_description", "_uid", "_fullpath", *_BEFORE, *_AFTER}
 _SHARING = ("_autoremap", "__autoremap", "__shared_blackboard")
 
 
-class TreeBuilder:
+class BtcppBuilder:
     def __init__(
         self,
         draft: Draft,
@@ -77,13 +77,13 @@ class TreeBuilder:
         if element.tag in KINDS or name in _SUBTREES or ports.get("ID") == name:
             ports.pop("ID", None)
         reports = context.reports and not skipping.through_children(element)
-        site = Site(draft, node, name, ports, self._is_v4, context, reports)
+        site = BtcppNode(draft, node, name, ports, self._is_v4, context, reports)
         self._convert(site, element)
         if skipping.can_skip(element) and not context.is_known:
             draft.note(node, Look.SKIPPED, status=context.skipped)
         return self._with_scripts(site, element)
 
-    def _convert(self, site: Site, element: Element) -> None:
+    def _convert(self, site: BtcppNode, element: Element) -> None:
         draft, node, name = self._draft, site.node, site.name
         model = self._find_model(name)
         kind = model.node_type.kind if model else KINDS.get(element.tag)
@@ -101,7 +101,7 @@ class TreeBuilder:
             if name in NO_EQUIVALENT or name in BUILT_IN:
                 draft.note(node, Look.REDEFINED if name in BUILT_IN else Look.NO_EQUIVALENT, name=name)
 
-    def _bind(self, site: Site, model: Model | None, kind: Kind) -> None:
+    def _bind(self, site: BtcppNode, model: Model | None, kind: Kind) -> None:
         """The binding gets a port's value if it may read it, and its key if it may write it."""
         draft = self._draft
         args: dict[str, Argument] = {}
@@ -116,7 +116,7 @@ class TreeBuilder:
         declaration = model.node_type if model else None
         draft.bind(site.node, site.name, args, declaration=declaration, kind=kind, is_textual=True)
 
-    def _subtree(self, site: Site, element: Element, id: str) -> None:
+    def _subtree(self, site: BtcppNode, element: Element, id: str) -> None:
         draft, ports = self._draft, site.ports
         target, inner = self._find_tree(id, True) or (None, None)
         flags = {flag: ports.pop(flag) for flag in _SHARING if flag in ports}
@@ -143,7 +143,7 @@ class TreeBuilder:
         if inner and site.context.skipped != "success" and any(map(Skipping(inner).can_skip, inner.children)):
             draft.note(site.node, Look.SKIPPED, status="success")
 
-    def _with_scripts(self, site: Site, element: Element) -> Node:
+    def _with_scripts(self, site: BtcppNode, element: Element) -> Node:
         """The node, under whatever its pre- and post-conditions need above it."""
         draft, node, context = self._draft, site.node, site.context
         scripts = {key: element.get(key) for key in (*_BEFORE, *_AFTER) if element.get(key).strip()}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from treewright.importers.btcpp.site import Site
+from treewright.importers.btcpp.site import BtcppNode
 from treewright.importers.draft import joined, list_argument, lua_source
 from treewright.importers.values import as_boolean, as_number, from_text
 from treewright.importers.wording import Look
@@ -27,10 +27,10 @@ _LEAVES = {
     "UnsetBlackboard": "key",
 }
 
-Conversion = Callable[[Site], object]
+Conversion = Callable[[BtcppNode], object]
 
 
-def is_redefined(site: Site, is_declared_leaf: bool) -> bool:
+def is_redefined(site: BtcppNode, is_declared_leaf: bool) -> bool:
     """Many of these names are new in version 4, or Nav2's, so other projects use them for their own nodes."""
     if site.name not in _LEAVES:
         return is_declared_leaf and not site.node.children
@@ -46,19 +46,19 @@ def _with_memory(type: str) -> Conversion:
     return lambda site: site.draft.become(site.node, type, memory=site.draft.memory(site.node))
 
 
-def _parallel(site: Site) -> None:
+def _parallel(site: BtcppNode) -> None:
     # The earliest one fails only when success is out of reach.
     failure = site.number(-1 if "threshold" in site.ports else 1, "failure_count", "failure_threshold")
     success = site.number(-1, "success_count", "success_threshold", "threshold")
     site.draft.become(site.node, "btcpp_parallel", success=success, failure=failure)
 
 
-def _switch(site: Site) -> None:
+def _switch(site: BtcppNode) -> None:
     cases = [site.raw(f"case_{number}") for number in range(1, int(site.name[-1]) + 1)]
     site.draft.become(site.node, "btcpp_switch", value=site.raw("variable"), cases=list_argument(cases))
 
 
-def _try_catch(site: Site) -> None:
+def _try_catch(site: BtcppNode) -> None:
     draft, node = site.draft, site.node
     if len(node.children) > 1:
         attempt = draft.node(f"{node.id}_try", "sequence", name="Try", children=node.children[:-1])
@@ -68,7 +68,7 @@ def _try_catch(site: Site) -> None:
 
 
 def _repeat(port: str, on: str) -> Conversion:
-    def convert(site: Site) -> None:
+    def convert(site: BtcppNode) -> None:
         times = site.draft.count(site.node, port, site.raw(port))
         site.draft.become(site.node, "btcpp_repeat", times=times, on=on, yields=site.is_v4 or None)
         site.node.name = site.node.name or ("Retry" if on == "failure" else "")
@@ -76,7 +76,7 @@ def _repeat(port: str, on: str) -> Conversion:
     return convert
 
 
-def _timeout(site: Site) -> None:
+def _timeout(site: BtcppNode) -> None:
     seconds = site.seconds("msec")
     # 0 is no limit.
     if isinstance(seconds, Lua):
@@ -84,7 +84,7 @@ def _timeout(site: Site) -> None:
     site.draft.become(site.node, "timeout", seconds=seconds or Lua("math.huge"))
 
 
-def _delay(site: Site) -> None:
+def _delay(site: BtcppNode) -> None:
     node = site.node
     if node.children:
         node.children.insert(
@@ -93,14 +93,14 @@ def _delay(site: Site) -> None:
     site.draft.become(node, "sequence" if node.children else "invert").name = node.name or site.name
 
 
-def _run_once(site: Site) -> None:
+def _run_once(site: BtcppNode) -> None:
     skips = as_boolean(site.text("then_skip")[1]) is not False
     afterwards, memory = site.context.skipped if skips else None, site.draft.memory(site.node)
     reports = (skips and site.context.reports) or None
     site.draft.become(site.node, "btcpp_run_once", afterwards=afterwards, memory=memory, reports=reports)
 
 
-def _gate(site: Site, test: str, otherwise: str, *, recheck: bool, reports: bool = False) -> None:
+def _gate(site: BtcppNode, test: str, otherwise: str, *, recheck: bool, reports: bool = False) -> None:
     node = site.node
     node.name = node.name or site.name
     if otherwise == "failure" and node.children and not reports:
@@ -115,13 +115,13 @@ def _gate(site: Site, test: str, otherwise: str, *, recheck: bool, reports: bool
         site.draft.become(node, "btcpp_gate", **args)
 
 
-def _precondition(site: Site) -> None:
+def _precondition(site: BtcppNode) -> None:
     reports = site.reports and site.ports.get("else", "").strip().upper() == "SKIPPED"
     test = site.script(site.text("if")[1], "expression")
     _gate(site, test, site.status("else", "failure"), recheck=False, reports=reports)
 
 
-def _blackboard_check(site: Site) -> None:
+def _blackboard_check(site: BtcppNode) -> None:
     first, second = (_typed(site, site.raw(port)) for port in ("value_A", "value_B"))
     if site.name.endswith("String"):
         # Literals that look like numbers are stored as numbers.
@@ -132,7 +132,7 @@ def _blackboard_check(site: Site) -> None:
     _gate(site, test, site.status("return_on_mismatch", "failure"), recheck=True)
 
 
-def _typed(site: Site, value: Argument) -> Argument:
+def _typed(site: BtcppNode, value: Argument) -> Argument:
     """A literal, as the type that ends the node's name."""
     if not isinstance(value, str) or site.name.endswith("String"):
         return value
@@ -141,7 +141,7 @@ def _typed(site: Site, value: Argument) -> Argument:
     return from_text(value)
 
 
-def _loop(site: Site) -> None:
+def _loop(site: BtcppNode) -> None:
     queue = site.raw("queue")
     if is_fixed := isinstance(queue, str):
         queue = [_typed(site, item) for item in queue.split(";") if item]
@@ -149,7 +149,7 @@ def _loop(site: Site) -> None:
     site.draft.become(site.node, "btcpp_loop", **args, if_empty=site.status("if_empty", "success"))
 
 
-def _set(site: Site) -> None:
+def _set(site: BtcppNode) -> None:
     key = site.key("output_key" if site.name == "SetBlackboard" else "key")
     if key is None:
         site.draft.constant(site.node, "success")
@@ -160,12 +160,12 @@ def _set(site: Site) -> None:
         )
 
 
-def _rate(site: Site) -> None:
+def _rate(site: BtcppNode) -> None:
     memory = site.draft.memory(site.node)
     site.draft.become(site.node, "nav2_rate", hz=site.number(10, "hz"), memory=memory)
 
 
-def _pipeline(site: Site) -> None:
+def _pipeline(site: BtcppNode) -> None:
     node = site.draft.become(site.node, "nav2_pipeline")
     timers = [child.args["memory"].source for child in node.children if child.type == "nav2_rate"]
     node.on_exit = joined(*(f"bb[{key}] = nil" for key in timers))

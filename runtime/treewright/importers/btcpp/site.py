@@ -14,7 +14,7 @@ from treewright.model import Argument, Lua, Node
 
 
 @dataclass(slots=True)
-class Site:
+class BtcppNode:
     draft: Draft
     node: Node
     name: str

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from treewright.importers.batch import Batch
-from treewright.importers.btcpp.builder import TreeBuilder
+from treewright.importers.btcpp.builder import BtcppBuilder
 from treewright.importers.btcpp.models import Model, read_models
 from treewright.importers.btcpp.nodes import BUILT_IN
 from treewright.importers.draft import Draft
@@ -117,7 +117,7 @@ class BehaviorTreeCpp:
             return next((scope.models[id] for scope in everywhere if id in scope.models), None)
 
         is_v4 = root.get("BTCPP_format").strip() not in ("", "3")
-        TreeBuilder(draft, is_v4, find_tree, find_model).build(element)
+        BtcppBuilder(draft, is_v4, find_tree, find_model).build(element)
 
 
 def _trees(source: Source) -> list[Element]:

@@ -10,7 +10,7 @@ from treewright.phrases import Phrase, joined
 from treewright.problems import TreeError
 from treewright_samples.soccer.matches import estimates
 from treewright_samples.soccer.matches.estimates import Difference, Estimate
-from treewright_samples.soccer.scoresheet import Tally
+from treewright_samples.soccer.scoresheet import TeamTally
 
 MATCH_SECONDS = 180
 COUNTS = ("goals", "shots", "passes", "completed")
@@ -22,8 +22,8 @@ SHARES = ("wins", "completion", "possession")
 class Result:
     seed: int
     home_is_red: bool
-    home: Tally
-    away: Tally
+    home: TeamTally
+    away: TeamTally
     # In seconds.
     longest_rest: float
     ticks_off_pitch: int
@@ -137,7 +137,9 @@ def _compare_counts(home: Sequence[int], away: Sequence[int]) -> Comparison:
 
 
 def _compare_shares(
-    home: Sequence[Tally], away: Sequence[Tally], share: Callable[[Tally, Tally], tuple[int, int]]
+    home: Sequence[TeamTally],
+    away: Sequence[TeamTally],
+    share: Callable[[TeamTally, TeamTally], tuple[int, int]],
 ) -> Comparison:
     ours = estimates.pooled(list(map(share, home, away)))
     theirs = estimates.pooled(list(map(share, away, home)))
