@@ -91,29 +91,6 @@ def boxed(outline: Outline, before: float, after: float, length: float) -> Outli
     return Outline(wall(outline.before, before), wall(outline.after, after), length)
 
 
-class Arrangements:
-    """`arrange` with a memory. A copy of a branch has the same leaf outlines, and so is not packed again."""
-
-    def __init__(self) -> None:
-        # Outlines are too deep to hash, so keys have their ids. Entries hold them, so that no id is reused.
-        self._known: dict[tuple[float, ...], tuple[tuple[Outline, list[float]], Sequence[Outline]]] = {}
-
-    def arrange(
-        self, breadth: float, depth: float, reach: float, children: Sequence[Outline], band: Band | None
-    ) -> tuple[Outline, Sequence[float]]:
-        if band is not None:
-            return arrange(breadth, depth, reach, children, band)
-        key = (breadth, depth, reach, *map(id, children))
-        entry = self._known.get(key)
-        if entry is None:
-            entry = self._known[key] = arrange(breadth, depth, reach, children), children
-        return entry[0]
-
-    def keep_at_most(self, count: int) -> None:
-        if len(self._known) > count:
-            self._known.clear()
-
-
 def _shift(contour: _Contour, out: float, along: float) -> _Contour:
     end, side, rest, rest_out, rest_along = contour
     return end + along, side + out, rest, rest_out + out, rest_along + along

@@ -3,9 +3,8 @@ import pytest
 from tests.canvas import trees
 from tests.canvas.hands import Hands
 from tests.shell.window import make_window
-from treewright_editor.canvas.layout import arranging
 from treewright_editor.canvas.view import CanvasView
-from treewright_editor.document import Document, edits
+from treewright_editor.document import edits
 
 
 @pytest.fixture
@@ -38,11 +37,11 @@ def view_of(qtbot):
     """A canvas with no window around it."""
 
     def make(tree, by_hand=False):
-        view = CanvasView(Document(tree))
+        view = CanvasView(trees.document_of(tree))
         qtbot.addWidget(view)
         view.animates = False
         if by_hand:
-            edits.move(view.document, arranging.pinned(view.sheet, view.sheet.tops[0]))
+            edits.move(view.document, view.sheet.unsaved_positions(view.sheet.tops[0]))
         return view
 
     return make

@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, QPointF
 
 from tests.canvas import trees
 from tests.canvas.hands import RIGHT
-from tests.canvas.test_preparing import bushy
+from tests.canvas.trees import bushy
 from treewright.files import dump_tree, tree_from_json
 from treewright.merging import merge_trees
 from treewright.model import Frame
 from treewright.refactoring import Sources, search
-from treewright_editor.canvas.layout import arranging
+from treewright_editor.canvas.layout import frames
 from treewright_editor.document import Document, edits
 
 
@@ -118,7 +118,7 @@ def test_a_frame_stored_as_a_rectangle_has_the_cards_in_it_and_is_saved_as_it_wa
     old = view_of(trees.guard(), by_hand)
     around = old.sheet.axes.rect(old.sheet.extent(list(old.sheet.cards["fight"].branch())))
     data = json.loads(dump_tree(old.document.tree))
-    rect = [round(side) for side in arranging.sides(around.adjusted(-16, -44, 16, 20))]
+    rect = [round(side) for side in frames.sides(around.adjusted(-16, -44, 16, 20))]
     data.setdefault("layout", {})["$frames"] = [{"id": "f", "text": "War", "rect": rect}]
     text = dump_tree(tree_from_json(data)[0])
     view = view_of(tree_from_json(json.loads(text))[0])

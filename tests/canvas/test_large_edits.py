@@ -1,6 +1,5 @@
 """Edits of many nodes at once: they leave no overlaps, and their work does not grow with the square."""
 
-import gc
 import random
 from contextlib import suppress
 
@@ -8,13 +7,11 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 
 from tests.canvas import trees
-from tests.canvas.test_preparing import bushy
+from tests.canvas.trees import bushy
 from treewright.files import dump_tree
 from treewright_editor.canvas.input.targets import Target
-from treewright_editor.canvas.layout import positions, pushing, room, settling
-from treewright_editor.canvas.layout.cards import Card
+from treewright_editor.canvas.layout import make_room
 from treewright_editor.canvas.paint.card_painter import look_of, paint_card
-from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Document, Refused, edits
 
 
@@ -36,8 +33,8 @@ def test_many_copies_join_a_hand_arranged_tree_in_one_pass(view_of, seed, direct
     document.select(random.Random(seed).sample([f"n{number}" for number in range(50, 200)], 40))
     document.changed.connect(changes.append)
     view.editing.duplicate()
-    assert len(changes) == 2 and len(document.selection) > 15
-    assert all(card.pinned for card in view.sheet.cards.values() if not document.is_loose(card.id))
+    assert len(changes) == 1 and len(document.selection) > 15
+    assert all(card.has_position for card in view.sheet.cards.values() if not document.is_loose(card.id))
     assert not trees.overlaps(view.sheet)
     for copy in (view.sheet.cards[key] for key in document.selection if document.parent(key)):
         assert copy.u > copy.parent.children[copy.number - 2].u
@@ -51,39 +48,26 @@ def test_many_copies_join_a_hand_arranged_tree_in_one_pass(view_of, seed, direct
 def test_the_first_move_by_hand_leaves_the_other_cards_as_they_are(view_of, root_at, du):
     tree = bushy(600, 2)
     tree.layout.positions, tree.layout.folded = {"n0": root_at} if root_at else {}, {"n30"}
-    view, changes = view_of(tree), []
+    view = view_of(tree)
     scene = view.sheet
-    view.document.changed.connect(changes.append)
     scene.lift(scene.cards["n300"].branch())
+    resting = {card: (card.u // 1, card.v // 1) for card in scene.batch.cards}
     scene.drag(du, 150)
     view.editing.move_lifted({}, True)
-    assert (len(changes[0].moved) < 20) == (root_at != (40.5, 7))
+    assert {card: (card.u, card.v) for card in resting} == resting
     for step in (view.document.undo, view.document.redo, view.editing.tidy):
         trees.assert_agrees(view)
         step()
     trees.assert_agrees(view)
 
 
-def test_a_broad_copy_moves_the_later_branches_together(view_of):
+def test_a_broad_copy_pushes_the_later_branches_clear(view_of):
     view = view_of(bushy(700, 1), by_hand=True)
-    first, *later = view.sheet.tops[0].children
-    places = {card: card.u for top in later for card in top.branch()}
-    assert len(places) > 200 and first.span > 30
-    view.document.select([first.id])
+    view.document.select([view.sheet.tops[0].children[0].id])
     view.editing.duplicate()
-    [push] = {card.u - u for card, u in places.items()} - {0}
-    assert push > 3000 and not trees.overlaps(view.sheet)
+    across = [card.u for card in view.sheet.tops[0].children]
+    assert across == sorted(across) and not trees.overlaps(view.sheet)
     trees.assert_agrees(view)
-
-
-def test_a_new_first_child_stands_beside_a_large_branch_instead_of_pushing_it(view_of, monkeypatch):
-    monkeypatch.setattr(room, "MANY_CARDS", 20)
-    view = view_of(bushy(200, 1), by_hand=True)
-    document, root = view.document, view.sheet.tops[0]
-    follower, before = root.children[0], dict(document.tree.layout.positions)
-    added = view.editing.add(catalogue.entry_of(document.project.node_type("wait")), Target(root, 0))
-    assert before.items() < document.tree.layout.positions.items()
-    assert 20 < follower.box.u0 - view.sheet.cards[added].box.u1 < 30
 
 
 def test_many_nodes_get_a_new_parent_with_one_new_list_of_children(view_of):
@@ -99,8 +83,7 @@ def test_many_nodes_get_a_new_parent_with_one_new_list_of_children(view_of):
     trees.assert_agrees(view)
 
 
-def test_a_large_detached_branch_keeps_clear_of_the_tree_or_stays_where_it_was_put(view_of, monkeypatch):
-    monkeypatch.setattr(positions, "_LARGE", 20)
+def test_a_large_detached_branch_keeps_clear_of_the_tree_or_stays_where_it_was_put(view_of):
     view = view_of(bushy(200, 1))
     top = largest_branch(view)
     edits.detach(view.document, [top.id])
@@ -128,26 +111,9 @@ def test_disabling_lays_nothing_out_and_strikes_the_title_through(view_of):
     assert picture() != dimmed
 
 
-def test_the_cards_of_replaced_trees_go_without_a_garbage_collection(view_of):
-    view = view_of(bushy(60, 1))
-
-    def cards_after(rounds):
-        for _ in range(rounds):
-            edits.replace_tree(view.document, bushy(60, 1), "Reload")
-        return sum(type(each) is Card for each in gc.get_objects())
-
-    gc.disable()
-    try:
-        assert cards_after(2) == cards_after(5)
-    finally:
-        gc.enable()
-
-
 @pytest.mark.parametrize("seed", range(6))
 def test_edits_of_random_selections_keep_canvas_and_backup_true(view_of, monkeypatch, seed):
-    monkeypatch.setattr(settling, "_MOST_PLACINGS", 0)
-    monkeypatch.setattr(pushing, "_BROAD", 300)
-    monkeypatch.setattr(pushing, "MANY_CARDS", 3)
+    monkeypatch.setattr(make_room, "_MOST_MOVES", 1)
     view, chance = view_of(bushy(40, seed), by_hand=seed % 2), random.Random(seed)
     document, edit, scene = view.document, view.editing, view.sheet
     first = dump_tree(bushy(40, seed))

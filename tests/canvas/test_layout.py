@@ -4,15 +4,14 @@ from itertools import combinations
 import pytest
 from PySide6.QtCore import QRectF
 
-from tests.canvas.trees import node, overlaps
+from tests.canvas.trees import document_of, node, overlaps
 from treewright.model import Layout, Transition, Tree
 from treewright.tidy import tidy_positions
 from treewright_editor.canvas.input import hits
 from treewright_editor.canvas.input.editing import Editing
 from treewright_editor.canvas.input.targets import Target
-from treewright_editor.canvas.layout import arranging
+from treewright_editor.canvas.layout.chunks import wire_points
 from treewright_editor.canvas.layout.scene import Scene
-from treewright_editor.canvas.paint.chunks import wire_points
 from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Document, edits
 
@@ -74,10 +73,10 @@ def test_a_node_without_a_position_finds_room_among_those_with_one(qapp):
 @both_ways
 @pytest.mark.parametrize("seed", range(4))
 def test_new_nodes_push_only_their_neighbourhood_aside(qapp, seed, direction):
-    document, chance = Document(random_tree(seed, direction)), random.Random(seed)
+    document, chance = document_of(random_tree(seed, direction)), random.Random(seed)
     scene = Scene(document)
-    document.changed.connect(scene.update)
-    edits.move(document, arranging.pinned(scene, scene.tops[0]))
+    document.changed.connect(lambda _change: scene.update())
+    edits.move(document, scene.unsaved_positions(scene.tops[0]))
     wait, moved = catalogue.entry_of(document.project.node_type("wait")), 0
     for parent in chance.sample([card for card in scene.cards.values() if card.children], 8):
         before = dict(document.tree.layout.positions)

@@ -9,13 +9,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from tests.canvas import trees
-from tests.canvas.test_preparing import bushy
+from tests.canvas.trees import bushy
 from treewright.files import dump_tree
 from treewright_editor.canvas.input import targets
-from treewright_editor.canvas.layout import arranging, positions, runs
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.canvas.widgets import catalogue
-from treewright_editor.document import Document, Refused, edits
+from treewright_editor.document import Refused, edits
 
 PICK = st.integers(0, 40)
 TYPE_NAMES = ["sequence", "state_machine", "utility", "invert", "wait", "action"]
@@ -30,7 +29,7 @@ class Designer(RuleBasedStateMachine):
         if tree is None:
             tree = trees.guard()
             tree.root.children.append(trees.machine().root)
-        self.document, self.first = Document(tree), dump_tree(tree)
+        self.document, self.first = trees.document_of(tree), dump_tree(tree)
         self.view = CanvasView(self.document)
         self.view.resize(320, 200)
         self.scene, self.editing = self.view.sheet, self.view.editing
@@ -121,17 +120,10 @@ def test_random_edits(qtbot):
     run_state_machine_as_test(Designer, settings=settings(max_examples=30, stateful_step_count=25))
 
 
-@pytest.fixture
-def short_runs(qtbot, monkeypatch):
-    for module in (runs, positions):
-        monkeypatch.setattr(module, "LONGEST", 4)
-        monkeypatch.setattr(module, "SHORT", 2)
-
-
-def test_a_card_with_no_position_makes_way_for_one_of_another_branch(short_runs):
+def test_a_card_with_no_position_makes_way_for_one_of_another_branch(qtbot):
     designer = Designer(bushy(70, 1))
     document, scene = designer.document, designer.scene
-    edits.move(document, arranging.pinned(scene, scene.tops[0]))
+    edits.move(document, scene.unsaved_positions(scene.tops[0]))
     fork = next(card for card in scene.cards.values() if len(card.children) > 1)
     first, last = fork.children[0].children[0], scene.batch.cards[-1]
     assert first.parent.span > 4
@@ -142,11 +134,11 @@ def test_a_card_with_no_position_makes_way_for_one_of_another_branch(short_runs)
     designer.teardown()
 
 
-def test_a_detached_branch_that_stepped_aside_goes_back_when_there_is_room(short_runs):
+def test_a_detached_branch_that_stepped_aside_goes_back_when_there_is_room(qtbot):
     designer = Designer(bushy(70, 1))
     document, scene = designer.document, designer.scene
     top = next(card for card in scene.cards.values() if card.parent and 20 < card.span < 50)
-    saved = arranging.pinned(scene, top)
+    saved = scene.unsaved_positions(top)
     edits.detach(document, [top.id])
     edits.move(document, saved)
     edits.move(document, {"n0": saved[top.id]})
@@ -157,10 +149,10 @@ def test_a_detached_branch_that_stepped_aside_goes_back_when_there_is_room(short
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_branches_that_are_taken_over_are_where_they_would_be_placed_afresh(short_runs, seed):
+def test_cards_are_where_they_would_be_placed_afresh(qtbot, seed):
     chance, designer = random.Random(seed), Designer(bushy(70, seed))
     if seed % 2:
-        edits.move(designer.document, arranging.pinned(designer.scene, designer.scene.tops[0]))
+        edits.move(designer.document, designer.scene.unsaved_positions(designer.scene.tops[0]))
 
     def pick():
         return chance.randrange(1000)
@@ -174,25 +166,8 @@ def test_branches_that_are_taken_over_are_where_they_would_be_placed_afresh(shor
         lambda: designer.other_edit(pick(), pick() % 40, chance.choice(TYPE_NAMES), chance.randrange(12)),
         lambda: designer.travel(chance.random() < 0.3),
         lambda: designer.drag(pick(), shift(), shift()),
-        lambda: list(designer.scene.prepare()),
     ]
-    for act in chance.choices(acts, [2, 2, 6, 3, seed % 2, 1], k=50):
+    for act in chance.choices(acts, [2, 2, 6, 3, seed % 2], k=50):
         act()
         designer.agrees()
     designer.teardown()
-
-
-@pytest.mark.parametrize("by_hand", [False, True])
-def test_an_edit_of_a_large_tree_measures_only_the_runs_around_it(qtbot, monkeypatch, by_hand):
-    tree = bushy(3000, 1)
-    for each in tree.walk():
-        each.type, each.transitions = "sequence", []
-    designer, measured, measure = Designer(tree), [], runs.centres_of
-    scene = designer.scene
-    if by_hand:
-        edits.move(designer.document, arranging.pinned(scene, scene.tops[0]))
-    monkeypatch.setattr(runs, "centres_of", lambda cards: measured.extend(cards) or measure(cards))
-    designer.editing.add(designer.entry("wait"), targets.Target(scene.cards["n900"], 0))
-    assert 0 < len(set(measured)) < 1500
-    designer.agrees()
-    designer.view.deleteLater()

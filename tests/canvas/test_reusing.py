@@ -1,19 +1,16 @@
 """Cards, faces and copies that are used again must be what would be made afresh."""
 
-import gc
 import random
 from contextlib import suppress
 
 import pytest
 
 from tests.canvas import trees
-from tests.canvas.test_preparing import bushy
-from treewright import tidy
+from tests.canvas.trees import bushy
 from treewright.files import save_project, save_tree
 from treewright.model import fresh_id, fresh_ids
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import Project
-from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.document import Refused, edits
 
 
@@ -42,47 +39,6 @@ def test_an_edit_of_a_type_changes_only_its_own_cards(shell, view):
     trees.assert_agrees(view)
 
 
-def test_the_cards_of_deleted_branches_go_without_a_garbage_collection(view):
-    def cards_after(rounds):
-        for _ in range(rounds):
-            view.document.select([view.document.tree.root.children[0].id])
-            view.editing.duplicate()
-            view.editing.delete()
-        return sum(type(each) is Card for each in gc.get_objects())
-
-    view.animates = False
-    gc.disable()
-    try:
-        assert cards_after(2) == cards_after(5)
-    finally:
-        gc.enable()
-
-
-def test_undoing_a_reload_brings_back_the_same_cards(shell, view):
-    before = dict(view.sheet.cards)
-    shell.workspace.reload(view.document)
-    assert view.sheet.cards != before
-    view.document.undo()
-    assert view.sheet.cards == before
-    trees.assert_agrees(view)
-
-
-@pytest.mark.parametrize("direction", ["down", "right"])
-def test_straight_after_opening_unfolding_lays_out_only_the_fold(show, monkeypatch, direction):
-    tree, calls, arrange = bushy(120, 1), [], tidy.Arrangements.arrange
-    for node in tree.walk():
-        if node.children:
-            node.type, node.transitions = "selector", []
-    tree.layout.folded.update(["n0", "n1"])
-    view = show(tree).view
-    edits.set_direction(view.document, direction)
-    monkeypatch.setattr(tidy.Arrangements, "arrange", lambda *given: calls.append(given) or arrange(*given))
-    edits.set_folded(view.document, ["n0", "n1"], False)
-    assert len(calls) == 2
-    assert len(view.sheet.cards) == 120
-    trees.assert_agrees(view)
-
-
 @pytest.mark.parametrize("count", [2, 10, 60, 119])
 def test_the_tops_of_a_selection_of_any_size(show, count):
     document = show(bushy(120, 1)).view.document
@@ -93,18 +49,6 @@ def test_the_tops_of_a_selection_of_any_size(show, count):
         if node.id in chosen and not any(up.id in chosen for up in document.ancestors(node.id))
     ]
     assert document.topmost(iter([*chosen, "gone"])) == expected
-
-
-def test_after_a_pause_unfolding_lays_out_only_the_ancestors(show, qtbot, monkeypatch):
-    tree, calls, arrange = bushy(120, 1), [], tidy.arrange
-    tree.root.type, tree.root.transitions = "selector", []
-    tree.layout.folded.add("n0")
-    view = show(tree).view
-    edits.set_field(view.document, "n50", "name", "A name that needs a much wider card")
-    qtbot.waitUntil(lambda: view.idle.is_done, timeout=20_000)
-    monkeypatch.setattr(tidy, "arrange", lambda *given: calls.append(given) or arrange(*given))
-    edits.set_folded(view.document, ["n0"], False)
-    assert len(calls) == 1
 
 
 def test_equal_values_that_read_differently_do_not_share_a_face(show):
@@ -185,6 +129,4 @@ def test_edits_of_types_reloads_and_folds_in_any_order(shell, view, seed):
                     document.redo()
                 case _:
                     document.undo()
-        for _ in zip(range(chance.choice([0, 20, 1000])), view.sheet.prepare(), strict=False):
-            pass
         trees.assert_agrees(view)

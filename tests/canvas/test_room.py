@@ -6,10 +6,10 @@ import pytest
 
 from tests.canvas import trees
 from tests.canvas.hands import CTRL, Hands
-from tests.canvas.test_preparing import bushy
+from tests.canvas.trees import bushy
 from treewright.files import dump_tree, save_tree
-from treewright_editor.canvas.layout import arranging
 from treewright_editor.canvas.layout.cards import all_cards
+from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.document import edits
 
 
@@ -23,7 +23,7 @@ def assert_neat(scene):
     assert not trees.overlaps(scene)
     for card in scene.cards.values():
         across = [child.u for child in card.children]
-        assert across == sorted(across) and card.pinned
+        assert across == sorted(across) and card.has_position
 
 
 def offsets(top):
@@ -108,10 +108,8 @@ def test_scattered_copies_in_uneven_rows_keep_their_shapes_and_cover_nothing(vie
     view, chance = view_of(bushy(40, seed), by_hand=True), random.Random(seed)
     document, scene = view.document, view.sheet
     for card in chance.sample(list(scene.cards.values())[1:], 12):
-        moved = arranging.shifted(
-            scene, all_cards([card]), chance.randint(-150, 150), chance.randint(20, 400)
-        )
-        edits.place(document, moved)
+        moved = scene.shifted(all_cards([card]), chance.randint(-150, 150), chance.randint(20, 400))
+        edits.move(document, moved)
         if trees.overlaps(scene):
             document.undo()
     document.select(chance.sample(list(scene.cards)[1:], 6))
@@ -119,3 +117,20 @@ def test_scattered_copies_in_uneven_rows_keep_their_shapes_and_cover_nothing(vie
     assert not trees.overlaps(scene)
     for card in all_cards(child for top in view.editing.selected() for child in top.children):
         assert (card.u - card.parent.u, card.v - card.parent.v) == (card.du, card.dv)
+
+
+def test_room_is_made_before_anyone_is_told_and_alike_without_a_tab(shell):
+    saved = []
+    for has_tab in (True, False):
+        document, told = shell.workspace.load(trees.guard(), None), []
+        if has_tab:
+            shell.workspace.show(document)
+        scene, positions = Scene(document), document.tree.layout.positions
+        edits.move(document, scene.unsaved_positions(scene.tops[0]))
+        document.changed.connect(told.append)
+        added = edits.add(document, "wait", "fight", 1)
+        [change] = told
+        assert {added, "bite"} <= change.moved
+        assert_neat(Scene(document))
+        saved.append(sorted(positions.values()))
+    assert saved[0] == saved[1]

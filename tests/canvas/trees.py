@@ -1,10 +1,13 @@
 """Small trees for the canvas's tests, and what must be true of any canvas."""
 
+import random
 from itertools import combinations
 from operator import attrgetter
 
 from treewright.model import Node, Transition, Tree
+from treewright_editor.canvas.layout.make_room import RoomMaker
 from treewright_editor.canvas.layout.scene import Scene
+from treewright_editor.document import Document
 
 
 def node(node_id, type="action", *children, **fields):
@@ -39,7 +42,7 @@ def overlaps(scene):
 
 
 def drawing(scene):
-    looks = attrgetter("id", "number", "face", "box", "hidden", "dim", "disabled", "pinned")
+    looks = attrgetter("id", "number", "face", "box", "hidden", "dim", "disabled", "has_position")
     return [(card.parent and card.parent.id, *looks(card)) for card in scene.cards.values()]
 
 
@@ -54,3 +57,25 @@ def assert_agrees(view):
     assert [each.pieces for each in kept.frames.values()] == [each.pieces for each in fresh.frames.values()]
     assert all(key in view.document for frame in view.document.tree.layout.frames for key in frame.held)
     assert all(chunk.bounds.holds(card.u, card.v) for chunk in kept.batch.chunks for card in chunk.cards)
+
+
+def bushy(count, seed):
+    chance = random.Random(seed)
+    nodes = [node("n0", "selector")]
+    for parent in nodes:
+        for _ in range(min(chance.randint(1, 4), count - len(nodes))):
+            nodes.append(
+                node(f"n{len(nodes)}", "sequence", precondition="bb.far and " * chance.randint(0, 3))
+            )
+            parent.children.append(nodes[-1])
+        if len(parent.children) > 1 and chance.random() < 0.3:
+            parent.type = "state_machine"
+            parent.transitions = [Transition(parent.children[-1].id, parent.children[0].id, "again")]
+    return Tree(nodes[0])
+
+
+def document_of(tree):
+    """One that makes room as a workspace's documents do."""
+    document = Document(tree)
+    document.history.finishing.append(RoomMaker())
+    return document

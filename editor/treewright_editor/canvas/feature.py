@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from treewright_editor.canvas import commands
 from treewright_editor.canvas.input import targets
+from treewright_editor.canvas.layout.make_room import RoomMaker
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.canvas.widgets import menus
 from treewright_editor.canvas.widgets.catalogue import Entry
@@ -43,6 +44,7 @@ class Canvases(QObject):
         shell = self._shell
         shell.set_view_factory(self._create_view)
         shell.add_dock("palette", tr("Nodes"), self.palette, "left")
+        shell.workspace.history.finishing.append(RoomMaker())
         commands.register(shell)
         for option, label, key in (
             ("minimap", tr("Minimap"), "Ctrl+Shift+M"),

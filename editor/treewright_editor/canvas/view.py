@@ -28,8 +28,6 @@ from treewright_editor.canvas.input.keyboard import Keyboard
 from treewright_editor.canvas.input.pointer import Pointer
 from treewright_editor.canvas.input.prompts import Prompts
 from treewright_editor.canvas.layout.cards import Card
-from treewright_editor.canvas.layout.idle import IdleWork
-from treewright_editor.canvas.layout.settling import Settling
 from treewright_editor.canvas.paint import overlay
 from treewright_editor.canvas.paint.glide import Glide
 from treewright_editor.canvas.paint.renderer import ARROWS, TITLES
@@ -58,15 +56,12 @@ class CanvasView(Surface):
         self.has_minimap = True
         self.prompts = Prompts(self, lambda: self.pointer.spot())
         self.pointer: Pointer = Pointer(self, self.prompts)
-        self.minimap = Minimap(self, self.is_busy)
+        self.minimap = Minimap(self)
         self.finder = Finder(self)
         self.keyboard = Keyboard(self, self.pointer, self.prompts, self.finder)
         self._zoom_bar = ZoomBar(self)
         self._glide = Glide(self.sheet)
-        self._settling = Settling(self.sheet)
-        self.idle = IdleWork(self, self.sheet.prepare, self.is_busy)
         self._problems: Sequence[Problem] | None = None
-        self._project_is_ahead = False
         # Until the user moves the view, it keeps fitting itself to the room that it is given.
         self._is_untouched = True
         self._next_frame = QTimer(self, singleShot=True)
@@ -77,20 +72,12 @@ class CanvasView(Surface):
         self.moved.connect(self._on_moved)
         document.changed.connect(self._on_changed)
         document.selection_changed.connect(self.show_selection)
-        document.history.announced.connect(self._catch_up_with_project)
         # A document can outlive its tab.
-        self.destroyed.connect(lambda: document.history.announced.disconnect(self._catch_up_with_project))
         self.destroyed.connect(lambda: document.changed.disconnect(self._on_changed))
         self.destroyed.connect(lambda: document.selection_changed.disconnect(self.show_selection))
         self.marks.changed.connect(self.redraw)
         theme.signals.changed.connect(self.redraw)
         self.show_selection()
-        # From here on, only the branches that an edit changed are left to be prepared.
-        self.sheet.prepare_now()
-        self.idle.restart()
-
-    def is_busy(self) -> bool:
-        return self.pointer.gesture is not None or self.document.history.is_recording
 
     # Following the document.
 
@@ -100,12 +87,10 @@ class CanvasView(Surface):
         self.pointer.leave()
         self.prompts.dismiss()
         self._is_untouched &= change.reset or change.cause == _PROJECT
-        if not self.read_only:
-            self._settling.before(change)
         held = self._anchor(change)
         held_u, held_v = (held.u, held.v) if held else (0, 0)
         self._glide.remember()
-        scene.update(change)
+        scene.update()
         du, dv = (held.u - held_u, held.v - held_v) if held and not change.direction else (0, 0)
         if du or dv:
             self.pan_by(-scene.axes.point(du, dv) * self.zoom)
@@ -120,8 +105,6 @@ class CanvasView(Surface):
             self.reveal_selection()
         elif change.cause not in ("edit", _PROJECT):
             self.reveal_selection()
-        if not self.read_only:
-            self._settling.after(change)
 
     def _anchor(self, change: Change) -> Card | None:
         """The card that stays still on the screen while a tidy tree shifts around it."""
@@ -133,21 +116,12 @@ class CanvasView(Surface):
 
     def follow_project(self) -> None:
         """The cards show the project's types, which may have changed."""
-        self._project_is_ahead = True
-        # The same step may have changed the tree too, and the scene must hear of that first.
-        if not self.document.history.is_announcing:
-            self._catch_up_with_project()
-
-    def _catch_up_with_project(self) -> None:
-        if self._project_is_ahead:
-            self._project_is_ahead = False
-            if ids := self.sheet.follow_types():
-                self._on_changed(Change(_PROJECT, fields=dict.fromkeys(ids, frozenset())))
+        if self.sheet.shows_old_types:
+            self._on_changed(Change(_PROJECT))
 
     def _after_layout(self) -> None:
-        self.idle.restart()
         self.renderer.triggers = []
-        self.minimap.on_edited()
+        self.minimap.forget_picture()
         self.finder.on_edited()
         self.show_selection()
         self._show_minimap()
@@ -197,7 +171,7 @@ class CanvasView(Surface):
 
     def _show_minimap(self) -> None:
         """Only while there is more to see, and never from under a drag on it."""
-        needed = bool(self.sheet.cards) and not self.sheet.fits_in(self.seen)
+        needed = bool(self.sheet.cards) and not self.seen.contains(self.sheet.bounds)
         roomy = self.width() > 2 * self.minimap.width() and self.height() > 2.5 * self.minimap.height()
         self.minimap.setVisible(self.has_minimap and roomy and (needed or self.minimap.underMouse()))
 

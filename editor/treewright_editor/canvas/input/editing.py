@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from math import floor
 from pathlib import Path
 
 from PySide6.QtCore import QRectF
 
-from treewright.model import Node
+from treewright.model import Node, all_nodes
 from treewright_editor.canvas.input import targets
 from treewright_editor.canvas.input.targets import Target
-from treewright_editor.canvas.layout import arranging, frames
+from treewright_editor.canvas.layout import frames
+from treewright_editor.canvas.layout.card_layout import Positions
 from treewright_editor.canvas.layout.cards import Card, all_cards
 from treewright_editor.canvas.layout.diagram import Point
-from treewright_editor.canvas.layout.scene import PITCH, Scene
+from treewright_editor.canvas.layout.outlines import PITCH
+from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.document import Refused, edits
 from treewright_editor.document.edits import framing, links, states
@@ -42,7 +45,11 @@ class Editing:
         with self.document.step(label):
             yield arrivals
             arrivals = [key for key in arrivals if key in self.document and self.document.parent(key)]
-            arranging.release(self.document, map(self.document.node, arrivals))
+            self._release(map(self.document.node, arrivals))
+
+    def _release(self, branches: Iterable[Node]) -> None:
+        """Leaves these branches to the automatic layout."""
+        edits.move(self.document, {node.id: None for node in all_nodes(branches)})
 
     def add(self, entry: Entry, target: Target, source: str = "") -> str:
         """With a `source`, the new state also gets a transition from that one."""
@@ -79,18 +86,16 @@ class Editing:
     def _put_above(self, node: Node, cards: Sequence[Card]) -> None:
         scene, first = self.scene, cards[0]
         if not scene.is_by_hand(first):
-            arranging.release(self.document, [node])
-            if first.parent is None and first.pinned:
+            self._release([node])
+            if first.parent is None and first.has_position:
                 edits.move(self.document, {node.id: scene.position_of(first)})
             return
         pitch = PITCH[scene.axes.down]
         spare = first.v - first.parent.v >= 2 * pitch if first.parent else True
         place = scene.axes.flip((first.u + cards[-1].u) / 2, first.v - pitch * spare)
         below = [] if spare else all_cards(cards)
-        arranging.release(
-            self.document, [child for child in node.children if scene.cards.get(child.id) not in cards]
-        )
-        edits.place(self.document, arranging.shifted(scene, below, 0, pitch))
+        self._release([child for child in node.children if scene.cards.get(child.id) not in cards])
+        edits.move(self.document, scene.shifted(below, 0, pitch))
         edits.move(self.document, {node.id: place})
 
     def change_type(self, entry: Entry) -> None:
@@ -137,7 +142,7 @@ class Editing:
             by_hand = self.scene.is_by_hand(parent)
             if not parent.children and any(map(self.scene.is_by_hand, cards)) and in_place:
                 by_hand = True
-                edits.place(document, arranging.pinned(self.scene, parent.top))
+                edits.move(document, self.scene.unsaved_positions(parent.top))
             if in_place and by_hand:
                 # Cards that stay where they are stay in their frames.
                 edits.set_members(document, held)
@@ -146,32 +151,27 @@ class Editing:
                 edits.set_members(document, members or {})
             for card in cards:
                 if in_place and by_hand:
-                    edits.place(document, arranging.pinned(self.scene, card))
+                    edits.move(document, self.scene.unsaved_positions(card))
                 else:
                     arrivals.append(card.id)
 
     def move_lifted(self, carried: Collection[str], reorder: bool) -> None:
         """Leaves the dragged cards, and the frames `carried`, where they are. Passing a sibling reorders."""
         scene, (du, dv) = self.scene, self.scene.shift
-        members, offset = frames.after_drop(scene, carried), scene.axes.point(du, dv)
+        members, offset = scene.members_after_drop(carried), scene.axes.point(du, dv)
         rects = {key: QRectF(*scene.frames[key].frame.rect).translated(offset) for key in carried}
         tops = [card for card in scene.lifted.cards if card.parent is None or not card.parent.lifted]
         torn = {card.top for card in scene.stretched}
-        pins: dict[Card, arranging.Positions] = {}
-        positions: arranging.Positions = {}
+        positions: Positions = {}
         for top in {card.top for card in tops}:
+            moved = [top]
             if top in torn or scene.is_by_hand(top):
-                pins[top] = arranging.pinned(scene, top)
-                cards = scene.lifted.cards if scene.tops == [top] else all_cards([top])
-                positions |= arranging.shifted(scene, [card for card in cards if card.lifted], du, dv)
-            else:
-                positions |= arranging.shifted(scene, [top], du, dv)
+                positions |= scene.unsaved_positions(top)
+                moved = [card for card in all_cards([top]) if card.lifted]
+            positions |= scene.shifted(moved, du, dv)
         with self.document.step(tr("Move")):
-            for top, places in pins.items():
-                is_exact = top is scene.tops[0] and not (scene.is_by_hand(top) or top.u % 1 or top.v % 1)
-                (edits.pin if is_exact else edits.place)(self.document, places)
-            edits.place(self.document, positions)
-            edits.move_frames(self.document, {key: arranging.sides(rect) for key, rect in rects.items()})
+            edits.move(self.document, positions)
+            edits.move_frames(self.document, {key: frames.sides(rect) for key, rect in rects.items()})
             edits.set_members(self.document, members)
             if reorder and len(tops) == 1 and (passed := self.passing(tops[0])) and passed.parent:
                 order = _order_with(passed.parent.node, [tops[0].id], passed.index)
@@ -208,8 +208,8 @@ class Editing:
 
     def _swap_places(self, earlier: list[Card], later: list[Card]) -> None:
         first, second = self.scene.extent(earlier), self.scene.extent(later)
-        positions = arranging.shifted(self.scene, earlier, second.u1 - first.u1, 0)
-        edits.place(self.document, positions | arranging.shifted(self.scene, later, first.u0 - second.u0, 0))
+        positions = self.scene.shifted(earlier, second.u1 - first.u1, 0)
+        edits.move(self.document, positions | self.scene.shifted(later, first.u0 - second.u0, 0))
 
     def step_out(self) -> None:
         cards = self.selected()
@@ -254,7 +254,12 @@ class Editing:
         with document.step(tr("Remove node")):
             for card in self.selected():
                 edits.dissolve(document, card.id)
-                if card.parent is None and card.pinned and card.children and not self.scene.is_by_hand(card):
+                if (
+                    card.parent is None
+                    and card.has_position
+                    and card.children
+                    and not self.scene.is_by_hand(card)
+                ):
                     edits.move(document, {card.children[0].id: self.scene.position_of(card)})
 
     def copy(self, file: Path | None = None, is_cut: bool = False) -> str:
@@ -278,15 +283,18 @@ class Editing:
         document, layout = self.document, self.document.tree.layout
         root = document.tree.root
         with document.step(tr("Change direction") if direction else tr("Tidy")):
-            released: arranging.Positions = dict.fromkeys(layout.positions.keys() & document.nodes.keys())
+            released: Positions = dict.fromkeys(layout.positions.keys() & document.nodes.keys())
             released.pop(root.id if root else "", None)
-            edits.place(document, released)
+            edits.move(document, released)
             edits.set_direction(document, direction or layout.direction)
 
     def tidy_branches(self) -> None:
         with self.document.step(tr("Tidy")):
             for card in filter(self.scene.is_by_hand, self.selected()):
-                edits.place(self.document, arranging.tidied(self.scene, card, (card.u, card.v)))
+                places = [(card, floor(card.u), floor(card.v))]
+                for parent, u, v in places:
+                    places += [(child, floor(u + child.du), floor(v + child.dv)) for child in parent.children]
+                edits.move(self.document, {each.id: self.scene.axes.flip(u, v) for each, u, v in places})
 
     def add_frame(self, at: Point) -> str:
         """Around the selected branches; with none, an empty one at `at`."""
@@ -299,7 +307,7 @@ class Editing:
         shape = self.scene.frames[frame_id]
         before, after = (frames.enclosed(self.scene, each) for each in (shape.rect, rect))
         with self.document.step(tr("Edit frame")):
-            edits.set_frame(self.document, frame_id, rect=arranging.sides(rect))
+            edits.set_frame(self.document, frame_id, rect=frames.sides(rect))
             if shape.frame.kind != "note":
                 members = {*shape.frame.held, *(after - before)} - (before - after)
                 edits.set_members(self.document, {frame_id: members})

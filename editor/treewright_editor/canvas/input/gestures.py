@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from treewright_editor import theme
 from treewright_editor.canvas.input import targets
 from treewright_editor.canvas.input.targets import Target
-from treewright_editor.canvas.layout import arranging, frames, text
+from treewright_editor.canvas.layout import frames, text
 from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.faces import face_of
 from treewright_editor.canvas.paint import overlay, strokes
@@ -156,11 +156,11 @@ class Moving(Gesture):
     def _members(self) -> dict[str, set[str]]:
         """Of the frames that letting go may change."""
         if self.target.is_free:
-            return frames.after_drop(self.scene, self._carried)
+            return self.scene.members_after_drop(self._carried)
         if self.target.parent is None or not self.scene.frames:
             return {}
         ids = frames.with_hidden(self.scene.lifted.cards)
-        return frames.after_drop_in_row(self.scene, self.target.parent, self.point, ids)
+        return self.scene.members_after_drop_in_row(self.target.parent, self.point, ids)
 
     def _framing_hints(self) -> Iterator[str]:
         for key, members in self._members().items():
@@ -196,7 +196,7 @@ class Resizing(Gesture):
         self._frame_id, self._rect = frame_id, self.scene.frames[frame_id].rect
 
     def move(self, point: QPointF, keys: Keys) -> None:
-        (x, y, width, height), by = arranging.sides(self._rect), point - self.start
+        (x, y, width, height), by = frames.sides(self._rect), point - self.start
         rect = QRectF(x, y, max(width + by.x(), _LEAST_FRAME[0]), max(height + by.y(), _LEAST_FRAME[1]))
         self.view.renderer.frame_rects = {self._frame_id: rect}
 
@@ -233,7 +233,7 @@ class Adding(Gesture):
         with document.step(tr("Add node")):
             added = self.view.editing.add(self._entry, self.target)
             if parent is not None:
-                edits.set_members(document, frames.after_drop_in_row(self.scene, parent, self.point, {added}))
+                edits.set_members(document, self.scene.members_after_drop_in_row(parent, self.point, {added}))
         self.view.reveal_selection()
 
     def paint(self, painter: QPainter) -> None:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 
 from treewright_editor.canvas.layout.cards import Card, around
+from treewright_editor.canvas.layout.chunks import hangs_on_bus, wire_points
 from treewright_editor.canvas.layout.diagram import Point, distance_to
 from treewright_editor.canvas.layout.frames import TITLE_HEIGHT
 from treewright_editor.canvas.layout.scene import Scene
-from treewright_editor.canvas.paint.chunks import hangs_on_bus, wire_points
 from treewright_editor.canvas.paint.landmarks import Trigger
 from treewright_editor.canvas.paint.renderer import ARROWS, TITLES
 from treewright_editor.canvas.paint.strokes import wire_path

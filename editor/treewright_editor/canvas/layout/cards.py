@@ -8,16 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
 from treewright.model import Node
-from treewright.tidy import Outline
+from treewright.tidy import leaf_outline
 from treewright_editor.canvas.layout.faces import Face
-
-if TYPE_CHECKING:
-    from treewright_editor.canvas.layout.diagram import Diagram
 
 
 class Box(NamedTuple):
@@ -73,12 +70,6 @@ class Axes:
 class Card:
     """(u, v) is the centre, and (hu, hv) half the size."""
 
-    __slots__ = (
-        "bus", "children", "diagram", "dim", "disabled", "du", "dv", "face", "headroom", "hidden", "hu", "hv",
-        "id", "is_machine", "is_settled", "least_reach", "lifted", "node", "number", "outline", "parent",
-        "pinned", "span", "turned_du", "turned_dv", "turned_outline", "turned_reach", "u", "v",
-    )  # fmt: skip
-
     def __init__(self, node: Node, face: Face, axes: Axes) -> None:
         self.id = node.id
         self.parent: Card | None = None
@@ -87,25 +78,21 @@ class Card:
         self.hidden = 0
         # How many cards its branch shows, itself included.
         self.span = 1
-        # Whether nothing below it has changed since it was last placed.
-        self.is_settled = False
+        # Its place among its siblings, from 1.
         self.number = 0
         self.u = self.v = 0.0
-        # The tidy place, from the parent's centre. `outline` is None while the branch needs a new layout.
+        # The tidy place, from the parent's centre.
         self.du = self.dv = 0.0
-        self.outline: Outline | None = None
-        self.least_reach = 0.0
-        # The same four for the other direction.
-        self.turned_du = self.turned_dv = self.turned_reach = 0.0
-        self.turned_outline: Outline | None = None
+        # The tidy shape of its branch, and the facts about the card that this was worked out from.
+        self.outline = leaf_outline(0, 0)
+        self.outline_inputs: object = None
         # What the frames around its children need before their row.
         self.headroom = 0.0
-        self.pinned = False
+        self.has_position = False
         self.dim = False
         self.lifted = False
         # The line that the children's wires share: its v, and its least and greatest u.
         self.bus: tuple[float, float, float] | None = None
-        self.diagram: Diagram | None = None
         self.show(node, face, axes)
 
     def show(self, node: Node, face: Face, axes: Axes) -> None:
@@ -114,12 +101,6 @@ class Card:
         self.disabled = node.disabled
         self.is_machine = node.type == "state_machine"
         self.hu, self.hv = face.half_size if axes.down else face.half_size[::-1]
-
-    def unsettle(self) -> None:
-        """Its place has changed, so those above it must look at their children again."""
-        card = self.parent
-        while card is not None and card.is_settled:
-            card.is_settled, card = False, card.parent
 
     def ancestors(self) -> Iterator[Card]:
         card = self
@@ -152,7 +133,7 @@ class Card:
 
 
 def all_cards(tops: Iterable[Card]) -> list[Card]:
-    """These and those shown below them, level by level, which is several times as quick as `branch`."""
+    """These and those shown below them, level by level."""
     cards = list(tops)
     for card in cards:
         cards += card.children
@@ -166,13 +147,3 @@ def extent_of(cards: Sequence[Card]) -> Box:
         max([card.u + card.hu for card in cards]),
         max([card.v + card.hv for card in cards]),
     )
-
-
-def turn(cards: Iterable[Card]) -> None:
-    """Trades each card's size and tidy place for those of the other direction."""
-    for card in cards:
-        card.outline, card.turned_outline = card.turned_outline, card.outline
-        card.du, card.turned_du = card.turned_du, card.du
-        card.dv, card.turned_dv = card.turned_dv, card.dv
-        card.least_reach, card.turned_reach = card.turned_reach, card.least_reach
-        card.hu, card.hv = card.hv, card.hu

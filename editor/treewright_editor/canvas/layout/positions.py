@@ -1,176 +1,143 @@
-"""Gives the cards that have been laid out their places on the sheet.
-
-A large branch that no edit has touched is taken over from the last time: left where it is if it was
-arranged by hand, and moved as a whole if it is tidy.
-"""
+"""Puts each card at its saved position, or else at a free place near its tidy one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 
-from treewright.model import Tree
-from treewright_editor.canvas.layout.cards import Axes, Card
-from treewright_editor.canvas.layout.placing import Obstacles, place_among_pinned
-from treewright_editor.canvas.layout.runs import LONGEST, SHORT, Run, joined, runs_of, shift
+from treewright.tidy import LEVEL_GAP, SIBLING_GAP
+from treewright_editor.canvas.layout.cards import Axes, Card, all_cards, extent_of
 
 # A saved position beyond this is off the sheet, and is ignored.
 FURTHEST = 1e8
 _LOOSE_GAP = 96
-# A detached branch of more cards than this keeps clear of the tree with the whole rectangle around it.
-_LARGE = 500
+_CELL = 512
+# After this many steps, or trials of single cards, a search for room goes past everything instead.
+_STEPS, _TRIALS = 64, 3000
 
 
-class Earlier(NamedTuple):
-    """The runs from the last time."""
-
-    runs: Sequence[Run]
-    # Even their settled cards may have other places now, as after a change of direction.
-    have_moved: bool
-
-
-class _Branch:
-    """Places the cards of a top, and gathers them in run order."""
-
-    def __init__(self, tree: Tree, top: Card, axes: Axes, earlier: Earlier) -> None:
-        self.top = top
-        self.is_by_hand = False
-        self.runs: list[Run] = []
-        # The cards after the last run.
-        self._rest: list[Card] = []
-        self._earlier = earlier
-        self._down = axes.down
-        positions = tree.layout.positions
-        at = positions.get(top.id)
-        self._positions = positions if len(positions) > (at is not None) else None
-        top.pinned = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
-        top.u, top.v = axes.flip(*at) if at and top.pinned else (0, 0)
-        top.dim = top.disabled or top.node is not tree.root
-        self._walk()
-        if self.is_by_hand:
-            self._find_room()
-
-    def _walk(self) -> None:
-        pending, add = [self.top], self._rest.append
-        while pending:
-            card = pending.pop()
-            add(card)
-            if not card.children or (card.is_settled and card.span > LONGEST and self._take_over(card)):
-                continue
-            card.is_settled = True
-            if self._positions:
-                self._put(card.children)
-            else:
-                for child in card.children:
-                    child.u, child.v, child.pinned = card.u + child.du, card.v + child.dv, False
-            for child in card.children:
-                child.dim = card.dim or child.disabled
-            pending += card.children[::-1]
-        self._close_run()
-
-    def _put(self, cards: Sequence[Card]) -> None:
-        """Each at its saved position, or else at its tidy one from its parent, which must be in place."""
-        positions, down = self._positions, self._down
-        for card in cards:
-            at = positions.get(card.id) if positions else None
-            if at is not None and abs(at[0]) + abs(at[1]) < FURTHEST:
-                card.pinned = self.is_by_hand = True
-                if down:
-                    card.u, card.v = at
-                else:
-                    card.v, card.u = at
-            elif parent := card.parent:
-                card.u, card.v, card.pinned = parent.u + card.du, parent.v + card.dv, False
-
-    def _close_run(self) -> None:
-        self.runs += runs_of(self._rest)
-        self._rest.clear()
-
-    def _take_over(self, card: Card) -> bool:
-        """Adds all that is below the card, as the earlier runs have it. False if they do not."""
-        (old_runs, have_moved), first = self._earlier, card.children[0]
-        at = next((at for at, run in enumerate(old_runs) if run.by_id.get(first.id) is first), None)
-        if at is None or any(child.dim != (card.dim or child.disabled) for child in card.children):
-            return False
-        # Below a settled card, either all were pinned or none.
-        self.is_by_hand |= first.pinned and not have_moved
-        du, dv = (0, 0) if first.pinned else (card.u + first.du - first.u, card.v + first.dv - first.v)
-        start, left = old_runs[at].cards.index(first), card.span - 1
-        while left:
-            run = old_runs[at]
-            part = run.cards[start : start + left]
-            if have_moved:
-                self._put(part)
-            else:
-                shift(part, du, dv)
-            if len(part) == len(run.cards) and not 0 < len(self._rest) < SHORT:
-                self._close_run()
-                self.runs.append(run.measured() if have_moved else run.shifted(du, dv))
-            else:
-                self._rest += part
-            at, start, left = at + 1, 0, left - len(part)
-        return True
-
-    def _find_room(self) -> None:
-        unpinned = [card for run in self.runs if not run.is_pinned for card in run.cards if not card.pinned]
-        place_among_pinned(unpinned, self.runs)
-        self.runs = [run if run.is_pinned else run.measured() for run in self.runs]
-        # Any edit may change where there is room for them.
-        for card in unpinned:
-            card.unsettle()
-
-    def move(self, du: float, dv: float = 0) -> None:
-        cards = self.cards()
-        shift(cards, du, dv)
-        self.runs = [run.shifted(du, dv) for run in self.runs]
-        # Pinned cards are now away from their saved positions.
-        for card in cards if self.is_by_hand else ():
-            card.is_settled = False
-
-    def cards(self) -> list[Card]:
-        return [card for run in self.runs for card in run.cards]
-
-    def edge(self, sign: int) -> float:
-        """How far across the cards reach. None is so broad that a run far from the edge could."""
-        ends = [run.centres.u1 if sign > 0 else -run.centres.u0 for run in self.runs]
-        least = max(ends) - 200
-        near = (run for run, end in zip(self.runs, ends, strict=True) if end > least)
-        return sign * max(sign * card.u + card.hu for run in near for card in run.cards)
+def place(cards: Sequence[Card], saved: Mapping[str, tuple[float, float]], axes: Axes) -> set[Card]:
+    """The cards are in run order. Returns the tops of the branches that were arranged by hand."""
+    branches: list[list[Card]] = []
+    by_hand = set()
+    for card in cards:
+        at, parent = saved.get(card.id), card.parent
+        if parent is None:
+            branches.append([])
+        branches[-1].append(card)
+        card.has_position = at is not None and abs(at[0]) + abs(at[1]) < FURTHEST
+        if at and card.has_position:
+            card.u, card.v = axes.flip(*at)
+            if parent:
+                by_hand.add(branches[-1][0])
+        else:
+            card.u, card.v = (parent.u + card.du, parent.v + card.dv) if parent else (0, 0)
+    for branch in branches:
+        if branch[0] in by_hand:
+            _find_free_places(branch)
+    if detached := branches[1:]:
+        if branches[0][0] not in by_hand:
+            _step_aside(branches[0], [branch for branch in detached if branch[0].has_position])
+        _line_up(cards, [top for top, *_ in detached if not (top.has_position or top in by_hand)])
+    return by_hand
 
 
-def place(tree: Tree, tops: Sequence[Card], axes: Axes, earlier: Earlier) -> tuple[list[Run], set[Card]]:
-    """All the cards, and the tops whose branches were arranged by hand."""
-    branches = [_Branch(tree, top, axes, earlier) for top in tops]
-    _step_aside(branches)
-    _line_up(branches)
-    runs = joined([run for branch in branches for run in branch.runs])
-    return runs, {branch.top for branch in branches if branch.is_by_hand}
+def _move(cards: Iterable[Card], du: float, dv: float = 0) -> None:
+    for card in cards:
+        card.u += du
+        card.v += dv
 
 
-def _step_aside(branches: list[_Branch]) -> None:
+def _step_aside(tree: Sequence[Card], detached: Sequence[Sequence[Card]]) -> None:
     """A tidy tree may grow over a detached branch, which is then shown beside it."""
-    placed = [branch for branch in branches[1:] if branch.top.pinned]
-    if not placed or branches[0].is_by_hand:
-        return
-    obstacles = Obstacles(branches[0].runs)
-    movers = sum(branch.top.span for branch in placed if branch.top.span <= _LARGE)
-    for branch in placed:
-        side = 1 if branch.top.u >= branches[0].top.u else -1
-        if branch.top.span > _LARGE:
-            if du := obstacles.slide_roughly(branch.runs, side):
-                branch.move(du)
-                obstacles.add_runs(branch.runs)
-        elif du := obstacles.slide(branch.cards(), side, movers):
-            branch.move(du)
-            obstacles.add(branch.cards())
+    obstacles, movers = _Obstacles(tree if detached else ()), sum(map(len, detached))
+    for branch in detached:
+        if du := obstacles.slide(branch, 1 if branch[0].u >= tree[0].u else -1, movers):
+            _move(branch, du)
+            obstacles.add(branch)
 
 
-def _line_up(branches: list[_Branch]) -> None:
-    """Puts detached branches that have no position beside everything else."""
-    waiting = dict.fromkeys(each for each in branches[1:] if not (each.top.pinned or each.is_by_hand))
-    if not waiting:
+def _line_up(cards: Sequence[Card], tops: Sequence[Card]) -> None:
+    """Puts these detached branches beside everything else."""
+    waiting = set(all_cards(tops))
+    edge = max(card.u + card.hu for card in cards if card not in waiting)
+    for top in tops:
+        branch = all_cards([top])
+        _move(branch, edge + _LOOSE_GAP - extent_of(branch).u0, cards[0].v)
+        edge = extent_of(branch).u1
+
+
+def natural_place(card: Card) -> tuple[float, float]:
+    """Above its placed children, else beside its siblings, else below its parent."""
+    if placed := [child for child in card.children if child.has_position]:
+        start = min(child.v - child.hv for child in placed)
+        return (placed[0].u + placed[-1].u) // 2, start - LEVEL_GAP - card.hv
+    if card.parent is None:
+        return card.u, card.v
+    siblings = card.parent.children
+    anchor = (
+        siblings[card.number - 2] if card.number > 1 else next((s for s in siblings if s.has_position), None)
+    )
+    if anchor is None:
+        return card.parent.u + card.du, card.parent.v + card.dv
+    return anchor.u + card.du - anchor.du, anchor.v + card.dv - anchor.dv
+
+
+def _find_free_places(branch: Sequence[Card]) -> None:
+    """For the cards that have no position, in a branch that was arranged by hand."""
+    without_position = [card for card in branch if not card.has_position]
+    if not without_position:
         return
-    edge = max(branch.edge(1) for branch in branches if branch not in waiting)
-    for branch in waiting:
-        branch.move(edge + _LOOSE_GAP - branch.edge(-1), branches[0].top.v)
-        edge = branch.edge(1)
+    unplaced, obstacles = set(without_position), _Obstacles([card for card in branch if card.has_position])
+    for first in without_position:
+        if first not in unplaced:
+            continue
+        first.u, first.v = natural_place(first)
+        group = [first]
+        for card in group:
+            unplaced.remove(card)
+            if not any(child.has_position for child in card.children):
+                for child in card.children:
+                    child.u, child.v = card.u + child.du, card.v + child.dv
+                group += card.children
+        _move(group, obstacles.slide(group, 1, len(without_position)))
+        obstacles.add(group)
+
+
+class _Obstacles:
+    """Cards in a grid of cells."""
+
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self._cells: dict[float, list[Card]] = defaultdict(list)
+        # The least and the greatest u of any obstacle's centre.
+        self._low, self._high = inf, -inf
+        self.add(cards)
+
+    def add(self, cards: Sequence[Card]) -> None:
+        for card in cards:
+            self._cells[card.u // _CELL].append(card)
+        across = [card.u for card in cards]
+        self._low, self._high = min([self._low, *across]), max([self._high, *across])
+
+    def _overlap(self, cards: Sequence[Card], shift: float, sign: int) -> float | None:
+        """How deep the cards, shifted across, are in the obstacles. None if they are clear of them."""
+        cells, deepest = self._cells, None
+        for card in cards:
+            u, hu, hv = card.u + shift, card.hu + SIBLING_GAP / 2, card.hv + SIBLING_GAP / 2
+            # No card is as broad as a cell, so its centre is at most one cell away.
+            for cell in (at := u // _CELL, at - 1, at + 1):
+                for other in cells.get(cell, ()):
+                    if abs(other.v - card.v) < hv + other.hv and abs(other.u - u) < hu + other.hu:
+                        depth = sign * (other.u - u) + other.hu + card.hu
+                        deepest = depth if deepest is None else max(deepest, depth)
+        return deepest
+
+    def slide(self, cards: Sequence[Card], sign: int, movers: int) -> float:
+        """How far the cards must move across, together, to be clear. `movers` cards seek room in all."""
+        shift, (u0, _, u1, _) = 0.0, extent_of(cards)
+        for _ in range(min(_TRIALS // movers + 1, _STEPS)):
+            if (overlap := self._overlap(cards, shift, sign)) is None:
+                return shift
+            shift += sign * (overlap + SIBLING_GAP)
+        return self._low - _CELL - u1 if sign < 0 else self._high + _CELL - u0

@@ -8,9 +8,7 @@ from contextlib import contextmanager
 
 from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.diagram import Point
-from treewright_editor.canvas.layout.runs import runs_of
 from treewright_editor.canvas.layout.scene import Scene
-from treewright_editor.canvas.paint.chunks import Batch
 
 _SECONDS = 0.16
 # Larger trees just jump: posing them would cost more than a frame.
@@ -66,6 +64,4 @@ class Glide:
     def _put(self, places: dict[Card, Point]) -> None:
         for card, place in places.items():
             card.u, card.v = place
-        for machine in self._scene.machines:
-            machine.diagram = None
-        self._scene.batch = Batch.of(runs_of(self._scene.batch.cards))
+        self._scene.reindex()

@@ -64,7 +64,7 @@ def _tag(title: str, width: float, ink: str, paper: str, ratio: float) -> QPixma
 
 def _candidates(scene: Scene, seen: Box, zoom: float) -> list[Card]:
     """States and named parents in view, the uppermost first, and then the leaves."""
-    if len(scene.batch.chunks_in(seen, wire_up=False)) <= 16:
+    if len(scene.batch.chunks_in(seen)) <= 16:
         cards = sorted(scene.batch.cards_in(seen), key=lambda card: card.v - card.hv)
     else:
         cards = scene.tops[:_MOST_CANDIDATES]

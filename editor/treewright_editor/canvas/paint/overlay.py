@@ -14,11 +14,11 @@ from treewright_editor.canvas.input.hits import HANDLES, Hit, Part, handle_radiu
 from treewright_editor.canvas.input.targets import Target
 from treewright_editor.canvas.layout import text
 from treewright_editor.canvas.layout.cards import Box, Card
+from treewright_editor.canvas.layout.chunks import wire_points
 from treewright_editor.canvas.layout.diagram import Point
 from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.paint import strokes
 from treewright_editor.canvas.paint.card_painter import write
-from treewright_editor.canvas.paint.chunks import wire_points
 from treewright_editor.i18n import tr
 
 _GRID = 24

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -13,35 +12,22 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from treewright_editor import icons, theme
 from treewright_editor.canvas.layout.cards import Axes, Box, Card
+from treewright_editor.canvas.layout.chunks import CardIndex, Chunk, hangs_on_bus
 from treewright_editor.canvas.layout.scene import Scene
-from treewright_editor.canvas.paint.chunks import Batch, Chunk, hangs_on_bus
 from treewright_editor.canvas.paint.marks import Marks
 
 # Below this zoom a card is a few pixels long, and those that share a pixel are drawn once.
-SPECKS = 0.04
+_SPECKS = 0.04
 
 
-def paint_blocks(
-    painter: QPainter, batch: Batch, axes: Axes, seen: Box, zoom: float, deadline: float
-) -> bool:
-    """False if time ran out, so that some chunks are drawn as they were prepared for another zoom or edit."""
-    chunks, is_sharp = batch.chunks_in(seen, wire_up=False), True
-    cell = 2 ** math.ceil(math.log2(2 / zoom)) if zoom < SPECKS else 0
+def paint_blocks(painter: QPainter, batch: CardIndex, axes: Axes, seen: Box, zoom: float) -> None:
+    cell = 2 ** math.ceil(math.log2(2 / zoom)) if zoom < _SPECKS else 0
     lines: list[QLineF] = []
     blocks: dict[str, list[QRectF]] = defaultdict(list)
-    for chunk in chunks:
-        prepared = chunk.prepared.get(cell)
-        if prepared is None and cell and time.perf_counter() > deadline:
-            prepared = (
-                chunk.prepared.get(cell * 2) or chunk.prepared.get(cell // 2) or chunk.outdated.get(cell)
-            )
-            is_sharp &= prepared is None
-        if prepared is None:
-            batch.wire_up(chunk)
-            # Its curved wires were not known in time for this frame.
-            is_sharp &= not (cell and chunk.strays)
-            prepared = chunk.prepared[cell] = _specks(chunk, axes, cell) if cell else _blocks(chunk, axes)
-        its_lines, its_blocks = prepared
+    for chunk in batch.chunks_in(seen):
+        if cell not in chunk.prepared:
+            chunk.prepared[cell] = _specks(chunk, axes, cell) if cell else _blocks(chunk, axes)
+        its_lines, its_blocks = chunk.prepared[cell]
         lines += its_lines
         for family, rects in its_blocks.items():
             blocks[family] += rects
@@ -53,7 +39,6 @@ def paint_blocks(
         painter.setBrush(theme.mix("canvas", family, 0.3 if family == "idle" else 0.6))
         painter.drawRects(rects)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    return is_sharp
 
 
 def _lines(segments: Iterable[tuple[float, float, float, float]], axes: Axes) -> list[QLineF]:

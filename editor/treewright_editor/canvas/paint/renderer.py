@@ -13,12 +13,12 @@ from treewright.model import Frame
 from treewright_editor import theme
 from treewright_editor.canvas.layout import text
 from treewright_editor.canvas.layout.cards import Box, Card
+from treewright_editor.canvas.layout.chunks import CardIndex, wire_points
 from treewright_editor.canvas.layout.diagram import Point
 from treewright_editor.canvas.layout.frames import Piece
 from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.paint import landmarks, overview, strokes
 from treewright_editor.canvas.paint.card_painter import MARGIN, Pictures, look_of, paint_card, paint_pill
-from treewright_editor.canvas.paint.chunks import Batch, wire_points
 from treewright_editor.canvas.paint.marks import Marks
 
 FULL_DETAIL = 0.7
@@ -151,7 +151,7 @@ class Renderer:
                 strokes.paint_label(painter, arrow.label, border, self._is_detailed(zoom))
                 painter.restore()
 
-    def _paint_buses(self, painter: QPainter, batch: Batch, seen: Box) -> None:
+    def _paint_buses(self, painter: QPainter, batch: CardIndex, seen: Box) -> None:
         """Straight stretches go in one call, on whole pixels; only the corners are smoothed."""
         axes = self.scene.axes
         transform = painter.transform()
@@ -233,9 +233,7 @@ class Renderer:
         """Those that share no bus, and the running ones over the rest."""
         scene = self.scene
         lifted = scene.lifted.strays_in(seen.shifted(-scene.shift[0], -scene.shift[1]))
-        # Among specks, wiring up is spread over several frames, unless there is only this one.
-        resting = scene.batch.strays_in(seen, wire_up=zoom >= overview.SPECKS or self.pictures is None)
-        paths = self._paths([*resting, *lifted, *scene.stretched], seen)
+        paths = self._paths([*scene.batch.strays_in(seen), *lifted, *scene.stretched], seen)
         _stroke(painter, paths, strokes.pen(theme.colour("edge"), 1.3 if zoom > 1 else 0))
         running = [key for key, status in self.marks.statuses.items() if status == "running"]
         paths = self._paths(filter(None, map(scene.cards.get, running)), seen)
@@ -249,10 +247,10 @@ class Renderer:
                     if (left := 64 * (step + 1) - self.flow % 64) < length:
                         painter.drawEllipse(path.pointAtPercent(path.percentAtLength(length - left)), 4, 4)
 
-    def _paint_batch(self, painter: QPainter, batch: Batch, seen: Box, zoom: float) -> None:
+    def _paint_batch(self, painter: QPainter, batch: CardIndex, seen: Box, zoom: float) -> None:
         axes = self.scene.axes
         if zoom < TITLES:
-            self._unfinished |= not overview.paint_blocks(painter, batch, axes, seen, zoom, self._deadline)
+            overview.paint_blocks(painter, batch, axes, seen, zoom)
             return
         cards = batch.cards_in(seen)
         if self.pictures is None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
 from itertools import islice
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,7 +11,6 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
-from treewright_editor.canvas.layout.idle import IdleWork
 from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.floating import Floating, floating_button
 from treewright_editor.i18n import tr
@@ -30,35 +28,22 @@ def _widened(spot: QRectF, least: float) -> QRectF:
 
 
 class Minimap(QWidget):
-    def __init__(self, view: Surface, is_busy: Callable[[], bool]) -> None:
+    def __init__(self, view: Surface) -> None:
         super().__init__(view)
         self._view = view
         self._picture: QPixmap | None = None
-        # Whether the next painting draws the picture afresh.
-        self._is_due = True
         self._to_map = QTransform()
         self.setFixedSize(*_SIZE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.idle = IdleWork(self, self._draw, is_busy)
-        theme.signals.changed.connect(self._forget)
+        theme.signals.changed.connect(self.forget_picture)
         self.hide()
 
-    def on_edited(self) -> None:
-        """A large tree is drawn again after a pause, so that no edit waits for it."""
-        if len(self._view.sheet.cards) > 1000:
-            self._is_due = False
-            self.idle.restart()
-        else:
-            self.idle.stop()
-            self._forget()
-
-    def _forget(self) -> None:
-        self._is_due = True
+    def forget_picture(self) -> None:
+        self._picture = None
         self.update()
 
-    def _draw(self) -> Iterator[None]:
-        """In small steps. The old picture stands until the last."""
+    def _draw(self) -> QPixmap:
         scene, ratio = self._view.sheet, self.devicePixelRatioF()
         bounds, room = scene.bounds, QRectF(self.rect()).adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
         fits = (room.width() / max(bounds.width(), 1), room.height() / max(bounds.height(), 1))
@@ -72,7 +57,6 @@ class Minimap(QWidget):
                 taken.add(pixel)
                 rect = _widened(to_map.mapRect(scene.axes.rect(card.box)), 1.2)
                 blocks["idle" if card.dim else card.face.family].append(rect)
-                yield
         self._to_map = to_map
         picture = QPixmap(self.size() * ratio)
         picture.setDevicePixelRatio(ratio)
@@ -88,17 +72,15 @@ class Minimap(QWidget):
             for family, rects in blocks.items():
                 painter.setBrush(theme.mix("card", family, 0.55))
                 painter.drawRects(rects)
-        self._picture, self._is_due = picture, False
-        self.update()
+        return picture
 
     def _spot(self, rect: QRectF, least: float = 1.2) -> QRectF:
         return _widened(self._to_map.mapRect(rect), least)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._view
-        if self._picture is None or self._is_due:
-            list(self._draw())
-        assert self._picture is not None
+        if self._picture is None:
+            self._picture = self._draw()
         running = [key for key, status in view.marks.statuses.items() if status == "running"]
         problems = dict(islice(view.marks.problems.items(), _MOST_MARKS))
         errors = [key for key, own in problems.items() if any(each.is_error for each in own)]

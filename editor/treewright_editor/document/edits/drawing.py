@@ -25,19 +25,8 @@ def move(document: Document, positions: Mapping[str, Point | None], merge: Hasha
         for node_id, at in positions.items()
         if at != saved(node_id) and node_id in nodes
     }
-    place(document, places, merge)
-
-
-def place(document: Document, places: dict[str, Point | None], merge: Hashable | None = None) -> None:
-    """As `move`, but quicker: the nodes must exist, and the positions be whole numbers already."""
     with document.step(tr("Move"), merge):
         document.apply(SetPositions(document, places))
-
-
-def pin(document: Document, places: dict[str, Point | None]) -> None:
-    """As `place`, for all of the root's tidy tree as it is shown, which then need not be placed again."""
-    with document.step(tr("Move")):
-        document.apply(SetPositions(document, places, pins=True))
 
 
 def set_folded(document: Document, ids: Iterable[str], folded: bool) -> None:

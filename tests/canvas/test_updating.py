@@ -1,4 +1,4 @@
-"""What the canvas prepares ahead, or keeps from before, must be what it would work out afresh."""
+"""What the canvas keeps from before an edit must be what it would work out afresh."""
 
 import random
 from contextlib import suppress
@@ -7,42 +7,11 @@ import pytest
 from PySide6.QtGui import QFont
 
 from tests.canvas import trees
-from tests.canvas.trees import node
+from tests.canvas.trees import bushy
 from treewright import tidy
-from treewright.model import Transition, Tree
 from treewright_editor import theme
 from treewright_editor.canvas.layout.cards import union
 from treewright_editor.document import Refused, edits
-
-
-def bushy(count, seed):
-    chance = random.Random(seed)
-    nodes = [node("n0", "selector")]
-    for parent in nodes:
-        for _ in range(min(chance.randint(1, 4), count - len(nodes))):
-            nodes.append(
-                node(f"n{len(nodes)}", "sequence", precondition="bb.far and " * chance.randint(0, 3))
-            )
-            parent.children.append(nodes[-1])
-        if len(parent.children) > 1 and chance.random() < 0.3:
-            parent.type = "state_machine"
-            parent.transitions = [Transition(parent.children[-1].id, parent.children[0].id, "again")]
-    return Tree(nodes[0])
-
-
-@pytest.mark.parametrize("start", ["opened", "reloaded", "edited"])
-def test_with_no_pause_a_change_of_direction_lays_out_only_what_was_edited(show, monkeypatch, start):
-    view, calls, arrange = show(bushy(120, 1)).view, [], tidy.arrange
-    document, expected = view.document, 0
-    if start == "reloaded":
-        edits.replace_tree(document, bushy(120, 2), "Reload")
-    if start == "edited":
-        edits.wrap(document, ["n100"], "invert")
-        expected = len(list(document.ancestors("n100")))
-    monkeypatch.setattr(tidy, "arrange", lambda *given: calls.append(given) or arrange(*given))
-    view.editing.tidy("right")
-    assert len(calls) == expected
-    trees.assert_agrees(view)
 
 
 @pytest.mark.parametrize("direction", ["down", "right"])
@@ -66,31 +35,8 @@ def test_the_first_move_by_hand_saves_every_place_and_undoes_in_one_step(show, d
     assert layout.positions == expected
 
 
-@pytest.mark.parametrize("frame", [False, True])
-def test_the_quick_test_of_whether_a_tree_fits_agrees_with_its_bounds(show, frame):
-    view = show(bushy(300, 2)).view
-    if frame:
-        edits.add_frame(view.document, "note", (0, -2000, 100, 100))
-    scene = view.sheet
-    for margin in (1, 100, 5000):
-        assert scene.fits_in(scene.bounds.adjusted(-margin, -margin, margin, margin))
-        for cut in ((1, -margin, margin, margin), (-margin, 1, margin, margin)):
-            assert not scene.fits_in(scene.bounds.adjusted(*cut))
-
-
-def test_undoing_a_deletion_brings_back_the_same_cards(show):
-    view = show(bushy(120, 1)).view
-    before = dict(view.sheet.cards)
-    edits.delete(view.document, ["n3"])
-    view.editing.tidy("right")
-    view.document.undo()
-    view.document.undo()
-    assert view.sheet.cards == before
-    trees.assert_agrees(view)
-
-
 @pytest.mark.parametrize("seed", [0, 1, 26, 59])
-def test_cards_kept_for_an_undo_are_never_out_of_date(show, seed):
+def test_cards_are_never_out_of_date(show, seed):
     view, chance = show(bushy(60, seed)).view, random.Random(seed)
     document, clipboard = view.document, edits.copy(view.document, ["n3"])
     for _ in range(120):
@@ -120,26 +66,11 @@ def test_cards_kept_for_an_undo_are_never_out_of_date(show, seed):
         trees.assert_agrees(view)
 
 
-def test_after_a_pause_a_change_of_direction_lays_nothing_out(show, qtbot, monkeypatch):
-    view = show(bushy(120, 1)).view
-    edits.wrap(view.document, ["n100"], "invert")
-    qtbot.waitUntil(lambda: view.idle.is_done, timeout=20_000)
-    with monkeypatch.context() as patch:
-        patch.setattr(tidy, "arrange", None)
-        view.editing.tidy("right")
-    assert not view.sheet.axes.down
-
-
 @pytest.mark.parametrize("seed", range(3))
-def test_edits_between_half_finished_preparations_leave_both_directions_right(show, seed):
+def test_edits_leave_both_directions_right(show, seed):
     view, chance = show(bushy(60, seed)).view, random.Random(seed)
     document = view.document
-    # Forgets what was prepared on opening.
-    view.sheet.rebuild()
     for _ in range(25):
-        for _ in zip(range(chance.choice([0, 70, 1000])), view.sheet.prepare_turn(), strict=False):
-            pass
-        trees.assert_agrees(view)
         chosen = chance.choice(list(document.nodes)[1:])
         match chance.randrange(5):
             case 0:
@@ -158,10 +89,9 @@ def test_edits_between_half_finished_preparations_leave_both_directions_right(sh
 
 
 @pytest.mark.parametrize("top", ["n0", "n1", "n9"])
-def test_lifting_a_branch_loses_no_card_and_keeps_the_extent(show, top):
+def test_lifting_a_branch_loses_no_card_and_keeps_their_order(show, top):
     scene = show(bushy(600, 2)).view.sheet
     whole, branch = union(card.box for card in scene.cards.values()), list(scene.cards[top].branch())
-    assert scene.batch.extent() == whole
     scene.lift(branch)
     assert scene.lifted.cards_in(whole) == branch
     assert scene.batch.cards_in(whole) == [card for card in scene.cards.values() if card not in branch]
@@ -183,17 +113,11 @@ def test_cards_and_scripts_grow_with_the_system_font(qapp, show):
         qapp.setFont(usual)
 
 
-def test_from_far_out_the_picture_catches_up_with_an_edit(show, monkeypatch):
-    view = show(bushy(600, 3)).view
-    view.look(view.sheet.bounds.center(), view.middle, 0.03)
-
-    def picture(budget):
-        monkeypatch.setattr("treewright_editor.canvas.view._CARD_BUDGET", budget)
-        view.viewport().grab()
-        return view.viewport().grab().toImage()
-
-    picture(60)
-    edits.move(view.document, {"n2": (2000, -3000)})
-    hurried, settled = picture(-1), picture(60)
-    view.sheet.rebuild()
-    assert hurried != settled == picture(60)
+def test_an_edit_lays_out_only_the_ancestors_again(view_of, monkeypatch):
+    tree, calls, arrange = bushy(120, 1), [], tidy.arrange
+    for each in tree.walk():
+        each.type, each.transitions = "sequence", []
+    view = view_of(tree)
+    monkeypatch.setattr(tidy, "arrange", lambda *given: calls.append(given) or arrange(*given))
+    edits.wrap(view.document, ["n100"], "invert")
+    assert len(calls) == len(list(view.document.ancestors("n100")))
