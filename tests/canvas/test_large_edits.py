@@ -51,10 +51,10 @@ def test_the_first_move_by_hand_leaves_the_other_cards_as_they_are(view_of, root
     view = view_of(tree)
     scene = view.sheet
     scene.lift(scene.cards["n300"].branch())
-    resting = {card: (card.u // 1, card.v // 1) for card in scene.batch.cards}
+    resting = {card: (card.u // 1, card.v) for card in scene.batch.cards}
     scene.drag(du, 150)
     view.editing.move_lifted({}, True)
-    assert {card: (card.u, card.v) for card in resting} == resting
+    assert {card: (card.u // 1, card.v) for card in resting} == resting
     for step in (view.document.undo, view.document.redo, view.editing.tidy):
         trees.assert_agrees(view)
         step()

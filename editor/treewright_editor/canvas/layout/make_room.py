@@ -65,9 +65,10 @@ def _upsets_frames(change: Change) -> bool:
 def _moves(scene: Scene, change: Change) -> Iterator[Positions]:
     """Each is worked out once the scene shows the one before."""
     parents = [scene.cards[key] for key in change.children | change.folded if key in scene.cards]
-    groups = [group for parent in parents if scene.is_by_hand(parent) for group in _new_children(parent)]
-    groups.sort(key=lambda group: _run_order(group[0]))
     branches = sorted(_appeared(scene, parents, change), key=_run_order)
+    by_hand = filter(scene.is_by_hand, {*parents, *branches})
+    groups = [group for parent in by_hand for group in _new_children(parent)]
+    groups.sort(key=lambda group: _run_order(group[0]))
     clears_frames = groups or branches or _upsets_frames(change)
     if len(groups) > _MOST_MOVES:
         yield _for_many(scene, groups)
