@@ -74,7 +74,8 @@ class Desk:
     def start(self):
         """A run that stands at its beginning, with an agent chosen."""
         self.runner.start()
-        self.until(lambda: self.session.info)
+        self.until(lambda: self.session.info or self.session.client is None)
+        assert self.session.info, self.session.notice
         return self
 
     def step(self, count=1):

@@ -233,3 +233,14 @@ class Mine(World):
     assert desk.session.mode is Mode.NONE
     desk.command("run.play")
     desk.until(lambda: desk.scene()["headline"] == "mine")
+
+
+def test_a_preview_that_dies_at_its_start_says_so_and_play_tries_again(mind, monkeypatch):
+    desk = mind({"id": "top", "type": "action"})
+    with monkeypatch.context() as patch:
+        patch.setattr("treewright.simulation.guard._START", "raise SystemExit(3)")
+        desk.command("run.play")
+    desk.until(lambda: "stopped with status 3" in desk.notice)
+    assert not desk.session.playing
+    desk.command("run.play")
+    desk.until(lambda: desk.session.info and desk.session.frame > 0)

@@ -16,7 +16,7 @@ from treewright_editor.cli.main import main
 from treewright_editor.debugger.scenario import ScenarioMaker
 from treewright_editor.panels.feature import Panels
 from treewright_editor.preview.panel import PreviewPanel
-from treewright_editor.preview.unkept import Unkept
+from treewright_editor.preview.world_changes import WorldChanges
 
 POND = """
 from pathlib import Path
@@ -126,7 +126,7 @@ def test_a_replay_has_a_dropped_monster_once(arena, keeps):
     if keeps:
         arena.runner.keep_settings()
     arena.await_message("settings", arena.runner.replay)
-    arena.until(lambda: arena.scene()["frame"] == 6 and arena.runner.unkept.edited)
+    arena.until(lambda: arena.scene()["frame"] == 6 and arena.runner.world_changes.edited)
     assert dropped(arena) == ["Guard 1"] and arena.preview.keep.isVisible() != keeps
     arena.await_message("world", arena.runner.reset)
     arena.step()
@@ -146,7 +146,7 @@ def test_a_scenario_from_a_run_with_a_kept_monster_drops_it_once(arena):
 
 def test_changes_in_the_world_and_in_the_project_are_joined_or_named_as_a_clash():
     base = {"spawns": ["a"], "map": ["."], "player": "a"}
-    unkept = Unkept("arena", base, base, base | {"spawns": ["a", "b"], "map": ["#"]})
+    unkept = WorldChanges("arena", base, base, base | {"spawns": ["a", "b"], "map": ["#"]})
     edited = base | {"spawns": ["z"], "player": "z"}
     assert unkept.over(edited) == {"spawns": ["z", "b"], "map": ["#"], "player": "z"}
     assert (unkept.clashes(edited), unkept.clashes(edited | {"map": [".."]})) == ([], ["map"])

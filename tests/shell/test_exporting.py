@@ -128,9 +128,10 @@ def test_a_place_outside_the_project_needs_consent(bare_window, game, route):
 
 def test_a_folder_chosen_in_settings_needs_no_question(window, game):
     from treewright_editor.panels.project.settings_panel import ProjectPanel
+    from treewright_editor.panels.search.refactor import Refactor
 
     shell = start(window, game, "")
-    panel = ProjectPanel(shell)
+    panel = ProjectPanel(shell, Refactor(shell, show_uses=None))
     panel.setParent(shell)
     panel.refresh()
     shell.dialogs.answers.append(game.parent / "far")

@@ -32,6 +32,6 @@ def test_reset_keeps_the_chosen_teams_and_the_offer_to_save_them(desk):
     desk.step(3).await_message("state", lambda: desk.command("run.reset"))
     assert desk.session.frame == 0
     assert "Red (states)" in desk.scene()["headline"]
-    desk.until(lambda: (desk.runner.unkept.edited or {}).get("red") == "teams/states")
+    desk.until(lambda: (desk.runner.world_changes.edited or {}).get("red") == "teams/states")
     desk.step(3).until(lambda: desk.session.tick)
     assert (desk.session.info.name, desk.session.info.gone) == ("Red keeper", False)

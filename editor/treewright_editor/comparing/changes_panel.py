@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, 
 from treewright.merging.wording import Words, changed_lines
 from treewright_editor.comparing.comparisons import Comparisons
 from treewright_editor.comparing.overlay import Overlay
-from treewright_editor.comparing.widgets import Lines, Row, Rows
+from treewright_editor.comparing.widgets import ChangeList, ChangeRow, TintedLines
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import clipped_label
@@ -21,7 +21,7 @@ class ChangesPanel(QWidget):
         super().__init__()
         self._shell, self._comparisons = shell, comparisons
         self.overlay: Overlay | None = None
-        self.summary, self.rows, self.lines = clipped_label(), Rows(), Lines()
+        self.summary, self.rows, self.lines = clipped_label(), ChangeList(), TintedLines()
         self.setFocusProxy(self.rows)
         self.overlay_button = QPushButton(tr("Show removed"))
         self.overlay_button.clicked.connect(self._show_overlay)
@@ -54,7 +54,10 @@ class ChangesPanel(QWidget):
         comparison, words = self._comparisons.current, Words(tr=tr)
         differences = comparison.differences if comparison else []
         self.rows.show_rows(
-            [Row(each.kind, each.label or tr("The tree"), words.difference(each)) for each in differences]
+            [
+                ChangeRow(each.kind, each.label or tr("The tree"), words.difference(each))
+                for each in differences
+            ]
         )
         if comparison is None:
             self.summary.setText(tr("Choose what to compare this tree with."))

@@ -19,14 +19,14 @@ from treewright_editor.shell import Shell
 
 
 @dataclass(slots=True)
-class Comparison:
+class TreeComparison:
     title: str
     old: Tree
     differences: list[Difference] = field(default_factory=list)
 
 
 def change_marks(differences: Iterable[Difference]) -> dict[str, str]:
-    """One kind a node. That a node moved can be seen, so a change to it comes first."""
+    """One mark for each node. "Changed" wins over "moved", which the canvas shows anyway."""
     marks: dict[str, str] = {}
     for difference in differences:
         for node_id in filter(None, (difference.node_id, *difference.below)):
@@ -41,10 +41,10 @@ class Comparisons(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell = shell
-        self._by_document: WeakKeyDictionary[Document, Comparison] = WeakKeyDictionary()
+        self._by_document: WeakKeyDictionary[Document, TreeComparison] = WeakKeyDictionary()
 
     @property
-    def current(self) -> Comparison | None:
+    def current(self) -> TreeComparison | None:
         document = self._shell.document
         return self._by_document.get(document) if document else None
 
@@ -58,7 +58,7 @@ class Comparisons(QObject):
 
     def _start(self, title: str, version: Version) -> None:
         if document := self._shell.document:
-            self._by_document[document] = Comparison(title, version.tree(document.tree))
+            self._by_document[document] = TreeComparison(title, version.tree(document.tree))
             self.refresh()
 
     def stop(self) -> None:
@@ -71,7 +71,7 @@ class Comparisons(QObject):
             marks: dict[str, str] = {}
             if comparison := self.current:
                 comparison.differences = diff_trees(comparison.old, document.tree)
-                # A removed node has no card here, so its parent's tells of it.
+                # A removed node has no card here, so its parent's card is marked.
                 bereft = (each.before.parent_id for each in comparison.differences if each.kind == "removed")
                 marks = dict.fromkeys(bereft, "changed") | change_marks(comparison.differences)
             marks |= {conflict.node_id: "conflict" for conflict in conflicts_of(document.tree.conflicts)}

@@ -16,7 +16,7 @@ from treewright.merging.wording import Words
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.comparing.comparisons import Comparisons
-from treewright_editor.comparing.widgets import Lines, Row, Rows
+from treewright_editor.comparing.widgets import ChangeList, ChangeRow, TintedLines
 from treewright_editor.document import Document, Refused, edits
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
@@ -38,9 +38,9 @@ class ConflictsPanel(QWidget):
         # Listed once there are no entries left.
         self._other_trees: list[Path] = []
         self._words = Words()
-        self.summary, self.rows = clipped_label(), Rows()
+        self.summary, self.rows = clipped_label(), ChangeList()
         self.setFocusProxy(self.rows)
-        self.sides = {side: Lines() for side in Side}
+        self.sides = {side: TintedLines() for side in Side}
         self.buttons: dict[Side | None, QPushButton] = {
             Side.OURS: QPushButton(tr("Take ours")),
             Side.THEIRS: QPushButton(tr("Take theirs")),
@@ -92,14 +92,16 @@ class ConflictsPanel(QWidget):
         rows = []
         for holder, _, conflict in self._entries:
             subject = labels.get(conflict.node_id, conflict.node_id) or tr("The tree")
-            rows.append(Row("conflict", subject if holder else PROJECT_FILE, self._words.conflict(conflict)))
+            rows.append(
+                ChangeRow("conflict", subject if holder else PROJECT_FILE, self._words.conflict(conflict))
+            )
         summary = tr("Conflicts left: {count}") if rows else tr("No conflicts.")
         workspace = self._shell.workspace
         paths = workspace.tree_paths() if workspace.folder and self.isVisible() and not rows else []
         self._other_trees = [path for path in paths if self._has_conflicts(path)]
         for path in self._other_trees:
             summary = tr("Other trees with conflicts: {count}")
-            rows.append(Row("conflict", workspace.key(path), tr("Choose it to open it.")))
+            rows.append(ChangeRow("conflict", workspace.key(path), tr("Choose it to open it.")))
         self.rows.show_rows(rows)
         self.summary.setText(summary.format(count=len(rows)))
         self._right.setVisible(bool(self._entries))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 from treewright.merging import with_removed
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.canvas.view import CanvasView
-from treewright_editor.comparing.comparisons import Comparison, change_marks
+from treewright_editor.comparing.comparisons import TreeComparison, change_marks
 from treewright_editor.document import Document, edits
 from treewright_editor.i18n import tr
 
@@ -18,13 +18,13 @@ class Overlay(QDialog):
         super().__init__(parent)
         self.document = Document()
         self.view = CanvasView(self.document, read_only=True)
-        self._shown: Comparison | None = None
+        self._shown: TreeComparison | None = None
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
         box.addWidget(self.view)
         self.resize(parent.size() * 0.7)
 
-    def follow(self, comparison: Comparison | None, edited: Document | None) -> None:
+    def follow(self, comparison: TreeComparison | None, edited: Document | None) -> None:
         if comparison is None or edited is None:
             self.hide()
             return

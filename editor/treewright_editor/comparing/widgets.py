@@ -19,13 +19,13 @@ from treewright_editor import theme
 _WIDEST_NAME = 180
 
 
-class Row(NamedTuple):
+class ChangeRow(NamedTuple):
     kind: str
     subject: str
     text: str
 
 
-class Rows(QTreeWidget):
+class ChangeList(QTreeWidget):
     """A sign, a node's name and a sentence in each row."""
 
     # The user, and not a refresh, chose the row with this number.
@@ -33,7 +33,7 @@ class Rows(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: list[Row] = []
+        self._rows: list[ChangeRow] = []
         self.setColumnCount(3)
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)
@@ -54,7 +54,7 @@ class Rows(QTreeWidget):
         if self.number >= 0:
             self.chosen.emit(self.number)
 
-    def show_rows(self, rows: list[Row]) -> None:
+    def show_rows(self, rows: list[ChangeRow]) -> None:
         """Stays on the same row or, if that has gone, on the one that took its place."""
         if rows == self._rows:
             return
@@ -92,7 +92,7 @@ class Rows(QTreeWidget):
                 item.setFont(1, bold)
 
 
-class Lines(QPlainTextEdit):
+class TintedLines(QPlainTextEdit):
     """Read-only lines, each of which may be tinted with one of the theme's colours."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from treewright.debugging.chart import Chart, ChartNode
 from treewright.debugging.why import Reason, explain, explain_absence
 from treewright_editor.document import Document
-from treewright_editor.preview.notices import Place
+from treewright_editor.preview.notices import NodeLocation
 from treewright_editor.preview.runner import Runner
 
 # How far back an explanation looks for when a node started, or was last scored.
@@ -61,7 +61,7 @@ class Focus(QObject):
         self.changed.emit()
 
     def use(self, page: Page, chart: Chart) -> str | None:
-        """Of the places where the chart has this tree: the one that the user came by, or a busy one."""
+        """A subtree may be used in several places. Picks the one that the user came by, or a busy one."""
         uses = chart.uses(page.key)
         if len(uses) < 2:
             return uses[0] if uses else None
@@ -87,6 +87,6 @@ class Focus(QObject):
 
     def show_place(self, tree: str, node_id: str) -> None:
         if self.runner.path_of(tree):
-            self.runner.show_place(Place(tree, node_id))
+            self.runner.show_place(NodeLocation(tree, node_id))
         else:
             self.wanted.emit(tree, node_id)

@@ -76,7 +76,7 @@ class ScenarioMaker(QObject):
         scenario = scenario_from_ticks(ticks, name, agent, recorded)
         if recorded and not recorded["dry"]:
             # Its inputs may drop a monster, so it starts from the settings that they were made on.
-            later = (self._shell.workspace.project.settings, self._runner.unkept.shown)
+            later = (self._shell.workspace.project.settings, self._runner.world_changes.shown)
             first = recorded["settings"].items()
             scenario.settings = {key: it for key, it in first if any(each.get(key) != it for each in later)}
         save_scenario(scenario, path)

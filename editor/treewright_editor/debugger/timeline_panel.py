@@ -1,4 +1,4 @@
-"""The dock with the why line, the timeline and the flip warning."""
+"""The dock with the explanation, the timeline and the warning about an agent that keeps changing its mind."""
 
 from __future__ import annotations
 

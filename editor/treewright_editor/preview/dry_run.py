@@ -21,7 +21,7 @@ _RESULTS = {
 }
 
 
-class DryRun(QWidget):
+class DryRunPanel(QWidget):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self._runner = runner

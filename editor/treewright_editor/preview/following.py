@@ -7,7 +7,7 @@ from treewright_editor.preview.runner import Runner
 
 def follow_successors(runner: Runner) -> None:
     session = runner.session
-    # Each agent is left once, so that its past can still be chosen from the list.
+    # Agents already followed to a successor. If the user picks one again, it is to see its past.
     left: set[int] = set()
 
     def follow() -> None:

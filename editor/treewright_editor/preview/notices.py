@@ -17,7 +17,7 @@ _BREAKS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class NodeLocation:
     tree: str
     node_id: str = ""
     field: str = ""
@@ -25,20 +25,20 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Notice:
+class RunNotice:
     text: str
     # The theme's name for its colour, which is also its icon's: "error", "warning" or "breakpoint".
     tone: str
     # What it is about, which decides when it goes: "halt", "edit", "command" or "end".
     topic: str
-    place: Place | None = None
+    place: NodeLocation | None = None
 
 
-def garbled(detail: str) -> Notice:
-    return Notice(tr("Ignored a bad message: {detail}").format(detail=detail), "warning", "command")
+def garbled(detail: str) -> RunNotice:
+    return RunNotice(tr("Ignored a bad message: {detail}").format(detail=detail), "warning", "command")
 
 
-def from_message(message: Message, history: History) -> Notice:
+def from_message(message: Message, history: History) -> RunNotice:
     """For a "break", "error", "rejected", "problem" or "ended" message."""
     kind, text = message["type"], str(message.get("message") or "")
     agent = history.agents.get(_integer(message.get("agent")))
@@ -48,31 +48,31 @@ def from_message(message: Message, history: History) -> Notice:
         index = _integer(message.get("node"))
         label = chart[index].label if chart and 0 < index <= len(chart) else message.get("id")
         text = tr(_BREAKS.get(str(message.get("on")), _BREAKS["enter"])).format(agent=who, node=label)
-        return Notice(text, "breakpoint", "halt", _place(message | {"file": message.get("tree")}))
+        return RunNotice(text, "breakpoint", "halt", _place(message | {"file": message.get("tree")}))
     if kind == "error":
         text = text.partition("\nstack traceback")[0]
         named = not who or text.startswith(f"{who}: ")
-        return Notice(text if named else f"{who}: {text}", "error", "halt", _place(message))
+        return RunNotice(text if named else f"{who}: {text}", "error", "halt", _place(message))
     problems = message.get("problems")
     first = problems[0] if isinstance(problems, list) and problems and isinstance(problems[0], dict) else {}
     if kind == "rejected":
         text = tr("The old tree runs on, because the edit has an error: {error}").format(
             error=first.get("message") or text
         )
-        return Notice(text, "warning", "edit", _place(first))
+        return RunNotice(text, "warning", "edit", _place(first))
     if kind == "ended":
-        return Notice(text, "error", "end", _place(first or message))
-    return Notice(text, "warning", "command")
+        return RunNotice(text, "error", "end", _place(first or message))
+    return RunNotice(text, "warning", "command")
 
 
 def _integer(value: Json) -> int:
     return value if isinstance(value, int) else 0
 
 
-def _place(source: Message) -> Place | None:
+def _place(source: Message) -> NodeLocation | None:
     if not source.get("file"):
         return None
     node_id = source.get("id") or source.get("node_id") or ""
-    return Place(
+    return NodeLocation(
         str(source["file"]), str(node_id), str(source.get("field") or ""), _integer(source.get("line"))
     )

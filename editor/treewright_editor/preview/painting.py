@@ -75,7 +75,7 @@ def _nose_brush(fill: str) -> QBrush:
 
 @lru_cache(maxsize=256)
 def _lettering(text: str, size: int) -> tuple[QFont, QStaticText, QPointF]:
-    """A label laid out once, and the way from its middle to its corner."""
+    """A label laid out once, and the offset from its middle to its corner."""
     font, label = QFont(), QStaticText(text.replace("\n", "\u2028"))
     font.setPixelSize(size)
     label.setTextFormat(Qt.TextFormat.PlainText)
@@ -100,7 +100,7 @@ def _stamps(fill: str, radius: float, ratio: float) -> tuple[int, list[QPixmap]]
 
 
 def _batched(shapes: Sequence[Shape]) -> list[Shape]:
-    """The same shapes, with each run of rectangles of one look made into one "rects"."""
+    """The same shapes, with consecutive rectangles of one style merged into one "rects"."""
     batched: list[Shape] = []
     for shape in shapes:
         try:

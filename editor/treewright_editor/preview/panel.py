@@ -20,7 +20,7 @@ from treewright.worlds.info import world_info
 from treewright_editor import icons
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
-from treewright_editor.preview.dry_run import DryRun
+from treewright_editor.preview.dry_run import DryRunPanel
 from treewright_editor.preview.lists import AgentList, Log
 from treewright_editor.preview.outdated import OutdatedBanner
 from treewright_editor.preview.picture import Picture
@@ -56,7 +56,7 @@ class PreviewPanel(QWidget):
         self.outdated = OutdatedBanner(runner)
         self.picture = Picture(session)
         self.world_bar = WorldBar(runner, self.picture)
-        self.dry_run = DryRun(runner)
+        self.dry_run = DryRunPanel(runner)
         self.agents, self.log = AgentList(runner), Log(runner)
         self.roles = QMenu(self)
         self._world = QWidget()
@@ -178,7 +178,7 @@ class PreviewPanel(QWidget):
             )
             text = text.format(names=", ".join(clashes))
         self.keep.say(text, "warning" if clashes else "accent", tr("Keep in the project"))
-        waits = runner.is_behind and not clashes
+        waits = runner.needs_restart and not clashes
         self.behind.say(tr("This run has the old settings.") if waits else "", action=tr("Start again"))
 
     def _stop_shaping(self) -> None:

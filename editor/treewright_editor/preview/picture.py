@@ -30,7 +30,7 @@ _KEYS = {
     Qt.Key.Key_Right: "right",
     Qt.Key.Key_Space: "space",
 }
-# Parts a headline, so that its fixed phrases can be translated.
+# Splits a headline, so that its fixed phrases can be translated.
 _DOT = "  ·  "
 _MARGIN = 6
 _HEADLINE = 24

@@ -18,9 +18,9 @@ from treewright.problems import TreeError
 from treewright.project import Project
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
-from treewright_editor.preview.notices import Place
+from treewright_editor.preview.notices import NodeLocation
 from treewright_editor.preview.session import DebugSession, Mode
-from treewright_editor.preview.unkept import Unkept
+from treewright_editor.preview.world_changes import WorldChanges
 from treewright_editor.shell import Shell
 
 # Long enough to gather the edits of one gesture, and short enough not to be felt.
@@ -39,14 +39,14 @@ class Runner(QObject):
         self.session = DebugSession(shell)
         self.controls: list[Message] = []
         self.stand_ins: Message = {}
-        self.unkept = Unkept()
+        self.world_changes = WorldChanges()
         self._overlays: dict[str, bool] = {}
-        # The parts of the project that only a new run can take up, as this one started with them.
+        # The world, drivers and settings that this run started with. Changing them needs a new run.
         self._setup: object = None
         self._edited_at = -math.inf
         # The error at which a half-typed script stopped the run, which the next edit may mend.
-        self._slip: Message | None = None
-        # The tree in front, while nobody runs it. The first agent to do so is then watched.
+        self._typing_error: Message | None = None
+        # The current tree, while no agent runs it. The first agent that does is then watched.
         self._unwatched: Document | None = None
         self._edit_timer = QTimer(self, singleShot=True, interval=_EDIT_MILLISECONDS)
         self._edit_timer.timeout.connect(self.send_edits)
@@ -110,7 +110,7 @@ class Runner(QObject):
         if mode is Mode.WORLD:
             self._carry_changes()
             if self.has_settings_to_keep:
-                project = replace(self.workspace.project, settings=self.unkept.began)
+                project = replace(self.workspace.project, settings=self.world_changes.began)
         client = PreviewSession(path, self.session.seed, self.unsaved(), project)
         self._setup = copy.deepcopy(self._current_setup())
         self._clear_offers()
@@ -122,8 +122,10 @@ class Runner(QObject):
 
     def _carry_changes(self) -> None:
         project = self.workspace.project
-        carried = self.unkept if self.unkept.world == project.world else Unkept()
-        self.unkept = Unkept(project.world, copy.deepcopy(project.settings), carried.over(project.settings))
+        carried = self.world_changes if self.world_changes.world == project.world else WorldChanges()
+        self.world_changes = WorldChanges(
+            project.world, copy.deepcopy(project.settings), carried.over(project.settings)
+        )
 
     def _has_consent(self) -> bool:
         from treewright.simulation.consent import give_consent, needs_consent
@@ -144,9 +146,9 @@ class Runner(QObject):
 
     def reset(self) -> None:
         if self.session.mode is not Mode.DRY:
-            self.unkept = Unkept()
+            self.world_changes = WorldChanges()
             self._carry_changes()
-        if self.session.in_preview and not self.is_behind:
+        if self.session.in_preview and not self.needs_restart:
             self.send_edits()
             self.session.send("reset", seed=self.session.seed)
         else:
@@ -167,12 +169,12 @@ class Runner(QObject):
         self.session.send("replay", frame=frame)
 
     def stop(self) -> None:
-        self.unkept = Unkept()
+        self.world_changes = WorldChanges()
         self._clear_offers()
         self.session.begin(Mode.NONE)
 
     def _leave_project(self) -> None:
-        self.unkept = Unkept()
+        self.world_changes = WorldChanges()
         if self.session.mode is not Mode.NONE:
             self.stop()
 
@@ -197,13 +199,13 @@ class Runner(QObject):
         in_text = isinstance(self.shell.focusWidget(), QPlainTextEdit | QLineEdit)
         return in_text and time.monotonic() - self._edited_at < _TYPING_SECONDS
 
-    def _ride_out_slips(self, message: Message) -> None:
+    def _resume_after_typing_error(self, message: Message) -> None:
         session = self.session
         if message is session.halt and message["type"] == "error":
-            self._slip = message if session.running and self.is_typing else None
-        elif message["type"] == "reloaded" and self._slip is not None:
-            slip, self._slip = self._slip, None
-            if slip is session.halt and session.cursor is None:
+            self._typing_error = message if session.running and self.is_typing else None
+        elif message["type"] == "reloaded" and self._typing_error is not None:
+            error, self._typing_error = self._typing_error, None
+            if error is session.halt and session.cursor is None:
                 session.play()
 
     def _current_setup(self) -> object:
@@ -211,7 +213,7 @@ class Runner(QObject):
         return project.world, project.drivers, project.settings, project.lua, project.stubs
 
     @property
-    def is_behind(self) -> bool:
+    def needs_restart(self) -> bool:
         """Whether the project has changed in a way that only a new run can take up."""
         session = self.session
         return session.mode is Mode.WORLD and bool(session.client) and self._setup != self._current_setup()
@@ -227,11 +229,11 @@ class Runner(QObject):
 
     def send_edits(self) -> None:
         self._edit_timer.stop()
-        if self.is_behind and not self.clashes and not self._waits_for_typing():
+        if self.needs_restart and not self.clashes and not self._waits_for_typing():
             self.restart()
         elif self.session.client is not None:
             self.session.client.edit(self.unsaved(), self.project())
-            if self.is_behind:
+            if self.needs_restart:
                 self.offers_changed.emit()
 
     def _waits_for_typing(self) -> bool:
@@ -244,7 +246,7 @@ class Runner(QObject):
         return True
 
     def _finish_typing(self) -> None:
-        if self.is_behind and not self.clashes:
+        if self.needs_restart and not self.clashes:
             self.restart()
 
     def restart(self) -> None:
@@ -296,7 +298,7 @@ class Runner(QObject):
         self.session.choose_agent(agent)
         document = self.shell.document
         if document is None or not self.runs(document, agent):
-            self.show_place(Place(self.session.history.agents[agent].tree))
+            self.show_place(NodeLocation(self.session.history.agents[agent].tree))
 
     def path_of(self, key: str) -> Path | None:
         """Where the workspace has a running tree, if it has it."""
@@ -305,7 +307,7 @@ class Runner(QObject):
         path = self.workspace.library.path(key)
         return path if self.workspace.find(path) or path.is_file() else None
 
-    def show_place(self, place: Place) -> None:
+    def show_place(self, place: NodeLocation) -> None:
         path = self.path_of(place.tree)
         if path is not None and path.suffix == ".json":
             self.shell.reveal(self.workspace.find(path) or path, place.node_id, place.field, place.line)
@@ -337,20 +339,25 @@ class Runner(QObject):
     @property
     def has_settings_to_keep(self) -> bool:
         project = self.workspace.project
-        return self.unkept.world == project.world and self.unkept.over(project.settings) != project.settings
+        return (
+            self.world_changes.world == project.world
+            and self.world_changes.over(project.settings) != project.settings
+        )
 
     @property
     def clashes(self) -> list[str]:
         project = self.workspace.project
-        return self.unkept.clashes(project.settings) if self.unkept.world == project.world else []
+        return (
+            self.world_changes.clashes(project.settings) if self.world_changes.world == project.world else []
+        )
 
     def keep_settings(self) -> None:
         if self.has_settings_to_keep:
-            was_behind = self.is_behind
+            needed_restart = self.needs_restart
             with self.workspace.edit_project(tr("Keep the world's changes")) as project:
-                project.settings = self.unkept.over(project.settings)
-            self.unkept.base = copy.deepcopy(self.unkept.shown)
-            if not was_behind:
+                project.settings = self.world_changes.over(project.settings)
+            self.world_changes.base = copy.deepcopy(self.world_changes.shown)
+            if not needed_restart:
                 # The running world already is as the project now says.
                 self._setup = copy.deepcopy(self._current_setup())
             self.offers_changed.emit()
@@ -359,16 +366,16 @@ class Runner(QObject):
         kind = message["type"]
         if not self.session.in_preview:
             return
-        self._ride_out_slips(message)
+        self._resume_after_typing_error(message)
         if kind == "controls":
             self.controls = message["controls"]
             self._send_overlays()
         elif kind == "dry":
             self.stand_ins = message
         elif kind == "settings" and self.session.mode is Mode.WORLD:
-            self.unkept.edited = message["settings"]
+            self.world_changes.edited = message["settings"]
         elif kind == "world" and self.session.mode is Mode.WORLD:
-            self.unkept.edited = None
+            self.world_changes.edited = None
         else:
             return
         self.offers_changed.emit()

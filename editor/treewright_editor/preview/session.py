@@ -14,7 +14,7 @@ from treewright.debugging.trace import Tick
 from treewright.debugging.track import Track
 from treewright.model import Json
 from treewright_editor.preview import notices
-from treewright_editor.preview.notices import Notice
+from treewright_editor.preview.notices import RunNotice
 
 if TYPE_CHECKING:
     from treewright.simulation.client import Session
@@ -26,7 +26,7 @@ _POLL_MILLISECONDS = 16
 
 
 def _ids_after(last: int) -> list[int]:
-    """Of agents yet to come, whose first ticks would be over by the time that the editor hears of them."""
+    """The ids of agents yet to spawn. They are watched in advance, or their first ticks would be missed."""
     return list(range(last + 1, last + 1 + WATCH_ALL_UP_TO))
 
 
@@ -59,7 +59,7 @@ class DebugSession(QObject):
         # The frame on show; None follows the newest.
         self.cursor: int | None = None
         self.selection: tuple[int, int] | None = None
-        self.notice: Notice | None = None
+        self.notice: RunNotice | None = None
         # The "break" or "error" message at which the run stands.
         self.halt: Message | None = None
         self.speed = 1.0
@@ -133,7 +133,7 @@ class DebugSession(QObject):
         if self.client is not None:
             self.client.send(kind, **fields)
 
-    def tell(self, notice: Notice | None) -> None:
+    def tell(self, notice: RunNotice | None) -> None:
         if notice != self.notice:
             self.notice = notice
             self.state_changed.emit()

@@ -1,4 +1,4 @@
-"""A value that is typed for a running agent. Lua would take 0,5 for 0, and a word for nil, in silence."""
+"""Reads a value typed for a running agent. Lua alone would silently read 0,5 as 0, and a word as nil."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from treewright_editor.widgets.typed_values import (
     starts_as_number,
 )
 
-# What the probe gives an expression.
+# The names that the probe defines for an expression.
 _GIVEN = ("self", "bb", "shared", "now", "dt")
 
 

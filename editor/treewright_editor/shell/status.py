@@ -10,7 +10,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.shell.workbench import Workbench
 
 
-class Status:
+class StatusBar:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self.problems = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -17,7 +17,7 @@ from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.files.recovering import Recovering
 from treewright_editor.shell.files.saving import Saving
 from treewright_editor.shell.files.watching import Watching
-from treewright_editor.shell.status import Status
+from treewright_editor.shell.status import StatusBar
 from treewright_editor.shell.tabs import Trail
 from treewright_editor.shell.welcome import Welcome
 from treewright_editor.shell.workbench import Workbench
@@ -43,7 +43,7 @@ class Shell(Workbench):
         self.recovery = Recovering(self, lambda: self.new_window().recovery)
         self.welcome = Welcome(self, self.opening)
         self._centre.addWidget(self.welcome)
-        self.status = Status(self)
+        self.status = StatusBar(self)
         self.browser = ProjectBrowser(self, self.opening)
         self.setAcceptDrops(True)
         self.workspace.current_changed.connect(self._show_page)

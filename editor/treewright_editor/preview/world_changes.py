@@ -11,7 +11,7 @@ Settings = dict[str, Json]
 
 
 @dataclass
-class Unkept:
+class WorldChanges:
     world: str = ""
     # The project's settings when they last agreed with the world's.
     base: Settings = field(default_factory=dict)
