@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from treewright.problems import TreeError
 from treewright_editor.document import Change, Document
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 from treewright_editor.scripting.listing import Listing
 from treewright_editor.widgets.form import line_of
 from treewright_editor.widgets.labels import tool_button, wrapping_label
@@ -106,7 +106,7 @@ class LuaView(QWidget):
         try:
             export = export_bundle(self._shell.workspace.bundle(document))
         except TreeError as error:
-            reason = tr("Cannot export: {reason}").format(reason=tr_message(error.problems[0].message))
+            reason = tr("Cannot export: {reason}").format(reason=tr(error.problems[0].message))
             self._say(reason + ("  " + tr("This is the last Lua that worked.") if self._owners else ""))
             return
         # The first part of a key is the id of the outermost node, unless an id has a "/" of its own.

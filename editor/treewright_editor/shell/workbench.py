@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 from treewright.problems import Problem, TreeError
 from treewright_editor import theme
 from treewright_editor.document import Change, Document, Refused, Workspace
-from treewright_editor.i18n import tr, tr_message, tr_problems
+from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell import style
 from treewright_editor.shell.background import Background
 from treewright_editor.shell.checking import TreeCheck, WorldCheck
@@ -125,12 +125,12 @@ class Workbench(QMainWindow):
     def report(self, error: BaseException) -> bool:
         """Tells the user of a refusal or a bad file. Returns false for anything else, which is a bug."""
         if isinstance(error, Refused):
-            self.notify(str(error), error=True)
+            self.notify(tr(str(error)), error=True)
         elif isinstance(error, TreeError):
             self.dialogs.error("Treewright", tr_problems(error.problems))
         elif isinstance(error, OSError) and error.strerror:
             self.dialogs.error(
-                "Treewright", ": ".join(map(str, filter(None, [error.filename, tr_message(error.strerror)])))
+                "Treewright", ": ".join(map(str, filter(None, [error.filename, tr(error.strerror)])))
             )
         else:
             return False

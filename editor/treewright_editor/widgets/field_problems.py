@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel
 
 from treewright.problems import Problem
 from treewright_editor import theme
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 
 _MOST = 4
 
@@ -36,7 +36,7 @@ class Messages(QLabel):
 
 
 def _paragraph(problem: Problem) -> str:
-    text = tr_message(problem.message)
+    text = tr(problem.message)
     if problem.line and problem.field:
         text = tr("Line {line}: {message}").format(line=problem.line, message=text)
     return f'<div style="color: {theme.hex_colour(problem.severity)}">{html.escape(text)}</div>'

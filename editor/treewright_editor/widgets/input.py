@@ -149,7 +149,7 @@ class ReadingInput(Input):
         except Mistyped as error:
             # Each key is reported as it is typed, and the 30 of "30 hp" must not stand.
             self.report_typed(self.value_before)
-            self.refusal = str(error)
+            self.refusal = tr(str(error))
             self.say(tr("Not applied. {cause}").format(cause=error), "error")
             return False
         self.refusal = ""

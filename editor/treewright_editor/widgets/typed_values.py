@@ -12,7 +12,7 @@ from treewright.files import parse_json
 from treewright.model import Json
 from treewright.problems import TreeError
 from treewright_editor.document import Refused
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 
 # Not NFKC, which would make 102 of 10².
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -129,7 +129,7 @@ def _read_json(typed: str) -> Json:
         json.dumps(value, allow_nan=False)
     except TreeError as error:
         problem = error.problems[0]
-        cause = tr_message(problem.message)
+        cause = tr(problem.message)
         if not problem.column:
             raise Mistyped(tr("This is not JSON: {cause}.").format(cause=cause)) from None
         at = sum(len(line) + 1 for line in typed.split("\n")[: problem.line - 1]) + problem.column - 1

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from treewright.files.json_reader import Repeating, containers
 from treewright.model import Json, Unread
+from treewright.phrases import Phrase, joined
 from treewright.problems import Problem, TreeError, did_you_mean
 
 # Lua allows 200 levels of syntax, and the generated code needs its share of them.
@@ -40,7 +41,11 @@ def stray(place: Place, reason: str, *, is_item: bool = False, replaces: bool = 
 def unread_reasons(unread: Unread) -> Iterator[tuple[str, str]]:
     """The field and the message of each error among these pairs."""
     for key, _ in unread:
-        reason = key.reason if isinstance(key, Stray) else f'"{key}" could not be read; correct or remove it'
+        reason = (
+            key.reason
+            if isinstance(key, Stray)
+            else Phrase('"{key}" could not be read; correct or remove it', key=key)
+        )
         if reason:
             yield str(key), reason
 
@@ -103,14 +108,16 @@ def one_of(choices: Iterable[str]) -> Shape:
     return Shape(listing(allowed), lambda value: value if value in allowed else WRONG)
 
 
-TEXT = _instance("text in quotes", str)
-FLAG = _instance("true or false", bool)
-LIST = _instance("a list", list)
-OBJECT = Shape("an object", lambda value: value if isinstance(value, dict) else {} if value == [] else WRONG)
-NUMBER = Shape("a number", lambda value: value if is_number(value) else WRONG)
-LINES = Shape("text or a list of lines", _take_lines)
-NAMES = Shape("a list of names", _take_names)
-ANYTHING = Shape("any value", lambda value: value)
+TEXT = _instance(Phrase("text in quotes"), str)
+FLAG = _instance(Phrase("true or false"), bool)
+LIST = _instance(Phrase("a list"), list)
+OBJECT = Shape(
+    Phrase("an object"), lambda value: value if isinstance(value, dict) else {} if value == [] else WRONG
+)
+NUMBER = Shape(Phrase("a number"), lambda value: value if is_number(value) else WRONG)
+LINES = Shape(Phrase("text or a list of lines"), _take_lines)
+NAMES = Shape(Phrase("a list of names"), _take_names)
+ANYTHING = Shape(Phrase("any value"), lambda value: value)
 
 
 def lines_to_json(text: str) -> Json:
@@ -120,14 +127,16 @@ def lines_to_json(text: str) -> Json:
 def describe(value: Json) -> str:
     """A value as a message shows it."""
     if isinstance(value, dict | list):
-        return "an object" if isinstance(value, dict) else "a list"
+        return Phrase("an object") if isinstance(value, dict) else Phrase("a list")
     text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= 40 else text[:39] + "…"
 
 
 def listing(choices: Iterable[Json]) -> str:
     words = [describe(choice) for choice in choices]
-    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    if len(words) < 2:
+        return joined("", words)
+    return Phrase("{others} or {last}", others=joined(", ", words[:-1]), last=words[-1])
 
 
 class Fields:
@@ -143,7 +152,16 @@ class Fields:
     def take(self, place: Place, value: Json, shape: Shape) -> Any:
         taken = shape.take(value)
         if taken is WRONG:
-            self.keep(place, value, f'"{place[-1]}" should be {shape.wanted}, not {describe(value)}')
+            self.keep(
+                place,
+                value,
+                Phrase(
+                    '"{place}" should be {wanted}, not {found}',
+                    place=place[-1],
+                    wanted=shape.wanted,
+                    found=describe(value),
+                ),
+            )
         return taken
 
     def entries(self, data: dict[str, Json], place: Place = ()) -> Iterable[tuple[str, Json]]:
@@ -153,7 +171,9 @@ class Fields:
     def _first_entries(self, data: Repeating, place: Place) -> Iterator[tuple[str, Json]]:
         yield from data.items()
         for key, value in data.repeats:
-            self.keep((*place, key), value, f'the key "{key}" is given twice; remove one of them')
+            self.keep(
+                (*place, key), value, Phrase('the key "{key}" is given twice; remove one of them', key=key)
+            )
 
     def named(self, data: dict[str, Json], place: Place) -> Iterator[tuple[str, Json]]:
         """The pairs of an object whose keys are the user's own names, without the "x-" ones."""
@@ -179,7 +199,11 @@ class Fields:
             if shape is None:
                 self._unknown((*place, key), value, shapes, extra)
             elif name != key and name in data:
-                self.keep((*place, key), value, f'"{key}" means "{name}", which is given too; remove one')
+                self.keep(
+                    (*place, key),
+                    value,
+                    Phrase('"{key}" means "{name}", which is given too; remove one', key=key, name=name),
+                )
             elif value is not None or shape is ANYTHING:
                 taken = self.take((*place, key), value, shape)
                 if taken is not WRONG:
@@ -191,8 +215,8 @@ class Fields:
     ) -> None:
         key = place[-1]
         if not key.startswith("x-"):
-            hint = did_you_mean(key, known) or '; a key of your own must start with "x-"'
-            self.keep(place, value, f'unknown key "{key}"{hint}')
+            hint = did_you_mean(key, known) or Phrase('; a key of your own must start with "x-"')
+            self.keep(place, value, Phrase('unknown key "{key}"', key=key) + hint)
         elif extra is None:
             self.keep(place, value, "")
         else:
@@ -202,10 +226,16 @@ class Fields:
         """Free-form data, or WRONG if some object in it repeats a key."""
         for part, level in containers(value):
             if level > VALUE_LEVELS:
-                message = f"this value is nested more deeply than the limit of {VALUE_LEVELS} levels"
+                message = Phrase(
+                    "this value is nested more deeply than the limit of {levels} levels", levels=VALUE_LEVELS
+                )
                 raise TreeError(Problem(message, file=self.file, field=".".join(place)))
             if isinstance(part, Repeating):
-                self.keep(place, value, f'the key "{part.repeats[0][0]}" is given twice; remove one of them')
+                self.keep(
+                    place,
+                    value,
+                    Phrase('the key "{key}" is given twice; remove one of them', key=part.repeats[0][0]),
+                )
                 return WRONG
         return value
 

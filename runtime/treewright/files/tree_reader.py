@@ -27,6 +27,7 @@ from treewright.files.json_reader import TOO_DEEP, TOO_MANY
 from treewright.files.layout import layout_from_json
 from treewright.files.specs import read_argument, read_specs
 from treewright.model import Json, Node, Transition, Tree, all_nodes
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 TREE_SHAPES = {
@@ -36,7 +37,7 @@ TREE_SHAPES = {
     "blackboard": OBJECT,
     "params": OBJECT,
     "handlers": OBJECT,
-    "root": Shape("a node", lambda value: value if isinstance(value, dict) else WRONG),
+    "root": Shape(Phrase("a node"), lambda value: value if isinstance(value, dict) else WRONG),
     "loose": LIST,
     "conflicts": LIST,
     "layout": OBJECT,
@@ -86,7 +87,7 @@ def read_tree_object(data: dict[str, Json], file: str) -> Tree:
     tree.handlers = fields.table(values.get("handlers", {}), ("handlers",), LINES)
     tree.conflicts = values.get("conflicts", [])
     roots = [values["root"]] if "root" in values else []
-    tops = _read_branches(roots + _objects(fields, "loose", values.get("loose", []), "a node"), file)
+    tops = _read_branches(roots + _objects(fields, "loose", values.get("loose", []), Phrase("a node")), file)
     tree.root, tree.loose = tops[0] if roots else None, tops[len(roots) :]
     _settle_ids(tops, ["root"] * len(roots) + [f"loose-{n}" for n in range(1, len(tree.loose) + 1)])
     tree.layout = layout_from_json(values.get("layout", {}))
@@ -96,7 +97,7 @@ def read_tree_object(data: dict[str, Json], file: str) -> Tree:
 def node_from_json(data: Json) -> tuple[Node, list[Problem]]:
     """One branch, as on the clipboard."""
     if not isinstance(data, dict):
-        raise TreeError(f"a node should be an object, not {describe(data)}")
+        raise TreeError(Phrase("a node should be an object, not {found}", found=describe(data)))
     tops = _read_branches([data], "")
     _settle_ids(tops, ["root"])
     return tops[0], _node_problems(tops[0].walk(), "")
@@ -125,7 +126,13 @@ def _node_problems(nodes: Iterable[Node], file: str) -> list[Problem]:
 def _objects(fields: Fields, key: str, items: list[Json], wanted: str) -> list[dict[str, Json]]:
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict):
-            reason = f'item {number} of "{key}" should be {wanted} in {{ }}, not {describe(item)}'
+            reason = Phrase(
+                'item {number} of "{key}" should be {wanted} in {{ }}, not {found}',
+                number=number,
+                key=key,
+                wanted=wanted,
+                found=describe(item),
+            )
             fields.keep((key,), item, reason, is_item=True)
     return [item for item in items if isinstance(item, dict)]
 
@@ -163,10 +170,10 @@ def _read_node(data: dict[str, Json], file: str) -> tuple[Node, list[dict[str, J
     children: list[dict[str, Json]] = []
     for key, value in fields.read(data, NODE_SHAPES, node.extra, aliases=SCRIPT_ALIASES).items():
         if key == "children":
-            children = _objects(fields, key, value, "a node")
+            children = _objects(fields, key, value, Phrase("a node"))
         elif key == "transitions":
             node.transitions = [
-                _transition(item, file) for item in _objects(fields, key, value, "a transition")
+                _transition(item, file) for item in _objects(fields, key, value, Phrase("a transition"))
             ]
         elif key == "args":
             for name, given in fields.named(value, ("args",)):
@@ -194,8 +201,10 @@ def _settle_ids(tops: list[Node], names: list[str]) -> None:
     while pending:
         node, position = pending.pop()
         if node.id in owners:
-            reason = (
-                f'the id "{node.id}" is already that of "{owners[node.id].label}"; give each node its own'
+            reason = Phrase(
+                'the id "{id}" is already that of "{label}"; give each node its own',
+                id=node.id,
+                label=owners[node.id].label,
             )
             node.unread.append((stray(("id",), reason, replaces=True), node.id))
             node.id = ""

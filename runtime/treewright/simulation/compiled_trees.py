@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from treewright.bundle import Bundle
 from treewright.engine.watch import SETUP_SECONDS, limit
 from treewright.files import Library, bundle_to_json, project_to_json
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class CompiledTrees:
         from treewright.exporting import export_bundle
 
         library = self._library_of(path)
-        with limit(f"compiling {path.name}", SETUP_SECONDS):
+        with limit(Phrase("compiling {name}", name=path.name), SETUP_SECONDS):
             bundle = library.bundle(path)
             if (old := self._compiled.get(path)) and _is_read_from_same_files(bundle, old.bundle, library):
                 return old

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 from treewright.engine.watch import MEMORY_BYTES, TICK_SECONDS, limit
+from treewright.phrases import Phrase
 from treewright.simulation.process import child
 from treewright.simulation.process.mailbox import Mailbox
 from treewright.simulation.process.pipes import Ended, Packet, read_packet, write_packet
@@ -61,7 +62,7 @@ class Child:
             self._outgoing.put((kind, payload))
 
     def close(self) -> None:
-        self._kill("the run was stopped")
+        self._kill(Phrase("the run was stopped"))
         self.process.wait()
 
     def _kill(self, reason: str) -> None:
@@ -82,7 +83,9 @@ class Child:
                 else:
                     self.packets.put(packet, len(packet[1]))
         self._outgoing.close()
-        reason = self._reason or f"the process that ran the trees stopped with status {self.process.wait()}"
+        reason = self._reason or Phrase(
+            "the process that ran the trees stopped with status {status}", status=self.process.wait()
+        )
         self._gone.set()
         self.process.wait()
         self.packets.put((Packet.ENDED, last_word or pickle.dumps(Ended(reason))))
@@ -106,9 +109,14 @@ class Child:
                 if self._heard or self.packets.full:
                     self._heard, cpu_when_heard = False, cpu
                 if process.memory_info().rss > MEMORY_BYTES * 1.25:
-                    self._kill(f"{child.TOO_LARGE}, so the run was ended")
+                    self._kill(Phrase("{reason}, so the run was ended", reason=child.TOO_LARGE))
                 elif cpu - cpu_when_heard > 1.5 * TICK_SECONDS:
-                    self._kill(f"a tick took more than {TICK_SECONDS:.0f} s, so the run was ended")
+                    self._kill(
+                        Phrase(
+                            "a tick took more than {seconds:.0f} s, so the run was ended",
+                            seconds=TICK_SECONDS,
+                        )
+                    )
 
 
 class Worker:

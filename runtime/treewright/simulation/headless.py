@@ -8,6 +8,7 @@ from pathlib import Path
 
 from treewright.engine.watch import limit
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import ScriptError, TreeError
 from treewright.protocol.bounded_json import plain
 from treewright.simulation.actors import Failure
@@ -58,6 +59,6 @@ def _run(path: Path, seconds: float, seed: int, trust: bool) -> Outcome:
         report(outcome)
         simulation.step()
     outcome.errors = simulation.errors
-    with limit("the world's summary"):
+    with limit(Phrase("the world's summary")):
         outcome.summary = plain(simulation.world.summary())
     return outcome

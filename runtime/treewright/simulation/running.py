@@ -14,6 +14,7 @@ from treewright.engine.watch import SETUP_SECONDS, limit
 from treewright.files import Library
 from treewright.files.disk import absolute
 from treewright.model import Json
+from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.actors import Failure
@@ -63,14 +64,19 @@ class Simulation(LuaStage):
         super().__init__(compiled_trees, project, seed, on_log, on_error)
         self.frame = 0
         self.inputs: list[tuple[int, Input]] = []
-        with limit("starting the world", SETUP_SECONDS):
+        with limit(Phrase("starting the world"), SETUP_SECONDS):
             factory = self._factory(source, world, trust)
             if errors := [each for each in settings_problems(factory, self.project) if each.is_error]:
                 raise TreeError(errors)
             self._start_lua(lua or project.lua[0])
             self.world: World = factory(self)
         if not 0 < self.world.step_seconds < math.inf:
-            raise ScriptError(f"the world's step_seconds is {self.world.step_seconds}; it must be above 0")
+            raise ScriptError(
+                Phrase(
+                    "the world's step_seconds is {step_seconds}; it must be above 0",
+                    step_seconds=self.world.step_seconds,
+                )
+            )
 
     def _factory(self, source: Any, world: WorldFactory | str | None, trust: bool) -> WorldFactory:
         if callable(world):
@@ -78,11 +84,11 @@ class Simulation(LuaStage):
         if world is None and not isinstance(source, Library) and not Path(source).is_dir():
             path = absolute(source)
             if not path.exists() and path not in self.library.overlay:
-                raise TreeError(Problem("there is no such file or folder", file=str(source)))
+                raise TreeError(Problem(Phrase("there is no such file or folder"), file=str(source)))
             if path.name != PROJECT_FILE:
                 return lambda _: DryRun(self, path)
         if world is None and not self.library.in_project:
-            message = f"there is no {PROJECT_FILE} here; name a project's folder, or a tree"
+            message = Phrase("there is no {file} here; name a project's folder, or a tree", file=PROJECT_FILE)
             raise TreeError(Problem(message, file=str(self.library.folder)))
         return world_factory(self.project, trust)
 
@@ -90,7 +96,7 @@ class Simulation(LuaStage):
         for _ in range(count):
             self.frame += 1
             self.time = self.frame * self.world.step_seconds
-            with limit("a tick"):
+            with limit(Phrase("a tick")):
                 self.world.step()
 
     def run(self, seconds: float) -> None:
@@ -101,11 +107,11 @@ class Simulation(LuaStage):
 
     def handle(self, event: Input) -> None:
         self.inputs.append((self.frame, event))
-        with limit("handling an input"):
+        with limit(Phrase("handling an input")):
             self.world.handle(event)
 
     def draw(self, overlays: Collection[str] = (), selected: int | None = None) -> Scene:
         scene = Scene(overlays, selected)
-        with limit("drawing the world"):
+        with limit(Phrase("drawing the world")):
             self.world.draw(scene)
         return scene

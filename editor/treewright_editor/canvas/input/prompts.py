@@ -23,7 +23,7 @@ from treewright_editor.canvas.widgets.chooser import Chooser, Option
 from treewright_editor.canvas.widgets.floating import Prompt
 from treewright_editor.canvas.widgets.inline import InlineEditor
 from treewright_editor.document import edits
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 
 _NOTE_SIZE = (220, 110)
 
@@ -254,7 +254,7 @@ class Prompts:
         from treewright.checks.scripts import inspect
 
         script, findings = inspect(text, "precondition", tuple(self._view.document.project.lua))
-        return tr_message(findings[0].message) if script is None and text.strip() else ""
+        return tr(findings[0].message) if script is None and text.strip() else ""
 
     def edit_trigger(self) -> None:
         view, chosen = self._view, self._view.document.selected_transition

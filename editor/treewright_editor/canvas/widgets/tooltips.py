@@ -6,7 +6,7 @@ from treewright_editor.canvas.input.hits import Hit, Part
 from treewright_editor.canvas.layout.faces import node_summary, transition_summary
 from treewright_editor.canvas.paint.marks import Marks
 from treewright_editor.document import Document
-from treewright_editor.i18n import tr, tr_message, translatable
+from treewright_editor.i18n import tr, translatable
 
 _LONGEST_LINE = 200
 _MOST_LINES = 30
@@ -44,5 +44,5 @@ def tooltip_for(hit: Hit, document: Document, marks: Marks) -> str:
         status = _STATUSES.get(marks.statuses.get(card.id, ""))
         lines += [tr("Detached: saved, but never run")] if document.is_loose(card.id) else []
         lines += filter(None, [status and tr(status), marks.hints.get(card.id)])
-        lines += [f"▲ {tr_message(problem.message)}" for problem in marks.problems.get(card.id, [])[:5]]
+        lines += [f"▲ {tr(problem.message)}" for problem in marks.problems.get(card.id, [])[:5]]
     return "\n".join(lines)

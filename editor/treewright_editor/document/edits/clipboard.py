@@ -17,7 +17,7 @@ from treewright_editor.document.edits.drawing import move, set_folded, whole_rec
 from treewright_editor.document.edits.structure import delete
 from treewright_editor.document.homes import Home, reference_to
 from treewright_editor.document.undo.operations import Point, SetLayoutField
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 
 # In copied text: the file that each subtree node's path led to.
 _TARGETS = "x-subtree-files"
@@ -169,7 +169,7 @@ def _read(document: Document, text: str) -> Tree:
 def _first(error: TreeError) -> str:
     problem = error.problems[0]
     place = tr(" (line {line}, column {column})").format(line=problem.line, column=problem.column)
-    return tr_message(problem.message) + (place if problem.column else "")
+    return tr(problem.message) + (place if problem.column else "")
 
 
 def _read_node(document: Document, data: object) -> Node:

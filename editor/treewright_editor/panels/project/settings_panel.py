@@ -16,7 +16,7 @@ from treewright.project import LUA_VERSIONS, Member, Module, Owner
 from treewright.refactoring import PROJECT
 from treewright.worlds.info import installed_worlds
 from treewright_editor.document import Workspace
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, mend_project, not_about
 from treewright_editor.panels.project.declarations import MemberInput, ModuleInput
 from treewright_editor.widgets.entries import EntriesInput
@@ -80,7 +80,7 @@ class SettingInput(JsonInput):
 
     def show_problems(self, problems: list[Problem]) -> list[Problem]:
         return [
-            replace(each, message=f"{inner}: {tr_message(each.message)}")
+            replace(each, message=f"{inner}: {tr(each.message)}")
             if (inner := ".".join(each.field.split(".")[2:]))
             else each
             for each in problems

@@ -13,7 +13,7 @@ from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem
 from treewright.refactoring import Hit
 from treewright_editor import theme
-from treewright_editor.i18n import tr_message
+from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 
 Index = QModelIndex | QPersistentModelIndex
@@ -31,7 +31,7 @@ class Place(NamedTuple):
 
 
 def _text(entry: Problem | Hit) -> str:
-    return tr_message(entry.message) if isinstance(entry, Problem) else entry.text
+    return tr(entry.message) if isinstance(entry, Problem) else entry.text
 
 
 def _where(entry: Problem | Hit) -> str:

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from PySide6.QtCore import QTimer
 
 from treewright_editor.document.storage import recovery
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 from treewright_editor.shell.workbench import Workbench
 
 _DELAY_MS = 700
@@ -60,7 +60,7 @@ class Recovering:
             self._warned = False
         except OSError as error:
             if not self._warned:
-                reason = tr_message(error.strerror or str(error))
+                reason = tr(error.strerror or str(error))
                 text = tr("Unsaved work cannot be backed up: {reason}").format(reason=reason)
                 self._bench.notify(text, error=True)
             self._warned = True

@@ -11,7 +11,7 @@ from treewright_editor.document import Document
 from treewright_editor.document.file import File
 from treewright_editor.document.storage import writing
 from treewright_editor.document.storage.writing import Clash
-from treewright_editor.i18n import tr, tr_message, tr_problems
+from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell.files.exporting import Exporting
 from treewright_editor.shell.files.questions import completed, listed, tied_note
 from treewright_editor.shell.files.watching import Watching
@@ -108,7 +108,7 @@ class Saving:
             write()
         except (OSError, TreeError) as error:
             if isinstance(error, OSError) and error.strerror:
-                reason = ": ".join(map(str, filter(None, [error.filename, tr_message(error.strerror)])))
+                reason = ": ".join(map(str, filter(None, [error.filename, tr(error.strerror)])))
             else:
                 reason = tr_problems(error.problems) if isinstance(error, TreeError) else str(error)
             text = tr("Nothing was saved. {reason}").format(reason=reason)

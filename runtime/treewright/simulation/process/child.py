@@ -15,10 +15,11 @@ from typing import IO, NoReturn
 
 from treewright.engine.agent import CURRENT_TURN, Turn
 from treewright.engine.watch import MEMORY_BYTES, WATCH, limit
+from treewright.phrases import Phrase, joined
 from treewright.simulation.process.pipes import Ended, Packet, read_packet, write_packet
 from treewright.simulation.world_loading import explained
 
-TOO_LARGE = f"memory passed {MEMORY_BYTES // 2**20} MB"
+TOO_LARGE = Phrase("memory passed {size} MB", size=MEMORY_BYTES // 2**20)
 _TURN_PATIENCE_SECONDS = 0.2
 _LOOK_SECONDS = 0.04
 _PULSE_SECONDS = 0.5
@@ -62,7 +63,7 @@ parent: Parent | None = None
 
 def _ending(reason: str, turn: Turn | None, traceback: str = "") -> Ended:
     if turn is None:
-        return Ended(f"{reason}, so the run was ended")
+        return Ended(Phrase("{reason}, so the run was ended", reason=reason))
     tree = turn.tree
     owners = tree.line_owners
     lines = map(int, re.findall(rf"\b{tree.chunk_name}:(\d+):", traceback))
@@ -70,8 +71,11 @@ def _ending(reason: str, turn: Turn | None, traceback: str = "") -> Ended:
     node = tree.known_nodes[number - 1] if number else None
     file = node.tree if node else tree.file
     places = [file, f"{node.name} ({node.id})" if node else "", reason]
-    whose = f" in {turn.name}" if turn.name and turn.name != tree.name else ""
-    ended = Ended(f"{': '.join(filter(None, places))}{whose}, so the run was ended", tree.name)
+    whose = Phrase(" in {name}", name=turn.name) if turn.name and turn.name != tree.name else ""
+    ended = Ended(
+        Phrase("{place}{whose}, so the run was ended", place=joined(": ", filter(None, places)), whose=whose),
+        tree.name,
+    )
     ended.agent_name, ended.file, ended.node_id = turn.name, file, node.id if node else ""
     return ended
 
@@ -115,7 +119,11 @@ def _watch(link: Parent) -> NoReturn:
                 span.worked += worked
                 # A tick that mostly waited for a busy machine's processor gets longer.
                 if span.waited > span.seconds * (1 if span.worked > span.seconds / 2 else 3):
-                    _end(link, f"{span.what} took more than {span.seconds:.0f} s", CURRENT_TURN[0])
+                    _end(
+                        link,
+                        Phrase("{what} took more than {seconds:.0f} s", what=span.what, seconds=span.seconds),
+                        CURRENT_TURN[0],
+                    )
 
 
 def _work(link: Parent, job: bytes) -> None:
