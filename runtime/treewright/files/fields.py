@@ -15,7 +15,7 @@ from treewright.problems import Problem, TreeError, did_you_mean
 # Lua allows 200 levels of syntax, and the generated code needs its share of them.
 VALUE_LEVELS = 64
 WRONG = object()
-Place = tuple[str, ...]
+KeyPath = tuple[str, ...]
 
 
 class Stray(str):
@@ -24,7 +24,7 @@ class Stray(str):
     With no reason it is an "x-" key that the model has no other room for, and no error.
     """
 
-    place: Place = ()
+    place: KeyPath = ()
     reason = ""
     # An item of the list at `place`, rather than the value of that key.
     is_item = False
@@ -32,7 +32,7 @@ class Stray(str):
     replaces = False
 
 
-def stray(place: Place, reason: str, *, is_item: bool = False, replaces: bool = False) -> Stray:
+def stray(place: KeyPath, reason: str, *, is_item: bool = False, replaces: bool = False) -> Stray:
     key = Stray(".".join(place))
     key.place, key.reason, key.is_item, key.replaces = place, reason, is_item, replaces
     return key
@@ -146,10 +146,10 @@ class Fields:
         self.unread = unread
         self.file = file
 
-    def keep(self, place: Place, value: Json, reason: str, *, is_item: bool = False) -> None:
+    def keep(self, place: KeyPath, value: Json, reason: str, *, is_item: bool = False) -> None:
         self.unread.append((stray(place, reason, is_item=is_item), value))
 
-    def take(self, place: Place, value: Json, shape: Shape) -> Any:
+    def take(self, place: KeyPath, value: Json, shape: Shape) -> Any:
         taken = shape.take(value)
         if taken is WRONG:
             self.keep(
@@ -164,18 +164,18 @@ class Fields:
             )
         return taken
 
-    def entries(self, data: dict[str, Json], place: Place = ()) -> Iterable[tuple[str, Json]]:
+    def entries(self, data: dict[str, Json], place: KeyPath = ()) -> Iterable[tuple[str, Json]]:
         """An object's pairs. A pair that repeats a key goes to `unread` instead."""
         return self._first_entries(data, place) if isinstance(data, Repeating) else data.items()
 
-    def _first_entries(self, data: Repeating, place: Place) -> Iterator[tuple[str, Json]]:
+    def _first_entries(self, data: Repeating, place: KeyPath) -> Iterator[tuple[str, Json]]:
         yield from data.items()
         for key, value in data.repeats:
             self.keep(
                 (*place, key), value, Phrase('the key "{key}" is given twice; remove one of them', key=key)
             )
 
-    def named(self, data: dict[str, Json], place: Place) -> Iterator[tuple[str, Json]]:
+    def named(self, data: dict[str, Json], place: KeyPath) -> Iterator[tuple[str, Json]]:
         """The pairs of an object whose keys are the user's own names, without the "x-" ones."""
         for key, value in self.entries(data, place):
             if key.startswith("x-"):
@@ -188,7 +188,7 @@ class Fields:
         data: dict[str, Json],
         shapes: Mapping[str, Shape],
         extra: dict[str, Json] | None,
-        place: Place = (),
+        place: KeyPath = (),
         aliases: Mapping[str, str] | None = None,
     ) -> dict[str, Any]:
         """The values of the known keys. A null is an absent key, unless the key may be anything."""
@@ -211,7 +211,7 @@ class Fields:
         return values
 
     def _unknown(
-        self, place: Place, value: Json, known: Iterable[str], extra: dict[str, Json] | None
+        self, place: KeyPath, value: Json, known: Iterable[str], extra: dict[str, Json] | None
     ) -> None:
         key = place[-1]
         if not key.startswith("x-"):
@@ -222,7 +222,7 @@ class Fields:
         else:
             extra[key] = value
 
-    def data(self, place: Place, value: Json) -> Json:
+    def data(self, place: KeyPath, value: Json) -> Json:
         """Free-form data, or WRONG if some object in it repeats a key."""
         for part, level in containers(value):
             if level > VALUE_LEVELS:
@@ -239,7 +239,7 @@ class Fields:
                 return WRONG
         return value
 
-    def table(self, data: dict[str, Json], place: Place, shape: Shape | None = None) -> dict[str, Any]:
+    def table(self, data: dict[str, Json], place: KeyPath, shape: Shape | None = None) -> dict[str, Any]:
         """An object whose values all have one shape, or are free-form data."""
         taken = {
             key: self.take((*place, key), value, shape) if shape else self.data((*place, key), value)

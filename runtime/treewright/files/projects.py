@@ -15,7 +15,7 @@ from treewright.files.fields import (
     TEXT,
     WRONG,
     Fields,
-    Place,
+    KeyPath,
     Shape,
     lines_to_json,
     listing,
@@ -187,7 +187,7 @@ def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
     return types
 
 
-def _read_members(fields: Fields, data: dict[str, Json], place: Place) -> dict[str, Member]:
+def _read_members(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict[str, Member]:
     members = {}
     for name, value in fields.named(data, place):
         if isinstance(value, dict):

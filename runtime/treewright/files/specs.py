@@ -9,7 +9,7 @@ from treewright.files.fields import (
     NUMBER,
     WRONG,
     Fields,
-    Place,
+    KeyPath,
     describe,
     lines_to_json,
     listing,
@@ -29,7 +29,7 @@ SPEC_SHAPES = {
 }
 
 
-def read_argument(fields: Fields, place: Place, value: Json) -> Argument:
+def read_argument(fields: Fields, place: KeyPath, value: Json) -> Argument:
     """The argument, or WRONG."""
     value = fields.data(place, value)
     if not isinstance(value, dict) or value.keys() != {"lua"}:
@@ -49,7 +49,7 @@ def argument_to_json(value: Argument) -> Json:
     return {"lua": lines_to_json(value.source)} if isinstance(value, Lua) else value
 
 
-def read_specs(fields: Fields, data: dict[str, Json], place: Place) -> dict[str, ArgSpec]:
+def read_specs(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict[str, ArgSpec]:
     specs = {}
     for name, value in fields.named(data, place):
         if isinstance(value, dict):
@@ -68,7 +68,7 @@ def read_specs(fields: Fields, data: dict[str, Json], place: Place) -> dict[str,
     return specs
 
 
-def _read_spec(fields: Fields, data: dict[str, Json], place: Place) -> ArgSpec:
+def _read_spec(fields: Fields, data: dict[str, Json], place: KeyPath) -> ArgSpec:
     extra: dict[str, Json] = {}
     values = fields.read(data, SPEC_SHAPES, extra, place, {"min": "minimum", "max": "maximum"})
     default = read_argument(fields, (*place, "default"), values.pop("default", None))

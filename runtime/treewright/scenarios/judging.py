@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 
+from treewright.engine.bounded_json import show, to_bounded_json
 from treewright.files.fields import is_number
 from treewright.model import Json
 from treewright.phrases import Phrase
-from treewright.protocol.bounded_json import plain, show
 from treewright.scenarios.model import Expectation, Values
 from treewright.scenarios.observing import Observer, Seen
 
@@ -70,7 +70,7 @@ def differences(expect: Expectation, seen: Seen, observer: Observer) -> Iterator
             other=observer.status or Phrase("nothing"),
         )
     for key, wanted in expect.blackboard.items():
-        if not matches(wanted, found := plain(observer.bb[key])):
+        if not matches(wanted, found := to_bounded_json(observer.bb[key])):
             yield Phrase(
                 "bb.{key} should be {wanted}, but is {found}", key=key, wanted=show(wanted), found=show(found)
             )

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from treewright.engine.bounded_json import to_bounded_json
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
-from treewright.protocol.bounded_json import plain
 from treewright.simulation import Simulation
 from treewright.simulation.actors import StageActor
 
@@ -63,7 +63,7 @@ class Observer:
 
     def called(self, name: str, *arguments: Any) -> None:
         for seen in self.records.values():
-            seen.calls.append((name, [plain(self._to_python(it)) for it in arguments]))
+            seen.calls.append((name, [to_bounded_json(self._to_python(it)) for it in arguments]))
 
     def _note(self, kind: str, node: int, a: Any, b: Any) -> str | None:
         if kind == "visit":
@@ -75,7 +75,7 @@ class Observer:
             self.status = a
         elif kind == "request":
             for seen in self.records.values():
-                seen.requests.append((a, plain(self._to_python(b))))
+                seen.requests.append((a, to_bounded_json(self._to_python(b))))
         elif kind == "enter":
             self.live.add(node)
             self._ran(node)

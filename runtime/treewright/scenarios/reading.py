@@ -18,7 +18,7 @@ from treewright.files.fields import (
     TEXT,
     WRONG,
     Fields,
-    Place,
+    KeyPath,
     Shape,
     is_number,
     one_of,
@@ -109,7 +109,7 @@ class _Reader(Fields):
             self.keep(("steps",), None, Phrase('no step has an "expect", so this scenario tests nothing'))
         return Scenario(**values, steps=steps)
 
-    def _step(self, data: Json, place: Place, next_tick: int) -> ScenarioStep:
+    def _step(self, data: Json, place: KeyPath, next_tick: int) -> ScenarioStep:
         values: dict[str, Any] = {"tick": next_tick} | self._object(data, _STEP, place)
         expected = self._object(values.pop("expect", {}), _EXPECTATION, (*place, "expect"))
         if "results" in expected:
@@ -123,7 +123,7 @@ class _Reader(Fields):
             )
         return step
 
-    def _object(self, data: Json, shapes: Mapping[str, Shape], place: Place) -> dict[str, Any]:
+    def _object(self, data: Json, shapes: Mapping[str, Shape], place: KeyPath) -> dict[str, Any]:
         if not isinstance(data, dict):
             self.keep(place, data, Phrase("this should be an object, in { }"))
             return {}
@@ -146,7 +146,7 @@ class _Reader(Fields):
                 self.data((*place, key), value)
         return values
 
-    def _item(self, kind: str, data: Json, place: Place) -> Values:
+    def _item(self, kind: str, data: Json, place: KeyPath) -> Values:
         first = next(iter(_ITEMS[kind]))
         if isinstance(data, dict) and data.get(first) is None:
             self.keep(place, data, Phrase('"{first}" is missing', first=first))

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from treewright.bundle import Bundle
+from treewright.engine.bounded_json import show, to_bounded_json
 from treewright.files.usage import node_scripts, present_nodes, tree_scripts, type_scripts
 from treewright.lua.script import MemberUse, role_of
 from treewright.model import Json
 from treewright.problems import ScriptError, did_you_mean
-from treewright.protocol.bounded_json import plain, show
 from treewright.simulation.stage import LuaStage
 from treewright.worlds import Scene, World
 from treewright.worlds.info import declared_owner
@@ -131,8 +131,8 @@ class DryRun(World):
         kinds = {name: kind for name, kind in self.kinds.items() if name in bound}
         names = [*kinds, *(_METHOD + name for name in self._methods)]
         return {
-            "fields": {name: plain(convert(self.owner[name])) for name in sorted(self.fields)},
-            "outcomes": {name: plain(convert(self._outcomes[name])) for name in sorted(names)},
+            "fields": {name: to_bounded_json(convert(self.owner[name])) for name in sorted(self.fields)},
+            "outcomes": {name: to_bounded_json(convert(self._outcomes[name])) for name in sorted(names)},
             "kinds": kinds,
         }
 
@@ -178,7 +178,7 @@ class DryRun(World):
         return {
             "status": self._status,
             "ticks": dict(sorted(self._statuses.items())),
-            "blackboard": plain(dict(self.actor.bb)),
+            "blackboard": to_bounded_json(dict(self.actor.bb)),
         }
 
 

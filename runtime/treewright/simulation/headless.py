@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treewright.engine.bounded_json import to_bounded_json
 from treewright.engine.watch import limit
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import ScriptError, TreeError
-from treewright.protocol.bounded_json import plain
 from treewright.simulation.actors import Failure
 from treewright.simulation.guard import report, run_guarded
 from treewright.simulation.running import Simulation
@@ -60,5 +60,5 @@ def _run(path: Path, seconds: float, seed: int, trust: bool) -> Outcome:
         simulation.step()
     outcome.errors = simulation.errors
     with limit(Phrase("the world's summary")):
-        outcome.summary = plain(simulation.world.summary())
+        outcome.summary = to_bounded_json(simulation.world.summary())
     return outcome

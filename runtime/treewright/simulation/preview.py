@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from treewright.attach import PROTOCOL
+from treewright.engine.bounded_json import to_bounded_json
 from treewright.engine.watch import limit
 from treewright.files import Library
 from treewright.model import Json
 from treewright.problems import ScriptError, TreeError
-from treewright.protocol.bounded_json import plain
 from treewright.protocol.messages import Message, apply_edit, bundle_message, encode, rejected_message
 from treewright.simulation.actors import Failure
 from treewright.simulation.compiled_trees import Compiled, CompiledTrees
@@ -378,7 +378,7 @@ class Preview:
                 # Replays and scenarios get the value, not the Lua that gave it.
                 with limit("reading a value"):
                     value = self._run.sandbox.run(f"return ({command.pop('lua')}\n)", "the value")
-                command["value"] = plain(self._run.sandbox.bridge.to_python(value))
+                command["value"] = to_bounded_json(self._run.sandbox.bridge.to_python(value))
             self._run.world.set_outcome(str(command.get("name")), command.get("value"))
         except (ValueError, ScriptError) as error:
             raise _BadCommand(error) from None

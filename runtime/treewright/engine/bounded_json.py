@@ -15,7 +15,7 @@ _LEVELS = 12
 _VALUES = 10_000
 
 
-def plain(value: Any) -> Json:
+def to_bounded_json(value: Any) -> Json:
     room = _VALUES
 
     def convert(item: Any, above: tuple[int, ...]) -> Json:
@@ -40,4 +40,4 @@ def plain(value: Any) -> Json:
 
 
 def show(value: Any) -> str:
-    return json.dumps(plain(value), ensure_ascii=False)
+    return json.dumps(to_bounded_json(value), ensure_ascii=False)
