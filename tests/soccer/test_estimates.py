@@ -4,13 +4,13 @@ import pytest
 
 from treewright_samples.soccer.matches import estimates
 from treewright_samples.soccer.matches.report import report
-from treewright_samples.soccer.matches.results import Result, Series
+from treewright_samples.soccer.matches.results import MatchResult, Series
 from treewright_samples.soccer.scoresheet import TeamTally
 
 
 def series_of(*scores):
     results = [
-        Result(
+        MatchResult(
             seed, seed % 2 == 0, TeamTally(home, 5, 40, 38, 600), TeamTally(away, 5, 50, 40, 400), 2.0, 0, 0
         )
         for seed, (home, away) in enumerate(scores)

@@ -11,7 +11,7 @@ from treewright.problems import TreeError
 from treewright_editor.cli import UsageError
 from treewright_editor.i18n import tr
 from treewright_samples.soccer.matches.report import report
-from treewright_samples.soccer.matches.results import Failure, Series
+from treewright_samples.soccer.matches.results import MatchFailure, Series
 from treewright_samples.soccer.matches.series import MOST_MATCHES, play_series
 from treewright_samples.soccer.matches.squad import read_squad, sample_teams, team_name
 
@@ -59,7 +59,7 @@ def _play(args: argparse.Namespace) -> Series:
         try:
             squads.append(read_squad(folder))
         except TreeError as error:
-            series.failure = Failure.of_reading(error, args.seed, team_name(folder), side)
+            series.failure = MatchFailure.of_reading(error, args.seed, team_name(folder), side)
             return series
     _show_progress(series)
     try:

@@ -27,7 +27,7 @@ from treewright.problems import TreeError
 from treewright_editor.i18n import tr
 from treewright_editor.matches.chart import ComparisonChart
 from treewright_editor.shell import Shell
-from treewright_samples.soccer.matches.results import MATCH_SECONDS, Failure, Series
+from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, Series
 from treewright_samples.soccer.matches.series import MOST_MATCHES, ClusterError, play_series
 from treewright_samples.soccer.matches.squad import Squad, read_squad, sample_teams, team_folders, team_name
 
@@ -169,7 +169,7 @@ class MatchDialog(QDialog):
             try:
                 squads.append(self._read(folder))
             except TreeError as error:
-                series.failure = Failure.of_reading(error, series.seed, team_name(folder), side)
+                series.failure = MatchFailure.of_reading(error, series.seed, team_name(folder), side)
                 break
         else:
             self._cancel.clear()
@@ -195,7 +195,7 @@ class MatchDialog(QDialog):
                 cancel=self._cancel,
             )
         except ClusterError as error:
-            self.series = replace(plan, failure=Failure(str(error), plan.seed))
+            self.series = replace(plan, failure=MatchFailure(str(error), plan.seed))
 
     def _poll(self) -> None:
         if self._thread and not self._thread.is_alive():
@@ -250,7 +250,7 @@ class MatchDialog(QDialog):
             )
         return " ".join(sentences)
 
-    def _failed_tree(self, failure: Failure) -> Path | None:
+    def _failed_tree(self, failure: MatchFailure) -> Path | None:
         """The file at fault, if it is the open project's."""
         folder, project = self._folders.get(failure.side), self._shell.workspace.folder
         return project / failure.tree if folder and project and find_project(folder) == project else None

@@ -13,7 +13,7 @@ from treewright.problems import ScriptError, TreeError
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation import Simulation
 from treewright.simulation.guard import Ended, Worker
-from treewright_samples.soccer.matches.results import Failure, Result
+from treewright_samples.soccer.matches.results import MatchFailure, MatchResult
 from treewright_samples.soccer.matches.squad import Squad
 from treewright_samples.soccer.pitch import TICKS_PER_SECOND
 from treewright_samples.soccer.world import Soccer
@@ -58,24 +58,24 @@ _grounds: dict[str, list[_Ground]] = {}
 _finished: set[str] = set()
 
 
-def play(fixture: Fixture, seed: int) -> Result | Failure:
+def play(fixture: Fixture, seed: int) -> MatchResult | MatchFailure:
     """Play a match. The child is kept for the series' next one, until `finish`."""
     with _lock:
         if fixture.token in _finished:
-            return Failure("the series was cancelled", seed)
+            return MatchFailure("the series was cancelled", seed)
         grounds = _grounds.setdefault(fixture.token, [])
         if all(ground.in_use for ground in grounds):
             grounds.append(_Ground(fixture))
         ground = next(ground for ground in grounds if not ground.in_use)
         ground.in_use = True
     try:
-        outcome: Result | Failure = ground.worker.call(_play_here, ground.folder, fixture, seed)
+        outcome: MatchResult | MatchFailure = ground.worker.call(_play_here, ground.folder, fixture, seed)
         return outcome
     except ScriptError as error:
         agent, file = (error.agent_name, error.file) if isinstance(error, Ended) else ("", "")
         return _failure(fixture, seed, str(error), agent, file, error.node_id)
     except TreeError as error:
-        return Failure(str(error), seed)
+        return MatchFailure(str(error), seed)
     finally:
         ground.in_use = False
         # `finish` may have come just before the call, which then started a new child.
@@ -92,15 +92,15 @@ def finish(token: str) -> None:
         ground.close()
 
 
-def _failure(fixture: Fixture, seed: int, message: str, agent: str, tree: str, node: str) -> Failure:
+def _failure(fixture: Fixture, seed: int, message: str, agent: str, tree: str, node: str) -> MatchFailure:
     if not agent:
-        return Failure(message, seed, tree=tree, node=node)
+        return MatchFailure(message, seed, tree=tree, node=node)
     at_home = agent.startswith("Red") == home_is_red(seed)
     side, squad = ("home", fixture.home) if at_home else ("away", fixture.away)
-    return Failure(message, seed, squad.name, side, agent, tree, node)
+    return MatchFailure(message, seed, squad.name, side, agent, tree, node)
 
 
-def _play_here(folder: Path, fixture: Fixture, seed: int) -> Result | Failure:
+def _play_here(folder: Path, fixture: Fixture, seed: int) -> MatchResult | MatchFailure:
     red, blue = ("home", "away") if home_is_red(seed) else ("away", "home")
     simulation = Simulation(folder, seed=seed, settings={"red": red, "blue": blue})
     for _ in range(round(fixture.seconds * TICKS_PER_SECOND)):
@@ -111,7 +111,7 @@ def _play_here(folder: Path, fixture: Fixture, seed: int) -> Result | Failure:
     assert isinstance(simulation.world, Soccer)
     sheet = simulation.world.game.sheet
     tallies = {red: sheet.tallies["Red"], blue: sheet.tallies["Blue"]}
-    return Result(
+    return MatchResult(
         seed,
         home_is_red(seed),
         tallies["home"],

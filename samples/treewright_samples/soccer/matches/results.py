@@ -19,7 +19,7 @@ SHARES = ("wins", "completion", "possession")
 
 
 @dataclass(frozen=True)
-class Result:
+class MatchResult:
     seed: int
     home_is_red: bool
     home: TeamTally
@@ -31,7 +31,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Failure:
+class MatchFailure:
     """Why a match could not be played to its end. What is not known is empty."""
 
     message: str
@@ -43,7 +43,7 @@ class Failure:
     node: str = ""
 
     @classmethod
-    def of_reading(cls, error: TreeError, seed: int, team: str, side: str) -> Failure:
+    def of_reading(cls, error: TreeError, seed: int, team: str, side: str) -> MatchFailure:
         first = error.problems[0]
         return cls(str(error), seed, team, side, tree=first.file, node=first.node_id)
 
@@ -67,8 +67,8 @@ class Series:
     # The first match's; each next match has the next.
     seed: int
     planned: int
-    results: list[Result] = field(default_factory=list)
-    failure: Failure | None = None
+    results: list[MatchResult] = field(default_factory=list)
+    failure: MatchFailure | None = None
     cancelled: bool = False
 
     def record(self) -> tuple[int, int, int]:

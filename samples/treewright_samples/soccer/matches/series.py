@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 from treewright.phrases import Phrase
 from treewright_samples.soccer.matches import playing
-from treewright_samples.soccer.matches.results import MATCH_SECONDS, Failure, Result, Series
+from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, MatchResult, Series
 from treewright_samples.soccer.matches.squad import Squad
 
 MOST_MATCHES = 100_000
@@ -47,7 +47,7 @@ def play_series(
     cancel = cancel or threading.Event()
     venue = _cluster(scheduler, fixture.token) if scheduler else _this_machine(jobs or cores(), fixture.token)
     with venue as executor:
-        futures: list[Future[Result | Failure]] = []
+        futures: list[Future[MatchResult | MatchFailure]] = []
         try:
             futures.extend(executor.submit(playing.play, fixture, seed + i) for i in range(matches))
             for number, future in enumerate(futures):
@@ -57,7 +57,7 @@ def play_series(
                     series.cancelled = True
                     break
                 outcome = _outcome(future, seed + number)
-                if isinstance(outcome, Failure):
+                if isinstance(outcome, MatchFailure):
                     series.failure = outcome
                     break
                 series.results.append(outcome)
@@ -70,11 +70,11 @@ def play_series(
     return series
 
 
-def _outcome(future: Future[Result | Failure], seed: int) -> Result | Failure:
+def _outcome(future: Future[MatchResult | MatchFailure], seed: int) -> MatchResult | MatchFailure:
     try:
         return future.result()
     except (Exception, CancelledError) as error:
-        return Failure(
+        return MatchFailure(
             Phrase(
                 "the worker could not play the match: {name}: {error}", name=type(error).__name__, error=error
             ),
