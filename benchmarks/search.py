@@ -23,7 +23,7 @@ from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import PROJECT_FILE, Project
 from treewright_editor.app import create_window
-from treewright_editor.panels.feature import Panels
+from treewright_editor.panels.docked import Panels
 from treewright_editor.shell.garbage import Collector
 
 SHARED = "shared.bt.json"

@@ -14,7 +14,7 @@ from treewright.problems import TreeError
 from treewright.simulation import Simulation
 from treewright_editor.cli.main import main
 from treewright_editor.debugger.scenario import ScenarioMaker
-from treewright_editor.panels.feature import Panels
+from treewright_editor.panels.docked import Panels
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.world_changes import WorldChanges
 

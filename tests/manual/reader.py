@@ -10,7 +10,7 @@ from tests.canvas.hands import Hands
 from tests.checkout import blocks
 from tests.shell.gestures import choose, click, press, settle, write
 from treewright_editor.debugger.why_line import WhyLine
-from treewright_editor.panels.feature import Panels
+from treewright_editor.panels.docked import Panels
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.session import DebugSession
 

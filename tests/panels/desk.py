@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabBar
 
 from tests.shell.gestures import PATIENCE_MS, click, settle
 from tests.shell.window import make_window
-from treewright_editor.panels.feature import Panels
+from treewright_editor.panels.docked import Panels
 
 PROJECT = {
     "format": "treewright-project/1",

@@ -10,7 +10,7 @@ from treewright.files import read_project
 from treewright.home import user_folder
 from treewright.project import Module
 from treewright_editor.code_pages import encoding_choices
-from treewright_editor.panels.project.declarations import ModuleInput
+from treewright_editor.panels.fields.declarations import ModuleInput
 from treewright_editor.shell.files.encoding_dialog import EncodingDialog
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 from tests.canvas.hands import Hands
 from tests.document.building import shape
 from tests.shell.gestures import click, fill, press, settle, write
-from treewright_editor.panels.feature import Panels
+from treewright_editor.panels.docked import Panels
 from treewright_editor.preview.session import DebugSession
 
 PATIENCE_MS = 60_000

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+from treewright.nodes import runs_tree
 from treewright_editor.canvas import commands
 from treewright_editor.canvas.input import targets
 from treewright_editor.canvas.layout.make_room import RoomMaker
@@ -104,7 +105,7 @@ class Canvases(QObject):
     def _on_activated(self, node_id: str) -> None:
         document = self._shell.document
         assert document is not None
-        if document.node(node_id).type == "subtree" and document.node(node_id).tree:
+        if runs_tree(document.node(node_id)) and document.node(node_id).tree:
             self._shell.commands.run("tree.open_subtree")
         else:
             self.activated.emit(document, node_id)

@@ -14,7 +14,9 @@ from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.typed_lua import read_lua
-from treewright_editor.widgets.run_parts import DATA, Throttled, ValueTable, column, row, table
+from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.panels import LivePanel
+from treewright_editor.widgets.tables import DATA, ValueTable, table
 
 _MESSAGES = 30
 _TICKS_BACK = 90
@@ -22,7 +24,7 @@ _ASSIGNMENT = re.compile(r"(?:(?P<table>bb|self|shared)\.)?(?P<key>\w+)\s*(?:=(?
 _SCOPES = {"bb": "bb", "self": "owner", "shared": "shared"}
 
 
-class AgentPanel(Throttled):
+class AgentPanel(LivePanel):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self._runner = runner
@@ -44,7 +46,7 @@ class AgentPanel(Throttled):
         self.tabs.addTab(self.reads, tr("Values read"))
         self.tabs.setTabToolTip(2, tr("What the preconditions, tests and scores read in this tick"))
         self.tabs.currentChanged.connect(self.invalidate)
-        self.setLayout(column(self.tabs))
+        self.setLayout(vbox(self.tabs))
         session.updated.connect(self.invalidate)
         session.state_changed.connect(self.invalidate)
         runner.shell.project_changed.connect(self._offer_events)
@@ -129,5 +131,5 @@ class AgentPanel(Throttled):
 
 def _page(view: QWidget, line: QLineEdit) -> QWidget:
     page = QWidget()
-    page.setLayout(column(view, row(line)))
+    page.setLayout(vbox(view, hbox(line, margin=4)))
     return page

@@ -13,8 +13,11 @@ from treewright_editor import theme
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoint, Breakpoints
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.banner import Banner
+from treewright_editor.widgets.buttons import icon_button
 from treewright_editor.widgets.labels import plain_label
-from treewright_editor.widgets.run_parts import Banner, column, icon_button, row, table
+from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.tables import table
 
 
 class BreakpointPanel(QWidget):
@@ -35,7 +38,7 @@ class BreakpointPanel(QWidget):
         self.forced = Banner()
         self.forced.acted.connect(breakpoints.release_all)
         self.forced.dismissed.connect(self.forced.hide)
-        self.setLayout(column(self.view, row(None, self._empty, None), self.forced))
+        self.setLayout(vbox(self.view, hbox(None, self._empty, None, margin=4), self.forced))
         breakpoints.changed.connect(self._rebuild)
         focus.session.agent_chosen.connect(self._rebuild)
         self._rebuild()

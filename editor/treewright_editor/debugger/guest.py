@@ -13,8 +13,9 @@ from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.preview.session import Mode
+from treewright_editor.widgets.buttons import action_button
 from treewright_editor.widgets.labels import plain_label
-from treewright_editor.widgets.run_parts import action_button, column, row
+from treewright_editor.widgets.layouts import hbox, vbox
 
 
 class GuestTree(QWidget):
@@ -31,7 +32,7 @@ class GuestTree(QWidget):
         self.trees.textActivated.connect(self.show_tree)
         about = plain_label(tr("As it ran; it cannot be edited here."), "caption")
         stop = action_button(shell.commands.action("run.stop"), with_text=True)
-        self._layout = column(row(self.trees, about, None, stop, gap=8))
+        self._layout = vbox(hbox(self.trees, about, None, stop, gap=8, margin=4))
         self.setLayout(self._layout)
         self.setAutoFillBackground(True)
         self.hide()

@@ -10,8 +10,11 @@ from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.lighting import Lighting
 from treewright_editor.i18n import tr, translatable
+from treewright_editor.widgets.buttons import icon_button
 from treewright_editor.widgets.labels import plain_label
-from treewright_editor.widgets.run_parts import DATA, Throttled, column, icon_button, row, table
+from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.panels import LivePanel
+from treewright_editor.widgets.tables import DATA, table
 
 MEASURES = {
     "": translatable("No heat map"),
@@ -22,7 +25,7 @@ MEASURES = {
 _MOST_ROWS = 1000
 
 
-class HeatPanel(Throttled):
+class HeatPanel(LivePanel):
     def __init__(self, focus: Focus, lighting: Lighting) -> None:
         super().__init__(500)
         self._focus = focus
@@ -53,11 +56,15 @@ class HeatPanel(Throttled):
         self.view.setSortingEnabled(True)
         self.view.sortByColumn(1, Qt.SortOrder.DescendingOrder)
         self.view.itemActivated.connect(lambda item: focus.show(self._items[item.data(0, DATA)][1]))
-        bar = row(
-            self.measure, self.summary, icon_button("reset", tr("Start counting again"), self._clear), gap=8
+        bar = hbox(
+            self.measure,
+            self.summary,
+            icon_button("reset", tr("Start counting again"), self._clear),
+            gap=8,
+            margin=4,
         )
         bar.setStretchFactor(self.summary, 1)
-        self.setLayout(column(bar, self.view))
+        self.setLayout(vbox(bar, self.view))
         focus.session.updated.connect(self.invalidate)
         lighting.measure_changed.connect(self.invalidate)
 

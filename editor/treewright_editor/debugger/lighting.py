@@ -10,6 +10,7 @@ from treewright.debugging.trace import Tick
 from treewright.debugging.values import show_value
 from treewright.debugging.wording import sentence
 from treewright.model import ANY_STATE, Node
+from treewright.nodes import runs_tree
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.i18n import tr
@@ -174,7 +175,7 @@ def _labels(tick: Tick, own: dict[int, ChartNode]) -> dict[str, str]:
         visit = tick.course.visits.get(index)
         if node.type == "cooldown" and visit and visit.gate and isinstance(visit.gate[0], int | float):
             labels[node.id] = f"{visit.gate[0]:.1f} s"
-        elif node.type == "subtree" and index in tick.live_after:
+        elif runs_tree(node) and index in tick.live_after:
             leaves = (each for each in tick.live_after if each in tick.chart.leaves)
             inside = next((leaf for leaf in leaves if index in tick.chart.lineage(leaf)), 0)
             labels[node.id] = tick.chart[inside].label if inside else ""

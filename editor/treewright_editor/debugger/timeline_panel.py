@@ -10,15 +10,18 @@ from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.timeline import Timeline
 from treewright_editor.debugger.why_line import WhyLine
 from treewright_editor.i18n import tr
-from treewright_editor.widgets.labels import plain_label
-from treewright_editor.widgets.run_parts import Banner, Steady, Throttled, action_button, column, row
+from treewright_editor.widgets.banner import Banner
+from treewright_editor.widgets.buttons import action_button
+from treewright_editor.widgets.labels import LabelHolder, plain_label
+from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.panels import LivePanel
 
 _BUTTONS = ("debug.previous_change", "debug.step_back", "run.step", "debug.next_change", "debug.now")
 _MENU = ("debug.replay", "debug.make_scenario", "debug.now", "debug.save_recording")
 _FLIP_SHOWN_SECONDS = 5
 
 
-class TimelinePanel(Throttled):
+class TimelinePanel(LivePanel):
     def __init__(self, focus: Focus) -> None:
         super().__init__()
         self._focus = focus
@@ -33,7 +36,7 @@ class TimelinePanel(Throttled):
         self.timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.timeline.customContextMenuRequested.connect(self._show_menu)
         self.position = plain_label(role="caption")
-        position = Steady(self.position)
+        position = LabelHolder(self.position)
         self.flip_warning = Banner()
         self.flip_warning.acted.connect(self._show_flip)
         self.flip_warning.dismissed.connect(self._ignore_flip)
@@ -42,10 +45,10 @@ class TimelinePanel(Throttled):
         self.make_scenario = action_button(commands.action("debug.make_scenario"), with_text=True)
         self.make_scenario.hide()
         self._replay = replay
-        bar = row(*buttons, position, self.make_scenario, replay, margin=2, gap=2)
+        bar = hbox(*buttons, position, self.make_scenario, replay, margin=2, gap=2)
         bar.setStretchFactor(position, 1)
         bar.insertSpacing(len(buttons), 8)
-        layout = column(self.why, self.timeline, bar, self.flip_warning)
+        layout = vbox(self.why, self.timeline, bar, self.flip_warning)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         session.updated.connect(self.invalidate)

@@ -15,7 +15,9 @@ from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
 from treewright_editor.debugger.lighting import CANVAS_STATUSES
 from treewright_editor.i18n import tr
-from treewright_editor.widgets.run_parts import Steady, Throttled, row
+from treewright_editor.widgets.labels import LabelHolder
+from treewright_editor.widgets.layouts import hbox
+from treewright_editor.widgets.panels import LivePanel
 
 
 class _Linked(Style):
@@ -34,7 +36,7 @@ class _Linked(Style):
         return f'<span style="{look}">{html.escape(text)}</span>'
 
 
-class WhyLine(Throttled):
+class WhyLine(LivePanel):
     def __init__(self, focus: Focus) -> None:
         super().__init__(150)
         self._focus = focus
@@ -46,12 +48,12 @@ class WhyLine(Throttled):
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.label.linkActivated.connect(self._follow)
-        icon = Steady(self._icon, lines=2)
+        icon = LabelHolder(self._icon, lines=2)
         icon.setFixedWidth(20)
-        self._room = Steady(self.label, lines=2)
+        self._room = LabelHolder(self.label, lines=2)
         # The line shrinks only for another node, or the timeline would jump about as values change.
         self._fitted_to: str | None = None
-        layout = row(icon, self._room)
+        layout = hbox(icon, self._room, margin=4)
         layout.setContentsMargins(8, 2, 8, 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)

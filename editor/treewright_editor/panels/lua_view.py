@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from treewright.problems import TreeError
 from treewright_editor.document import Change, Document
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.listing import Listing
-from treewright_editor.widgets.form import line_of
-from treewright_editor.widgets.labels import tool_button, wrapping_label
+from treewright_editor.widgets.buttons import tool_button
+from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.layouts import hbox, vbox
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -39,14 +40,10 @@ class LuaView(QWidget):
         self.update_button = tool_button("reset", "", self.export, tr("Refresh"))
         self.copy_button = tool_button("copy", tr("Copy all"), self._copy)
         self.setFocusProxy(self.listing)
-        bar = line_of(self.status, self.update_button, self.copy_button)
+        bar = hbox(self.status, self.update_button, self.copy_button)
         bar.setStretchFactor(self.status, 1)
         bar.setContentsMargins(8, 0, 4, 0)
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.setSpacing(0)
-        box.addLayout(bar)
-        box.addWidget(self.listing)
+        self.setLayout(vbox(bar, self.listing))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._catch_up)
         self.listing.cursorPositionChanged.connect(self._select_owner)
@@ -65,7 +62,7 @@ class LuaView(QWidget):
             self._pause.start(0)
 
     def _on_edited(self, _document: Document, change: Change) -> None:
-        if change.affects_behaviour or change.fields or change.tree_fields:
+        if change.affects_behaviour:
             self._outdate()
 
     def _outdate(self, *_: object) -> None:

@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 from treewright.problems import Severity
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
-from treewright_editor.panels.search.results import Place, Results
+from treewright_editor.panels.results import Destination, Results
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
 
 
 class ProblemsPanel(QWidget):
-    def __init__(self, shell: Shell, go: Callable[[Place], None]) -> None:
+    def __init__(self, shell: Shell, go: Callable[[Destination], None]) -> None:
         super().__init__()
         self._shell = shell
         self.results = Results(go)

@@ -10,7 +10,8 @@ from treewright_editor.i18n import tr, translatable
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.typed_lua import read_lua
 from treewright_editor.widgets.labels import plain_label
-from treewright_editor.widgets.run_parts import ValueTable, column, row, table
+from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.tables import ValueTable, table
 from treewright_editor.widgets.typed_values import Mistyped, read_value
 
 _METHOD = "self:"
@@ -35,8 +36,8 @@ class DryRunPanel(QWidget):
         self.types.setColumnWidth(0, 160)
         self.results: dict[str, QComboBox] = {}
         about = tr("No world runs here. Give the answers that your game would give, then step.")
-        heading = row(plain_label(about, "caption", wrap=True), margin=8)
-        self.setLayout(column(heading, self.values, row(self.new_field), self.types))
+        heading = hbox(plain_label(about, "caption", wrap=True), margin=8)
+        self.setLayout(vbox(heading, self.values, hbox(self.new_field, margin=4), self.types))
         runner.offers_changed.connect(self._refresh)
         self._refresh()
 

@@ -15,7 +15,9 @@ from treewright_editor.i18n import tr
 from treewright_editor.preview import notices
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import DebugSession
-from treewright_editor.widgets.run_parts import DATA, Throttled, column, row, table
+from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.panels import LivePanel
+from treewright_editor.widgets.tables import DATA, table
 
 _Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
@@ -67,7 +69,7 @@ class _Agents(QAbstractTableModel):
         return tr("(gone)") if agent.gone else ""
 
 
-class AgentList(Throttled):
+class AgentList(LivePanel):
     def __init__(self, runner: Runner) -> None:
         super().__init__(200)
         self._runner = runner
@@ -78,7 +80,7 @@ class AgentList(Throttled):
         self.view = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
         self.view.setModel(self.model)
         self.view.setColumnWidth(0, 110)
-        self.setLayout(column(row(self.search, margin=0), self.view))
+        self.setLayout(vbox(hbox(self.search, margin=0), self.view))
         self.view.selectionModel().currentRowChanged.connect(self._choose)
         self.search.textChanged.connect(self._relist)
         session.agents_changed.connect(self._relist)
@@ -113,7 +115,7 @@ class AgentList(Throttled):
             self._runner.show_agent(agent)
 
 
-class Log(Throttled):
+class Log(LivePanel):
     """What the world said, with errors and breakpoints. Activating a line goes to its frame."""
 
     def __init__(self, runner: Runner) -> None:
@@ -124,7 +126,7 @@ class Log(Throttled):
         self.view = table(tr("Time"), tr("What happened"))
         self.view.setColumnWidth(0, 64)
         self.view.itemActivated.connect(lambda item: self._session.seek(item.data(0, DATA)))
-        self.setLayout(column(self.view))
+        self.setLayout(vbox(self.view))
         self._session.updated.connect(self.invalidate)
 
     def refresh(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.widgets.run_parts import Banner
+from treewright_editor.widgets.banner import Banner
 
 
 class OutdatedBanner(Banner):

@@ -27,8 +27,10 @@ from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
 from treewright_editor.preview.world_bar import WorldBar
+from treewright_editor.widgets.banner import Banner
+from treewright_editor.widgets.buttons import action_button, icon_button
 from treewright_editor.widgets.labels import literal, plain_label
-from treewright_editor.widgets.run_parts import Banner, action_button, column, icon_button, row
+from treewright_editor.widgets.layouts import hbox, vbox
 
 _WIDE_SHARE = 0.42
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -60,7 +62,7 @@ class PreviewPanel(QWidget):
         self.agents, self.log = AgentList(runner), Log(runner)
         self.roles = QMenu(self)
         self._world = QWidget()
-        world_layout = column(self.picture, self.world_bar)
+        world_layout = vbox(self.picture, self.world_bar)
         world_layout.setStretch(0, 1)
         self._world.setLayout(world_layout)
         self._idle = self._idle_page()
@@ -76,7 +78,7 @@ class PreviewPanel(QWidget):
         split.addWidget(self.pages)
         split.addWidget(self._lists)
         split.setStretchFactor(1, 1)
-        layout = column(
+        layout = vbox(
             self._transport(), split, self.keep, self.behind, self.outdated, self.notice, self.offer
         )
         layout.setStretch(1, 1)
@@ -101,7 +103,7 @@ class PreviewPanel(QWidget):
         self.wide = icon_button("zoom_in", tr("A larger picture"))
         self.wide.setCheckable(True)
         self._narrow_width = 0
-        bar.setLayout(row(*buttons, None, self.speed, self.seed, self.wide, gap=2))
+        bar.setLayout(hbox(*buttons, None, self.speed, self.seed, self.wide, gap=2, margin=4))
         return bar
 
     def _idle_page(self) -> QWidget:
@@ -113,7 +115,9 @@ class PreviewPanel(QWidget):
         self.start.setProperty("role", "primary")
         page = QWidget()
         page.setLayout(
-            column(None, self._title, self._about, row(None, self.start, None), None, margin=20, gap=8)
+            vbox(
+                None, self._title, self._about, hbox(None, self.start, None, margin=4), None, margin=20, gap=8
+            )
         )
         return page
 

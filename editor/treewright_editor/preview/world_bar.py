@@ -10,8 +10,9 @@ from treewright.model import TREE_SUFFIX, Json
 from treewright_editor.i18n import tr
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
+from treewright_editor.widgets.buttons import icon_button
 from treewright_editor.widgets.labels import literal, plain_label
-from treewright_editor.widgets.run_parts import column, icon_button, row
+from treewright_editor.widgets.layouts import hbox, vbox
 
 _CHOICES_A_ROW = 2
 
@@ -49,13 +50,13 @@ class WorldBar(QWidget):
         self.follow.setCheckable(True)
         self.follow.toggled.connect(self._follow)
         fit = icon_button("fit", tr("Show the whole world"), self._fit)
-        top = row(self.tools, button, None, self.follow, fit, gap=2)
+        top = hbox(self.tools, button, None, self.follow, fit, gap=2, margin=4)
         top.setStretch(0, 4)
         # The widget of each toggle and choice, by the control's name.
         self.settings: dict[str, QCheckBox | QComboBox] = {}
         self._settings_shape: object = None
         self._settings_page = QWidget()
-        self._layout = column(top, self._settings_page)
+        self._layout = vbox(top, self._settings_page)
         self.setLayout(self._layout)
         runner.offers_changed.connect(self._refresh)
         self._refresh()

@@ -10,7 +10,7 @@ from treewright.nodetypes import show_argument
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.scripting.modules import module_members
 from treewright_editor.scripting.tokens import code_only, tokens
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 SCRIPT_NAMES = {
     "self": translatable("The creature that this tree drives"),
@@ -64,7 +64,9 @@ class Completion:
     back: int = 0
 
 
-def completions(before: str, role: str, words: Vocabulary, asked: bool = False) -> list[Completion]:
+def completions(
+    before: str, role: str, vocabulary: ScriptVocabulary, asked: bool = False
+) -> list[Completion]:
     """What may follow the text before the cursor. Unless `asked`, a finished word is left alone."""
     line = before.rpartition("\n")[2]
     last = [*tokens(before + " ")][-1:]
@@ -73,15 +75,15 @@ def completions(before: str, role: str, words: Vocabulary, asked: bool = False) 
         if call is None:
             return []
         typed = call[1]
-        offers = {name: _plain(lua_string(name)[1:-1], doc, typed) for name, doc in words.events.items()}
+        offers = {name: _plain(lua_string(name)[1:-1], doc, typed) for name, doc in vocabulary.events.items()}
     elif member := _MEMBER.search(line):
         typed = member[3]
-        offers = _members(member[1], member[2], typed, words, before)
+        offers = _members(member[1], member[2], typed, vocabulary, before)
     elif _DECLARING.search(line) and not asked:
         return []
     elif (word := _WORD.search(line)) and (word[0] or asked) and not word[0][:1].isdigit():
         typed = word[0]
-        offers = _names(typed, role, words, before)
+        offers = _names(typed, role, vocabulary, before)
     else:
         return []
     if typed in offers and offers[typed].text == typed and not asked:
@@ -101,20 +103,22 @@ def _call(name: str, signature: str, doc: str, typed: str) -> Completion:
     return Completion(name + signature, doc, name + "()", len(typed), back=int(signature != "()"))
 
 
-def _members(table: str, mark: str, typed: str, words: Vocabulary, before: str) -> dict[str, Completion]:
+def _members(
+    table: str, mark: str, typed: str, vocabulary: ScriptVocabulary, before: str
+) -> dict[str, Completion]:
     if mark == ":":
-        methods = words.owner.methods if table == "self" else {}
+        methods = vocabulary.owner.methods if table == "self" else {}
         return {name: _call(name, f"({', '.join(m.params)})", m.doc, typed) for name, m in methods.items()}
-    if file := words.modules.get(table):
+    if file := vocabulary.modules.get(table):
         return {
             name: _call(name, signature, "", typed) if signature else _plain(name, "", typed)
             for name, signature in module_members(*file).items()
         }
     declared = {
-        "self": {name: member.doc or member.type for name, member in words.owner.fields.items()},
-        "bb": {key: "" if v is None else f"= {show_argument(v)}" for key, v in words.blackboard.items()},
-        "params": {name: spec.doc or spec.type for name, spec in words.params.items()},
-        "args": {name: spec.doc or spec.type for name, spec in words.args.items()},
+        "self": {name: member.doc or member.type for name, member in vocabulary.owner.fields.items()},
+        "bb": {key: "" if v is None else f"= {show_argument(v)}" for key, v in vocabulary.blackboard.items()},
+        "params": {name: spec.doc or spec.type for name, spec in vocabulary.params.items()},
+        "args": {name: spec.doc or spec.type for name, spec in vocabulary.args.items()},
     }.get(table) or dict.fromkeys(_LIBRARIES.get(table, "").split(), "")
     earlier = code_only(before[: len(before) - len(typed)])
     seen = re.findall(rf"(?<![\w.]){re.escape(table)}\.([A-Za-z_]\w*)", earlier)
@@ -124,13 +128,13 @@ def _members(table: str, mark: str, typed: str, words: Vocabulary, before: str) 
         bracketed = Completion(name, doc, lua_index("", name), len(typed) + 1)
         offers[name] = _plain(name, doc, typed) if is_name(name) else bracketed
     if table == "self":
-        for name, method in _members(table, ":", typed, words, before).items():
+        for name, method in _members(table, ":", typed, vocabulary, before).items():
             colon = Completion(method.label, method.doc, ":" + method.text, len(typed) + 1, method.back)
             offers.setdefault(name, colon)
     return offers
 
 
-def _names(typed: str, role: str, words: Vocabulary, before: str) -> dict[str, Completion]:
+def _names(typed: str, role: str, vocabulary: ScriptVocabulary, before: str) -> dict[str, Completion]:
     offers = {}
     for name, doc in SCRIPT_NAMES.items():
         if name in _SIGNATURES:
@@ -140,8 +144,8 @@ def _names(typed: str, role: str, words: Vocabulary, before: str) -> dict[str, C
     earlier = code_only(before[: len(before) - len(typed)])
     own = re.findall(r"(?<![\w.:])[A-Za-z_]\w*", earlier)
     groups = (
-        (tuple(words.modules), tr("Module")),
-        (words.globals, tr("The game's global")),
+        (tuple(vocabulary.modules), tr("Module")),
+        (vocabulary.globals, tr("The game's global")),
         ((*sorted(KEYWORDS), *_STANDARD.split(), *own), ""),
     )
     for names, doc in groups:

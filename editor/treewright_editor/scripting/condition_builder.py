@@ -12,17 +12,17 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 from treewright.problems import Problem
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.condition_row import RowInput
-from treewright_editor.scripting.conditions import Condition, Row, read_condition
+from treewright_editor.scripting.conditions import Condition, ConditionRow, read_condition
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import subjects
+from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import DropDown
-from treewright_editor.widgets.input import Input
-from treewright_editor.widgets.labels import tool_button
+from treewright_editor.widgets.input import FieldInput
 
 _MOST_ROWS = 12
 
 
-class ConditionBuilder(Input):
+class ConditionBuilder(FieldInput):
     """Its value is a Condition."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class ConditionBuilder(Input):
         self.box.addLayout(self._rows_box)
         self.box.addLayout(footer)
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [*self.rows]
 
     def display(self, value: Condition) -> None:
@@ -65,7 +65,7 @@ class ConditionBuilder(Input):
     def focus(self, part: str = "", line: int = 0) -> None:
         (self.rows[0].subject if self.value.rows else self.add_button).setFocus()
 
-    def _set_rows(self, rows: list[Row], gesture: Hashable | None = None) -> None:
+    def _set_rows(self, rows: list[ConditionRow], gesture: Hashable | None = None) -> None:
         condition = replace(self.value, rows=tuple(rows))
         self.display(condition)
         self.report(condition, gesture)
@@ -74,7 +74,7 @@ class ConditionBuilder(Input):
         self._set_rows([*self.value.rows, subjects(self.vocabulary)[0].first_row(self.vocabulary)])
         self.rows[len(self.value.rows) - 1].subject.setFocus()
 
-    def _change(self, number: int, row: Row, gesture: Hashable | None) -> None:
+    def _change(self, number: int, row: ConditionRow, gesture: Hashable | None) -> None:
         self._set_rows([*self.value.rows[:number], row, *self.value.rows[number + 1 :]], gesture)
 
     def _remove(self, number: int, _checked: bool = False) -> None:
@@ -85,7 +85,7 @@ class ConditionBuilder(Input):
         self.report(replace(self.value, joint=self.joint.currentData()))
 
 
-class ConditionField(Input):
+class ConditionField(FieldInput):
     """Its value is Lua text, which only an edit ever rewrites."""
 
     def __init__(self, role: str = "precondition") -> None:
@@ -105,7 +105,7 @@ class ConditionField(Input):
         # Whoever last asked for Lua, or for rows, probably wants the same on the next node.
         self._prefers_lua = False
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [self.builder, self.script]
 
     def accessory(self) -> QWidget:

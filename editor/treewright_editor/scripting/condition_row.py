@@ -19,18 +19,19 @@ from treewright_editor.scripting.conditions import (
     IS_TRUE,
     ORDERINGS,
     TEXTS,
-    Row,
+    ConditionRow,
     is_number,
     is_path,
     value_to_lua,
     value_to_text,
 )
 from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
+from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import HELP_ROLE, DropDown
-from treewright_editor.widgets.input import Input, ReadingInput
-from treewright_editor.widgets.labels import tool_button, wrapping_label
+from treewright_editor.widgets.input import FieldInput, ReadingInput
+from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.typed_values import Mistyped, is_respelled
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "~=": "≠"}
 
@@ -94,7 +95,7 @@ class OperandInput(ReadingInput):
             line.setCursorPosition(0)
 
 
-class RowInput(Input):
+class RowInput(FieldInput):
     def __init__(self) -> None:
         super().__init__()
         self.subject = DropDown()
@@ -128,10 +129,10 @@ class RowInput(Input):
         self.comparison.activated.connect(self._choose_comparison)
         self.operand.edited.connect(lambda lua, gesture: self.report(replace(self.value, value=lua), gesture))
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [self.operand, *self.arguments]
 
-    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+    def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         if vocabulary != self.vocabulary or not self._offered:
             self.vocabulary = vocabulary
             self._offered = {subject.lua: subject for subject in subjects(vocabulary)}
@@ -142,7 +143,7 @@ class RowInput(Input):
             fill_with_subjects(self.subject, [*self._offered.values()])
             self.revert()
 
-    def display(self, value: Row) -> None:
+    def display(self, value: ConditionRow) -> None:
         known = self._offered.get(value.subject)
         self.bad_subject.hide()
         while self.subject.count() and self.subject.itemData(self.subject.count() - 1) not in self._offered:
@@ -171,7 +172,7 @@ class RowInput(Input):
             self.operand.show_value(value.value)
         self._display_arguments(value, (known.params if known else None) or ())
 
-    def _display_arguments(self, row: Row, names: tuple[str, ...]) -> None:
+    def _display_arguments(self, row: ConditionRow, names: tuple[str, ...]) -> None:
         given = row.arguments or ()
         count = max(len(given), len(names)) if row.arguments is not None else 0
         while len(self.arguments) < count:
@@ -200,7 +201,7 @@ class RowInput(Input):
         arguments[number] = lua
         self.report(replace(self.value, arguments=tuple(arguments)), gesture)
 
-    def _pick(self, row: Row) -> None:
+    def _pick(self, row: ConditionRow) -> None:
         self.display(row)
         self.report(row)
 

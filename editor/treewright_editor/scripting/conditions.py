@@ -32,7 +32,7 @@ _SCRIPT_VALUE = re.compile(rf"(?:self|bb|shared|args|params|state|data|now|dt)\b
 
 
 @dataclass(frozen=True)
-class Row:
+class ConditionRow:
     # Everything here is Lua text. `arguments` is None unless the subject is called.
     subject: str
     comparison: str = IS_TRUE
@@ -48,7 +48,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Condition:
-    rows: tuple[Row, ...] = ()
+    rows: tuple[ConditionRow, ...] = ()
     joint: str = "and"
 
     def __str__(self) -> str:
@@ -58,7 +58,7 @@ class Condition:
 def read_condition(source: str) -> Condition | None:
     """None unless rows can say all that the source says, comments included."""
     source = re.sub(r"\A\s*return\b(?=\s*\S)", "", source).strip()
-    rows: list[Row] = []
+    rows: list[ConditionRow] = []
     joints = set()
     position = 0
     while source:
@@ -70,7 +70,7 @@ def read_condition(source: str) -> Condition | None:
         if ":" in re.sub(_STRING, "", match["subject"]) and arguments is None:
             return None
         comparison = match["comparison"] or (IS_FALSE if match["negated"] else IS_TRUE)
-        rows.append(Row(match["subject"], comparison, match["value"] or "", arguments))
+        rows.append(ConditionRow(match["subject"], comparison, match["value"] or "", arguments))
         if not match["joint"]:
             break
         joints.add(match["joint"])

@@ -14,8 +14,8 @@ from treewright_editor.scripting.completer import Completer
 from treewright_editor.scripting.completions import completions
 from treewright_editor.scripting.highlighting import Highlighter
 from treewright_editor.scripting.indentation import INDENT, indent_for, leading_space
-from treewright_editor.widgets.growing_text import Grower, replace_text
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.growing_text import AutoHeight, replace_text
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 _RETURN = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _CLOSER = re.compile(r"\s*(?:end|else|elseif|until|[})])")
@@ -29,15 +29,15 @@ class ScriptEditor(CodeView):
     def __init__(self, role: str = "update", parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.role = role
-        self.vocabulary = Vocabulary()
+        self.vocabulary = ScriptVocabulary()
         self.completer: Completer | None = None
         self._known = self._shown = ""
         self._showing = False
         self._highlighter = Highlighter(self.document())
-        Grower(self)
+        AutoHeight(self)
         self.textChanged.connect(self._report)
 
-    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+    def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         self.vocabulary = vocabulary
 
     def show_source(self, source: str) -> None:
@@ -107,7 +107,7 @@ class ScriptEditor(CodeView):
         super().keyPressEvent(event)
         typed = self._known != before and event.text().isprintable() and event.text() != ""
         now = self.textCursor().block().text()
-        # "end" steps out as it is typed, and back in if it goes on to be "endless".
+        # Typing "end" outdents the line, and going on to "endless" indents it again.
         if typed and (_CLOSER.fullmatch(now) or (_CLOSER.fullmatch(line) and now[-1:].isalnum())):
             self._change_lines(lambda text: indent_for(self._text_above(), text) + text.lstrip())
         if event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Up, Qt.Key.Key_Down):

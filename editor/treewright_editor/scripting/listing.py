@@ -20,7 +20,7 @@ class Listing(CodeView):
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.verticalScrollBar().valueChanged.connect(self._dress_visible)
+        self.verticalScrollBar().valueChanged.connect(self._colour_visible)
 
     def show_source(self, source: str) -> None:
         """Replaces the text, and stays scrolled to the same line."""
@@ -37,17 +37,17 @@ class Listing(CodeView):
 
     def recolour(self) -> None:
         self._coloured.clear()
-        self._dress_visible()
+        self._colour_visible()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._dress_visible()
+        self._colour_visible()
 
     def _marks_to_paint(self) -> list[tuple[int, str]]:
         lines = (block.blockNumber() + 1 for block, _ in self.visible_blocks())
         return [(line, self.marked[line]) for line in lines if line in self.marked]
 
-    def _dress_visible(self) -> None:
+    def _colour_visible(self) -> None:
         for block in [block for block, _ in self.visible_blocks()]:
             number = block.blockNumber()
             if number not in self._coloured:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from treewright.problems import Problem
 from treewright_editor.scripting.editor import ScriptEditor
-from treewright_editor.widgets.input import Input, example
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.input import FieldInput, example
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 
-class ScriptField(Input):
+class ScriptField(FieldInput):
     def __init__(self, role: str = "update", sample: str = "") -> None:
         super().__init__()
         self.editor = ScriptEditor(role)
@@ -18,7 +18,7 @@ class ScriptField(Input):
         self.watch_typing(self.editor)
         self.editor.edited.connect(self.report_typed)
 
-    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+    def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         super().set_vocabulary(vocabulary)
         self.editor.set_vocabulary(vocabulary)
 

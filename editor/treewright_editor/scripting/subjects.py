@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from treewright.lua.literals import lua_index, lua_string
 from treewright.model import ArgSpec, Json
 from treewright_editor.i18n import tr
-from treewright_editor.scripting.conditions import IS_TRUE, Row
+from treewright_editor.scripting.conditions import IS_TRUE, ConditionRow
 from treewright_editor.widgets.typed_values import may_be_share
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 _EVENT = "event"
 
@@ -28,20 +28,22 @@ class Subject:
     # False if it is known to count something, so that 30% of it is not 0.3.
     may_be_share: bool = True
 
-    def first_row(self, words: Vocabulary) -> Row:
-        arguments = None if self.params is None else tuple(self._guess(name, words) for name in self.params)
+    def first_row(self, vocabulary: ScriptVocabulary) -> ConditionRow:
+        arguments = (
+            None if self.params is None else tuple(self._guess(name, vocabulary) for name in self.params)
+        )
         if self.type in ("number", "integer"):
-            return Row(self.lua, "<", "0.5" if self.lua == "random" else "0", arguments)
+            return ConditionRow(self.lua, "<", "0.5" if self.lua == "random" else "0", arguments)
         if self.type in ("string", "choice", "key"):
-            return Row(self.lua, "==", '""', arguments)
-        return Row(self.lua, IS_TRUE, "", arguments)
+            return ConditionRow(self.lua, "==", '""', arguments)
+        return ConditionRow(self.lua, IS_TRUE, "", arguments)
 
-    def _guess(self, param: str, words: Vocabulary) -> str:
+    def _guess(self, param: str, vocabulary: ScriptVocabulary) -> str:
         if self.lua == _EVENT:
-            return lua_string(next(iter(words.events), ""))
-        if param in words.blackboard:
+            return lua_string(next(iter(vocabulary.events), ""))
+        if param in vocabulary.blackboard:
             return lua_index("bb", param)
-        return lua_index("self", param) if param in words.owner.fields else "nil"
+        return lua_index("self", param) if param in vocabulary.owner.fields else "nil"
 
 
 def type_of(value: Json) -> str:
@@ -52,22 +54,22 @@ def _holds_share(spec: ArgSpec) -> bool:
     return spec.type != "integer" and may_be_share(spec.default if spec.maximum is None else spec.maximum)
 
 
-def subjects(words: Vocabulary) -> list[Subject]:
+def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
     owner = tr("Owner")
-    names = {name.replace("_", "").casefold() for name in (*words.owner.fields, *words.blackboard)}
+    names = {name.replace("_", "").casefold() for name in (*vocabulary.owner.fields, *vocabulary.blackboard)}
 
     def is_share(name: str, usual: Json = None) -> bool:
-        # Beside a `max_hp`, `hp` is an amount.
+        # Where there is a `max_hp`, `hp` counts points and is no share from 0 to 1.
         stem = name.replace("_", "").casefold()
         return may_be_share(usual) and not names & {f"max{stem}", f"{stem}max"}
 
     found = [
         Subject(owner, n, lua_index("self", n), m.type, m.doc, None, m.type != "integer" and is_share(n))
-        for n, m in words.owner.fields.items()
+        for n, m in vocabulary.owner.fields.items()
     ]
     found += [
         Subject(owner, name, f"self:{name}", method.type, method.doc, method.params)
-        for name, method in words.owner.methods.items()
+        for name, method in vocabulary.owner.methods.items()
     ]
     found += [
         Subject(
@@ -79,9 +81,9 @@ def subjects(words: Vocabulary) -> list[Subject]:
             None,
             is_share(key, value),
         )
-        for key, value in words.blackboard.items()
+        for key, value in vocabulary.blackboard.items()
     ]
-    declared = (("params", tr("Parameters"), words.params), ("args", tr("Arguments"), words.args))
+    declared = (("params", tr("Parameters"), vocabulary.params), ("args", tr("Arguments"), vocabulary.args))
     for table, group, specs in declared:
         found += [
             Subject(group, f"{table}.{n}", lua_index(table, n), s.type, s.doc, None, _holds_share(s))
@@ -96,16 +98,16 @@ def subjects(words: Vocabulary) -> list[Subject]:
     ]
 
 
-def value_suggestions(subject: str, argument: bool, words: Vocabulary) -> list[str]:
+def value_suggestions(subject: str, argument: bool, vocabulary: ScriptVocabulary) -> list[str]:
     """Lua values worth offering beside this subject, or as its argument."""
     if argument and subject == _EVENT:
-        return [lua_string(name) for name in words.events]
-    known = subjects(words)
+        return [lua_string(name) for name in vocabulary.events]
+    known = subjects(vocabulary)
     wanted = "any" if argument else next((s.type for s in known if s.lua == subject), "any")
     family = {"integer": "number", "choice": "string", "key": "string"}
     fitting = (family.get(wanted, wanted), "any")
-    specs = {lua_index("params", n): s for n, s in words.params.items()}
-    specs |= {lua_index("args", n): s for n, s in words.args.items()}
+    specs = {lua_index("params", n): s for n, s in vocabulary.params.items()}
+    specs |= {lua_index("args", n): s for n, s in vocabulary.args.items()}
     choices = specs[subject].choices if subject in specs else ()
     return [lua_string(choice) for choice in choices if isinstance(choice, str)] + [
         s.lua

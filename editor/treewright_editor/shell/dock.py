@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QLabel, QWidget
 
 from treewright_editor import theme
 from treewright_editor.i18n import tr
-from treewright_editor.widgets.labels import quiet_button
+from treewright_editor.widgets.buttons import quiet_button
 
 
 class _Title(QWidget):

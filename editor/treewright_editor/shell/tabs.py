@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 from treewright_editor import icons, theme
 from treewright_editor.document import Document, Workspace
 from treewright_editor.i18n import tr
-from treewright_editor.widgets.labels import literal, quiet_button
+from treewright_editor.widgets.buttons import quiet_button
+from treewright_editor.widgets.labels import literal
 
 # The trees above a subtree, outermost first, each with the id of the node that leads further in.
 Trail = list[tuple[Document, str]]

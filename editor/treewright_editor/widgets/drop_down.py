@@ -41,7 +41,7 @@ class _EntryDelegate(QStyledItemDelegate):
 
 
 class DropDown(QComboBox):
-    """As narrow as it has to be, and deaf to a wheel that is scrolling its panel."""
+    """As narrow as it has to be. It ignores the wheel, which scrolls its panel instead."""
 
     def __init__(self, editable: bool = False) -> None:
         super().__init__()

@@ -15,10 +15,12 @@ from treewright.refactoring.sources import rekeyed
 from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
-from treewright_editor.widgets.field_problems import Messages
-from treewright_editor.widgets.form import is_within, line_of
-from treewright_editor.widgets.input import Input, ReadingInput
-from treewright_editor.widgets.labels import literal, tool_button
+from treewright_editor.widgets.buttons import tool_button
+from treewright_editor.widgets.field_problems import ProblemsLabel
+from treewright_editor.widgets.form import is_within
+from treewright_editor.widgets.input import FieldInput, ReadingInput
+from treewright_editor.widgets.labels import literal
+from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.value_inputs import NameInput
 
 # Rows are made this many at a time: each is a dozen widgets.
@@ -26,19 +28,19 @@ _PAGE = 30
 
 
 class EntryRow(QWidget):
-    def __init__(self, editor: Input, stacked: bool) -> None:
+    def __init__(self, editor: FieldInput, stacked: bool) -> None:
         super().__init__()
         self.name = NameInput()
         self.name.line.setProperty("role", "name")
         self.input = editor
-        self.messages = Messages()
+        self.messages = ProblemsLabel()
         self.more = tool_button("more", tr("More"))
         self.menu = QMenu(self)
         self.more.setMenu(self.menu)
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 6 if stacked else 0)
         box.setSpacing(4)
-        line = line_of()
+        line = hbox()
         line.addWidget(self.name, 4)
         if beside := (editor.accessory() if stacked else editor):
             line.addWidget(beside, 0 if stacked else 5)
@@ -53,13 +55,13 @@ class EntryRow(QWidget):
             editor.remarks_box = box
 
 
-class EntriesInput(Input):
+class EntriesInput(FieldInput):
     """Its value is a dictionary, and `field` is what problems call it."""
 
     def __init__(
         self,
         field: str,
-        make_input: Callable[[], Input],
+        make_input: Callable[[], FieldInput],
         add_label: str,
         first: tuple[str, Any],
         stacked: bool = False,
@@ -86,12 +88,12 @@ class EntriesInput(Input):
             widget.hide()
         self.box.addWidget(self.filter)
         self.box.addLayout(self._rows_box)
-        self.box.addLayout(line_of(self.add_button, None, self.more_button))
+        self.box.addLayout(hbox(self.add_button, None, self.more_button))
 
     def suggest(self, names: Callable[[], Iterable[str]]) -> None:
         self._suggest = names
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [part for row in self.rows for part in (row.name, row.input)]
 
     def row(self, name: str) -> EntryRow:

@@ -14,7 +14,7 @@ from treewright_editor.i18n import tr
 _MOST = 4
 
 
-class Messages(QLabel):
+class ProblemsLabel(QLabel):
     def __init__(self) -> None:
         super().__init__()
         self.problems: list[Problem] = []

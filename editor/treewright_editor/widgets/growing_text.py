@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 
-class Grower(QObject):
+class AutoHeight(QObject):
     def __init__(self, box: QPlainTextEdit, least: int = 1, most: int = 24) -> None:
         super().__init__(box)
         self._box, self._least, self._most = box, least, most
@@ -51,7 +51,7 @@ class Grower(QObject):
 
 
 def replace_text(box: QPlainTextEdit, old: str, new: str) -> None:
-    """Shows other text. Under someone's hands, as in an undo, the cursor goes to where it changed."""
+    """Shows other text. If the box has the focus, as in an undo, the cursor goes to the change."""
     box.setPlainText(new)
     if box.hasFocus():
         same = next((n for n, (a, b) in enumerate(zip(old[::-1], new[::-1], strict=False)) if a != b), None)

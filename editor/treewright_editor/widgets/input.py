@@ -1,4 +1,4 @@
-"""What every editing widget of the panels has in common."""
+"""What every field of a form has in common."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from treewright_editor.document.undo.operations import same_value
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.typed_values import Mistyped, shortened
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 # Typing that goes on after a rest this long, in seconds, is an undo step of its own.
 TYPING_PAUSE = 2.0
 _NOTHING = object()
 
 
-class Input(QWidget):
+class FieldInput(QWidget):
     """Shows one value, and reports each change that the user makes to it.
 
     Being shown the value that it last reported does nothing, so a refresh never disturbs typing.
@@ -39,7 +39,7 @@ class Input(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.value: Any = _NOTHING
-        self.vocabulary = Vocabulary()
+        self.vocabulary = ScriptVocabulary()
         self.box = QVBoxLayout(self)
         self.box.setContentsMargins(0, 0, 0, 0)
         self.box.setSpacing(4)
@@ -65,7 +65,7 @@ class Input(QWidget):
         if self.has_value:
             self.display(self.value)
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         """The inputs that this one is made of."""
         return []
 
@@ -75,7 +75,7 @@ class Input(QWidget):
         for part in self.inner():
             part.forget()
 
-    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+    def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         self.vocabulary = vocabulary
         for part in self.inner():
             part.set_vocabulary(vocabulary)
@@ -117,7 +117,7 @@ class Input(QWidget):
         return False
 
 
-class ReadingInput(Input):
+class ReadingInput(FieldInput):
     """Reads its value from typed text. Text that it refuses stays in the field, with the cause under it."""
 
     def __init__(self) -> None:
@@ -147,7 +147,7 @@ class ReadingInput(Input):
         try:
             value = reader(text)
         except Mistyped as error:
-            # Each key is reported as it is typed, and the 30 of "30 hp" must not stand.
+            # Typing "30 hp" has already reported 30, so the value from before the typing is put back.
             self.report_typed(self.value_before)
             self.refusal = tr(str(error))
             self.say(tr("Not applied. {cause}").format(cause=error), "error")
@@ -178,7 +178,7 @@ class ReadingInput(Input):
         self.say("")
 
     def forget(self) -> None:
-        # The field is about to show something else, so the window has to say it.
+        # The refused text is about to be replaced, so the window tells the user that it was not applied.
         if self.refusal and (notify := getattr(self.window(), "notify", None)):
             text = tr("“{text}” was not applied. {cause}")
             notify(text.format(text=self.refused_text, cause=self.refusal), error=True)

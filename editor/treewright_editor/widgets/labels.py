@@ -1,13 +1,10 @@
-"""The labels and small buttons that all parts of the window use. The labels never read text as markup."""
+"""Labels that never read text as markup."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton
-
-from treewright_editor import icons
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 
 def literal(text: str) -> str:
@@ -35,38 +32,20 @@ def clipped_label() -> QLabel:
     return label
 
 
-def quiet_button(icon: str, tip: str) -> QToolButton:
-    """For tabs, title bars and the canvas: it never takes the focus."""
-    button = QToolButton()
-    button.setIcon(icons.icon(icon, "caption"))
-    button.setToolTip(tip)
-    button.setAccessibleName(tip)
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return button
+class LabelHolder(QWidget):
+    """Holds a label that changes often. In a layout, each change would lay out the whole window again."""
 
+    def __init__(self, label: QLabel, lines: int = 1) -> None:
+        super().__init__()
+        self._label = label
+        label.setParent(self)
+        self._least = label.fontMetrics().lineSpacing() * lines + 4
+        self.setFixedHeight(self._least)
 
-class _Button(QToolButton):
-    def setMenu(self, menu: QMenu) -> None:
-        super().setMenu(menu)
-        menu.aboutToHide.connect(self._unhover)
+    def fit(self, may_shrink: bool) -> None:
+        """Takes the height that a wrapped text needs, up to three times the usual."""
+        needed = min(self._label.heightForWidth(self.width()), 3 * self._least)
+        self.setFixedHeight(max(needed, self._least if may_shrink else self.height()))
 
-    def _unhover(self) -> None:
-        # While its menu is open the button does not hear that the pointer has left.
-        self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
-        self.update()
-
-
-def tool_button(name: str, tip: str, run: Callable[[], object] | None = None, text: str = "") -> QToolButton:
-    button = _Button()
-    button.setIcon(icons.icon(name, "caption"))
-    button.setIconSize(QSize(14, 14))
-    button.setMinimumSize(24, 24)
-    button.setToolTip(tip)
-    button.setAccessibleName(text or tip)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    if text:
-        button.setText(text)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    if run is not None:
-        button.clicked.connect(lambda: run())
-    return button
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label.setGeometry(self.rect())

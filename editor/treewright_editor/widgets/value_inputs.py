@@ -16,10 +16,10 @@ from treewright.model import Json
 from treewright_editor import theme
 from treewright_editor.document.undo.operations import same_value
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import DropDown
-from treewright_editor.widgets.growing_text import Grower, replace_text
-from treewright_editor.widgets.input import Input, ReadingInput
-from treewright_editor.widgets.labels import tool_button
+from treewright_editor.widgets.growing_text import AutoHeight, replace_text
+from treewright_editor.widgets.input import FieldInput, ReadingInput
 from treewright_editor.widgets.typed_values import (
     Mistyped,
     is_respelled,
@@ -202,13 +202,13 @@ class ListInput(TextInput):
         return tuple(map(read_value, items))
 
 
-class NoteInput(Input):
+class NoteInput(FieldInput):
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
         self.text = QPlainTextEdit()
         self.text.setPlaceholderText(placeholder)
         self.text.setTabChangesFocus(True)
-        Grower(self.text, least=2, most=12)
+        AutoHeight(self.text, least=2, most=12)
         self.box.addWidget(self.text)
         self.setFocusProxy(self.text)
         self.watch_typing(self.text)
@@ -225,7 +225,7 @@ class NoteInput(Input):
             self.report_typed(self.text.toPlainText())
 
 
-class CheckInput(Input):
+class CheckInput(FieldInput):
     def __init__(self, text: str = "") -> None:
         super().__init__()
         self.check = QCheckBox(text)
@@ -242,7 +242,7 @@ def choice_label(value: Json) -> str:
     return value if isinstance(value, str) and value.isprintable() else value_text(value)
 
 
-class ChoiceInput(Input):
+class ChoiceInput(FieldInput):
     """A value that is not among the options is shown all the same."""
 
     def __init__(
@@ -276,7 +276,7 @@ class ChoiceInput(Input):
         self.combo.setCurrentIndex(next(n for n, (_, each) in enumerate(listed) if same_value(value, each)))
 
 
-class SuggestingInput(Input):
+class SuggestingInput(FieldInput):
     """Text that is typed, or picked from what `suggest` gives when the list opens."""
 
     def __init__(self, suggest: Callable[[], Iterable[str]], placeholder: str = "") -> None:

@@ -11,7 +11,7 @@ from treewright.worlds.info import declared_events, declared_owner
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class ScriptVocabulary:
     blackboard: dict[str, Json] = field(default_factory=dict)
     params: dict[str, ArgSpec] = field(default_factory=dict)
     args: dict[str, ArgSpec] = field(default_factory=dict)
@@ -25,9 +25,9 @@ class Vocabulary:
 
 def vocabulary_for(
     project: Project, tree: Tree | None = None, args: dict[str, ArgSpec] | None = None
-) -> Vocabulary:
+) -> ScriptVocabulary:
     tree = tree or Tree()
-    return Vocabulary(
+    return ScriptVocabulary(
         dict(tree.blackboard),
         dict(tree.params),
         dict(args or {}),

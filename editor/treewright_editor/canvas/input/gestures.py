@@ -62,7 +62,7 @@ class Panning(Gesture):
         self.view.look(self.start, self.view.to_view(point))
 
 
-class Boxing(Gesture):
+class BoxSelecting(Gesture):
     """The document hears of the selection only at the end, so that the panels are not rebuilt on the way."""
 
     def __init__(self, view: Surface, start: QPointF) -> None:

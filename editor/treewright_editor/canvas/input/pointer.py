@@ -105,12 +105,12 @@ class Pointer:
         if hit.part is Part.FRAME_CORNER:
             return gestures.Resizing(view, point, hit.frame)
         if hit.card is None or hit.part in (Part.FOLD, Part.ARROW):
-            return gestures.Boxing(view, point)
+            return gestures.BoxSelecting(view, point)
         if hit.part is Part.PORT:
-            return wiring.ToChild(view, point, hit.card, self._prompts)
+            return wiring.WireToChild(view, point, hit.card, self._prompts)
         if hit.part is Part.WIRE:
-            return wiring.ToParent(view, point, hit.card)
-        return wiring.Transiting(view, point, hit, self._prompts)
+            return wiring.WireToParent(view, point, hit.card)
+        return wiring.TransitionDrag(view, point, hit, self._prompts)
 
     def _begin(self, gesture: Gesture) -> None:
         self._set_hover(Hit())

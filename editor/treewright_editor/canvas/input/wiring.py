@@ -52,7 +52,7 @@ class _Pulling(Gesture):
             overlay.paint_ring(painter, self.scene.rect_of(self.under), self.colour, self.view.zoom)
 
 
-class ToChild(_Pulling):
+class WireToChild(_Pulling):
     """From a card's port. Let go on a card it connects; on empty space it asks for a new node."""
 
     def __init__(self, view: Surface, start: QPointF, card: Card, prompts: Prompts) -> None:
@@ -91,7 +91,7 @@ class ToChild(_Pulling):
         super().paint(painter)
 
 
-class ToParent(_Pulling):
+class WireToParent(_Pulling):
     """The wire into a card, pulled off its parent. Let go on empty space it detaches the branch."""
 
     def why_not(self) -> str:
@@ -119,7 +119,7 @@ class ToParent(_Pulling):
         super().paint(painter)
 
 
-class Transiting(_Pulling):
+class TransitionDrag(_Pulling):
     """A new transition, one end of an old one, or the dot that marks the first state."""
 
     def __init__(self, view: Surface, start: QPointF, hit: Hit, prompts: Prompts) -> None:

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from treewright_editor import theme
 from treewright_editor.canvas.widgets.floating import ENTER, Prompt
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.layouts import vbox
 
 _STEERING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _ROWS = 8
@@ -62,10 +62,7 @@ class Chooser(Prompt):
         self._doc = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self._doc.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._doc.setFixedHeight(2 * line + 2)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 8, 8, 8)
-        for part in (title, self.field, self.list, self._doc):
-            layout.addWidget(part)
+        self.setLayout(vbox(title, self.field, self.list, self._doc, margin=8, gap=6))
         self.setFocusProxy(self.field)
         self.field.textChanged.connect(self._filter)
         self.list.currentItemChanged.connect(self._explain)

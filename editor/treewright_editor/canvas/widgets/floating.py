@@ -10,7 +10,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from treewright_editor import theme
-from treewright_editor.widgets.labels import quiet_button
+from treewright_editor.widgets.buttons import quiet_button
 
 MARGIN = 12
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -13,6 +13,7 @@ from treewright_editor import icons, theme
 from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.layouts import vbox
 from treewright_editor.widgets.mime import type_mime
 
 ENTRY = Qt.ItemDataRole.UserRole
@@ -94,11 +95,7 @@ class Palette(QWidget):
         top = QVBoxLayout()
         top.setContentsMargins(6, 6, 6, 4)
         top.addWidget(self.field)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(top)
-        layout.addWidget(self.list)
+        self.setLayout(vbox(top, self.list))
         self.setFocusProxy(self.field)
         self.field.installEventFilter(self)
         self.field.textChanged.connect(self.refresh)

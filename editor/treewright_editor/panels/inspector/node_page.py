@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QLabel, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
 from treewright.model import ArgSpec, Node, Unread
 from treewright.nodes import runs_tree, script_key
@@ -15,14 +15,22 @@ from treewright.problems import Problem, TreeError
 from treewright_editor.document import Document, edits
 from treewright_editor.i18n import tr
 from treewright_editor.icons import type_icon
-from treewright_editor.panels.inspector.arguments import ArgumentsInput
+from treewright_editor.panels.fields.arguments import ArgumentsInput
+from treewright_editor.panels.fields.unread import (
+    UnreadInput,
+    has_faults,
+    is_unread,
+    mend_tree,
+    without_unread,
+)
 from treewright_editor.panels.inspector.transitions import Transitions
-from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, not_about, reread_tree
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
-from treewright_editor.widgets.field_problems import Messages
-from treewright_editor.widgets.form import Form, is_within, line_of
-from treewright_editor.widgets.labels import tool_button, wrapping_label
+from treewright_editor.widgets.buttons import tool_button
+from treewright_editor.widgets.field_problems import ProblemsLabel
+from treewright_editor.widgets.form import Form, is_within
+from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_editor.widgets.value_inputs import (
     CheckInput,
     ChoiceInput,
@@ -58,7 +66,7 @@ class NodePage(QWidget):
         self.menu.aboutToShow.connect(self._fill_menu)
         self.more.setMenu(self.menu)
         self.help = wrapping_label(role="caption")
-        self.messages = Messages()
+        self.messages = ProblemsLabel()
         self.transitions = Transitions()
         self.form = Form(self._write)
         self._add_rows(self.form)
@@ -66,15 +74,12 @@ class NodePage(QWidget):
             key: tool_button("add", "", partial(self.focus, key), self.form.rows[key].label.text())
             for key in ("on_enter", "on_exit", "note")
         }
-        header = line_of(self._icon, self.title, self.enabled, self.more)
+        header = hbox(self._icon, self.title, self.enabled, self.more)
         header.setStretchFactor(self.title, 1)
         header.setSpacing(6)
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.addLayout(header)
-        for widget in (self.help, self.messages, self.form):
-            box.addWidget(widget)
-        box.addLayout(line_of(*self.extras.values(), None))
+        self.setLayout(
+            vbox(header, self.help, self.messages, self.form, hbox(*self.extras.values(), None), gap=6)
+        )
 
     def _add_rows(self, form: Form) -> None:
         form.add("unread", "", UnreadInput(self._mend))
@@ -181,7 +186,7 @@ class NodePage(QWidget):
             return {}
 
     def show_problems(self, problems: list[Problem]) -> None:
-        problems = not_about(problems, self._node.unread)
+        problems = without_unread(problems, self._node.unread)
         if not self.transitions.isHidden():
             problems = self.transitions.show_problems(problems)
         self.messages.show_problems(self.form.show_problems(problems))
@@ -191,12 +196,12 @@ class NodePage(QWidget):
         if field in self.extras:
             self._opened.add(field)
             self.show_node(self._document, self._node)
-        is_unread = any(key == field for key, _ in self._node.unread)
-        if is_within(field, "transitions") and not is_unread and not self.transitions.isHidden():
+        unread = is_unread(field, self._node.unread)
+        if is_within(field, "transitions") and not unread and not self.transitions.isHidden():
             self.transitions.focus(field, line)
         elif not field:
             any(self.form.focus(key) for key in ("update", "test", "tree", "args", "name"))
-        elif not self.form.focus("unread" if is_unread else field, line):
+        elif not self.form.focus("unread" if unread else field, line):
             self.form.focus("name")
 
     def _write(self, key: str, value: Any, gesture: Hashable | None) -> None:
@@ -208,8 +213,7 @@ class NodePage(QWidget):
                 edits.set_field(self._document, self._node.id, key, 1 if value is None else value)
 
     def _mend(self, unread: Unread, reread: bool) -> None:
-        store = partial(self._write, "unread", unread, None)
-        reread_tree(self._document, store) if reread else store()
+        mend_tree(self._document, self._write, unread, reread)
 
     def _declare(self, key: str) -> None:
         with self._document.step(tr("Add key")):

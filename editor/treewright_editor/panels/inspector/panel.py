@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from treewright.model import Unread
 from treewright.problems import Problem
 from treewright_editor.document import Change, Document, edits
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
+from treewright_editor.panels.fields.unread import UnreadInput, has_faults, mend_tree, without_unread
 from treewright_editor.panels.inspector.node_page import NodePage
-from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, not_about, reread_tree
-from treewright_editor.widgets.field_problems import Messages
-from treewright_editor.widgets.form import Form, Panel, line_of
+from treewright_editor.widgets.field_problems import ProblemsLabel
+from treewright_editor.widgets.form import Form
 from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.panels import FormPanel
 from treewright_editor.widgets.value_inputs import NoteInput, TextInput
 
 if TYPE_CHECKING:
@@ -30,21 +31,24 @@ class TreePage(QWidget):
         self._document: Document | None = None
         self._icon = QLabel()
         self.title = wrapping_label(role="heading")
-        self.messages = Messages()
+        self.messages = ProblemsLabel()
         self.form = Form(self._write)
         self.form.add("unread", "", UnreadInput(self._mend))
         self._name = self.form.add("name", tr("Name"), TextInput())
         self.form.add("note", tr("Note"), NoteInput(tr("What this tree is for")), stacked=True)
-        header = line_of(self._icon, self.title)
+        header = hbox(self._icon, self.title)
         header.setStretchFactor(self.title, 1)
         header.setSpacing(6)
         self.title.setMinimumHeight(24)
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.addLayout(header)
-        box.addWidget(wrapping_label(tr("Select a node to edit it."), "caption"))
-        box.addWidget(self.messages)
-        box.addWidget(self.form)
+        self.setLayout(
+            vbox(
+                header,
+                wrapping_label(tr("Select a node to edit it."), "caption"),
+                self.messages,
+                self.form,
+                gap=6,
+            )
+        )
 
     def show_tree(self, document: Document) -> None:
         if document is not self._document:
@@ -60,7 +64,7 @@ class TreePage(QWidget):
         assert self._document is not None
         elsewhere = ("blackboard", "params", "handlers")
         own = [problem for problem in problems if not problem.field.startswith(elsewhere)]
-        self.messages.show_problems(self.form.show_problems(not_about(own, self._document.tree.unread)))
+        self.messages.show_problems(self.form.show_problems(without_unread(own, self._document.tree.unread)))
 
     def focus(self, field: str = "", line: int = 0) -> None:
         any(self.form.focus(key, line) for key in (field, "unread", "name"))
@@ -74,11 +78,10 @@ class TreePage(QWidget):
 
     def _mend(self, unread: Unread, reread: bool) -> None:
         assert self._document is not None
-        store = partial(self._write, "unread", unread, None)
-        reread_tree(self._document, store) if reread else store()
+        mend_tree(self._document, self._write, unread, reread)
 
 
-class Inspector(Panel):
+class Inspector(FormPanel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
@@ -104,7 +107,7 @@ class Inspector(Panel):
             self.verticalScrollBar().setValue(0)
 
     def _on_edited(self, change: Change) -> None:
-        if change.affects_behaviour or change.fields or change.tree_fields:
+        if change.affects_behaviour:
             self.refresh_if_visible()
 
     def _on_problems(self, *_: object) -> None:

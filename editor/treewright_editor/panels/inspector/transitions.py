@@ -16,13 +16,15 @@ from treewright_editor.canvas.layout.faces import state_names
 from treewright_editor.document import Document, Refused, edits
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
-from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, not_about, reread_tree
+from treewright_editor.panels.fields.unread import UnreadInput, has_faults, mend_tree, without_unread
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
-from treewright_editor.widgets.form import Form, line_of
-from treewright_editor.widgets.labels import tool_button, wrapping_label
+from treewright_editor.widgets.buttons import tool_button
+from treewright_editor.widgets.form import Form
+from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.value_inputs import ChoiceInput, SuggestingInput
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 _MOST_LINES = 6
 # The file's keys, where they differ from the model's.
@@ -54,7 +56,7 @@ class Transitions(QWidget):
         self.remove_button = tool_button("delete", tr("Remove this transition"), self._remove)
         title = wrapping_label(tr("Transitions"), "section")
         title.setToolTip(tr("The first that matches is taken."))
-        heading = line_of(title, self.up_button, self.down_button, self.remove_button, self.add_button)
+        heading = hbox(title, self.up_button, self.down_button, self.remove_button, self.add_button)
         heading.setStretchFactor(title, 1)
         heading.setSpacing(0)
         self.form = form = Form(self._write)
@@ -88,7 +90,7 @@ class Transitions(QWidget):
         chosen = document.selected_transition
         return chosen[1] if chosen and chosen[0] == machine.id else -1
 
-    def show_machine(self, document: Document, machine: Node, vocabulary: Vocabulary) -> None:
+    def show_machine(self, document: Document, machine: Node, vocabulary: ScriptVocabulary) -> None:
         self._at, self._events = (document, machine), vocabulary.events
         states = [(name, state) for state, name in state_names(machine, document.project).items()]
         names = {ANY_STATE: tr("Any state")} | {state: name for name, state in states}
@@ -140,7 +142,7 @@ class Transitions(QWidget):
             self.list.item(row).setIcon(mark)
         if self.index < 0:
             return others
-        own = not_about(by_row.get(self.index, []), self._subject[1].transitions[self.index].unread)
+        own = without_unread(by_row.get(self.index, []), self._subject[1].transitions[self.index].unread)
         return others + self.form.show_problems(own, f"transitions.{self.index + 1}.")
 
     def focus(self, field: str, line: int = 0) -> None:
@@ -182,8 +184,7 @@ class Transitions(QWidget):
             edits.set_transition(document, machine.id, self.index, **{_ATTRIBUTES.get(key, key): value})
 
     def _mend(self, unread: Unread, reread: bool) -> None:
-        store = partial(self._write, "unread", unread, None)
-        reread_tree(self._subject[0], store) if reread else store()
+        mend_tree(self._subject[0], self._write, unread, reread)
 
 
 def _row_of(field: str) -> int:

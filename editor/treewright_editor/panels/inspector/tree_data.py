@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from treewright.model import ArgSpec
 from treewright_editor.document import Change, Document, edits
 from treewright_editor.i18n import tr
-from treewright_editor.panels.project.declarations import SpecInput
+from treewright_editor.panels.fields.declarations import SpecInput
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.widgets.entries import EntriesInput
-from treewright_editor.widgets.form import Panel, is_within
+from treewright_editor.widgets.form import is_within
 from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.panels import FormPanel
 from treewright_editor.widgets.value_inputs import JsonInput
 from treewright_editor.widgets.vocabulary import vocabulary_for
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from treewright_editor.shell import Shell
 
 
-class TreeDataPanel(Panel):
+class TreeDataPanel(FormPanel):
     """Edits the dictionary of the current tree that `entries.field` names."""
 
     def __init__(self, shell: Shell, title: str, purpose: str, entries: EntriesInput) -> None:

@@ -17,13 +17,21 @@ from treewright.refactoring import PROJECT
 from treewright.worlds.info import installed_worlds
 from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr
-from treewright_editor.panels.inspector.unread import UnreadInput, has_faults, mend_project, not_about
-from treewright_editor.panels.project.declarations import MemberInput, ModuleInput
+from treewright_editor.panels.fields.declarations import MemberInput, ModuleInput
+from treewright_editor.panels.fields.unread import (
+    UnreadInput,
+    has_faults,
+    is_unread,
+    mend_project,
+    without_unread,
+)
 from treewright_editor.widgets.entries import EntriesInput
-from treewright_editor.widgets.field_problems import Messages
-from treewright_editor.widgets.form import Form, Panel, line_of
-from treewright_editor.widgets.input import Input, example
+from treewright_editor.widgets.field_problems import ProblemsLabel
+from treewright_editor.widgets.form import Form
+from treewright_editor.widgets.input import FieldInput, example
 from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.layouts import hbox
+from treewright_editor.widgets.panels import FormPanel
 from treewright_editor.widgets.value_inputs import (
     JsonInput,
     ListInput,
@@ -47,7 +55,7 @@ def project_problems(workspace: Workspace) -> list[Problem]:
     return check_project(workspace.project)
 
 
-class VersionsInput(Input):
+class VersionsInput(FieldInput):
     """Its value is a tuple of Lua versions, never empty, in the order that they were chosen."""
 
     def __init__(self) -> None:
@@ -58,7 +66,7 @@ class VersionsInput(Input):
             button.setCheckable(True)
             button.clicked.connect(partial(self._toggle, version))
         self._previewed = wrapping_label(role="caption")
-        self.box.addLayout(line_of(*self.buttons.values(), None))
+        self.box.addLayout(hbox(*self.buttons.values(), None))
         self.box.addWidget(self._previewed)
 
     def display(self, value: tuple[str, ...]) -> None:
@@ -87,12 +95,12 @@ class SettingInput(JsonInput):
         ]
 
 
-class ProjectPanel(Panel):
+class ProjectPanel(FormPanel):
     def __init__(self, shell: Shell, refactor: Refactor) -> None:
         super().__init__()
         self._shell = shell
         self._none = wrapping_label(tr("This tree is in no project."), "caption")
-        self.messages = Messages()
+        self.messages = ProblemsLabel()
         self.form = form = Form(self._write)
         lua_file = partial(self._browse, False)
         form.add("unread", "", UnreadInput(partial(mend_project, shell.workspace)))
@@ -168,12 +176,13 @@ class ProjectPanel(Panel):
         self.form.show_values(values)
         own = [each for each in project_problems(workspace) if not each.field.startswith("types.")]
         own += self._shell.world_check.problems
-        self.messages.show_problems(self.form.show_problems(not_about(own, project.unread)))
+        self.messages.show_problems(self.form.show_problems(without_unread(own, project.unread)))
 
     def focus(self, field: str = "", line: int = 0) -> None:
         self.refresh()
-        is_unread = any(key == field for key, _ in self._shell.workspace.project.unread)
-        self.form.focus("unread" if is_unread else field or "name", line)
+        self.form.focus(
+            "unread" if is_unread(field, self._shell.workspace.project.unread) else field or "name", line
+        )
         self.scroll_to_focus()
 
     def _write(self, key: str, value: Any, gesture: Hashable | None) -> None:

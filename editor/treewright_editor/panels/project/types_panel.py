@@ -16,17 +16,20 @@ from treewright.refactoring import uses_of_type
 from treewright_editor import icons
 from treewright_editor.document.renames import read_sources
 from treewright_editor.i18n import tr
-from treewright_editor.panels.project.declarations import SpecInput
+from treewright_editor.panels.fields.declarations import SpecInput
 from treewright_editor.panels.project.settings_panel import project_problems
 from treewright_editor.panels.search.refactor import Refactor
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
+from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import DropDown
 from treewright_editor.widgets.entries import EntriesInput
-from treewright_editor.widgets.field_problems import Messages
-from treewright_editor.widgets.form import Form, Panel, is_within, line_of
+from treewright_editor.widgets.field_problems import ProblemsLabel
+from treewright_editor.widgets.form import Form, is_within
 from treewright_editor.widgets.input import example
-from treewright_editor.widgets.labels import tool_button, wrapping_label
+from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.layouts import hbox
+from treewright_editor.widgets.panels import FormPanel
 from treewright_editor.widgets.value_inputs import (
     ChoiceInput,
     NameInput,
@@ -40,7 +43,7 @@ if TYPE_CHECKING:
     from treewright_editor.shell import Shell
 
 
-class TypesPanel(Panel):
+class TypesPanel(FormPanel):
     def __init__(self, shell: Shell, refactor: Refactor) -> None:
         super().__init__()
         self._shell, self._refactor = shell, refactor
@@ -58,10 +61,10 @@ class TypesPanel(Panel):
         self.menu.addAction(icons.icon("delete"), tr("Remove"), self._remove)
         self.more.setMenu(self.menu)
         self.note = wrapping_label(role="caption")
-        self.messages = Messages()
+        self.messages = ProblemsLabel()
         self.form = Form(self._write)
         self._add_rows(self.form)
-        self.column.addLayout(line_of(self.chooser, self.add_button, self.more))
+        self.column.addLayout(hbox(self.chooser, self.add_button, self.more))
         for widget in (self.note, self.messages, self.form):
             self.column.addWidget(widget)
         for signal in (shell.project_changed, shell.document_changed, shell.problems_changed):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton, QWidget
 
 from treewright.refactoring import Hit, Sources, search
 from treewright_editor import theme
@@ -14,9 +14,9 @@ from treewright_editor.document import Change, Document
 from treewright_editor.document.renames import read_sources
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
-from treewright_editor.panels.search.results import Place, Results
-from treewright_editor.widgets.form import line_of
-from treewright_editor.widgets.labels import tool_button
+from treewright_editor.panels.results import Destination, Results
+from treewright_editor.widgets.buttons import tool_button
+from treewright_editor.widgets.layouts import hbox, vbox
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -27,7 +27,7 @@ _LIVE_NODES = 1500
 
 
 class SearchPanel(QWidget):
-    def __init__(self, shell: Shell, go: Callable[[Place], None]) -> None:
+    def __init__(self, shell: Shell, go: Callable[[Destination], None]) -> None:
         super().__init__()
         self._shell = shell
         self._find: Callable[[Sources], list[Hit]] | None = None
@@ -44,11 +44,9 @@ class SearchPanel(QWidget):
         self.again = tool_button("reset", tr("The project has changed since"), self.run, tr("Search again"))
         self.results = Results(go)
         self.setFocusProxy(self.query)
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.setSpacing(0)
-        box.addLayout(line_of(self.query, self.match_case, self.count, self.again, margins=4))
-        box.addWidget(self.results)
+        self.setLayout(
+            vbox(hbox(self.query, self.match_case, self.count, self.again, margin=4), self.results)
+        )
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.run)
         self.query.textEdited.connect(self._search)
@@ -88,7 +86,7 @@ class SearchPanel(QWidget):
             self.results.setFocus()
 
     def _on_edited(self, _document: Document, change: Change) -> None:
-        if change.affects_behaviour or change.fields or change.tree_fields:
+        if change.affects_behaviour:
             self._outdate()
 
     def _outdate(self) -> None:

@@ -24,7 +24,7 @@ from treewright_editor.document import Document, subtrees
 from treewright_editor.i18n import tr
 from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.workbench import Workbench
-from treewright_editor.widgets.labels import quiet_button
+from treewright_editor.widgets.buttons import quiet_button
 from treewright_editor.widgets.mime import type_mime
 
 _PATH = Qt.ItemDataRole.UserRole

@@ -18,9 +18,11 @@ from treewright_editor.i18n import tr, translatable
 from treewright_editor.icons import icon
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
-from treewright_editor.widgets.form import Form, is_within, line_of
-from treewright_editor.widgets.input import Input
-from treewright_editor.widgets.labels import literal, tool_button
+from treewright_editor.widgets.buttons import tool_button
+from treewright_editor.widgets.form import Form, is_within
+from treewright_editor.widgets.input import FieldInput
+from treewright_editor.widgets.labels import literal
+from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.typed_values import Mistyped, read_value
 from treewright_editor.widgets.value_inputs import (
     CheckInput,
@@ -31,7 +33,7 @@ from treewright_editor.widgets.value_inputs import (
     TextInput,
     choice_label,
 )
-from treewright_editor.widgets.vocabulary import Vocabulary
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 _PYTHON_TYPES = {
     "number": (int, float),
@@ -72,7 +74,7 @@ def fits(value: Argument, spec: ArgSpec) -> bool:
     return spec.type == "any" or type(value) in _PYTHON_TYPES.get(spec.type, ())
 
 
-class Source(Enum):
+class ArgumentSource(Enum):
     VALUE = auto()
     FIELD = auto()
     LUA = auto()
@@ -94,7 +96,7 @@ class KeyInput(SuggestingInput):
         super().show_value(value)
         self._offer()
 
-    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+    def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         super().set_vocabulary(vocabulary)
         self._offer()
 
@@ -103,7 +105,7 @@ class KeyInput(SuggestingInput):
         self.declare_button.setVisible(self._can_declare and is_new)
 
 
-class ArgumentInput(Input):
+class ArgumentInput(FieldInput):
     """Its value is the argument as given, or None where the default stands."""
 
     def __init__(
@@ -111,19 +113,19 @@ class ArgumentInput(Input):
     ) -> None:
         super().__init__()
         self._spec, self._declare, self._is_event = spec, declare, is_event
-        self._inputs: dict[str, Input] = {}
-        self._chosen: Source | None = None
-        self.active: Input | None = None
+        self._inputs: dict[str, FieldInput] = {}
+        self._chosen: ArgumentSource | None = None
+        self.active: FieldInput | None = None
         self.source_button = tool_button("more", tr("Use a fixed value, a field or Lua"))
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.source_button.setMenu(self.menu)
-        self._line = line_of(self.source_button)
+        self._line = hbox(self.source_button)
         self._line.setSpacing(2)
         self._line.setAlignment(self.source_button, Qt.AlignmentFlag.AlignTop)
         self.box.addLayout(self._line)
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [*self._inputs.values()]
 
     def forget(self) -> None:
@@ -146,7 +148,9 @@ class ArgumentInput(Input):
     def display(self, value: Argument) -> None:
         shown: Any = value
         if isinstance(value, Lua):
-            is_field = self._chosen is not Source.LUA and value.source in {s.lua for s in self._fields()}
+            is_field = self._chosen is not ArgumentSource.LUA and value.source in {
+                s.lua for s in self._fields()
+            }
             kind, shown = "field" if is_field else "lua", value.source
         elif value is None or self._spec.type == "choice" or fits(value, self._spec):
             kind = self._spec.type
@@ -164,7 +168,7 @@ class ArgumentInput(Input):
         mark = {"field": "key", "lua": "code"}.get(kind)
         self.source_button.setIcon(icon(mark, "accent") if mark else icon("more", "caption"))
 
-    def set_vocabulary(self, vocabulary: Vocabulary) -> None:
+    def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         super().set_vocabulary(vocabulary)
         self._list_fields()
 
@@ -175,9 +179,9 @@ class ArgumentInput(Input):
             if isinstance(self.value, Lua):
                 field.show_value(self.value.source)
 
-    def _make(self, kind: str) -> Input:
+    def _make(self, kind: str) -> FieldInput:
         spec = self._spec
-        made: Input
+        made: FieldInput
         match kind:
             case "lua":
                 made = ScriptField("argument")
@@ -206,7 +210,7 @@ class ArgumentInput(Input):
 
     def _edited(self, kind: str, value: Any, gesture: Hashable | None) -> None:
         if kind in ("lua", "field"):
-            self._chosen = Source.LUA if kind == "lua" else Source.FIELD
+            self._chosen = ArgumentSource.LUA if kind == "lua" else ArgumentSource.FIELD
             value = Lua(value)
         self.report(None if value == "" and kind in ("string", "key") else value, gesture)
 
@@ -226,14 +230,16 @@ class ArgumentInput(Input):
         for field in self._fields():
             if field.group not in groups:
                 groups[field.group] = self.menu.addMenu(icon("key"), field.group)
-            use = partial(self._use, Source.FIELD, Lua(field.lua))
+            use = partial(self._use, ArgumentSource.FIELD, Lua(field.lua))
             groups[field.group].addAction(literal(field.label), use)
         self.menu.addAction(icon("code"), tr("Lua expression"), self._use_lua)
         self.menu.addSeparator()
-        reset = self.menu.addAction(icon("reset"), tr("Reset"), partial(self._use, Source.VALUE, None))
+        reset = self.menu.addAction(
+            icon("reset"), tr("Reset"), partial(self._use, ArgumentSource.VALUE, None)
+        )
         reset.setEnabled(self.value is not None)
 
-    def _use(self, source: Source, value: Argument) -> None:
+    def _use(self, source: ArgumentSource, value: Argument) -> None:
         self._chosen = source
         self.report(value)
         self.display(value)
@@ -248,16 +254,16 @@ class ArgumentInput(Input):
             except Mistyped:
                 parsed = None
             value = None if parsed == value.source else parsed
-        self._use(Source.VALUE, value)
+        self._use(ArgumentSource.VALUE, value)
 
     def _use_lua(self) -> None:
         value = self._spec.default if self.value is None else self.value
         if not isinstance(value, Lua):
             value = Lua("" if value is None else lua_value(value))
-        self._use(Source.LUA, value)
+        self._use(ArgumentSource.LUA, value)
 
 
-class ArgumentsInput(Input):
+class ArgumentsInput(FieldInput):
     """Its value is a node's `args`. Forms are kept, since making widgets costs more than filling them."""
 
     def __init__(self, declare: Callable[[str], None]) -> None:
@@ -266,7 +272,7 @@ class ArgumentsInput(Input):
         self._forms: dict[str, Form] = {}
         self.form: Form | None = None
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [row.input for row in self.form.rows.values()] if self.form else []
 
     def set_specs(self, specs: dict[str, ArgSpec], builtin: bool) -> None:

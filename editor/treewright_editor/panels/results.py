@@ -23,7 +23,9 @@ _LONGEST = 300
 _MEASURED = 100
 
 
-class Place(NamedTuple):
+class Destination(NamedTuple):
+    """Where a problem or a search hit leads."""
+
     file: str
     node_id: str
     field: str
@@ -65,7 +67,7 @@ class _Model(QAbstractTableModel):
 
 
 class Results(QTableView):
-    def __init__(self, go: Callable[[Place], None]) -> None:
+    def __init__(self, go: Callable[[Destination], None]) -> None:
         super().__init__()
         self._go = go
         self._model = _Model(self)
@@ -104,7 +106,7 @@ class Results(QTableView):
     def activate(self, row: int) -> None:
         entry = self.entries[row]
         self.selectRow(row)
-        self._go(Place(entry.file, entry.node_id, entry.field, entry.line))
+        self._go(Destination(entry.file, entry.node_id, entry.field, entry.line))
 
     def step(self, by: int) -> None:
         if self.entries:

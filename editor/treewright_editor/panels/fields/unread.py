@@ -17,20 +17,24 @@ from treewright.model import Json, Unread
 from treewright.problems import Problem, TreeError
 from treewright_editor.document import Document, Refused, Workspace, edits
 from treewright_editor.i18n import tr
-from treewright_editor.widgets.field_problems import Messages
-from treewright_editor.widgets.form import line_of
-from treewright_editor.widgets.input import Input
+from treewright_editor.widgets.field_problems import ProblemsLabel
+from treewright_editor.widgets.form import Write
+from treewright_editor.widgets.input import FieldInput
+from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.value_inputs import TextInput
 
 # Takes the list as it should now be, and whether the file is then to be read again.
 Mend: TypeAlias = Callable[[Unread, bool], None]
 
 
-def reread_tree(document: Document, store: Callable[[], None]) -> None:
-    """Stores a corrected entry, and lets the reader make of it what it would in the file."""
+def mend_tree(document: Document, write: Write, unread: Unread, reread: bool) -> None:
+    """Stores the corrected entries. With `reread`, the reader makes of them what it would in the file."""
+    if not reread:
+        write("unread", unread, None)
+        return
     before = unread_problems(document.tree, "")
     with document.step(tr("Mend")):
-        store()
+        write("unread", unread, None)
         try:
             tree, problems = parse_tree(dump_tree(document.tree))
         except TreeError as error:
@@ -66,17 +70,17 @@ class UnreadRow(QWidget):
         self.fix, self.drop = QPushButton(tr("Apply")), QPushButton(tr("Drop"))
         self.key.line.returnPressed.connect(self.fix.click)
         self.text.line.returnPressed.connect(self.fix.click)
-        message = Messages()
+        message = ProblemsLabel()
         message.show_problems([Problem(reason)])
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 4)
         box.setSpacing(4)
         box.addWidget(message)
-        box.addLayout(line_of(self.key, self.text))
-        box.addLayout(line_of(None, self.fix, self.drop))
+        box.addLayout(hbox(self.key, self.text))
+        box.addLayout(hbox(None, self.fix, self.drop))
 
 
-class UnreadInput(Input):
+class UnreadInput(FieldInput):
     def __init__(self, mend: Mend) -> None:
         super().__init__()
         self._mend = mend
@@ -119,7 +123,11 @@ def has_faults(unread: Unread) -> bool:
     return any(unread_reasons(unread))
 
 
-def not_about(problems: list[Problem], unread: Unread) -> list[Problem]:
+def is_unread(field: str, unread: Unread) -> bool:
+    return any(key == field for key, _ in unread)
+
+
+def without_unread(problems: list[Problem], unread: Unread) -> list[Problem]:
     """Without those that an UnreadInput already shows."""
     shown = {reason for _, reason in unread_reasons(unread)}
     return [problem for problem in problems if problem.message not in shown]

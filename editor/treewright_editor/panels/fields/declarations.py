@@ -12,9 +12,10 @@ from treewright.model import ARG_TYPES, ArgSpec, Lua
 from treewright.project import Member, Module
 from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr, translatable
-from treewright_editor.panels.inspector.arguments import ArgumentInput, fits
-from treewright_editor.widgets.form import Form, line_of
-from treewright_editor.widgets.input import Input, example
+from treewright_editor.panels.fields.arguments import ArgumentInput, fits
+from treewright_editor.widgets.form import Form
+from treewright_editor.widgets.input import FieldInput, example
+from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.value_inputs import (
     CheckInput,
     ChoiceInput,
@@ -41,7 +42,7 @@ def _type_choice() -> ChoiceInput:
     return choice
 
 
-class RangeInput(Input):
+class RangeInput(FieldInput):
     """Its value is a pair of the least and the most, each of which may be None."""
 
     def __init__(self) -> None:
@@ -49,12 +50,12 @@ class RangeInput(Input):
         self.least, self.most = NumberInput(), NumberInput()
         self.least.line.setPlaceholderText(tr("least"))
         self.most.line.setPlaceholderText(tr("most"))
-        self.box.addLayout(line_of(self.least, QLabel("–"), self.most))
+        self.box.addLayout(hbox(self.least, QLabel("–"), self.most))
         self.least.remarks_box = self.most.remarks_box = self.box
         self.least.edited.connect(lambda value, gesture: self.report((value, self.value[1]), gesture))
         self.most.edited.connect(lambda value, gesture: self.report((self.value[0], value), gesture))
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [self.least, self.most]
 
     def display(self, value: tuple[float | None, float | None]) -> None:
@@ -62,7 +63,7 @@ class RangeInput(Input):
         self.most.show_value(value[1])
 
 
-class _Record(Input):
+class _Record(FieldInput):
     """Its value is a dataclass with a `type`, which is chosen beside its name."""
 
     def __init__(self) -> None:
@@ -74,7 +75,7 @@ class _Record(Input):
         self.form.box.setSpacing(4)
         self.box.addWidget(self.form)
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [self.type, *(row.input for row in self.form.rows.values())]
 
     def accessory(self) -> QWidget:
@@ -138,7 +139,7 @@ class MemberInput(_Record):
         self.form.show_values({"params": value.params, "doc": value.doc})
 
 
-class ModuleInput(Input):
+class ModuleInput(FieldInput):
     def __init__(self, browse: Callable[[], str | None]) -> None:
         super().__init__()
         self.kind = ChoiceInput([(tr("Embedded file"), "path"), (tr("Game's module"), "require")])
@@ -154,7 +155,7 @@ class ModuleInput(Input):
         self.kind.edited.connect(self._write)
         self.place.edited.connect(self._write)
 
-    def inner(self) -> list[Input]:
+    def inner(self) -> list[FieldInput]:
         return [self.kind, self.place, self.encoding]
 
     def accessory(self) -> QWidget:
@@ -164,9 +165,9 @@ class ModuleInput(Input):
         self.kind.show_value("require" if value.require else "path")
         self.place.show_value(value.require or value.path)
         self.encoding.show_value(value.encoding)
-        self._dress()
+        self._follow_kind()
 
-    def _dress(self) -> None:
+    def _follow_kind(self) -> None:
         embeds = self.kind.value == "path"
         self.place.button.setVisible(embeds)
         self.encoding.setVisible(embeds)
@@ -176,6 +177,6 @@ class ModuleInput(Input):
         self.place.focus()
 
     def _write(self, _value: object, gesture: Hashable | None) -> None:
-        self._dress()
+        self._follow_kind()
         embedded = Module(self.place.value, encoding=self.encoding.value)
         self.report(embedded if self.kind.value == "path" else Module(require=self.place.value), gesture)

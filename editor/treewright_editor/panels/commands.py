@@ -1,0 +1,110 @@
+"""The commands that lead into the panels."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from treewright.nodes import script_key
+from treewright_editor.i18n import tr
+from treewright_editor.panels.docked import Panels
+from treewright_editor.shell import Command
+
+if TYPE_CHECKING:
+    from treewright_editor.shell import Shell
+
+
+def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
+    workspace, refactor = shell.workspace, panels.refactor
+
+    def has_tree() -> bool:
+        return shell.document is not None
+
+    def has_node() -> bool:
+        return bool(panels.selected_type())
+
+    def has_own_type() -> bool:
+        return panels.selected_type() in workspace.project.types
+
+    def can_become_type() -> object:
+        current = shell.document.current if shell.document else None
+        return workspace.folder is not None and current and script_key(current)
+
+    def has_problems() -> bool:
+        return bool(shell.shown_problems())
+
+    node = partial(Command, menu="node", group="inspect")
+    find = partial(Command, menu="project", group="search")
+    change = partial(Command, menu="project", group="refactor")
+    return [
+        node("inspector.focus", tr("Edit name"), partial(panels.focus, "inspector", "name"), "", has_node),
+        node(
+            "inspector.precondition",
+            tr("Edit precondition"),
+            partial(panels.focus, "inspector", "precondition"),
+            "Ctrl+Shift+K",
+            has_node,
+        ),
+        node(
+            "refactor.make_type",
+            tr("Make this a type…"),
+            panels.make_type,
+            icon="types",
+            enabled=can_become_type,
+        ),
+        node(
+            "types.edit",
+            tr("Edit its type"),
+            lambda: panels.focus("types", f"types.{panels.selected_type()}"),
+            enabled=has_own_type,
+            icon="edit",
+        ),
+        find(
+            "search.project",
+            tr("Search the project"),
+            partial(panels.focus, "search"),
+            "Ctrl+Shift+F",
+            lambda: has_tree() or workspace.folder is not None,
+            icon="search",
+        ),
+        Command(
+            "lua.show",
+            tr("Show the exported Lua"),
+            partial(shell.show_dock, "lua"),
+            "Ctrl+Shift+X",
+            has_tree,
+            menu="project",
+            group="search",
+            icon="code",
+            toolbar=True,
+        ),
+        find("search.uses", tr("Find uses"), panels.find_uses, "Ctrl+Shift+U", has_tree),
+        find("problems.next", tr("Next problem"), partial(panels.step_problem, 1), "F4", has_problems),
+        find(
+            "problems.previous",
+            tr("Previous problem"),
+            partial(panels.step_problem, -1),
+            "Shift+F4",
+            has_problems,
+        ),
+        change(
+            "refactor.rename_tree",
+            tr("Rename tree…"),
+            refactor.ask_rename_tree,
+            icon="rename",
+            enabled=lambda: shell.document is not None and shell.document.path is not None,
+        ),
+        change(
+            "refactor.rename_type",
+            tr("Rename type…"),
+            lambda: refactor.ask_rename_type(panels.selected_type()),
+            enabled=has_own_type,
+        ),
+        change(
+            "project.settings",
+            tr("Project settings"),
+            partial(panels.focus, "project_settings"),
+            enabled=lambda: workspace.folder is not None,
+            icon="settings",
+        ),
+    ]
