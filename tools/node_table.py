@@ -6,8 +6,8 @@ import json
 import re
 from pathlib import Path
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.model import ArgSpec
+from treewright.nodes import BUILTIN_TYPES
 
 PAGE = Path(__file__).parents[1] / "docs" / "nodes.md"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from treewright.model import ArgSpec, Argument, Json, Lua, Node
@@ -32,6 +32,15 @@ class NodeType:
     own_keys: tuple[str, ...] = ()
     child_keys: tuple[str, ...] = ()
     builtin: bool = False
+    # A built-in that was not in the first release. A project's own type of that name wins.
+    added_later: bool = False
+    # A node with this argument at this value has no end, and this caption instead.
+    endless: tuple[str, Json, str] | None = None
+    # Whether its closed gate reports the seconds until it opens.
+    counts_down: bool = False
+    # The argument that names an event, and the one that a node with no end can do without.
+    event_arg: str = ""
+    end_arg: str = ""
     precondition: str = ""
     on_enter: str = ""
     update: str = ""
@@ -68,15 +77,23 @@ class NodeType:
         return next((key for key in self.own_keys if key in ("update", "test")), "")
 
     @property
-    def counts_down(self) -> bool:
-        """Whether its closed gate reports the seconds until it opens."""
-        return self.builtin and self.name == "cooldown"
+    def captions(self) -> list[str]:
+        return [self.caption, self.endless[2]] if self.endless else [self.caption]
+
+    def is_endless(self, node: Node) -> bool:
+        return self.endless is not None and self.arguments(node)[self.endless[0]] == self.endless[1]
 
     def caption_template(self, node: Node) -> str:
         """The caption that fits this node, before translation and before its arguments are filled in."""
-        if self.builtin and self.name in ("repeat", "retry") and node.args.get("times", 0) == 0:
-            return {"repeat": "Repeat for ever", "retry": "Try until it works"}[self.name]
+        if self.endless and self.is_endless(node):
+            return self.endless[2]
         return self.caption or self.title or self.name
+
+    def specs_for(self, node: Node) -> dict[str, ArgSpec]:
+        """The declarations that this node's arguments must meet."""
+        if self.end_arg and self.is_endless(node):
+            return self.args | {self.end_arg: replace(self.args[self.end_arg], required=False)}
+        return self.args
 
     def arguments(self, node: Node) -> dict[str, Argument]:
         """The node's arguments over this type's defaults."""

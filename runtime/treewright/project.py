@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.model import Json, Unread
+from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
 from treewright.nodetypes import NodeType
 
 PROJECT_FILE = "treewright.json"
@@ -66,7 +66,7 @@ class Project:
     unread: Unread = field(default_factory=list)
 
     def node_type(self, name: str) -> NodeType | None:
-        return BUILTIN_TYPES.get(name) or self.types.get(name)
+        return FIRST_TYPES.get(name) or self.types.get(name) or BUILTIN_TYPES.get(name)
 
     def node_types(self) -> dict[str, NodeType]:
         return BUILTIN_TYPES | self.types

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from tests.language.oracle import is_present
 from tests.language.playing import LUAS, ExportPlayer, OraclePlayer
 from tests.language.strategies import TYPES, cases, edited, make_case
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.compiler import compile_bundle
 from treewright.files import bundle_from_json, bundle_to_json
+from treewright.nodes import BUILTIN_TYPES
 
 
 def play(player, case):

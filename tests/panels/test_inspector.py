@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 
 from tests.panels.desk import Desk, write_tree
 from tests.shell.gestures import choose, click, fill, pick, press, tick, write
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.files import dump_tree
 from treewright.model import Lua
+from treewright.nodes import BUILTIN_TYPES
 from treewright_editor.document import edits
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from tests.document.building import tree_of
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.files import dump_tree, parse_tree, save_tree
 from treewright.model import ANY_STATE, Lua, Transition
+from treewright.nodes import BUILTIN_TYPES
 from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import Refused, Workspace, edits

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from treewright.builtin_types import present_children
 from treewright.debugging.chart import ChartNode
 from treewright.debugging.trace import Tick
 from treewright.debugging.values import show_value
 from treewright.debugging.wording import sentence
 from treewright.model import ANY_STATE, Node
-from treewright.nodes import runs_tree
+from treewright.nodes import present_children, runs_tree
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.i18n import tr

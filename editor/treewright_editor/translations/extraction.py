@@ -9,9 +9,9 @@ from pathlib import Path
 import treewright
 import treewright_editor
 import treewright_samples
-from treewright.builtin_types import BUILTIN_TYPES, ENDLESS_CAPTIONS
 from treewright.debugging.wording import TEMPLATES
 from treewright.importers.wording import Look
+from treewright.nodes import BUILTIN_TYPES
 from treewright.simulation import Simulation
 from treewright_samples import arena, soccer
 from treewright_samples.arena import drawing
@@ -79,9 +79,8 @@ def marked_texts(source: Path) -> Iterator[str]:
 
 
 def _node_type_texts() -> Iterator[str]:
-    yield from ENDLESS_CAPTIONS.values()
     for node_type in BUILTIN_TYPES.values():
-        yield from (node_type.title, node_type.caption, node_type.category, node_type.doc)
+        yield from (node_type.title, *node_type.captions, node_type.category, node_type.doc)
         yield from (spec.doc for spec in node_type.args.values())
 
 

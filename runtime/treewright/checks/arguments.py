@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from treewright.checks.findings import Finding, softened, warning
 from treewright.files.fields import VALUE_LEVELS, describe, is_number, listing
 from treewright.files.json_reader import containers
+from treewright.findings import Finding, softened, warning
 from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
 from treewright.phrases import Phrase
 from treewright.problems import did_you_mean

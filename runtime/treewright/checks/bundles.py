@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from treewright.bundle import Bundle
 from treewright.checks.arguments import check_spec, check_value
-from treewright.checks.findings import Finding, placed, softened, warning
 from treewright.checks.flow import FlowCheck
 from treewright.checks.names import Names, Site, tells_of_unset_key
 from treewright.checks.nodes import check_node
@@ -16,6 +15,7 @@ from treewright.checks.projects import UNRESOLVED, check_project
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
+from treewright.findings import Finding, placed, softened, warning
 from treewright.model import Lua, Node, Tree
 from treewright.phrases import Phrase
 from treewright.problems import Problem
@@ -62,11 +62,11 @@ def _check_trees(bundle: Bundle) -> list[Problem]:
     if too_large := size_problems(bundle, outlines, order):
         return problems + too_large
     names = _names(bundle, outlines)
-    flow = FlowCheck(names)
+    flow = FlowCheck(bundle.project)
     for key in order:
         roots = {id(node): bundle.trees[to].root for node, _, to in outlines[key].uses if to in outlines}
         for node in reversed(outlines[key].nodes):
-            flow.visit(node, flow.flows.get(id(roots[id(node)])) if id(node) in roots else None)
+            flow.visit(node, flow.branches.get(id(roots[id(node)])) if id(node) in roots else None)
     flow_findings = defaultdict(list)
     for node, finding in flow.findings:
         flow_findings[id(node)].append(finding)

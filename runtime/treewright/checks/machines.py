@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from treewright.builtin_types import present_children
-from treewright.checks.findings import Finding, softened, warning
 from treewright.checks.names import Names, Site
+from treewright.findings import Finding, softened, warning
 from treewright.model import ANY_STATE, Node, Transition
+from treewright.nodes import present_children
 from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 
 
 def check_transitions(machine: Node, site: Site, names: Names) -> Iterator[Finding]:
     states = {child.id: child for child in machine.children}
-    absent = states.keys() - {child.id for child in present_children(machine)}
+    absent = states.keys() - {child.id for child in present_children(machine, names.project.types)}
     for number, transition in enumerate(machine.transitions, 1):
         findings = _check_transition(transition, f"transitions.{number}", states, site, names)
         yield from softened(findings) if {transition.source, transition.target} & absent else findings
@@ -55,51 +54,3 @@ def _check_transition(
     for key, source in (("when", transition.when), ("action", transition.action)):
         if source.strip():
             yield from names.check(source, f"{field}.{key}", site)
-
-
-def _is_held(transition: Transition, state: str) -> bool:
-    return transition.source == ANY_STATE and transition.target == state
-
-
-def dead_parts(machine: Node, results: Mapping[str, frozenset[str]]) -> Iterator[tuple[Node, Finding]]:
-    """Transitions that are never taken, and states that are never reached.
-
-    `results` has what each present state may return, by id and in order.
-    """
-    exits: defaultdict[str, list[str]] = defaultdict(list)
-    certain: dict[tuple[str, str, str], int] = {}
-    for number, each in enumerate(machine.transitions, 1):
-        if each.target not in results or (each.source != ANY_STATE and each.source not in results):
-            continue
-        rivals = [
-            (source, event, each.on) for source in (each.source, ANY_STATE) for event in (each.event, "")
-        ]
-        numbers = (certain[rival] for rival in rivals if rival in certain)
-        # A match from `*` to the current state is not taken, and leaves that state's own transitions open.
-        earlier = next((n for n in numbers if not _is_held(machine.transitions[n - 1], each.source)), None)
-        if earlier is not None:
-            message = Phrase(
-                "this is never taken, as transitions.{earlier} always matches first; reorder them",
-                earlier=earlier,
-            )
-            yield machine, warning(f"transitions.{number}", message)
-        elif each.on and each.on not in results.get(each.source, (each.on,)):
-            message = Phrase(
-                'this is never taken, as its state never ends in {on}; use an "event" or a "when"', on=each.on
-            )
-            yield machine, warning(f"transitions.{number}.on", message)
-        elif not each.when.strip() and (each.event or each.on):
-            certain[each.source, each.event, each.on] = number
-        exits[each.source].append(each.target)
-    reached = {*list(results)[:1], *exits[ANY_STATE]}
-    pending = list(reached)
-    while pending:
-        fresh = set(exits[pending.pop()]) - reached
-        reached |= fresh
-        pending += fresh
-    for state in machine.children:
-        if state.id in results and state.id not in reached:
-            yield (
-                state,
-                warning("", Phrase("this state cannot be reached; add a transition to it from one that can")),
-            )

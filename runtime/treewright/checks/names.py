@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from treewright.checks.findings import Finding, warning
 from treewright.checks.scripts import crowding, inspect
 from treewright.checks.syntax import is_installed, lua_title, standard_names
 from treewright.files.usage import type_scripts
+from treewright.findings import Finding, warning
 from treewright.lua.reach import Fate, Reach, reaches
 from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, role_of
 from treewright.model import Node, Tree
@@ -298,7 +298,7 @@ class Names:
             return self._owner_member(use)
         if use.how == "write":
             return ""
-        if base == "args" and site.node_type and site.sees(base, field) and site.node_type.name != "subtree":
+        if base == "args" and site.node_type and site.sees(base, field) and not site.node_type.runs_tree:
             given = [*site.node_type.args, *(site.node.args if site.node else ())]
             # A type that declares no arguments takes whatever its nodes give.
             return _undeclared(Phrase("argument"), key, given) if given or site.node else ""

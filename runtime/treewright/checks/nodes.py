@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from treewright.builtin_types import BUILTIN_TYPES, is_present
 from treewright.checks.arguments import check_arguments, check_value
-from treewright.checks.findings import Finding, softened, warning
 from treewright.checks.machines import check_transitions
 from treewright.checks.names import Names, Site
-from treewright.files.fields import is_number
 from treewright.files.layout import RESERVED_IDS
 from treewright.files.tree_reader import node_unread_reasons
 from treewright.files.usage import node_scripts
+from treewright.findings import Finding, softened, warning
 from treewright.model import ANY_STATE, Node, Tree
+from treewright.nodes import FIRST_TYPES, behaviour_of, is_machine, present_children
 from treewright.nodetypes import Kind, NodeType
 from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 
-_OWN_KEYS = {key: each.name for each in BUILTIN_TYPES.values() for key in each.own_keys}
-_CHILD_KEYS = {key: each.name for each in BUILTIN_TYPES.values() for key in each.child_keys}
+_OWN_KEYS = {key: each.name for each in FIRST_TYPES.values() for key in each.own_keys}
+_CHILD_KEYS = {key: each.name for each in FIRST_TYPES.values() for key in each.child_keys}
 _BLANK = Node("", "")
 # What other tools call these types.
 _SYNONYMS = {
@@ -42,21 +41,22 @@ def check_node(
     if node_type is None:
         found += _unknown_type(node, names)
     else:
-        if node.update or node.test or node.tree or node.transitions or node_type.own_keys:
-            found += _own_keys(node, node_type)
+        if node.update or node.test or node.tree or node.transitions:
+            found += _foreign_keys(node, node_type)
+        found += behaviour_of(node_type).check(node)
         if node.args or node_type.args or subtree:
             found += _arguments(node, node_type, subtree, names)
         if not node_type.builtin:
             found += names.check_type_use(node_type, tree)
         if node.children or node_type.min_children:
-            found += _children(node, node_type)
-    if parent and (node.weight != 1 or node.score or node.final or parent.type == "utility"):
-        found += _child_keys(node, parent)
+            found += _children(node, node_type, names)
+    if parent:
+        found += _child_keys(node, names.project.node_type(parent.type))
     site = Site(tree, node, node_type)
     for field, source in node_scripts(node):
         if not field.startswith("transitions."):
             found += names.check(source, field, site)
-    if node.type == "state_machine":
+    if is_machine(node):
         found += check_transitions(node, site, names)
     return found
 
@@ -84,30 +84,23 @@ def _unknown_type(node: Node, names: Names) -> Iterator[Finding]:
     yield Finding("type", Phrase('unknown type "{type}"', type=node.type) + hint)
 
 
-def _own_keys(node: Node, node_type: NodeType) -> Iterator[Finding]:
+def _foreign_keys(node: Node, node_type: NodeType) -> Iterator[Finding]:
     for key, owner in _OWN_KEYS.items():
         value = getattr(node, key)
         is_given = bool(value.strip() if isinstance(value, str) else value)
         if is_given and key not in node_type.own_keys:
-            if key in ("update", "test") and node.type in ("action", "condition"):
+            if key in ("update", "test") and node_type.script_key:
                 cure = Phrase('here the script is called "{own_keys}"', own_keys=node_type.own_keys[0])
             else:
                 cure = Phrase('remove it, or make the node\'s type "{owner}"', owner=owner)
             yield Finding(key, Phrase('"{type}" has no "{key}"; {cure}', type=node.type, key=key, cure=cure))
-        elif not is_given and key in node_type.own_keys and not any(stray == key for stray, _ in node.unread):
-            if key == "test":
-                yield Finding(
-                    key, Phrase("a condition needs a test; type an expression, such as self.hp < 20")
-                )
-            elif key == "tree":
-                yield Finding(key, Phrase('a subtree needs a "tree"; choose the file that it runs'))
 
 
 def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Names) -> Iterator[Finding]:
-    specs = subtree.params if subtree else node_type.args
+    specs = subtree.params if subtree else node_type.specs_for(node)
     if subtree:
         yield from check_arguments(node.args, specs, f'"{node.tree}"', is_strict=bool(specs))
-    elif node.type in ("action", "condition", "subtree"):
+    elif node_type.script_key or node_type.runs_tree:
         for name, value in node.args.items():
             yield from check_value(f"args.{name}", value)
     else:
@@ -123,13 +116,13 @@ def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Nam
         elif node_type.builtin and not subtree and specs[name].type == "string" and specs[name].required:
             if not value:
                 yield Finding(field, Phrase('"{name}" is empty; type a name', name=name))
-            elif node.type == "on_event":
+            elif name == node_type.event_arg:
                 doubt = names.event_doubt(value)
         if doubt:
             yield warning(field, doubt)
 
 
-def _children(node: Node, node_type: NodeType) -> Iterator[Finding]:
+def _children(node: Node, node_type: NodeType, names: Names) -> Iterator[Finding]:
     count, what = len(node.children), f'"{node.type}"'
     if node_type.max_children == 0:
         yield Finding(
@@ -154,25 +147,22 @@ def _children(node: Node, node_type: NodeType) -> Iterator[Finding]:
                 count=count,
             ),
         )
-    elif node_type.kind is Kind.CONTROL and not any(map(is_present, node.children)):
+    elif node_type.kind is Kind.CONTROL and not present_children(node, names.project.types):
         empty = [
             Finding(
                 "children",
                 Phrase("every child of this {what} is disabled; enable one, or disable it too", what=what),
             )
         ]
-        yield from empty if node.type == "state_machine" else softened(empty)
+        yield from empty if node_type.is_machine else softened(empty)
 
 
-def _child_keys(node: Node, parent: Node) -> Iterator[Finding]:
+def _child_keys(node: Node, parent: NodeType | None) -> Iterator[Finding]:
     for key, owner in _CHILD_KEYS.items():
-        if parent.type != owner and getattr(node, key) != getattr(_BLANK, key):
-            yield warning(
-                key, Phrase('"{key}" means something only under a "{owner}"; remove it', key=key, owner=owner)
+        if getattr(node, key) != getattr(_BLANK, key) and not (parent and key in parent.child_keys):
+            message = Phrase(
+                '"{key}" means something only under a "{owner}"; remove it', key=key, owner=owner
             )
-    if parent.type == "utility" and not node.score.strip():
-        yield Finding(
-            "score", Phrase("a child of a utility node needs a score; type an expression, such as 1")
-        )
-    if parent.type == "random_selector" and not (is_number(node.weight) and node.weight >= 0):
-        yield Finding("weight", Phrase('"weight" should be 0 or more, not {weight}', weight=node.weight))
+            yield warning(key, message)
+    if parent and parent.child_keys:
+        yield from behaviour_of(parent).check_child(node)

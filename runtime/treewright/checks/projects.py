@@ -6,16 +6,16 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.checks.arguments import check_spec
-from treewright.checks.findings import Finding, placed, warning
 from treewright.checks.names import SCOPED_NAMES, Names, Site
 from treewright.checks.syntax import file_fault, is_installed, lua_title
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import type_scripts
+from treewright.findings import Finding, placed, warning
 from treewright.lua.analysis import analyse
 from treewright.lua.literals import is_name
 from treewright.lua.script import COMMON_NAMES, Role
+from treewright.nodes import FIRST_TYPES
 from treewright.nodetypes import Kind, NodeType
 from treewright.phrases import Phrase
 from treewright.problems import Problem, did_you_mean
@@ -97,7 +97,7 @@ def _check_module(source: str, project: Project) -> Iterator[Finding]:
 
 def _check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:
     name = node_type.name
-    if name.lower() in BUILTIN_TYPES or not name:
+    if name.lower() in FIRST_TYPES or not name:
         yield Finding(
             "", Phrase('a type cannot be called "{name}", which is built in; choose another name', name=name)
         )

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from treewright import limits
-from treewright.checks.findings import Finding, warning
 from treewright.checks.syntax import syntax_fault
+from treewright.findings import Finding, warning
 from treewright.lua.analysis import analyse
 from treewright.lua.script import STATUS_NAMES, TRUE, UNKNOWN, Return, Role, Script, role_of
 from treewright.phrases import Phrase

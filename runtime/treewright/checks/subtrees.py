@@ -6,11 +6,11 @@ import graphlib
 from dataclasses import dataclass, field
 
 from treewright import limits
-from treewright.builtin_types import is_present
 from treewright.bundle import Bundle
-from treewright.checks.findings import Finding, placed
 from treewright.files.json_reader import TOO_DEEP, TOO_MANY
+from treewright.findings import Finding, placed
 from treewright.model import Node
+from treewright.nodes import is_present, runs_tree
 from treewright.phrases import Phrase
 from treewright.problems import Problem
 
@@ -29,17 +29,17 @@ class Outline:
 def outline(bundle: Bundle) -> dict[str, Outline]:
     """The main tree and all that it can run."""
     outlines = {bundle.main: Outline()}
-    keys = [bundle.main]
+    keys, own_types = [bundle.main], bundle.project.types
     for key in keys:
         made, root = outlines[key], bundle.trees[key].root
-        row = [root] if root and is_present(root) else []
+        row = [root] if root and is_present(root, own_types) else []
         while row:
             made.levels += 1
             made.nodes += row
             made.uses += [
-                (n, made.levels, bundle.resolve(key, n.tree)) for n in row if n.type == "subtree" and n.tree
+                (n, made.levels, bundle.resolve(key, n.tree)) for n in row if runs_tree(n) and n.tree
             ]
-            row = [child for node in row for child in node.children if is_present(child)]
+            row = [child for node in row for child in node.children if is_present(child, own_types)]
         for _, _, target in made.uses:
             if target in bundle.trees and target not in outlines:
                 outlines[target] = Outline()

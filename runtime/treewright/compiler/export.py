@@ -8,18 +8,20 @@ from functools import cache, partial
 from pathlib import Path
 
 from treewright.bundle import Bundle
-from treewright.compiler import tables
-from treewright.compiler.changes import may_change_params
-from treewright.compiler.emitter import LAST, RETURN, Emitter
-from treewright.compiler.exits import define_exit
-from treewright.compiler.lifecycle import write_node
-from treewright.compiler.plan import Plan, make_plan
-from treewright.compiler.scripts import GROUP, Scripts
-from treewright.compiler.step import Risk
-from treewright.compiler.values import UNPACK, value_source
-from treewright.compiler.writer import Lines, Origin
+from treewright.compiler.lua import tables
+from treewright.compiler.lua.emitter import Emitter
+from treewright.compiler.lua.exits import define_exit
+from treewright.compiler.lua.lifecycle import write_node
+from treewright.compiler.lua.scripts import GROUP, Scripts
+from treewright.compiler.plan.changes import may_change_params
+from treewright.compiler.plan.expansion import Plan, make_plan
 from treewright.files.exports import bundle_digest
+from treewright.lua.lines import Lines, Origin
 from treewright.lua.literals import lua_comment, lua_string
+from treewright.lua.values import UNPACK, value_source
+from treewright.nodes import behaviour_of
+from treewright.nodes.code import LAST, RETURN
+from treewright.nodes.use import Risk
 from treewright.nodetypes import Kind
 
 # Every export has this line, by which a reader can tell it from other Lua.
@@ -68,11 +70,11 @@ def compile_many(bundles: Mapping[str, Bundle], debug: bool = False) -> str:
 
 def _node_infos(plan: Plan) -> list[NodeInfo]:
     infos: list[NodeInfo] = []
-    for step in plan.steps:
-        node, user = step.node, step.scope.user
+    for use in plan.uses:
+        node, user = use.node, use.scope.user
         key = f"{infos[user.index - 1].key}/{node.id}" if user else node.id
-        parent = step.parent.index if step.parent else 0
-        infos.append(NodeInfo(key, node.id, node.type, node.label, step.scope.key, parent))
+        parent = use.parent.index if use.parent else 0
+        infos.append(NodeInfo(key, node.id, node.type, node.label, use.scope.key, parent))
     return infos
 
 
@@ -103,6 +105,8 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
     out.add("do")
     for part in _support_parts(plan, [*pieces, ending], debug):
         out.add_plain(_support(part, debug))
+    for own in filter(None, dict.fromkeys(behaviour_of(use.type).support(use) for use in plan.uses)):
+        out.add_plain(["", *own.splitlines()])
     out.add_plain(
         [
             "end",
@@ -120,9 +124,9 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
 
 def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str]:
     wanted = {
-        "arguments": plan.copies_params or any(step.args_risk is Risk.PASSED for step in plan.steps),
-        "choosing": any(step.node.type in ("random_selector", "utility") for step in plan.steps),
-        "control": any(step.type.kind is Kind.CONTROL and not step.type.builtin for step in plan.steps),
+        "arguments": plan.copies_params or any(use.args_risk is Risk.PASSED for use in plan.uses),
+        "choosing": any(use.type.builtin and use.extra_slot for use in plan.uses),
+        "control": any(use.type.kind is Kind.CONTROL and not use.type.builtin for use in plan.uses),
         # The line map may need it too, when a tree has very many differently named fields.
         "unpack": any(UNPACK in text for piece in pieces for text in piece.texts)
         or len({origin.field for piece in pieces for origin in piece.origins}) > GROUP // 2,
@@ -161,8 +165,8 @@ def _write_functions(plan: Plan, scripts: Scripts, debug: bool) -> list[Lines]:
     plain = Emitter(plan, scripts, write_node, watched=False)
     handlers = _define_handlers(plain)
     _define_root(plain, bool(handlers))
-    for step in plan.steps:
-        define_exit(plain, step)
+    for use in plan.uses:
+        define_exit(plain, use)
     pieces = plain.finish()
     if handlers:
         pieces.append(table := Lines())
@@ -177,10 +181,12 @@ def _write_functions(plan: Plan, scripts: Scripts, debug: bool) -> list[Lines]:
 def _define_root(code: Emitter, has_handlers: bool) -> None:
     def write() -> None:
         out = code.out
-        code.inline(code.plan.steps[0], LAST)
+        code.inline(code.plan.uses[0], LAST)
         out.add(RETURN)
         # The tick passes `_carried` when there is any, so that other ticks need not look for it.
         out.needs.discard("_carried")
+        starts = (behaviour_of(use.type).before_root(use) for use in code.plan.uses)
+        out.first += filter(None, dict.fromkeys(starts))
         # Handlers run before the agent's values are read, as any other function would.
         if has_handlers:
             out.first.append("if _a.seen then _rt.handle(_a, _rt.handlers) end")

@@ -6,10 +6,11 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from treewright.builtin_types import ENDLESS_CAPTIONS, caption_template
 from treewright.bundle import Bundle
 from treewright.model import TREE_SUFFIX, Json, Node, Tree
-from treewright.nodetypes import NodeType
+from treewright.nodes import behaviour_of
+from treewright.nodes.behaviour import Behaviour
+from treewright.nodetypes import Kind, NodeType
 
 NODE_FIELDS = ("key", "id", "type", "name", "tree", "parent")
 
@@ -40,13 +41,18 @@ class ChartNode:
             return self.type
         if node.tree:
             return posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
-        template = caption_template(node, node_type)
-        if "{" in template or node.type in ENDLESS_CAPTIONS:
+        template = node_type.caption_template(node)
+        if "{" in template or node_type.endless:
             title = node_type.caption_for(node, template)
         else:
             own_caption = "" if node_type.builtin or node.args else node_type.caption
             title = own_caption or node_type.title or self.type.replace("_", " ")
         return title[:1].upper() + title[1:]
+
+    @property
+    def behaviour(self) -> Behaviour:
+        """A game may run a type that the editor lacks, which then counts as one of the project's."""
+        return behaviour_of(self.node_type or NodeType(self.type, Kind.ACTION))
 
     @property
     def use(self) -> str:

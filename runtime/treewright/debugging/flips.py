@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from treewright.debugging.chart import Chart, ChartNode
 
 SWITCHES_A_SECOND = 5
-# Going from one child to the next is what these are for.
-_TAKE_TURNS = ("sequence", "parallel", "random_selector")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +28,7 @@ class FlipWatch:
         """The agent went from one leaf to another; `aborted` if the old one had not finished."""
         above = set(chart.lineage(old))
         fork = next(index for index in chart.lineage(new) if index in above)
-        if fork == new or (chart[fork].type in _TAKE_TURNS and not aborted):
+        if fork == new or (chart[fork].behaviour.takes_turns and not aborted):
             return
         first, second = (chart[index] for index in sorted((chart.branch(fork, old), chart.branch(fork, new))))
         pair = (first.key, second.key)

@@ -1,16 +1,23 @@
-"""Why a node did what it did in a tick, worked out from the trace alone."""
+"""Why a node did what it did in a tick, worked out from the trace alone.
+
+A type's `words` may have a sentence for these situations. {node} is the node that was asked about.
+- It gave this result: "success", "failure", "running"; or finished without running a child: "no_child".
+- Its last child, {other}, finished: "child_success", "child_failure"; or will be run "again".
+- It has {seconds} left: "time_left".
+- Its gate was shut, and reported {gate}: "closed"; "closed_above" when it is {other}, an ancestor.
+- As {parent}, it did not run the branch {other}: "skipped", or "tried" if that has had its turn.
+- As {parent}, it ended at the child {other}: "sibling_" and a result; or began there: "resumed".
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from treewright.builtin_types import is_present
 from treewright.debugging.trace import Abort, Tick, Verdict, Visit
-from treewright.model import ANY_STATE, Json, Lua, Transition, Tree
-
-_IN_ORDER = ("selector", "sequence", "random_selector", "utility")
+from treewright.model import ANY_STATE, Json, Transition, Tree
+from treewright.nodes import is_present
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +49,7 @@ def explain(tick: Tick, index: int, earlier: Callable[[], Iterable[Tick]] = tupl
     return replace(reason, status=tick.statuses.get(index, ""))
 
 
-def explain_absence(tree: Tree, node_id: str) -> Reason:
+def explain_absence(tree: Tree, node_id: str, own_types: Container[str] = ()) -> Reason:
     """Why a node of a tree file is not among those that the agent runs."""
     for top in [tree.root, *tree.loose]:
         paths = [[top]] if top else []
@@ -59,7 +66,8 @@ def explain_absence(tree: Tree, node_id: str) -> Reason:
                 return Reason("disabled", 0, values=values)
             if off:
                 return Reason("ancestor_disabled", 0, values=values | {"other": off.label})
-            return Reason("not_compiled" if is_present(path[-1]) else "child_disabled", 0, values=values)
+            code = "not_compiled" if is_present(path[-1], own_types) else "child_disabled"
+            return Reason(code, 0, values=values)
     return Reason("not_compiled", 0, values={"node": node_id})
 
 
@@ -85,7 +93,7 @@ class _Inquiry:
             code = "precondition_aborted" if visit.was_live else "precondition"
             return self.reason(code, verdict=visit.refusal)
         if visit and visit.gate:
-            return self.gate(visit, "")
+            return self.gate(visit, "closed")
         if abort:
             return self.aborted(abort)
         if visit and visit.result:
@@ -98,13 +106,24 @@ class _Inquiry:
         evidence = self.evidence(verdict) if verdict else None
         return Reason(code, self.index, "", other, parent, values, evidence)
 
+    def own_words(self, index: int, situation: str) -> str:
+        """The code of the sentence that the node's type has for a situation, if it has one."""
+        place = self.chart[index]
+        key = place.behaviour.situation(place.node, situation)
+        return f"{place.type}_{key}" if key in place.behaviour.words else ""
+
+    def is_series(self, index: int) -> bool:
+        """Whether the node's children are steps, which must all succeed."""
+        behaviour = self.chart[index].behaviour
+        return behaviour.marks_child and behaviour.onward == "success"
+
     def evidence(self, verdict: Verdict) -> Evidence | None:
         place = self.chart[verdict.node]
         if verdict.script == "when":
             source = self.transition(verdict).when
         elif verdict.script == "type_precondition":
             source = place.node_type.precondition if place.node_type else ""
-        elif verdict.script == "test" and place.type != "condition":
+        elif verdict.script == "test" and not place.behaviour.type.script_key:
             source = place.node_type.test if place.node_type else ""
         else:
             source = getattr(place.node, verdict.script)
@@ -133,18 +152,18 @@ class _Inquiry:
         while visit:
             if visit.refusal or visit.test:
                 return visit.refusal or visit.test
-            kind = self.chart[visit.node].type
             if visit.result != "failure":
                 if visit.preconditions:
                     return visit.preconditions[0]
-                first = visit.children[0] if kind == "sequence" and visit.children else None
+                first = visit.children[0] if self.is_series(visit.node) and visit.children else None
                 return first.test if first else None
-            passes_on = kind in ("sequence", "subtree", "invert", "cooldown", "limit", "on_event", "repeat")
+            passes_on = self.chart[visit.node].behaviour.blames_child
             visit = visit.children[-1] if passes_on and visit.children else None
         return None
 
-    def gate(self, visit: Visit, prefix: str) -> Reason:
-        return self.reason(prefix + self.chart[visit.node].type, visit.node, gate=visit.gate[0])
+    def gate(self, visit: Visit, situation: str) -> Reason:
+        code = self.own_words(visit.node, situation)
+        return self.reason(code, visit.node, gate=visit.gate[0])
 
     def cut_short(self, began: bool = False) -> Reason:
         if self.course.error:
@@ -162,31 +181,20 @@ class _Inquiry:
         result = visit.result
         if visit.test:
             return self.reason(f"test_{result}", verdict=visit.test)
-        if place.type == "state_machine" and visit.children:
+        if place.behaviour.type.is_machine and visit.children:
             return self.machine_ran(visit)
-        if place.type == "timeout" and not visit.children:
-            return self.reason("timed_out")
-        if place.type == "parallel":
-            return self.reason(f"parallel_{result}")
-        if place.type in _IN_ORDER and result == "failure" and place.type != "sequence":
-            no_score = place.type == "utility" and not visit.children
-            return self.reason("no_score" if no_score else "all_failed")
-        if place.type == "sequence" and result == "success":
-            return self.reason("all_succeeded")
+        no_child = "" if visit.children else self.own_words(self.index, "no_child")
+        if code := no_child or self.own_words(self.index, result):
+            return self.reason(code)
         if visit.children and place.node_type and place.node_type.builtin:
             return self.followed_child(visit, visit.children[-1])
         return self.stepped(visit)
 
     def followed_child(self, visit: Visit, child: Visit) -> Reason:
-        kind = self.chart[visit.node].type
         verdict = self.decisive(child)
-        if kind in ("repeat", "retry") and child.result != "running":
-            if visit.result == "running":
-                return self.reason(f"{kind}_again", child.node, verdict=verdict)
-            if visit.result == ("success" if kind == "repeat" else "failure"):
-                return self.reason(f"{kind}_done", child.node, verdict=verdict)
-        if kind == "invert" and child.result != "running":
-            return self.reason(f"inverted_to_{visit.result}", child.node, verdict=verdict)
+        situation = "again" if visit.result == "running" else f"child_{child.result}"
+        if child.result != "running" and (code := self.own_words(visit.node, situation)):
+            return self.reason(code, child.node, verdict=verdict)
         if child.result != visit.result:
             return self.reason(f"made_{visit.result}", child.node)
         if child.result == "running":
@@ -196,8 +204,6 @@ class _Inquiry:
     def stepped(self, visit: Visit) -> Reason:
         verdict = visit.preconditions[0] if visit.preconditions else None
         if visit.result != "running":
-            if self.chart[self.index].type == "wait":
-                return self.reason("waited")
             return self.reason(f"ran_{visit.result}", verdict=verdict if visit.result == "success" else None)
         if visit.entered:
             return self.reason("started", verdict=verdict)
@@ -206,8 +212,8 @@ class _Inquiry:
             return self.reason("running", verdict=verdict)
         seconds = self.tick.now - entry.now
         total = self.chart[self.index].node.args.get("seconds")
-        if self.chart[self.index].type == "wait" and total is not None and not isinstance(total, Lua):
-            return self.reason("waiting", seconds=max(0, total - seconds))
+        if isinstance(total, int | float) and (code := self.own_words(self.index, "time_left")):
+            return self.reason(code, seconds=max(0, total - seconds))
         return self.reason("running_for", verdict=verdict, seconds=seconds)
 
     def machine_ran(self, visit: Visit) -> Reason:
@@ -236,7 +242,7 @@ class _Inquiry:
         if abort.why == "transition":
             return self.left_state(abort)
         if abort.why == "score":
-            utility = self.nearest(abort, "utility")
+            utility = self.nearest(abort, "score")
             child = self.chart.branch(utility.node, self.index) if utility else 0
             verdict = utility.scores.get(child) if utility else None
             return self.reason("aborted_score", child or abort.by, verdict=verdict)
@@ -250,11 +256,12 @@ class _Inquiry:
         known = abort.by and abort.why in ("timeout", "control", "forced", "finished")
         return self.reason(f"aborted_{abort.why}" if known else "aborted", abort.by)
 
-    def nearest(self, abort: Abort, kind: str) -> Visit | None:
-        """The visit of the node of this type that is, or is above, the cause of an abort."""
+    def nearest(self, abort: Abort, child_key: str) -> Visit | None:
+        """The visit of the nearest node at or above the cause of an abort whose children have this key."""
         above = set(self.chart.lineage(self.chart[self.index].parent))
         found = (each for each in self.chart.lineage(abort.by) if each in above)
-        return self.course.visits.get(next((each for each in found if self.chart[each].type == kind), 0))
+        fitting = (each for each in found if child_key in self.chart[each].behaviour.type.child_keys)
+        return self.course.visits.get(next(fitting, 0))
 
     def taken_over(self, abort: Abort) -> Reason:
         above = set(self.chart.lineage(self.chart[self.index].parent))
@@ -263,7 +270,7 @@ class _Inquiry:
         if fork is None or not rivals:
             return self.reason("aborted")
         rival = rivals[-1]
-        if rival.result == "failure" and self.chart[fork.node].type == "sequence":
+        if rival.result == "failure" and self.is_series(fork.node):
             return self.reason("aborted_step_failed", rival.node, fork.node, self.decisive(rival))
         if rival.result == "failure":
             return self.reason("aborted_by_attempt", rival.node, fork.node)
@@ -271,7 +278,7 @@ class _Inquiry:
         return self.reason("aborted_takeover", rival.node, fork.node, verdict)
 
     def left_state(self, abort: Abort) -> Reason:
-        machine = self.nearest(abort, "state_machine")
+        machine = self.nearest(abort, "final")
         taken = next((each for each in machine.transitions if each.value), None) if machine else None
         target = self.state(taken.node, self.transition(taken).target) if taken else 0
         if taken and target:
@@ -290,34 +297,32 @@ class _Inquiry:
         if visit.refusal:
             return self.reason("ancestor_precondition", visit.node, verdict=visit.refusal)
         if visit.gate:
-            return self.gate(visit, "ancestor_")
+            return self.gate(visit, "closed_above")
         abort = self.course.aborts.get(visit.node)
         if not visit.result or (abort and abort.why == "stop" and visit.result != "running"):
             return self.cut_short()
         child = self.chart.branch(visit.node, self.index)
-        kind = self.chart[visit.node].type
-        if kind == "parallel":
-            return self.reason("finished_earlier", child, visit.node)
-        if kind == "timeout":
-            return self.reason("ancestor_timed_out", visit.node)
-        if kind == "state_machine" and visit.children:
+        behaviour = self.chart[visit.node].behaviour
+        if code := self.own_words(visit.node, "skipped"):
+            return self.reason(code, child, visit.node)
+        if behaviour.type.is_machine and visit.children:
             return self.other_state(visit, child)
-        if kind == "utility":
+        if "score" in behaviour.type.child_keys:
             return self.outscored(visit, child)
-        if kind == "random_selector":
+        if "weight" in behaviour.type.child_keys:
             return self.outdrawn(visit, child)
-        if kind in _IN_ORDER and visit.children:
+        if behaviour.marks_child and visit.children:
             return self.passed_over(visit, child)
         live = self.index in self.tick.live_after
         return self.reason("held_by_script" if live else "skipped_by_script", child, visit.node)
 
     def passed_over(self, visit: Visit, child: int) -> Reason:
         first, last = visit.children[0], visit.children[-1]
-        kind = self.chart[visit.node].type
         if child < first.node:
-            return self.reason(f"{kind}_resumed", first.node, visit.node)
-        verdict = None if (kind, last.result) == ("sequence", "running") else self.decisive(last)
-        return self.reason(f"{kind}_sibling_{last.result}", last.node, visit.node, verdict)
+            return self.reason(self.own_words(visit.node, "resumed") or "went_on", first.node, visit.node)
+        verdict = None if self.is_series(visit.node) and last.result == "running" else self.decisive(last)
+        code = self.own_words(visit.node, f"sibling_{last.result}") or "went_on"
+        return self.reason(code, last.node, visit.node, verdict)
 
     def outdrawn(self, visit: Visit, child: int) -> Reason:
         if not self.chart[child].node.weight or not visit.children:
@@ -329,7 +334,7 @@ class _Inquiry:
     def tried_before(self, visit: Visit, child: int) -> Reason | None:
         for _, each in self.since_entry(visit.node):
             if any(tried.node == child for tried in each.children):
-                return self.reason("failed_earlier", child, visit.node)
+                return self.reason(self.own_words(visit.node, "tried") or "went_on", child, visit.node)
             if each.scores:
                 break
         return None

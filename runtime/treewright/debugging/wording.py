@@ -9,6 +9,7 @@ from treewright.debugging.chart import Chart
 from treewright.debugging.values import show_value
 from treewright.debugging.why import Evidence, Reason
 from treewright.model import Json
+from treewright.nodes import BEHAVIOURS
 
 _LONGEST_SCRIPT = 90
 _MOST_READS = 6
@@ -25,8 +26,6 @@ TEMPLATES = {
     "started": "{node} started and is running",
     "running": "{node} is still running",
     "running_for": "{node} has been running for {seconds} s",
-    "waiting": "{node} is waiting, with {seconds} s left",
-    "waited": "{node} succeeded because its time was up",
     "ran_success": "{node} ran and succeeded",
     "ran_failure": "{node} ran and failed",
     "test_success": "{node} succeeded",
@@ -34,21 +33,8 @@ TEMPLATES = {
     "child_running": "{node} is running {other}",
     "child_success": "{node} succeeded because {other} succeeded",
     "child_failure": "{node} failed because {other} failed",
-    "all_succeeded": "{node} succeeded because all its steps did",
-    "all_failed": "{node} failed because every child that it tried failed",
-    "no_score": "{node} failed because no child that was left to try scored above 0",
-    "parallel_running": "{node} is running because too few of its children have finished",
-    "parallel_success": "{node} succeeded because enough of its children did",
-    "parallel_failure": "{node} failed because too many of its children did",
-    "inverted_to_success": "{node} succeeded because {other} failed",
-    "inverted_to_failure": "{node} failed because {other} succeeded",
     "made_success": "{node} turned the failure of {other} into success",
     "made_failure": "{node} turned the success of {other} into failure",
-    "repeat_again": "{node} will run {other} again because it succeeded",
-    "repeat_done": "{node} succeeded because {other} has succeeded often enough",
-    "retry_again": "{node} will try {other} again because it failed",
-    "retry_done": "{node} failed because {other} has used up its tries",
-    "timed_out": "{node} failed because its time was up",
     "in_state": "{node} is in the state {other}",
     "moved": "{node} moved to {other}",
     "moved_on_event": "{node} moved to {other} on the event {event}",
@@ -59,9 +45,6 @@ TEMPLATES = {
     # It was reached and turned away.
     "precondition": "{node} did not run because of its precondition",
     "precondition_aborted": "{node} was aborted because its precondition stopped holding",
-    "cooldown": "{node} did not run because it had {gate} s left to cool down",
-    "limit": "{node} did not run because it has reached its limit of {gate}",
-    "on_event": "{node} did not run because this tick had no event {gate}",
     "forced_success": "{node} did not run because the debugger forced it to succeed",
     "forced_failure": "{node} did not run because the debugger forced it to fail",
     "error": "{node} raised an error: {message}",
@@ -89,19 +72,7 @@ TEMPLATES = {
     "cut_by_stop": "{node} was cut short because the agent was stopped",
     # It was not reached.
     "ancestor_precondition": "{node} did not run because of the precondition of {other}",
-    "ancestor_cooldown": "{node} did not run because {other} had {gate} s left to cool down",
-    "ancestor_limit": "{node} did not run because {other} has reached its limit of {gate}",
-    "ancestor_on_event": "{node} did not run because {other} waits for the event {gate}",
     "ancestor_forced": "{node} did not run because the debugger forced the result of {other}",
-    "ancestor_timed_out": "{node} did not run because the time of {other} was up",
-    "selector_sibling_running": "{node} did not run because {other} comes first and is running",
-    "selector_sibling_success": "{node} did not run because {other} comes first and succeeded",
-    "selector_resumed": "{node} did not run because {parent} is not reactive and went on with {other}",
-    "sequence_sibling_running": "{node} did not run because {parent} is still at the earlier step {other}",
-    "sequence_sibling_failure": "{node} did not run because {other}, an earlier step of {parent}, failed",
-    "sequence_resumed": "{node} did not run because {parent} had already moved on to {other}",
-    "finished_earlier": "{node} did not run because {other} has already finished in this run of {parent}",
-    "failed_earlier": "{node} did not run because {other} has already failed in this run of {parent}",
     "no_weight": "{node} did not run because {other} has a weight of 0",
     "drawn_first": "{node} did not run because {parent} drew {other} first",
     "went_on": "{node} did not run because {parent} went on with {other}",
@@ -132,7 +103,7 @@ TEMPLATES = {
     "child_disabled": "{node} never runs because its child is disabled",
     "loose": "{node} never runs because it is not connected to the root",
     "not_compiled": "{node} was not in the tree that the agent ran at this tick",
-}
+} | {f"{name}_{key}": text for name, each in BEHAVIOURS.items() for key, text in each.words.items()}
 
 
 class Style:

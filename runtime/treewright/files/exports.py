@@ -8,7 +8,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from treewright.builtin_types import present_children
 from treewright.bundle import Bundle
 from treewright.files.fields import LINES, WRONG, lines_to_json
 from treewright.files.formats import EXPORT_FORMAT, require_format
@@ -19,6 +18,7 @@ from treewright.files.tree_reader import read_tree_object
 from treewright.files.tree_writer import node_fields
 from treewright.files.usage import node_scripts, present_nodes, tree_scripts, type_scripts, used_trees
 from treewright.model import ANY_STATE, ArgSpec, Json, Node, Tree
+from treewright.nodes import present_children
 from treewright.nodetypes import Kind
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
@@ -45,7 +45,7 @@ def bundles_to_json(bundles: Mapping[str, Bundle]) -> dict[str, Json]:
 
 def _body(bundle: Bundle) -> dict[str, Json]:
     project, keys = bundle.project, used_trees(bundle)
-    nodes = [node for key in keys for node in present_nodes(bundle.trees[key].root)]
+    nodes = [node for key in keys for node in present_nodes(bundle.trees[key].root, project)]
     types = [project.types[name] for name in sorted({node.type for node in nodes} & project.types.keys())]
     scripts = [source for node in nodes for _, source in node_scripts(node)]
     scripts += [source for key in keys for _, source in tree_scripts(bundle.trees[key])]
@@ -85,8 +85,8 @@ def _modules(bundle: Bundle, scripts: list[str]) -> dict[str, Json]:
 def _tree(bundle: Bundle, key: str) -> dict[str, Json]:
     tree = bundle.trees[key]
     made: dict[int, dict[str, Json]] = {}
-    for node in reversed(list(present_nodes(tree.root))):
-        children = present_children(node)
+    for node in reversed(list(present_nodes(tree.root, bundle.project))):
+        children = present_children(node, bundle.project.types)
         states = {ANY_STATE, *(child.id for child in children)} if node.transitions else set()
         transitions = [
             replace(each, extra={}, unread=[])

@@ -22,6 +22,7 @@ from treewright.files.text import read_text
 from treewright.files.trees import open_tree
 from treewright.files.usage import present_nodes
 from treewright.model import TREE_SUFFIX, Node, Tree
+from treewright.nodes import runs_tree
 from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
@@ -226,12 +227,12 @@ class Library:
             bundle.files = {main: self.name(path), PROJECT_FILE: self.name(self.folder / PROJECT_FILE)}
         keys, count = [main], 0
         for key in keys:
-            nodes = list(present_nodes(bundle.trees[key].root))
+            nodes = list(present_nodes(bundle.trees[key].root, bundle.project))
             count += len(nodes)
             if count > limits.NODES:
                 break  # The checks refuse it; reading on would only delay that.
             for node in nodes:
-                if node.type == "subtree" and node.tree:
+                if runs_tree(node) and node.tree:
                     target = bundle.resolve(key, node.tree)
                     if target not in bundle.trees and self._add_subtree(bundle, key, node, target):
                         keys.append(target)

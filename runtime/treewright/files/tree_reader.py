@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from treewright import limits
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.files.fields import (
     FLAG,
     LINES,
@@ -27,6 +26,7 @@ from treewright.files.json_reader import TOO_DEEP, TOO_MANY
 from treewright.files.layout import layout_from_json
 from treewright.files.specs import read_argument, read_specs
 from treewright.model import Json, Node, Transition, Tree, all_nodes
+from treewright.nodes import FIRST_TYPES
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
@@ -156,7 +156,7 @@ def _read_branches(tops: list[dict[str, Json]], file: str) -> list[Node]:
         items, siblings = pending.pop()
         for data in items:
             node, children = _read_node(data, file)
-            if node.type not in BUILTIN_TYPES and node.type.lower() in BUILTIN_TYPES:
+            if node.type not in FIRST_TYPES and node.type.lower() in FIRST_TYPES:
                 node.type = node.type.lower()
             siblings.append(node)
             if children:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.files.fields import LINES, lines_to_json, put_back
 from treewright.files.formats import TREE_FORMAT
 from treewright.files.layout import layout_to_json
 from treewright.files.specs import argument_to_json, spec_to_json
 from treewright.files.tree_reader import NODE_SHAPES
 from treewright.model import Json, Node, Transition, Tree, all_nodes
+from treewright.nodes import FIRST_TYPES
 
 _BLANK = Node("", "")
 
@@ -69,8 +69,8 @@ def node_fields(node: Node) -> dict[str, Json]:
 
 
 def _arguments(node: Node) -> dict[str, Json]:
-    # A project's defaults may change, so only those of built-in types are left out.
-    specs = BUILTIN_TYPES[node.type].args if node.type in BUILTIN_TYPES and not node.unread else {}
+    # A project's defaults may change, so only those of types that it cannot redefine are left out.
+    specs = FIRST_TYPES[node.type].args if node.type in FIRST_TYPES and not node.unread else {}
     data = {}
     for name in sorted(node.args):
         value, spec = node.args[name], specs.get(name)

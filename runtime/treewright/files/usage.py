@@ -4,27 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from treewright.builtin_types import is_present
 from treewright.bundle import Bundle
 from treewright.model import Lua, Node, Tree
+from treewright.nodes import is_present, present_children, runs_tree
 from treewright.nodetypes import NodeType
+from treewright.project import Project
 
 NODE_SCRIPTS = ("precondition", "score", "on_enter", "update", "test", "on_exit")
 TYPE_SCRIPTS = ("precondition", "on_enter", "update", "test", "on_exit")
 
 
-def present_nodes(root: Node | None) -> Iterator[Node]:
+def present_nodes(root: Node | None, project: Project) -> Iterator[Node]:
     """The nodes that can run, parents first."""
-    pending = [root] if root and is_present(root) else []
+    pending = [root] if root and is_present(root, project.types) else []
     while pending:
         node = pending.pop()
         yield node
         if node.children:
-            pending += filter(is_present, reversed(node.children))
-
-
-def subtree_nodes(tree: Tree) -> list[Node]:
-    return [node for node in present_nodes(tree.root) if node.type == "subtree" and node.tree]
+            pending += reversed(present_children(node, project.types))
 
 
 def used_trees(bundle: Bundle) -> list[str]:
@@ -32,9 +29,9 @@ def used_trees(bundle: Bundle) -> list[str]:
     keys = [bundle.main]
     seen = set(keys)
     for key in keys:
-        for node in subtree_nodes(bundle.trees[key]):
+        for node in filter(runs_tree, present_nodes(bundle.trees[key].root, bundle.project)):
             target = bundle.resolve(key, node.tree)
-            if target in bundle.trees and target not in seen:
+            if node.tree and target in bundle.trees and target not in seen:
                 seen.add(target)
                 keys.append(target)
     return keys

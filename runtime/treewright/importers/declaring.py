@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.checks.arguments import check_arguments
 from treewright.importers.draft import Draft, Use
 from treewright.importers.library import library_types
 from treewright.importers.values import as_boolean, as_number, from_text, is_plain
 from treewright.importers.wording import Look
 from treewright.model import ArgSpec, Argument, Json, Lua
+from treewright.nodes import is_taken
 from treewright.nodetypes import Kind, NodeType
 
 
@@ -60,7 +60,7 @@ def declare_types(
 
 def _names(name: str) -> Iterable[str]:
     stem = " ".join(name.split())
-    if stem.lower() in BUILTIN_TYPES or stem in library_types() or stem.startswith("x-") or not stem:
+    if is_taken(stem) or stem in library_types() or stem.startswith("x-") or not stem:
         stem = f"game_{stem}"
     return itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.importers.draft import Draft
 from treewright.importers.library import library_types
 from treewright.importers.values import show_settings
 from treewright.importers.wording import Look
 from treewright.model import Node
+from treewright.nodes import BUILTIN_TYPES
 
 _SUCCEEDS_EMPTY = ("sequence", "parallel", "force_success", "behavior3lua_parallel")
 

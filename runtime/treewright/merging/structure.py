@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.merging.conflicts import Conflict, place_to_json
 from treewright.merging.flat import Flat, Parent, Top
 from treewright.merging.orders import displaced, merge_orders, surviving
 from treewright.merging.values import ABSENT, fingerprint, same
 from treewright.model import Json
+from treewright.nodes import FIRST_TYPES
 
 
 class Structure:
@@ -161,5 +161,5 @@ def _room(flat: Flat, parent: Parent) -> float:
     """How many children the parent can have, as far as is known without the project."""
     if isinstance(parent, Top):
         return 1 if parent is Top.ROOT else float("inf")
-    node_type = BUILTIN_TYPES.get(str(flat.nodes.get(parent, {}).get("type")))
+    node_type = FIRST_TYPES.get(str(flat.nodes.get(parent, {}).get("type")))
     return float("inf") if node_type is None or node_type.max_children is None else node_type.max_children

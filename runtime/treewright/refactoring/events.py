@@ -51,8 +51,9 @@ def _rename_uses(sources: Sources, old: str, new: str) -> Changes:
             for path, event in transition_texts(model, "event"):
                 if event == old:
                     changes.set(holder, path, new)
-            if model.type == "on_event" and model.args.get("event") == old:
-                changes.set(holder, ("args", "event"), new)
+            node_type = sources.project.node_type(model.type)
+            if node_type and node_type.event_arg and model.args.get(node_type.event_arg) == old:
+                changes.set(holder, ("args", node_type.event_arg), new)
     for scenario in scenarios(sources):
         scenario.rewrite(changes, event_edits(scenario, old, new))
     return changes

@@ -11,6 +11,7 @@ from treewright.bundle import Bundle
 from treewright.files.library import real_path
 from treewright.lua.script import Role
 from treewright.model import AS_STATE, TREE_SUFFIX, ArgSpec, Json, Lua, Node, Tree
+from treewright.nodes import runs_tree
 from treewright.project import PROJECT_FILE, Project
 
 # The `file` of what is in the project's own file, and the `position` of what is in no node.
@@ -123,7 +124,7 @@ class Sources:
             for path, spec in _declarations(model):
                 yield (*path, "default"), spec.default, spec
         elif model.args:
-            inner = self.trees.get(self.subtree_of(holder) or "") if model.type == "subtree" else None
+            inner = self.trees.get(self.subtree_of(holder) or "") if runs_tree(model) else None
             node_type = self.project.node_type(model.type)
             specs = inner.params if inner else node_type.args if node_type else {}
             for name, value in model.args.items():

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.model import ArgSpec, Argument, Lua, Node
+from treewright.nodes import BUILTIN_TYPES, is_taken, script_key
 from treewright.nodetypes import NodeType
 from treewright.refactoring.members import rename_members
 from treewright.refactoring.scenarios import entries, rename_entries, scenarios
@@ -21,7 +21,7 @@ def _instances(sources: Sources, name: str) -> Iterator[Holder]:
 
 
 def require_free_type_name(sources: Sources, name: str) -> None:
-    if name in sources.project.types or name.lower() in BUILTIN_TYPES:
+    if name in sources.project.types or is_taken(name):
         raise NameTaken(name, PROJECT)
 
 
@@ -74,7 +74,9 @@ def make_type(sources: Sources, file: str, node_id: str, name: str) -> Changes:
     node_type = NodeType(name, BUILTIN_TYPES[node.type].kind, node.name, doc=node.note, args=specs, **moved)
     if node_type.is_bound:
         # With no script at all, the game would have to supply it.
-        node_type.update, node_type.test = ("return SUCCESS", "") if node.type == "action" else ("", "false")
+        node_type.update, node_type.test = (
+            ("return SUCCESS", "") if script_key(node) == "update" else ("", "false")
+        )
     changes = Changes()
     changes.set(Holder(PROJECT, TREE, sources.project), ("types", name), node_type)
     kept = {key: value for key, value in node.args.items() if isinstance(value, Lua)}

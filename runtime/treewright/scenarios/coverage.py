@@ -36,7 +36,7 @@ def coverage_of(results: Iterable[Result], trees: Iterable[Path] = ()) -> list[C
     for path, ids in sorted(ran.items()):
         library = Library.for_path(path)
         try:
-            nodes = list(present_nodes(library.tree(path).root))
+            nodes = list(present_nodes(library.tree(path).root, library.project))
         except TreeError:
             continue  # It has no nodes to count; a scenario that needs it has said so.
         found.append(Coverage(path, library.key(path), len(nodes), [it for it in nodes if it.id not in ids]))

@@ -79,7 +79,7 @@ class Play:
         }
         for key, original in library.bundle(tree).trees.items() if names else ():
             edited = library.overlay[library.path(key)] = copy.deepcopy(original)
-            for node in present_nodes(edited.root):
+            for node in present_nodes(edited.root, library.project):
                 for name in filter(None, (node.id, node.name)) if not node.children else ():
                     self._leaves.add(name)
                     if name in names:

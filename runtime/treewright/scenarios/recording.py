@@ -163,7 +163,7 @@ def _inputs(tick: Tick) -> Iterator[tuple[tuple[str, str], Json]]:
 
 
 def _needs_game(chart: Chart, node: ChartNode) -> bool:
-    if node.children or node.type == "condition":
+    if node.children or node.behaviour.type.script_key == "test":
         return False
     if node.node_type is None or not node.node_type.builtin:
         return True

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.files.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUMBER, OBJECT, TEXT, Shape
 from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT
 from treewright.files.projects import MEMBER_SHAPES, PROJECT_SHAPES, TYPE_KINDS, TYPE_SHAPES
 from treewright.files.specs import SPEC_SHAPES
 from treewright.files.tree_reader import NODE_SHAPES, TRANSITION_SHAPES, TREE_SHAPES
 from treewright.model import ARG_TYPES, ArgSpec, Json
+from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
 from treewright.nodetypes import Kind, NodeType
 from treewright.project import LUA_VERSIONS
 
@@ -120,22 +120,25 @@ def _node_definitions(*, is_export: bool) -> Schema:
         "lua": {"description": "A Lua expression.", **_object({"lua": _ref("lines")}, "lua")},
         "transition": _object(_keys(TRANSITION_SHAPES, on={"enum": ["success", "failure"]}), "from", "to")
         | triggers,
-        "node": _object(keys, "type")
-        | {"allOf": [_rule(each, is_export) for each in BUILTIN_TYPES.values()]},
+        "node": _object(keys, "type") | {"allOf": [_rule(each, is_export) for each in FIRST_TYPES.values()]},
     }
 
 
 def _rule(node_type: NodeType, is_export: bool) -> Schema:
-    """What is asked of a node of one built-in type."""
+    """What is asked of a node of one built-in type. A type that a project may redefine gets no rule."""
     foreign = [key for other in BUILTIN_TYPES.values() if other is not node_type for key in other.own_keys]
     properties: Schema = dict.fromkeys(foreign, False)
     required = [key for key in node_type.own_keys if key in ("test", "tree")]
-    if node_type.name not in ("action", "condition", "subtree"):
+    if not (node_type.script_key or node_type.runs_tree):
         needed = [name for name, spec in node_type.args.items() if spec.required]
         properties["args"] = _object(
             {name: _argument(spec) for name, spec in node_type.args.items()}, *needed
         )
         required += ["args"] if needed else []
+        if node_type.endless and node_type.end_arg:
+            name, value, _ = node_type.endless
+            endless = {"properties": {name: {"const": value}}, "required": [name]}
+            properties["args"] |= _any_of({"required": properties["args"].pop("required")}, endless)
     # An export leaves out disabled children, which may be all of them.
     fewest = 0 if is_export and node_type.kind is Kind.CONTROL else node_type.min_children
     most = {} if node_type.max_children is None else {"maxItems": node_type.max_children}
@@ -177,7 +180,7 @@ def _project_keys(embedded_module: Schema) -> Schema:
         modules=_table(_any_of(embedded_module, _object({"require": _STRING}, "require"))),
         owner=_object({"fields": members, "methods": members}),
         events=_any_of(_STRINGS, _table(_ref("lines"))),
-        types=_table(_ref("type")) | {"propertyNames": {"not": {"enum": list(BUILTIN_TYPES)}}},
+        types=_table(_ref("type")) | {"propertyNames": {"not": {"enum": list(FIRST_TYPES)}}},
         drivers=_table(_STRING),
     )
 

@@ -188,7 +188,7 @@ def _owner_uses(bundle: Bundle) -> Iterator[MemberUse]:
     scripts: list[tuple[str, str]] = []
     for tree in bundle.trees.values():
         scripts += tree_scripts(tree)
-        for node in present_nodes(tree.root):
+        for node in present_nodes(tree.root, bundle.project):
             scripts += node_scripts(node)
             if node.type in bundle.project.types:
                 scripts += type_scripts(bundle.project.types[node.type])

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QMenu
 
-from treewright.builtin_types import BUILTIN_TYPES
 from treewright.model import ArgSpec
+from treewright.nodes import BUILTIN_TYPES
 from treewright.nodetypes import Kind, NodeType
 from treewright.refactoring import uses_of_type
 from treewright_editor import icons

@@ -1,4 +1,4 @@
--- random_selector and utility. Each keeps a list of its children in the order of trying.
+-- The nodes that shuffle or score. Each keeps a list of its children in the order of trying.
 local sort_keys
 local function higher_key(one, other)
   if sort_keys[one] ~= sort_keys[other] then return sort_keys[one] > sort_keys[other] end
@@ -51,16 +51,16 @@ function _rt.defend(agent, index, margin)
   end
 end
 
--- Runs children in that order until one does not fail, from the child `first`, or from the start if 0.
-function _rt.try_in_order(agent, index, functions, first)
+-- Runs children in that order while they give `onward`, from the child `first`, or from the start if 0.
+function _rt.try_in_order(agent, index, functions, first, onward)
   local node = nodes[index]
-  local order, result = agent[node.order], "failure"
+  local order, result = agent[node.order], onward
   for position = 1, #order do
     local child = order[position]
     if first == 0 or first == child then
       first, result = 0, functions[child](agent)
       if result == "running" and agent[node.slot] ~= child then _rt.switch(agent, node.slot, child) end
-      if result ~= "failure" then break end
+      if result ~= onward then break end
     end
   end
   return result

@@ -1,4 +1,5 @@
 -- Nodes. An agent keeps its state in numbered slots; a node's slot is false unless it is live.
+-- That of a node with `marks_child` holds the number of its current child, or 0.
 local error, next, pcall, select, tonumber, tostring, type, xpcall =
   error, next, pcall, select, tonumber, tostring, type, xpcall
 local floor, getmetatable, HUGE = math.floor, getmetatable, math.huge
@@ -11,10 +12,6 @@ Agent.__index, Agent.tree, _rt.Tree = Agent, Tree, Tree
 -- it is "waiting" and "mailed" instead. It is "stopping" once only aborts may run.
 local PHASE = 1
 local function is_busy(agent) return agent[PHASE] and agent[PHASE] ~= "waiting" end
-
--- In these, the slot holds the number of the current child, or 0.
-local HAS_CURRENT =
-  { selector = true, sequence = true, random_selector = true, utility = true, state_machine = true }
 
 function _rt.describe(rows)
   for position = 1, #rows do
@@ -83,14 +80,8 @@ function _rt.make_way(agent, index)
   local branch = nodes[index]
   local parent = nodes[branch.parent]
   while parent do
-    local current = HAS_CURRENT[parent.type] and not parent.borrows and mark_of(agent, parent)
+    local current = parent.marks_child and not parent.borrows and mark_of(agent, parent)
     if current and current ~= branch.index then abort(agent, current, branch.index, "takeover") end
     branch, parent = parent, nodes[parent.parent]
   end
-end
-
-function _rt.cool(agent, key, deadline)
-  local deadlines = agent.cooldowns or {}
-  agent.cooldowns = deadlines
-  if not deadlines[key] or deadline > deadlines[key] then deadlines[key] = deadline end
 end

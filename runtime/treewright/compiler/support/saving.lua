@@ -35,7 +35,7 @@ local function record_of(agent, node)
   if node.done and mark_of(agent, nodes[node.parent]) then record.done = agent[node.done] or nil end
   if mark then
     record.live, record.state = true, node.state and agent[node.state] or nil
-    if HAS_CURRENT[node.type] then
+    if node.marks_child then
       record.child = node.borrows and agent[node.slot] and node.children[1].key or key_of(mark)
     elseif not node.borrows and mark ~= true then
       record.mark = mark
@@ -126,7 +126,7 @@ local function apply_records(agent, records)
       live[index] = record.live
     end
     if live[index] then
-      local mark = HAS_CURRENT[node.type] and current_child(node, records) or record.mark or 0
+      local mark = node.marks_child and current_child(node, records) or record.mark or 0
       if node.args then agent[node.args] = arguments_from(node, record) end
       if node.params then agent[node.params] = params_from(node, record) end
       if node.state then agent[node.state] = record.state or {} end
@@ -150,7 +150,8 @@ function Agent:save(keep)
   local whole = {
     format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
     bb = self.bb, defaults = default_keys(), params = self.given, inbox = self.inbox,
-    outbox = self.outbox or nil, cooldowns = self.cooldowns, nodes = record_nodes(self),
+    outbox = self.outbox or nil, cooldowns = self.cooldowns, limit_keys = self.limit_keys,
+    nodes = record_nodes(self),
   }
   -- `keep` is asked only about the game's values, never about these.
   local own = { [whole] = true }
@@ -189,7 +190,7 @@ local function restore(agent, saved)
   agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
   agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
   if saved.inbox then agent.inbox, agent[PHASE] = saved.inbox, "waiting" end
-  agent.outbox = saved.outbox
+  agent.outbox, agent.limit_keys = saved.outbox, saved.limit_keys
   add_new_defaults(agent.bb, saved.defaults or NO_CHILDREN)
   apply_records(agent, saved.nodes or NO_CHILDREN)
 end

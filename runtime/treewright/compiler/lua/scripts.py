@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from enum import Enum
 from functools import lru_cache
 
-from treewright.compiler.results import ANY_RESULT, shadows_a_status
-from treewright.compiler.writer import Body, Lines, Origin
 from treewright.lua.analysis import analyse
+from treewright.lua.lines import Body, Lines, Origin
 from treewright.lua.literals import lua_string
 from treewright.lua.script import AGENT_FUNCTIONS, AGENT_VALUES, STATUS_NAMES, Return, Role, Script
+from treewright.nodes.code import Gives
+from treewright.nodes.results import ANY_RESULT, shadows_a_status
 
 STOP_CHECK = "if _stopping then _rt.halt_if_stopped(_a) end"
 # Keeps any one function well inside LuaJIT's jump range.
@@ -27,14 +27,6 @@ _DEEPEST_INLINE = 30
 _GENERATED_NAME = re.compile(r"(?<!\w)_[a-z]")
 _LINE_END = re.compile(r"\r\n|\n\r|\n|\r")
 Edit = tuple[int, int, str]
-
-
-class Gives(Enum):
-    """Where a script's result goes."""
-
-    NOTHING = ""
-    VALUE = "_v"
-    STATUS = "_r"
 
 
 class Scripts:

@@ -5,75 +5,75 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator, Sequence
 
-from treewright.compiler.machines import ordered_events
-from treewright.compiler.plan import Plan
-from treewright.compiler.scripts import GROUP
-from treewright.compiler.step import Risk, Step
-from treewright.compiler.values import value_source
-from treewright.compiler.writer import Lines, Origin
+from treewright.compiler.lua.scripts import GROUP
+from treewright.compiler.plan.expansion import Plan
+from treewright.lua.lines import Lines, Origin
 from treewright.lua.literals import lua_number, lua_string
+from treewright.lua.values import value_source
 from treewright.model import Json, Lua, Tree
+from treewright.nodes import behaviour_of
+from treewright.nodes.use import NodeUse, Risk
 
 
 def node_rows(plan: Plan, debug: bool) -> Iterator[Lines]:
-    for start in range(0, len(plan.steps), GROUP // 10):
+    for start in range(0, len(plan.uses), GROUP // 10):
         lines = Lines()
         lines.open("_rt.describe({")
-        for step in plan.steps[start : start + GROUP // 10]:
-            lines.add(_row(plan, step, debug))
+        for use in plan.uses[start : start + GROUP // 10]:
+            lines.add(_row(plan, use, debug))
         lines.close("})")
         yield lines
 
 
-def _row(plan: Plan, step: Step, debug: bool) -> str:
-    node, parent = step.node, step.parent
+def _row(plan: Plan, use: NodeUse, debug: bool) -> str:
+    node, parent = use.node, use.parent
     parts = [f"id = {lua_string(node.id)}, type = {lua_string(node.type)}"]
     if node.name:
         parts.append(f"name = {lua_string(node.name)}")
     parts.append(f"parent = {parent.index if parent else 0}")
-    if parent is step.scope.user:
+    if parent is use.scope.user:
         # A release does not depend on what its own file is called.
-        key = step.scope.key if parent or debug else ""
+        key = use.scope.key if parent or debug else ""
         parts.append(
-            f"tree = {lua_string(key)}, tree_name = {lua_string(plan.bundle.tree_name(step.scope.key))}"
+            f"tree = {lua_string(key)}, tree_name = {lua_string(plan.bundle.tree_name(use.scope.key))}"
         )
     slots = (
-        ("slot", step.slot),
-        ("args", step.args_slot),
-        ("params", step.params_slot),
-        ("state", step.state_slot),
-        ("keep", step.keep_slot),
-        ("order" if step.type.builtin else "children_slot", step.extra_slot),
-        ("owed", step.owed_slot),
-        ("done", step.done_slot),
+        ("slot", use.slot),
+        ("args", use.args_slot),
+        ("params", use.params_slot),
+        ("state", use.state_slot),
+        ("keep", use.keep_slot),
+        ("order" if use.type.builtin else "children_slot", use.extra_slot),
+        ("owed", use.owed_slot),
+        ("done", use.done_slot),
     )
     parts += [f"{name} = {slot}" for name, slot in slots if slot]
     flags = (
-        ("borrows", step.borrows),
+        ("borrows", use.borrows),
+        ("marks_child", behaviour_of(use.type).marks_child),
         ("final", node.final),
-        ("changes_args", node.type == "subtree" and step.args_risk is not Risk.NONE),
-        ("every_tick", step.args_slot and step.evaluates_every_tick),
+        ("changes_args", use.type.runs_tree and use.args_risk is not Risk.NONE),
+        ("every_tick", use.args_slot and use.evaluates_every_tick),
     )
     parts += [f"{name} = true" for name, is_set in flags if is_set]
     if node.weight != 1:
         parts.append(f"weight = {lua_number(node.weight)}")
-    if step.args_slot:
-        parts.append(f"signature = {_signature(step)}")
-        if step.lua_args:
-            parts.append(f"lua = {value_source(dict.fromkeys(step.lua_args, True))}")
-    if step.params_slot:
-        user, main = step.scope.user, plan.bundle.trees[plan.bundle.main]
+    if use.args_slot:
+        parts.append(f"signature = {_signature(use)}")
+        if use.lua_args:
+            parts.append(f"lua = {value_source(dict.fromkeys(use.lua_args, True))}")
+    if use.params_slot:
+        user, main = use.scope.user, plan.bundle.trees[plan.bundle.main]
         signature = _signature(user) if user else zlib.crc32(ascii(default_params(main)).encode())
         parts.append(f"params_signature = {signature}")
-    if events := ordered_events(step):
-        parts.append(f"events = {value_source(dict.fromkeys(events, True))}")
+    parts += [f"{name} = {value_source(value)}" for name, value in behaviour_of(use.type).row(use).items()]
     return "{ " + ", ".join(parts) + " },"
 
 
-def _signature(step: Step) -> int:
+def _signature(use: NodeUse) -> int:
     """Tells a save or a reload whether the arguments have been edited."""
-    sources = [(name, step.args[name].source) for name in step.lua_args]
-    return zlib.crc32(ascii((value_source(_literals(step)), sources)).encode())
+    sources = [(name, use.args[name].source) for name in use.lua_args]
+    return zlib.crc32(ascii((value_source(_literals(use)), sources)).encode())
 
 
 def as_params(plan: Plan, source: str) -> str:
@@ -81,26 +81,26 @@ def as_params(plan: Plan, source: str) -> str:
     return f"_rt.written({source})" if plan.copies_params else source
 
 
-def _literals(step: Step) -> dict[str, Json]:
-    return {name: value for name, value in sorted(step.args.items()) if not isinstance(value, Lua)}
+def _literals(use: NodeUse) -> dict[str, Json]:
+    return {name: value for name, value in sorted(use.args.items()) if not isinstance(value, Lua)}
 
 
 def argument_tables(plan: Plan) -> Iterator[Lines]:
     """For each node, the one table that all agents only read, or a function that makes an agent's own."""
-    for step in plan.steps:
-        if not (step.args_slot or step.args_use):
+    for use in plan.uses:
+        if not (use.args_slot or use.args_use):
             continue
-        lines, literals = Lines(), _literals(step)
-        lines.origin = Origin(step.index)
-        if step.args_slot:
+        lines, literals = Lines(), _literals(use)
+        lines.origin = Origin(use.index)
+        if use.args_slot:
             source = value_source(literals)
-            source = as_params(plan, source) if step.node.type == "subtree" else source
-            lines.add(f"_c[{step.index}] = function() return {source} end")
-            if step.args_risk is Risk.PASSED:
-                lines.add(f"_c[-{step.index}] = _c[{step.index}]()")
-        elif step.args_use:
-            read = {name: value for name, value in literals.items() if name in step.args_use.keys}
-            lines.add(f"_c[{step.index}] = {value_source(read)}")
+            source = as_params(plan, source) if use.type.runs_tree else source
+            lines.add(f"_c[{use.index}] = function() return {source} end")
+            if use.args_risk is Risk.PASSED:
+                lines.add(f"_c[-{use.index}] = _c[{use.index}]()")
+        elif use.args_use:
+            read = {name: value for name, value in literals.items() if name in use.args_use.keys}
+            lines.add(f"_c[{use.index}] = {value_source(read)}")
         yield lines
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
-from treewright.compiler.step import Risk, Step
 from treewright.lua.reach import WHOLE, Fate, KeyPath, Reach, reaches
 from treewright.lua.script import Role
 from treewright.model import Json, Lua, Tree
+from treewright.nodes import behaviour_of
+from treewright.nodes.use import NodeUse, Risk
 
 # For each argument or parameter, the tables from a file that it may be.
 Tables: TypeAlias = Mapping[str, Sequence[Json]]
@@ -17,23 +18,23 @@ _ANY_TABLE: list[Json] = []
 _ANY_TABLE.append(_ANY_TABLE)
 
 
-def note_risks(steps: Sequence[Step], main: Tree) -> None:
-    """`steps` are in pre-order, so a subtree node comes before the nodes that get its parameters."""
-    given: dict[Step | None, Tables] = {None: _default_tables(main)}
-    for step in steps:
-        params, inner = given[step.scope.user], step.inner_sources()
-        literal = _tables(step.args)
-        handed = {name: _handed_on(step.args[name].source, params) for name in step.lua_args}
-        of_args = WHOLE if step.type.is_bound else _reaches(inner, "args")
-        step.args_risk = _risk(of_args, literal)
+def note_risks(uses: Sequence[NodeUse], main: Tree) -> None:
+    """`uses` are in pre-order, so a subtree node comes before the nodes that get its parameters."""
+    given: dict[NodeUse | None, Tables] = {None: _default_tables(main)}
+    for use in uses:
+        params, inner = given[use.scope.user], use.inner_sources()
+        literal = _tables(use.args)
+        handed = {name: _handed_on(use.args[name].source, params) for name in use.lua_args}
+        of_args = WHOLE if use.type.is_bound else _reaches(inner, "args")
+        use.args_risk = _risk(of_args, literal)
 
-        outer = [step.node.precondition, step.node.score, *(step.args[name].source for name in step.lua_args)]
+        outer = [use.node.precondition, use.node.score, *(use.args[name].source for name in use.lua_args)]
         of_params = _reaches([*inner, *((source, Role.VALUE) for source in outer)], "params")
         kept = [reach for reach in of_params if reach.fate is not Fate.RETURNED or not reach.path]
-        leaving = WHOLE if step.node.type in ("set", "request") else of_args
-        step.copies_params = _risk(kept, params) is not Risk.NONE or _exposes(leaving, handed)
-        if step.node.type == "subtree":
-            given[step] = {**literal, **handed}
+        leaving = WHOLE if behaviour_of(use.type).hands_on_args else of_args
+        use.copies_params = _risk(kept, params) is not Risk.NONE or _exposes(leaving, handed)
+        if use.type.runs_tree:
+            given[use] = {**literal, **handed}
 
 
 def may_change_params(handler: str, tree: Tree) -> bool:

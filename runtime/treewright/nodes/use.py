@@ -49,18 +49,18 @@ class Scope:
     """One use of a tree. `user` is the subtree node that runs it."""
 
     key: str
-    user: Step | None
+    user: NodeUse | None
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Step:
+class NodeUse:
     index: int
     node: Node
     type: NodeType
-    parent: Step | None
+    parent: NodeUse | None
     scope: Scope
     args: dict[str, Argument]
-    children: list[Step] = field(default_factory=list)
+    children: list[NodeUse] = field(default_factory=list)
     size: int = 1
     lua_args: list[str] = field(default_factory=list)
     args_use: TableUse | None = None
@@ -70,7 +70,10 @@ class Step:
     copies_params: bool = False
     # What its step may return, once its precondition and gate have let it in.
     results: frozenset[str] = frozenset()
+    has_gate: bool = False
     has_exit: bool = False
+    # Its Lua arguments are only handed on, and no script asks for them, so they stay in locals.
+    passes_args_directly: bool = False
     # Whether an agent marks it live: it may keep running, or an abort has work to do in it.
     stateful: bool = False
     # Its child's slot serves as its own.
@@ -103,10 +106,6 @@ class Step:
         return isinstance(given, Lua) or given == value
 
     @property
-    def has_gate(self) -> bool:
-        return self.node.type in ("cooldown", "limit", "on_event")
-
-    @property
     def may_be_refused(self) -> bool:
         """Whether it may fail without taking its step."""
         tests = self.node.precondition + self.type.precondition
@@ -119,17 +118,12 @@ class Step:
 
     @property
     def evaluates_every_tick(self) -> bool:
-        return not self.type.builtin or self.node.type in ("action", "condition", "subtree")
-
-    @property
-    def passes_args_directly(self) -> bool:
-        """A `set` or `request` that nothing else asks for its arguments keeps them in locals."""
-        return self.node.type in ("set", "request") and self.args_use is None
+        return not self.type.builtin or bool(self.type.script_key) or self.type.runs_tree
 
     @property
     def renews_args(self) -> bool:
         """Whether each entry gets a new table, since the last may have been changed or kept."""
         use = self.args_use
-        if use is None or self.type.is_bound or self.node.type == "subtree":
+        if use is None or self.type.is_bound or self.type.runs_tree:
             return False
         return use.writes or (use.escapes and self.type.kind is not Kind.CONDITION)

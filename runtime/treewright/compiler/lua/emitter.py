@@ -4,48 +4,32 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from treewright.compiler.plan import Plan
-from treewright.compiler.results import FINISHED
-from treewright.compiler.scripts import FULL_FUNCTION, Gives, Scripts
-from treewright.compiler.step import Step
-from treewright.compiler.values import value_source
-from treewright.compiler.writer import Body, Lines, Origin
+from treewright.compiler.lua.scripts import FULL_FUNCTION, Scripts
+from treewright.compiler.plan.expansion import Plan
+from treewright.lua.lines import Body, Lines, Origin
 from treewright.lua.literals import lua_index
+from treewright.lua.values import value_source
+from treewright.nodes import behaviour_of
+from treewright.nodes.code import LAST, NOTHING_KNOWN, RETURN, WIDEST, Gives, Handover
+from treewright.nodes.results import FINISHED
+from treewright.nodes.use import NodeUse
 
 Item = TypeVar("Item")
-WIDEST = 24
-RETURN = "return _r"
+_MOST_RIVAL_TESTS = 3
 _MOST_NODES = 80
 _MOST_LEVELS = 12
 
 
-class Handover(NamedTuple):
-    """What a parent knows, or wants done, where it runs a child. It saves tests and stores."""
-
-    # The parent has just opened a block under the child's precondition.
-    is_admitted: bool = False
-    # What `_r` holds already.
-    result: str = ""
-    # A cheaper test than the child's mark, which is true whenever the child is live.
-    may_be_live: str = ""
-    # Statements for when the child keeps running. The last may be RETURN.
-    if_running: tuple[str, ...] = ()
-    # All that follows is to return the child's result.
-    is_last: bool = False
-
-
-NOTHING_KNOWN = Handover()
-LAST = Handover(is_last=True)
-
-
 class Emitter:
+    """The `Code` that node types write through."""
+
     def __init__(
         self,
         plan: Plan,
         scripts: Scripts,
-        write_node: Callable[[Emitter, Step, Handover], None],
+        write_node: Callable[[Emitter, NodeUse, Handover], None],
         watched: bool,
     ) -> None:
         self.plan = plan
@@ -58,7 +42,7 @@ class Emitter:
         self._write_node = write_node
         # Functions wait here, so that a deep tree does not recurse deeply.
         self._waiting: deque[Callable[[], None]] = deque()
-        self._last_number = len(plan.steps)
+        self._last_number = len(plan.uses)
 
     def define(self, head: str, origin: Origin, write: Callable[[], None], scratch: str = "_r, _v") -> None:
         def write_function() -> None:
@@ -79,37 +63,36 @@ class Emitter:
         self._last_number += 1
         return self._last_number
 
-    def node_function(self, step: Step) -> str:
+    def node_function(self, use: NodeUse) -> str:
         def write() -> None:
-            self.inline(step, LAST)
+            self.inline(use, LAST)
             self.out.add(RETURN)
 
-        name = f"{self.table}[{step.index}]"
-        self.define(f"{name} = function(_a)", Origin(step.index), write)
+        name = f"{self.table}[{use.index}]"
+        self.define(f"{name} = function(_a)", Origin(use.index), write)
         return name
 
-    def inline(self, step: Step, handover: Handover = NOTHING_KNOWN) -> None:
+    def inline(self, use: NodeUse, handover: Handover = NOTHING_KNOWN) -> None:
         out, outer = self.out, self.out.origin
-        out.origin = Origin(step.index)
+        out.origin = Origin(use.index)
         out.nodes += 1
         out.levels += 1
-        self._write_node(self, step, handover)
+        self._write_node(self, use, handover)
         out.levels -= 1
         out.origin = outer
 
-    def has_room(self, step: Step) -> bool:
+    def has_room(self, use: NodeUse) -> bool:
         out = self.out
-        fits = step.size == 1 or out.nodes + min(step.size, _MOST_NODES // 2) <= _MOST_NODES
+        fits = use.size == 1 or out.nodes + min(use.size, _MOST_NODES // 2) <= _MOST_NODES
         return fits and out.levels < _MOST_LEVELS and out.weight < FULL_FUNCTION
 
-    def child(self, step: Step, handover: Handover = NOTHING_KNOWN) -> None:
-        """Run a node, and leave its result in `_r`."""
-        if not self.has_room(step):
-            self.out.add(f"_r = {self.node_function(step)}(_a)")
+    def child(self, use: NodeUse, handover: Handover = NOTHING_KNOWN) -> None:
+        if not self.has_room(use):
+            self.out.add(f"_r = {self.node_function(use)}(_a)")
         elif self.watched:
-            self.inline(step)
+            self.inline(use)
         else:
-            self.inline(step, handover)
+            self.inline(use, handover)
             return
         self.when_running(handover.if_running)
 
@@ -127,7 +110,6 @@ class Emitter:
         carried: str,
         worth_calling: Callable[[Sequence[Item]], str] = lambda _: "",
     ) -> None:
-        """Write one statement an item. A long list goes into functions, which pass `carried` along."""
         if len(items) <= WIDEST:
             for item in items:
                 write(item)
@@ -148,69 +130,79 @@ class Emitter:
             self.when(worth_calling(group), f"{carried} = {name}(_a, {carried})")
 
     def when(self, test: str, statement: str) -> None:
-        """One statement, under a test if there is one."""
         self.out.add(f"if {test} then {statement} end" if test else statement)
 
-    def trace(self, kind: str, step: Step, *values: str) -> None:
+    def trace(self, kind: str, use: NodeUse, *values: str) -> None:
         if self.watched:
             self.out.needs.add("_h")
-            self.out.add(f"_h({', '.join(['_a', repr(kind), str(step.index), *values])})")
+            self.out.add(f"_h({', '.join(['_a', repr(kind), str(use.index), *values])})")
 
     def possible(self, results: frozenset[str]) -> frozenset[str]:
         """A debugger may force any node to succeed or fail."""
         return results | FINISHED if self.watched else results
 
-    def mark(self, step: Step) -> str:
+    def mark(self, use: NodeUse) -> str:
         """Lua for the node's mark, which is false or nil unless it is live."""
-        if step.slot:
-            return f"_a[{step.slot}]"
+        if use.slot:
+            return f"_a[{use.slot}]"
         self.out.needs.add("_carried")
-        return f"_carried and _carried[{step.index}]"
+        return f"_carried and _carried[{use.index}]"
 
     def now(self) -> str:
         self.out.needs.add("now")
         return "now"
 
-    def arg(self, step: Step, name: str) -> str:
-        """Lua for one of a built-in node's arguments."""
-        if name not in step.lua_args:
-            return value_source(step.args.get(name))
-        return f"_{name}" if step.passes_args_directly else lua_index(f"_a[{step.args_slot}]", name)
+    def arg(self, use: NodeUse, name: str) -> str:
+        if name not in use.lua_args:
+            return value_source(use.args.get(name))
+        return f"_{name}" if use.passes_args_directly else lua_index(f"_a[{use.args_slot}]", name)
 
-    def copy_params(self, step: Step) -> None:
+    def make_way(self, use: NodeUse, only_if: str = "") -> None:
+        tests: list[str] = []
+        branch = use
+        while (parent := branch.parent) and len(tests) <= _MOST_RIVAL_TESTS:
+            if test := behaviour_of(parent.type).has_rival(parent, branch):
+                tests.append(test)
+            branch = parent
+        if tests:
+            any_rival = " or ".join(tests) if len(tests) <= _MOST_RIVAL_TESTS else "true"
+            test = f"{only_if} and ({any_rival})" if only_if else any_rival
+            self.when(test, f"_rt.make_way(_a, {use.index})")
+
+    def copy_params(self, use: NodeUse) -> None:
         """Bring the node's own `params` up to date, before any of its scripts runs."""
-        if step.params_slot:
-            own, user = f"_a[{step.params_slot}]", step.scope.user
+        if use.params_slot:
+            own, user = f"_a[{use.params_slot}]", use.scope.user
             lua = f", _n[{user.index}].lua" if user and user.lua_args else ""
-            self.out.add(f"{own} = _rt.own_params({_tree_params(step)}, {own}, {self.mark(step)}{lua})")
+            self.out.add(f"{own} = _rt.own_params({_tree_params(use)}, {own}, {self.mark(use)}{lua})")
 
-    def names(self, step: Step, inner: bool = True) -> dict[str, str]:
+    def names(self, use: NodeUse, inner: bool = True) -> dict[str, str]:
         """What a node's scripts see. Only the inner ones see its `args` and `state`."""
-        names = {"params": _tree_params(step)}
-        if step.params_slot:
+        names = {"params": _tree_params(use)}
+        if use.params_slot:
             # A reload may have dropped the copy just before an abort needs it.
-            names["params"] = f"_a[{step.params_slot}] or _rt.own_params({names['params']})"
-        if inner and step.args_use:
-            names["args"] = args_table(step)
-        if inner and step.state_slot:
-            names["state"] = f"_a[{step.state_slot}]"
+            names["params"] = f"_a[{use.params_slot}] or _rt.own_params({names['params']})"
+        if inner and use.args_use:
+            names["args"] = args_table(use)
+        if inner and use.state_slot:
+            names["state"] = f"_a[{use.state_slot}]"
         return names
 
     def script(
         self,
-        step: Step,
+        use: NodeUse,
         field: str,
         source: str,
         gives: Gives = Gives.NOTHING,
         names: dict[str, str] | None = None,
         explains: bool = False,
     ) -> None:
-        names = self.names(step) if names is None else names
-        self.scripts.run(self.out, source, Origin(step.index, field), names, gives, explains and self.watched)
+        names = self.names(use) if names is None else names
+        self.scripts.run(self.out, source, Origin(use.index, field), names, gives, explains and self.watched)
 
     def open_if(
         self,
-        step: Step,
+        use: NodeUse,
         field: str,
         source: str,
         names: dict[str, str],
@@ -221,7 +213,7 @@ class Emitter:
         test = self.plain_test(source, names)
         if test is not None:
             out, outer = self.out, self.out.origin
-            out.origin = Origin(step.index, field, 1)
+            out.origin = Origin(use.index, field, 1)
             test = f"{unless} or {test}" if unless else test
             (out.turn if keyword == "elseif" else out.open)(f"{keyword} {test} then")
             out.origin = outer
@@ -231,12 +223,12 @@ class Emitter:
         return self.scripts.condition(self.out, source, names, self.watched)
 
 
-def _tree_params(step: Step) -> str:
-    return args_table(step.scope.user) if step.scope.user else "_a.params"
+def _tree_params(use: NodeUse) -> str:
+    return args_table(use.scope.user) if use.scope.user else "_a.params"
 
 
-def args_table(step: Step) -> str:
-    if step.args_slot:
+def args_table(use: NodeUse) -> str:
+    if use.args_slot:
         # A reload may have dropped the table just before an abort needs it.
-        return f"_a[{step.args_slot}] or _c[{step.index}]()"
-    return f"_c[{step.index}]"
+        return f"_a[{use.args_slot}] or _c[{use.index}]()"
+    return f"_c[{use.index}]"

@@ -1,0 +1,1 @@
+"""Writes the Lua of a planned tree."""

@@ -1,0 +1,1 @@
+"""Works out what a tree needs, before any Lua is written."""
