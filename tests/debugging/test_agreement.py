@@ -34,30 +34,36 @@ GOING, WON, LOST, UNSEEN = {"running"}, {"success"}, {"failure"}, {None}
 REACHED = RESULTS | FAILED
 # What a sentence claims of its own node and of the other that it names, as the interpreter tells it.
 CLAIMS = {
-    "started running running_for waiting parallel_running": (GOING, None),
-    "waited ran_success test_success all_succeeded parallel_success": (WON, None),
-    "ran_failure test_failure all_failed no_score parallel_failure timed_out": (LOST, None),
+    "started running running_for wait_time_left wait_running parallel_running": (GOING, None),
+    "wait_success ran_success test_success parallel_success reset_success": (WON, None),
+    "sequence_success random_sequence_success": (WON, None),
+    "for_each_no_child": (WON | LOST, None),
+    "for_each_child_failure": (WON | LOST, FAILED),
+    "for_each_ended_above": (UNSEEN, WON | LOST),
+    "ran_failure test_failure parallel_failure timeout_no_child": (LOST, None),
+    "selector_failure random_selector_failure utility_failure utility_no_child": (LOST, None),
     "child_running": (GOING, GOING),
-    "child_success repeat_done final_success": (WON, WON),
-    "child_failure retry_done final_failure": (LOST, FAILED),
-    "inverted_to_success made_success": (WON, FAILED),
-    "inverted_to_failure made_failure": (LOST, WON),
+    "child_success repeat_child_success for_each_child_success final_success": (WON, WON),
+    "child_failure retry_child_failure final_failure": (LOST, FAILED),
+    "invert_child_failure made_success": (WON, FAILED),
+    "invert_child_success made_failure": (LOST, WON),
     "repeat_again": (GOING, WON),
     "retry_again": (GOING, FAILED),
     "in_state": (GOING, REACHED),
     "moved moved_on_event moved_on_success moved_on_failure": (GOING, None),
     "precondition precondition_aborted": ({"precondition"}, None),
-    "cooldown limit on_event": ({"gate"}, None),
+    "cooldown_closed limit_closed on_event_closed on_event_forgotten": ({"gate"}, None),
     "ancestor_precondition": (UNSEEN, {"precondition"}),
-    "ancestor_cooldown ancestor_limit ancestor_on_event": (UNSEEN, {"gate"}),
-    "ancestor_timed_out": (UNSEEN, LOST),
+    "cooldown_closed_above limit_closed_above on_event_closed_above": (UNSEEN, {"gate"}),
+    "timeout_ended_above": (UNSEEN, LOST),
     "selector_sibling_running sequence_sibling_running": (UNSEEN, GOING),
     "selector_sibling_success": (UNSEEN, WON),
     "sequence_sibling_failure": (UNSEEN, FAILED),
     "selector_resumed sequence_resumed drawn_first went_on": (UNSEEN, REACHED),
     "outscored outscored_earlier tied tied_earlier margin margin_earlier": (UNSEEN, REACHED),
     "state_other state_no_way state_refused state_awaits_event": (UNSEEN, REACHED),
-    "finished_earlier failed_earlier no_weight no_child_left zero_score zero_score_earlier": (UNSEEN, UNSEEN),
+    "parallel_skipped random_selector_tried random_sequence_tried utility_tried": (UNSEEN, UNSEEN),
+    "no_weight no_child_left zero_score zero_score_earlier": (UNSEEN, UNSEEN),
     "state_next state_passed skipped_by_script held_by_script": (UNSEEN, UNSEEN),
     "aborted_precondition": (None, {"precondition"}),
     "aborted_takeover": (None, GOING | WON),
@@ -122,7 +128,7 @@ def check(case):
                 assert outcome(node.index), said
             if code == "started":
                 assert node.key in story.entered, said
-            if code.startswith("ancestor"):
+            if code.startswith("ancestor") or code.endswith("_above"):
                 assert reason.other in chart.lineage(node.parent), said
             if code in OF_ERRORS:
                 assert failed, said

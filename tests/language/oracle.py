@@ -14,7 +14,7 @@ from treewright.model import Lua
 SUCCESS, FAILURE, RUNNING = "success", "failure", "running"
 SLACK = 1e-6
 DECORATORS = {"invert", "force_success", "force_failure", "repeat", "retry", "timeout"}
-DECORATORS |= {"cooldown", "limit", "on_event"}
+DECORATORS |= {"cooldown", "limit", "on_event", "for_each"}
 
 _CALLER = """
 local compiled = {}
@@ -74,11 +74,14 @@ class Use:
         else:
             self.children = [Use(bundle, tree, c, self, user) for c in node.children if is_present(c)]
         self.given = {name: spec.default for name, spec in specs.items()} | node.args
+        # Scripts see these in `args` only where the node gives them.
+        if (late := {"wait": "forever", "on_event": "remember"}.get(node.type)) and late not in node.args:
+            del self.given[late]
         self.live = False
         self.params = self.args = self.state = self.resume = self.deadline = self.challenged = self.owed = (
             None
         )
-        self.uses = 0
+        self.uses, self.limit_key, self.answered = 0, None, {}
 
     def walk(self):
         yield self
@@ -114,6 +117,7 @@ class Oracle:
         self.shared, self.random = lua.table(), Stream(seed)
         self.now = self.dt = 0
         self.inbox, self.arrived, self.outbox, self.cooldowns = [], [], [], {}
+        self.heard = {}
         self.ticking = self.stopping = False
         self.story = Story()
         self.handle = lua.table(
@@ -152,6 +156,7 @@ class Oracle:
         self.dt, self.now, self.story, self.ticking = dt, self.now + dt, Story(), True
         self.arrived = [letter for letter in self.inbox if self.is_past(letter[0])]
         self.inbox = [letter for letter in self.inbox if not self.is_past(letter[0])]
+        self.heard |= {name: [self.now, data] for _, name, data in self.arrived}
         try:
             for _, name, data in self.arrived:
                 for key in self.trees:
@@ -294,11 +299,15 @@ class Oracle:
             return deadline is None or self.is_past(deadline)
         if use.node.type == "limit":
             return use.uses < use.args["times"]
+        if use.node.type == "on_event" and use.given.get("remember"):
+            heard = self.heard.get(use.args["event"])
+            is_new = heard is not use.answered.get(use.args["event"])
+            return is_new and self.now <= heard[0] + use.args["remember"] + SLACK
         return use.node.type != "on_event" or bool(self.events(use.args["event"]))
 
     def count(self, use, moment):
         if use.node.type == "limit" and use.args["from"] == moment:
-            use.uses += 1
+            use.uses, use.limit_key = use.uses + 1, use.args["key"]
         if use.node.type == "cooldown" and use.args["from"] == moment:
             key = use.args["key"] or use
             self.cooldowns[key] = max(self.cooldowns.get(key, 0), self.now + use.args["seconds"])
@@ -319,8 +328,12 @@ class Oracle:
             first = use.children[0] if use.children else None
             use.current = use.resume if use.args["resume"] and use.resume else first
         self.count(use, "enter")
-        if into:
-            self.bb[into] = self.event(use.args["event"])
+        if use.node.type == "on_event":
+            heard = use.answered[use.args["event"]] = self.heard[use.args["event"]]
+            if into:
+                self.bb[into] = heard[1]
+        if use.node.type == "for_each":
+            use.items = list(use.args["list"].values()) if use.args["list"] else []
         for source in filter(None, scripts):
             self.inner(use, source)
 
@@ -386,7 +399,24 @@ class Oracle:
         self.outbox.append((use.args["name"], use.args["data"]))
         return SUCCESS
 
+    def step_reset(self, use):
+        self.cooldowns.pop(use.args["key"], None)
+        for other in self.root.walk():
+            if other.limit_key == use.args["key"]:
+                other.uses = 0
+        return SUCCESS
+
+    def step_for_each(self, use):
+        while use.items:
+            self.bb[use.args["into"]] = use.items[0]
+            if (result := self.run(use.children[0])) in (RUNNING, use.args["stop_on"]):
+                return result
+            del use.items[0]
+        return FAILURE if use.args["stop_on"] == SUCCESS else SUCCESS
+
     def step_wait(self, use):
+        if use.args["forever"]:
+            return RUNNING
         return SUCCESS if self.is_past(use.entered_at + use.args["seconds"]) else RUNNING
 
     def in_turn(self, use, order, onward, from_first):
@@ -419,11 +449,14 @@ class Oracle:
             return SUCCESS
         return FAILURE if results.count(FAILURE) >= use.args["failure"] or len(results) == count else RUNNING
 
-    def step_random_selector(self, use):
+    def step_random_selector(self, use, onward=FAILURE):
         if use.order is None:
             keys = {c: c.node.weight / -math.log(self.random()) for c in use.children if c.node.weight}
             use.order = sorted(keys, key=lambda child: -keys[child])
-        return self.in_turn(use, use.order, FAILURE, False)
+        return self.in_turn(use, use.order, onward, False)
+
+    def step_random_sequence(self, use):
+        return self.step_random_selector(use, SUCCESS)
 
     def step_utility(self, use):
         every = use.args["every"]

@@ -44,9 +44,9 @@ TYPES = {
     )
 }  # fmt: skip
 LEAVES = ["action"] * 7 + ["condition", "condition", "wait", "wait", "set", "request", "subtree", "subtree"]
-LEAVES += ["skill", "quick", "near", "called", "asked", "tabled"]
+LEAVES += ["skill", "quick", "near", "called", "asked", "tabled", "reset"]
 CONTROLS = ["selector"] * 4 + ["sequence"] * 4 + ["parallel", "state_machine", "utility"] * 2
-CONTROLS += ["random_selector", "race", "twice", "last_only"]
+CONTROLS += ["random_selector", "random_sequence", "race", "twice", "last_only"]
 
 
 @dataclass
@@ -140,7 +140,10 @@ class Grower:
         small = either(self.rng.randint(1, 3), f"{self.number()} + 1")
         value = self.pick(3, "text", {"a": [1, 2]}, None, Lua("random(9)"), Lua("params.p"))
         bag = self.pick([[5]], Lua("params.bag"))
+        key = either("k", f"{self.flag()} and 'k' or nil")
+        items = either(self.pick([], [1], [4, 5, 6]), f"{self.flag()} and {{ 7, {self.number()} }} or nil")
         required = {
+            "reset": {"key": either("k", f"{self.flag()} and 'k' or 'j'")}, "for_each": {"list": items},
             "wait": {"seconds": seconds}, "timeout": {"seconds": seconds}, "cooldown": {"seconds": seconds},
             "limit": {"times": small}, "set": {"key": either("slot", "'other'")},
             "request": {"name": either("go", "'went'")},
@@ -151,9 +154,14 @@ class Grower:
             "parallel": {"success": small, "failure": either(self.rng.randint(1, 3), "2")},
             "utility": {"every": seconds, "margin": either(1, self.number())},
             "state_machine": {"resume": yes_or_no}, "repeat": {"times": small}, "retry": {"times": small},
-            "cooldown": {"from": counted_from, "key": either("k", f"{self.flag()} and 'k' or nil")},
-            "limit": {"from": counted_from}, "set": {"value": value}, "request": {"data": value},
-            "on_event": {"into": either("got", f"{self.flag()} and 'got' or nil")},
+            "cooldown": {"from": counted_from, "key": key}, "limit": {"from": counted_from, "key": key},
+            "set": {"value": value}, "request": {"data": value},
+            "wait": {"forever": either(self.sometimes(0.2), f"not {self.flag()}")},
+            "for_each": {
+                "into": either("slot", "'other'"),
+                "stop_on": either(self.pick("success", "never"), f"{self.flag()} and 'never' or 'failure'"),
+            },
+            "on_event": {"into": either("got", f"{self.flag()} and 'got' or nil"), "remember": seconds},
             "subtree": {"p": small, "bag": bag},
         } | {name: {"n": small, "bag": bag} for name in TYPES}  # fmt: skip
         chosen = {name: given for name, given in optional.get(kind, {}).items() if self.sometimes(0.6)}
@@ -199,7 +207,7 @@ class Grower:
     def fit_child(self, child, kind):
         score = self.pick(self.number(), f"{self.number()} - 1", "2", "random()")
         child.score = score if kind == "utility" else ""
-        child.weight = self.pick(0, 1, 1, 2.5) if kind == "random_selector" else 1
+        child.weight = self.pick(0, 1, 1, 2.5) if kind.startswith("random_") else 1
         child.final = kind == "state_machine" and self.sometimes(0.3)
 
     def transitions(self, node):

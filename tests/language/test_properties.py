@@ -43,7 +43,7 @@ def test_the_random_trees_run_every_type_to_every_end():
             ends |= {(types[key], "aborted") for key in player.agent.story.aborted}
     every_type = {*BUILTIN_TYPES, *TYPES}
     assert {kind for kind, end in ends if end == "finished"} == every_type
-    instant = {"condition", "set", "request", "quick", "near", "asked"}
+    instant = {"condition", "set", "request", "reset", "quick", "near", "asked"}
     assert {kind for kind, end in ends if end == "aborted"} >= every_type - instant
 
 

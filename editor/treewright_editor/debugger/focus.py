@@ -79,7 +79,7 @@ class Focus(QObject):
             return None
         node = tick.chart.find(use, node_id)
         if node is None:
-            return explain_absence(page.document.tree, node_id)
+            return explain_absence(page.document.tree, node_id, page.document.project.types)
         return explain(tick, node.index, lambda: islice(track.back_from(tick.step - 1), _TICKS_BACK))
 
     def show(self, node: ChartNode) -> None:

@@ -5,6 +5,7 @@ A type's `words` may have a sentence for these situations. {node} is the node th
 - Its last child, {other}, finished: "child_success", "child_failure"; or will be run "again".
 - It has {seconds} left: "time_left".
 - Its gate was shut, and reported {gate}: "closed"; "closed_above" when it is {other}, an ancestor.
+- As {other}, an ancestor, it finished without running its child: "ended_above".
 - As {parent}, it did not run the branch {other}: "skipped", or "tried" if that has had its turn.
 - As {parent}, it ended at the child {other}: "sibling_" and a result; or began there: "resumed".
 """
@@ -303,6 +304,8 @@ class _Inquiry:
             return self.cut_short()
         child = self.chart.branch(visit.node, self.index)
         behaviour = self.chart[visit.node].behaviour
+        if code := self.own_words(visit.node, "ended_above"):
+            return self.reason(code, visit.node)
         if code := self.own_words(visit.node, "skipped"):
             return self.reason(code, child, visit.node)
         if behaviour.type.is_machine and visit.children:

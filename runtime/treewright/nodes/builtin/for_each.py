@@ -46,7 +46,7 @@ class ForEach(Behaviour):
     has_memory = hands_on_args = blames_child = True
     words = {
         "no_child": "{node} finished at once because its list was empty",
-        "skipped": "{node} did not run because the list of {parent} was empty",
+        "ended_above": "{node} did not run because the list of {other} was empty",
         "child_success": "{node} succeeded after {other} succeeded for the last item that it tried",
         "child_failure": "{node} finished after {other} failed for the last item that it tried",
     }

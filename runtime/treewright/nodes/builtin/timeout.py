@@ -28,7 +28,7 @@ class Timeout(Behaviour):
     has_memory = True
     words = {
         "no_child": "{node} failed because its time was up",
-        "skipped": "{node} did not run because the time of {parent} was up",
+        "ended_above": "{node} did not run because the time of {other} was up",
     }
 
     def results(self, node: Node, children: Sequence[Branch]) -> Results:
