@@ -180,7 +180,7 @@ def wrap(document: Document, ids: Iterable[str], type: str, at: Point | None = N
     with document.step(tr("Wrap")):
         wrapper = _create(document, type, at)
         framing.join(document, [wrapper], [node.id for node in nodes])
-        if type == "state_machine" and len(nodes) > 1 and (parent := document.parent(nodes[0].id)):
+        if is_machine(wrapper) and len(nodes) > 1 and (parent := document.parent(nodes[0].id)):
             _hand_down_transitions(document, parent, nodes, wrapper)
         links.substitute(document, nodes, [wrapper])
         links.link(document, nodes, wrapper)
