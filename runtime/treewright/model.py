@@ -154,7 +154,7 @@ class Tree:
 
 
 def all_nodes(branches: Iterable[Node]) -> list[Node]:
-    """Level by level, which is several times as quick as `walk`."""
+    """These nodes and all below them, level by level."""
     nodes = list(branches)
     for node in nodes:
         nodes += node.children
@@ -162,9 +162,6 @@ def all_nodes(branches: Iterable[Node]) -> list[Node]:
 
 
 _ID_LENGTH = 6
-# Tables that turn random bytes into an id's first character, and into its others.
-_TO_LETTER = (string.ascii_lowercase * 10)[:256].encode()
-_TO_LETTER_OR_DIGIT = ((string.ascii_lowercase + string.digits) * 8)[:256].encode()
 # Its own generator, so that no program's `random.seed` makes two people's ids alike.
 _ID_CHANCE = random.Random()
 
@@ -175,12 +172,10 @@ def fresh_id(taken: Container[str] = ()) -> str:
 
 
 def fresh_ids(count: int, taken: Container[str] = ()) -> list[str]:
-    """All different, and drawn together, as a paste may need thousands."""
+    """All different: a letter, then letters and digits."""
     ids: dict[str, None] = {}
-    while missing := count - len(ids):
-        step = _ID_LENGTH + 1
-        text = bytearray(_ID_CHANCE.randbytes(missing * step).translate(_TO_LETTER_OR_DIGIT))
-        text[::step] = _ID_CHANCE.randbytes(missing).translate(_TO_LETTER)
-        text[_ID_LENGTH::step] = b" " * missing
-        ids |= {each: None for each in text.decode().split() if each not in taken}
+    while len(ids) < count:
+        rest = _ID_CHANCE.choices(string.ascii_lowercase + string.digits, k=_ID_LENGTH - 1)
+        if (candidate := _ID_CHANCE.choice(string.ascii_lowercase) + "".join(rest)) not in taken:
+            ids[candidate] = None
     return list(ids)

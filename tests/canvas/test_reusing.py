@@ -62,13 +62,12 @@ def test_a_paste_gives_what_was_copied_whatever_was_edited_since(show):
     text = edits.copy(document, ["n1"])
     edits.set_field(document, "n1", "name", "Changed")
     edits.delete(document, [document.node("n1").children[0].id])
-    # The space makes it another text, which is parsed.
-    kept, parsed = (document.node(edits.paste(document, each)[0]) for each in (text, text + " "))
+    pasted = document.node(edits.paste(document, text)[0])
 
     def content(top):
         return [(n.type, n.name, n.precondition, len(n.children), len(n.transitions)) for n in top.walk()]
 
-    assert content(kept) == content(parsed)
+    assert content(pasted) == content(next(n for n in bushy(60, 1).walk() if n.id == "n1"))
 
 
 def test_fresh_ids_are_a_letter_and_five_letters_or_digits():

@@ -155,17 +155,6 @@ def test_one_and_true_are_different_arguments():
         assert repr(document.node("a").args["x"]) == repr(value)
 
 
-def test_an_amendment_is_undone_with_the_step_before_it():
-    document = document_of("s")
-    added = edits.add(document, "wait", "s")
-    document.unsaved.clear()
-    document.history.seal()
-    document.amend(lambda: edits.move(document, {added: (5, 5), "s": (0, 0)}))
-    assert document.modified
-    document.undo()
-    assert (shape(document), document.tree.layout.positions, document.history.can_undo) == ("s", {}, False)
-
-
 def test_undo_brings_the_selection_back():
     document = document_of("s(a b)")
     document.select(["a", "b"])

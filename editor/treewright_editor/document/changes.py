@@ -27,8 +27,6 @@ class Change:
     children: set[str] = field(default_factory=set)
     fields: dict[str, frozenset[str]] = field(default_factory=dict)
     moved: set[str] = field(default_factory=set)
-    # The root's tree was tidy, and its shown nodes now have those places saved. They are not in `moved`.
-    pinned: bool = False
     folded: set[str] = field(default_factory=set)
     frames: bool = False
     direction: bool = False

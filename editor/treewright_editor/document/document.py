@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -109,11 +109,6 @@ class Document(File, IndexedTree):
     def step(self, label: str, merge: Hashable | None = None) -> AbstractContextManager[Step]:
         """Groups edits as one undo step. Successive steps with an equal `merge` become one."""
         return self.history.step(self, label, merge)
-
-    def amend(self, edit: Callable[[], object]) -> None:
-        """Makes the edits of `edit` a part of the last step."""
-        with self.history.step(self, tr("Arrange"), amend=True):
-            edit()
 
     def apply(self, operation: Operation) -> None:
         self.history.apply(self, operation)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from math import ceil, inf
 
@@ -39,11 +39,7 @@ class RoomMaker:
         layout = document.tree.layout
         is_by_hand = not document.parents.keys().isdisjoint(layout.positions)
         if is_by_hand and (change.children or change.folded or (layout.frames and _upsets_frames(change))):
-            scene = self._scene_of(document)
-            for positions in _moves(scene, change):
-                if any(layout.positions.get(key) != at for key, at in positions.items()):
-                    edits.move(document, positions)
-                    scene.place()
+            _make_room(self._scene_of(document), change)
         if bare := [frame for frame in layout.frames if frame.members is None and frame.kind != "note"]:
             # After an edit, a rectangle alone would no longer tell which cards are the frame's.
             self._scene_of(document)
@@ -62,23 +58,34 @@ def _upsets_frames(change: Change) -> bool:
     return bool(change.fields or (change.frames and (change.children or not change.moved)))
 
 
-def _moves(scene: Scene, change: Change) -> Iterator[Positions]:
-    """Each is worked out once the scene shows the one before."""
+def _make_room(scene: Scene, change: Change) -> None:
     parents = [scene.cards[key] for key in change.children | change.folded if key in scene.cards]
     branches = sorted(_appeared(scene, parents, change), key=_run_order)
     by_hand = filter(scene.is_by_hand, {*parents, *branches})
     groups = [group for parent in by_hand for group in _new_children(parent)]
     groups.sort(key=lambda group: _run_order(group[0]))
     clears_frames = groups or branches or _upsets_frames(change)
-    if len(groups) > _MOST_MOVES:
-        yield _for_many(scene, groups)
-    else:
-        yield from (_for_newcomers(scene, group) for group in groups)
-    yield from (_for_branch(scene, top) for top in branches[:_MOST_MOVES])
+    moves = [partial(_for_newcomers, scene, group) for group in groups]
+    if len(moves) > _MOST_MOVES:
+        moves = [partial(_for_many, scene, groups)]
+    moves += [partial(_for_branch, scene, top) for top in branches[:_MOST_MOVES]]
+    has_moved = False
+    for move in moves:
+        if has_moved:
+            scene.place()
+        has_moved = _save(scene.document, move())
     for _ in range(min(len(scene.frames), _MOST_MOVES) if clears_frames else 0):
-        if not (positions := _for_a_crowded_frame(scene)):
+        if has_moved:
+            scene.place()
+        if not (has_moved := _save(scene.document, _for_a_crowded_frame(scene))):
             break
-        yield positions
+
+
+def _save(document: Document, positions: Positions) -> bool:
+    """False if they were the saved ones already."""
+    revision = document.revision
+    edits.move(document, positions)
+    return document.revision != revision
 
 
 def _new_children(parent: Card) -> Iterator[list[Card]]:

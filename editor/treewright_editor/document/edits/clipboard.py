@@ -24,8 +24,6 @@ _TARGETS = "x-subtree-files"
 # In copied text: the nodes were cut, so they are moving and keep their ids.
 _CUT = "x-cut"
 _DUPLICATE_OFFSET = 32
-# What was copied last, by its text, so that pasting it need not parse it.
-_copied: dict[str, Tree] = {}
 
 
 def excerpt(document: Document, ids: Iterable[str]) -> Tree:
@@ -75,11 +73,7 @@ def text_of(part: Tree, home: Home | None) -> str:
     """For the clipboard. `home` is that of the tree that `part` came from."""
     if home and (references := sorted({node.tree for node in part.walk() if node.tree})):
         part.extra[_TARGETS] = {reference: home.target(reference).as_posix() for reference in references}
-    text = dump_tree(part)
-    _copied.clear()
-    if part.root is not None:
-        _copied[text] = part
-    return text
+    return dump_tree(part)
 
 
 def _keep_targets(part: Tree, home: Home | None) -> None:
@@ -112,7 +106,7 @@ def paste(
     file: Path | None = None,
 ) -> list[str]:
     """Pastes copied nodes, a tree file's text or a node's JSON. `at` is where the first node goes."""
-    pasted = _copy_of(_copied[text]) if text in _copied else _read(document, text)
+    pasted = _read(document, text)
     _keep_targets(pasted, _home(document, file))
     with document.step(tr("Paste")):
         return _graft(document, pasted, document.node(parent) if parent else None, index, at)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,6 @@ from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.undo.operations import (
     ReplaceTree,
-    SetFieldOfNodes,
     SetNodeField,
     SetTreeField,
 )
@@ -44,16 +42,11 @@ def set_field(document: Document, node_id: str, field: str, value: Any) -> None:
 
 
 def set_fields(document: Document, values: Iterable[tuple[Node, str, Any]], label: str) -> None:
-    """Many at once, as in a rename. No field of a node may be given twice."""
-    by_field: dict[str, tuple[list[Node], list[Any]]] = defaultdict(lambda: ([], []))
-    for node, field, value in values:
-        _check_size(value)
-        nodes, new_values = by_field[field]
-        nodes.append(node)
-        new_values.append(value)
+    """Many in one step, as in a rename."""
     with document.step(label):
-        for field, (nodes, new_values) in by_field.items():
-            document.apply(SetFieldOfNodes(nodes, field, new_values))
+        for node, field, value in values:
+            _check_size(value)
+            document.apply(SetNodeField(node, field, value))
 
 
 def set_argument(document: Document, node_id: str, name: str, value: Argument) -> None:
@@ -71,10 +64,8 @@ def clear_argument(document: Document, node_id: str, name: str) -> None:
 
 
 def set_disabled(document: Document, ids: Iterable[str], disabled: bool) -> None:
-    chosen = map(document.nodes.get, dict.fromkeys(ids))
-    nodes = [node for node in chosen if node is not None and node.disabled != disabled]
-    with document.step(tr("Disable") if disabled else tr("Enable")):
-        document.apply(SetFieldOfNodes(nodes, "disabled", [disabled] * len(nodes)))
+    values = [(node, "disabled", disabled) for node in filter(None, map(document.get, ids))]
+    set_fields(document, values, tr("Disable") if disabled else tr("Enable"))
 
 
 def set_tree_field(document: Document, field: str, value: Any, merge: Hashable | None = None) -> None:

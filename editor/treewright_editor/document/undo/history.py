@@ -103,9 +103,7 @@ class History:
         self.undone = [step for step in self.undone if step.operations]
 
     @contextmanager
-    def step(
-        self, origin: File, label: str, merge: Hashable | None = None, amend: bool = False
-    ) -> Iterator[Step]:
+    def step(self, origin: File, label: str, merge: Hashable | None = None) -> Iterator[Step]:
         """The operations inside are one step, or none if there is an error. Steps may nest."""
         outermost = self._step is None
         step = self._step = self._step or Step(Difference(label), origin, merge)
@@ -128,7 +126,7 @@ class History:
             raise
         if outermost:
             changes, self._step, self._changes = self._changes, None, {}
-            self._keep(step, amend)
+            self._keep(step)
             for file in (*step.selections, *step.toggles):
                 changes.setdefault(file, Change())
             for file, change in changes.items():
@@ -148,7 +146,7 @@ class History:
     def redo(self) -> Step | None:
         return self._travel(self.undone, self.done, "redo")
 
-    def _keep(self, step: Step, amend: bool) -> None:
+    def _keep(self, step: Step) -> None:
         for file, _ in step.operations:
             step.toggles.setdefault(file, {step.difference})
         if not step.operations:
@@ -160,7 +158,7 @@ class History:
         last = self.last
         continues = last and step.merge is not None and (step.merge, step.origin) == (last.merge, last.origin)
         self.undone.clear()
-        if last and (amend or continues):
+        if last and continues:
             last.absorb(step)
             if all(operation.is_idle() for _, operation in last.operations):
                 self.done.pop().toggle()

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import Any, cast
+from typing import Any
 
 from treewright.model import Node, Tree, all_nodes
 from treewright_editor.document.changes import TOP, Change
@@ -48,28 +47,6 @@ class SetAttribute(Operation):
 class SetNodeField(SetAttribute):
     def describe(self, change: Change) -> None:
         change.fields[self.owner.id] = frozenset([self.name, *change.fields.get(self.owner.id, ())])
-
-
-@dataclass(eq=False)
-class SetFieldOfNodes(Operation):
-    """The same field of many different nodes, each to a new value."""
-
-    nodes: list[Node]
-    name: str
-    values: list[Any]
-
-    def swap(self, change: Change) -> None:
-        name, previous = self.name, list(map(attrgetter(self.name), self.nodes))
-        for node, value in zip(self.nodes, self.values, strict=True):
-            setattr(node, name, value)
-        self.values = previous
-        changed = dict.fromkeys([node.id for node in self.nodes], frozenset([name]))
-        for node_id in change.fields.keys() & changed.keys():
-            changed[node_id] |= change.fields[node_id]
-        change.fields |= changed
-
-    def is_idle(self) -> bool:
-        return all(map(same_value, map(attrgetter(self.name), self.nodes), self.values))
 
 
 class SetTreeField(SetAttribute):
@@ -159,29 +136,17 @@ def _note(ids: dict[str, Node], among: set[str], opposite: set[str]) -> None:
 class SetPositions(Operation):
     document: IndexedTree
     positions: dict[str, Point | None]
-    # As in `Change.pinned`. It holds only for the first swap.
-    pins: bool = False
 
     def swap(self, change: Change) -> None:
         current = self.document.tree.layout.positions
-        places = self.positions
-        previous: dict[str, Point | None]
-        if current.keys().isdisjoint(places.keys()):
-            # The first move in a tidy tree gives every node a position.
-            previous = dict.fromkeys(places)
-        else:
-            previous = dict(zip(places, map(current.get, places), strict=True))
-        if all(places.values()):
-            current.update(cast("dict[str, Point]", places))
-        else:
-            for node_id, position in places.items():
-                if position is None:
-                    current.pop(node_id, None)
-                else:
-                    current[node_id] = position
+        previous = {node_id: current.get(node_id) for node_id in self.positions}
+        for node_id, position in self.positions.items():
+            if position is None:
+                current.pop(node_id, None)
+            else:
+                current[node_id] = position
         self.positions = previous
-        change.moved.update(() if self.pins else previous)
-        change.pinned, self.pins = change.pinned or self.pins, False
+        change.moved.update(previous)
 
     def slot(self) -> Hashable:
         return id(self.document.tree), frozenset(self.positions)
