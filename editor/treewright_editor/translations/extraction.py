@@ -13,6 +13,7 @@ from treewright.debugging.wording import TEMPLATES
 from treewright.importers.wording import Look
 from treewright.nodes import BUILTIN_TYPES
 from treewright.simulation import Simulation
+from treewright_editor.panels.fields.argument_labels import builtin_label
 from treewright_samples import arena, soccer
 from treewright_samples.arena import drawing
 
@@ -82,6 +83,7 @@ def _node_type_texts() -> Iterator[str]:
     for node_type in BUILTIN_TYPES.values():
         yield from (node_type.title, *node_type.captions, node_type.category, node_type.doc)
         yield from (spec.doc for spec in node_type.args.values())
+        yield from map(builtin_label, node_type.args)
 
 
 def _world_texts() -> Iterator[str]:

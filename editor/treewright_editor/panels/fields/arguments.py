@@ -14,8 +14,9 @@ from treewright.lua.literals import lua_value
 from treewright.model import ArgSpec, Argument, Lua
 from treewright.nodetypes import show_argument
 from treewright.problems import Problem
-from treewright_editor.i18n import tr, translatable
+from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
+from treewright_editor.panels.fields.argument_labels import builtin_label, spelled_out
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
 from treewright_editor.widgets.buttons import tool_button
@@ -42,30 +43,7 @@ _PYTHON_TYPES = {
     "string": (str,),
     "key": (str,),
 }
-_BUILTIN_LABELS = {
-    "data": translatable("Data"),
-    "event": translatable("Event"),
-    "every": translatable("Score every"),
-    "failure": translatable("Failures"),
-    "from": translatable("Count from"),
-    "into": translatable("Store in"),
-    "key": translatable("Key"),
-    "margin": translatable("Margin"),
-    "name": translatable("Request"),
-    "reactive": translatable("Reactive"),
-    "resume": translatable("Resume"),
-    "seconds": translatable("Seconds"),
-    "success": translatable("Successes"),
-    "times": translatable("Times"),
-    "value": translatable("Value"),
-}
 _KEPT_FORMS = 24
-
-
-def _label(name: str, builtin: bool) -> str:
-    if builtin and name in _BUILTIN_LABELS:
-        return tr(_BUILTIN_LABELS[name])
-    return name[:1].upper() + name[1:].replace("_", " ")
 
 
 def fits(value: Argument, spec: ArgSpec) -> bool:
@@ -294,7 +272,7 @@ class ArgumentsInput(FieldInput):
         for name, spec in specs.items():
             editor = ArgumentInput(spec, self._declare, is_event=name == "event")
             tip = f"args.{name}\n{tr(spec.doc) if builtin else spec.doc}".strip()
-            form.add(name, _label(name, builtin), editor, tip)
+            form.add(name, tr(builtin_label(name)) if builtin else spelled_out(name), editor, tip)
         self.box.addWidget(form)
         return form
 
