@@ -114,7 +114,7 @@ def bundle_from_json(data: Json, file: str = "", name: str | None = None) -> Bun
         return next(iter(bundles.values()))
     if name not in bundles:
         names = ", ".join(bundles)
-        message = Phrase("this export holds several trees, and one must be chosen: {names}", names=names)
+        message: str = Phrase("this export holds several trees, and one must be chosen: {names}", names=names)
         if name is not None:
             message = Phrase('this export has no tree "{name}"', name=name) + (
                 did_you_mean(name, bundles) or Phrase("; it has {names}", names=names)

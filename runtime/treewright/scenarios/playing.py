@@ -128,7 +128,7 @@ class Play:
                 with self._blaming(number):
                     self._begin(number)
             self._run.step()
-            failures = [
+            failures: list[str] = [
                 Phrase("tick {tick}: {message}", tick=tick, message=error.message)
                 for error in self._run.errors
             ]
