@@ -74,8 +74,8 @@ class Use:
         else:
             self.children = [Use(bundle, tree, c, self, user) for c in node.children if is_present(c)]
         self.given = {name: spec.default for name, spec in specs.items()} | node.args
-        # Scripts see these in `args` only where the node gives them.
-        if (late := {"wait": "forever", "on_event": "remember"}.get(node.type)) and late not in node.args:
+        # Scripts see these in `args` only where they are in use.
+        if (late := {"wait": "forever", "on_event": "remember"}.get(node.type)) and not self.given[late]:
             del self.given[late]
         self.live = False
         self.params = self.args = self.state = self.resume = self.deadline = self.challenged = self.owed = (

@@ -36,7 +36,7 @@ class Behaviour(ABC):
     takes_turns = False
     # When it fails, the test that failed in its last child is the reason.
     blames_child = False
-    # Arguments that it gained after its release. They are left out unless given, so that older saves,
+    # Arguments that it gained after its release. They are left out at their default, so that older saves,
     # which hold a checksum of the arguments, still match.
     added_args: tuple[str, ...] = ()
     # Its sentences for "why", by situation; debugging/why.py lists the situations.

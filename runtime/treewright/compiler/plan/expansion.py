@@ -64,8 +64,10 @@ def _expand(plan: Plan) -> None:
         node_type = bundle.project.node_type(node.type)
         if node_type is None:
             raise TreeError(f'{scope.key} has the unknown type "{node.type}"')
-        unused = set(behaviour_of(node_type).added_args) - node.args.keys()
-        args = {name: value for name, value in node_type.arguments(node).items() if name not in unused}
+        args = node_type.arguments(node)
+        for name in behaviour_of(node_type).added_args:
+            if args[name] == node_type.args[name].default:
+                del args[name]
         use = NodeUse(len(plan.uses) + 1, node, node_type, parent, scope, args)
         plan.uses.append(use)
         plan.first_uses.setdefault(scope.key, use)
