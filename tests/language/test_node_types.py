@@ -49,6 +49,13 @@ def test_a_reset_opens_the_gates_of_its_key_in_every_subtree_and_no_others(carry
     assert said == "roar, summon, heal, greet, calm, roar, summon, heal"
 
 
+def test_a_misspelt_key_of_a_reset_is_warned_of():
+    once = node("limit", act("return"), args={"times": 1, "key": "fight"})
+    assert messages(node("sequence", once, node("reset", args={"key": "fight"}))) == []
+    (message,) = messages(node("sequence", once, node("reset", args={"key": "figth"})))
+    assert 'did you mean "fight"' in message
+
+
 @on_every_lua
 @carried_over
 def test_for_each_goes_on_through_the_list_as_it_was_on_entry(lua, carry):

@@ -10,6 +10,7 @@ from treewright.debugging.values import show_value
 from treewright.debugging.wording import sentence
 from treewright.model import ANY_STATE, Node
 from treewright.nodes import present_children, runs_tree
+from treewright.project import Project
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.i18n import tr
@@ -113,7 +114,11 @@ class Lighting(QObject):
 
     def _lit_transitions(self, page: Page) -> list[tuple[str, int]]:
         machines = ((page.document.get(machine), number) for machine, number in self._taken)
-        kept = ((machine.id, _kept_transitions(machine), number) for machine, number in machines if machine)
+        kept = (
+            (machine.id, _kept_transitions(machine, page.document.project), number)
+            for machine, number in machines
+            if machine
+        )
         return [
             (machine, places[number - 1]) for machine, places, number in kept if 0 < number <= len(places)
         ]
@@ -172,7 +177,8 @@ def _labels(tick: Tick, own: dict[int, ChartNode]) -> dict[str, str]:
     labels = {}
     for index, node in own.items():
         visit = tick.course.visits.get(index)
-        if node.type == "cooldown" and visit and visit.gate and isinstance(visit.gate[0], int | float):
+        counts_down = node.node_type and node.node_type.counts_down
+        if counts_down and visit and visit.gate and isinstance(visit.gate[0], int | float):
             labels[node.id] = f"{visit.gate[0]:.1f} s"
         elif runs_tree(node) and index in tick.live_after:
             leaves = (each for each in tick.live_after if each in tick.chart.leaves)
@@ -181,7 +187,7 @@ def _labels(tick: Tick, own: dict[int, ChartNode]) -> dict[str, str]:
     return labels
 
 
-def _kept_transitions(machine: Node) -> list[int]:
+def _kept_transitions(machine: Node, project: Project) -> list[int]:
     """The places of the transitions that an export keeps: those between states that are not disabled."""
-    states = {ANY_STATE, *(child.id for child in present_children(machine))}
+    states = {ANY_STATE, *(child.id for child in present_children(machine, project.types))}
     return [place for place, each in enumerate(machine.transitions) if {each.source, each.target} <= states]

@@ -17,6 +17,7 @@ from treewright.files.fields import unread_reasons
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
 from treewright.findings import Finding, placed, softened, warning
 from treewright.model import Lua, Node, Tree
+from treewright.nodes import behaviour_of
 from treewright.phrases import Phrase
 from treewright.problems import Problem
 from treewright.project import PROJECT_FILE, Project
@@ -68,11 +69,20 @@ def _check_trees(bundle: Bundle) -> list[Problem]:
         for node in reversed(outlines[key].nodes):
             flow.visit(node, flow.branches.get(id(roots[id(node)])) if id(node) in roots else None)
     flow_findings = defaultdict(list)
-    for node, finding in flow.findings:
+    for node, finding in (*flow.findings, *_check_together(outlines, bundle.project)):
         flow_findings[id(node)].append(finding)
     for key, each in outlines.items():
         problems += _check_tree(bundle, key, each, names, flow_findings)
     return problems
+
+
+def _check_together(outlines: dict[str, Outline], project: Project) -> Iterator[tuple[Node, Finding]]:
+    every = defaultdict(list)
+    for node in (node for each in outlines.values() for node in each.nodes):
+        if (node_type := project.node_type(node.type)) and node_type.builtin:
+            every[behaviour_of(node_type)].append(node)
+    for behaviour, own in every.items():
+        yield from behaviour.check_among(own, every)
 
 
 def check_script(

@@ -6,6 +6,7 @@ from treewright.findings import Finding, warning
 from treewright.model import Node
 from treewright.nodes import behaviour_of
 from treewright.nodes.results import ANY_RESULT, FAILURE, Branch, results_of_test
+from treewright.nodetypes import Kind
 from treewright.phrases import Phrase
 from treewright.project import Project
 
@@ -26,8 +27,8 @@ class FlowCheck:
         behaviour = behaviour_of(node_type)
         children = [self.branches[id(child)] for child in node.children if id(child) in self.branches]
         # An action with no script yet, or a control node with no child, gets the benefit of the doubt.
-        has_script = node_type.builtin or (node_type.update + node_type.test).strip()
-        is_unfinished = node_type.script_key and not getattr(node, node_type.script_key).strip()
+        scripts = node.update + node.test + node_type.update + node_type.test
+        is_unfinished = (node_type.script_key or not node_type.builtin) and not scripts.strip()
         results, eager = ANY_RESULT, None
         if subtree:
             results, eager = subtree.results, node if subtree.eager else None
@@ -35,7 +36,7 @@ class FlowCheck:
             results = behaviour.results(node, children)
             eager = next((child.eager for child in behaviour.surely_tried(children) if child.eager), None)
             self.findings += behaviour.check_branches(node, children)
-        elif not (children or node_type.min_children or is_unfinished) and (has_script or node_type.is_bound):
+        elif not (children or node_type.min_children or is_unfinished) or (node_type.kind is Kind.CONDITION):
             results = behaviour.results(node, ())
         if node.on_enter.strip() or node_type.on_enter.strip():
             eager = node

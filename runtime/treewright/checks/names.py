@@ -207,7 +207,7 @@ class Names:
         if hint is None and (makes or not is_unset):
             return ""
         if makes:
-            return Phrase('the blackboard declares no key "{key}"', key=key) + hint
+            return Phrase('the blackboard declares no key "{key}"', key=key) + (hint or "")
         return Phrase(_UNSET_KEY, key=key) + (hint or Phrase("; add it to the tree's blackboard"))
 
     def event_doubt(self, event: str, *, makes: bool = False) -> str:

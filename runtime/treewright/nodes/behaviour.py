@@ -125,6 +125,12 @@ class Behaviour(ABC):
         """Children that never run, or that keep restarting others."""
         return ()
 
+    def check_among(
+        self, own: Sequence[Node], every: Mapping[Behaviour, Sequence[Node]]
+    ) -> Iterable[tuple[Node, Finding]]:
+        """Its nodes in a tree and its subtrees, against `every` node there."""
+        return ()
+
     def surely_tried(self, children: Sequence[Branch]) -> Sequence[Branch]:
         """The children that no earlier child's test guards."""
         return children

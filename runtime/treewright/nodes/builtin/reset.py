@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from treewright.findings import Finding, warning
 from treewright.model import ArgSpec, Node
 from treewright.nodes.behaviour import Behaviour, built_in
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.counting import CountingGate
 from treewright.nodes.results import (
     SUCCESS,
     Branch,
@@ -14,6 +16,8 @@ from treewright.nodes.results import (
 )
 from treewright.nodes.use import NodeUse
 from treewright.nodetypes import Kind
+from treewright.phrases import Phrase
+from treewright.problems import did_you_mean
 
 _SUPPORT = """\
 function _rt.reset(agent, key)
@@ -52,3 +56,15 @@ class Reset(Behaviour):
     def write_step(self, code: Code, use: NodeUse, handover: Handover) -> None:
         code.out.add(f"_rt.reset(_a, {code.arg(use, 'key')})")
         code.out.add('_r = "success"')
+
+    def check_among(
+        self, own: Sequence[Node], every: Mapping[Behaviour, Sequence[Node]]
+    ) -> Iterator[tuple[Node, Finding]]:
+        """Only a near miss is doubted, as the gates may be in a tree that runs this one."""
+        gates = (node for each, nodes in every.items() if isinstance(each, CountingGate) for node in nodes)
+        keys = {key for gate in gates if isinstance(key := gate.args.get("key"), str)}
+        for node in own:
+            key = node.args.get("key")
+            if isinstance(key, str) and key not in keys and (hint := did_you_mean(key, sorted(keys))):
+                message = Phrase('no limit or cooldown here has the key "{key}"', key=key)
+                yield node, warning("args.key", message + hint)
