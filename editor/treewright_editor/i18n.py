@@ -11,7 +11,7 @@ from pathlib import Path
 from treewright.phrases import Phrase, translatable
 from treewright.problems import Problem
 
-__all__ = ["LANGUAGES", "catalogue_file", "set_language", "tr", "tr_message", "tr_problems", "translatable"]
+__all__ = ["LANGUAGES", "catalogue_file", "set_language", "tr", "tr_problems", "translatable"]
 
 # Each language under its own name.
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -22,9 +22,6 @@ _current = gettext.NullTranslations()
 def tr(text: str) -> str:
     """A text or a phrase in the user's language. What the catalogue lacks stays as it is."""
     return text.translated(_look_up) if isinstance(text, Phrase) else _look_up(text)
-
-
-tr_message = tr
 
 
 def tr_problems(problems: Iterable[Problem]) -> str:

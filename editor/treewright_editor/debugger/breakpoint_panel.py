@@ -103,7 +103,7 @@ class BreakpointPanel(QWidget):
         fault = syntax_fault(text, versions) and syntax_fault(f"return {text}", versions)
         line.setStyleSheet(f"border-color: {theme.hex_colour('error')}" if fault else "")
         if fault:
-            self._focus.runner.shell.notify(fault.message, error=True)
+            self._focus.runner.shell.notify(tr(fault.message), error=True)
         else:
             self._change(position, "condition", text)
 

@@ -211,7 +211,7 @@ class Debugger(QObject):
         try:
             recording.save_recording(self._session.history, path)
         except OSError as error:
-            self._shell.dialogs.error(title, str(error))
+            self._shell.dialogs.error(title, tr(str(error)))
         else:
             self._shell.notify(tr("Saved {file}").format(file=path.name))
 
@@ -223,7 +223,7 @@ class Debugger(QObject):
         try:
             history = recording.read_recording(path)
         except (TreeError, OSError) as error:
-            self._shell.dialogs.error(tr("Open a recording"), str(error))
+            self._shell.dialogs.error(tr("Open a recording"), tr(str(error)))
             return
         self._runner.stop()
         self._session.begin(Mode.RECORDING, history=history)

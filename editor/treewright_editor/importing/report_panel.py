@@ -62,7 +62,7 @@ class ReportPanel(QWidget):
         for error in report.errors:
             place = "".join(f":{number}" for number in (error.line, error.column) if number)
             is_kept = Path(error.file).absolute() in kept
-            message = tr("This exists already, and was kept.") if is_kept else error.message
+            message = tr("This exists already, and was kept.") if is_kept else tr(error.message)
             cause = f"{error.field}: {message}" if error.field else message
             self._add(self.rows, "info" if is_kept else "error", Path(error.file).name + place, cause)
         for tree in sorted(report.trees, key=lambda tree: not tree.notes):

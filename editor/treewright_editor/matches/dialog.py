@@ -211,7 +211,7 @@ class MatchDialog(QDialog):
         self.play.setText(tr("Cancel") if self.is_playing else tr("Play Matches"))
         self.progress.setVisible(self.is_playing)
         self.problem.setVisible(failure is not None)
-        self.problem.setPlainText(str(failure or ""))
+        self.problem.setPlainText(tr(str(failure or "")))
         self.show_node.setVisible(bool(failure and failure.node and self._failed_tree(failure)))
         if series is None:
             self.verdict.setText(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from treewright.project import Project
-from treewright_editor.i18n import tr, tr_message
+from treewright_editor.i18n import tr
 from treewright_editor.widgets.typed_values import (
     Mistyped,
     plain_marks,
@@ -34,7 +34,7 @@ def read_lua(typed: str, project: Project) -> str:
     source = f"return ({text}\n)"
     if fault := syntax_fault(f"return {text}", project.lua[:1]) or syntax_fault(source, project.lua[:1]):
         message = tr("“{text}” is not a value in Lua: {cause}")
-        raise Mistyped(message.format(text=shortened(text), cause=tr_message(fault.message)))
+        raise Mistyped(message.format(text=shortened(text), cause=tr(fault.message)))
     known = {*_GIVEN, *project.globals, *standard_names("5.4"), *standard_names("5.1")}
     for use in analyse(source, Role.BLOCK).names:
         if use.name not in known:

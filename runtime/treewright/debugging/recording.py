@@ -16,6 +16,7 @@ from treewright.debugging.chart import Chart
 from treewright.debugging.history import BadMessage, History, Message
 from treewright.debugging.trace import Tick
 from treewright.files import bundle_to_json, read_text, write_atomic
+from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 FORMAT = "treewright-recording/1"
@@ -44,9 +45,9 @@ def read_recording(path: Path) -> History:
     except (BadMessage, RecursionError) as error:
         raise TreeError(Problem(str(error), file=str(path), line=number)) from error
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
-        raise TreeError(Problem("the recording is damaged or cut short", file=str(path))) from error
+        raise TreeError(Problem(Phrase("the recording is damaged or cut short"), file=str(path))) from error
     if not number:
-        raise TreeError(Problem("the file is empty", file=str(path)))
+        raise TreeError(Problem(Phrase("the file is empty"), file=str(path)))
     return history
 
 
@@ -65,9 +66,9 @@ def _object(line: str) -> Message:
     try:
         message = json.loads(line)
     except ValueError as error:
-        raise BadMessage(f"this line is not JSON: {error}") from error
+        raise BadMessage(Phrase("this line is not JSON: {error}", error=error)) from error
     if not isinstance(message, dict):
-        raise BadMessage("this line is not a JSON object")
+        raise BadMessage(Phrase("this line is not a JSON object"))
     return message
 
 
@@ -78,9 +79,15 @@ def _read_header(line: str) -> int | None:
         header = {}
     found = re.fullmatch(r"treewright-recording/(\d+)", str(header.get("format")))
     if found is None:
-        raise BadMessage("this is not a Treewright recording")
+        raise BadMessage(Phrase("this is not a Treewright recording"))
     if found[0] != FORMAT:
-        raise BadMessage(f'the format "{found[0]}" needs a newer Treewright; this one reads "{FORMAT}"')
+        raise BadMessage(
+            Phrase(
+                'the format "{found}" needs a newer Treewright; this one reads "{format}"',
+                found=found[0],
+                format=FORMAT,
+            )
+        )
     agent = header.get("agent")
     return agent if isinstance(agent, int) else None
 

@@ -10,6 +10,15 @@ from treewright_samples.soccer.matches.estimates import Estimate
 from treewright_samples.soccer.matches.results import SHARES, Series
 
 Translate = Callable[[str], str]
+_STATISTICS = {
+    "wins": Phrase("wins"),
+    "goals": Phrase("goals"),
+    "shots": Phrase("shots"),
+    "passes": Phrase("passes"),
+    "completed": Phrase("completed"),
+    "completion": Phrase("completion"),
+    "possession": Phrase("possession"),
+}
 
 
 def labels(series: Series) -> tuple[str, str]:
@@ -64,7 +73,7 @@ def _table(series: Series, tr: Translate) -> list[str]:
     for name, row in series.compare().items():
         chance = tr("could be chance" if row.difference.could_be_chance else "unlikely to be chance")
         estimates = (tr(show_estimate(name, each)) for each in (row.home, row.away))
-        rows.append([name, *estimates, f"{chance} ({show_chance(row.difference.p)})"])
+        rows.append([tr(_STATISTICS[name]), *estimates, f"{chance} ({show_chance(row.difference.p)})"])
     widths = [max(map(_columns, cells)) for cells in zip(*rows, strict=True)]
     return ["   ".join(map(_padded, row, widths)).rstrip() for row in rows]
 
