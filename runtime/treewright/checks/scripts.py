@@ -109,7 +109,7 @@ def _error(source: str, script: Script, field: str, versions: tuple[str, ...]) -
     lines = source.split("\n")
     line = min(fault.line, len(lines))
     code = _STRINGS_AND_COMMENTS.sub('""', lines[line - 1][:500])
-    hint = next(("; " + hint for habit, hint in _HABITS if re.search(habit, code)), "")
+    hint = next((Phrase("; {hint}", hint=hint) for habit, hint in _HABITS if re.search(habit, code)), "")
     return Finding(field, Phrase("Lua syntax: {message}", message=fault.message) + hint, line=line)
 
 
