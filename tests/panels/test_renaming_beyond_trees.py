@@ -10,8 +10,7 @@ from tests.shell.gestures import click, click_row, fill, press
 from tests.shell.window import make_window
 from treewright.project import Module
 from treewright.scenarios import read_scenario
-from treewright_editor.document import edits
-from treewright_editor.document.storage import recovery
+from treewright_editor.document import edits, recovery
 
 ALONE = """{
   // the "target" stays in a comment

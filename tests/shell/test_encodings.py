@@ -11,7 +11,7 @@ from treewright.home import user_folder
 from treewright.project import Module
 from treewright_editor.code_pages import encoding_choices
 from treewright_editor.panels.fields.declarations import ModuleInput
-from treewright_editor.shell.files.encoding_dialog import EncodingDialog
+from treewright_editor.shell.encoding_dialog import EncodingDialog
 
 
 @pytest.fixture

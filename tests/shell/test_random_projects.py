@@ -12,8 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from tests.files.making import act, node, tree, write
 from treewright.files import Library, dump_tree, read_project, read_tree, save_project, save_tree
 from treewright.scenarios import read_scenario
-from treewright_editor.document import edits, subtrees
-from treewright_editor.document.storage import recovery
+from treewright_editor.document import edits, recovery, subtrees
 from treewright_editor.panels.search.refactor import Refactor
 
 picks = st.integers(0, 11)

@@ -10,8 +10,7 @@ from tests.checkout import STORED
 from tests.shell.window import last_message, press
 from treewright.files import dump_tree, read_tree
 from treewright.home import user_folder
-from treewright_editor.document import edits
-from treewright_editor.document.storage import recovery
+from treewright_editor.document import edits, recovery
 
 FIXTURE = STORED / "recovery-1.json"
 

@@ -14,7 +14,7 @@ from treewright_editor.canvas.camera import ZOOM_STEP
 from treewright_editor.canvas.paint.marks import Marks
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import edits
-from treewright_editor.document.clipping import Clipping
+from treewright_editor.document.renamed_clipboard import Clipping
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import Command, Key
 

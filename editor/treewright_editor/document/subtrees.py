@@ -19,7 +19,7 @@ from treewright_editor.document import edits
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import clipboard, framing, links
-from treewright_editor.document.homes import Home, reference_to
+from treewright_editor.document.references import Home, reference_to
 from treewright_editor.document.storage.saved_files import SavedFiles
 from treewright_editor.i18n import tr
 

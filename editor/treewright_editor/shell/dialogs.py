@@ -62,7 +62,7 @@ class Dialogs:
         self, text: str, paths: Sequence[Path], action: str, *, picking: bool = False
     ) -> tuple[str, list[Path]] | None:
         """The encoding, and the files that the user saw and accepted in it."""
-        from treewright_editor.shell.files.encoding_dialog import EncodingDialog
+        from treewright_editor.shell.encoding_dialog import EncodingDialog
 
         dialog = EncodingDialog(self._parent, text, paths, action, picking)
         accepted = dialog.exec()

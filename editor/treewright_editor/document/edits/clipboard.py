@@ -15,7 +15,7 @@ from treewright_editor.document.document import Document
 from treewright_editor.document.edits import framing, links, states
 from treewright_editor.document.edits.drawing import move, set_folded, whole_rect
 from treewright_editor.document.edits.structure import delete
-from treewright_editor.document.homes import Home, reference_to
+from treewright_editor.document.references import Home, reference_to
 from treewright_editor.document.undo.operations import Point, SetLayoutField
 from treewright_editor.i18n import tr
 

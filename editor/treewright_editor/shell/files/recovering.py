@@ -7,7 +7,7 @@ from concurrent.futures import Future
 
 from PySide6.QtCore import QTimer
 
-from treewright_editor.document.storage import recovery
+from treewright_editor.document import recovery
 from treewright_editor.i18n import tr
 from treewright_editor.shell.workbench import Workbench
 

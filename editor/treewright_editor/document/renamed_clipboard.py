@@ -12,7 +12,7 @@ from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import clipboard
 from treewright_editor.document.file import Difference
-from treewright_editor.document.homes import Home
+from treewright_editor.document.references import Home
 from treewright_editor.document.workspace import Workspace
 from treewright_editor.i18n import tr
 
