@@ -180,7 +180,7 @@ def _labels(tick: Tick, own: dict[int, ChartNode]) -> dict[str, str]:
         counts_down = node.node_type and node.node_type.counts_down
         if counts_down and visit and visit.gate and isinstance(visit.gate[0], int | float):
             labels[node.id] = f"{visit.gate[0]:.1f} s"
-        elif runs_tree(node) and index in tick.live_after:
+        elif runs_tree(node.node) and index in tick.live_after:
             leaves = (each for each in tick.live_after if each in tick.chart.leaves)
             inside = next((leaf for leaf in leaves if index in tick.chart.lineage(leaf)), 0)
             labels[node.id] = tick.chart[inside].label if inside else ""
