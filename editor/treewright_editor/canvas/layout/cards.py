@@ -13,6 +13,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 
 from treewright.model import Node
+from treewright.nodes import is_machine
 from treewright.tidy import leaf_outline
 from treewright_editor.canvas.layout.faces import Face
 
@@ -99,7 +100,7 @@ class Card:
         self.node = node
         self.face = face
         self.disabled = node.disabled
-        self.is_machine = node.type == "state_machine"
+        self.is_machine = is_machine(node)
         self.hu, self.hv = face.half_size if axes.down else face.half_size[::-1]
 
     def ancestors(self) -> Iterator[Card]:
