@@ -117,3 +117,10 @@ def test_the_arena_plays_the_same_after_its_keys_types_and_arguments_are_renamed
     sources = applied(sources, refactoring.rename_type(sources, "go_to", "travel"))
     assert "go_to" not in dump_project(sources.project)
     assert story(sources) == story(first)
+
+
+def test_a_key_that_a_built_in_writes_by_default():
+    child = Node("a", "action", update="say(bb.item)")
+    sources = lone(Node("each", "for_each", args={"list": [1]}, children=[child]))
+    after = applied(sources, refactoring.rename_key(sources, "item", "foe")).trees["a.bt.json"].root
+    assert (after.args["into"], after.children[0].update) == ("foe", "say(bb.foe)")

@@ -129,6 +129,10 @@ class Sources:
             specs = inner.params if inner else node_type.args if node_type else {}
             for name, value in model.args.items():
                 yield ("args", name), value, specs.get(name)
+            # A built-in's default cannot be renamed, so it counts as the node's own argument.
+            for name, spec in node_type.args.items() if node_type and node_type.builtin else ():
+                if spec.type == "key" and spec.default and name not in model.args:
+                    yield ("args", name), spec.default, spec
 
 
 def strings(value: Json, path: AttributePath, keys: bool = False) -> Iterator[tuple[AttributePath, str]]:
