@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from treewright.builtin_types import ENDLESS_CAPTIONS, caption_template
 from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
+from treewright.nodes import runs_tree, script_key
 from treewright.nodetypes import Kind, NodeType, show_argument
 from treewright.project import Project
 from treewright_editor import icons
@@ -84,10 +85,10 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     if node_type is None:
         return node.label, tr("Unknown type {name}").format(name=node.type), False
     kind = type_title(node_type)
-    if node.type == "subtree" and node.tree:
+    if runs_tree(node) and node.tree:
         stem = posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
         return node.name or stem, _arguments(node) or (stem if node.name else kind), False
-    script = node.test or node.update or (node.on_enter if node.type == "action" else "")
+    script = node.test or node.update or (node.on_enter if script_key(node) == "update" else "")
     if script.strip():
         return node.name or kind, _code(script), True
     template = caption_template(node, node_type)
