@@ -8,7 +8,6 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
-from treewright.builtin_types import ENDLESS_CAPTIONS, caption_template
 from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
 from treewright.nodes import runs_tree, script_key
 from treewright.nodetypes import Kind, NodeType, show_argument
@@ -91,9 +90,9 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     script = node.test or node.update or (node.on_enter if script_key(node) == "update" else "")
     if script.strip():
         return node.name or kind, _code(script), True
-    template = caption_template(node, node_type)
+    template = node_type.caption_template(node)
     caption = tr(template) if node_type.builtin else template
-    if "{" in template or node.type in ENDLESS_CAPTIONS:
+    if "{" in template or node_type.endless:
         caption = node_type.caption_for(node, caption)
         if not node.name:
             caption = caption[:1].upper() + caption[1:]
