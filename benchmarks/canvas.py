@@ -20,8 +20,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 from treewright.files import save_tree
 from treewright.model import Node, Tree
 from treewright_editor.app import create_window
-from treewright_editor.canvas.input.targets import Target
-from treewright_editor.canvas.widgets.catalogue import entry_of
+from treewright_editor.canvas.editing.catalogue import entry_of
+from treewright_editor.canvas.editing.targets import Target
 from treewright_editor.document import edits
 from treewright_editor.shell.garbage import Collector
 

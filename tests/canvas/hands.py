@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from treewright_editor.canvas.editing.hits import Part, handles
 from treewright_editor.canvas.feature import Canvases
-from treewright_editor.canvas.input.hits import Part, handles
 from treewright_editor.canvas.widgets.palette import ENTRY
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton

@@ -3,8 +3,8 @@ import pytest
 from tests.canvas.trees import machine, shape
 from treewright.model import Node, Transition
 from treewright.project import Project
+from treewright_editor.canvas.editing.hits import Part
 from treewright_editor.canvas.input import triggers
-from treewright_editor.canvas.input.hits import Part
 from treewright_editor.canvas.layout.faces import state_names
 from treewright_editor.canvas.paint import landmarks
 from treewright_editor.document import edits

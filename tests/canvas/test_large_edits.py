@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from tests.canvas import trees
 from tests.canvas.trees import bushy
 from treewright.files import dump_tree
-from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.editing.targets import Target
 from treewright_editor.canvas.layout import make_room
 from treewright_editor.canvas.paint.card_painter import look_of, paint_card
 from treewright_editor.document import Document, Refused, edits

@@ -7,12 +7,11 @@ from PySide6.QtCore import QRectF
 from tests.canvas.trees import document_of, node, overlaps
 from treewright.model import Layout, Transition, Tree
 from treewright.tidy import tidy_positions
-from treewright_editor.canvas.input import hits
-from treewright_editor.canvas.input.editing import Editing
-from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.editing import catalogue, hits
+from treewright_editor.canvas.editing.actions import Editing
+from treewright_editor.canvas.editing.targets import Target
 from treewright_editor.canvas.layout.chunks import wire_points
 from treewright_editor.canvas.layout.scene import Scene
-from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Document, edits
 
 both_ways = pytest.mark.parametrize("direction", ["down", "right"])

@@ -8,8 +8,8 @@ from tests.canvas.hands import CTRL, LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, point_of
 from tests.canvas.trees import GUARD, guard, node, overlaps, shape
 from treewright.files import dump_tree
 from treewright.model import Tree
+from treewright_editor.canvas.editing.hits import Part
 from treewright_editor.canvas.feature import Canvases
-from treewright_editor.canvas.input.hits import Part
 from treewright_editor.widgets.mime import type_mime
 
 EMPTY = QPointF(120, 90)

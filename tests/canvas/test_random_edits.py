@@ -11,9 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from tests.canvas import trees
 from tests.canvas.trees import bushy
 from treewright.files import dump_tree
-from treewright_editor.canvas.input import targets
+from treewright_editor.canvas.editing import catalogue, targets
 from treewright_editor.canvas.view import CanvasView
-from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Refused, edits
 
 PICK = st.integers(0, 40)

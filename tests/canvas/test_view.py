@@ -10,10 +10,10 @@ from treewright.nodetypes import Kind, NodeType
 from treewright.problems import Problem
 from treewright.project import Project
 from treewright_editor import theme
+from treewright_editor.canvas.editing import catalogue
 from treewright_editor.canvas.feature import Canvases
 from treewright_editor.canvas.layout.faces import face_of
 from treewright_editor.canvas.view import CanvasView
-from treewright_editor.canvas.widgets import catalogue
 from treewright_editor.document import Document, edits
 
 

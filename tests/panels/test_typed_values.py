@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.shell.gestures import fill, press
 from treewright.model import ArgSpec
 from treewright.project import Project
-from treewright_editor.canvas.widgets import catalogue
+from treewright_editor.canvas.editing import catalogue
 from treewright_editor.preview.typed_lua import read_lua
 from treewright_editor.widgets.typed_values import Mistyped, read_number, read_value, value_text
 

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QMenu
 
 from treewright.nodes import runs_tree
 from treewright_editor.canvas import commands
-from treewright_editor.canvas.input import targets
+from treewright_editor.canvas.editing import targets
+from treewright_editor.canvas.editing.catalogue import Entry
 from treewright_editor.canvas.layout.make_room import RoomMaker
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.canvas.widgets import menus
-from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.canvas.widgets.palette import Palette
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr

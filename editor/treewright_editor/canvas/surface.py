@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QPoint, QRectF, Signal
 
 from treewright_editor.canvas.camera import Camera
-from treewright_editor.canvas.input.editing import Editing
+from treewright_editor.canvas.editing.actions import Editing
 from treewright_editor.canvas.layout.cards import Card, all_cards
 from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.paint.card_painter import Pictures

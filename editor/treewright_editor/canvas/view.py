@@ -24,15 +24,15 @@ from PySide6.QtWidgets import QToolTip
 
 from treewright.problems import Problem
 from treewright_editor import theme
+from treewright_editor.canvas.editing.catalogue import entry_of
+from treewright_editor.canvas.input import overlay
 from treewright_editor.canvas.input.keyboard import Keyboard
 from treewright_editor.canvas.input.pointer import Pointer
 from treewright_editor.canvas.input.prompts import Prompts
 from treewright_editor.canvas.layout.cards import Card
-from treewright_editor.canvas.paint import overlay
 from treewright_editor.canvas.paint.glide import Glide
 from treewright_editor.canvas.paint.renderer import ARROWS, TITLES
 from treewright_editor.canvas.surface import Surface
-from treewright_editor.canvas.widgets.catalogue import entry_of
 from treewright_editor.canvas.widgets.finder import Finder
 from treewright_editor.canvas.widgets.floating import MARGIN
 from treewright_editor.canvas.widgets.minimap import Minimap, ZoomBar

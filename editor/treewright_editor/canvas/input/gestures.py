@@ -8,16 +8,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from treewright_editor import theme
-from treewright_editor.canvas.input import targets
-from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.editing import targets
+from treewright_editor.canvas.editing.catalogue import Entry
+from treewright_editor.canvas.editing.targets import Target
+from treewright_editor.canvas.input import overlay
 from treewright_editor.canvas.layout import frames, text
 from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.faces import face_of
-from treewright_editor.canvas.paint import overlay, strokes
+from treewright_editor.canvas.paint import strokes
 from treewright_editor.canvas.paint.card_painter import look_of, paint_card
 from treewright_editor.canvas.paint.marks import Marks
 from treewright_editor.canvas.surface import Surface
-from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.document import edits
 from treewright_editor.i18n import tr
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from treewright_editor.canvas.editing.catalogue import Entry
+from treewright_editor.canvas.editing.hits import Hit, Part, hit_test
+from treewright_editor.canvas.editing.targets import Target
 from treewright_editor.canvas.input import gestures, wiring
 from treewright_editor.canvas.input.gestures import Gesture, Keys
-from treewright_editor.canvas.input.hits import Hit, Part, hit_test
 from treewright_editor.canvas.input.prompts import Prompts
-from treewright_editor.canvas.input.targets import Target
 from treewright_editor.canvas.surface import Surface
-from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.document import edits
 
 _Button, _Cursor = Qt.MouseButton, Qt.CursorShape

@@ -10,15 +10,15 @@ from PySide6.QtCore import QPointF, QRectF
 
 from treewright.model import ANY_STATE
 from treewright_editor import icons
-from treewright_editor.canvas.input import targets, triggers
-from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.editing import catalogue, targets
+from treewright_editor.canvas.editing.catalogue import Entry
+from treewright_editor.canvas.editing.targets import Target
+from treewright_editor.canvas.input import triggers
 from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.faces import transition_summary
 from treewright_editor.canvas.layout.frames import TITLE_HEIGHT
 from treewright_editor.canvas.layout.text import elide, one_line
 from treewright_editor.canvas.surface import Surface
-from treewright_editor.canvas.widgets import catalogue
-from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.canvas.widgets.chooser import Chooser, Option
 from treewright_editor.canvas.widgets.floating import Prompt
 from treewright_editor.canvas.widgets.inline import InlineEditor

@@ -7,14 +7,15 @@ from PySide6.QtGui import QPainter
 
 from treewright.model import ANY_STATE
 from treewright_editor import theme
-from treewright_editor.canvas.input import targets
+from treewright_editor.canvas.editing import targets
+from treewright_editor.canvas.editing.hits import Hit, Part, card_at
+from treewright_editor.canvas.editing.targets import Target
+from treewright_editor.canvas.input import overlay
 from treewright_editor.canvas.input.gestures import Gesture, Keys
-from treewright_editor.canvas.input.hits import Hit, Part, card_at
 from treewright_editor.canvas.input.prompts import Prompts
-from treewright_editor.canvas.input.targets import Target
 from treewright_editor.canvas.layout.cards import Card
 from treewright_editor.canvas.layout.diagram import Point
-from treewright_editor.canvas.paint import overlay, strokes
+from treewright_editor.canvas.paint import strokes
 from treewright_editor.canvas.surface import Surface
 from treewright_editor.document import Refused, edits
 from treewright_editor.document.edits import links

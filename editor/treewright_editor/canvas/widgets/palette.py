@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetI
 
 from treewright.project import Project
 from treewright_editor import icons, theme
-from treewright_editor.canvas.widgets import catalogue
-from treewright_editor.canvas.widgets.catalogue import Entry
+from treewright_editor.canvas.editing import catalogue
+from treewright_editor.canvas.editing.catalogue import Entry
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.layouts import vbox
 from treewright_editor.widgets.mime import type_mime

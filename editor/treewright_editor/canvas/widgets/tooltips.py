@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from treewright_editor.canvas.input.hits import Hit, Part
+from treewright_editor.canvas.editing.hits import Hit, Part
 from treewright_editor.canvas.layout.faces import node_summary, transition_summary
 from treewright_editor.canvas.paint.marks import Marks
 from treewright_editor.document import Document

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from treewright.model import Node
-from treewright_editor.canvas.input.hits import card_at, wire_at
+from treewright_editor.canvas.editing.hits import card_at, wire_at
 from treewright_editor.canvas.layout.cards import Card, around
 from treewright_editor.canvas.layout.diagram import Point
 from treewright_editor.canvas.layout.scene import Scene

@@ -10,15 +10,15 @@ from pathlib import Path
 from PySide6.QtCore import QRectF
 
 from treewright.model import Node, all_nodes
-from treewright_editor.canvas.input import targets
-from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.editing import targets
+from treewright_editor.canvas.editing.catalogue import Entry
+from treewright_editor.canvas.editing.targets import Target
 from treewright_editor.canvas.layout import frames
 from treewright_editor.canvas.layout.card_layout import Positions
 from treewright_editor.canvas.layout.cards import Card, all_cards
 from treewright_editor.canvas.layout.diagram import Point
 from treewright_editor.canvas.layout.outlines import PITCH
 from treewright_editor.canvas.layout.scene import Scene
-from treewright_editor.canvas.widgets.catalogue import Entry
 from treewright_editor.document import Refused, edits
 from treewright_editor.document.edits import framing, links, states
 from treewright_editor.i18n import tr

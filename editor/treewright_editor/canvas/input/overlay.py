@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from treewright_editor import icons, theme
-from treewright_editor.canvas.input.hits import HANDLES, Hit, Part, handle_radius, handles
-from treewright_editor.canvas.input.targets import Target
+from treewright_editor.canvas.editing.hits import HANDLES, Hit, Part, handle_radius, handles
+from treewright_editor.canvas.editing.targets import Target
 from treewright_editor.canvas.layout import text
 from treewright_editor.canvas.layout.cards import Box, Card
 from treewright_editor.canvas.layout.chunks import wire_points

@@ -1,0 +1,1 @@
+"""What a click or a command points at, and the edits that follow from it."""
