@@ -6,7 +6,6 @@ python benchmarks/arena.py --hour   memory over a simulated hour with 1,000 (abo
 
 from __future__ import annotations
 
-import argparse
 import gc
 import math
 import statistics
@@ -19,6 +18,7 @@ from multiprocessing import get_context
 from typing import Any
 
 import psutil
+from tables import parser_with_all, print_table
 
 from treewright.files import Library
 from treewright.simulation import Simulation
@@ -26,6 +26,7 @@ from treewright_samples.arena import INFO
 
 STEP_BUDGET_MS = 1000 / 30
 STEPS_A_TURN = 30
+DETAILS = ("Start, s", "Skills used", "Longest path queue")
 
 
 @dataclass
@@ -131,36 +132,31 @@ def measure_in_turns(cases: list[tuple[Any, ...]]) -> list[Figures]:
                 return results
 
 
-def scaling(seconds: float, lua: str) -> None:
-    print(f"{seconds:g} simulated seconds on Lua {lua}, in CPU time on one core, the cases taking turns:\n")
-    print(
-        "| Monsters | Mean step, ms | Worst step, ms | Share of real time "
-        "| Start, s | Memory, MB | Skills used | Longest path queue | Queue cleared in, s |"
-    )
-    print("|---|---|---|---|---|---|---|---|---|")
+def scaling(seconds: float, lua: str, everything: bool) -> None:
     cases = {
         "1,000": (1000, {}),
         "10,000": (10_000, {}),
         "1,000 crossing the map at once": (1000, stampede(1000)),
         "The same with no search budget": (1000, stampede(1000) | {"search_budget": 1e9}),
     }
-    means, worst = [], []
+    rows = []
     results = measure_in_turns([(monsters, seconds, lua, settings) for monsters, settings in cases.values()])
     for title, figures in zip(cases, results, strict=True):
-        means.append(statistics.mean(figures.steps_ms))
-        worst.append(max(figures.steps_ms))
-        print(
-            f"| {title} | {means[-1]:.2f} | {worst[-1]:.1f} | {means[-1] / STEP_BUDGET_MS:.0%} "
-            f"| {figures.start_seconds:.1f} | {figures.megabytes:.0f} "
-            f"| {figures.skills:,} | {figures.most_waiting:,} | {figures.queue_seconds:.1f} |"
+        mean = statistics.mean(figures.steps_ms)
+        rows.append(
+            {
+                "Monsters": title,
+                "Mean step, ms": f"{mean:.2f}",
+                "Worst step, ms": f"{max(figures.steps_ms):.1f}",
+                "Share of real time": f"{mean / STEP_BUDGET_MS:.0%}",
+                "Start, s": f"{figures.start_seconds:.1f}",
+                "Memory, MB": f"{figures.megabytes:.0f}",
+                "Skills used": f"{figures.skills:,}",
+                "Longest path queue": f"{figures.most_waiting:,}",
+                "Path queue cleared in, s": f"{figures.queue_seconds:.1f}",
+            }
         )
-    print("\n| Bar | Measured | Met |\n|---|---|---|")
-    for bar, value, most in (
-        ("1,000 in real time: mean step at most 33.3 ms", means[0], STEP_BUDGET_MS),
-        ("1,000: no step over 50 ms", max(worst[0], worst[2]), 50),
-        ("10,000 cost at most 12 times as much", means[1] / means[0], 12),
-    ):
-        print(f"| {bar} | {value:.1f} | {'yes' if value <= most else 'NO'} |")
+    print_table(rows, () if everything else DETAILS)
 
 
 def hour(lua: str) -> None:
@@ -180,9 +176,7 @@ def hour(lua: str) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_with_all(__doc__)
     parser.add_argument("--hour", action="store_true", help="follow memory over a simulated hour")
     parser.add_argument("--seconds", type=float, default=20, help="simulated time for each size")
     parser.add_argument("--lua", default="5.4")
@@ -190,4 +184,4 @@ if __name__ == "__main__":
     if options.hour:
         hour(options.lua)
     else:
-        scaling(options.seconds, options.lua)
+        scaling(options.seconds, options.lua, options.all)

@@ -53,7 +53,6 @@ def milliseconds_a_frame(commands):
 if __name__ == "__main__":
     rounds = [[milliseconds_a_frame(commands) for commands in CASES.values()] for _ in range(ROUNDS)]
     best = [min(column) for column in zip(*rounds, strict=True)]
-    print("The probe in a game of 1,000 agents, on Lua 5.4:\n")
-    print("| Case | ms a frame | Times the release |\n|---|---|---|")
+    print("| Case | ms a frame | Times the release |\n|---|--:|--:|")
     for name, milliseconds in zip(CASES, best, strict=True):
         print(f"| {name} | {milliseconds:.2f} | {milliseconds / best[0]:.2f} |")

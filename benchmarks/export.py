@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import psutil
+from tables import parser_with_all, print_table
 
 from treewright import limits
 
@@ -56,7 +57,7 @@ def branch(number: int) -> dict:
     return {"type": "sequence", "precondition": f"self.mode == {number}", "children": leaves}
 
 
-def project(folder: Path) -> None:
+def project(folder: Path) -> dict[str, float]:
     for tree in range(TREES):
         branches = [branch(tree * 11 + each) for each in range(11)]
         write(folder / "project" / f"tree{tree}.bt.json", {"type": "selector", "children": branches})
@@ -64,7 +65,7 @@ def project(folder: Path) -> None:
     reading = (
         "import json, pathlib, sys; [json.loads(p.read_bytes()) for p in pathlib.Path(sys.argv[1]).iterdir()]"
     )
-    rows = {
+    return {
         "Python starts and does nothing": seconds("-c", "pass", repeats=5),
         "`treewright export`, one tree of 9 nodes": export(small, repeats=5),
         f"Python only parses the JSON of {TREES} trees of 100 nodes": seconds(
@@ -73,12 +74,9 @@ def project(folder: Path) -> None:
         "`treewright check`, those trees": seconds("-m", "treewright_editor", "check", folder / "project"),
         "`treewright export`, those trees (it checks them too)": export(folder / "project", repeats=2),
     }
-    print("| From the start of the process | CPU seconds |\n|---|--:|")
-    for title, spent in rows.items():
-        print(f"| {title} | {spent:.2f} |")
 
 
-def refusals(folder: Path) -> None:
+def refusals(folder: Path) -> dict[str, float]:
     leaf = {"type": "action", "update": "self:act()"}
     deep = leaf
     for _ in range(limits.LEVELS):
@@ -97,12 +95,21 @@ def refusals(folder: Path) -> None:
         "151 locals": leaf | {"update": "local a\n" * 151},
         "30,000 nested blocks": leaf | {"update": "do " * 30_000 + "end " * 30_000},
     }
-    print("\n| `treewright export` refuses | CPU seconds |\n|---|--:|")
-    for title, root in cases.items():
-        print(f"| {title} | {export(write(folder / 'past.bt.json', root), status=1, says='limit of'):.2f} |")
+    return {
+        f"Refusing: {title}": export(write(folder / "past.bt.json", root), status=1, says="limit of")
+        for title, root in cases.items()
+    }
+
+
+def main(folder: Path, everything: bool) -> None:
+    times, refused = project(folder), refusals(folder)
+    times[f"Refusing a file past a limit, the slowest of {len(refused)} cases"] = max(refused.values())
+    if everything:
+        times |= refused
+    print_table([{"Command": title, "CPU seconds": f"{spent:.2f}"} for title, spent in times.items()])
 
 
 if __name__ == "__main__":
+    options = parser_with_all(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        project(Path(scratch))
-        refusals(Path(scratch))
+        main(Path(scratch), options.all)

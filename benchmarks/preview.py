@@ -20,6 +20,7 @@ import psutil
 from arena import dungeons
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
+from tables import parser_with_all, print_table
 
 from treewright.files import Library, dump_project
 from treewright.files.starter import create_project
@@ -33,6 +34,7 @@ from treewright_editor.shell.garbage import Collector
 SECONDS = 6
 EDITS = 9
 FRAME_MS = 16
+DETAILS = ("World's steps drawn a second", "World's CPU ms a step", "Edit, CPU ms of both processes")
 
 
 def wait(until: Callable[[], object], beat: Callable[[], object] = tuple) -> None:
@@ -67,7 +69,7 @@ def processor_seconds(process: psutil.Process) -> float:
     return sum(process.cpu_times()[:2])
 
 
-def frames(title: str, runner: Runner) -> str:
+def frames(title: str, runner: Runner) -> dict[str, str]:
     history = runner.session.history
     beats: list[tuple[float, float]] = []
     child, paints = psutil.Process(runner.session.client.pid), Paints(runner)
@@ -80,18 +82,20 @@ def frames(title: str, runner: Runner) -> str:
     seconds = beats[-1][0] - beats[0][0]
     work = [(after[1] - before[1]) * 1000 for before, after in pairwise(beats)]
     steps = history.last_frame - first_frame
-    cells = (
-        title,
-        f"{len(work) / seconds:.0f}",
-        f"{statistics.mean(work):.1f}",
-        f"{statistics.quantiles(work, n=100)[98]:.1f}",
-        f"{len(paints.frames) / seconds:.0f} of {1 / history.seconds_a_frame:.0f}" if steps else "",
-        f"{child_seconds / steps * 1000:.1f} of {history.seconds_a_frame * 1000:.1f}" if steps else "",
-    )
-    return "| " + " | ".join(cells) + " |"
+    row = {
+        "Preview": title,
+        "Frames a second": f"{len(work) / seconds:.0f}",
+        "CPU ms a frame": f"{statistics.mean(work):.1f}",
+        "99th percentile": f"{statistics.quantiles(work, n=100)[98]:.1f}",
+    }
+    if steps:
+        step = history.seconds_a_frame
+        row["World's steps drawn a second"] = f"{len(paints.frames) / seconds:.0f} of {1 / step:.0f}"
+        row["World's CPU ms a step"] = f"{child_seconds / steps * 1000:.1f} of {step * 1000:.1f}"
+    return row
 
 
-def edit_delays(title: str, runner: Runner) -> str:
+def edit_delays(runner: Runner) -> dict[str, str]:
     document = runner.shell.document
     assert document and document.tree.root
     answers: list[float] = []
@@ -110,12 +114,13 @@ def edit_delays(title: str, runner: Runner) -> str:
         delays.append((answers[0] - began) * 1000)
         work.append((both_seconds() - spent) * 1000)
         wait(lambda: time.monotonic() > answers[0] + 0.4)
-    return (
-        f"| {title} | {statistics.median(delays):.0f} | {max(delays):.0f} | {statistics.median(work):.0f} |"
-    )
+    return {
+        "An edit arrives, ms": f"{statistics.median(delays):.0f} ({max(delays):.0f})",
+        "Edit, CPU ms of both processes": f"{statistics.median(work):.0f}",
+    }
 
 
-def measure(title: str, tree: Path, monsters: int = 0, baseline: bool = False) -> tuple[list[str], str]:
+def measure(title: str, tree: Path, monsters: int = 0, baseline: bool = False) -> list[dict[str, str]]:
     if monsters:
         project = Library(tree.parent).project
         project.settings |= dungeons(monsters)
@@ -132,11 +137,10 @@ def measure(title: str, tree: Path, monsters: int = 0, baseline: bool = False) -
     rows = [frames("Paused (the baseline)", runner)] if baseline else []
     runner.session.play()
     wait(lambda: runner.session.frame > 30)
-    rows.append(frames(title, runner))
-    delays = edit_delays(title, runner)
+    rows.append(frames(title, runner) | edit_delays(runner))
     shell.shut_down()
     shell.close()
-    return rows, delays
+    return rows
 
 
 def give_up(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -145,7 +149,7 @@ def give_up(kind: type[BaseException], error: BaseException, trace: TracebackTyp
     os._exit(1)
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, everything: bool) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["TREEWRIGHT_HOME"] = str(folder / "home")
     application = QApplication([])
@@ -158,19 +162,11 @@ def main(folder: Path) -> None:
         measure("Arena, 1,000 monsters", folder / "large/guard.bt.json", monsters=1000),
         measure("Soccer", folder / "soccer/teams/classic/player.bt.json"),
     ]
-    print(
-        "| The editor while the preview plays | Frames a second | CPU ms a frame, of 16.7 | 99th percentile "
-        "| World's steps drawn a second | The world's process, CPU ms a step |\n|---|--:|--:|--:|--:|--:|"
-    )
-    print(*(row for rows, _ in results for row in rows), sep="\n")
-    print(
-        "\n| From an edit until the agents run it (bar: 200 ms) | Median, ms | Slowest, ms "
-        "| CPU ms meanwhile, both processes |\n|---|--:|--:|--:|"
-    )
-    print(*(delays for _, delays in results), sep="\n")
+    print_table([row for rows in results for row in rows], () if everything else DETAILS)
     application.quit()
 
 
 if __name__ == "__main__":
+    options = parser_with_all(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(Path(scratch), options.all)

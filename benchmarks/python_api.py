@@ -110,8 +110,7 @@ def main():
         kilobytes[name] = (process.memory_info().rss - before) / CROWD / 1024
     crowds.clear()
     runs = {name: min(play(make) for _ in range(ROUNDS)) for name, make in engines.items()}
-    print(f"{AGENTS} guards of 11 nodes, whose conditions and actions use a Python object.\n")
-    print("| Engine | µs a tick | Times as fast | KB an agent |\n|---|---|---|---|")
+    print("| Engine | µs a tick | Times as fast | KB an agent |\n|---|--:|--:|--:|")
     for name, (microseconds, deeds) in runs.items():
         assert deeds == runs["py_trees"][1], f"{name} did not act as py_trees did"
         gain = runs["py_trees"][0] / microseconds

@@ -19,32 +19,49 @@ import psutil
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "docs" / "figures.md"
-# For each script: the title of its section, and its method.
+# For each script, in the order of the page: the question that it answers, and its method.
 SECTIONS = {
     "tick": (
-        "Ticks, beside hand-written Lua",
-        "1,000 agents, in turns with the same logic written by hand (`benchmarks/by_hand`); both must do the "
-        "same work. A time is the CPU time of one agent's tick: the median of 10 rounds, averaged over 60 "
-        "starts of Lua. *decide* is a selector of 8 guarded sequences of 3 actions, *resume* a running "
-        "action under 10 guarded sequences, and *guard* the arena's patrol tree on a creature that does "
-        "next to nothing. The Luas are the system's own programs, where it has them, and those built into "
-        "lupa. An agent holds more memory than the hand-written mind, so *guard* suffers most when other "
-        "work shares the processor's cache: on a host at half its speed, it has measured 3 to 4.5.",
+        "What does a tick cost in my game?",
+        "CPU time of one agent's tick among 1,000, in turns with the same logic written by hand "
+        "(`benchmarks/by_hand`): the median of 10 rounds, averaged over 60 starts of Lua. *decide* is a "
+        "selector of 8 guarded sequences of 3 actions, *resume* a running action under 10 guarded "
+        "sequences, and *guard* the arena's patrol tree on a creature that does next to nothing. When other"
+        " work shares the processor's cache, *guard* has measured 3 to 4.5 times by hand.",
     ),
+    "attach": (
+        "What does the debugger cost my game?",
+        "CPU time of 1,000 agents on Lua 5.4, the best of 7 runs of 100 frames.",
+    ),
+    "canvas": (
+        "How large a tree can I edit?",
+        "Times are by the clock, in a window that is painted off screen.",
+    ),
+    "export": ("How long does an export take?", "Each is a whole process, from its start."),
     "sizes": (
-        "Large trees",
-        "Ten times the nodes, in CPU time, as medians of five turns. Python collects garbage as seldom as in "
-        "`treewright export`; at its default rate, the largest exports take up to half as long again.",
+        "What does a tree ten times as large cost?",
+        "CPU time, the median of 5 turns. Python collects garbage as seldom as in `treewright export`; at "
+        "its default rate, the largest exports take up to half as long again.",
     ),
-    "attach": ("The debugger's cost to a game", ""),
-    "python_api": ("The Python API, beside py_trees", ""),
-    "export": ("Checking and exporting", ""),
-    "window": ("Starting the editor", ""),
-    "canvas": ("The canvas", "Times are by the clock, in a window that is painted off screen."),
-    "search": ("Search and renaming", ""),
-    "preview": ("The preview", ""),
-    "arena": ("The arena", ""),
-    "soccer": ("Soccer", ""),
+    "preview": (
+        "Does the preview keep up?",
+        "The whole window, painted off screen for 6 seconds; a frame may take 16.7 ms. An edit has arrived "
+        "when the agents run it: the median of 9, and the slowest.",
+    ),
+    "window": ("How soon does the editor start?", "By the clock, the median of 5."),
+    "search": ("How long do search and renaming take?", ""),
+    "python_api": (
+        "How fast is a tree in Python?",
+        "CPU time of 200 guards of 11 nodes that act on Python objects, the best of 3 runs.",
+    ),
+    "arena": (
+        "How many monsters can the arena hold?",
+        "CPU time on one core for 20 simulated seconds on Lua 5.4. Real time is 33.3 ms a step.",
+    ),
+    "soccer": (
+        "How long does a soccer match take?",
+        "CPU time on one core with no window, the mean of 3 matches.",
+    ),
 }
 
 

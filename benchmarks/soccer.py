@@ -1,8 +1,9 @@
 """How fast soccer plays with no window, and what a frame of the preview costs the world."""
 
-import argparse
 import json
 import time
+
+from tables import parser_with_all, print_table
 
 from treewright.files import Library
 from treewright.simulation import Simulation
@@ -13,7 +14,6 @@ from treewright_samples.soccer.matches.squad import read_squad
 
 LIBRARY = Library(INFO.sample)
 FRAMES = 1200
-LEAST_SPEED = 60
 
 
 def start(team: str, seed: int = 0, debug: bool = False) -> Simulation:
@@ -22,9 +22,7 @@ def start(team: str, seed: int = 0, debug: bool = False) -> Simulation:
 
 
 def one_core(matches: int) -> None:
-    print("CPU time, but for the last table:\n")
-    print(f"| One core | Seconds a match | Ticks a second | Times real time | At least {LEAST_SPEED} |")
-    print(f"|---|--:|--:|--:|---|\n| Real time | {MATCH_SECONDS} | 60 | 1 | |")
+    rows = [{"Match": "Real time", "Seconds": f"{MATCH_SECONDS}", "Times real time": "1"}]
     for team in ("classic", "states", "marking"):
         start(team)
         began = time.process_time()
@@ -32,8 +30,10 @@ def one_core(matches: int) -> None:
             start(team, seed).run(MATCH_SECONDS)
         each = (time.process_time() - began) / matches
         speed = MATCH_SECONDS / each
-        met = "yes" if speed >= LEAST_SPEED else "NO"
-        print(f"| {team} against itself | {each:.2f} | {speed * 60:,.0f} | {speed:.0f} | {met} |")
+        rows.append(
+            {"Match": f"{team} against itself", "Seconds": f"{each:.2f}", "Times real time": f"{speed:.0f}"}
+        )
+    print_table(rows)
 
 
 def frames() -> None:
@@ -59,9 +59,10 @@ def all_cores(matches: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_all(__doc__)
     parser.add_argument("--matches", type=int, default=3, help="for each row (3)")
-    count = parser.parse_args().matches
-    one_core(count)
-    frames()
-    all_cores(count * cores())
+    options = parser.parse_args()
+    one_core(options.matches)
+    if options.all:
+        frames()
+        all_cores(options.matches * cores())

@@ -14,6 +14,8 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from tables import parser_with_all, print_table
+
 from treewright.bundle import Bundle
 from treewright.exporting import export_bundle
 from treewright.files import Library
@@ -27,6 +29,7 @@ SERVE = """local answers = loadfile({})(dofile({}), dofile({}))
 for name in io.lines() do print(("%.17g"):format(answers[name]())) io.stdout:flush() end"""
 EMBEDDED = {"5.1": "lua51", "5.4": "lua54", "LuaJIT": "luajit21"}
 COUNT = "self.n = self.n + 1"
+DETAILS = ("Unwatched debug, times release",)
 ROUNDS = 10
 # Lua salts its hashes anew at each start, and two keys then collide or do not. A median of the starts
 # would jump between those two speeds, so they are averaged.
@@ -99,12 +102,12 @@ def measure(start: Callable[[list[Path]], Program | Embedded], case: str, export
     return [*map(statistics.median, zip(*rounds, strict=True)), *memory]
 
 
-def main(folder: Path) -> None:
-    print("| Tree | Lua | By hand, ns | Export, ns | Times by hand | Unwatched debug, times release", end=" ")
-    print("| Bytes an agent | Garbage, bytes a steady tick |\n|---|---|--:|--:|--:|--:|--:|--:|")
+def main(folder: Path, everything: bool) -> None:
     luas = {f"`{name}`": partial(Program, name) for name in PROGRAMS if shutil.which(name)}
-    luas |= {f"lupa's {title}": partial(Embedded, name) for title, name in EMBEDDED.items()}
+    if everything or not luas:
+        luas |= {f"lupa's {title}": partial(Embedded, name) for title, name in EMBEDDED.items()}
     exports = [folder / f"{name}.lua" for name in ("none", "release", "debug")]
+    rows = []
     for make in (decide, resume, guard):
         sources = ["return false", *(export_bundle(make(), debug).source for debug in (False, True))]
         for path, source in zip(exports, sources, strict=True):
@@ -112,13 +115,22 @@ def main(folder: Path) -> None:
         for title, start in luas.items():
             runs = [measure(start, make.__name__, exports) for _ in range(STARTS)]
             hand, release, debug, size, garbage = map(statistics.mean, zip(*runs, strict=True))
-            print(
-                f"| {make.__name__} | {title} | {hand:.1f} | {release:.1f} | {release / hand:.2f} "
-                f"| {debug / release:.2f} | {size:.0f} | {garbage:.1f} |",
-                flush=True,
+            rows.append(
+                {
+                    "Tree": make.__name__,
+                    "Lua": title,
+                    "By hand, ns": f"{hand:.1f}",
+                    "Export, ns": f"{release:.1f}",
+                    "Times by hand": f"{release / hand:.2f}",
+                    "Unwatched debug, times release": f"{debug / release:.2f}",
+                    "Bytes an agent": f"{size:.0f}",
+                    "Garbage, bytes a steady tick": f"{garbage:.1f}",
+                }
             )
+    print_table(rows, () if everything else DETAILS, labels=2)
 
 
 if __name__ == "__main__":
+    options = parser_with_all(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+        main(Path(name), options.all)

@@ -1,6 +1,5 @@
 """How soon the editor's window is on the screen, beside an empty Qt window."""
 
-import argparse
 import os
 import statistics
 import subprocess
@@ -9,8 +8,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from tables import parser_with_all, print_table
+
 from treewright.files.starter import create_project
 
+DETAILS = ("Window, CPU s", "Content, CPU s")
+HEADINGS = ("Window, s", "With its content, s", *DETAILS)
 # Runs in the child: prints the wall clock and the CPU time at the first paint, and when all is drawn.
 STOPWATCH = """
 import os, sys, time
@@ -72,11 +75,9 @@ def start(program: str, arguments: list[str], home: Path) -> list[float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_all(__doc__)
     parser.add_argument("--runs", type=int, default=5)
-    runs = parser.parse_args().runs
-    print(f"| Start, median of {runs} | Window, s | With its content, s | Window, CPU s | Content, CPU s |")
-    print("|---|--:|--:|--:|--:|")
+    options, rows = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as folder:
         sample = create_project(Path(folder) / "arena", "arena")
         for title, program, arguments in (
@@ -84,9 +85,10 @@ def main() -> None:
             ("`treewright`", EDITOR, []),
             ("`treewright` on the arena sample", EDITOR, [str(sample)]),
         ):
-            timings = [start(program, arguments, Path(folder) / "home") for _ in range(runs + 1)][1:]
+            timings = [start(program, arguments, Path(folder) / "home") for _ in range(options.runs + 1)][1:]
             medians = (f"{statistics.median(column):.2f}" for column in zip(*timings, strict=True))
-            print(f"| {title} | {' | '.join(medians)} |")
+            rows.append({"Start": title} | dict(zip(HEADINGS, medians, strict=True)))
+    print_table(rows, () if options.all else DETAILS)
 
 
 if __name__ == "__main__":
