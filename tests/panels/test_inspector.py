@@ -121,6 +121,16 @@ def test_an_argument_switches_to_a_key_to_lua_and_back(desk):
     assert (node.args, seconds.active.line.text()) == ({"seconds": 4}, "4")
 
 
+def test_an_endless_wait_offers_no_seconds_but_keeps_them(desk):
+    desk.inspect("wait")
+    seconds = desk.node("wait").args["seconds"]
+    tick(desk.argument("forever").active)
+    assert desk.node("wait").args == {"seconds": seconds, "forever": True}
+    assert not desk.argument("seconds").isVisible()
+    tick(desk.argument("forever").active)
+    assert desk.argument("seconds").isVisible() and desk.argument("seconds").value == seconds
+
+
 def test_a_new_key_is_declared_from_its_argument(desk):
     desk.inspect("set")
     key = desk.argument("key").active

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from treewright.problems import Severity
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.results import Destination, Results
+from treewright_editor.widgets.layouts import hbox, vbox
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -25,9 +26,6 @@ class ProblemsPanel(QWidget):
         self.results = Results(go)
         self.setFocusProxy(self.results)
         self.filters: dict[Severity, QToolButton] = {}
-        side = QVBoxLayout()
-        side.setContentsMargins(0, 0, 0, 0)
-        side.setSpacing(2)
         for severity, tip in ((Severity.ERROR, tr("Show errors")), (Severity.WARNING, tr("Show warnings"))):
             self.filters[severity] = button = QToolButton()
             button.setIcon(icon(severity, severity))
@@ -36,13 +34,7 @@ class ProblemsPanel(QWidget):
             button.setCheckable(True)
             button.setChecked(True)
             button.toggled.connect(self.refresh)
-            side.addWidget(button)
-        side.addStretch(1)
-        box = QHBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.setSpacing(0)
-        box.addWidget(self.results, 1)
-        box.addLayout(side)
+        self.setLayout(hbox(self.results, vbox(*self.filters.values(), None, gap=2), gap=0))
         shell.problems_changed.connect(self.refresh)
         shell.document_changed.connect(self.refresh)
 

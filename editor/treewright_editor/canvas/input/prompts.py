@@ -227,11 +227,8 @@ class Prompts:
             if frame.kind == "note":
                 self._edit(place, frame.text, keep, tr("Shift+Enter: new line"), "lines")
             else:
-                self._edit(
-                    QRectF(title.x() - 8, title.y() - 4, min(place.width(), 280), TITLE_HEIGHT),
-                    frame.text,
-                    keep,
-                )
+                place = QRectF(title.x() - 8, title.y() - 4, min(place.width(), 280), TITLE_HEIGHT)
+                self._edit(place, frame.text, keep)
 
     def edit_precondition(self) -> None:
         view, card = self._view, self._view.current_card()
@@ -242,13 +239,8 @@ class Prompts:
         place = view.sheet.rect_of(card)
         keep = partial(edits.set_field, view.document, card.id, "precondition")
         hint = tr("Runs only while this Lua expression is true")
-        self._edit(
-            place.translated(0, place.height() / 2 + 24 / view.zoom),
-            card.node.precondition,
-            keep,
-            hint,
-            "code",
-        ).check_with(self._precondition_fault)
+        below = place.translated(0, place.height() / 2 + 24 / view.zoom)
+        self._edit(below, card.node.precondition, keep, hint, "code").check_with(self._precondition_fault)
 
     def _precondition_fault(self, text: str) -> str:
         from treewright.checks.scripts import inspect
@@ -269,12 +261,9 @@ class Prompts:
         def keep(text: str) -> None:
             edits.set_transition(view.document, chosen[0], chosen[1], **triggers.parse(text))
 
-        ends = elide(
-            one_line(transition_summary(machine, transition, self._view.document.project)[0]), "body", 320
-        )
-        self._edit(
-            place, line, keep, f"{ends}\n" + tr("An event, success or failure, and/or: if CONDITION"), "code"
-        )
+        ends = elide(one_line(transition_summary(machine, transition, view.document.project)[0]), "body", 320)
+        hint = tr("An event, success or failure, and/or: if CONDITION")
+        self._edit(place, line, keep, f"{ends}\n{hint}", "code")
 
     def add_frame(self) -> None:
         point = self._view.to_sheet(self._pointer_spot())

@@ -51,9 +51,8 @@ def _blocks(chunk: Chunk, axes: Axes) -> tuple[list[QLineF], dict[str, list[QRec
     segments = []
     blocks = defaultdict(list)
     for card in chunk.cards:
-        u, v, hu, hv = card.u, card.v, card.hu, card.hv
-        rect = QRectF(u - hu, v - hv, 2 * hu, 2 * hv) if axes.down else QRectF(v - hv, u - hu, 2 * hv, 2 * hu)
-        blocks["idle" if card.dim else card.face.family].append(rect)
+        u, v = card.u, card.v
+        blocks["idle" if card.dim else card.face.family].append(axes.rect(card.box))
         if bus := card.bus:
             segments += [(u, v, u, bus[0]), (bus[1], bus[0], bus[2], bus[0])]
         if card.parent and card.parent.bus and hangs_on_bus(card):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from treewright.model import Node
 from treewright.nodetypes import show_argument
@@ -12,6 +12,7 @@ from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.floating import ENTER, Floating, floating_button, keep_for_typing
 from treewright_editor.document import edits
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.layouts import hbox
 
 
 def _searchable(node: Node) -> list[str]:
@@ -30,14 +31,10 @@ class Finder(Floating):
         self.field.installEventFilter(self)
         self.count = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.count.setMinimumWidth(64)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(5, 5, 5, 5)
-        layout.setSpacing(2)
-        layout.addWidget(self.field, 1)
-        layout.addWidget(self.count)
-        layout.addWidget(floating_button("up", tr("Find previous"), lambda: self.step(-1)))
-        layout.addWidget(floating_button("down", tr("Find next"), lambda: self.step(1)))
-        layout.addWidget(floating_button("close", tr("Close"), self.put_away))
+        previous = floating_button("up", tr("Find previous"), lambda: self.step(-1))
+        following = floating_button("down", tr("Find next"), lambda: self.step(1))
+        close = floating_button("close", tr("Close"), self.put_away)
+        self.setLayout(hbox(self.field, self.count, previous, following, close, margin=5, gap=2))
         self.field.textChanged.connect(self._on_typed)
         self.resize(340, self.sizeHint().height())
         self.hide()

@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.widgets.floating import ENTER, Prompt
+from treewright_editor.widgets.layouts import vbox
 
 
 class InlineEditor(Prompt):
@@ -29,10 +30,8 @@ class InlineEditor(Prompt):
         self._keep = keep
         self.field = QPlainTextEdit(text) if kind == "lines" else QLineEdit(text)
         self._original = self.text()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(5, 5, 5, 5)
-        layout.setSpacing(4)
-        layout.addWidget(self.field)
+        layout = vbox(self.field, margin=5, gap=4)
+        self.setLayout(layout)
         self._usual_hint = hint
         self.hint = QLabel(hint, textFormat=Qt.TextFormat.PlainText, indent=2)
         if hint:

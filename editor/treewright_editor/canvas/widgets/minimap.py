@@ -7,24 +7,20 @@ from itertools import islice
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
 from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.floating import Floating, floating_button
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.layouts import hbox
 
 _SIZE = (184, 104)
 _PADDING = 10
 # A large tree is a thin strip, so the map stretches it until it fills this share of each side.
 _LEAST_SHARE = 0.55
 _MOST_MARKS = 200
-
-
-def _widened(spot: QRectF, least: float) -> QRectF:
-    dx, dy = max(least - spot.width(), 0) / 2, max(least - spot.height(), 0) / 2
-    return spot.adjusted(-dx, -dy, dx, dy)
 
 
 class Minimap(QWidget):
@@ -49,15 +45,13 @@ class Minimap(QWidget):
         fits = (room.width() / max(bounds.width(), 1), room.height() / max(bounds.height(), 1))
         sx, sy = (max(min(*fits, 0.2), min(fit * _LEAST_SHARE, 0.12)) for fit in fits)
         dx, dy = room.center().x() - sx * bounds.center().x(), room.center().y() - sy * bounds.center().y()
-        to_map = QTransform(sx, 0, 0, sy, dx, dy)
+        self._to_map = QTransform(sx, 0, 0, sy, dx, dy)
         (su, sv), blocks = scene.axes.flip(sx, sy), defaultdict(list)
         taken = set()
         for card in scene.cards.values():
             if (pixel := (int(card.u * su), int(card.v * sv))) not in taken:
                 taken.add(pixel)
-                rect = _widened(to_map.mapRect(scene.axes.rect(card.box)), 1.2)
-                blocks["idle" if card.dim else card.face.family].append(rect)
-        self._to_map = to_map
+                blocks["idle" if card.dim else card.face.family].append(self._spot(scene.axes.rect(card.box)))
         picture = QPixmap(self.size() * ratio)
         picture.setDevicePixelRatio(ratio)
         picture.fill(Qt.GlobalColor.transparent)
@@ -75,7 +69,9 @@ class Minimap(QWidget):
         return picture
 
     def _spot(self, rect: QRectF, least: float = 1.2) -> QRectF:
-        return _widened(self._to_map.mapRect(rect), least)
+        spot = self._to_map.mapRect(rect)
+        dx, dy = max(least - spot.width(), 0) / 2, max(least - spot.height(), 0) / 2
+        return spot.adjusted(-dx, -dy, dx, dy)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._view
@@ -123,17 +119,10 @@ class ZoomBar(Floating):
         self._percent.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._percent.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000%") + 12)
         self._percent.clicked.connect(lambda: view.set_zoom(view.actual_size))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(3, 3, 3, 3)
-        layout.setSpacing(0)
-        layout.addWidget(
-            floating_button("zoom_out", tr("Zoom out"), lambda: view.set_zoom(view.zoom / ZOOM_STEP))
-        )
-        layout.addWidget(self._percent)
-        layout.addWidget(
-            floating_button("zoom_in", tr("Zoom in"), lambda: view.set_zoom(view.zoom * ZOOM_STEP))
-        )
-        layout.addWidget(floating_button("fit", tr("Fit the tree"), view.fit))
+        out = floating_button("zoom_out", tr("Zoom out"), lambda: view.set_zoom(view.zoom / ZOOM_STEP))
+        closer = floating_button("zoom_in", tr("Zoom in"), lambda: view.set_zoom(view.zoom * ZOOM_STEP))
+        fit = floating_button("fit", tr("Fit the tree"), view.fit)
+        self.setLayout(hbox(out, self._percent, closer, fit, margin=3, gap=0))
         self.adjustSize()
 
     def show_zoom(self, zoom: float) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treewright.project import Project
 from treewright_editor import icons, theme
@@ -92,9 +92,8 @@ class Palette(QWidget):
         self._collapsed: set[str] = set()
         self.field = QLineEdit(placeholderText=tr("Filter nodes"), clearButtonEnabled=True)
         self.list = _List()
-        top = QVBoxLayout()
+        top = vbox(self.field)
         top.setContentsMargins(6, 6, 6, 4)
-        top.addWidget(self.field)
         self.setLayout(vbox(top, self.list))
         self.setFocusProxy(self.field)
         self.field.installEventFilter(self)

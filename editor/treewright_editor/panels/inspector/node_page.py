@@ -140,6 +140,8 @@ class NodePage(QWidget):
             values["weight"] = None
         vocabulary = vocabulary_for(document.project, document.tree, specs)
         self.form.show_values(values, vocabulary)
+        if node_type and node_type.end_arg and self.arguments.form:
+            self.arguments.form.rows[node_type.end_arg].setVisible(not node_type.is_endless(node))
         self.open_tree.setEnabled(bool(node.tree))
         if "transitions" in keys:
             self.transitions.show_machine(document, node, vocabulary)

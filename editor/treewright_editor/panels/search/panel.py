@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from treewright.refactoring import Hit, Sources, search
 from treewright_editor import theme
@@ -16,6 +16,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.results import Destination, Results
 from treewright_editor.widgets.buttons import tool_button
+from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import hbox, vbox
 
 if TYPE_CHECKING:
@@ -32,15 +33,13 @@ class SearchPanel(QWidget):
         self._shell = shell
         self._find: Callable[[Sources], list[Hit]] | None = None
         self._is_quick = True
-        self.query = QLineEdit()
-        self.query.setClearButtonEnabled(True)
+        self.query = QLineEdit(clearButtonEnabled=True)
         self.query.addAction(icon("search", "caption"), QLineEdit.ActionPosition.LeadingPosition)
         self.match_case = QToolButton()
         self.match_case.setText("Aa")
         self.match_case.setToolTip(tr("Match case"))
         self.match_case.setCheckable(True)
-        self.count = QLabel()
-        self.count.setProperty("role", "caption")
+        self.count = plain_label(role="caption")
         self.again = tool_button("reset", tr("The project has changed since"), self.run, tr("Search again"))
         self.results = Results(go)
         self.setFocusProxy(self.query)
