@@ -12,7 +12,8 @@ from tests.shell.window import last_message, make_window
 from treewright.files import project_from_json, read_project, read_tree, save_project, save_tree
 from treewright.merging import Side, merge_projects, merge_trees
 from treewright_editor.canvas.paint.marks import marks_of
-from treewright_editor.comparing.feature import Comparing
+from treewright_editor.comparing.changes_panel import ChangesPanel
+from treewright_editor.comparing.conflicts_panel import ConflictsPanel
 from treewright_editor.document import edits
 
 
@@ -43,7 +44,7 @@ def click_row(qtbot, panel, number):
 
 def conflicts_panel(qtbot, shell):
     qtbot.waitUntil(shell.dock("conflicts").isVisible, timeout=20_000)
-    return shell.findChild(Comparing).conflicts_panel
+    return shell.findChild(ConflictsPanel)
 
 
 def test_comparing_with_a_file_marks_the_canvas_and_follows_edits(shell, qtbot):
@@ -51,7 +52,7 @@ def test_comparing_with_a_file_marks_the_canvas_and_follows_edits(shell, qtbot):
     document = opened(shell, sketch("r(a b(c) x)", b={"on_enter": ["f()", "h()"]}, x={"name": "<b>X"}))
     shell.dialogs.answers.append(Path("old.bt.json"))
     shell.commands.run("compare.file")
-    panel, marks = shell.findChild(Comparing).changes_panel, marks_of(document)
+    panel, marks = shell.findChild(ChangesPanel), marks_of(document)
     assert marks.changes == {"a": "changed", "b": "changed", "c": "moved", "x": "added"}
     assert rows(panel)[2] == "+ <b>X added as child 3 of sequence"
     click_row(qtbot, panel, 0)
@@ -83,7 +84,7 @@ def test_comparing_with_head_sees_unsaved_edits_and_git_can_be_set_up(shell):
     commit()
     edits.set_field(document, "a", "name", "A")
     shell.commands.run("compare.head")
-    assert rows(shell.findChild(Comparing).changes_panel) == ['~ A name set to "A"']
+    assert rows(shell.findChild(ChangesPanel)) == ['~ A name set to "A"']
     shell.commands.run("compare.git")
     assert git("check-attr", "merge", "guard.bt.json").strip().endswith("treewright")
 

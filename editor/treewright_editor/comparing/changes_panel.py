@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from treewright.merging.wording import Words, changed_lines
 from treewright_editor.comparing.comparisons import Comparisons
@@ -12,6 +11,7 @@ from treewright_editor.comparing.widgets import ChangeList, ChangeRow, TintedLin
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import clipped_label
+from treewright_editor.widgets.layouts import hbox, splitter, vbox
 
 _TINTS = {"+": "added", "-": "removed"}
 
@@ -30,22 +30,12 @@ class ChangesPanel(QWidget):
             "compare.file": QPushButton(tr("A file…")),
             "compare.stop": QPushButton(tr("Stop comparing")),
         }
-        bar = QHBoxLayout()
-        bar.setContentsMargins(8, 4, 4, 4)
-        bar.addWidget(self.summary, 1)
-        bar.addWidget(self.overlay_button)
         for command, button in self._commands.items():
             button.clicked.connect(lambda _=False, command=command: shell.commands.run(command))
-            bar.addWidget(button)
-        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
-        splitter.addWidget(self.rows)
-        splitter.addWidget(self.lines)
-        splitter.setSizes([600, 400])
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.setSpacing(0)
-        box.addLayout(bar)
-        box.addWidget(splitter, 1)
+        buttons = (self.overlay_button, *self._commands.values())
+        bar = hbox(self.summary, *buttons, margin=(8, 4, 4, 4), gap=0, grow=self.summary)
+        split = splitter(self.rows, self.lines, [600, 400])
+        self.setLayout(vbox(bar, split, grow=split))
         self.rows.chosen.connect(self._go)
         comparisons.changed.connect(self.refresh)
         self.refresh()
@@ -53,12 +43,9 @@ class ChangesPanel(QWidget):
     def refresh(self) -> None:
         comparison, words = self._comparisons.current, Words(tr=tr)
         differences = comparison.differences if comparison else []
-        self.rows.show_rows(
-            [
-                ChangeRow(each.kind, each.label or tr("The tree"), words.difference(each))
-                for each in differences
-            ]
-        )
+        whole = tr("The tree")
+        rows = [ChangeRow(each.kind, each.label or whole, words.difference(each)) for each in differences]
+        self.rows.show_rows(rows)
         if comparison is None:
             self.summary.setText(tr("Choose what to compare this tree with."))
         else:

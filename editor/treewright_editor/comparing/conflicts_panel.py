@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from treewright.merging import Conflict, Outdated, Side, conflicts_of, resolve_project, resolve_tree
 from treewright.merging.wording import Words
@@ -21,6 +21,7 @@ from treewright_editor.document import Document, Refused, edits
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import clipped_label
+from treewright_editor.widgets.layouts import hbox, holding, splitter, vbox
 
 
 class _Entry(NamedTuple):
@@ -56,28 +57,11 @@ class ConflictsPanel(QWidget):
         self.refresh()
 
     def _lay_out(self) -> None:
-        left, self._right = QWidget(), QWidget()
-        bar = QHBoxLayout()
-        bar.addSpacing(4)
-        bar.addWidget(self.summary, 1)
-        bar.addWidget(self.buttons[None])
-        column = QVBoxLayout(left)
-        column.addLayout(bar)
-        column.addWidget(self.rows, 1)
-        grid = QGridLayout(self._right)
-        for place, side in enumerate(Side):
-            grid.addWidget(self.buttons[side], 0, place)
-            grid.addWidget(self.sides[side], 1, place)
-        for layout in (column, grid):
-            layout.setContentsMargins(4, 4, 4, 4)
-            layout.setSpacing(4)
-        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
-        splitter.addWidget(left)
-        splitter.addWidget(self._right)
-        splitter.setSizes([450, 550])
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.addWidget(splitter)
+        bar = hbox(self.summary, self.buttons[None], margin=(4, 0, 0, 0), grow=self.summary)
+        left = holding(vbox(bar, self.rows, margin=4, gap=4, grow=self.rows))
+        columns = (vbox(self.buttons[side], self.sides[side], gap=4) for side in Side)
+        self._right = holding(hbox(*columns, margin=4))
+        self.setLayout(vbox(splitter(left, self._right, [450, 550])))
 
     def refresh(self) -> None:
         document = self._shell.document

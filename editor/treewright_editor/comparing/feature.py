@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
+from treewright.merging.git import set_up_driver
+from treewright_editor.comparing.changes_panel import ChangesPanel
+from treewright_editor.comparing.comparisons import Comparisons
+from treewright_editor.comparing.conflicts_panel import ConflictsPanel
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
-from treewright_editor.shell import Command, Shell
-
-if TYPE_CHECKING:
-    from treewright_editor.comparing.changes_panel import ChangesPanel
-    from treewright_editor.comparing.comparisons import Comparisons
-    from treewright_editor.comparing.conflicts_panel import ConflictsPanel
+from treewright_editor.shell import Shell
 
 _DELAY_MS = 150
 _PANEL_HEIGHT = 230
 
 
 class Comparing(QObject):
-    """Imports the rest only when it is first needed, as most days it is not."""
-
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell = shell
+        self.comparisons = Comparisons(shell)
         self._had_conflicts = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.refresh)
@@ -37,31 +33,6 @@ class Comparing(QObject):
         shell.revealed.connect(self._on_revealed)
         shell.closing.connect(self._timer.stop)
 
-    @cached_property
-    def comparisons(self) -> Comparisons:
-        from treewright_editor.comparing.comparisons import Comparisons
-
-        return Comparisons(self._shell)
-
-    @cached_property
-    def changes_panel(self) -> ChangesPanel:
-        from treewright_editor.comparing.changes_panel import ChangesPanel
-
-        return ChangesPanel(self._shell, self.comparisons)
-
-    @cached_property
-    def conflicts_panel(self) -> ConflictsPanel:
-        from treewright_editor.comparing.conflicts_panel import ConflictsPanel
-
-        return ConflictsPanel(self._shell, self.comparisons)
-
-    @property
-    def _is_loaded(self) -> bool:
-        return "comparisons" in vars(self)
-
-    def is_comparing(self) -> bool:
-        return self._is_loaded and self.comparisons.current is not None
-
     def has_conflicts(self) -> bool:
         document = self._shell.document
         return bool(self._shell.workspace.project.conflicts or (document and document.tree.conflicts))
@@ -69,7 +40,7 @@ class Comparing(QObject):
     def _on_edited(self, change: Change) -> None:
         if change.reset:
             self.refresh()
-        elif change.affects_behaviour and self._is_loaded:
+        elif change.affects_behaviour:
             self._timer.start()
 
     def _on_document_changed(self, _document: Document | None = None) -> None:
@@ -83,8 +54,7 @@ class Comparing(QObject):
     def refresh(self) -> None:
         self._timer.stop()
         has_conflicts = self.has_conflicts()
-        if has_conflicts or self._is_loaded:
-            self.comparisons.refresh()
+        self.comparisons.refresh()
         if has_conflicts and not self._had_conflicts:
             # Once the window has arranged its docks for the project that is just opening.
             QTimer.singleShot(0, self, lambda: self.show("conflicts"))
@@ -108,8 +78,6 @@ class Comparing(QObject):
             self.show("changes")
 
     def set_up_git(self) -> None:
-        from treewright.merging.git import set_up_driver
-
         shell, document = self._shell, self._shell.document
         folder = shell.workspace.folder or (document and document.path and document.path.parent)
         if not folder:
@@ -122,28 +90,25 @@ class Comparing(QObject):
 
 def install(shell: Shell) -> None:
     comparing = Comparing(shell)
+    comparisons = comparing.comparisons
+    add_dock = partial(shell.add_dock, area="bottom", visible=False)
 
-    shell.add_dock("changes", tr("Changes"), lambda: comparing.changes_panel, "bottom", visible=False)
-    shell.add_dock("conflicts", tr("Conflicts"), lambda: comparing.conflicts_panel, "bottom", visible=False)
-    menu = f"file/{tr('Compare and merge')}"
-
-    def add(name: str, label: str, run: Callable[[], object], enabled: Callable[[], object]) -> None:
-        shell.commands.add(
-            Command(f"compare.{name}", label, run, enabled=enabled, menu=menu, group="compare")
-        )
+    add_dock("changes", tr("Changes"), lambda: ChangesPanel(shell, comparisons))
+    add_dock("conflicts", tr("Conflicts"), lambda: ConflictsPanel(shell, comparisons))
+    add = shell.commands.adder(f"file/{tr('Compare and merge')}", "compare")
 
     def is_saved() -> bool:
         return bool(shell.document and shell.document.path)
 
-    add("head", tr("Compare with Git's HEAD"), comparing.compare_with_head, is_saved)
-    add("file", tr("Compare with a file…"), comparing.compare_with_file, lambda: shell.document)
-    add("stop", tr("Stop comparing"), lambda: comparing.comparisons.stop(), comparing.is_comparing)
-    add(
-        "conflicts",
-        tr("Resolve conflicts"),
-        lambda: comparing.show("conflicts"),
-        lambda: shell.workspace.folder or comparing.has_conflicts(),
-    )
-    add(
-        "git", tr("Set up merging in Git"), comparing.set_up_git, lambda: shell.workspace.folder or is_saved()
-    )
+    def may_have_conflicts() -> object:
+        return shell.workspace.folder or comparing.has_conflicts()
+
+    def is_on_disk() -> object:
+        return shell.workspace.folder or is_saved()
+
+    add("compare.head", tr("Compare with Git's HEAD"), comparing.compare_with_head, enabled=is_saved)
+    add("compare.file", tr("Compare with a file…"), comparing.compare_with_file, "", lambda: shell.document)
+    add("compare.stop", tr("Stop comparing"), comparisons.stop, enabled=lambda: comparisons.current)
+    show_conflicts = partial(comparing.show, "conflicts")
+    add("compare.conflicts", tr("Resolve conflicts"), show_conflicts, enabled=may_have_conflicts)
+    add("compare.git", tr("Set up merging in Git"), comparing.set_up_git, enabled=is_on_disk)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from treewright.merging import with_removed
 from treewright_editor.canvas.paint.marks import marks_of
@@ -11,6 +11,7 @@ from treewright_editor.canvas.view import CanvasView
 from treewright_editor.comparing.comparisons import TreeComparison, change_marks
 from treewright_editor.document import Document, edits
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.layouts import vbox
 
 
 class Overlay(QDialog):
@@ -19,9 +20,7 @@ class Overlay(QDialog):
         self.document = Document()
         self.view = CanvasView(self.document, read_only=True)
         self._shown: TreeComparison | None = None
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.addWidget(self.view)
+        self.setLayout(vbox(self.view))
         self.resize(parent.size() * 0.7)
 
     def follow(self, comparison: TreeComparison | None, edited: Document | None) -> None:

@@ -7,12 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QPlainTextEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWidgetItem
 
 from treewright_editor import theme
 
@@ -32,12 +27,8 @@ class ChangeList(QTreeWidget):
     chosen = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(columnCount=3, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True)
         self._rows: list[ChangeRow] = []
-        self.setColumnCount(3)
-        self.setHeaderHidden(True)
-        self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
         self.header().setMinimumSectionSize(24)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         self.setColumnWidth(0, 24)
@@ -96,10 +87,8 @@ class TintedLines(QPlainTextEdit):
     """Read-only lines, each of which may be tinted with one of the theme's colours."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(readOnly=True, tabChangesFocus=True)
         self._tints: Sequence[str] = ()
-        self.setReadOnly(True)
-        self.setTabChangesFocus(True)
         self.setFont(theme.code_font())
         self.setMinimumSize(60, 40)
         theme.signals.changed.connect(self._colour)

@@ -14,7 +14,7 @@ from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.typed_lua import read_lua
-from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.layouts import hbox, holding, vbox
 from treewright_editor.widgets.panels import LivePanel
 from treewright_editor.widgets.tables import DATA, ValueTable, table
 
@@ -87,9 +87,7 @@ class AgentPanel(LivePanel):
         session = self._session
         ticks = islice(session.track.back_from(session.frame), _TICKS_BACK) if session.track else ()
         rows = ((tick, each) for tick in ticks for each in reversed(tick.rows))
-        found = list(
-            islice(((tick, each) for tick, each in rows if each[0] in ("event", "request")), _MESSAGES)
-        )
+        found = islice(((tick, each) for tick, each in rows if each[0] in ("event", "request")), _MESSAGES)
         self.messages.clear()
         for tick, (kind, _, name, data) in found:
             when = f"{session.history.time_of(tick.step):.2f}"
@@ -130,6 +128,4 @@ class AgentPanel(LivePanel):
 
 
 def _page(view: QWidget, line: QLineEdit) -> QWidget:
-    page = QWidget()
-    page.setLayout(vbox(view, hbox(line, margin=4)))
-    return page
+    return holding(vbox(view, hbox(line, margin=4)))

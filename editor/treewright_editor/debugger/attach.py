@@ -46,12 +46,8 @@ class AttachDialog(QDialog):
         runner, host = self._runner, self.host.text().strip() or _HOST
         runner.shell.settings.setValue("attach/host", host)
         runner.shell.settings.setValue("attach/port", self.port.value())
-        document = runner.shell.document
-        path = (
-            runner.workspace.folder
-            or (document.path if document else None)
-            or runner.workspace.library.folder
-        )
+        workspace, document = runner.workspace, runner.shell.document
+        path = workspace.folder or (document.path if document else None) or workspace.library.folder
         runner.stop()
         port, token = self.port.value(), self.token.text()
         runner.session.begin(

@@ -119,15 +119,9 @@ class Breakpoints(QObject):
         self.changed.emit()
 
     def _send(self) -> None:
-        wanted = [
-            {
-                name: value
-                for name in ("tree", "id", "on", "condition", "agent")
-                if (value := getattr(each, name))
-            }
-            for each in self.all
-            if each.enabled
-        ]
+        fields = ("tree", "id", "on", "condition", "agent")
+        enabled = [asdict(each) for each in self.all if each.enabled]
+        wanted = [{name: each[name] for name in fields if each[name]} for each in enabled]
         self._session.send("breakpoints", breakpoints=wanted)
 
     def _mark(self) -> None:

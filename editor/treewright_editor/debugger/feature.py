@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
@@ -14,15 +12,21 @@ from treewright.debugging import recording
 from treewright.problems import TreeError
 from treewright_editor import icons
 from treewright_editor.canvas.feature import Canvases
+from treewright_editor.debugger.agent_panel import AgentPanel
+from treewright_editor.debugger.attach import AttachDialog
+from treewright_editor.debugger.breakpoint_panel import BreakpointPanel
 from treewright_editor.debugger.breakpoints import MOMENTS, Breakpoints
 from treewright_editor.debugger.focus import Focus, Page
+from treewright_editor.debugger.guest import GuestTree
+from treewright_editor.debugger.heat_panel import HeatPanel
 from treewright_editor.debugger.lighting import Lighting
 from treewright_editor.debugger.timeline import seek_change
+from treewright_editor.debugger.timeline_panel import TimelinePanel
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.shell import Command, Shell
+from treewright_editor.shell import Shell
 
 _FORCES = {
     ("success", False): translatable("Succeed once"),
@@ -50,51 +54,25 @@ class Debugger(QObject):
         self._add_time_commands()
         self._add_node_commands()
         self._add_run_commands()
-        shell.add_dock("timeline", tr("Timeline"), self._timeline, "bottom")
-        shell.add_dock("breakpoints", tr("Breakpoints"), self._breakpoint_list, "bottom")
-        shell.add_dock("heat", tr("Heat"), self._heat, "bottom")
-        shell.add_dock("agent", tr("Agent"), self._agent, "right_lower", visible=False)
+        shell.add_dock("timeline", tr("Timeline"), partial(TimelinePanel, self.focus), "bottom")
+        breakpoint_list = partial(BreakpointPanel, self.focus, self.breakpoints)
+        shell.add_dock("breakpoints", tr("Breakpoints"), breakpoint_list, "bottom")
+        shell.add_dock("heat", tr("Heat"), partial(HeatPanel, self.focus, self.lighting), "bottom")
+        shell.add_dock("agent", tr("Agent"), partial(AgentPanel, runner), "right_lower", visible=False)
         shell.add_drop_handler(self._take_drop)
         canvases.menu_extensions.append(self.extend_menu)
         self._session.began.connect(self._on_new_run)
 
-    # The panels are imported when first seen, to keep the window's start short.
-
-    def _timeline(self) -> QWidget:
-        from treewright_editor.debugger.timeline_panel import TimelinePanel
-
-        return TimelinePanel(self.focus)
-
-    def _breakpoint_list(self) -> QWidget:
-        from treewright_editor.debugger.breakpoint_panel import BreakpointPanel
-
-        return BreakpointPanel(self.focus, self.breakpoints)
-
-    def _heat(self) -> QWidget:
-        from treewright_editor.debugger.heat_panel import HeatPanel
-
-        return HeatPanel(self.focus, self.lighting)
-
-    def _agent(self) -> QWidget:
-        from treewright_editor.debugger.agent_panel import AgentPanel
-
-        return AgentPanel(self._runner)
-
     def _on_new_run(self) -> None:
         was, self._mode = self._mode, self._session.mode
         if self._mode in (Mode.GAME, Mode.RECORDING) and self.guest is None:
-            from treewright_editor.debugger.guest import GuestTree
-
             self.guest = GuestTree(self.focus)
         if was is Mode.NONE and self._mode is not Mode.NONE:
             self._shell.show_dock("agent")
             self._shell.show_dock("timeline")
 
-    def _add(self, group: str, name: str, label: str, run: Callable[[], object], **rest: Any) -> None:
-        self._shell.commands.add(Command(f"debug.{name}", label, run, menu="debug", group=group, **rest))
-
     def _add_time_commands(self) -> None:
-        session, add = self._session, partial(self._add, "time")
+        session, add = self._session, self._shell.commands.adder("debug", "time")
 
         def has_past() -> bool:
             return session.info is not None
@@ -102,18 +80,20 @@ class Debugger(QObject):
         def in_past() -> bool:
             return session.cursor is not None
 
-        add("step_back", tr("Step back"), lambda: session.step(-1),
+        add("debug.step_back", tr("Step back"), lambda: session.step(-1),
             shortcut="Shift+F10", enabled=has_past, icon="step_back")  # fmt: skip
-        add("previous_change", tr("Back to the last change of leaf"), lambda: seek_change(session, -1),
+        add("debug.previous_change", tr("Back to the last change of leaf"), lambda: seek_change(session, -1),
             shortcut="Shift+F8", enabled=has_past, icon="left")  # fmt: skip
-        add("next_change", tr("On to the next change of leaf"), lambda: seek_change(session, 1),
+        add("debug.next_change", tr("On to the next change of leaf"), lambda: seek_change(session, 1),
             shortcut="F8", enabled=in_past, icon="right")  # fmt: skip
-        add("now", tr("Go to the newest frame"), lambda: session.seek(None), enabled=in_past, icon="record")
-        add("replay", tr("Replay with my edit"), self._runner.replay,
+        add("debug.now", tr("Go to the newest frame"), lambda: session.seek(None),
+            enabled=in_past, icon="record")  # fmt: skip
+        add("debug.replay", tr("Replay with my edit"), self._runner.replay,
             shortcut="Ctrl+R", enabled=lambda: session.in_preview, icon="reset")  # fmt: skip
 
     def _add_node_commands(self) -> None:
-        focus, breakpoints, add = self.focus, self.breakpoints, partial(self._add, "node")
+        focus, breakpoints, session = self.focus, self.breakpoints, self._session
+        add = self._shell.commands.adder("debug", "node")
 
         def toggle() -> None:
             if focus.page and focus.node_id:
@@ -126,21 +106,18 @@ class Debugger(QObject):
         def can_force() -> bool:
             return self._session.can_steer_agent and focus.node_id is not None
 
-        add("breakpoint", tr("Toggle breakpoint"), toggle,
+        add("debug.breakpoint", tr("Toggle breakpoint"), toggle,
             shortcut="F9", enabled=lambda: focus.node_id, icon="breakpoint")  # fmt: skip
-        add("clear_breakpoints", tr("Remove all breakpoints"), lambda: breakpoints.set_all([]),
+        add("debug.clear_breakpoints", tr("Remove all breakpoints"), lambda: breakpoints.set_all([]),
             enabled=lambda: breakpoints.all)  # fmt: skip
-        add(
-            "force_success", tr("Force the node to succeed once"), lambda: force("success"), enabled=can_force
-        )
-        add("force_failure", tr("Force the node to fail once"), lambda: force("failure"), enabled=can_force)
-        add("stop_forcing", tr("Stop forcing"), breakpoints.release_all, enabled=lambda: breakpoints.held)
-        add(
-            "send_event",
-            tr("Send an event…"),
-            self._ask_for_event,
-            enabled=lambda: self._session.can_steer_agent,
-        )
+        add("debug.force_success", tr("Force the node to succeed once"), lambda: force("success"),
+            enabled=can_force)  # fmt: skip
+        add("debug.force_failure", tr("Force the node to fail once"), lambda: force("failure"),
+            enabled=can_force)  # fmt: skip
+        add("debug.stop_forcing", tr("Stop forcing"), breakpoints.release_all,
+            enabled=lambda: breakpoints.held)  # fmt: skip
+        add("debug.send_event", tr("Send an event…"), self._ask_for_event,
+            enabled=lambda: session.can_steer_agent)  # fmt: skip
 
     def _add_run_commands(self) -> None:
         lighting = self.lighting
@@ -148,14 +125,15 @@ class Debugger(QObject):
         def toggle_heat() -> None:
             lighting.set_measure("" if lighting.measure else "runs")
 
-        self._add("heat", "heat", tr("Heat map"), toggle_heat,
-                  checked=lambda: lighting.measure, icon="heat", toolbar=True)  # fmt: skip
-        self._add("other", "attach", tr("Attach to a game…"), self._attach, icon="attach", toolbar=True)
-        self._add("other", "open_recording", tr("Open a recording…"), self._choose_recording, icon="open")
-        self._add("other", "save_recording", tr("Save a recording…"), self._save_recording,
-                  enabled=lambda: self._session.info, icon="save")  # fmt: skip
-        self._add("other", "make_scenario", tr("Save the stretch as a scenario…"), self._make_scenario,
-                  enabled=lambda: self._session.info)  # fmt: skip
+        add = self._shell.commands.adder("debug", "heat")
+        add("debug.heat", tr("Heat map"), toggle_heat,
+            checked=lambda: lighting.measure, icon="heat", toolbar=True)  # fmt: skip
+        add = self._shell.commands.adder("debug", "other")
+        add("debug.attach", tr("Attach to a game…"), self._attach, icon="attach", toolbar=True)
+        add("debug.open_recording", tr("Open a recording…"), self._choose_recording, icon="open")
+        add = partial(add, enabled=lambda: self._session.info)
+        add("debug.save_recording", tr("Save a recording…"), self._save_recording, icon="save")
+        add("debug.make_scenario", tr("Save the stretch as a scenario…"), self._make_scenario)
 
     def extend_menu(self, menu: QMenu, document: Document, node_id: str | None) -> None:
         if node_id is None:
@@ -181,8 +159,6 @@ class Debugger(QObject):
             action.setChecked(is_held)
 
     def _ask_for_event(self) -> None:
-        from treewright_editor.debugger.agent_panel import AgentPanel
-
         self._shell.show_dock("agent")
         if panel := self._shell.findChild(AgentPanel):
             panel.ask_for_event()
@@ -193,8 +169,6 @@ class Debugger(QObject):
         (self._runner.findChild(ScenarioMaker) or ScenarioMaker(self._runner)).make()
 
     def _attach(self) -> None:
-        from treewright_editor.debugger.attach import AttachDialog
-
         AttachDialog(self._runner).open()
 
     def _recording_filter(self) -> str:

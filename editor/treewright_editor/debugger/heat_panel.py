@@ -38,14 +38,8 @@ class HeatPanel(LivePanel):
         self.measure.activated.connect(lambda: lighting.set_measure(self.measure.currentData()))
         self.summary = plain_label(role="caption")
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        headings = (
-            tr("Runs"),
-            tr("Succeeded"),
-            tr("Failed"),
-            tr("Aborted"),
-            tr("Running, s"),
-            tr("Processor, ms"),
-        )
+        counts = (tr("Runs"), tr("Succeeded"), tr("Failed"), tr("Aborted"))
+        headings = (*counts, tr("Running, s"), tr("Processor, ms"))
         self.view = table(tr("Node"), *headings)
         self.view.header().setStretchLastSection(False)
         self.view.header().setSectionResizeMode(self.view.header().ResizeMode.Interactive)
@@ -56,14 +50,8 @@ class HeatPanel(LivePanel):
         self.view.setSortingEnabled(True)
         self.view.sortByColumn(1, Qt.SortOrder.DescendingOrder)
         self.view.itemActivated.connect(lambda item: focus.show(self._items[item.data(0, DATA)][1]))
-        bar = hbox(
-            self.measure,
-            self.summary,
-            icon_button("reset", tr("Start counting again"), self._clear),
-            gap=8,
-            margin=4,
-        )
-        bar.setStretchFactor(self.summary, 1)
+        reset = icon_button("reset", tr("Start counting again"), self._clear)
+        bar = hbox(self.measure, self.summary, reset, gap=8, margin=4, grow=self.summary)
         self.setLayout(vbox(bar, self.view))
         focus.session.updated.connect(self.invalidate)
         lighting.measure_changed.connect(self.invalidate)
@@ -95,9 +83,8 @@ class HeatPanel(LivePanel):
         for item, node in self._items:
             counts = heat.of(node.tree, node.id)
             times = (round(counts.active_seconds, 1), round(counts.processor_seconds * 1000, 1))
-            for place, value in enumerate(
-                (counts.runs, counts.successes, counts.failures, counts.aborts, *times), 1
-            ):
+            values = (counts.runs, counts.successes, counts.failures, counts.aborts, *times)
+            for place, value in enumerate(values, 1):
                 item.setData(place, Qt.ItemDataRole.DisplayRole, value)
             item.setForeground(0, theme.colour("text" if counts.has_run else "warning"))
         self.view.setSortingEnabled(True)

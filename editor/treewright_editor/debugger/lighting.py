@@ -34,8 +34,9 @@ class Lighting(QObject):
         # What the heat map shows: "runs", "active_seconds", "processor_seconds", or "" while it is off.
         self.measure = ""
         self._heat_labels: dict[str, str] = {}
-        # By machine id and transition number, and by node id: when each was last seen, by the agent's clock.
+        # When each transition was last taken, by the agent's clock. The key is (machine id, number).
         self._taken: dict[tuple[str, int], float] = {}
+        # Each node's latest score.
         self._scores: dict[str, str] = {}
         self._seen: Tick | None = None
         self._heat_timer = QTimer(self, interval=_HEAT_MILLISECONDS)
@@ -113,15 +114,13 @@ class Lighting(QObject):
         self._taken = {key: when for key, when in self._taken.items() if tick.now - when < _GLOW_SECONDS}
 
     def _lit_transitions(self, page: Page) -> list[tuple[str, int]]:
-        machines = ((page.document.get(machine), number) for machine, number in self._taken)
-        kept = (
-            (machine.id, _kept_transitions(machine, page.document.project), number)
-            for machine, number in machines
-            if machine
-        )
-        return [
-            (machine, places[number - 1]) for machine, places, number in kept if 0 < number <= len(places)
-        ]
+        lit = []
+        for machine_id, number in self._taken:
+            machine = page.document.get(machine_id)
+            places = _kept_transitions(machine, page.document.project) if machine else []
+            if 0 < number <= len(places):
+                lit.append((machine_id, places[number - 1]))
+        return lit
 
     def _halted_at(self, page: Page) -> str | None:
         """The node at which the run stopped, or the subtree node that leads to it."""

@@ -41,16 +41,12 @@ class TimelinePanel(LivePanel):
         self.flip_warning.acted.connect(self._show_flip)
         self.flip_warning.dismissed.connect(self._ignore_flip)
         buttons = [action_button(commands.action(name)) for name in _BUTTONS]
-        replay = action_button(commands.action("debug.replay"), with_text=True)
+        self._replay = action_button(commands.action("debug.replay"), with_text=True)
         self.make_scenario = action_button(commands.action("debug.make_scenario"), with_text=True)
         self.make_scenario.hide()
-        self._replay = replay
-        bar = hbox(*buttons, position, self.make_scenario, replay, margin=2, gap=2)
-        bar.setStretchFactor(position, 1)
+        bar = hbox(*buttons, position, self.make_scenario, self._replay, margin=2, gap=2, grow=position)
         bar.insertSpacing(len(buttons), 8)
-        layout = vbox(self.why, self.timeline, bar, self.flip_warning)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(vbox(self.why, self.timeline, bar, self.flip_warning, grow=self.timeline))
         session.updated.connect(self.invalidate)
         session.stretch_changed.connect(self.invalidate)
 

@@ -53,10 +53,7 @@ class WhyLine(LivePanel):
         self._room = LabelHolder(self.label, lines=2)
         # The line shrinks only for another node, or the timeline would jump about as values change.
         self._fitted_to: str | None = None
-        layout = hbox(icon, self._room, margin=4)
-        layout.setContentsMargins(8, 2, 8, 2)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(hbox(icon, self._room, margin=(8, 2, 8, 2), grow=self._room))
         self._shown: tuple[str, str] = ("", "")
         for signal in (focus.changed, focus.session.updated, theme.signals.changed):
             signal.connect(self.invalidate)
@@ -86,10 +83,8 @@ class WhyLine(LivePanel):
         reason, self._chart = self._reason(), self._focus.session.chart
         if isinstance(reason, Reason) and self._chart:
             self.text = sentence(reason, self._chart, tr)
-            markup, status = (
-                sentence(reason, self._chart, tr, _Linked()),
-                CANVAS_STATUSES.get(reason.status, ""),
-            )
+            markup = sentence(reason, self._chart, tr, _Linked())
+            status = CANVAS_STATUSES.get(reason.status, "")
         else:
             self.text, status = str(reason), ""
             markup = f'<span style="color: {theme.hex_colour("caption")}">{html.escape(self.text)}</span>'

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treewright.importers import Report
 from treewright.model import TREE_SUFFIX
@@ -14,8 +13,9 @@ from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.shell import Shell
-
-_PLACE = Qt.ItemDataRole.UserRole
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.layouts import vbox
+from treewright_editor.widgets.tables import DATA
 
 
 class ReportPanel(QWidget):
@@ -24,26 +24,16 @@ class ReportPanel(QWidget):
         self.hide()
         self._shell = shell
         self._report: Report | None = None
-        self.summary = QLabel(
-            tr("Nothing has been imported yet. Use File › Import, or drop files on the window.")
-        )
-        self.summary.setTextFormat(Qt.TextFormat.PlainText)
-        self.summary.setWordWrap(True)
+        hint = tr("Nothing has been imported yet. Use File › Import, or drop files on the window.")
+        self.summary = plain_label(hint, wrap=True)
         self.summary.setContentsMargins(8, 4, 8, 4)
-        self.rows = QTreeWidget()
-        self.rows.setColumnCount(2)
-        self.rows.setHeaderHidden(True)
-        self.rows.setUniformRowHeights(True)
+        self.rows = QTreeWidget(columnCount=2, headerHidden=True, uniformRowHeights=True)
         self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.rows.setColumnWidth(0, 260)
         self.rows.itemClicked.connect(self._go)
         self.rows.itemActivated.connect(self._go)
         self.setFocusProxy(self.rows)
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 0)
-        box.setSpacing(0)
-        box.addWidget(self.summary)
-        box.addWidget(self.rows, 1)
+        self.setLayout(vbox(self.summary, self.rows, grow=self.rows))
         shell.theme_changed.connect(self._fill)
 
     def show_report(self, report: Report) -> None:
@@ -101,11 +91,11 @@ class ReportPanel(QWidget):
             row.setToolTip(column, theme.plain_tooltip(words))
         if symbol not in ("warning", "error"):
             row.setForeground(1, theme.colour("caption"))
-        row.setData(0, _PLACE, place)
+        row.setData(0, DATA, place)
         return row
 
     def _go(self, row: QTreeWidgetItem) -> None:
-        if place := row.data(0, _PLACE):
+        if place := row.data(0, DATA):
             with self._shell.reporting():
                 path = Path(place[0])
                 if self._shell.workspace.belongs_here(path):

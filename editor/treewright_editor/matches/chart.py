@@ -29,9 +29,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 def _paled(name: str) -> QColor:
     """Pale enough for the interval to show on top of it."""
-    colour = QColor(theme.colour(name))
-    colour.setAlphaF(0.6)
-    return colour
+    return theme.tint(name, 0.6)
 
 
 def _figures(statistic: str, estimate: Estimate) -> str:

@@ -11,14 +11,11 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QGridLayout,
-    QHBoxLayout,
-    QLabel,
     QLineEdit,
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -27,6 +24,8 @@ from treewright.problems import TreeError
 from treewright_editor.i18n import tr
 from treewright_editor.matches.chart import ComparisonChart
 from treewright_editor.shell import Shell
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, Series
 from treewright_samples.soccer.matches.series import MOST_MATCHES, ClusterError, play_series
 from treewright_samples.soccer.matches.squad import Squad, read_squad, sample_teams, team_folders, team_name
@@ -52,13 +51,11 @@ class MatchDialog(QDialog):
         for box in (self.home, self.away):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.activated.connect(lambda _, box=box: self._browse_if_asked(box))
-        self.matches, self.seed = QSpinBox(), QSpinBox()
-        self.matches.setRange(1, MOST_MATCHES)
-        self.matches.setValue(20)
-        self.seed.setRange(0, 999_999_999)
+        self.matches = QSpinBox(minimum=1, maximum=MOST_MATCHES, value=20)
+        self.seed = QSpinBox(maximum=999_999_999)
         self.scheduler = QLineEdit(placeholderText=tr("None: use this computer"))
         self.chart = ComparisonChart()
-        self.verdict = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.verdict = plain_label(wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.problem = QPlainTextEdit(readOnly=True)
         self.problem.setMaximumHeight(self.fontMetrics().height() * 5)
@@ -120,27 +117,17 @@ class MatchDialog(QDialog):
             (tr("Dask scheduler"), self.scheduler, 1),
         ]
         for column, (title, field, stretch) in enumerate(fields):
-            label = QLabel(title)
-            label.setProperty("role", "caption")
+            label = plain_label(title, "caption")
             label.setBuddy(field)
             grid.addWidget(label, 0, column)
             grid.addWidget(field, 1, column)
             grid.setColumnStretch(column, stretch)
         close = QPushButton(tr("Close"), autoDefault=False)
         close.clicked.connect(self.reject)
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.progress, 100)
-        buttons.addStretch(1)
-        for button in (self.show_node, self.play, close):
-            buttons.addWidget(button)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 16, 16, 16)
-        layout.setSpacing(12)
-        layout.addWidget(self._choices)
-        layout.addWidget(self.chart, 1)
-        layout.addWidget(self.verdict)
-        layout.addWidget(self.problem)
-        layout.addLayout(buttons)
+        buttons = hbox(self.progress, None, self.show_node, self.play, close, gap=12)
+        buttons.setStretchFactor(self.progress, 100)
+        parts = (self._choices, self.chart, self.verdict, self.problem, buttons)
+        self.setLayout(vbox(*parts, margin=16, gap=12, grow=self.chart))
         self.resize(820, 580)
 
     def _browse_if_asked(self, box: QComboBox) -> None:

@@ -9,7 +9,7 @@ from treewright_editor.preview.following import follow_successors
 from treewright_editor.preview.panel import SPEEDS, PreviewPanel, fill_roles
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.shell import Command, Shell
+from treewright_editor.shell import Shell
 
 
 def install(shell: Shell) -> Runner:
@@ -55,23 +55,21 @@ def _add_commands(runner: Runner) -> None:
     def change_speed(steps: int) -> None:
         session.set_speed(SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(session.speed) + steps))])
 
-    for command in (
-        Command("run.play", tr("Play"), runner.toggle_play, "F5", can_play,
-                menu="run", group="run", icon="play", toolbar=True, prominent=True),
-        Command("run.step", tr("Step"), runner.step, "F10", can_play,
-                menu="run", group="run", icon="step", toolbar=True),
-        Command("run.reset", tr("Reset"), runner.reset, "Ctrl+Shift+F5", can_reset,
-                menu="run", group="run", icon="reset", toolbar=True),
-        Command("run.stop", tr("Stop"), runner.stop, "Shift+F5", lambda: session.mode is not Mode.NONE,
-                menu="run", group="run", icon="stop"),
-        Command("run.faster", tr("Faster"), lambda: change_speed(1), "Ctrl+]", menu="run", group="speed"),
-        Command("run.slower", tr("Slower"), lambda: change_speed(-1), "Ctrl+[", menu="run", group="speed"),
-        Command("run.dry", tr("Dry run this tree"), lambda: runner.start(dry=True), "Ctrl+F5",
-                lambda: shell.document is not None, menu="run", group="tree"),
-        Command("run.keep_settings", tr("Keep the world's changes"), runner.keep_settings,
-                enabled=lambda: runner.has_settings_to_keep, menu="run", group="tree"),
-    ):  # fmt: skip
-        shell.commands.add(command)
+    def is_running() -> bool:
+        return session.mode is not Mode.NONE
+
+    add = shell.commands.adder("run", "run")
+    add("run.play", tr("Play"), runner.toggle_play, "F5", can_play, icon="play", toolbar=True, prominent=True)
+    add("run.step", tr("Step"), runner.step, "F10", can_play, icon="step", toolbar=True)
+    add("run.reset", tr("Reset"), runner.reset, "Ctrl+Shift+F5", can_reset, icon="reset", toolbar=True)
+    add("run.stop", tr("Stop"), runner.stop, "Shift+F5", is_running, icon="stop")
+    add = shell.commands.adder("run", "speed")
+    add("run.faster", tr("Faster"), lambda: change_speed(1), "Ctrl+]")
+    add("run.slower", tr("Slower"), lambda: change_speed(-1), "Ctrl+[")
+    add = shell.commands.adder("run", "tree")
+    add("run.dry", tr("Dry run this tree"), lambda: runner.start(dry=True), "Ctrl+F5", lambda: shell.document)
+    add("run.keep_settings", tr("Keep the world's changes"), runner.keep_settings,
+        enabled=lambda: runner.has_settings_to_keep)  # fmt: skip
     roles = shell.commands.menu("run/" + tr("Let this tree drive"), "tree")
     roles.aboutToShow.connect(lambda: fill_roles(roles, runner))
     shell.commands.menu("run").aboutToShow.connect(

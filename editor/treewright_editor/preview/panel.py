@@ -30,7 +30,7 @@ from treewright_editor.preview.world_bar import WorldBar
 from treewright_editor.widgets.banner import Banner
 from treewright_editor.widgets.buttons import action_button, icon_button
 from treewright_editor.widgets.labels import literal, plain_label
-from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.layouts import hbox, holding, vbox
 
 _WIDE_SHARE = 0.42
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -61,10 +61,7 @@ class PreviewPanel(QWidget):
         self.dry_run = DryRunPanel(runner)
         self.agents, self.log = AgentList(runner), Log(runner)
         self.roles = QMenu(self)
-        self._world = QWidget()
-        world_layout = vbox(self.picture, self.world_bar)
-        world_layout.setStretch(0, 1)
-        self._world.setLayout(world_layout)
+        self._world = holding(vbox(self.picture, self.world_bar, grow=self.picture))
         self._idle = self._idle_page()
         self.pages = QStackedWidget()
         for page in (self._idle, self._world, self.dry_run):
@@ -78,11 +75,8 @@ class PreviewPanel(QWidget):
         split.addWidget(self.pages)
         split.addWidget(self._lists)
         split.setStretchFactor(1, 1)
-        layout = vbox(
-            self._transport(), split, self.keep, self.behind, self.outdated, self.notice, self.offer
-        )
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        banners = (self.keep, self.behind, self.outdated, self.notice, self.offer)
+        self.setLayout(vbox(self._transport(), split, *banners, grow=split))
         self._connect()
         self._refresh()
 
@@ -99,12 +93,10 @@ class PreviewPanel(QWidget):
         self.seed.setKeyboardTracking(False)
         self.seed.setToolTip(tr("The same seed and the same input give the same run"))
         self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance(self.seed.prefix() + "0" * 9))
-        bar = QWidget()
         self.wide = icon_button("zoom_in", tr("A larger picture"))
         self.wide.setCheckable(True)
         self._narrow_width = 0
-        bar.setLayout(hbox(*buttons, None, self.speed, self.seed, self.wide, gap=2, margin=4))
-        return bar
+        return holding(hbox(*buttons, None, self.speed, self.seed, self.wide, gap=2, margin=4))
 
     def _idle_page(self) -> QWidget:
         self._title = plain_label(role="heading", wrap=True)
@@ -113,13 +105,8 @@ class PreviewPanel(QWidget):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.start = QPushButton(icons.icon("play", "on_accent"), tr("Play"))
         self.start.setProperty("role", "primary")
-        page = QWidget()
-        page.setLayout(
-            vbox(
-                None, self._title, self._about, hbox(None, self.start, None, margin=4), None, margin=20, gap=8
-            )
-        )
-        return page
+        start = hbox(None, self.start, None, margin=4)
+        return holding(vbox(None, self._title, self._about, start, None, margin=20, gap=8))
 
     def _connect(self) -> None:
         runner, session, shell = self._runner, self._session, self._runner.shell

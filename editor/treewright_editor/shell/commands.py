@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -144,6 +145,10 @@ class Commands(QObject):
             rank = list(MENUS).index(menu) if menu in MENUS else len(MENUS)
             self._toolbar.add(menu, action, rank)
         return action
+
+    def adder(self, menu: str, group: str, **shared: Any) -> Callable[..., QAction]:
+        """A function that takes a Command's arguments, and adds it to this group of this menu."""
+        return lambda *args, **own: self.add(Command(*args, menu=menu, group=group, **shared, **own))
 
     def menu(self, name: str, group: str = "") -> QMenu:
         """The menu of that name. A submenu is made, in `group` of its parent, when first asked for."""

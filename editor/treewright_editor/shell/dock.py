@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QDockWidget, QLabel, QWidget
 
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.buttons import quiet_button
+from treewright_editor.widgets.layouts import USUAL, hbox
 
 
 class _Title(QWidget):
@@ -18,10 +19,7 @@ class _Title(QWidget):
         self._tabbed = False
         name = QLabel(dock.windowTitle(), textFormat=Qt.TextFormat.PlainText)
         close = quiet_button("close", tr("Close"))
-        row = QHBoxLayout(self)
-        row.setContentsMargins(9, 3, 4, 3)
-        row.addWidget(name, 1)
-        row.addWidget(close)
+        self.setLayout(hbox(name, close, margin=(9, 3, 4, 3), gap=USUAL, grow=name))
         close.clicked.connect(dock.close)
         dock.windowTitleChanged.connect(name.setText)
 

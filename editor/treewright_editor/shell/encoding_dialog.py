@@ -11,18 +11,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QHBoxLayout,
     QLabel,
     QListWidget,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from treewright.files.text import WrongEncoding, decode_text, read_bytes
 from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.labels import plain_label
+from treewright_editor.widgets.layouts import USUAL, hbox, vbox
 
 _MOST_LINES = 20
 _LONGEST_LINE = 120
@@ -50,15 +50,10 @@ class EncodingDialog(QDialog):
         self._data = {path: read_bytes(path) for path in paths}
         self._fitting: set[Path] = set()
         self._picking = picking
-        heading = QLabel(text)
-        heading.setTextFormat(Qt.TextFormat.PlainText)
-        heading.setWordWrap(True)
         self.encodings = QListWidget()
         self.encodings.addItems([label for label, _ in self._choices])
         self.encodings.setFixedWidth(self.encodings.sizeHintForColumn(0) + 36)
-        self.preview = QTreeWidget()
-        self.preview.setHeaderHidden(True)
-        self.preview.setUniformRowHeights(True)
+        self.preview = QTreeWidget(headerHidden=True, uniformRowHeights=True)
         self._rows = {path: QTreeWidgetItem(self.preview) for path in paths}
         for row in self._rows.values() if picking else ():
             row.setCheckState(0, Qt.CheckState.Checked)
@@ -68,14 +63,9 @@ class EncodingDialog(QDialog):
         buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        column, middle, foot = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
-        middle.addWidget(self.encodings)
-        middle.addWidget(self.preview, 1)
-        foot.addWidget(self.count, 1)
-        foot.addWidget(buttons)
-        column.addWidget(heading)
-        column.addLayout(middle, 1)
-        column.addLayout(foot)
+        middle = hbox(self.encodings, self.preview, gap=USUAL, grow=self.preview)
+        foot = hbox(self.count, buttons, gap=USUAL, grow=self.count)
+        self.setLayout(vbox(plain_label(text, wrap=True), middle, foot, margin=USUAL, gap=USUAL, grow=middle))
         self.resize(880, 560)
         self.encodings.currentRowChanged.connect(self._show_lines)
         self.preview.itemChanged.connect(self._show_count)

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -25,6 +24,7 @@ from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, Command, without_mnemonic
 from treewright_editor.shell.workbench import Workbench
+from treewright_editor.widgets.layouts import USUAL, vbox
 
 _STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _MOST_ROWS = 14
@@ -65,18 +65,14 @@ class Picker(QFrame):
         self.shown: list[Choice] = []
         self.field = QLineEdit(placeholderText=hint)
         self.field.installEventFilter(self)
-        self.list = QTreeWidget(columnCount=2)
-        self.list.setRootIsDecorated(False)
-        self.list.setHeaderHidden(True)
-        self.list.setUniformRowHeights(True)
+        self.list = QTreeWidget(
+            columnCount=2, rootIsDecorated=False, headerHidden=True, uniformRowHeights=True
+        )
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 8, 8, 8)
-        layout.addWidget(self.field)
-        layout.addWidget(self.list)
+        self.setLayout(vbox(self.field, self.list, margin=8, gap=USUAL))
         self.field.textChanged.connect(self._filter)
         self.field.returnPressed.connect(self._accept)
         self.list.itemClicked.connect(self._accept)
@@ -145,13 +141,9 @@ def pick_command(bench: Workbench) -> Picker:
 
 
 def pick_tree(bench: Workbench, open_tree: Callable[[Path], object]) -> Picker:
-    workspace = bench.workspace
+    workspace, icon = bench.workspace, icons.icon("tree")
     choices = [
-        Choice(
-            workspace.key(path).removesuffix(TREE_SUFFIX),
-            partial(open_tree, path),
-            icon=icons.icon("tree"),
-        )
+        Choice(workspace.key(path).removesuffix(TREE_SUFFIX), partial(open_tree, path), icon=icon)
         for path in workspace.tree_paths()
     ]
     return Picker(bench, tr("Type the name of a tree"), choices)

@@ -15,7 +15,6 @@ from treewright_editor.document import Document
 from treewright_editor.document.undo.history import Step
 from treewright_editor.i18n import tr
 from treewright_editor.shell import picker
-from treewright_editor.shell.commands import Command, Key
 from treewright_editor.shell.help import windows
 from treewright_editor.shell.window import Shell
 from treewright_editor.widgets.labels import literal
@@ -29,24 +28,17 @@ def register(shell: Shell) -> None:
     shell.add_dock("project", tr("Project"), shell.browser, "left_lower")
 
 
-def _adder(shell: Shell, menu: str, group: str) -> Callable[..., object]:
-    def add(id: str, label: str, run: Callable[[], object], shortcut: Key = "", **rest: object) -> object:
-        return shell.commands.add(Command(id, label, run, shortcut, menu=menu, group=group, **rest))  # type: ignore[arg-type]
-
-    return add
-
-
 def _with_document(shell: Shell, act: Callable[[Document], object]) -> Callable[[], object]:
     return lambda: shell.document and act(shell.document)
 
 
 def _opening(shell: Shell) -> None:
     opening, workspace = shell.opening, shell.workspace
-    add = _adder(shell, "file", "new")
+    add = shell.commands.adder("file", "new")
     add("file.new", tr("New tree"), opening.new_tree, "Ctrl+N", icon="new", toolbar=True)
     add("file.new_project", tr("New project…"), opening.ask_new_project, "Ctrl+Shift+N", icon="project")
     add("file.new_window", tr("New window"), shell.new_window)
-    add = _adder(shell, "file", "open")
+    add = shell.commands.adder("file", "open")
     add("file.open", tr("Open…"), opening.ask_open, "Ctrl+O", icon="open", toolbar=True)
     add("file.open_project", tr("Open project…"), opening.ask_open_project, "Ctrl+Shift+O", icon="folder")
     recent = shell.commands.menu(f"file/{tr('Open recent')}", "open")
@@ -55,75 +47,46 @@ def _opening(shell: Shell) -> None:
         recent.clear()
         paths = shell.recent.paths()
         for path in paths:
-            recent.addAction(literal(str(path))).triggered.connect(
-                lambda _=False, at=path: shell.open_path(at)
-            )
+            recent.addAction(literal(str(path)), partial(shell.open_path, path))
         recent.addSeparator()
-        clear = recent.addAction(tr("Clear the list"))
-        clear.setEnabled(bool(paths))
-        clear.triggered.connect(shell.recent.clear)
+        recent.addAction(tr("Clear the list"), shell.recent.clear).setEnabled(bool(paths))
 
     recent.aboutToShow.connect(list_recent)
 
     def has_work() -> object:
         return workspace.folder or workspace.current
 
-    add = _adder(shell, "file", "close")
+    add = shell.commands.adder("file", "close")
     close_tab = _with_document(shell, shell.saving.close)
     add("file.close", tr("Close tree"), close_tab, "Ctrl+W", enabled=lambda: shell.document, icon="close")
     add("file.close_project", tr("Close project"), opening.close_project, enabled=has_work)
-    _adder(shell, "file", "quit")("file.quit", tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q")
-    add = _adder(shell, "project", "trees")
-    add(
-        "project.go_to",
-        tr("Go to tree…"),
-        partial(picker.pick_tree, shell, shell.open_path),
-        "Ctrl+P",
-        enabled=has_work,
-        icon="tree",
-    )
+    shell.commands.adder("file", "quit")("file.quit", tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q")
+    add = shell.commands.adder("project", "trees", enabled=has_work)
+    pick_tree = partial(picker.pick_tree, shell, shell.open_path)
+    add("project.go_to", tr("Go to tree…"), pick_tree, "Ctrl+P", icon="tree")
 
 
 def _saving(shell: Shell) -> None:
-    saving, workspace = shell.saving, shell.workspace
+    saving, unsaved = shell.saving, shell.workspace.unsaved
 
     def has_document() -> object:
         return shell.document
 
     def can_save() -> object:
-        return shell.document or workspace.unsaved()
+        return shell.document or unsaved()
 
-    add = _adder(shell, "file", "save")
+    add = shell.commands.adder("file", "save")
     add("file.save", tr("Save"), saving.save, "Ctrl+S", enabled=can_save, icon="save", toolbar=True)
-    add(
-        "file.save_as",
-        tr("Save as…"),
-        _with_document(shell, saving.save_as),
-        "Ctrl+Shift+S",
-        enabled=has_document,
-    )
-    add(
-        "file.save_all",
-        tr("Save all"),
-        saving.save_all,
-        "Ctrl+Alt+S",
-        enabled=workspace.unsaved,
-        icon="save_all",
-    )
+    save_as = _with_document(shell, saving.save_as)
+    add("file.save_as", tr("Save as…"), save_as, "Ctrl+Shift+S", has_document)
+    add("file.save_all", tr("Save all"), saving.save_all, "Ctrl+Alt+S", unsaved, icon="save_all")
 
     def exporter(format: str, debug: bool = False) -> Callable[[], object]:
         return _with_document(shell, lambda document: shell.exporting.export(document, format, debug))
 
-    add = partial(_adder(shell, "file", "export"), enabled=has_document)
-    add(
-        "file.export_lua",
-        tr("Export Lua…"),
-        exporter("lua"),
-        "Ctrl+E",
-        icon="export",
-        toolbar=True,
-        prominent=True,
-    )
+    add = shell.commands.adder("file", "export", enabled=has_document)
+    on_toolbar = partial(add, toolbar=True, prominent=True)
+    on_toolbar("file.export_lua", tr("Export Lua…"), exporter("lua"), "Ctrl+E", icon="export")
     add("file.export_debug", tr("Export Lua for debugging…"), exporter("lua", True), "Ctrl+Shift+E")
     add("file.export_json", tr("Export JSON…"), exporter("json"))
 
@@ -138,23 +101,12 @@ def _history(shell: Shell) -> None:
         if step and workspace.current not in step.toggles:
             shell.notify(done.format(step=step.label))
 
-    add = partial(_adder(shell, "edit", "history"), toolbar=True)
-    add(
-        "edit.undo",
-        tr("Undo"),
-        partial(travel, workspace.undo, tr("Undone: {step}")),
-        "Ctrl+Z",
-        enabled=lambda: workspace.history.can_undo,
-        icon="undo",
-    )
-    add(
-        "edit.redo",
-        tr("Redo"),
-        partial(travel, workspace.redo, tr("Redone: {step}")),
-        ("Ctrl+Shift+Z", "Ctrl+Y"),
-        enabled=lambda: workspace.history.can_redo,
-        icon="redo",
-    )
+    add = shell.commands.adder("edit", "history", toolbar=True)
+    undo = partial(travel, workspace.undo, tr("Undone: {step}"))
+    redo = partial(travel, workspace.redo, tr("Redone: {step}"))
+    add("edit.undo", tr("Undo"), undo, "Ctrl+Z", lambda: workspace.history.can_undo, icon="undo")
+    redo_keys = ("Ctrl+Shift+Z", "Ctrl+Y")
+    add("edit.redo", tr("Redo"), redo, redo_keys, lambda: workspace.history.can_redo, icon="redo")
     for cause in (workspace.settled, workspace.project_opened):
         cause.connect(partial(relabel_history, shell))
 
@@ -179,50 +131,30 @@ def _subtrees(shell: Shell) -> None:
     def on_node(act: Callable[[Document, str], object]) -> Callable[[], object]:
         return _with_document(shell, lambda document: act(document, document.selected_tops()[0]))
 
-    add = _adder(shell, "node", "subtree")
+    add = shell.commands.adder("node", "subtree")
     extract, inline = on_node(shell.opening.extract_subtree), on_node(shell.workspace.inline_subtree)
     add("tree.extract", tr("Extract to a subtree…"), extract, "Ctrl+Alt+E", enabled=only_node, icon="extract")
     add("tree.inline", tr("Inline the subtree"), inline, "Ctrl+Alt+I", enabled=is_subtree, icon="inline")
-    enter = on_node(shell.open_subtree)
-    add(
-        "tree.open_subtree",
-        tr("Open the subtree"),
-        enter,
-        "Ctrl+Return",
-        enabled=is_subtree,
-        icon="subtree",
-        scope="view",
-    )
+    enter, on_canvas = on_node(shell.open_subtree), partial(add, scope="view")
+    on_canvas("tree.open_subtree", tr("Open the subtree"), enter, "Ctrl+Return", is_subtree, icon="subtree")
     add("tree.go_up", tr("Back to the outer tree"), shell.go_up, "Alt+Left", enabled=shell.trail, icon="up")
 
 
 def _view(shell: Shell) -> None:
-    add = _adder(shell, "view", "go")
-    add(
-        "view.palette",
-        tr("Command palette…"),
-        partial(picker.pick_command, shell),
-        "Ctrl+Shift+P",
-        icon="command",
-    )
+    def focus_canvas() -> None:
+        if shell.view:
+            shell.view.setFocus()
+
+    add = shell.commands.adder("view", "go")
+    palette = partial(picker.pick_command, shell)
+    add("view.palette", tr("Command palette…"), palette, "Ctrl+Shift+P", icon="command")
     add = partial(add, enabled=lambda: len(shell.workspace.documents) > 1)
-    add("view.next_tab", tr("Next tab"), partial(shell.tabs.cycle, 1), ("Ctrl+PgDown", _Standard.NextChild))
-    add(
-        "view.previous_tab",
-        tr("Previous tab"),
-        partial(shell.tabs.cycle, -1),
-        ("Ctrl+PgUp", _Standard.PreviousChild),
-    )
-    add(
-        "view.canvas",
-        tr("Go to the canvas"),
-        lambda: shell.view and shell.view.setFocus(),
-        "Ctrl+`",
-        enabled=lambda: shell.view,
-    )
-    _adder(shell, "view", "panels")(
-        "view.reset_panels", tr("Reset the panels"), shell.docks.arrange, enabled=lambda: shell.document
-    )
+    onward, back = partial(shell.tabs.cycle, 1), partial(shell.tabs.cycle, -1)
+    add("view.next_tab", tr("Next tab"), onward, ("Ctrl+PgDown", _Standard.NextChild))
+    add("view.previous_tab", tr("Previous tab"), back, ("Ctrl+PgUp", _Standard.PreviousChild))
+    add("view.canvas", tr("Go to the canvas"), focus_canvas, "Ctrl+`", enabled=lambda: shell.view)
+    add = shell.commands.adder("view", "panels", enabled=lambda: shell.document)
+    add("view.reset_panels", tr("Reset the panels"), shell.docks.arrange)
 
 
 def _preferences(shell: Shell) -> None:
@@ -237,28 +169,24 @@ def _preferences(shell: Shell) -> None:
             "The language changes when Treewright next starts.\n语言将在下次启动 Treewright 时切换。"
         )
 
-    add = _adder(shell, f"view/{tr('Theme')}", "settings")
+    def is_theme(mode: str) -> bool:
+        return theme.mode() == mode
+
+    def is_language(code: str) -> object:
+        return shell.settings.value("language", "") == code
+
+    add = shell.commands.adder(f"view/{tr('Theme')}", "settings")
     for mode, label in (("system", tr("Follow the system")), ("light", tr("Light")), ("dark", tr("Dark"))):
-        add(
-            f"theme.{mode}",
-            label,
-            partial(choose_theme, mode),
-            checked=lambda mode=mode: theme.mode() == mode,
-        )
-    add = _adder(shell, f"view/{tr('Language')}", "settings")
+        add(f"theme.{mode}", label, partial(choose_theme, mode), checked=partial(is_theme, mode))
+    add = shell.commands.adder(f"view/{tr('Language')}", "settings")
     for code, name in {"": tr("Follow the system"), **translations.LANGUAGES}.items():
-        add(
-            f"language.{code or 'system'}",
-            name,
-            partial(choose_language, code),
-            checked=lambda code=code: shell.settings.value("language", "") == code,
-        )
+        command_id = f"language.{code or 'system'}"
+        add(command_id, name, partial(choose_language, code), checked=partial(is_language, code))
 
 
 def _help(shell: Shell) -> None:
-    add = _adder(shell, "help", "manual")
+    add = shell.commands.adder("help", "manual")
     add("help.manual", tr("Manual"), partial(windows.show_manual, shell), "F1", icon="help")
     add("help.keys", tr("Keyboard shortcuts"), partial(windows.show_keys, shell), icon="key")
-    _adder(shell, "help", "settings")(
-        "help.about", tr("About Treewright"), partial(windows.show_about, shell), icon="info"
-    )
+    add = shell.commands.adder("help", "settings")
+    add("help.about", tr("About Treewright"), partial(windows.show_about, shell), icon="info")

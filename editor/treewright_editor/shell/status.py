@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from treewright_editor import icons
 from treewright_editor.i18n import tr
 from treewright_editor.shell.workbench import Workbench
+from treewright_editor.widgets.labels import plain_label
 
 
 class StatusBar:
@@ -16,8 +17,7 @@ class StatusBar:
         self.problems = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.problems.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.problems.clicked.connect(self._show_problems)
-        self.facts = QLabel(textFormat=Qt.TextFormat.PlainText)
-        self.facts.setProperty("role", "caption")
+        self.facts = plain_label(role="caption")
         self.facts.setContentsMargins(8, 0, 8, 0)
         bench.statusBar().setSizeGripEnabled(False)
         bench.statusBar().addPermanentWidget(self.problems)

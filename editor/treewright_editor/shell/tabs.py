@@ -6,23 +6,16 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLabel,
-    QStackedWidget,
-    QTabBar,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from treewright_editor import icons, theme
 from treewright_editor.document import Document, Workspace
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.buttons import quiet_button
 from treewright_editor.widgets.labels import literal
+from treewright_editor.widgets.layouts import hbox, holding, vbox
 
 # The trees above a subtree, outermost first, each with the id of the node that leads further in.
 Trail = list[tuple[Document, str]]
@@ -38,7 +31,6 @@ class _Page:
 class Tabs(QWidget):
     close_requested = Signal(object)
     crumb_chosen = Signal(int)
-    view_created = Signal(object, object)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -51,17 +43,11 @@ class Tabs(QWidget):
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar.setElideMode(Qt.TextElideMode.ElideNone)
         self.bar.installEventFilter(self)
-        self.crumbs = QWidget()
+        self._crumb_row = hbox(margin=(8, 2, 8, 2), gap=2)
+        self.crumbs = holding(self._crumb_row)
         self.crumbs.setObjectName("crumbs")
-        self._crumb_row = QHBoxLayout(self.crumbs)
-        self._crumb_row.setContentsMargins(8, 2, 8, 2)
-        self._crumb_row.setSpacing(2)
         self.views = QStackedWidget()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for part in (self.bar, self.crumbs, self.views):
-            layout.addWidget(part)
+        self.setLayout(vbox(self.bar, self.crumbs, self.views))
         self.bar.currentChanged.connect(self._choose)
         self.bar.tabMoved.connect(lambda old, new: self._pages.insert(new, self._pages.pop(old)))
         workspace.opened.connect(self._add)
@@ -109,20 +95,17 @@ class Tabs(QWidget):
         page = _Page(document, self.view_factory(document))
         self._pages.append(page)
         self.views.addWidget(page.view)
-        self.bar.blockSignals(True)
-        index = self.bar.addTab("")
-        self.bar.blockSignals(False)
+        with QSignalBlocker(self.bar):
+            index = self.bar.addTab("")
         close = quiet_button("close", tr("Close"))
         close.clicked.connect(lambda: self.close_requested.emit(document))
         self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         self._retitle(document)
-        self.view_created.emit(document, page.view)
 
     def _remove(self, document: Document) -> None:
         if page := self._page(document):
-            self.bar.blockSignals(True)
-            self.bar.removeTab(self._pages.index(page))
-            self.bar.blockSignals(False)
+            with QSignalBlocker(self.bar):
+                self.bar.removeTab(self._pages.index(page))
             self._pages.remove(page)
             self.views.removeWidget(page.view)
             page.view.deleteLater()
@@ -135,9 +118,8 @@ class Tabs(QWidget):
 
     def _show(self, document: Document | None) -> None:
         if page := self._page(document):
-            self.bar.blockSignals(True)
-            self.bar.setCurrentIndex(self._pages.index(page))
-            self.bar.blockSignals(False)
+            with QSignalBlocker(self.bar):
+                self.bar.setCurrentIndex(self._pages.index(page))
             self.views.setCurrentWidget(page.view)
         self._draw_crumbs()
 

@@ -17,6 +17,7 @@ from treewright_editor.shell.commands import without_mnemonic
 from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.workbench import Workbench
 from treewright_editor.widgets.labels import literal, plain_label
+from treewright_editor.widgets.layouts import USUAL, hbox, holding, vbox
 
 _SAMPLE_ICONS = {"arena": ("target", "red"), "soccer": ("ball", "green")}
 _START_COMMANDS = ("file.new", "file.new_project", "file.open", "file.open_project", "help.manual")
@@ -36,30 +37,20 @@ class Welcome(QScrollArea):
     def _fill(self) -> None:
         if not self.isVisible():
             return
-        content = QWidget(maximumWidth=820)
-        column = QVBoxLayout(content)
-        column.setSpacing(12)
-        column.addLayout(self._heading())
-        column.addSpacing(20)
-        column.addWidget(plain_label(tr("Try a sample"), "heading"))
-        samples = QHBoxLayout()
-        samples.setSpacing(16)
-        for name in installed_worlds():
-            if info := world_info(name):
-                samples.addWidget(self._sample(name, info))
-        column.addLayout(samples)
-        column.addSpacing(20)
-        lists = QHBoxLayout()
-        lists.setSpacing(16)
+        cards = [self._sample(name, info) for name in installed_worlds() if (info := world_info(name))]
+        lists = hbox(gap=16)
         lists.addLayout(self._start(), 1)
         lists.addLayout(self._recent(), 1)
-        column.addLayout(lists)
+        title = plain_label(tr("Try a sample"), "heading")
+        column = vbox(self._heading(), title, hbox(*cards, gap=16), lists, margin=USUAL, gap=12)
+        column.insertSpacing(3, 20)
+        column.insertSpacing(1, 20)
+        content = holding(column)
+        content.setMaximumWidth(820)
+        row = hbox(None, content, None, gap=USUAL)
+        row.setStretchFactor(content, 100)
         page = QWidget()
         page.setObjectName("welcome")
-        row = QHBoxLayout()
-        row.addStretch()
-        row.addWidget(content, 100)
-        row.addStretch()
         outer = QVBoxLayout(page)
         outer.addStretch(2)
         outer.addLayout(row)
@@ -69,17 +60,9 @@ class Welcome(QScrollArea):
     def _heading(self) -> QHBoxLayout:
         logo, title = QLabel(), plain_label("Treewright", "title")
         logo.setPixmap(icons.app_icon().pixmap(QSize(64, 64), self.devicePixelRatioF()))
-        words = QVBoxLayout()
-        words.setSpacing(0)
-        words.addWidget(title)
-        words.addWidget(
-            plain_label(tr("Draw a behaviour tree, watch it run, export it to Lua."), "caption", True)
-        )
-        row = QHBoxLayout()
-        row.setSpacing(16)
-        row.addWidget(logo)
-        row.addLayout(words, 1)
-        return row
+        motto = plain_label(tr("Draw a behaviour tree, watch it run, export it to Lua."), "caption", True)
+        words = vbox(title, motto)
+        return hbox(logo, words, gap=16, grow=words)
 
     def _button(self, name: str, run: Callable[[], object], text: str = "") -> QPushButton:
         button = QPushButton(text)
@@ -96,38 +79,21 @@ class Welcome(QScrollArea):
         picture = QLabel()
         glyph = icons.icon(*_SAMPLE_ICONS.get(name, ("project", "blue")))
         picture.setPixmap(glyph.pixmap(QSize(44, 44), self.devicePixelRatioF()))
-        words = QVBoxLayout()
-        words.setSpacing(4)
-        words.addStretch()
-        words.addWidget(plain_label(tr(info.title), "heading"))
-        words.addWidget(plain_label(tr(info.doc), "caption", wrap=True))
-        words.addStretch()
-        row = QHBoxLayout(card)
-        row.setContentsMargins(20, 8, 16, 8)
-        row.setSpacing(16)
-        row.addWidget(picture)
-        row.addLayout(words, 1)
+        title, about = plain_label(tr(info.title), "heading"), plain_label(tr(info.doc), "caption", wrap=True)
+        words = vbox(None, title, about, None, gap=4)
+        card.setLayout(hbox(picture, words, margin=(20, 8, 16, 8), gap=16, grow=words))
         return card
 
     def _list(self, title: str, entries: list[QWidget]) -> QVBoxLayout:
-        column = QVBoxLayout()
-        column.setSpacing(0)
-        column.addWidget(plain_label(title, "heading"))
-        column.addSpacing(8)
-        for entry in entries:
-            column.addWidget(entry)
-        column.addStretch()
+        column = vbox(plain_label(title, "heading"), *entries, None)
+        column.insertSpacing(1, 8)
         return column
 
     def _entry(self, name: str, text: str, detail: str, run: Callable[[], object]) -> QPushButton:
         button = self._button(name, run, "  " + literal(text))
-        row = QHBoxLayout(button)
-        row.setContentsMargins(0, 0, 8, 0)
-        row.addStretch()
         room = 330 - self.fontMetrics().horizontalAdvance(text)
-        row.addWidget(
-            plain_label(self.fontMetrics().elidedText(detail, Qt.TextElideMode.ElideLeft, room), "caption")
-        )
+        detail = self.fontMetrics().elidedText(detail, Qt.TextElideMode.ElideLeft, room)
+        button.setLayout(hbox(None, plain_label(detail, "caption"), margin=(0, 0, 8, 0)))
         return button
 
     def _start(self) -> QVBoxLayout:

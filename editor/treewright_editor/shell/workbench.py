@@ -16,7 +16,7 @@ from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell import style
 from treewright_editor.shell.background import Background
 from treewright_editor.shell.checking import TreeCheck, WorldCheck
-from treewright_editor.shell.commands import Command, Commands
+from treewright_editor.shell.commands import Commands
 from treewright_editor.shell.dialogs import Dialogs
 from treewright_editor.shell.docks import Docks
 from treewright_editor.shell.settings import Recent, open_settings
@@ -32,7 +32,6 @@ class Workbench(QMainWindow):
     problems_changed = Signal()
     project_changed = Signal()
     theme_changed = Signal()
-    view_created = Signal(object, object)
     revealed = Signal(object, str, str, int)
     closing = Signal()
 
@@ -73,7 +72,6 @@ class Workbench(QMainWindow):
         workspace.edited.connect(self._on_edited)
         workspace.problems_changed.connect(self._on_problems_changed)
         self.world_check.changed.connect(self.problems_changed)
-        self.tabs.view_created.connect(self.view_created)
         self.selection_changed.connect(self.commands.refresh)
         theme.signals.changed.connect(self.theme_changed)
 
@@ -96,16 +94,8 @@ class Workbench(QMainWindow):
     ) -> QDockWidget:
         """`panel` may be a function, which is called when the dock is first seen."""
         dock = self.docks.add(name, title, panel, area, visible)
-        self.commands.add(
-            Command(
-                f"dock.{name}",
-                title,
-                lambda: self.docks.toggle(name),
-                checked=lambda: not dock.isHidden(),
-                menu=f"view/{tr('Panels')}",
-                group="panels",
-            )
-        )
+        add = self.commands.adder(f"view/{tr('Panels')}", "panels")
+        add(f"dock.{name}", title, lambda: self.docks.toggle(name), checked=lambda: not dock.isHidden())
         return dock
 
     def dock(self, name: str) -> QDockWidget:
@@ -129,9 +119,8 @@ class Workbench(QMainWindow):
         elif isinstance(error, TreeError):
             self.dialogs.error("Treewright", tr_problems(error.problems))
         elif isinstance(error, OSError) and error.strerror:
-            self.dialogs.error(
-                "Treewright", ": ".join(map(str, filter(None, [error.filename, tr(error.strerror)])))
-            )
+            place = f"{error.filename}: " if error.filename else ""
+            self.dialogs.error("Treewright", place + tr(error.strerror))
         else:
             return False
         return True

@@ -13,7 +13,7 @@ from treewright.debugging.wording import TEMPLATES
 from treewright.importers.wording import Look
 from treewright.nodes import BUILTIN_TYPES
 from treewright.simulation import Simulation
-from treewright_editor.panels.fields.argument_labels import builtin_label
+from treewright_editor.translations.argument_labels import builtin_label
 from treewright_samples import arena, soccer
 from treewright_samples.arena import drawing
 

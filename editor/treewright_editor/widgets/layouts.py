@@ -4,28 +4,48 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
 
 _Box = TypeVar("_Box", bound=QBoxLayout)
 _Part = QWidget | QBoxLayout | None
+# All round, or left, top, right and bottom.
+_Margin = int | tuple[int, int, int, int]
+# As a margin or a gap: whatever the platform's style uses.
+USUAL = -1
 
 
-def hbox(*parts: _Part, margin: int = 0, gap: int = 4) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, gap)
+def hbox(*parts: _Part, margin: _Margin = 0, gap: int = 4, grow: _Part = None) -> QHBoxLayout:
+    """`grow` is the part that takes the spare room."""
+    return _filled(QHBoxLayout(), parts, margin, gap, grow)
 
 
-def vbox(*parts: _Part, margin: int = 0, gap: int = 0) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin, gap)
+def vbox(*parts: _Part, margin: _Margin = 0, gap: int = 0, grow: _Part = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, gap, grow)
 
 
-def _filled(layout: _Box, parts: tuple[_Part, ...], margin: int, gap: int) -> _Box:
-    layout.setContentsMargins(margin, margin, margin, margin)
+def _filled(layout: _Box, parts: tuple[_Part, ...], margin: _Margin, gap: int, grow: _Part) -> _Box:
+    layout.setContentsMargins(*(margin if isinstance(margin, tuple) else (margin,) * 4))
     layout.setSpacing(gap)
     for part in parts:
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QWidget):
-            layout.addWidget(part)
+            layout.addWidget(part, int(part is grow))
         else:
-            layout.addLayout(part)
+            layout.addLayout(part, int(part is grow))
     return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def splitter(left: QWidget, right: QWidget, widths: list[int]) -> QSplitter:
+    split = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+    split.addWidget(left)
+    split.addWidget(right)
+    split.setSizes(widths)
+    return split

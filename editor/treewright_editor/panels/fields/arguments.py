@@ -16,9 +16,9 @@ from treewright.nodetypes import show_argument
 from treewright.problems import Problem
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
-from treewright_editor.panels.fields.argument_labels import builtin_label, spelled_out
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
+from treewright_editor.translations.argument_labels import builtin_label, spelled_out
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.form import Form, is_within
 from treewright_editor.widgets.input import FieldInput

@@ -7,15 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFile, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeyEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLineEdit,
-    QMenu,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treewright.files import tree_stem
 from treewright.model import TREE_SUFFIX
@@ -25,22 +17,19 @@ from treewright_editor.i18n import tr
 from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.workbench import Workbench
 from treewright_editor.widgets.buttons import quiet_button
+from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_editor.widgets.mime import type_mime
-
-_PATH = Qt.ItemDataRole.UserRole
+from treewright_editor.widgets.tables import DATA
 
 
 def _path(item: QTreeWidgetItem) -> Path:
-    return Path(item.data(0, _PATH))
+    return Path(item.data(0, DATA))
 
 
 class _TreeList(QTreeWidget):
     def __init__(self, bench: Workbench, keys: dict[int, Callable[[Path], object]]) -> None:
-        super().__init__()
-        self.setHeaderHidden(True)
+        super().__init__(headerHidden=True, uniformRowHeights=True, indentation=14)
         self.setDragEnabled(True)
-        self.setUniformRowHeights(True)
-        self.setIndentation(14)
         self.setObjectName("browser")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._bench = bench
@@ -72,16 +61,7 @@ class ProjectBrowser(QWidget):
         self.list = _TreeList(
             bench, {key.Key_F2: self.rename, key.Key_Delete: self.delete, key.Key_Return: self._open}
         )
-        row = QHBoxLayout()
-        row.setContentsMargins(6, 4, 4, 4)
-        row.setSpacing(2)
-        row.addWidget(self.filter)
-        row.addWidget(new)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(row)
-        layout.addWidget(self.list)
+        self.setLayout(vbox(hbox(self.filter, new, margin=(6, 4, 4, 4), gap=2), self.list))
         new.clicked.connect(lambda: bench.commands.run("file.new"))
         self.filter.textChanged.connect(self._apply_filter)
         self.list.itemClicked.connect(lambda item: None if item.childCount() else self._open(_path(item)))
@@ -114,7 +94,7 @@ class ProjectBrowser(QWidget):
 
     def _item(self, parent: QTreeWidgetItem, path: Path, is_tree: bool) -> QTreeWidgetItem:
         item = QTreeWidgetItem(parent, [tree_stem(path) if is_tree else path.name])
-        item.setData(0, _PATH, str(path))
+        item.setData(0, DATA, str(path))
         item.setIcon(0, icons.icon("tree", "subtree") if is_tree else icons.icon("folder", "caption"))
         item.setToolTip(0, theme.plain_tooltip(self._workspace.key(path)))
         if not is_tree:
@@ -125,10 +105,8 @@ class ProjectBrowser(QWidget):
         query, top = self.filter.text().casefold(), self._workspace.library.folder
         shown: set[Path] = set()
         for path, item in self.items.items():
-            if (
-                not item.childCount()
-                and query in path.relative_to(top).as_posix().removesuffix(TREE_SUFFIX).casefold()
-            ):
+            name = path.relative_to(top).as_posix().removesuffix(TREE_SUFFIX)
+            if not item.childCount() and query in name.casefold():
                 shown.update([path, *path.parents])
         for path, item in self.items.items():
             item.setHidden(path not in shown)

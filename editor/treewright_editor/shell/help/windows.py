@@ -9,22 +9,14 @@ from pathlib import Path
 from PySide6 import __version__ as qt_version
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QCursor, QDesktopServices, QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QMessageBox,
-    QToolTip,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMessageBox, QToolTip, QWidget
 
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, without_mnemonic
 from treewright_editor.shell.help.page_view import PageView
 from treewright_editor.shell.workbench import Workbench
+from treewright_editor.widgets.layouts import USUAL, hbox, holding, vbox
 
 KEYS_PAGE = "keys"
 # What a designer needs comes first; the other pages follow by name.
@@ -69,14 +61,8 @@ def keys_page(bench: Workbench) -> str:
             if command.menu.partition("/")[0] == menu and (keys := bench.commands.keys(command.id))
         ]
         if rows:
-            lines += [
-                "",
-                f"## {without_mnemonic(tr(title))}",
-                "",
-                f"| {tr('Command')} | {tr('Keys')} |",
-                "|-|-|",
-                *rows,
-            ]
+            lines += ["", f"## {without_mnemonic(tr(title))}", ""]
+            lines += [f"| {tr('Command')} | {tr('Keys')} |", "|-|-|", *rows]
     return "\n".join(lines)
 
 
@@ -90,35 +76,23 @@ class Manual(QWidget):
         self._came_from: list[tuple[int, int]] = []
         self._pages = _pages() | {KEYS_PAGE: keys_page(bench)}
         self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
-        self.contents = QListWidget()
-        self.contents.setSpacing(2)
-        self.contents.setWordWrap(True)
+        self.contents = QListWidget(spacing=2, wordWrap=True)
         self.page = PageView(manual_folder())
         for name, text in self._pages.items():
             heading = re.search(r"^# (.+)", text, re.MULTILINE)
             item = QListWidgetItem(heading[1].replace("`", "") if heading else name, self.contents)
             item.setData(Qt.ItemDataRole.UserRole, name)
-        side = QWidget()
+        side = holding(vbox(self.search, self.contents, margin=USUAL, gap=USUAL))
         side.setFixedWidth(250)
-        column = QVBoxLayout(side)
-        column.addWidget(self.search)
-        column.addWidget(self.contents)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(side)
-        row.addWidget(self.page)
+        self.setLayout(hbox(side, self.page, gap=0))
         self.contents.currentRowChanged.connect(self._show_row)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
         self.page.anchorClicked.connect(self.follow)
         keys = QKeySequence.StandardKey
-        for key, act in (
-            (keys.Back, self.go_back),
-            (keys.Find, self.search.setFocus),
-            (keys.Cancel, self.close),
-        ):
-            QShortcut(key, self).activated.connect(act)
+        QShortcut(keys.Back, self).activated.connect(self.go_back)
+        QShortcut(keys.Find, self).activated.connect(self.search.setFocus)
+        QShortcut(keys.Cancel, self).activated.connect(self.close)
 
     def open(self, name: str) -> None:
         self.contents.setCurrentRow(list(self._pages).index(name) if name in self._pages else 0)
@@ -181,8 +155,5 @@ def show_about(bench: Workbench) -> None:
     from importlib.metadata import version
 
     text = tr("Draw a behaviour tree, watch it run, export it to Lua.")
-    QMessageBox.about(
-        bench,
-        tr("About Treewright"),
-        f"Treewright {version('treewright')}\n\n{text}\n\nMIT · PySide6 {qt_version}",
-    )
+    about = f"Treewright {version('treewright')}\n\n{text}\n\nMIT · PySide6 {qt_version}"
+    QMessageBox.about(bench, tr("About Treewright"), about)
