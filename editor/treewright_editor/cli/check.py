@@ -18,14 +18,11 @@ from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree, or a folder of trees")
-    )
-    parser.add_argument("--strict", action="store_true", help=tr("exit with 1 on warnings too"))
-    parser.add_argument(
-        "--trust", action="store_true", help=tr("let a project's own world check its settings")
-    )
-    parser.add_argument("--json", action="store_true", help=tr("print one JSON object"))
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree, or a folder of trees"))
+    add("--strict", action="store_true", help=tr("exit with 1 on warnings too"))
+    add("--trust", action="store_true", help=tr("let a project's own world check its settings"))
+    add("--json", action="store_true", help=tr("print one JSON object"))
 
 
 @fewer_collections()
@@ -42,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
             print(tr(str(problem)))
         # The summary stays out of the lines that tools read.
         sys.stdout.flush()
-        print(_summary(counts), file=sys.stderr)
+        print(_summary(**counts), file=sys.stderr)
     return int(bool(problems if args.strict else errors))
 
 
@@ -59,16 +56,12 @@ def _settings_problems(sources: Gathered, trust: bool) -> list[Problem]:
     return problems
 
 
-def _summary(counts: dict[str, int]) -> str:
-    trees = tr(tr("{count} tree") if counts["trees"] == 1 else tr("{count} trees")).format(
-        count=counts["trees"]
-    )
-    if not counts["errors"] and not counts["warnings"]:
-        return tr(tr("Checked {trees}: no problems.")).format(trees=trees)
-    errors = tr("{count} error" if counts["errors"] == 1 else "{count} errors")
-    warnings = tr("{count} warning" if counts["warnings"] == 1 else "{count} warnings")
-    return tr(tr("Checked {trees}: {errors}, {warnings}.")).format(
-        trees=trees,
-        errors=errors.format(count=counts["errors"]),
-        warnings=warnings.format(count=counts["warnings"]),
+def _summary(trees: int, errors: int, warnings: int) -> str:
+    checked = tr("{count} tree" if trees == 1 else "{count} trees").format(count=trees)
+    if not errors and not warnings:
+        return tr("Checked {trees}: no problems.").format(trees=checked)
+    return tr("Checked {trees}: {errors}, {warnings}.").format(
+        trees=checked,
+        errors=tr("{count} error" if errors == 1 else "{count} errors").format(count=errors),
+        warnings=tr("{count} warning" if warnings == 1 else "{count} warnings").format(count=warnings),
     )

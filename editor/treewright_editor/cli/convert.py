@@ -15,7 +15,7 @@ from treewright.project import PROJECT_FILE
 from treewright_editor.i18n import tr
 
 
-def encoding_name(text: str) -> str:
+def _encoding_name(text: str) -> str:
     if not is_encoding(text):
         raise argparse.ArgumentTypeError(
             tr('"{text}" is no known encoding; try gbk, big5, cp932 or cp1252').format(text=text)
@@ -23,18 +23,16 @@ def encoding_name(text: str) -> str:
     return text
 
 
+def add_encoding(parser: argparse.ArgumentParser, required: bool) -> None:
+    about = tr("of the files that are not UTF-8, such as gbk")
+    parser.add_argument("--encoding", required=required, type=_encoding_name, metavar="NAME", help=about)
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=tr("files, projects or folders"))
-    parser.add_argument(
-        "--encoding",
-        required=True,
-        type=encoding_name,
-        metavar="NAME",
-        help=tr("of the files that are not UTF-8, such as gbk"),
-    )
-    parser.add_argument(
-        "--dry-run", action="store_true", help=tr("print the lines that are not ASCII, and change nothing")
-    )
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help=tr("files, projects or folders"))
+    add_encoding(parser, required=True)
+    add("--dry-run", action="store_true", help=tr("print the lines that are not ASCII, and change nothing"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -59,12 +57,8 @@ def run(args: argparse.Namespace) -> int:
         print(tr("Files to convert: {count}").format(count=len(refused)))
         return 0
     write_all(files)
+    kept = tr("a module, whose encoding {file} now names").format(file=PROJECT_FILE)
     for path in refused:
-        done = (
-            tr("now UTF-8")
-            if path in files
-            else tr("a module, whose encoding {file} now names").format(file=PROJECT_FILE)
-        )
-        print(f"{shown(path)}: {done}")
+        print(f"{shown(path)}:", tr("now UTF-8") if path in files else kept)
     print(tr("Files converted: {count}").format(count=len(refused)))
     return 0

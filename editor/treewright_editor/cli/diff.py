@@ -18,12 +18,11 @@ from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", type=Path, metavar="A", help=tr("a tree or a project file; the older one"))
-    parser.add_argument(
-        "new", type=Path, nargs="?", metavar="B", help=tr("without it, A is compared with git's HEAD")
-    )
-    parser.add_argument("--revision", metavar="COMMIT", help=tr("compare A with this commit instead of HEAD"))
-    parser.add_argument("--json", action="store_true", help=tr("print one JSON object"))
+    add = parser.add_argument
+    add("old", type=Path, metavar="A", help=tr("a tree or a project file; the older one"))
+    add("new", type=Path, nargs="?", metavar="B", help=tr("without it, A is compared with git's HEAD"))
+    add("--revision", metavar="COMMIT", help=tr("compare A with this commit instead of HEAD"))
+    add("--json", action="store_true", help=tr("print one JSON object"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -31,11 +30,10 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(tr("--revision goes with one file"))
     new = Version.read(args.new or args.old)
     revision = args.revision or "HEAD"
-    old = (
-        Version.read(args.old)
-        if args.new
-        else Version.parse(committed_text(args.old, revision), f"{revision}:{args.old.name}")
-    )
+    if args.new:
+        old = Version.read(args.old)
+    else:
+        old = Version.parse(committed_text(args.old, revision), f"{revision}:{args.old.name}")
     found = [(tree, each) for tree, differences in diff_versions(old, new).items() for each in differences]
     # What could not be read may hide a change.
     problems = old.problems + new.problems
@@ -54,19 +52,20 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _to_json(tree: str, difference: Difference) -> dict[str, Json]:
-    data = {
+    data: dict[str, Json] = {
         "kind": difference.kind,
         "tree": tree,
         "node_id": difference.node_id,
         "node_label": difference.label,
+        "field": ".".join(difference.field),
+        "text": Words().difference(difference),
+        "below": difference.below,
     }
-    data |= {"field": ".".join(difference.field), "text": Words().difference(difference)}
-    values: dict[str, Json] = {"below": difference.below}
     for key, value in (("before", difference.before), ("after", difference.after)):
         if isinstance(value, NodePosition):
-            values[key] = (
+            data[key] = (
                 {"top": value.top.value} if value.top else {"parent": value.parent_id, "number": value.number}
             )
         elif value is not ABSENT:
-            values[key] = value
-    return data | values
+            data[key] = value
+    return data

@@ -12,14 +12,11 @@ from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree, or a folder of trees")
-    )
-    parser.add_argument(
-        "-o", "--out", required=True, type=Path, help=tr("a folder, or one file that ends in .lua or .json")
-    )
-    parser.add_argument("--debug", action="store_true", help=tr("include what the debugger needs"))
-    parser.add_argument("--format", choices=FORMATS, help=tr("for a folder OUT; lua unless given"))
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree, or a folder of trees"))
+    add("-o", "--out", required=True, type=Path, help=tr("a folder, or one file that ends in .lua or .json"))
+    add("--debug", action="store_true", help=tr("include what the debugger needs"))
+    add("--format", choices=FORMATS, help=tr("for a folder OUT; lua unless given"))
 
 
 @fewer_collections()

@@ -12,37 +12,22 @@ from treewright.files.disk import shown
 from treewright.importers import Options, Report, import_files
 from treewright.importers.values import as_number
 from treewright.project import PROJECT_FILE
-from treewright_editor.cli.convert import encoding_name
+from treewright_editor.cli.convert import add_encoding
 from treewright_editor.i18n import tr
 
 _UNITS = {"s": 1, "ms": 1000}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        nargs="+",
-        type=Path,
-        metavar="FILE",
-        help=tr("a file of behavior3, behavior3lua, BehaviorTree.CPP or behaviac, or a folder of them"),
-    )
-    parser.add_argument(
-        "-o", "--out", required=True, type=Path, metavar="DIR", help=tr("a new project, or a folder in one")
-    )
-    parser.add_argument("--force", action="store_true", help=tr("replace trees that exist already"))
-    parser.add_argument(
-        "--time-unit",
-        type=_per_second,
-        metavar="UNIT",
-        help=tr("of behavior3lua's times: s, ms, or how many units make a second"),
-    )
-    parser.add_argument(
-        "--encoding",
-        type=encoding_name,
-        metavar="NAME",
-        help=tr("of the files that are not UTF-8, such as gbk"),
-    )
-    parser.add_argument("--json", action="store_true", help=tr("print the report as one JSON object"))
+    add = parser.add_argument
+    kinds = tr("a file of behavior3, behavior3lua, BehaviorTree.CPP or behaviac, or a folder of them")
+    add("paths", nargs="+", type=Path, metavar="FILE", help=kinds)
+    add("-o", "--out", required=True, type=Path, metavar="DIR", help=tr("a new project, or a folder in one"))
+    add("--force", action="store_true", help=tr("replace trees that exist already"))
+    units = tr("of behavior3lua's times: s, ms, or how many units make a second")
+    add("--time-unit", type=_per_second, metavar="UNIT", help=units)
+    add_encoding(parser, required=False)
+    add("--json", action="store_true", help=tr("print the report as one JSON object"))
 
 
 def _per_second(text: str) -> float:
@@ -67,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _print(report: Report) -> None:
     for tree in report.trees:
-        nodes = tr(tr("{count} node") if tree.nodes == 1 else tr("{count} nodes")).format(count=tree.nodes)
+        nodes = tr("{count} node" if tree.nodes == 1 else "{count} nodes").format(count=tree.nodes)
         made = tr("{nodes} from {source} ({format})")
         print(f"{shown(tree.path)}:", made.format(nodes=nodes, source=shown(tree.source), format=tree.format))
         for note in tree.notes:
@@ -76,11 +61,8 @@ def _print(report: Report) -> None:
         names = sorted(name for name, each in report.to_bind.items() if each == kind)
         print(tr("For the game to bind ({kind}): {names}").format(kind=kind, names=", ".join(names)))
     if report.extends_project:
-        print(
-            tr("{folder}: added to, with all that it held kept").format(
-                folder=shown(report.folder / PROJECT_FILE)
-            )
-        )
+        text = tr("{folder}: added to, with all that it held kept")
+        print(text.format(folder=shown(report.folder / PROJECT_FILE)))
     for name, arguments in report.new_arguments.items():
         gain = tr("gains the arguments {names}" if arguments[1:] else "gains the argument {names}")
         print(f"  {name}:", gain.format(names=", ".join(arguments)))
@@ -95,9 +77,9 @@ def _print(report: Report) -> None:
 
 def _summary(report: Report) -> str:
     trees, types, notes = len(report.trees), len(report.new_types), len(report.notes)
-    return tr(tr("Imported {trees} and {types} into {folder}, with {notes} to look at.")).format(
-        trees=tr(tr("{count} tree") if trees == 1 else tr("{count} trees")).format(count=trees),
-        types=tr(tr("{count} type") if types == 1 else tr("{count} types")).format(count=types),
-        notes=tr(tr("{count} note") if notes == 1 else tr("{count} notes")).format(count=notes),
+    return tr("Imported {trees} and {types} into {folder}, with {notes} to look at.").format(
+        trees=tr("{count} tree" if trees == 1 else "{count} trees").format(count=trees),
+        types=tr("{count} type" if types == 1 else "{count} types").format(count=types),
+        notes=tr("{count} note" if notes == 1 else "{count} notes").format(count=notes),
         folder=shown(report.folder),
     )

@@ -19,14 +19,13 @@ INTERRUPTED = 130
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     team = tr("a team's folder, or a sample team: classic, states or marking")
-    parser.add_argument("home", metavar="HOME", type=_team_folder, help=team)
-    parser.add_argument("away", metavar="AWAY", type=_team_folder, help=tr("the same, for its opponents"))
-    parser.add_argument(
-        "--matches", type=int, default=20, metavar="N", help=tr("3-minute matches to play (20)")
-    )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help=tr("the first match's seed (0)"))
-    parser.add_argument("--json", action="store_true", help=tr("print the report as JSON"))
+    add("home", metavar="HOME", type=_team_folder, help=team)
+    add("away", metavar="AWAY", type=_team_folder, help=tr("the same, for its opponents"))
+    add("--matches", type=int, default=20, metavar="N", help=tr("3-minute matches to play (20)"))
+    add("--seed", type=int, default=0, metavar="N", help=tr("the first match's seed (0)"))
+    add("--json", action="store_true", help=tr("print the report as JSON"))
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--jobs", type=int, metavar="N", help=tr("matches at a time (one for each core)"))
     where.add_argument("--scheduler", default="", metavar="ADDRESS", help=tr("play on this Dask cluster"))
@@ -77,11 +76,8 @@ def _play(args: argparse.Namespace) -> Series:
 
 
 def _show_progress(series: Series) -> None:
-    _status_line(
-        tr("Played {count} of {planned}. Ctrl+C stops and reports.").format(
-            count=len(series.results), planned=series.planned
-        )
-    )
+    text = tr("Played {count} of {planned}. Ctrl+C stops and reports.")
+    _status_line(text.format(count=len(series.results), planned=series.planned))
 
 
 def _status_line(text: str) -> None:

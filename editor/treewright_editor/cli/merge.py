@@ -44,11 +44,8 @@ def run(args: argparse.Namespace) -> int:
         if len(paths) > 1:
             raise UsageError(tr("--setup takes one folder"))
         attributes = git.set_up_driver(paths[0] if paths else Path())
-        print(
-            tr(
-                "Git now merges trees by node here. Commit {attributes}, and run this once in every clone."
-            ).format(attributes=attributes)
-        )
+        text = tr("Git now merges trees by node here. Commit {attributes}, and run this once in every clone.")
+        print(text.format(attributes=attributes))
         return 0
     if args.take:
         if len(paths) != 1:
@@ -73,12 +70,8 @@ def _merge(paths: list[Path], out: Path, git_name: str) -> int:
         if not git_name:
             raise
         # Giving up would leave only our side in the working file, where it is easily committed.
-        print(
-            tr(str(error)),
-            tr("{git_name}: merged by lines instead").format(git_name=git_name),
-            sep="\n",
-            file=sys.stderr,
-        )
+        print(tr(str(error)), file=sys.stderr)
+        print(tr("{git_name}: merged by lines instead").format(git_name=git_name), file=sys.stderr)
         return int(not git.merge_by_lines(*paths))
     _report(merged, git_name or str(out))
     return int(bool(merged.conflicts))
@@ -90,11 +83,8 @@ def _report(merged: Tree | Project, file: str) -> None:
         node = conflict.node_id and f"{labels.get(conflict.node_id, 'node')} ({conflict.node_id})"
         print(": ".join(filter(None, [file, node, tr("conflict"), Words(tr=tr).conflict(conflict)])))
     if merged.conflicts:
-        print(
-            tr('Both sides are kept in the file. Resolve the conflicts with: treewright "{file}"').format(
-                file=file
-            )
-        )
+        text = tr('Both sides are kept in the file. Resolve the conflicts with: treewright "{file}"')
+        print(text.format(file=file))
 
 
 def _take(path: Path, side: Side, out: Path) -> int:

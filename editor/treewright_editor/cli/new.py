@@ -11,12 +11,9 @@ from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folder", type=Path, metavar="DIR", help=tr("the project's folder; made if it is missing")
-    )
-    parser.add_argument(
-        "--sample", choices=installed_worlds(), help=tr("start from a copy of this world's sample")
-    )
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help=tr("the project's folder; made if it is missing"))
+    add("--sample", choices=installed_worlds(), help=tr("start from a copy of this world's sample"))
 
 
 def run(args: argparse.Namespace) -> int:

@@ -17,17 +17,12 @@ from treewright_editor.i18n import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tree", type=Path, metavar="TREE", help=tr("a tree, or a JSON export"))
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT", help=tr("a .png or .svg file")
-    )
-    parser.add_argument("--dark", action="store_true", help=tr("use the dark theme"))
-    parser.add_argument(
-        "--scale", type=float, default=2, help=tr("a PNG's size against the canvas at 100%% (2)")
-    )
-    parser.add_argument(
-        "--tidy", choices=("down", "right"), help=tr("ignore the saved layout, and grow the tree this way")
-    )
+    add = parser.add_argument
+    add("tree", type=Path, metavar="TREE", help=tr("a tree, or a JSON export"))
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help=tr("a .png or .svg file"))
+    add("--dark", action="store_true", help=tr("use the dark theme"))
+    add("--scale", type=float, default=2, help=tr("a PNG's size against the canvas at 100%% (2)"))
+    add("--tidy", choices=("down", "right"), help=tr("ignore the saved layout, and grow the tree this way"))
 
 
 def run(args: argparse.Namespace) -> int:

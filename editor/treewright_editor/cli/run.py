@@ -7,6 +7,7 @@ import dataclasses
 import json
 import math
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from treewright.model import Json
@@ -17,26 +18,19 @@ _FORMAT = "treewright-run/1"
 
 
 def _seconds(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= (value := float(text)) < math.inf:
             return value
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(tr('"{text}" is not a number of seconds, 0 or more').format(text=text))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "path", type=Path, metavar="PATH", help=tr("a project's folder, or a tree for a dry run")
-    )
-    parser.add_argument("--seconds", type=_seconds, default=10.0, metavar="S", help=tr("simulated time (10)"))
-    parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help=tr("the same seed prints the same (0)")
-    )
-    parser.add_argument("--json", action="store_true", help=tr("print one JSON object"))
-    parser.add_argument(
-        "--trust", action="store_true", help=tr("let the project's own Python world run, this once")
-    )
+    add = parser.add_argument
+    add("path", type=Path, metavar="PATH", help=tr("a project's folder, or a tree for a dry run"))
+    add("--seconds", type=_seconds, default=10.0, metavar="S", help=tr("simulated time (10)"))
+    add("--seed", type=int, default=0, metavar="N", help=tr("the same seed prints the same (0)"))
+    add("--json", action="store_true", help=tr("print one JSON object"))
+    add("--trust", action="store_true", help=tr("let the project's own Python world run, this once"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -58,11 +52,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(outcome: Outcome, seed: int) -> None:
-    print(
-        tr("Ran {seconds:g} s in {steps} steps, with seed {seed}.").format(
-            seconds=outcome.seconds, steps=outcome.steps, seed=seed
-        )
-    )
+    text = tr("Ran {seconds:g} s in {steps} steps, with seed {seed}.")
+    print(text.format(seconds=outcome.seconds, steps=outcome.steps, seed=seed))
     for key, value in outcome.summary.items():
         print(f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}")
     sys.stdout.flush()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 
 from treewright.files import find_trees, write_atomic
@@ -15,30 +16,25 @@ from treewright_editor.i18n import tr
 
 
 def _percent(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= (value := float(text.removesuffix("%"))) <= 100:
             return value
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(tr('"{text}" is not a percentage from 0 to 100').format(text=text))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help=tr("a scenario, or a folder of them")
-    )
-    parser.add_argument("--coverage", action="store_true", help=tr("list each tree's nodes that never ran"))
-    parser.add_argument(
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help=tr("a scenario, or a folder of them"))
+    add("--coverage", action="store_true", help=tr("list each tree's nodes that never ran"))
+    add(
         "--min-coverage",
         type=_percent,
         default=0,
         metavar="PERCENT",
         help=tr("exit with 1 if fewer nodes ran"),
     )
-    parser.add_argument("--junit", type=Path, metavar="FILE", help=tr("also write the results as JUnit XML"))
-    parser.add_argument(
-        "--trust", action="store_true", help=tr("let the project's own Python world run, this once")
-    )
+    add("--junit", type=Path, metavar="FILE", help=tr("also write the results as JUnit XML"))
+    add("--trust", action="store_true", help=tr("let the project's own Python world run, this once"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -52,11 +48,8 @@ def run(args: argparse.Namespace) -> int:
     ran, nodes = sum(tree.ran for tree in coverage), sum(tree.nodes for tree in coverage)
     print()
     print(tr("{passed} of {count} scenarios passed.").format(passed=passed, count=len(results)))
-    print(
-        tr("They ran {ran} of {nodes} nodes ({other}).").format(
-            ran=ran, nodes=nodes, other=_share(ran, nodes)
-        )
-    )
+    text = tr("They ran {ran} of {nodes} nodes ({other}).")
+    print(text.format(ran=ran, nodes=nodes, other=_share(ran, nodes)))
     if is_thin := is_below(coverage, args.min_coverage):
         print(tr("That is below the {min_coverage:g}% asked for.").format(min_coverage=args.min_coverage))
     if args.junit:
@@ -76,10 +69,8 @@ def _print_coverage(coverage: list[Coverage]) -> None:
     print()
     for tree in coverage:
         missed = ", ".join(f"{node.label} ({node.id})" for node in tree.missed) if tree.ran else tr("all")
-        print(
-            f"{_share(tree.ran, tree.nodes):>4}  {tree.key}"
-            + (tr("; never ran: {missed}").format(missed=missed) if missed else "")
-        )
+        note = tr("; never ran: {missed}").format(missed=missed) if missed else ""
+        print(f"{_share(tree.ran, tree.nodes):>4}  {tree.key}{note}")
 
 
 def _share(ran: int, nodes: int) -> str:

@@ -27,7 +27,10 @@ class ChangeList(QTreeWidget):
     chosen = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(columnCount=3, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__(columnCount=3)
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
         self._rows: list[ChangeRow] = []
         self.header().setMinimumSectionSize(24)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)

@@ -15,7 +15,7 @@ from treewright_editor.icons import icon
 from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import vbox
-from treewright_editor.widgets.tables import DATA
+from treewright_editor.widgets.tables import DATA, headless_tree
 
 
 class ReportPanel(QWidget):
@@ -27,7 +27,7 @@ class ReportPanel(QWidget):
         hint = tr("Nothing has been imported yet. Use File › Import, or drop files on the window.")
         self.summary = plain_label(hint, wrap=True)
         self.summary.setContentsMargins(8, 4, 8, 4)
-        self.rows = QTreeWidget(columnCount=2, headerHidden=True, uniformRowHeights=True)
+        self.rows = headless_tree(2)
         self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.rows.setColumnWidth(0, 260)
         self.rows.itemClicked.connect(self._go)

@@ -148,7 +148,8 @@ class Commands(QObject):
 
     def adder(self, menu: str, group: str, **shared: Any) -> Callable[..., QAction]:
         """A function that takes a Command's arguments, and adds it to this group of this menu."""
-        return lambda *args, **own: self.add(Command(*args, menu=menu, group=group, **shared, **own))
+        shared |= {"menu": menu, "group": group}
+        return lambda *args, **own: self.add(Command(*args, **shared, **own))
 
     def menu(self, name: str, group: str = "") -> QMenu:
         """The menu of that name. A submenu is made, in `group` of its parent, when first asked for."""

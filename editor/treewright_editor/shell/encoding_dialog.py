@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QLabel,
     QListWidget,
-    QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
@@ -23,6 +22,7 @@ from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import USUAL, hbox, vbox
+from treewright_editor.widgets.tables import headless_tree
 
 _MOST_LINES = 20
 _LONGEST_LINE = 120
@@ -53,7 +53,7 @@ class EncodingDialog(QDialog):
         self.encodings = QListWidget()
         self.encodings.addItems([label for label, _ in self._choices])
         self.encodings.setFixedWidth(self.encodings.sizeHintForColumn(0) + 36)
-        self.preview = QTreeWidget(headerHidden=True, uniformRowHeights=True)
+        self.preview = headless_tree(1)
         self._rows = {path: QTreeWidgetItem(self.preview) for path in paths}
         for row in self._rows.values() if picking else ():
             row.setCheckState(0, Qt.CheckState.Checked)

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
     QLineEdit,
-    QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
@@ -25,6 +24,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, Command, without_mnemonic
 from treewright_editor.shell.workbench import Workbench
 from treewright_editor.widgets.layouts import USUAL, vbox
+from treewright_editor.widgets.tables import headless_tree
 
 _STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _MOST_ROWS = 14
@@ -65,9 +65,8 @@ class Picker(QFrame):
         self.shown: list[Choice] = []
         self.field = QLineEdit(placeholderText=hint)
         self.field.installEventFilter(self)
-        self.list = QTreeWidget(
-            columnCount=2, rootIsDecorated=False, headerHidden=True, uniformRowHeights=True
-        )
+        self.list = headless_tree(2)
+        self.list.setRootIsDecorated(False)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

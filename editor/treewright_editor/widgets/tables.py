@@ -30,6 +30,13 @@ def table(*headings: str) -> QTreeWidget:
     return view
 
 
+def headless_tree(columns: int) -> QTreeWidget:
+    view = QTreeWidget(columnCount=columns)
+    view.setHeaderHidden(True)
+    view.setUniformRowHeights(True)
+    return view
+
+
 class ValueTable(QTreeWidget):
     """Names and their values. A value is edited in place, as a Lua expression."""
 

@@ -28,7 +28,10 @@ def _path(item: QTreeWidgetItem) -> Path:
 
 class _TreeList(QTreeWidget):
     def __init__(self, bench: Workbench, keys: dict[int, Callable[[Path], object]]) -> None:
-        super().__init__(headerHidden=True, uniformRowHeights=True, indentation=14)
+        super().__init__()
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
         self.setDragEnabled(True)
         self.setObjectName("browser")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

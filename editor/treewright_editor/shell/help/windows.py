@@ -76,7 +76,9 @@ class Manual(QWidget):
         self._came_from: list[tuple[int, int]] = []
         self._pages = _pages() | {KEYS_PAGE: keys_page(bench)}
         self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
-        self.contents = QListWidget(spacing=2, wordWrap=True)
+        self.contents = QListWidget()
+        self.contents.setSpacing(2)
+        self.contents.setWordWrap(True)
         self.page = PageView(manual_folder())
         for name, text in self._pages.items():
             heading = re.search(r"^# (.+)", text, re.MULTILINE)
