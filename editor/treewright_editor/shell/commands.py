@@ -149,7 +149,11 @@ class Commands(QObject):
     def adder(self, menu: str, group: str, **shared: Any) -> Callable[..., QAction]:
         """A function that takes a Command's arguments, and adds it to this group of this menu."""
         shared |= {"menu": menu, "group": group}
-        return lambda *args, **own: self.add(Command(*args, **shared, **own))
+
+        def add(*args: Any, **own: Any) -> QAction:
+            return self.add(Command(*args, **shared, **own))
+
+        return add
 
     def menu(self, name: str, group: str = "") -> QMenu:
         """The menu of that name. A submenu is made, in `group` of its parent, when first asked for."""
