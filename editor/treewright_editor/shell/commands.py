@@ -151,7 +151,7 @@ class Commands(QObject):
         shared |= {"menu": menu, "group": group}
 
         def add(*args: Any, **own: Any) -> QAction:
-            return self.add(Command(*args, **shared, **own))
+            return self.add(Command(*args, **(shared | own)))
 
         return add
 
