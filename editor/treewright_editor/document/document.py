@@ -96,10 +96,8 @@ class Document(File, IndexedTree):
             self._announce_selection()
 
     def _existing(self, ids: Iterable[str]) -> tuple[str, ...]:
-        chosen = dict.fromkeys(ids)
-        for item in set(chosen).difference(self.nodes, [frame.id for frame in self.tree.layout.frames]):
-            del chosen[item]
-        return tuple(chosen)
+        frames = {frame.id for frame in self.tree.layout.frames}
+        return tuple(item for item in dict.fromkeys(ids) if item in self.nodes or item in frames)
 
     def _announce_selection(self) -> None:
         if (now := (self.selection, self.selected_transition)) != self._announced_selection:
@@ -127,9 +125,8 @@ class Document(File, IndexedTree):
             if self.selection != (machine_id,) or index >= len(self.nodes[machine_id].transitions):
                 self.selected_transition = None
         change.children = {item for item in change.children if item == TOP or item in self.nodes}
-        for item in set(change.fields).difference(self.nodes):
-            del change.fields[item]
-        change.moved -= change.moved.difference(self.nodes)
+        change.fields = {item: names for item, names in change.fields.items() if item in self.nodes}
+        change.moved &= self.nodes.keys()
         change.folded &= self.nodes.keys()
 
     def announce(self, change: Change) -> None:

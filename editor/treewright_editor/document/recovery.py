@@ -116,7 +116,7 @@ def _digest(file: File) -> str:
 
 
 def _text_as_now(file: File) -> Callable[[], str]:
-    """A large tree takes longer to write than the user leaves between two edits."""
+    """Gives the present text later, on another thread. Only a tree is slow enough to be put off."""
     if isinstance(file, Document):
         return partial(dump_tree, file.snapshot())
     return partial(str, file.text())
@@ -154,18 +154,14 @@ def read_drafts(file: Path) -> list[Draft]:
             # Version 0.1 kept scenarios in the project's draft: each one's saved and new text, by key.
             rewrites = json.loads(data.pop("rewrites", "{}"))
             draft = Draft(**data, file=file)
-            scenario = partial(replace, draft, kind="text")
-            return [draft] + [
-                scenario(title=key, path=str(Path(draft.project, key)), digest=_digest_of(saved), text=text)
-                for key, (saved, text) in rewrites.items()
-            ]
+            drafts = [draft]
+            for key, (saved, text) in rewrites.items():
+                path, digest = str(Path(draft.project, key)), hashlib.sha256(saved.encode()).hexdigest()
+                drafts.append(replace(draft, kind="text", title=key, path=path, digest=digest, text=text))
+            return drafts
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         pass
     return []
-
-
-def _digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8")).hexdigest()
 
 
 def discard(drafts: list[Draft]) -> None:

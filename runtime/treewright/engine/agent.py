@@ -195,12 +195,14 @@ class Agent(LuaValue):
         return self._bridge.binding(script, weakref.ref(self))
 
     def _call(self, method: str, *arguments: Any) -> Any:
-        result, message, failure = self._invoke(self._open(), method, *map(self._bridge.to_lua, arguments))
+        result, message, failure = self._invoke(
+            self._lua_agent(), method, *map(self._bridge.to_lua, arguments)
+        )
         if message is not None:
             self._tree.sandbox.fail(message, failure)
         return result
 
-    def _open(self) -> Any:
+    def _lua_agent(self) -> Any:
         if self._value is None:
             raise ScriptError("the agent is closed")
         return self._value
@@ -211,28 +213,28 @@ class Agent(LuaValue):
 
     @property
     def bb(self) -> Table:
-        return Table(self._bridge, self._open()["bb"])
+        return Table(self._bridge, self._lua_agent()["bb"])
 
     @property
     def shared(self) -> Any:
-        shared = self._open()["shared"]
+        shared = self._lua_agent()["shared"]
         value = self._bridge.to_python(shared)
         is_python = shared is None or self._bridge.lua["shape"](shared)[0] == "object"
         return value if is_python else Table(self._bridge, shared)
 
     @property
     def dt(self) -> float:
-        return float(self._open()["dt"])
+        return float(self._lua_agent()["dt"])
 
     @property
     def now(self) -> float:
-        return float(self._open()["now"])
+        return float(self._lua_agent()["now"])
 
     def tick(self, dt: float | None = None) -> Status:
         """Run the tree once. If a script raises, all live nodes exit and ScriptError is raised."""
         if type(dt) is not float:
             dt = self._bridge.to_lua(dt)
-        result = self._watched_tick(dt) if WATCH.on else self._tick(self._open(), dt)
+        result = self._watched_tick(dt) if WATCH.on else self._tick(self._lua_agent(), dt)
         if type(result) is tuple:
             self._tree.sandbox.fail(*result[1:])
         return _STATUSES[result]
@@ -242,7 +244,7 @@ class Agent(LuaValue):
         CURRENT_TURN.append(Turn("", self._tree))
         try:
             with limit("a tick"):
-                return self._tick(self._open(), dt)
+                return self._tick(self._lua_agent(), dt)
         finally:
             CURRENT_TURN.append(outer)
 
@@ -287,7 +289,7 @@ class Agent(LuaValue):
             self._call("reload", tree.lua)
         finally:
             # An old on_exit that raises need not undo the reload.
-            if self._tree.sandbox.globals["rawequal"](self._open()["tree"], tree.lua):
+            if self._tree.sandbox.globals["rawequal"](self._lua_agent()["tree"], tree.lua):
                 self._tree = tree
 
     def trace(self, hook: Callable[..., str | None] | None) -> None:

@@ -16,6 +16,10 @@ class Linked:
             item._table if isinstance(item, Linked) and item._to_lua == self._to_lua else self._to_lua(item)
         )
 
+    def extend(self: Any, items: Iterable[Any]) -> None:
+        for item in list(items):
+            self.append(item)
+
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A copy or a pickle is an ordinary list or dict, with no link to Lua."""
         if isinstance(self, dict):
@@ -57,10 +61,6 @@ class LinkedList(Linked, list[Any]):
         self._table[len(self._table) + 1] = self._lua(item)
         super().append(item)
 
-    def extend(self, items: Iterable[Any]) -> None:
-        for item in list(items):
-            self.append(item)
-
 
 class LinkedDict(Linked, dict[Any, Any]):
     __delitem__, __ior__ = _dict_change(dict.__delitem__), _dict_change(dict.__ior__)
@@ -81,10 +81,6 @@ class LinkedDict(Linked, dict[Any, Any]):
     # An empty table reads as a dict, though it may be meant as a list.
     def append(self, item: Any) -> None:
         self[len(self._table) + 1] = item
-
-    def extend(self, items: Iterable[Any]) -> None:
-        for item in list(items):
-            self.append(item)
 
 
 def link(items: list[Any] | dict[Any, Any], table: Any, to_lua: Callable[[Any], Any]) -> Any:

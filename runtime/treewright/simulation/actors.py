@@ -30,28 +30,19 @@ class Failure:
     count: int = 1
 
 
+@dataclass(eq=False, repr=False)
 class StageActor:
     """Once it is removed from the stage it ticks no more, and what it is sent is dropped."""
 
-    def __init__(
-        self,
-        number: int,
-        name: str,
-        tree: str,
-        path: Path,
-        agent: Agent,
-        lua: Any,
-        tick: Callable[[Any, float], str],
-        blame: Callable[[StageActor, ScriptError], None],
-    ) -> None:
-        self.id = number
-        self.name = name
-        self.tree = tree
-        self.path = path
-        self.agent = agent
-        self.lua = lua
-        self._tick = tick
-        self._blame = blame
+    id: int
+    name: str
+    tree: str
+    path: Path
+    agent: Agent
+    # The agent as Lua sees it; None once it is removed.
+    lua: Any
+    _tick: Callable[[Any, float], str]
+    _blame: Callable[[StageActor, ScriptError], None]
 
     @property
     def bb(self) -> Table:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from treewright.engine.watch import MEMORY_BYTES, TICK_SECONDS, limit
 from treewright.phrases import Phrase
@@ -111,15 +111,13 @@ class Child:
                 if process.memory_info().rss > MEMORY_BYTES * 1.25:
                     self._kill(Phrase("{reason}, so the run was ended", reason=child.TOO_LARGE))
                 elif cpu - cpu_when_heard > 1.5 * TICK_SECONDS:
-                    self._kill(
-                        Phrase(
-                            "a tick took more than {seconds:.0f} s, so the run was ended",
-                            seconds=TICK_SECONDS,
-                        )
+                    reason = Phrase(
+                        "a tick took more than {seconds:.0f} s, so the run was ended", seconds=TICK_SECONDS
                     )
+                    self._kill(reason)
 
 
-class Worker:
+class Worker(contextlib.AbstractContextManager["Worker"]):
     """One child for many jobs, one at a time. After an `Ended`, the next job gets a new child."""
 
     def __init__(self) -> None:
@@ -154,9 +152,6 @@ class Worker:
         working, self._child = self._child, None
         if working:
             working.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -65,13 +65,8 @@ class Preview:
         self._compiled_trees = CompiledTrees(Library.for_path(path), debug=True)
         apply_edit(self._compiled_trees.library, edit)
         self._output: list[str] = []
-        self._playing, self._speed, self._reason = False, 1.0, ""
+        self._speed = 1.0
         self._due = self._scene_due = 0.0
-        # The frame that a replay, or a step of several, is running to.
-        self._goal = 0
-        self._replaying = False
-        self._recorded: list[tuple[int, Message]] = []
-        self._to_repeat: deque[tuple[int, Message]] = deque()
         self._overlays: frozenset[str] = frozenset()
         self._watch: Message = {"type": "watch", "agents": []}
         self._breakpoints: Message = {"type": "breakpoints", "breakpoints": []}
@@ -83,8 +78,11 @@ class Preview:
         self._begin([], goal=0, replay=False)
 
     def _begin(self, recorded: list[tuple[int, Message]], goal: int, replay: bool) -> None:
-        self._recorded, self._to_repeat = [], deque(recorded)
-        self._playing, self._reason, self._goal, self._replaying = False, "", goal, goal > 0
+        self._recorded: list[tuple[int, Message]] = []
+        self._to_repeat = deque(recorded)
+        self._playing, self._reason = False, ""
+        # The frame that a replay, or a step of several, is running to.
+        self._goal, self._replaying = goal, goal > 0
         self._told = {"settings": encode({"type": "settings", "settings": None})}
         self._told_bundles: dict[Path, Compiled] = {}
         # By the id of their list, which is held here so that no other list can take that id.

@@ -70,12 +70,9 @@ class Simulation(LuaStage):
                 raise TreeError(errors)
             self._start_lua(lua or project.lua[0])
             self.world: World = factory(self)
-        if not 0 < self.world.step_seconds < math.inf:
+        if not 0 < (seconds := self.world.step_seconds) < math.inf:
             raise ScriptError(
-                Phrase(
-                    "the world's step_seconds is {step_seconds}; it must be above 0",
-                    step_seconds=self.world.step_seconds,
-                )
+                Phrase("the world's step_seconds is {step_seconds}; it must be above 0", step_seconds=seconds)
             )
 
     def _factory(self, source: Any, world: WorldFactory | str | None, trust: bool) -> WorldFactory:

@@ -99,8 +99,8 @@ class LuaStage(HostOnly):
         return done, problems
 
     def _move(self, path: Path, tree: LoadedTree) -> None:
-        for actor in [actor for actor in self.actors.values() if actor.path == path]:
-            if actor.lua is None:
+        for actor in list(self.actors.values()):
+            if actor.path != path or actor.lua is None:
                 continue
             CURRENT_TURN.append(Turn(actor.name, actor.agent.tree))
             try:
@@ -171,8 +171,7 @@ class LuaStage(HostOnly):
 
     def running_leaf(self, actor: Actor) -> str:
         known = self.actors.get(actor.id)
-        live = known.agent.live() if known else []
-        if known is None or not live:
+        if known is None or not (live := known.agent.live()):
             return ""
         nodes = known.agent.tree.nodes
         depths = {0: 0}

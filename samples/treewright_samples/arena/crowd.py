@@ -9,7 +9,7 @@ import numpy as np
 
 from treewright_samples.arena.arrays import Flags, Floats, Indexes, Points
 from treewright_samples.arena.grid import SpatialGrid
-from treewright_samples.arena.settings import Kind, Spawn
+from treewright_samples.arena.settings import CreatureKind, Spawn
 from treewright_samples.arena.terrain import Terrain
 
 NOBODY = -1
@@ -55,7 +55,7 @@ class Crowd:
         self.terrain = terrain
         self.now = 0.0
         self.spawns: list[Spawn] = []
-        self.kinds: list[Kind] = []
+        self.kinds: list[CreatureKind] = []
         self.removed: set[int] = set()
         self._teams: dict[str, int] = {}
         self.add([], [])
@@ -70,7 +70,7 @@ class Crowd:
         point: complex = self.position.item(index)
         return point
 
-    def add(self, spawns: Sequence[Spawn], kinds: Sequence[Kind]) -> range:
+    def add(self, spawns: Sequence[Spawn], kinds: Sequence[CreatureKind]) -> range:
         added = range(len(self), len(self) + len(spawns))
         self.spawns += spawns
         self.kinds += kinds

@@ -85,8 +85,8 @@ class Painter:
         return "  ·  ".join([health, YOU_STEER if player.steered else KEYS_HINT])
 
     def _floor(self, scene: Scene) -> None:
-        scene.rect(0, 0, *self._level.size, FLOOR)
         width, height = self._level.size
+        scene.rect(0, 0, width, height, FLOOR)
         if max(width, height) <= LARGEST_TILED:
             for x in range(1, int(width)):
                 scene.line([(x, 0), (x, height)], GROUT)
@@ -170,10 +170,8 @@ class Painter:
         crowd = self._crowd
         if crowd.on_path[index]:
             rest = self._level.movement.paths.get(index, [])[::-1]
-            points, colour = (
-                [crowd.place(index), crowd.waypoint.item(index), *rest],
-                crowd.kinds[index].colour,
-            )
+            points = [crowd.place(index), crowd.waypoint.item(index), *rest]
+            colour = crowd.kinds[index].colour
             scene.line(map(_xy, points), _faded(colour, 0.8), 1.5, dashed=True)
             scene.circle(*_xy(points[-1]), 0.14, colour)
 
@@ -207,13 +205,8 @@ class Painter:
             if skill.range > 2:
                 scene.line([_xy(start), _xy(end)], colour, 2)
             elif skill.range:
-                scene.wedge(
-                    *_xy(start),
-                    skill.range,
-                    float(np.angle(end - start)),
-                    1.2,
-                    _faded(skill.colour, left / 2),
-                )
+                aim = float(np.angle(end - start))
+                scene.wedge(*_xy(start), skill.range, aim, 1.2, _faded(skill.colour, left / 2))
             scene.circle(*_xy(end), skill.radius or 0.6, _faded(skill.colour, 0.4 * left))
 
     def _bodies(self, scene: Scene, living: list[int], crowded: bool) -> None:

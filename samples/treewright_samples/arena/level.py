@@ -16,7 +16,7 @@ from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.minds import Minds
 from treewright_samples.arena.movement import Movement
 from treewright_samples.arena.places import Places
-from treewright_samples.arena.player import Player
+from treewright_samples.arena.player import PlayerControls
 from treewright_samples.arena.settings import Spawn, read_settings
 from treewright_samples.arena.story import Story
 from treewright_samples.arena.terrain import Terrain
@@ -47,7 +47,7 @@ class Level(World):
         # What each narrated creature was last seen doing.
         self._doing = {index: "" for index, spawn in enumerate(settings.spawns) if spawn.narrate}
         self.player = (
-            Player(self.index_of(settings.player), crowd, self.minds, self.movement, self.combat)
+            PlayerControls(self.index_of(settings.player), crowd, self.minds, self.movement, self.combat)
             if settings.player
             else None
         )

@@ -13,7 +13,7 @@ ATTACK_KEY = "space"
 GRACE_SECONDS = 3.0
 
 
-class Player:
+class PlayerControls:
     def __init__(self, index: int, crowd: Crowd, minds: Minds, movement: Movement, combat: Combat) -> None:
         self._crowd, self._minds, self._movement, self._combat = crowd, minds, movement, combat
         self.index = index

@@ -1,15 +1,13 @@
 """The arena's part of a project file: the map, skills, kinds of creature, spawns and triggers."""
 
-from __future__ import annotations
-
 import json
 import math
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 from treewright.model import Json
 from treewright.phrases import Phrase
@@ -45,7 +43,7 @@ class Skill:
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class CreatureKind:
     team: str = "monsters"
     hp: float = _number(100, least=1)
     mana: float = _number(100)
@@ -94,7 +92,7 @@ class Region:
 class Settings:
     map: tuple[str, ...] = (FLOOR * 24,) * 18
     skills: dict[str, Skill] = field(default_factory=dict)
-    kinds: dict[str, Kind] = field(default_factory=dict)
+    kinds: dict[str, CreatureKind] = field(default_factory=dict)
     spawns: list[Spawn] = field(default_factory=list)
     packs: list[Pack] = field(default_factory=list)
     regions: dict[str, Region] = field(default_factory=dict)
@@ -137,12 +135,8 @@ def check_settings(project: Project) -> list[Problem]:
         if spawn and spawn.tree not in project.drivers and lacks(spawn.tree)
     ]
     if lacks(settings.bindings):
-        problems.append(
-            setting_problem(
-                "settings.bindings",
-                Phrase('the project has no file "{bindings}"', bindings=settings.bindings),
-            )
-        )
+        message = Phrase('the project has no file "{bindings}"', bindings=settings.bindings)
+        problems.append(setting_problem("settings.bindings", message))
     return problems
 
 
@@ -159,21 +153,6 @@ class _SettingsReader:
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []
-        self._readers: dict[str, Callable[[Json, str], Any]] = {
-            "float": lambda value, where: self._expect(value, where, _is_number(value), Phrase("a number")),
-            "bool": lambda value, where: self._expect(
-                value, where, type(value) is bool, Phrase("true or false")
-            ),
-            "str": self._text,
-            "complex": self._point,
-            "tuple[str, ...]": lambda value, where: tuple(self._list(value, where, self._text)),
-            "tuple[complex, ...]": lambda value, where: tuple(self._list(value, where, self._point)),
-            "list[Spawn]": lambda value, where: self._list(value, where, self._of(Spawn)),
-            "list[Pack]": lambda value, where: self._list(value, where, self._of(Pack)),
-            "dict[str, Skill]": lambda value, where: self._named(value, where, self._of(Skill)),
-            "dict[str, Kind]": lambda value, where: self._named(value, where, self._of(Kind)),
-            "dict[str, Region]": lambda value, where: self._named(value, where, self._of(Region)),
-        }
 
     def read(self, data: Json) -> Settings | None:
         settings = self.record(Settings, data, "settings")
@@ -190,7 +169,7 @@ class _SettingsReader:
             place = f"{where}.{key}"
             if key.startswith("x-") or not self._known(key, specs, place, Phrase("key")):
                 continue
-            value = values[key] = self._readers[str(specs[key].type)](given, place)
+            value = values[key] = self._value(specs[key].type, given, place)
             if value is not None and (bounds := specs[key].metadata.get("range")):
                 wanted = "a number from {:g} to {:g}".format(*bounds)
                 self._expect(value, place, bounds[0] <= value <= bounds[1], wanted)
@@ -247,50 +226,41 @@ class _SettingsReader:
         if not rows or not rows[0] or max(len(rows), len(rows[0])) > LARGEST_MAP:
             self._fault("settings.map", Phrase("must be from 1 to {most} tiles each way", most=LARGEST_MAP))
         for number, row in enumerate(rows, 1):
-            if len(row) != len(rows[0]):
-                self._fault(
-                    f"settings.map.{number}",
-                    Phrase(
-                        "has {count} tiles; the first row has {other}", count=len(row), other=len(rows[0])
-                    ),
-                )
+            where, width = f"settings.map.{number}", len(rows[0])
+            if len(row) != width:
+                message = Phrase("has {count} tiles; the first row has {other}", count=len(row), other=width)
+                self._fault(where, message)
             elif stray := row.strip(WALL + FLOOR)[:1]:
-                self._fault(
-                    f"settings.map.{number}",
-                    Phrase('"{stray}" is neither a wall "#" nor floor "."', stray=stray),
-                )
+                self._fault(where, Phrase('"{stray}" is neither a wall "#" nor floor "."', stray=stray))
         return len(self.problems) == before
 
     def _check_floor(self, rows: tuple[str, ...], point: complex | None, where: str, what: str) -> None:
         if not rows or point is None:
             return
+        shown = show_point(point)
         if not (0 <= point.real < len(rows[0]) and 0 <= point.imag < len(rows)):
-            self._fault(
-                where, Phrase("{what} at {point} is outside the map", what=what, point=show_point(point))
-            )
+            self._fault(where, Phrase("{what} at {point} is outside the map", what=what, point=shown))
         elif rows[int(point.imag)][int(point.real)] == WALL:
-            self._fault(
-                where, Phrase("{what} at {point} is inside a wall", what=what, point=show_point(point))
-            )
+            self._fault(where, Phrase("{what} at {point} is inside a wall", what=what, point=shown))
 
-    def _of(self, shape: type[Any]) -> Callable[[Json, str], Any]:
-        return lambda data, where: self.record(shape, data, where)
-
-    def _text(self, value: Json, where: str) -> Any:
-        return self._expect(value, where, isinstance(value, str), "text")
-
-    def _point(self, value: Json, where: str) -> complex | None:
-        fits = isinstance(value, list) and len(value) == 2 and all(map(_is_number, value))
-        self._expect(value, where, fits, "[x, y]")
-        return complex(*value) if fits else None
-
-    def _list(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> list[Any]:
+    def _value(self, shape: Any, value: Json, where: str) -> Any:
+        if shape is float:
+            return self._expect(value, where, _is_number(value), Phrase("a number"))
+        if shape is bool:
+            return self._expect(value, where, type(value) is bool, Phrase("true or false"))
+        if shape is str:
+            return self._expect(value, where, isinstance(value, str), "text")
+        if shape is complex:
+            fits = isinstance(value, list) and len(value) == 2 and all(map(_is_number, value))
+            return complex(*value) if self._expect(value, where, fits, "[x, y]") else None
+        container, parts = get_origin(shape), get_args(shape)
+        if container is None:
+            return self.record(shape, value, where)
+        if container is dict:
+            named = self._expect(value, where, isinstance(value, dict), Phrase("an object")) or {}
+            return {name: self._value(parts[1], item, f"{where}.{name}") for name, item in named.items()}
         items = self._expect(value, where, isinstance(value, list), Phrase("a list")) or []
-        return [read(item, f"{where}.{number}") for number, item in enumerate(items, 1)]
-
-    def _named(self, value: Json, where: str, read: Callable[[Json, str], Any]) -> dict[str, Any]:
-        items = self._expect(value, where, isinstance(value, dict), Phrase("an object")) or {}
-        return {name: read(item, f"{where}.{name}") for name, item in items.items()}
+        return container(self._value(parts[0], item, f"{where}.{n}") for n, item in enumerate(items, 1))
 
     def _known(self, name: str, known: Collection[str], where: str, what: str) -> bool:
         if name not in known:
@@ -301,14 +271,8 @@ class _SettingsReader:
 
     def _expect(self, value: Json, where: str, fits: bool, wanted: str) -> Json:
         if not fits:
-            self._fault(
-                where,
-                Phrase(
-                    "must be {wanted}, not {value}",
-                    wanted=wanted,
-                    value=json.dumps(value, ensure_ascii=False)[:40],
-                ),
-            )
+            shown = json.dumps(value, ensure_ascii=False)[:40]
+            self._fault(where, Phrase("must be {wanted}, not {value}", wanted=wanted, value=shown))
         return value if fits else None
 
     def _fault(self, where: str, message: str) -> None:

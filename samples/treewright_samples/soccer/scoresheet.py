@@ -62,7 +62,6 @@ class Scoresheet:
         if self._possessor:
             self._possessor.possession += 1
         self.rest = 0 if ball_moved else self.rest + 1
-        if self.rest > self.longest_rest:
-            self.longest_rest = self.rest
+        self.longest_rest = max(self.longest_rest, self.rest)
         if not ball_on_pitch:
             self.ticks_off_pitch += 1

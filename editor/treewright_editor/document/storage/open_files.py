@@ -6,7 +6,6 @@ import contextlib
 import copy
 import os
 import posixpath
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -208,15 +207,15 @@ class OpenFiles:
     def library_snapshot(self) -> Library:
         """For another thread: the project as it is now, which later edits leave alone."""
         library = self.library.snapshot()
-        library.overlay = {path: self._by_real_path[real].snapshot() for path, real in self._standing_in()}
+        library.overlay = {
+            path: document.snapshot()
+            for real, document in self._by_real_path.items()
+            if not document.is_dormant
+            for path in (self.path_of(document), real)
+        }
         if library.project is self.project:
             library.project = copy.copy(self.project)
         return library
-
-    def _standing_in(self) -> Iterator[tuple[Path, Path]]:
-        for real, document in self._by_real_path.items():
-            if not document.is_dormant:
-                yield from ((self.path_of(document), real), (real, real))
 
     def path_of(self, subject: Document | Path) -> Path:
         if not isinstance(subject, Document):

@@ -113,17 +113,17 @@ def _watch(link: Parent) -> NoReturn:
         # A long gap in which nothing ran is a suspended process or machine, not a slow tick.
         waited = min(time.monotonic() - clock, worked + 5 * _LOOK_SECONDS)
         clock, cpu = time.monotonic(), time.process_time()
+        # Only a limit that was the innermost for the whole of this sleep is charged for it.
         for span, earlier in zip(WATCH.limits[-1:], before, strict=False):
             if span is earlier:
                 span.waited += waited
                 span.worked += worked
                 # A tick that mostly waited for a busy machine's processor gets longer.
                 if span.waited > span.seconds * (1 if span.worked > span.seconds / 2 else 3):
-                    _end(
-                        link,
-                        Phrase("{what} took more than {seconds:.0f} s", what=span.what, seconds=span.seconds),
-                        CURRENT_TURN[0],
+                    reason = Phrase(
+                        "{what} took more than {seconds:.0f} s", what=span.what, seconds=span.seconds
                     )
+                    _end(link, reason, CURRENT_TURN[0])
 
 
 def _work(link: Parent, job: bytes) -> None:

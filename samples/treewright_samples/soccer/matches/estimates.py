@@ -24,7 +24,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Difference(Estimate):
+class PairedDifference(Estimate):
     # How often equal teams would differ at least so much.
     p: float
 
@@ -68,7 +68,7 @@ def mean(values: Sequence[float], least: float = -math.inf, most: float = math.i
     return Estimate(centre, max(float(least), centre - margin), min(float(most), centre + margin))
 
 
-def difference(differences: Sequence[float]) -> Difference:
+def difference(differences: Sequence[float]) -> PairedDifference:
     """A paired t test of each match's difference."""
     estimate = mean(differences)
     count = len(differences)
@@ -79,10 +79,10 @@ def difference(differences: Sequence[float]) -> Difference:
         # A few matches can agree closely by luck, which t mistakes for certainty. No result is less
         # likely between equals than that of every match falling the same way.
         p = max(t_tails(estimate.mean / error, count - 1) if error else 0, 0.5 ** (count - 1))
-    return Difference(estimate.mean, estimate.low, estimate.high, p)
+    return PairedDifference(estimate.mean, estimate.low, estimate.high, p)
 
 
-def signs(leads: Sequence[int]) -> Difference:
+def signs(leads: Sequence[int]) -> PairedDifference:
     """An exact sign test of matches won (1), drawn (0) and lost (-1)."""
     won, lost = leads.count(1), leads.count(-1)
     ways, tail = 1, 0
@@ -90,7 +90,9 @@ def signs(leads: Sequence[int]) -> Difference:
         tail += ways
         ways = ways * (won + lost - k) // (k + 1)
     estimate = mean(leads, -1, 1)
-    return Difference(estimate.mean, estimate.low, estimate.high, min(1.0, 2 * tail / (1 << (won + lost))))
+    return PairedDifference(
+        estimate.mean, estimate.low, estimate.high, min(1.0, 2 * tail / (1 << (won + lost)))
+    )
 
 
 def proportion(hits: int, count: int) -> Estimate:

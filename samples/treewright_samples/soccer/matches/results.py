@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 
@@ -9,7 +10,7 @@ from treewright.model import Json
 from treewright.phrases import Phrase, joined
 from treewright.problems import TreeError
 from treewright_samples.soccer.matches import estimates
-from treewright_samples.soccer.matches.estimates import Difference, Estimate
+from treewright_samples.soccer.matches.estimates import Estimate, PairedDifference
 from treewright_samples.soccer.scoresheet import TeamTally
 
 MATCH_SECONDS = 180
@@ -57,7 +58,7 @@ class MatchFailure:
 class Comparison:
     home: Estimate
     away: Estimate
-    difference: Difference
+    difference: PairedDifference
 
 
 @dataclass
@@ -90,7 +91,7 @@ class Series:
             estimates.proportion(won, played), estimates.proportion(lost, played), estimates.signs(leads)
         )
         counts = {
-            name: _compare_counts([getattr(t, name) for t in home], [getattr(t, name) for t in away])
+            name: _compare([getattr(t, name) for t in home], [getattr(t, name) for t in away])
             for name in COUNTS
         }
         return {
@@ -105,7 +106,7 @@ class Series:
     def compare_colours(self) -> Comparison:
         """Red's goals, as `home`, against Blue's, whichever team wore them."""
         pairs = [(r.home, r.away) if r.home_is_red else (r.away, r.home) for r in self.results]
-        return _compare_counts([red.goals for red, _ in pairs], [blue.goals for _, blue in pairs])
+        return _compare([red.goals for red, _ in pairs], [blue.goals for _, blue in pairs])
 
     def to_json(self) -> Json:
         compared = self.compare()
@@ -131,9 +132,9 @@ class Series:
         }
 
 
-def _compare_counts(home: Sequence[int], away: Sequence[int]) -> Comparison:
-    differences = [h - a for h, a in zip(home, away, strict=True)]
-    return Comparison(estimates.mean(home, 0), estimates.mean(away, 0), estimates.difference(differences))
+def _compare(home: Sequence[float], away: Sequence[float], most: float = math.inf) -> Comparison:
+    difference = estimates.difference([h - a for h, a in zip(home, away, strict=True)])
+    return Comparison(estimates.mean(home, 0, most), estimates.mean(away, 0, most), difference)
 
 
 def _compare_shares(
@@ -143,7 +144,4 @@ def _compare_shares(
 ) -> Comparison:
     ours = estimates.pooled(list(map(share, home, away)))
     theirs = estimates.pooled(list(map(share, away, home)))
-    differences = [h - a for h, a in zip(ours, theirs, strict=True)]
-    return Comparison(
-        estimates.mean(ours, 0, 1), estimates.mean(theirs, 0, 1), estimates.difference(differences)
-    )
+    return _compare(ours, theirs, most=1)

@@ -74,12 +74,9 @@ def _outcome(future: Future[MatchResult | MatchFailure], seed: int) -> MatchResu
     try:
         return future.result()
     except (Exception, CancelledError) as error:
-        return MatchFailure(
-            Phrase(
-                "the worker could not play the match: {name}: {error}", name=type(error).__name__, error=error
-            ),
-            seed,
-        )
+        name = type(error).__name__
+        message = Phrase("the worker could not play the match: {name}: {error}", name=name, error=error)
+        return MatchFailure(message, seed)
 
 
 @contextmanager
