@@ -18,6 +18,10 @@ Least = Callable[[Any, Any], Any]
 TINY = 1e-100
 
 
+def xy(point: complex) -> tuple[float, float]:
+    return point.real, point.imag
+
+
 def unit(vector: Vector) -> Vector:
     return vector / (abs(vector) + TINY)
 

@@ -37,7 +37,7 @@ class Difference:
     is_theirs: bool = False
 
 
-def _status(path: Path) -> tuple[int, ...]:
+def file_status(path: Path) -> tuple[int, ...]:
     status = path.stat()
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
@@ -53,7 +53,7 @@ class Stored:
     @classmethod
     def read(cls, path: Path) -> Stored:
         # The status comes first, so that a change in between is noticed later.
-        status = _status(path)
+        status = file_status(path)
         with path.open("rb") as file:
             return cls(path, status, file.read(min(status[2], limits.FILE_BYTES) + 1))
 
@@ -63,7 +63,7 @@ class Stored:
     def has_changed(self) -> bool:
         """A file that is gone has; one that was only touched has not."""
         try:
-            if _status(self.path) == self.status:
+            if file_status(self.path) == self.status:
                 return False
             now = Stored.read(self.path)
         except OSError:

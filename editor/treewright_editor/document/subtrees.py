@@ -61,7 +61,7 @@ def _new_references(
 
 
 def _rebase(
-    workspace: SavedFiles, branch: Node, old: Path, new: Path, copies: dict[Path, Path] | None = None
+    workspace: SavedFiles, branch: Node | Tree, old: Path, new: Path, copies: dict[Path, Path] | None = None
 ) -> None:
     for node, reference in _new_references(workspace, branch.walk(), old, new, copies):
         node.tree = reference
@@ -82,19 +82,20 @@ def users_of(workspace: SavedFiles, path: Path) -> list[Path]:
             nodes = workspace.tree(user).walk()
             if any(node.tree and workspace.subtree_path(user, node) == path for node in nodes):
                 users.append(user)
-    if workspace.project_file.path and path in map(
-        workspace.library.path, workspace.project.drivers.values()
-    ):
+    drivers = map(workspace.library.path, workspace.project.drivers.values())
+    if workspace.project_file.path and path in drivers:
         users.append(workspace.project_file.path)
     return users
 
 
-def copy_tree(workspace: SavedFiles, old: Path, new: Path) -> Path:
+def _copy_for(workspace: SavedFiles, old: Path, new: Path, copies: dict[Path, Path] | None = None) -> Tree:
     tree = copy.deepcopy(workspace.tree(old))
-    tree.name = tree_stem(new)
-    for top in filter(None, (tree.root, *tree.loose)):
-        _rebase(workspace, top, old, new)
-    workspace.create_files({new: tree})
+    _rebase(workspace, tree, old, new, copies)
+    return tree
+
+
+def copy_tree(workspace: SavedFiles, old: Path, new: Path) -> Path:
+    workspace.create_files({new: replace(_copy_for(workspace, old, new), name=tree_stem(new))})
     return new
 
 
@@ -102,11 +103,7 @@ def copy_folder(workspace: SavedFiles, old: Path, new: Path) -> dict[Path, Path]
     """Copies its trees, with unsaved edits, and maps each to its copy. The copies use one another."""
     copies = {path: new / path.relative_to(old) for path in workspace.tree_paths() if old in path.parents}
     # All are read first, so that a damaged one leaves no half of a folder.
-    trees = {path: copy.deepcopy(workspace.tree(path)) for path in copies}
-    for path, tree in trees.items():
-        for top in filter(None, (tree.root, *tree.loose)):
-            _rebase(workspace, top, path, copies[path], copies)
-    workspace.create_files({copies[path]: tree for path, tree in trees.items()})
+    workspace.create_files({to: _copy_for(workspace, path, to, copies) for path, to in copies.items()})
     return copies
 
 
@@ -163,10 +160,8 @@ def _filling_in(values: dict[str, Argument], label: str) -> Callable[[str], str]
             reason = tr("{tree} cannot be inlined: its scripts use {use}, which is not a plain value here.")
             raise Refused(reason.format(tree=label, use=match[0]))
         text = lua_value(value)
-        bare = not text.startswith("-") and not match.string[match.end() :].lstrip().startswith(
-            (":", ".", "[")
-        )
-        return text if bare else f"({text})"
+        is_indexed = match.string[match.end() :].lstrip().startswith((":", ".", "["))
+        return f"({text})" if is_indexed or text.startswith("-") else text
 
     return lambda script: _PARAMS.sub(fill, script)
 

@@ -11,6 +11,7 @@ from treewright_samples.arena.arrays import where
 from treewright_samples.arena.level import Level
 from treewright_samples.arena.story import LARGEST_CAST
 from treewright_samples.arena.terrain import rectangles
+from treewright_samples.steering import xy
 
 OVERLAYS = (
     Control("labels", "overlay", "Names", True),
@@ -35,10 +36,6 @@ IMPACT_SECONDS, WOUND_SECONDS, ECHO_SECONDS = 0.3, 0.8, 0.5
 
 def _faded(colour: str, opacity: float) -> str:
     return f"#{round(255 * min(1, max(0, opacity))):02x}{colour[1:]}"
-
-
-def _xy(point: complex) -> tuple[float, float]:
-    return point.real, point.imag
 
 
 class Painter:
@@ -95,9 +92,9 @@ class Painter:
         regions = self._level.settings.regions
         for number, (name, region) in enumerate(regions.items() if len(regions) <= LARGEST_CAST else ()):
             colour = REGION_COLOURS[number % len(REGION_COLOURS)]
-            scene.rect(*_xy(region.at), *_xy(region.size), _faded(colour, 0.07))
+            scene.rect(*xy(region.at), *xy(region.size), _faded(colour, 0.07))
             bottom = region.at + complex(region.size.real / 2, region.size.imag - 0.5)
-            scene.text(*_xy(bottom), name.upper(), _faded(colour, 0.6), 9)
+            scene.text(*xy(bottom), name.upper(), _faded(colour, 0.6), 9)
 
     def _walls(self) -> Scene:
         terrain = self._crowd.terrain
@@ -123,7 +120,7 @@ class Painter:
             return
         for pack, ready_at in zip(triggers.packs, triggers.pack_ready_at.tolist(), strict=True):
             colour = HEALING if ready_at <= self._crowd.now else "#35463f"
-            x, y = _xy(pack.at)
+            x, y = xy(pack.at)
             scene.rect(x - 0.32, y - 0.11, 0.64, 0.22, colour)
             scene.rect(x - 0.11, y - 0.32, 0.22, 0.64, colour)
 
@@ -137,7 +134,7 @@ class Painter:
         ends = here + rays * crowd.terrain.clear_share(np.full(CONE_RAYS, here), here + rays)
         alert = any(visible for _, _, visible in self._level.minds.memories(index))
         colour = _faded(ALERT if alert else kind.colour, 0.2 if watched else 0.09)
-        scene.polygon(map(_xy, [here, *ends.tolist()]), colour)
+        scene.polygon(map(xy, [here, *ends.tolist()]), colour)
 
     def _navigation(self, scene: Scene) -> None:
         navigation = self._level.movement.planner.navigation
@@ -155,7 +152,7 @@ class Painter:
         for time, sound in self._level.triggers.echoes:
             if (age := (self._crowd.now - time) / ECHO_SECONDS) < 1:
                 scene.circle(
-                    *_xy(sound.at), sound.radius * (0.4 + 0.6 * age), line=_faded(TEXT, 0.6 - age / 2)
+                    *xy(sound.at), sound.radius * (0.4 + 0.6 * age), line=_faded(TEXT, 0.6 - age / 2)
                 )
 
     def _ranges(self, scene: Scene, index: int) -> None:
@@ -164,7 +161,7 @@ class Painter:
         used = combat.tallies[index].skills if index in combat.tallies else ()
         for name in dict.fromkeys([self._crowd.kinds[index].attack, *used]):
             if (skill := combat.skills.get(name)) and (reach := skill.range or skill.radius):
-                scene.circle(*_xy(self._crowd.place(index)), reach, line=_faded(skill.colour, 0.45))
+                scene.circle(*xy(self._crowd.place(index)), reach, line=_faded(skill.colour, 0.45))
 
     def _path(self, scene: Scene, index: int) -> None:
         crowd = self._crowd
@@ -172,16 +169,16 @@ class Painter:
             rest = self._level.movement.paths.get(index, [])[::-1]
             points = [crowd.place(index), crowd.waypoint.item(index), *rest]
             colour = crowd.kinds[index].colour
-            scene.line(map(_xy, points), _faded(colour, 0.8), 1.5, dashed=True)
-            scene.circle(*_xy(points[-1]), 0.14, colour)
+            scene.line(map(xy, points), _faded(colour, 0.8), 1.5, dashed=True)
+            scene.circle(*xy(points[-1]), 0.14, colour)
 
     def _memory(self, scene: Scene, index: int) -> None:
         for place, freshness, visible in self._level.minds.memories(index):
             colour = _faded(self._crowd.kinds[index].colour, 0.25 + 0.75 * freshness)
-            scene.line([_xy(self._crowd.place(index)), _xy(place)], colour, dashed=not visible)
+            scene.line([xy(self._crowd.place(index)), xy(place)], colour, dashed=not visible)
             if not visible:
-                scene.circle(*_xy(place), 0.42, line=colour)
-                scene.text(*_xy(place), "?", colour)
+                scene.circle(*xy(place), 0.42, line=colour)
+                scene.text(*xy(place), "?", colour)
 
     def _casts(self, scene: Scene, detailed: list[int]) -> None:
         crowd = self._crowd
@@ -192,9 +189,9 @@ class Painter:
             done = 1 - (cast.lands_at - crowd.now) / cast.skill.cast
             colour, here = cast.skill.colour, crowd.place(index)
             ring = crowd.radius[index] + 0.2
-            scene.wedge(*_xy(here), ring, math.pi * (done - 0.5), math.tau * done, _faded(colour, 0.7))
+            scene.wedge(*xy(here), ring, math.pi * (done - 0.5), math.tau * done, _faded(colour, 0.7))
             if cast.skill.radius and cast.target >= 0:
-                area = _xy(crowd.place(cast.target))
+                area = xy(crowd.place(cast.target))
                 scene.circle(*area, cast.skill.radius, _faded(colour, 0.15 * done), _faded(colour, 0.5))
 
     def _impacts(self, scene: Scene) -> None:
@@ -203,11 +200,11 @@ class Painter:
                 continue
             colour = _faded(skill.colour, left)
             if skill.range > 2:
-                scene.line([_xy(start), _xy(end)], colour, 2)
+                scene.line([xy(start), xy(end)], colour, 2)
             elif skill.range:
                 aim = float(np.angle(end - start))
-                scene.wedge(*_xy(start), skill.range, aim, 1.2, _faded(skill.colour, left / 2))
-            scene.circle(*_xy(end), skill.radius or 0.6, _faded(skill.colour, 0.4 * left))
+                scene.wedge(*xy(start), skill.range, aim, 1.2, _faded(skill.colour, left / 2))
+            scene.circle(*xy(end), skill.radius or 0.6, _faded(skill.colour, 0.4 * left))
 
     def _bodies(self, scene: Scene, living: list[int], crowded: bool) -> None:
         crowd, actors = self._crowd, self._level.minds.actors
@@ -215,7 +212,7 @@ class Painter:
             if index not in crowd.removed:
                 place, colour = crowd.place(index), _faded(crowd.kinds[index].colour, 0.5)
                 for arm in (0.25 + 0.25j, 0.25 - 0.25j):
-                    scene.line([_xy(place - arm), _xy(place + arm)], colour, 2)
+                    scene.line([xy(place - arm), xy(place + arm)], colour, 2)
         by_kind: dict[str, list[int]] = {}
         for index in living:
             by_kind.setdefault(crowd.spawns[index].kind, []).append(index)
@@ -238,7 +235,7 @@ class Painter:
         for index in detailed:
             text, until = level.story.speech.get(index, ("", 0))
             if crowd.now < until:
-                scene.text(*_xy(crowd.place(index) - 1j * (crowd.radius[index] + 0.9)), f"“{text}”", TEXT, 11)
+                scene.text(*xy(crowd.place(index) - 1j * (crowd.radius[index] + 0.9)), f"“{text}”", TEXT, 11)
 
     def _labels(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
         """Below the body, or else above it. One that would cover a body or an earlier label is left out."""
@@ -258,6 +255,6 @@ class Painter:
                     for other, half in taken
                 ):
                     for place, (text, colour) in zip(places, lines, strict=True):
-                        scene.text(*_xy(place), text, colour, 10)
+                        scene.text(*xy(place), text, colour, 10)
                         taken.append((place, LABEL_HALF_WIDTH))
                     break

@@ -43,12 +43,9 @@ class Tools:
         self._last_point = 0j
 
     def controls(self) -> list[Control]:
+        offered = [name for name in TOOLS if name != "send" or self._level.player]
         return [
-            *(
-                Control(name, "tool", label)
-                for name, label in TOOLS.items()
-                if name != "send" or self._level.player
-            ),
+            *(Control(name, "tool", TOOLS[name]) for name in offered),
             Control("kind", "choice", "Monster", self._kind, self._kinds),
             Control("tree", "choice", "Tree", self._tree, tuple(self._level.stage.trees())),
         ]

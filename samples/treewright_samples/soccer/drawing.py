@@ -11,7 +11,7 @@ from treewright_samples.soccer.game import Game
 from treewright_samples.soccer.owners import Owners
 from treewright_samples.soccer.scoresheet import Touch
 from treewright_samples.soccer.team import Player, Team
-from treewright_samples.steering import unit
+from treewright_samples.steering import unit, xy
 
 OVERLAYS = (
     Control("regions", "overlay", "Regions"),
@@ -52,23 +52,19 @@ def draw(
     if "lines" in scene.overlays:
         _lines(scene, game, owners)
     for each in game.players:
-        scene.circle(*_xy(each.position + _LIGHT), body.RADIUS, _SHADOW)
+        scene.circle(*xy(each.position + _LIGHT), body.RADIUS, _SHADOW)
     if game.controller:
-        scene.circle(*_xy(game.controller.position), body.RADIUS + 3, line=_HIGHLIGHT)
+        scene.circle(*xy(game.controller.position), body.RADIUS + 3, line=_HIGHLIGHT)
     for team in game.teams:
         _bodies(scene, team, actors)
     for team in game.teams if "nodes" in scene.overlays else ():
         places: dict[Team | Player, complex] = {each: _label_place(each) for each in team.players}
         places[team] = _coach_place(team) - 110 * team.direction
         for owner, place in places.items():
-            scene.text(*_xy(place), stage.running_leaf(actors[owner]), _LABELS[team.colour], 10)
+            scene.text(*xy(place), stage.running_leaf(actors[owner]), _LABELS[team.colour], 10)
     _ball(scene, game.ball)
     if (taker := game.kicking_off) and not taker.play_on and game.sheet.tallies[taker.opponents.colour].goals:
-        scene.text(*_xy(pitch.CENTRE - 27j), "GOAL!", _KEEPER_SHIRTS[taker.opponents.colour], 22)
-
-
-def _xy(point: complex) -> tuple[float, float]:
-    return point.real, point.imag
+        scene.text(*xy(pitch.CENTRE - 27j), "GOAL!", _KEEPER_SHIRTS[taker.opponents.colour], 22)
 
 
 def _coach_place(team: Team) -> complex:
@@ -102,12 +98,12 @@ def _ball(scene: Scene, the_ball: ball.Ball) -> None:
     at, velocity = the_ball.position, the_ball.velocity
     if abs(velocity) > body.MAX_SPEED:
         side = unit(velocity) * 1j * ball.RADIUS
-        scene.polygon(map(_xy, (at + side, at - side, at - velocity * _TRAIL_TICKS)), "#50ffffff")
-    scene.circle(*_xy(at + _LIGHT / 2), ball.RADIUS + 0.5, _SHADOW)
-    scene.circle(*_xy(at), ball.RADIUS + 0.5, "#ffffff")
+        scene.polygon(map(xy, (at + side, at - side, at - velocity * _TRAIL_TICKS)), "#50ffffff")
+    scene.circle(*xy(at + _LIGHT / 2), ball.RADIUS + 0.5, _SHADOW)
+    scene.circle(*xy(at), ball.RADIUS + 0.5, "#ffffff")
     # The patch turns as the ball travels.
     spin = (at.real + at.imag) / 12
-    scene.polygon([_xy(at + rect(1.9, spin + corner * tau / 5)) for corner in range(5)], "#2a2e37")
+    scene.polygon([xy(at + rect(1.9, spin + corner * tau / 5)) for corner in range(5)], "#2a2e37")
 
 
 def empty_pitch(game: Game) -> Scene:
@@ -118,8 +114,8 @@ def empty_pitch(game: Game) -> Scene:
         scene.rect(left + stripe * width / 12, top, width / 12, height, _MOWN)
     scene.rect(left, top, width, height, line=_CHALK)
     scene.line([(pitch.CENTRE.real, top), (pitch.CENTRE.real, pitch.BOTTOM)], _CHALK)
-    scene.circle(*_xy(pitch.CENTRE), 55, line=_CHALK)
-    scene.circle(*_xy(pitch.CENTRE), 2, _CHALK)
+    scene.circle(*xy(pitch.CENTRE), 55, line=_CHALK)
+    scene.circle(*xy(pitch.CENTRE), 2, _CHALK)
     for team in game.teams:
         _end(scene, team)
     return scene
@@ -129,7 +125,7 @@ def _end(scene: Scene, team: Team) -> None:
     """A team's goal and markings. Points here are measured from the middle of its goal line."""
 
     def placed(points: Iterable[complex]) -> list[tuple[float, float]]:
-        return [_xy(team.goal + complex(point.real * team.direction, point.imag)) for point in points]
+        return [xy(team.goal + complex(point.real * team.direction, point.imag)) for point in points]
 
     def box(depth: float, half: float) -> list[tuple[float, float]]:
         return placed([-half * 1j, depth - half * 1j, depth + half * 1j, half * 1j])
@@ -156,11 +152,11 @@ def _end(scene: Scene, team: Team) -> None:
 def _regions(scene: Scene, game: Game) -> None:
     width, height = pitch.REGION_WIDTH, pitch.REGION_HEIGHT
     for number in range(pitch.REGIONS):
-        x, y = _xy(pitch.region_centre(number))
+        x, y = xy(pitch.region_centre(number))
         scene.rect(x - width / 2, y - height / 2, width, height, line="#40ffffff")
         scene.text(x - width / 2 + 12, y - height / 2 + 10, str(number), "#b0ffffff", 10)
     for each in game.players:
-        x, y = _xy(each.home)
+        x, y = xy(each.home)
         scene.rect(
             x - width / 4, y - height / 4, width / 2, height / 2, "#30" + _SHIRTS[each.team.colour][1:]
         )
@@ -169,25 +165,25 @@ def _regions(scene: Scene, game: Game) -> None:
 def _spots(scene: Scene, team: Team) -> None:
     for spot, score in zip(team.spots, team.spot_scores, strict=True):
         best = spot == team.support_spot
-        scene.circle(*_xy(spot), min(max(score * 1.4, 1), 12), _HIGHLIGHT if best else "#50ffffff")
+        scene.circle(*xy(spot), min(max(score * 1.4, 1), 12), _HIGHLIGHT if best else "#50ffffff")
 
 
 def _targets(scene: Scene, game: Game) -> None:
     for each in game.players:
         if each.target is not None:
             colour = _KEEPER_SHIRTS[each.team.colour]
-            scene.line([_xy(each.position), _xy(each.target)], colour, dashed=True)
-            scene.circle(*_xy(each.target), 3, line=colour)
+            scene.line([xy(each.position), xy(each.target)], colour, dashed=True)
+            scene.circle(*xy(each.target), 3, line=colour)
 
 
 def _lines(scene: Scene, game: Game, owners: Owners) -> None:
     if game.flight:
         kind, start, end = game.flight
-        scene.line([_xy(start), _xy(end)], _HIGHLIGHT if kind is Touch.SHOT else "#90ffffff", 2)
+        scene.line([xy(start), xy(end)], _HIGHLIGHT if kind is Touch.SHOT else "#90ffffff", 2)
     for team in game.teams:
         if supporter := owners.holder_of(team, "supporter"):
-            scene.line([_xy(game.ball.position), _xy(supporter.position)], "#50ffffff", dashed=True)
+            scene.line([xy(game.ball.position), xy(supporter.position)], "#50ffffff", dashed=True)
     for each in game.players:
         if each.marked:
-            lane = [_xy(game.ball.position), _xy(each.marked.position), _xy(each.position)]
+            lane = [xy(game.ball.position), xy(each.marked.position), xy(each.position)]
             scene.line(lane, "#ffb347", 1.5, dashed=True)

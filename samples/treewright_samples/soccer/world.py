@@ -115,15 +115,11 @@ class Soccer(World):
 
     def _teams_on_offer(self) -> dict[str, str]:
         """Each team's folder, by its short name."""
-        folders = {
-            posixpath.dirname(path)
-            for path in self.stage.trees()
-            if posixpath.basename(path) == "team" + TREE_SUFFIX
+        paths = map(posixpath.split, self.stage.trees())
+        folders = {folder for folder, name in paths if name == "team" + TREE_SUFFIX} | {
+            *self.folders.values()
         }
-        return {
-            folder.removeprefix("teams/") or ".": folder
-            for folder in sorted(folders | {*self.folders.values()})
-        }
+        return {folder.removeprefix("teams/") or ".": folder for folder in sorted(folders)}
 
     def _change_team(self, side: str, label: str) -> None:
         folder = self._teams_on_offer().get(label)

@@ -14,6 +14,7 @@ from treewright.files.sources import GatheredTree
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document.document import Document
+from treewright_editor.document.file import file_status
 from treewright_editor.document.storage.open_files import OpenFiles
 
 if TYPE_CHECKING:
@@ -139,7 +140,7 @@ def _real(path: Path) -> Path:
 
 def _stamp(path: Path) -> object:
     try:
-        status = path.stat()
+        return file_status(path)
     except OSError:
+        # Equal to nothing, so a missing export is never current.
         return object()
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
