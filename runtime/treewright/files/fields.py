@@ -41,13 +41,10 @@ def stray(place: KeyPath, reason: str, *, is_item: bool = False, replaces: bool 
 def unread_reasons(unread: Unread) -> Iterator[tuple[str, str]]:
     """The field and the message of each error among these pairs."""
     for key, _ in unread:
-        reason = (
-            key.reason
-            if isinstance(key, Stray)
-            else Phrase('"{key}" could not be read; correct or remove it', key=key)
-        )
-        if reason:
-            yield str(key), reason
+        if not isinstance(key, Stray):
+            yield key, Phrase('"{key}" could not be read; correct or remove it', key=key)
+        elif key.reason:
+            yield str(key), key.reason
 
 
 def put_back(data: dict[str, Json], unread: Unread) -> dict[str, Json]:
@@ -139,6 +136,10 @@ def listing(choices: Iterable[Json]) -> str:
     return Phrase("{others} or {last}", others=joined(", ", words[:-1]), last=words[-1])
 
 
+def _given_twice(key: str) -> str:
+    return Phrase('the key "{key}" is given twice; remove one of them', key=key)
+
+
 class Fields:
     """Reads the objects that share one `unread` list."""
 
@@ -152,28 +153,20 @@ class Fields:
     def take(self, place: KeyPath, value: Json, shape: Shape) -> Any:
         taken = shape.take(value)
         if taken is WRONG:
-            self.keep(
-                place,
-                value,
-                Phrase(
-                    '"{place}" should be {wanted}, not {found}',
-                    place=place[-1],
-                    wanted=shape.wanted,
-                    found=describe(value),
-                ),
+            reason = Phrase(
+                '"{place}" should be {wanted}, not {found}',
+                place=place[-1],
+                wanted=shape.wanted,
+                found=describe(value),
             )
+            self.keep(place, value, reason)
         return taken
 
-    def entries(self, data: dict[str, Json], place: KeyPath = ()) -> Iterable[tuple[str, Json]]:
+    def entries(self, data: dict[str, Json], place: KeyPath) -> Iterator[tuple[str, Json]]:
         """An object's pairs. A pair that repeats a key goes to `unread` instead."""
-        return self._first_entries(data, place) if isinstance(data, Repeating) else data.items()
-
-    def _first_entries(self, data: Repeating, place: KeyPath) -> Iterator[tuple[str, Json]]:
         yield from data.items()
-        for key, value in data.repeats:
-            self.keep(
-                (*place, key), value, Phrase('the key "{key}" is given twice; remove one of them', key=key)
-            )
+        for key, value in data.repeats if isinstance(data, Repeating) else ():
+            self.keep((*place, key), value, _given_twice(key))
 
     def named(self, data: dict[str, Json], place: KeyPath) -> Iterator[tuple[str, Json]]:
         """The pairs of an object whose keys are the user's own names, without the "x-" ones."""
@@ -199,11 +192,8 @@ class Fields:
             if shape is None:
                 self._unknown((*place, key), value, shapes, extra)
             elif name != key and name in data:
-                self.keep(
-                    (*place, key),
-                    value,
-                    Phrase('"{key}" means "{name}", which is given too; remove one', key=key, name=name),
-                )
+                reason = Phrase('"{key}" means "{name}", which is given too; remove one', key=key, name=name)
+                self.keep((*place, key), value, reason)
             elif value is not None or shape is ANYTHING:
                 taken = self.take((*place, key), value, shape)
                 if taken is not WRONG:
@@ -231,11 +221,7 @@ class Fields:
                 )
                 raise TreeError(Problem(message, file=self.file, field=".".join(place)))
             if isinstance(part, Repeating):
-                self.keep(
-                    place,
-                    value,
-                    Phrase('the key "{key}" is given twice; remove one of them', key=part.repeats[0][0]),
-                )
+                self.keep(place, value, _given_twice(part.repeats[0][0]))
                 return WRONG
         return value
 

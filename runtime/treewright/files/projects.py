@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -26,10 +27,10 @@ from treewright.files.fields import (
 from treewright.files.formats import PROJECT_FORMAT, require_format, save_text
 from treewright.files.json_reader import parse_with_comments
 from treewright.files.json_writer import dump_json
-from treewright.files.specs import ARG_TYPE, read_specs, spec_to_json
+from treewright.files.specs import ARG_TYPE, declarations, read_specs, spec_to_json
 from treewright.files.text import is_encoding, read_text
 from treewright.files.tree_reader import SCRIPT_ALIASES
-from treewright.model import ARG_TYPES, Json
+from treewright.model import Json
 from treewright.nodetypes import Kind, NodeType
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
@@ -93,14 +94,8 @@ MEMBER_SHAPES = {"type": ARG_TYPE, "params": NAMES, "doc": LINES}
 def find_project(path: Path | str) -> Path | None:
     """The folder of the nearest project at or above the path."""
     start = absolute(path)
-    return next((folder for folder in (start, *start.parents) if _holds_project(folder)), None)
-
-
-def _holds_project(folder: Path) -> bool:
-    try:
-        return (folder / PROJECT_FILE).is_file()
-    except OSError:
-        return False
+    # Unlike Path.is_file, this does not raise for a folder that may not be read.
+    return next((each for each in (start, *start.parents) if os.path.isfile(each / PROJECT_FILE)), None)  # noqa: PTH113
 
 
 def read_project(folder: Path | str) -> tuple[Project, list[Problem]]:
@@ -153,11 +148,8 @@ def _read_modules(fields: Fields, data: dict[str, Json]) -> dict[str, Module]:
             and all(each and isinstance(each, str) for each in given.values())
         ):
             forms = '{"path": "FILE", "encoding": "NAME"} or {"require": "NAME"}'
-            fields.keep(
-                ("modules", name),
-                value,
-                Phrase('"{name}" should be the path of a Lua file, or {forms}', name=name, forms=forms),
-            )
+            reason = Phrase('"{name}" should be the path of a Lua file, or {forms}', name=name, forms=forms)
+            fields.keep(("modules", name), value, reason)
         elif not is_encoding(given.get("encoding", "utf-8")):
             reason = Phrase(
                 '"{given}" is no known encoding; try gbk, big5, cp932 or cp1252', given=given["encoding"]
@@ -173,11 +165,10 @@ def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
     for name, value in fields.named(data, ("types",)):
         place = ("types", name)
         if not isinstance(value, dict) or value.get("kind") not in TYPE_KINDS:
-            fields.keep(
-                place,
-                value,
-                Phrase('the type "{name}" needs a "kind": {choices}', name=name, choices=listing(TYPE_KINDS)),
+            reason = Phrase(
+                'the type "{name}" needs a "kind": {choices}', name=name, choices=listing(TYPE_KINDS)
             )
+            fields.keep(place, value, reason)
             continue
         extra: dict[str, Json] = {}
         values = fields.read(value, TYPE_SHAPES, extra, place, SCRIPT_ALIASES)
@@ -189,20 +180,9 @@ def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
 
 def _read_members(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict[str, Member]:
     members = {}
-    for name, value in fields.named(data, place):
-        if isinstance(value, dict):
-            members[name] = Member(**fields.read(value, MEMBER_SHAPES, None, (*place, name)))
-        elif value in ARG_TYPES:
-            members[name] = Member(value)
-        else:
-            example = '{"type": "number", "doc": "…"}'
-            reason = Phrase(
-                '"{name}" should be declared like {example}, or as {choices}',
-                name=name,
-                example=example,
-                choices=listing(ARG_TYPES),
-            )
-            fields.keep((*place, name), value, reason)
+    for name, value in declarations(fields, data, place, '{"type": "number", "doc": "…"}'):
+        given = {"type": value} if isinstance(value, str) else value
+        members[name] = Member(**fields.read(given, MEMBER_SHAPES, None, (*place, name)))
     return members
 
 

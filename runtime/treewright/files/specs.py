@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from treewright.files.fields import (
     ANYTHING,
     LINES,
@@ -36,11 +38,8 @@ def read_argument(fields: Fields, place: KeyPath, value: Json) -> Argument:
         return value
     source = LINES.take(value["lua"])
     if source is WRONG:
-        fields.keep(
-            place,
-            value,
-            Phrase('"lua" should be an expression in quotes, not {found}', found=describe(value["lua"])),
-        )
+        reason = Phrase('"lua" should be an expression in quotes, not {found}', found=describe(value["lua"]))
+        fields.keep(place, value, reason)
         return WRONG
     return Lua(source)
 
@@ -49,15 +48,14 @@ def argument_to_json(value: Argument) -> Json:
     return {"lua": lines_to_json(value.source)} if isinstance(value, Lua) else value
 
 
-def read_specs(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict[str, ArgSpec]:
-    specs = {}
+def declarations(
+    fields: Fields, data: dict[str, Json], place: KeyPath, example: str
+) -> Iterator[tuple[str, Json]]:
+    """The names that are declared by an object like `example`, or by just the name of a type."""
     for name, value in fields.named(data, place):
-        if isinstance(value, dict):
-            specs[name] = _read_spec(fields, value, (*place, name))
-        elif value in ARG_TYPES:
-            specs[name] = ArgSpec(value, required=True)
+        if isinstance(value, dict) or value in ARG_TYPES:
+            yield name, value
         else:
-            example = '{"type": "number", "default": 1}'
             reason = Phrase(
                 '"{name}" should be declared like {example}, or as {choices}',
                 name=name,
@@ -65,7 +63,13 @@ def read_specs(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict[st
                 choices=listing(ARG_TYPES),
             )
             fields.keep((*place, name), value, reason)
-    return specs
+
+
+def read_specs(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict[str, ArgSpec]:
+    return {
+        name: _read_spec(fields, {"type": value} if isinstance(value, str) else value, (*place, name))
+        for name, value in declarations(fields, data, place, '{"type": "number", "default": 1}')
+    }
 
 
 def _read_spec(fields: Fields, data: dict[str, Json], place: KeyPath) -> ArgSpec:

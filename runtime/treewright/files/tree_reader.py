@@ -159,8 +159,7 @@ def _read_branches(tops: list[dict[str, Json]], file: str) -> list[Node]:
             if node.type not in FIRST_TYPES and node.type.lower() in FIRST_TYPES:
                 node.type = node.type.lower()
             siblings.append(node)
-            if children:
-                pending.append((children, node.children))
+            pending.append((children, node.children))
     return branches
 
 

@@ -38,11 +38,10 @@ def node_to_json(node: Node) -> dict[str, Json]:
     """The node and all below it."""
     made: dict[int, dict[str, Json]] = {}
     for each in reversed(all_nodes([node])):
-        data = node_fields(each)
-        data |= each.extra
+        data = node_fields(each) | each.extra
         if each.children:
             data["children"] = [made[id(child)] for child in each.children]
-        made[id(each)] = put_back(data, each.unread) if each.unread else data
+        made[id(each)] = put_back(data, each.unread)
     return made[id(node)]
 
 

@@ -20,19 +20,16 @@ def present_nodes(root: Node | None, project: Project) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        if node.children:
-            pending += reversed(present_children(node, project.types))
+        pending += reversed(present_children(node, project.types))
 
 
 def used_trees(bundle: Bundle) -> list[str]:
     """The keys of the main tree and of the subtrees that it can run."""
     keys = [bundle.main]
-    seen = set(keys)
     for key in keys:
         for node in filter(runs_tree, present_nodes(bundle.trees[key].root, bundle.project)):
             target = bundle.resolve(key, node.tree)
-            if node.tree and target in bundle.trees and target not in seen:
-                seen.add(target)
+            if node.tree and target in bundle.trees and target not in keys:
                 keys.append(target)
     return keys
 

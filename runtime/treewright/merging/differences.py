@@ -52,11 +52,8 @@ def diff_keys(
 
 
 def _conflicts(old: list[Json], new: list[Json]) -> list[Difference]:
-    return (
-        []
-        if same(old, new)
-        else [Difference("changed", field=("conflicts",), before=len(old), after=len(new))]
-    )
+    change = Difference("changed", field=("conflicts",), before=len(old), after=len(new))
+    return [] if same(old, new) else [change]
 
 
 def diff_trees(old: Tree, new: Tree) -> list[Difference]:

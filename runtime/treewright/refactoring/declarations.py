@@ -6,10 +6,8 @@ from collections.abc import Mapping
 
 from treewright.refactoring.sources import (
     PROJECT,
-    TREE,
     AttributePath,
     Changes,
-    Holder,
     NameTaken,
     Sources,
     rekeyed,
@@ -32,5 +30,5 @@ def _rename(
     if old in entries:
         if new in entries:
             raise NameTaken(new, PROJECT)
-        changes.set(Holder(PROJECT, TREE, sources.project), path, rekeyed(entries, old, new))
+        changes.set(sources.project_holder, path, rekeyed(entries, old, new))
     return changes

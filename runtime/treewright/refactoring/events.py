@@ -7,9 +7,7 @@ from treewright.refactoring.members import event_uses, renamed
 from treewright.refactoring.scenarios import event_edits, scenarios
 from treewright.refactoring.sources import (
     PROJECT,
-    TREE,
     Changes,
-    Holder,
     NameTaken,
     Sources,
     rekeyed,
@@ -29,7 +27,7 @@ def rename_event(sources: Sources, old: str, new: str) -> Changes:
         if files := [*taken.files, *taken.texts]:
             raise NameTaken(new, files[0])
     if old in (events := sources.project.events or {}):
-        changes.set(Holder(PROJECT, TREE, sources.project), ("events",), rekeyed(events, old, new))
+        changes.set(sources.project_holder, ("events",), rekeyed(events, old, new))
     return changes
 
 

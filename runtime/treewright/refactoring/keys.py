@@ -34,7 +34,7 @@ class _Use(NamedTuple):
 
 def _uses_in(sources: Sources, holder: Holder, key: str) -> Iterator[_Use]:
     for path, source, role in scripts(holder.model):
-        if key in source and (members := member_uses(source, role, "bb", key)):
+        if members := member_uses(source, role, "bb", key):
             yield _Use(holder, path, source, members)
     for path, value, spec in sources.arguments(holder):
         if spec is not None and spec.type == "key":
@@ -44,13 +44,11 @@ def _uses_in(sources: Sources, holder: Holder, key: str) -> Iterator[_Use]:
 
 
 def _holders(sources: Sources, within: Collection[str] | None) -> Iterator[Holder]:
-    for file in sources.trees:
-        if within is None or file in within:
-            yield from sources.holders(file)
+    return (holder for file in sources.files(within) for holder in sources.holders(file))
 
 
 def _type_uses(sources: Sources, key: str, within: Collection[str] | None) -> list[_Use]:
-    uses = [use for holder in sources.holders(PROJECT) for use in _uses_in(sources, holder, key)]
+    uses = list(_uses_in(sources, sources.project_holder, key))
     if within is None or not uses:
         return uses
     types = {node.type for file in within for node in sources.walk(file)}
@@ -130,9 +128,7 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
         uses += _uses_in(sources, holder, old)
         if isinstance(holder.model, Tree) and old in holder.model.blackboard:
             changes.set(holder, ("blackboard",), rekeyed(holder.model.blackboard, old, new))
-    clashes.update(
-        trees_using_key(sources, new, (file for file in sources.trees if within is None or file in within))
-    )
+    clashes.update(trees_using_key(sources, new, sources.files(within)))
     for use in uses:
         given = Lua(lua_string(new)) if isinstance(use.value, Lua) else new
         changes.set(use.holder, use.path, renamed(use.value, use.members, new) if use.members else given)

@@ -10,7 +10,7 @@ from treewright.lua.script import Role
 from treewright.model import Node
 from treewright.refactoring.members import lines_naming, lines_quoting, member_uses
 from treewright.refactoring.scenarios import key_uses, scenarios
-from treewright.refactoring.sources import PROJECT, TREE, Hit, Holder, Sources, line_hit, scripts, strings
+from treewright.refactoring.sources import PROJECT, Hit, Sources, line_hit, scripts, strings
 from treewright.refactoring.trees import parameter_in_types
 
 # The blackboard as a whole, or indexed by something computed.
@@ -37,17 +37,16 @@ def _in_code(sources: Sources, pattern: re.Pattern[str]) -> list[Hit]:
 
 
 def _in_settings(sources: Sources, names: Collection[str]) -> list[Hit]:
-    project = Holder(PROJECT, TREE, sources.project)
     found = strings(sources.project.settings, ("settings",), keys=True)
-    return [project.hit(path, text) for path, text in found if text in names]
+    return [sources.project_holder.hit(path, text) for path, text in found if text in names]
 
 
-def _in_scenarios(sources: Sources, names: Collection[str], under: tuple[str, ...] = ()) -> list[Hit]:
-    return [
-        hit
-        for each in scenarios(sources)
-        for hit in each.hits(w for w in each.words if w.text in names and w.path[: len(under)] == under)
-    ]
+def _in_all_settings(sources: Sources, names: Collection[str]) -> list[Hit]:
+    """The project's, and those that scenarios give their world."""
+    hits = _in_settings(sources, names)
+    for each in scenarios(sources):
+        hits += each.hits(w for w in each.words if w.text in names and w.path[:1] == ("settings",))
+    return hits
 
 
 def _computed_keys(sources: Sources, key: str, within: Collection[str] | None) -> Iterator[Hit]:
@@ -56,10 +55,11 @@ def _computed_keys(sources: Sources, key: str, within: Collection[str] | None) -
     loose_types = {
         path[1] for path, source, _ in scripts(sources.project) if _LOOSE_BLACKBOARD.search(source)
     }
-    for file in (*(each for each in sources.trees if within is None or each in within), PROJECT):
-        texts = (source for holder in sources.holders(file) for _, source, _ in scripts(holder.model))
-        is_loose = any(map(_LOOSE_BLACKBOARD.search, texts))
-        holders = list(sources.holders(file)) if is_loose or loose_types else []
+    for file in (*sources.files(within), PROJECT):
+        holders = list(sources.holders(file))
+        is_loose = any(
+            _LOOSE_BLACKBOARD.search(text) for each in holders for _, text, _ in scripts(each.model)
+        )
         for holder in holders if is_loose else ():
             for path, source, _ in scripts(holder.model):
                 wanted = pattern if _LOOSE_BLACKBOARD.search(source) else quoted
@@ -76,8 +76,7 @@ def of_key(sources: Sources, key: str, within: Collection[str] | None) -> list[H
     return [
         *_computed_keys(sources, key, within),
         *key_uses(sources, key, lambda scenario: not scenario.tree),
-        *_in_settings(sources, {key}),
-        *_in_scenarios(sources, {key}, ("settings",)),
+        *_in_all_settings(sources, {key}),
         *_in_code(sources, _as_member(key)),
     ]
 
@@ -103,11 +102,7 @@ def of_tree(sources: Sources, file: str) -> list[Hit]:
     stem = name.partition(".")[0]
     names = {folder, folder + "/", posixpath.join(folder, stem)} - {"", "/"} if folder else {name}
     in_code = re.compile(rf"(?<![\w-]){re.escape(name)}")
-    return [
-        *_in_settings(sources, names),
-        *_in_scenarios(sources, names, ("settings",)),
-        *_in_code(sources, in_code),
-    ]
+    return [*_in_all_settings(sources, names), *_in_code(sources, in_code)]
 
 
 def _in_scripts(sources: Sources, lines: Callable[[str, Role], Iterable[int]]) -> list[Hit]:
@@ -139,8 +134,7 @@ def of_event(sources: Sources, name: str) -> list[Hit]:
     return [
         *_in_scripts(sources, lambda source, _: lines_quoting(source, quoted)),
         *arguments,
-        *_in_settings(sources, {name}),
-        *_in_scenarios(sources, {name}, ("settings",)),
+        *_in_all_settings(sources, {name}),
         *_in_scenario_texts(sources, quoted),
         *_in_code(sources, quoted),
     ]

@@ -19,27 +19,25 @@ from treewright.refactoring.sources import (
 
 def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
     """A hit for each line that holds the text, and for the node whose id it is."""
+    if not text:
+        return []
     fold = str if match_case else str.casefold
     wanted = fold(text)
+
+    def lines(value: str) -> list[tuple[int, str]]:
+        return [(number, line) for number, line in enumerate(value.split("\n"), 1) if wanted in fold(line)]
+
     hits: list[Hit] = []
-    for holder in sources.holders() if text else ():
+    for holder in sources.holders():
         if isinstance(holder.model, Node) and holder.model.id == text:
             hits.append(holder.hit(("id",), text))
         for path, value in _texts(holder):
-            if wanted in fold(value):
-                lines = enumerate(fold(value).split("\n"), 1)
-                hits += [holder.hit(path, value, number) for number, line in lines if wanted in line]
-    for file, tree in sources.trees.items() if text else ():
+            hits += [holder.hit(path, value, number) for number, _ in lines(value)]
+    for file, tree in sources.trees.items():
         for frame in tree.layout.frames:
-            lines = enumerate(frame.text.split("\n"), 1)
-            hits += [
-                Hit(file, frame.id, "", "layout", at, line) for at, line in lines if wanted in fold(line)
-            ]
-    for file, value in (sources.scenarios | sources.code).items() if text else ():
-        lines = enumerate(value.split("\n"), 1)
-        hits += [
-            Hit(file, "", "", "", number, line.strip()) for number, line in lines if wanted in fold(line)
-        ]
+            hits += [Hit(file, frame.id, "", "layout", number, line) for number, line in lines(frame.text)]
+    for file, value in (sources.scenarios | sources.code).items():
+        hits += [Hit(file, "", "", "", number, line.strip()) for number, line in lines(value)]
     return hits
 
 

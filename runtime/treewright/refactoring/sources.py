@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -79,6 +79,7 @@ class Sources:
         # The texts, by key, of the scenarios and of the project's own code: modules, stubs, a world.
         self.scenarios: dict[str, str] = {}
         self.code: dict[str, str] = {}
+        self.project_holder = Holder(PROJECT, TREE, project)
         self._walked: dict[str, list[Node]] = {}
         self._as_written = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
 
@@ -108,10 +109,14 @@ class Sources:
             for each in (*self.trees, PROJECT):
                 yield from self.holders(each)
         elif file == PROJECT:
-            yield Holder(PROJECT, TREE, self.project)
+            yield self.project_holder
         else:
             yield Holder(file, TREE, self.trees[file])
             yield from self.nodes(file)
+
+    def files(self, within: Collection[str] | None) -> list[str]:
+        """The keys of the trees: all of them, unless `within` names some."""
+        return [file for file in self.trees if within is None or file in within]
 
     def subtree_of(self, holder: Holder) -> str | None:
         node = holder.model
@@ -174,9 +179,8 @@ def scripts(model: Node | Tree | Project) -> list[tuple[AttributePath, str, Role
         for name, value in model.args.items():
             if isinstance(value, Lua):
                 found.append((("args", name, "source"), value.source, Role.VALUE))
-        if model.transitions or model.extra:
-            for key, role in (("when", Role.VALUE), ("action", Role.BLOCK)):
-                found += [(path, text, role) for path, text in transition_texts(model, key)]
+        for key, role in (("when", Role.VALUE), ("action", Role.BLOCK)):
+            found += [(path, text, role) for path, text in transition_texts(model, key)]
         return found
     if isinstance(model, Tree):
         found = [(("handlers", event), text, Role.BLOCK) for event, text in model.handlers.items()]

@@ -36,10 +36,9 @@ def _settings(sources: Sources, file: str) -> list[AttributePath]:
 
 
 def uses_of_tree(sources: Sources, file: str) -> list[Hit]:
-    project = Holder(PROJECT, TREE, sources.project)
     hits = [holder.hit(("tree",), holder.model.tree) for holder in _callers(sources, file)]
-    hits += [project.hit(("drivers", role), file) for role in _roles(sources, file)]
-    hits += [project.hit(path, file) for path in _settings(sources, file)]
+    hits += [sources.project_holder.hit(("drivers", role), file) for role in _roles(sources, file)]
+    hits += [sources.project_holder.hit(path, file) for path in _settings(sources, file)]
     return hits + [hit for each in scenarios(sources) for hit in each.hits(tree_words(sources, each, file))]
 
 
@@ -55,7 +54,7 @@ def rename_tree(sources: Sources, old: str, new: str) -> Changes:
         if sources.resolve(user, holder.model.tree) != target:
             changes.set(holder, ("tree",), _reference(sources, user, target, holder.model.tree))
     for path in [*(("drivers", role) for role in _roles(sources, old)), *_settings(sources, old)]:
-        changes.set(Holder(PROJECT, TREE, sources.project), path, new)
+        changes.set(sources.project_holder, path, new)
     for scenario in scenarios(sources):
         edits = [
             (word, _reference(sources, scenario.file if word.path == ("tree",) else PROJECT, new, word.text))
@@ -91,9 +90,8 @@ def _types_in(sources: Sources, file: str) -> list[str]:
 
 def parameter_in_types(sources: Sources, file: str, name: str) -> list[Hit]:
     """A type's scripts read the parameters of whichever tree its node is in."""
-    project = Holder(PROJECT, TREE, sources.project)
     types = _types_in(sources, file)
-    return [hit for each in types for hit in _parameter_lines(project, name, ("types", each))]
+    return [hit for each in types for hit in _parameter_lines(sources.project_holder, name, ("types", each))]
 
 
 def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
@@ -116,8 +114,7 @@ def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes
     shared = {name for key in rivals for name in _types_in(sources, key)}
     for name in _types_in(sources, file):
         if name not in shared:
-            project = Holder(PROJECT, TREE, sources.project)
-            rename_members(changes, project, "params", old, new, under=("types", name))
+            rename_members(changes, sources.project_holder, "params", old, new, under=("types", name))
     changes.set(tree, ("params",), rekeyed(changes.get(tree, "params"), old, new))
     for caller in _callers(sources, file):
         rename_given_argument(changes, caller, old, new)

@@ -10,7 +10,7 @@ from treewright.nodes import BUILTIN_TYPES, is_taken, script_key
 from treewright.nodetypes import NodeType
 from treewright.refactoring.members import rename_members
 from treewright.refactoring.scenarios import entries, rename_entries, scenarios
-from treewright.refactoring.sources import PROJECT, TREE, Changes, Hit, Holder, NameTaken, Sources, rekeyed
+from treewright.refactoring.sources import PROJECT, Changes, Hit, Holder, NameTaken, Sources, rekeyed
 from treewright.refactoring.trees import rename_given_argument
 
 _ARG_TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
@@ -39,7 +39,7 @@ def rename_type(sources: Sources, old: str, new: str) -> Changes:
     changes = Changes()
     types = rekeyed(sources.project.types, old, new)
     types[new] = replace(types[new], name=new)
-    changes.set(Holder(PROJECT, TREE, sources.project), ("types",), types)
+    changes.set(sources.project_holder, ("types",), types)
     for holder in _instances(sources, old):
         changes.set(holder, ("type",), new)
     rename_entries(sources, changes, "outcomes", old, new)
@@ -50,7 +50,7 @@ def rename_argument(sources: Sources, type_name: str, old: str, new: str) -> Cha
     if new in sources.project.types[type_name].args:
         raise NameTaken(new, PROJECT)
     changes = Changes()
-    project = Holder(PROJECT, TREE, sources.project)
+    project = sources.project_holder
     rename_members(changes, project, "args", old, new, under=("types", type_name))
     node_type = changes.get(project, "types")[type_name]
     caption = node_type.caption.replace(f"{{{old}}}", f"{{{new}}}")
@@ -78,7 +78,7 @@ def make_type(sources: Sources, file: str, node_id: str, name: str) -> Changes:
             ("return SUCCESS", "") if script_key(node) == "update" else ("", "false")
         )
     changes = Changes()
-    changes.set(Holder(PROJECT, TREE, sources.project), ("types", name), node_type)
+    changes.set(sources.project_holder, ("types", name), node_type)
     kept = {key: value for key, value in node.args.items() if isinstance(value, Lua)}
     for key, value in (dict.fromkeys(moved, "") | {"type": name, "args": kept}).items():
         changes.set(holder, (key,), value)

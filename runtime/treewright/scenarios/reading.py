@@ -66,8 +66,9 @@ _ITEMS: dict[str, dict[str, Shape]] = {
     "force": {"node": TEXT, "status": one_of(("success", "failure")), "hold": FLAG},
     "inputs": {"kind": TEXT, "name": TEXT, "value": ANYTHING, "x": NUMBER, "y": NUMBER},
 }
-_ONLY_ALONE = ("dt", "outcomes", "params", "calls")
-_ONLY_IN_A_WORLD = ("agent", "settings", "inputs")
+# The keys that only one kind of scenario has, and what makes a scenario of that kind.
+_ONLY_ALONE = ("dt", "outcomes", "params", "calls"), Phrase('a "tree" to run alone')
+_ONLY_IN_A_WORLD = ("agent", "settings", "inputs"), Phrase('no "tree", which runs the project\'s world')
 
 
 def read_scenario(path: Path | str) -> Scenario:
@@ -116,11 +117,8 @@ class _Reader(Fields):
             expected["results"] = self.table(expected["results"], (*place, "expect", "results"), _RESULT)
         step = ScenarioStep(**values, expect=Expectation(**expected))
         if step.last < step.tick:
-            self.keep(
-                (*place, "until"),
-                None,
-                Phrase('"until" is {until}, which is before tick {tick}', until=step.until, tick=step.tick),
-            )
+            why = Phrase('"until" is {until}, which is before tick {tick}', until=step.until, tick=step.tick)
+            self.keep((*place, "until"), None, why)
         return step
 
     def _object(self, data: Json, shapes: Mapping[str, Shape], place: KeyPath) -> dict[str, Any]:
@@ -128,18 +126,11 @@ class _Reader(Fields):
             self.keep(place, data, Phrase("this should be an object, in { }"))
             return {}
         values = self.read(data, shapes, {}, place)
+        misplaced, needs = _ONLY_IN_A_WORLD if self._alone else _ONLY_ALONE
         for key, value in values.items():
-            if key in (_ONLY_IN_A_WORLD if self._alone else _ONLY_ALONE):
-                needs = (
-                    Phrase('no "tree", which runs the project\'s world')
-                    if self._alone
-                    else Phrase('a "tree" to run alone')
-                )
-                self.keep(
-                    (*place, key),
-                    value,
-                    Phrase('"{key}" is for a scenario with {needs}', key=key, needs=needs),
-                )
+            if key in misplaced:
+                reason = Phrase('"{key}" is for a scenario with {needs}', key=key, needs=needs)
+                self.keep((*place, key), value, reason)
             elif key in _ITEMS:
                 values[key] = [self._item(key, it, (*place, key, str(n))) for n, it in enumerate(value, 1)]
             elif key not in ("steps", "expect"):
