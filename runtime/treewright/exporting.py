@@ -6,7 +6,7 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
@@ -71,16 +71,6 @@ def require_sound(bundles: Iterable[Bundle], known: Iterable[Problem] = ()) -> l
 def export_bundle(bundle: Bundle, debug: bool = False) -> Export:
     require_sound([bundle])
     return compile_bundle(bundle, debug=debug)
-
-
-def _text(bundles: Mapping[str, Bundle], format: str, debug: bool) -> str:
-    if len(bundles) > 1:
-        in_order = dict(sorted(bundles.items()))
-        return dump_json(bundles_to_json(in_order)) if format == "json" else compile_many(in_order, debug)
-    (bundle,) = bundles.values()
-    return (
-        dump_json(bundle_to_json(bundle)) if format == "json" else compile_bundle(bundle, debug=debug).source
-    )
 
 
 def file_format(out: Path) -> str | None:
@@ -151,7 +141,12 @@ def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refres
 
 
 def _text_of(target: Target) -> str:
-    return _text({source.name: source.bundle for source in target.sources}, target.format, target.debug)
+    bundles = dict(sorted({source.name: source.bundle for source in target.sources}.items()))
+    is_json, debug = target.format == "json", target.debug
+    if len(bundles) > 1:
+        return dump_json(bundles_to_json(bundles)) if is_json else compile_many(bundles, debug)
+    (bundle,) = bundles.values()
+    return dump_json(bundle_to_json(bundle)) if is_json else compile_bundle(bundle, debug=debug).source
 
 
 def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, list[Problem]]:
@@ -166,18 +161,11 @@ def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, l
         problems = [clashes[file] for each in target.sources if (file := str(each.path)) in clashes]
         if not problems:
             real = os.path.realpath(path)
+            is_source = path.name == PROJECT_FILE or (path.name.endswith(TREE_SUFFIX) and path.exists())
             if (first := firsts.setdefault(real, path)) != path:
-                problems = [
-                    Problem(
-                        Phrase("a link makes this and {first} one file; remove it", first=first),
-                        file=str(path),
-                    )
-                ]
-            elif (
-                real in inputs
-                or path.name == PROJECT_FILE
-                or (path.name.endswith(TREE_SUFFIX) and path.exists())
-            ):
+                message = Phrase("a link makes this and {first} one file; remove it", first=first)
+                problems = [Problem(message, file=str(path))]
+            elif real in inputs or is_source:
                 message = Phrase(
                     "an export must not overwrite a tree, a module or a project; choose another place"
                 )
@@ -202,12 +190,8 @@ def _content_problems(path: Path) -> list[Problem]:
     except TreeError as error:
         return error.problems
     except OSError as error:
-        return [
-            Problem(
-                Phrase("cannot be read, so it is not overwritten: {reason}", reason=system_reason(error)),
-                file=str(path),
-            )
-        ]
+        message = Phrase("cannot be read, so it is not overwritten: {reason}", reason=system_reason(error))
+        return [Problem(message, file=str(path))]
     return []
 
 
@@ -248,11 +232,8 @@ def _name_problems(sources: list[GatheredTree]) -> list[Problem]:
         # A JSON export of several trees chooses their names itself.
         name = PureWindowsPath(source.name)
         if name.root or ".." in name.parts or "\0" in source.name or (name.drive and os.name == "nt"):
-            problems.append(
-                Problem(
-                    Phrase('"{name}" cannot be the name of a file', name=source.name), file=str(source.path)
-                )
-            )
+            message = Phrase('"{name}" cannot be the name of a file', name=source.name)
+            problems.append(Problem(message, file=str(source.path)))
     return problems
 
 
@@ -277,13 +258,8 @@ def _embedded_from_outside(sources: list[GatheredTree]) -> list[Path]:
         if bundle.project.folder is None:
             continue
         top = bundle.project.folder.resolve()
-        files = [*used_trees(bundle), *_embedded_modules(bundle)]
+        modules = bundle_to_json(bundle).get("modules", {}) if bundle.module_sources else {}
+        files = [*used_trees(bundle), *(bundle.project.modules[name].path for name in modules)]
         paths = (_real_path(bundle.project, file) for file in files)
         found |= {path for path in paths if path and not path.is_relative_to(top)}
     return sorted(found)
-
-
-def _embedded_modules(bundle: Bundle) -> list[str]:
-    """The paths of the modules that the tree's scripts use."""
-    used = bundle_to_json(bundle).get("modules", {}) if bundle.module_sources else {}
-    return [bundle.project.modules[name].path for name in used]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from treewright.files.disk import shown
 from treewright.files.json_reader import TOO_DEEP
 from treewright.files.text import WrongEncoding
 from treewright.importers.draft import Draft
@@ -91,14 +93,17 @@ class Batch:
     def build_all(self) -> None:
         while self._pending:
             draft, build = self._pending.popleft()
-            try:
+            with self.reporting(draft.source):
                 build(draft)
                 settle_structure(draft)
                 self.drafts.append(draft)
-            except RecursionError:
-                self.fail(TreeError(TOO_DEEP), draft.source)
-            except TreeError as error:
-                self.fail(error, draft.source)
 
-    def fail(self, error: TreeError, path: Path) -> None:
-        self.errors += in_file(error, path).problems
+    @contextmanager
+    def reporting(self, path: Path) -> Iterator[None]:
+        """A fault in this file goes among the errors, and the import goes on."""
+        try:
+            yield
+        except RecursionError:
+            self.errors.append(Problem(TOO_DEEP, file=shown(path)))
+        except TreeError as error:
+            self.errors += in_file(error, path).problems

@@ -13,7 +13,6 @@ from treewright.checks import check_bundles
 from treewright.files import dump_project, dump_tree, find_project, parse_tree, read_project, write_all
 from treewright.files.disk import absolute, shown
 from treewright.files.formats import TREE_FORMAT, require_replaceable
-from treewright.files.json_reader import TOO_DEEP
 from treewright.files.usage import type_scripts
 from treewright.importers.batch import Batch, Converter, Options
 from treewright.importers.behaviac.trees import Behaviac
@@ -97,10 +96,7 @@ def plan_import(
 def _open_project(folder: Path, out: Path) -> Project:
     if is_file(out):
         raise TreeError(Problem(Phrase("this is a file; name a folder to import into"), file=shown(out)))
-    if not is_file(folder / PROJECT_FILE):
-        return Project(folder)
-    project, _ = read_project(folder)
-    return project
+    return read_project(folder)[0] if is_file(folder / PROJECT_FILE) else Project(folder)
 
 
 def _read_named(batch: Batch, named: Sequence[Path], report: Report) -> None:
@@ -131,13 +127,9 @@ def _convert(batch: Batch) -> None:
         Format.BEHAVIAC: Behaviac(batch),
     }
     for source in batch.named:
-        try:
+        with batch.reporting(source.path):
             for draft in converters[source.format].convert(source):
                 draft.is_requested = True
-        except RecursionError:
-            batch.fail(TreeError(TOO_DEEP), source.path)
-        except TreeError as error:
-            batch.fail(error, source.path)
     batch.build_all()
 
 

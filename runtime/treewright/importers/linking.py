@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 
 from treewright.files.usage import NODE_SCRIPTS
-from treewright.importers.draft import MARK, Call, Draft, Slot, as_block, joined, when
+from treewright.importers.draft import MARK, Call, Draft, as_block, joined, when
 from treewright.importers.wording import Look
 from treewright.lua.literals import lua_index, lua_string, lua_value
 from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua
@@ -146,8 +146,8 @@ class _Keys:
 
     def write(self) -> None:
         tree = self.draft.tree
-        keys = [self._key(slot) for slot in self.draft.slots]
         slots = list(self.draft.slots)
+        keys = [self._private(slot.name) if slot.is_private else self._shared(slot.name) for slot in slots]
 
         def fill(match: re.Match[str]) -> str:
             key = keys[int(match[1])]
@@ -169,9 +169,6 @@ class _Keys:
         declared = {name.removeprefix("@") or name: value for name, value in self.draft.variables.items()}
         private = {key: None for key in keys if isinstance(key, str) and key not in declared}
         tree.blackboard = declared | private | tree.blackboard
-
-    def _key(self, slot: Slot) -> str | Lua:
-        return self._private(slot.name) if slot.is_private else self._shared(slot.name)
 
 
 def _entry(key: str | Lua) -> str:

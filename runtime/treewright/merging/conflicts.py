@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from treewright.merging.flat import Flat, Parent, Top
-from treewright.merging.values import ABSENT, Field, FieldClash
+from treewright.merging.values import ABSENT, Field
 from treewright.model import Json
 
 
@@ -34,10 +34,6 @@ class Conflict:
     ours: Json = ABSENT
     theirs: Json = ABSENT
     base: Json = ABSENT
-
-    @classmethod
-    def of_clash(cls, clash: FieldClash, node_id: str = "") -> Conflict:
-        return cls("field", node_id, clash.field, clash.ours, clash.theirs, clash.base)
 
     def value(self, side: Side) -> Json:
         return self.ours if side is Side.OURS else self.theirs

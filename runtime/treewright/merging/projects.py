@@ -28,6 +28,6 @@ def merge_projects(base: Project, ours: Project, theirs: Project) -> Project:
     if not keys["lua"]:
         # Each side dropped the versions that the other kept.
         keys["lua"] = list(ours.lua)
-        clashes.append(FieldClash(("lua",), list(base.lua), list(ours.lua), list(theirs.lua)))
+        clashes.append(FieldClash(("lua",), list(ours.lua), list(theirs.lua), list(base.lua)))
     inherited = merge_sets(base.conflicts, ours.conflicts, theirs.conflicts)
-    return project_of(keys, ours, inherited + [Conflict.of_clash(clash).to_json() for clash in clashes])
+    return project_of(keys, ours, inherited + [Conflict("field", "", *clash).to_json() for clash in clashes])

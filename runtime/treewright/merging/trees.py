@@ -23,7 +23,7 @@ def merge_trees(base: Tree, ours: Tree, theirs: Tree) -> Tree:
             return one
         clashes: list[FieldClash] = []
         keys = merge_keys(old, one, two, clashes)
-        conflicts.extend(Conflict.of_clash(clash, node_id) for clash in clashes)
+        conflicts.extend(Conflict("field", node_id, *clash) for clash in clashes)
         return keys
 
     merged.own = merge(was.own, mine.own, other.own, "")

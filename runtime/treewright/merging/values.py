@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from treewright.files.fields import LINES, WRONG, lines_to_json
 from treewright.files.usage import NODE_SCRIPTS
@@ -74,14 +73,13 @@ def as_tables(field: Field, *values: Json) -> list[dict[str, Json]] | None:
     return tables if len({table.keys() == {"lua"} for table in tables}) == 1 or len(field) < 2 else None
 
 
-@dataclass(frozen=True, slots=True)
-class FieldClash:
+class FieldClash(NamedTuple):
     """A field that both sides changed. Each side's value includes those edits of the other's that fit."""
 
     field: Field
-    base: Json
     ours: Json
     theirs: Json
+    base: Json
 
 
 def merge_keys(
@@ -121,7 +119,7 @@ def _merge_value(field: Field, versions: list[Json], clashes: list[FieldClash]) 
         elif field == ("transitions",) and all(isinstance(item, dict) for each in lists for item in each):
             ours, theirs = _merge_transitions(*lists)
     if not same(ours, theirs):
-        clashes.append(FieldClash(field, base, ours, theirs))
+        clashes.append(FieldClash(field, ours, theirs, base))
     return ours
 
 

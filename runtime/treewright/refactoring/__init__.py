@@ -1,14 +1,7 @@
 """Searching a project, and planning changes that reach every use. Nothing here changes its input."""
 
 from treewright.refactoring.events import is_event_used, rename_event
-from treewright.refactoring.keys import (
-    is_key_used_twice,
-    keys_used,
-    rename_key,
-    trees_sharing,
-    trees_using_key,
-    uses_of_key,
-)
+from treewright.refactoring.keys import keys_used, rename_key, trees_sharing, trees_using_key, uses_of_key
 from treewright.refactoring.searching import search
 from treewright.refactoring.sources import PROJECT, TREE, Changes, Hit, NameTaken, Sources
 from treewright.refactoring.trees import rename_parameter, rename_tree, uses_of_parameter, uses_of_tree
@@ -22,7 +15,6 @@ __all__ = [
     "NameTaken",
     "Sources",
     "is_event_used",
-    "is_key_used_twice",
     "keys_used",
     "make_type",
     "rename_argument",

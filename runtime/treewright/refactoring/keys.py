@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
 from treewright.lua.literals import lua_string
@@ -56,22 +55,15 @@ def _type_uses(sources: Sources, key: str, within: Collection[str] | None) -> li
 
 
 def uses_of_key(sources: Sources, key: str, within: Collection[str] | None = None) -> list[Hit]:
-    return list(_each_use(sources, key, within))
-
-
-def is_key_used_twice(sources: Sources, key: str, within: Collection[str]) -> bool:
     """Its declaration counts as a use."""
-    return len(list(islice(_each_use(sources, key, within), 2))) == 2
-
-
-def _each_use(sources: Sources, key: str, within: Collection[str] | None) -> Iterator[Hit]:
+    hits = []
     for holder in _holders(sources, within):
         if isinstance(holder.model, Tree) and key in holder.model.blackboard:
-            yield holder.hit(("blackboard", key), key)
+            hits.append(holder.hit(("blackboard", key), key))
         for use in _uses_in(sources, holder, key):
-            yield from _hits(use, key)
-    yield from (hit for use in _type_uses(sources, key, within) for hit in _hits(use, key))
-    yield from key_uses(sources, key, lambda scenario: within is None or scenario.tree in within)
+            hits += _hits(use, key)
+    hits += [hit for use in _type_uses(sources, key, within) for hit in _hits(use, key)]
+    return hits + key_uses(sources, key, lambda scenario: within is None or scenario.tree in within)
 
 
 def trees_using_key(sources: Sources, key: str, among: Iterable[str]) -> list[str]:

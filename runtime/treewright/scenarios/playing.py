@@ -66,11 +66,8 @@ class Play:
         tree = library.path(beside if written.startswith(("./", "../")) else written)
         if not tree.is_file():
             hint = did_you_mean(written, map(library.key, library.tree_paths()))
-            raise TreeError(
-                Problem(
-                    Phrase('there is no tree "{path}"', path=written) + hint, file=self._file, field="tree"
-                )
-            )
+            message = Phrase('there is no tree "{path}"', path=written) + hint
+            raise TreeError(Problem(message, file=self._file, field="tree"))
         return tree
 
     def _stand_in_for_leaves(self, library: Library, tree: Path) -> None:

@@ -23,7 +23,7 @@ from treewright.files.fields import (
     is_number,
     one_of,
     unread_reasons,
-)  # fmt: skip
+)
 from treewright.files.json_reader import parse_json
 from treewright.model import Json
 from treewright.phrases import Phrase

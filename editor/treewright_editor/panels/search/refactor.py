@@ -64,7 +64,7 @@ class Refactor:
         sharing = refactoring.trees_sharing(sources, self._workspace.key(self._document), old)
         others = [file for file in sources.trees if file not in sharing]
         # A key that only this tree declares, and nothing here uses, is just being given its first name.
-        is_new = len(sharing) == 1 and not refactoring.is_key_used_twice(sources, old, sharing)
+        is_new = len(sharing) == 1 and len(refactoring.uses_of_key(sources, old, sharing)) < 2
         strangers = [] if is_new else refactoring.trees_using_key(sources, old, others)
         scope: str | None = "sharing"
         if strangers:

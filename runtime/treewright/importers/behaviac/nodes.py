@@ -43,6 +43,16 @@ class BehaviacNode:
     def become(self, type: str, **args: Argument) -> Node:
         return self.draft.become(self.node, type, **args)
 
+    def stand_in(self, suffix: str, origin: str, role: str) -> Node:
+        """A new node that fails, in place of a branch that is missing."""
+        node = self.draft.constant(self.draft.node(self.node.id + suffix, origin=origin), "failure")
+        self.draft.note(node, Look.MISSING_BRANCH, name=role)
+        return node
+
+    def put_first(self, nodes: list[Node]) -> None:
+        others = [child for child in self.node.children if not any(child is each for each in nodes)]
+        self.node.children = nodes + others
+
     def with_role(self, role: str) -> list[Node]:
         pairs = zip(self.item.children, self.node.children, strict=True)
         return [node for item, node in pairs if item.role == role]
@@ -50,8 +60,7 @@ class BehaviacNode:
     def put_condition_first(self) -> bool:
         """Whether it has a custom condition. A disabled one stays, and is simply absent."""
         conditions = self.with_role(CUSTOM)[:1]
-        others = [child for child in self.node.children if not any(child is each for each in conditions)]
-        self.node.children = conditions + others
+        self.put_first(conditions)
         return any(not each.disabled for each in conditions)
 
 
@@ -77,11 +86,9 @@ def _by_role(type: str, *roles: str) -> Conversion:
             found = site.with_role(role)[:1]
             ordered += found
             if not found or found[0].disabled:
-                stand_in = site.draft.node(f"{site.node.id}{role}", origin=role.strip("_").capitalize())
-                ordered.append(site.draft.constant(stand_in, "failure"))
-                site.draft.note(stand_in, Look.MISSING_BRANCH, name=role)
-        others = [child for child in site.node.children if not any(child is each for each in ordered)]
-        site.become(type).children = ordered + others
+                ordered.append(site.stand_in(role, role.strip("_").capitalize(), role))
+        site.become(type)
+        site.put_first(ordered)
 
     return convert
 
@@ -140,9 +147,7 @@ def _assignment(site: BehaviacNode) -> None:
 
 def _wait_for_signal(site: BehaviacNode) -> None:
     if not site.put_condition_first():
-        never = site.draft.constant(site.draft.node(f"{site.node.id}_signal", origin="Signal"), "failure")
-        site.draft.note(never, Look.MISSING_BRANCH, name=CUSTOM)
-        site.node.children.insert(0, never)
+        site.node.children.insert(0, site.stand_in("_signal", "Signal", CUSTOM))
     site.become("behaviac_wait_for_signal")
 
 
@@ -193,9 +198,7 @@ def _count_limit(site: BehaviacNode) -> None:
     has_reset = site.put_condition_first()
     site.become("behaviac_count_limit", times=site.count("Count", 1), memory=site.draft.memory(site.node))
     if has_reset and all(child.disabled for child in site.node.children[1:]):
-        missing = site.draft.constant(site.draft.node(f"{site.node.id}_child", origin="Child"), "failure")
-        site.draft.note(missing, Look.MISSING_BRANCH, name="GenericChildren")
-        site.node.children.append(missing)
+        site.node.children.append(site.stand_in("_child", "Child", "GenericChildren"))
 
 
 def _until_count(result: str) -> Conversion:
@@ -206,10 +209,6 @@ def _until_count(result: str) -> Conversion:
         when_child_ends=site.when_child_ends(),
         memory=site.draft.memory(site.node),
     )
-
-
-def _constant(status: str) -> Conversion:
-    return lambda site: site.draft.constant(site.node, status)
 
 
 BUILT_IN: dict[str, Conversion] = {
@@ -234,7 +233,7 @@ BUILT_IN: dict[str, Conversion] = {
     ),
     "True": lambda site: site.draft.condition(site.node, "true"),
     "False": lambda site: site.draft.condition(site.node, "false"),
-    "Noop": _constant("success"),
+    "Noop": lambda site: site.draft.constant(site.node, "success"),
     **dict.fromkeys(("Assignment", "Compute"), _assignment),
     "Wait": lambda site: site.become("wait", seconds=site.seconds()),
     "WaitFrames": lambda site: site.become("behaviac_wait_frames", frames=site.count("Frames", 1)),

@@ -76,10 +76,10 @@ class BtcppBuilder:
         ports = {key: value for key, value in element.attributes.items() if key not in _NOT_PORTS}
         if element.tag in KINDS or name in _SUBTREES or ports.get("ID") == name:
             ports.pop("ID", None)
-        reports = context.reports and not skipping.through_children(element)
+        reports = context.reports and element not in skipping.through_children
         site = BtcppNode(draft, node, name, ports, self._is_v4, context, reports)
         self._convert(site, element)
-        if skipping.can_skip(element) and not context.is_known:
+        if element in skipping.skippable and not context.is_known:
             draft.note(node, Look.SKIPPED, status=context.skipped)
         return self._with_scripts(site, element)
 
@@ -140,7 +140,7 @@ class BtcppBuilder:
 
         remapped = {port: entry for port, entry in remapped.items() if port and entry}
         draft.call(site.node, id, target, shares=shares, remapped=remapped, initial=initial)
-        if inner and site.context.skipped != "success" and any(map(Skipping(inner).can_skip, inner.children)):
+        if inner and site.context.skipped != "success" and Skipping(inner).skippable & set(inner.children):
             draft.note(site.node, Look.SKIPPED, status="success")
 
     def _with_scripts(self, site: BtcppNode, element: Element) -> Node:
@@ -169,11 +169,6 @@ class BtcppBuilder:
                 node.precondition, node.recheck = test, recheck
                 continue
             node = draft.wrap(node, "btcpp_gate", title)
-            args = {
-                "test": Lua(test),
-                "otherwise": otherwise,
-                "recheck": recheck or None,
-                "reports": tells or None,
-            }
-            draft.become(node, "btcpp_gate", **args).on_exit = epilogue and when("not state.open", epilogue)
+            site.gate(node, test, otherwise, recheck=recheck, reports=tells)
+            node.on_exit = epilogue and when("not state.open", epilogue)
         return node

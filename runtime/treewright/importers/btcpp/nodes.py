@@ -39,23 +39,23 @@ def is_redefined(site: BtcppNode, is_declared_leaf: bool) -> bool:
 
 
 def _same(type: str, **args: Argument) -> Conversion:
-    return lambda site: site.draft.become(site.node, type, **args)
+    return lambda site: site.become(type, **args)
 
 
 def _with_memory(type: str) -> Conversion:
-    return lambda site: site.draft.become(site.node, type, memory=site.draft.memory(site.node))
+    return lambda site: site.become(type, memory=site.draft.memory(site.node))
 
 
 def _parallel(site: BtcppNode) -> None:
     # The earliest one fails only when success is out of reach.
     failure = site.number(-1 if "threshold" in site.ports else 1, "failure_count", "failure_threshold")
     success = site.number(-1, "success_count", "success_threshold", "threshold")
-    site.draft.become(site.node, "btcpp_parallel", success=success, failure=failure)
+    site.become("btcpp_parallel", success=success, failure=failure)
 
 
 def _switch(site: BtcppNode) -> None:
     cases = [site.raw(f"case_{number}") for number in range(1, int(site.name[-1]) + 1)]
-    site.draft.become(site.node, "btcpp_switch", value=site.raw("variable"), cases=list_argument(cases))
+    site.become("btcpp_switch", value=site.raw("variable"), cases=list_argument(cases))
 
 
 def _try_catch(site: BtcppNode) -> None:
@@ -70,7 +70,7 @@ def _try_catch(site: BtcppNode) -> None:
 def _repeat(port: str, on: str) -> Conversion:
     def convert(site: BtcppNode) -> None:
         times = site.draft.count(site.node, port, site.raw(port))
-        site.draft.become(site.node, "btcpp_repeat", times=times, on=on, yields=site.is_v4 or None)
+        site.become("btcpp_repeat", times=times, on=on, yields=site.is_v4 or None)
         site.node.name = site.node.name or ("Retry" if on == "failure" else "")
 
     return convert
@@ -81,7 +81,7 @@ def _timeout(site: BtcppNode) -> None:
     # 0 is no limit.
     if isinstance(seconds, Lua):
         seconds = Lua(f"{seconds.source} > 0 and {seconds.source} or math.huge")
-    site.draft.become(site.node, "timeout", seconds=seconds or Lua("math.huge"))
+    site.become("timeout", seconds=seconds or Lua("math.huge"))
 
 
 def _delay(site: BtcppNode) -> None:
@@ -97,7 +97,7 @@ def _run_once(site: BtcppNode) -> None:
     skips = as_boolean(site.text("then_skip")[1]) is not False
     afterwards, memory = site.context.skipped if skips else None, site.draft.memory(site.node)
     reports = (skips and site.context.reports) or None
-    site.draft.become(site.node, "btcpp_run_once", afterwards=afterwards, memory=memory, reports=reports)
+    site.become("btcpp_run_once", afterwards=afterwards, memory=memory, reports=reports)
 
 
 def _gate(site: BtcppNode, test: str, otherwise: str, *, recheck: bool, reports: bool = False) -> None:
@@ -106,13 +106,7 @@ def _gate(site: BtcppNode, test: str, otherwise: str, *, recheck: bool, reports:
     if otherwise == "failure" and node.children and not reports:
         node.type, node.precondition, node.recheck = "sequence", test, recheck
     else:
-        args = {
-            "test": Lua(test),
-            "otherwise": otherwise,
-            "recheck": recheck or None,
-            "reports": reports or None,
-        }
-        site.draft.become(node, "btcpp_gate", **args)
+        site.gate(node, test, otherwise, recheck=recheck, reports=reports)
 
 
 def _precondition(site: BtcppNode) -> None:
@@ -146,7 +140,7 @@ def _loop(site: BtcppNode) -> None:
     if is_fixed := isinstance(queue, str):
         queue = [_typed(site, item) for item in queue.split(";") if item]
     args = {"queue": queue, "is_fixed": is_fixed or None, "item": site.key("value")}
-    site.draft.become(site.node, "btcpp_loop", **args, if_empty=site.status("if_empty", "success"))
+    site.become("btcpp_loop", **args, if_empty=site.status("if_empty", "success"))
 
 
 def _set(site: BtcppNode) -> None:
@@ -155,18 +149,16 @@ def _set(site: BtcppNode) -> None:
         site.draft.constant(site.node, "success")
         site.draft.note(site.node, Look.BAD_SETTING, setting="key", value="", instead="SUCCESS")
     else:
-        site.draft.become(
-            site.node, "set", key=key, value=site.value("value") if "value" in site.ports else None
-        )
+        site.become("set", key=key, value=site.value("value") if "value" in site.ports else None)
 
 
 def _rate(site: BtcppNode) -> None:
     memory = site.draft.memory(site.node)
-    site.draft.become(site.node, "nav2_rate", hz=site.number(10, "hz"), memory=memory)
+    site.become("nav2_rate", hz=site.number(10, "hz"), memory=memory)
 
 
 def _pipeline(site: BtcppNode) -> None:
-    node = site.draft.become(site.node, "nav2_pipeline")
+    node = site.become("nav2_pipeline")
     timers = [child.args["memory"].source for child in node.children if child.type == "nav2_rate"]
     node.on_exit = joined(*(f"bb[{key}] = nil" for key in timers))
 
@@ -180,9 +172,7 @@ BUILT_IN: dict[str, Conversion] = {
     "AsyncFallback": _same("btcpp_async", goes_on="failure"),
     **dict.fromkeys(("SequenceStar", "SequenceWithMemory"), _with_memory("btcpp_sequence_with_memory")),
     "Parallel": _parallel,
-    "ParallelAll": lambda site: site.draft.become(
-        site.node, "btcpp_parallel_all", failure=site.number(1, "max_failures")
-    ),
+    "ParallelAll": lambda site: site.become("btcpp_parallel_all", failure=site.number(1, "max_failures")),
     "IfThenElse": _same("imported_if_else"),
     "WhileDoElse": _same("btcpp_while_do_else"),
     **{f"Switch{count}": _switch for count in range(2, 7)},
@@ -194,7 +184,7 @@ BUILT_IN: dict[str, Conversion] = {
     "Repeat": _repeat("num_cycles", "success"),
     **dict.fromkeys(("RetryUntilSuccessful", "RetryUntilSuccesful"), _repeat("num_attempts", "failure")),
     "Timeout": _timeout,
-    "Sleep": lambda site: site.draft.become(site.node, "wait", seconds=site.seconds("msec")),
+    "Sleep": lambda site: site.become("wait", seconds=site.seconds("msec")),
     "Delay": _delay,
     "RunOnce": _run_once,
     "Precondition": _precondition,
@@ -207,9 +197,7 @@ BUILT_IN: dict[str, Conversion] = {
         site.node, site.script(site.text("code")[1], "test")
     ),
     **dict.fromkeys(("SetBlackboard", "UnsetBlackboard"), _set),
-    "RecoveryNode": lambda site: site.draft.become(
-        site.node, "nav2_recovery", retries=site.number(1, "number_of_retries")
-    ),
+    "RecoveryNode": lambda site: site.become("nav2_recovery", retries=site.number(1, "number_of_retries")),
     "PipelineSequence": _pipeline,
     "RoundRobin": _with_memory("nav2_round_robin"),
     "RateController": _rate,

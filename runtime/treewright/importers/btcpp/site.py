@@ -25,6 +25,13 @@ class BtcppNode:
     # Whether this node is the one to tell a watcher above that something ran.
     reports: bool
 
+    def become(self, type: str, **args: Argument) -> Node:
+        return self.draft.become(self.node, type, **args)
+
+    def gate(self, node: Node, test: str, otherwise: str, *, recheck: bool, reports: bool) -> None:
+        flags = {"recheck": recheck or None, "reports": reports or None}
+        self.draft.become(node, "btcpp_gate", test=Lua(test), otherwise=otherwise, **flags)
+
     def text(self, *names: str) -> tuple[str, str]:
         """Takes the first of these ports that is given."""
         name = next((name for name in names if name in self.ports), names[0])

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from treewright.importers.btcpp.models import KINDS
 from treewright.importers.values import as_boolean
 from treewright.importers.xml_reader import Element
 
-_GENERIC_TAGS = ("Action", "Condition", "Control", "Decorator")
 _SEQUENCES = ("Sequence", "ReactiveSequence", "AsyncSequence", "SequenceStar", "SequenceWithMemory")
 _FALLBACKS = ("Fallback", "FallbackStar", "ReactiveFallback", "AsyncFallback")
 _TRANSPARENT = ("Root", "Timeout", "Delay", "Precondition")
@@ -36,7 +36,7 @@ class Context(NamedTuple):
 
 
 def type_name(element: Element) -> str:
-    return element.get("ID").strip() if element.tag in _GENERIC_TAGS else element.tag
+    return element.get("ID").strip() if element.tag in KINDS else element.tag
 
 
 def skips_itself(element: Element) -> bool:
@@ -48,30 +48,26 @@ def skips_itself(element: Element) -> bool:
 
 class Skipping:
     def __init__(self, tree: Element) -> None:
-        self._through_children: set[Element] = set()
-        self._skippable: set[Element] = set()
+        self.through_children: set[Element] = set()
+        self.skippable: set[Element] = set()
         for element in reversed(list(tree.walk())):
             name = type_name(element)
             passes_on = name in _GIVES or name in _TRANSPARENT or name == "Inverter"
-            if passes_on and element.children and self._skippable.issuperset(element.children):
-                self._through_children.add(element)
+            if passes_on and element.children and self.skippable.issuperset(element.children):
+                self.through_children.add(element)
             has_script = element.get("_skipIf").strip() or element.get("_while").strip()
-            if has_script or skips_itself(element) or element in self._through_children:
-                self._skippable.add(element)
-
-    def can_skip(self, element: Element) -> bool:
-        return element in self._skippable
-
-    def through_children(self, element: Element) -> bool:
-        return element in self._through_children
+            if has_script or skips_itself(element) or element in self.through_children:
+                self.skippable.add(element)
 
     def needs_watcher(self, element: Element, context: Context) -> bool:
         gives = _GIVES.get(type_name(element), context.skipped)
-        return self.through_children(element) and gives != context.skipped
+        return element in self.through_children and gives != context.skipped
 
     def below(self, element: Element, context: Context) -> Context:
         name = type_name(element)
-        reports = self.through_children(element) and (context.reports or self.needs_watcher(element, context))
+        reports = element in self.through_children and (
+            context.reports or self.needs_watcher(element, context)
+        )
         if name == "Inverter":
             return Context(_OPPOSITE[context.skipped], reports, context.is_known)
         if name in _TRANSPARENT:
