@@ -30,6 +30,7 @@ from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import HELP_ROLE, DropDown
 from treewright_editor.widgets.input import FieldInput, ReadingInput
 from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.typed_values import Mistyped, is_respelled
 from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
@@ -112,13 +113,10 @@ class RowInput(FieldInput):
         self.comparison.addItem(tr("is true"), IS_TRUE)
         self.comparison.addItem(tr("is false"), IS_FALSE)
         self.comparison.setToolTip(tr("Any value but false and nil counts as true"))
-        self._line = QHBoxLayout()
-        self._line.setSpacing(4)
-        self._line.addWidget(self.subject, 8)
-        self._line.addWidget(self.comparison)
-        self._line.addWidget(self.operand, 5)
-        self._line.addWidget(self.remove_button)
-        self.box.addLayout(self._line)
+        line = hbox(self.subject, self.comparison, self.operand, self.remove_button)
+        line.setStretchFactor(self.subject, 8)
+        line.setStretchFactor(self.operand, 5)
+        self.box.addLayout(line)
         self.operand.remarks_box = self.box
         self.bad_subject = wrapping_label(
             tr("Not applied. A field's name has letters, digits and _."), "error"

@@ -8,7 +8,7 @@ from dataclasses import fields
 from functools import partial
 from typing import TypeAlias
 
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from treewright.files import dump_project, dump_tree, parse_json, parse_project, parse_tree
 from treewright.files.fields import Stray, stray, unread_reasons
@@ -20,7 +20,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.widgets.field_problems import ProblemsLabel
 from treewright_editor.widgets.form import Write
 from treewright_editor.widgets.input import FieldInput
-from treewright_editor.widgets.layouts import hbox
+from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_editor.widgets.value_inputs import TextInput
 
 # Takes the list as it should now be, and whether the file is then to be read again.
@@ -72,12 +72,8 @@ class UnreadRow(QWidget):
         self.text.line.returnPressed.connect(self.fix.click)
         message = ProblemsLabel()
         message.show_problems([Problem(reason)])
-        box = QVBoxLayout(self)
-        box.setContentsMargins(0, 0, 0, 4)
-        box.setSpacing(4)
-        box.addWidget(message)
-        box.addLayout(hbox(self.key, self.text))
-        box.addLayout(hbox(None, self.fix, self.drop))
+        self.setLayout(vbox(message, hbox(self.key, self.text), hbox(None, self.fix, self.drop), gap=4))
+        self.setContentsMargins(0, 0, 0, 4)
 
 
 class UnreadInput(FieldInput):
