@@ -9,24 +9,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
-from PySide6.QtWidgets import (
-    QApplication,
-    QFrame,
-    QHeaderView,
-    QLineEdit,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
 from treewright.model import TREE_SUFFIX
-from treewright_editor import icons, theme
+from treewright_editor import icons
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, Command, without_mnemonic
 from treewright_editor.shell.workbench import Workbench
+from treewright_editor.widgets.choice_list import STEERING_KEYS, ChoiceList
 from treewright_editor.widgets.layouts import USUAL, vbox
-from treewright_editor.widgets.tables import headless_tree
 
-_STEERING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _MOST_ROWS = 14
 
 
@@ -65,12 +57,7 @@ class Picker(QFrame):
         self.shown: list[Choice] = []
         self.field = QLineEdit(placeholderText=hint)
         self.field.installEventFilter(self)
-        self.list = headless_tree(2)
-        self.list.setRootIsDecorated(False)
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.list = ChoiceList()
         self.setLayout(vbox(self.field, self.list, margin=8, gap=USUAL))
         self.field.textChanged.connect(self._filter)
         self.field.returnPressed.connect(self._accept)
@@ -86,7 +73,7 @@ class Picker(QFrame):
         if (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.KeyPress
-            and event.key() in _STEERING_KEYS
+            and event.key() in STEERING_KEYS
         ):
             QApplication.sendEvent(self.list, event)
             return True
@@ -97,13 +84,7 @@ class Picker(QFrame):
         self.shown = [choice for _, choice in sorted(ranked, key=lambda pair: pair[0])]
         blank = QPixmap(16, 16)
         blank.fill(Qt.GlobalColor.transparent)
-        self.list.clear()
-        for choice in self.shown:
-            item = QTreeWidgetItem(self.list, [choice.label, choice.detail])
-            item.setIcon(0, choice.icon or QIcon(blank))
-            item.setForeground(1, theme.colour("caption"))
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.list.show_rows((each.icon or QIcon(blank), each.label, each.detail) for each in self.shown)
         self.list.setVisible(bool(self.shown))
         self.list.setFixedHeight(min(len(self.shown), _MOST_ROWS) * max(self.list.sizeHintForRow(0), 0) + 2)
         self.adjustSize()

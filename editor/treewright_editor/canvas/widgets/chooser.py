@@ -9,20 +9,16 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QHeaderView,
     QLabel,
     QLineEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
     QWidget,
 )
 
-from treewright_editor import theme
 from treewright_editor.canvas.widgets.floating import ENTER, Prompt
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.choice_list import STEERING_KEYS, ChoiceList
 from treewright_editor.widgets.layouts import vbox
 
-_STEERING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _ROWS = 8
 
 
@@ -48,15 +44,8 @@ class Chooser(Prompt):
         self._search = search
         self.options: list[Option] = []
         self.field = QLineEdit(typed, placeholderText=tr("Type to search"))
-        self.list = QTreeWidget(columnCount=2)
-        self.list.setRootIsDecorated(False)
-        self.list.setHeaderHidden(True)
-        self.list.setUniformRowHeights(True)
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list = ChoiceList()
         self.list.setIconSize(QSize(18, 18))
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         line = self.fontMetrics().height()
         title = QLabel(heading, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self._doc = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
@@ -79,7 +68,7 @@ class Chooser(Prompt):
         self.begin(self.field)
 
     def take_key(self, event: QKeyEvent) -> bool:
-        if event.key() in _STEERING:
+        if event.key() in STEERING_KEYS:
             QApplication.sendEvent(self.list, event)
         elif event.key() in (*ENTER, Qt.Key.Key_Tab):
             self._accept(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
@@ -88,14 +77,8 @@ class Chooser(Prompt):
         return True
 
     def _filter(self, query: str) -> None:
-        self.list.clear()
         self.options = self._search(query)
-        for option in self.options:
-            item = QTreeWidgetItem(self.list, [option.title, f"{option.aside} "])
-            item.setIcon(0, option.icon)
-            item.setForeground(1, theme.colour("caption"))
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.list.show_rows((each.icon, each.title, f"{each.aside} ") for each in self.options)
         self._explain()
         spare = max(_ROWS - max(len(self.options), 1), 0) * (self.fontMetrics().height() + 8)
         self.resize(self.width(), self._full_height - spare)
