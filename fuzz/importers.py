@@ -1,7 +1,7 @@
 """Fuzzes the importers with atheris (`pip install atheris`).
 
     mkdir corpus
-    python fuzz/importers.py corpus tests/fixtures/importing -max_total_time=600 -timeout=20
+    python -m fuzz.importers corpus tests/fixtures/importing -max_total_time=600 -timeout=20
 
 Any input must give a report and no exception. A tree that is converted must pass the checks and compile,
 unless it is past a limit.

@@ -1,7 +1,7 @@
 """Fuzzes the tree reader, and the checks, the writer, the compiler and the merge behind it.
 
     pip install atheris
-    python fuzz/tree_reader.py CORPUS_FOLDER -max_total_time=600
+    python -m fuzz.tree_reader CORPUS_FOLDER -max_total_time=600
 
 Any bytes must either be refused with a TreeError, or open as a tree that can be checked and whose
 saved form opens and saves to the same text. A tree with no error must compile to

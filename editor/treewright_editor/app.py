@@ -66,7 +66,7 @@ def launch(path: Path | None = None) -> int:
     # Ctrl+C in the terminal ends the editor at once. Unsaved work is offered at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     settings = open_settings()
-    translations.install(app, str(settings.value("language", "")))
+    translations.install(app)
     theme.set_mode(str(settings.value("theme", "system")))
     sys.excepthook = guard.hook(guard.show_unexpected)
     shell = create_window()

@@ -4,14 +4,27 @@ from __future__ import annotations
 
 import gettext
 import io
+import locale
+import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from treewright.home import user_folder
 from treewright.phrases import Phrase, translatable
 from treewright.problems import Problem
 
-__all__ = ["LANGUAGES", "catalogue_file", "set_language", "tr", "tr_problems", "translatable"]
+__all__ = [
+    "LANGUAGES",
+    "catalogue_file",
+    "set_language",
+    "tr",
+    "tr_problems",
+    "translatable",
+    "users_language",
+]
 
 # Each language under its own name.
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -27,6 +40,28 @@ def tr(text: str) -> str:
 def tr_problems(problems: Iterable[Problem]) -> str:
     """A line for each, with its place."""
     return "\n".join(tr(str(problem)) for problem in problems)
+
+
+def users_language(system: str = "") -> str:
+    """Of the commands and the window alike. `system` is the desktop's locale, if Qt is there to tell it."""
+    forced = os.environ.get("TREEWRIGHT_LANGUAGE") or ("C" if os.environ.get("LC_ALL") == "C" else "")
+    name = forced or _chosen_in_the_editor() or system or _of_the_system()
+    # Windows spells its locales out, as in "Chinese (Simplified)_China".
+    name = "zh_CN" if name.startswith(("zh", "Chinese")) else name
+    return name if name in LANGUAGES else "en"
+
+
+def _chosen_in_the_editor() -> str:
+    """The editor's settings file is read without Qt, which is slow to load."""
+    with suppress(OSError):
+        if found := re.search(rb"^language=(\w+)", (user_folder() / "editor.ini").read_bytes(), re.MULTILINE):
+            return found[1].decode()
+    return ""
+
+
+def _of_the_system() -> str:
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    return next(filter(None, names), "") or locale.setlocale(locale.LC_CTYPE)
 
 
 def set_language(language: str) -> None:

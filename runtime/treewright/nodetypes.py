@@ -36,6 +36,10 @@ class NodeType:
     added_later: bool = False
     # A node with this argument at this value has no end, and this caption instead.
     endless: tuple[str, Json, str] | None = None
+    # An argument that counts, and the caption for when it is 1.
+    singular: tuple[str, str] | None = None
+    # An optional argument, and what a card adds when it is set.
+    detail: tuple[str, str] | None = None
     # Whether its closed gate reports the seconds until it opens.
     counts_down: bool = False
     # The argument that names an event, and the one that a node with no end can do without.
@@ -78,7 +82,12 @@ class NodeType:
 
     @property
     def captions(self) -> list[str]:
-        return [self.caption, self.endless[2]] if self.endless else [self.caption]
+        return [self.caption, *(each[-1] for each in (self.endless, self.singular, self.detail) if each)]
+
+    @property
+    def shows_arguments(self) -> bool:
+        """Whether its caption depends on a node's arguments."""
+        return "{" in (self.caption or self.title or self.name) or self.endless is not None
 
     def is_endless(self, node: Node) -> bool:
         return self.endless is not None and self.arguments(node)[self.endless[0]] == self.endless[1]
@@ -87,6 +96,8 @@ class NodeType:
         """The caption that fits this node, before translation and before its arguments are filled in."""
         if self.endless and self.is_endless(node):
             return self.endless[2]
+        if self.singular and self.arguments(node)[self.singular[0]] == 1:
+            return self.singular[1]
         return self.caption or self.title or self.name
 
     def specs_for(self, node: Node) -> dict[str, ArgSpec]:

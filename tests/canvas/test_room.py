@@ -134,3 +134,15 @@ def test_room_is_made_before_anyone_is_told_and_alike_without_a_tab(shell):
         assert_neat(Scene(document))
         saved.append(sorted(positions.values()))
     assert saved[0] == saved[1]
+
+
+def test_a_loose_card_stays_put_when_it_is_framed(hands):
+    arranged(hands)
+    document, scene = hands.document, hands.view.sheet
+    flee = scene.cards["flee"]
+    edits.detach(document, ["bite"])
+    edits.move(document, {"bite": scene.position_of(flee, 0, -2 * flee.hv - 10)})
+    before = dict(document.tree.layout.positions)
+    hands.click("bite")
+    hands.keys("Ctrl+G", "Return")
+    assert document.tree.layout.frames and document.tree.layout.positions == before

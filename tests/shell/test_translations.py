@@ -133,3 +133,16 @@ def test_the_checks_speak_chinese_in_the_window_and_leave_the_users_words_alone(
         own_words = re.sub(r'"[^"]*"|(?<=语法错误：)[^；]*', "", each)
         assert not re.search("[a-z]{2,} [a-z]{2,}", own_words), each
     assert tr("attempt to index a nil value") == "attempt to index a nil value"
+
+
+@pytest.mark.parametrize(
+    ("forced", "setting", "word"),
+    [("zh_CN", "en", "语言"), ("en", "zh_CN", "Language"), ("", "zh_CN", "语言")],
+)
+def test_the_windows_language(qapp, chinese, tmp_path, monkeypatch, forced, setting, word):
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.setenv("TREEWRIGHT_LANGUAGE", forced)
+    monkeypatch.setenv("TREEWRIGHT_HOME", str(tmp_path))
+    (tmp_path / "editor.ini").write_text(f"[General]\nlanguage={setting}\n", encoding="utf-8")
+    translations.install(qapp)
+    assert tr("Language") == word

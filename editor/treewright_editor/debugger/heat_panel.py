@@ -65,7 +65,7 @@ class HeatPanel(LivePanel):
         self.view.clear()
         nodes = {(node.tree, node.id): node for node in chart.nodes} if chart else {}
         for position, node in enumerate(list(nodes.values())[:_MOST_ROWS]):
-            item = QTreeWidgetItem(self.view, [node.label])
+            item = QTreeWidgetItem(self.view, [node.title(tr)])
             item.setIcon(0, icons.type_icon(node.node_type))
             item.setData(0, DATA, position)
             item.setToolTip(0, theme.plain_tooltip(node.tree))
@@ -88,7 +88,7 @@ class HeatPanel(LivePanel):
                 item.setData(place, Qt.ItemDataRole.DisplayRole, value)
             item.setForeground(0, theme.colour("text" if counts.has_run else "warning"))
         self.view.setSortingEnabled(True)
-        never = [node.label for node in heat.never_reached(chart)] if chart else []
+        never = [node.title(tr) for node in heat.never_reached(chart)] if chart else []
         text = (
             tr("Never ran: {nodes}").format(nodes=", ".join(never)) if never else tr("Every branch has run.")
         )

@@ -182,7 +182,7 @@ def _labels(tick: Tick, own: dict[int, ChartNode]) -> dict[str, str]:
         elif runs_tree(node.node) and index in tick.live_after:
             leaves = (each for each in tick.live_after if each in tick.chart.leaves)
             inside = next((leaf for leaf in leaves if index in tick.chart.lineage(leaf)), 0)
-            labels[node.id] = tick.chart[inside].label if inside else ""
+            labels[node.id] = tick.chart[inside].title(tr) if inside else ""
     return labels
 
 

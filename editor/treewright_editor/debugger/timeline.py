@@ -188,7 +188,7 @@ class Timeline(QWidget):
             if part.width() > 24:
                 room = part.adjusted(4, 0, -2, -2)
                 label = painter.fontMetrics().elidedText(
-                    leaf.label, Qt.TextElideMode.ElideRight, int(room.width())
+                    leaf.title(tr), Qt.TextElideMode.ElideRight, int(room.width())
                 )
                 painter.drawText(room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, label)
 
@@ -303,7 +303,7 @@ class Timeline(QWidget):
         if span is None:
             return tr("Drag to go back in time. Shift-drag selects a stretch, and the wheel zooms.")
         seconds = (span.last - span.first + 1) * self._session.history.seconds_a_frame
-        text = f"{', '.join(leaf.label for leaf in span.leaves)}: {seconds:.2f} s"
+        text = f"{', '.join(leaf.title(tr) for leaf in span.leaves)}: {seconds:.2f} s"
         return f"{text}, {tr(_ENDINGS[span.ending])}" if span.ending else text
 
     def _describe_mark(self, track: Track, kind: str, frame: int) -> str:

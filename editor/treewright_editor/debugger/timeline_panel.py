@@ -81,8 +81,8 @@ class TimelinePanel(LivePanel):
             return
         text = tr("{agent} flips between “{first}” and “{second}” {count} times a second.").format(
             agent=history.agents[self._flipper].name,
-            first=flip.first.label,
-            second=flip.second.label,
+            first=flip.first.title(tr),
+            second=flip.second.title(tr),
             count=flip.switches,
         )
         self.flip_warning.say(text, "warning", tr("Show"))

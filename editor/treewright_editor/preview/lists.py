@@ -65,7 +65,7 @@ class _Agents(QAbstractTableModel):
         track = session.history.tracks.get(agent.id)
         span = track.span_at(session.frame) if track else None
         if span:
-            return ", ".join(leaf.label for leaf in span.leaves)
+            return ", ".join(leaf.title(tr) for leaf in span.leaves)
         return tr("(gone)") if agent.gone else ""
 
 

@@ -46,7 +46,7 @@ def from_message(message: Message, history: History) -> RunNotice:
     if kind == "break":
         chart = history.charts.get(_integer(message.get("revision")))
         index = _integer(message.get("node"))
-        label = chart[index].label if chart and 0 < index <= len(chart) else message.get("id")
+        label = chart[index].title(tr) if chart and 0 < index <= len(chart) else message.get("id")
         text = tr(_BREAKS.get(str(message.get("on")), _BREAKS["enter"])).format(agent=who, node=label)
         return RunNotice(text, "breakpoint", "halt", _place(message | {"file": message.get("tree")}))
     if kind == "error":

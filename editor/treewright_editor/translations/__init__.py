@@ -5,9 +5,9 @@ from __future__ import annotations
 from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 from PySide6.QtGui import QGuiApplication
 
-from treewright_editor.i18n import LANGUAGES, set_language
+from treewright_editor.i18n import LANGUAGES, set_language, users_language
 
-__all__ = ["LANGUAGES", "effective", "install"]
+__all__ = ["LANGUAGES", "install"]
 
 # On a system in another language, the fallback font may draw Chinese with Japanese shapes.
 _FONTS = {"zh_CN": ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"]}
@@ -15,18 +15,11 @@ _FONTS = {"zh_CN": ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"]}
 _installed: list[QTranslator] = []
 
 
-def effective(language: str) -> str:
-    """The language for a setting, which is empty to follow the system."""
-    if language in LANGUAGES:
-        return language
-    return "zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en"
-
-
-def install(app: QGuiApplication, language: str) -> None:
-    """Windows made from now on speak this language."""
+def install(app: QGuiApplication, language: str = "") -> None:
+    """Windows made from now on speak this language, or else the user's."""
     while _installed:
         app.removeTranslator(_installed.pop())
-    language = effective(language)
+    language = language or users_language(QLocale.system().name())
     set_language(language)
     if language in _FONTS:
         font = app.font()

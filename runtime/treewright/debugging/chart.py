@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from treewright.bundle import Bundle
@@ -32,7 +32,10 @@ class ChartNode:
 
     @property
     def label(self) -> str:
-        """The title of its card."""
+        return self.title(str)
+
+    def title(self, translate: Callable[[str], str]) -> str:
+        """The title of its card. Only a built-in type's words are translated."""
         node, node_type = self.node, self.node_type
         # An export calls a node that has no name by its type.
         if self.name and self.name != self.type:
@@ -41,12 +44,12 @@ class ChartNode:
             return self.type
         if node.tree:
             return posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
-        template = node_type.caption_template(node)
-        if "{" in template or node_type.endless:
-            title = node_type.caption_for(node, template)
+        say = translate if node_type.builtin else str
+        if node_type.shows_arguments:
+            title = node_type.caption_for(node, say(node_type.caption_template(node)))
         else:
             own_caption = "" if node_type.builtin or node.args else node_type.caption
-            title = own_caption or node_type.title or self.type.replace("_", " ")
+            title = own_caption or say(node_type.title) or self.type.replace("_", " ")
         return title[:1].upper() + title[1:]
 
     @property

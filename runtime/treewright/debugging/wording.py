@@ -151,7 +151,7 @@ def sentence(
         return fill("evidence_with_reads", verdict=verdict, reads=reads) if reads else verdict
 
     nodes = {"node": reason.node, "other": reason.other, "parent": reason.parent}
-    parts = {name: style.node(index, chart[index].label) for name, index in nodes.items() if index}
+    parts = {name: style.node(index, chart[index].title(translate)) for name, index in nodes.items() if index}
     claim = fill(reason.code, **parts, **{name: part(name, value) for name, value in reason.values.items()})
     if reason.evidence:
         return fill("sentence_with_evidence", claim=claim, evidence=proof(reason.evidence))

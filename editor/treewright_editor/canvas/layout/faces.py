@@ -92,10 +92,13 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
         return node.name or kind, _code(script), True
     template = node_type.caption_template(node)
     caption = tr(template) if node_type.builtin else template
-    if "{" in template or node_type.endless:
+    if node_type.shows_arguments:
         caption = node_type.caption_for(node, caption)
         if not node.name:
             caption = caption[:1].upper() + caption[1:]
+        if node_type.detail and node.args.get(node_type.detail[0]):
+            kind = node_type.caption_for(node, tr(node_type.detail[1]))
+            caption += f" · {kind}" if node.name else ""
         return (node.name, caption, False) if node.name else (caption, kind, False)
     if node_type.builtin and "reactive" in node.args:
         caption = tr("{kind}, reactive") if node.args["reactive"] else tr("{kind}, resuming")

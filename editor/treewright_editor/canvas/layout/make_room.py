@@ -194,6 +194,9 @@ def _for_frame(scene: Scene, members: Sequence[Card], frame: Box) -> Positions:
     tops = [card for card in stretch if card.parent not in own]
     if not own.issuperset(stretch) or sum(top.span for top in tops) != len(own):
         return {}
+    if any(top.top is not scene.tops[0] and top.parent is None for top in tops):
+        # A detached branch has no place in the order to be moved to, so its frame goes around the others.
+        return {}
     above = {card for top in tops for card in top.ancestors()}
     # The frame's title must clear a parent's card.
     drop = max(

@@ -37,13 +37,13 @@ end
 
 @built_in(
     380, "on_event", Kind.DECORATOR, "On event", "On {event}",
-    "Starts its child only in a tick that has the event.",
+    "Starts its child only in a tick that has the event or, with Remember, up to that many seconds later.",
     args={
         "event": ArgSpec("string", required=True, doc="The event that opens it."),
         "into": ArgSpec("key", doc="A blackboard key that receives the event's data."),
         "remember": ArgSpec("number", 0, minimum=0, doc="Seconds for which a missed event still opens it."),
     },
-    event_arg="event",
+    event_arg="event", detail=("remember", "Remembers {remember} s"),
 )  # fmt: skip
 class OnEvent(Wrapper):
     has_gate = True

@@ -19,7 +19,7 @@ from treewright.nodetypes import Kind
 
 @built_in(
     220, "wait", Kind.ACTION, "Wait", "Wait {seconds} s",
-    "Keeps running for a time, then succeeds.",
+    "Keeps running for a time, then succeeds. With Forever, it runs until it is interrupted.",
     args={
         "seconds": ArgSpec("number", required=True, minimum=0, doc="How long to wait."),
         "forever": ArgSpec("boolean", False, doc="Wait until it is interrupted; this needs no seconds."),
