@@ -7,9 +7,10 @@ from itertools import islice
 
 from PySide6.QtCore import QObject, Signal
 
-from treewright.debugging.chart import Chart, ChartNode
+from treewright.debugging.chart import Chart, ChartNode, title_of
 from treewright.debugging.why import Reason, explain, explain_absence
 from treewright_editor.document import Document
+from treewright_editor.i18n import tr
 from treewright_editor.preview.notices import NodeLocation
 from treewright_editor.preview.runner import Runner
 
@@ -79,7 +80,13 @@ class Focus(QObject):
             return None
         node = tick.chart.find(use, node_id)
         if node is None:
-            return explain_absence(page.document.tree, node_id, page.document.project.types)
+            project = page.document.project
+            return explain_absence(
+                page.document.tree,
+                node_id,
+                project.types,
+                lambda each: title_of(each, project.node_type(each.type), tr),
+            )
         return explain(tick, node.index, lambda: islice(track.back_from(tick.step - 1), _TICKS_BACK))
 
     def show(self, node: ChartNode) -> None:

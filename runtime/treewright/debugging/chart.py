@@ -15,6 +15,21 @@ from treewright.nodetypes import Kind, NodeType
 NODE_FIELDS = ("key", "id", "type", "name", "tree", "parent")
 
 
+def title_of(node: Node, node_type: NodeType | None, translate: Callable[[str], str]) -> str:
+    """The title of a node's card. Only a built-in type's words are translated."""
+    if node.name or node_type is None:
+        return node.label
+    if node.tree:
+        return posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
+    say = translate if node_type.builtin else str
+    if node_type.shows_arguments:
+        title = node_type.caption_for(node, say(node_type.caption_template(node)))
+    else:
+        own_caption = "" if node_type.builtin or node.args else node_type.caption
+        title = own_caption or say(node_type.title) or node.type.replace("_", " ")
+    return title[:1].upper() + title[1:]
+
+
 @dataclass(slots=True)
 class ChartNode:
     index: int
@@ -35,22 +50,13 @@ class ChartNode:
         return self.title(str)
 
     def title(self, translate: Callable[[str], str]) -> str:
-        """The title of its card. Only a built-in type's words are translated."""
         node, node_type = self.node, self.node_type
         # An export calls a node that has no name by its type.
         if self.name and self.name != self.type:
             return self.name
         if node.name or node_type is None:
             return self.type
-        if node.tree:
-            return posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
-        say = translate if node_type.builtin else str
-        if node_type.shows_arguments:
-            title = node_type.caption_for(node, say(node_type.caption_template(node)))
-        else:
-            own_caption = "" if node_type.builtin or node.args else node_type.caption
-            title = own_caption or say(node_type.title) or self.type.replace("_", " ")
-        return title[:1].upper() + title[1:]
+        return title_of(node, node_type, translate)
 
     @property
     def behaviour(self) -> Behaviour:

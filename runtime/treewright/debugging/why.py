@@ -15,9 +15,10 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from operator import attrgetter
 
 from treewright.debugging.trace import Abort, Tick, Verdict, Visit
-from treewright.model import ANY_STATE, Json, Transition, Tree
+from treewright.model import ANY_STATE, Json, Node, Transition, Tree
 from treewright.nodes import is_present
 
 
@@ -50,7 +51,12 @@ def explain(tick: Tick, index: int, earlier: Callable[[], Iterable[Tick]] = tupl
     return replace(reason, status=tick.statuses.get(index, ""))
 
 
-def explain_absence(tree: Tree, node_id: str, own_types: Container[str] = ()) -> Reason:
+def explain_absence(
+    tree: Tree,
+    node_id: str,
+    own_types: Container[str] = (),
+    title: Callable[[Node], str] = attrgetter("label"),
+) -> Reason:
     """Why a node of a tree file is not among those that the agent runs."""
     for top in [tree.root, *tree.loose]:
         paths = [[top]] if top else []
@@ -59,14 +65,14 @@ def explain_absence(tree: Tree, node_id: str, own_types: Container[str] = ()) ->
             if path[-1].id != node_id:
                 paths.extend([*path, child] for child in path[-1].children)
                 continue
-            values = {"node": path[-1].label}
+            values = {"node": title(path[-1])}
             off = next((node for node in reversed(path) if node.disabled), None)
             if top is not tree.root:
                 return Reason("loose", 0, values=values)
             if off is path[-1]:
                 return Reason("disabled", 0, values=values)
             if off:
-                return Reason("ancestor_disabled", 0, values=values | {"other": off.label})
+                return Reason("ancestor_disabled", 0, values=values | {"other": title(off)})
             code = "not_compiled" if is_present(path[-1], own_types) else "child_disabled"
             return Reason(code, 0, values=values)
     return Reason("not_compiled", 0, values={"node": node_id})
