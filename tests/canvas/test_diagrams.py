@@ -51,6 +51,8 @@ def test_states_are_wired_and_their_triggers_named_from_far_out(hands, monkeypat
 
 
 def test_from_far_out_a_click_anywhere_on_a_label_picks_its_own_transition(hands):
+    # Labels move with the cards while those glide.
+    hands.view.animates = False
     edits.set_transition(hands.document, "mind", 0, event="", when="self.is_in_reach")
     edits.add_transition(hands.document, "mind", "hunt", "idle", when="not self.is_in_reach")
     hands.view.set_zoom(0.22)

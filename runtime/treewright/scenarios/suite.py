@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treewright.files import find_trees
 from treewright.model import SCENARIO_SUFFIX
 from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError
@@ -42,14 +42,11 @@ def find_scenarios(path: Path) -> list[Path]:
         raise TreeError(Problem(Phrase("there is no such file or folder"), file=str(path)))
     if path.is_file() and path.name != PROJECT_FILE:
         return [path]
-    found = []
-    for parent, folders, names in os.walk(path if path.is_dir() else path.parent):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [Path(parent, n) for n in names if n.lower().endswith(SCENARIO_SUFFIX) and n[0] != "."]
+    found = find_trees(path if path.is_dir() else path.parent, suffix=SCENARIO_SUFFIX)
     if not found:
         message = Phrase("there are no scenarios here; their names end in {suffix}", suffix=SCENARIO_SUFFIX)
         raise TreeError(Problem(message, file=str(path)))
-    return sorted(found)
+    return found
 
 
 def run_scenarios(
