@@ -43,6 +43,10 @@ class ArgSpec:
     maximum: float | None = None
     doc: str = ""
     extra: dict[str, Json] = field(default_factory=dict)
+    # The enum that gives a choice its values. `enums.resolved` looks them up.
+    enum: str = ""
+    # The value is a list of that type.
+    many: bool = False
 
 
 ARG_TYPES = ("number", "integer", "boolean", "string", "choice", "key", "any")

@@ -31,6 +31,25 @@ class Member:
     type: str = "any"
     doc: str = ""
     params: tuple[str, ...] = ()
+    enum: str = ""
+    many: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class KeysOf:
+    """An enum whose values are the keys of a table in the settings."""
+
+    # Dotted, as "skills" or "combat.skills".
+    setting: str
+    # Values that it has whatever the settings say. They come first.
+    also: tuple[str, ...] = ()
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return tuple(self.setting.split("."))
+
+
+EnumSource = tuple[Json, ...] | KeysOf
 
 
 @dataclass(slots=True)
@@ -49,6 +68,7 @@ class Project:
     globals: tuple[str, ...] = ()
     modules: dict[str, Module] = field(default_factory=dict)
     stubs: str = ""
+    enums: dict[str, EnumSource] = field(default_factory=dict)
     types: dict[str, NodeType] = field(default_factory=dict)
     # None where nothing is declared, so that nothing is checked. Events map to their descriptions.
     owner: Owner | None = None

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from treewright.files.fields import VALUE_LEVELS, describe, is_number, listing
 from treewright.files.json_reader import containers
 from treewright.findings import Finding, softened, warning
 from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
+from treewright.parameters import Demands
 from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 
@@ -18,6 +20,7 @@ _WANTED = {
     "string": Phrase("text"),
     "key": Phrase("the name of a blackboard key"),
 }
+_MOST_LISTED = 8
 
 
 def check_value(field: str, value: Json) -> Iterator[Finding]:
@@ -80,11 +83,39 @@ def check_arguments(
 
 
 def _wanted(spec: ArgSpec) -> str:
-    return listing(spec.choices) if spec.type == "choice" else _WANTED.get(spec.type, Phrase("a value"))
+    if spec.many:
+        return Phrase("a list")
+    if spec.type != "choice":
+        return _WANTED.get(spec.type, Phrase("a value"))
+    if spec.enum and not 0 < len(spec.choices) <= _MOST_LISTED:
+        return Phrase('a value of the enum "{enum}"', enum=spec.enum)
+    return listing(spec.choices)
+
+
+def check_parameter(field: str, name: str, value: Json, demands: Demands) -> list[Finding]:
+    """A value for a tree's parameter, against its declaration and then the arguments that it feeds."""
+    return list(_check_literal(field, name, value, demands.declared)) or check_feeds(
+        field, name, value, demands
+    )
+
+
+def check_feeds(field: str, name: str, value: Json, demands: Demands) -> list[Finding]:
+    # With no value, the game may yet give one.
+    for feed in demands.feeds if value is not None else ():
+        where = Phrase(' (it feeds "{argument}" of {taker})', argument=feed.argument, taker=feed.taker)
+        faults = list(_check_literal(field, name, value, feed.spec))
+        if faults:
+            return [each._replace(message=each.message + where) for each in faults]
+    return []
 
 
 def _check_literal(field: str, name: str, value: Json, spec: ArgSpec) -> Iterator[Finding]:
     if value is None and not spec.required and spec.default is None:
+        return
+    if spec.many and isinstance(value, list):
+        one = replace(spec, many=False, required=True)
+        for place, item in enumerate(value, 1):
+            yield from _check_literal(field, f"{name}[{place}]", item, one)
         return
     if faults := list(check_value(field, value)) if not isinstance(value, str | bool) else []:
         yield from faults
@@ -125,6 +156,8 @@ def _check_literal(field: str, name: str, value: Json, spec: ArgSpec) -> Iterato
 
 
 def _fits(value: Json, spec: ArgSpec) -> bool:
+    if spec.many:
+        return False
     match spec.type:
         case "number":
             return is_number(value)
@@ -136,6 +169,9 @@ def _fits(value: Json, spec: ArgSpec) -> bool:
             return isinstance(value, str)
         case "key":
             return isinstance(value, str) and (bool(value) or not spec.required)
+        case "choice" if spec.enum and not spec.choices:
+            # An unknown or empty enum is told of once, where it is named.
+            return True
         case "choice":
             return any(
                 value == each and isinstance(value, bool) == isinstance(each, bool) for each in spec.choices
@@ -144,6 +180,8 @@ def _fits(value: Json, spec: ArgSpec) -> bool:
 
 
 def _cure(value: Json, spec: ArgSpec) -> str:
+    if spec.many:
+        return Phrase("; put it in [ ]")
     if not isinstance(value, str) or not value:
         return ""
     if spec.type == "choice":
@@ -159,7 +197,7 @@ def check_spec(field: str, name: str, spec: ArgSpec) -> Iterator[Finding]:
         yield Finding(
             field, Phrase('the type of "{name}" should be {choices}', name=name, choices=listing(ARG_TYPES))
         )
-    elif spec.type == "choice" and not spec.choices:
+    elif spec.type == "choice" and not (spec.choices or spec.enum):
         yield Finding(
             field, Phrase('"{name}" is a choice with nothing to choose; list its "choices"', name=name)
         )

@@ -8,7 +8,9 @@ from typing import Any
 
 from treewright.files.comments import place_comments
 from treewright.files.disk import absolute
+from treewright.files.enums import enum_to_json, read_enums
 from treewright.files.fields import (
+    FLAG,
     LINES,
     LIST,
     NAMES,
@@ -65,6 +67,7 @@ PROJECT_SHAPES = {
     "stubs": TEXT,
     "owner": OBJECT,
     "events": _object_or_names(""),
+    "enums": OBJECT,
     "types": OBJECT,
     "world": TEXT,
     "drivers": OBJECT,
@@ -88,7 +91,7 @@ TYPE_SHAPES = {
     "on_exit": LINES,
 }
 _OWNER_SHAPES = {"fields": _object_or_names({}), "methods": _object_or_names({})}
-MEMBER_SHAPES = {"type": ARG_TYPE, "params": NAMES, "doc": LINES}
+MEMBER_SHAPES = {"type": ARG_TYPE, "enum": TEXT, "many": FLAG, "params": NAMES, "doc": LINES}
 
 
 def find_project(path: Path | str) -> Path | None:
@@ -120,6 +123,8 @@ def project_from_json(
     for key, value in fields.read(data, PROJECT_SHAPES, project.extra).items():
         if key == "modules":
             project.modules = _read_modules(fields, value)
+        elif key == "enums":
+            project.enums = read_enums(fields, value)
         elif key == "types":
             project.types = _read_types(fields, value)
         elif key == "owner":
@@ -182,7 +187,10 @@ def _read_members(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict
     members = {}
     for name, value in declarations(fields, data, place, '{"type": "number", "doc": "…"}'):
         given = {"type": value} if isinstance(value, str) else value
-        members[name] = Member(**fields.read(given, MEMBER_SHAPES, None, (*place, name)))
+        values = fields.read(given, MEMBER_SHAPES, None, (*place, name))
+        if values.get("enum") and "type" not in given:
+            values["type"] = "choice"
+        members[name] = Member(**values)
     return members
 
 
@@ -196,6 +204,7 @@ def project_to_json(project: Project) -> dict[str, Json]:
         "stubs": project.stubs,
         "owner": project.owner and _owner_to_json(project.owner),
         "events": project.events and {name: lines_to_json(doc) for name, doc in project.events.items()},
+        "enums": {name: enum_to_json(source) for name, source in project.enums.items()},
         "types": {name: type_to_json(node_type) for name, node_type in project.types.items()},
         "world": project.world,
         "drivers": dict(project.drivers),
@@ -234,7 +243,9 @@ def _owner_to_json(owner: Owner) -> dict[str, Json]:
 
 def _member_to_json(member: Member) -> dict[str, Json]:
     values = {
-        "type": "" if member.type == "any" else member.type,
+        "type": "" if member.type == "any" and not member.enum else member.type,
+        "enum": member.enum,
+        "many": member.many,
         "params": list(member.params),
         "doc": lines_to_json(member.doc),
     }

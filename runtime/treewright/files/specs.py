@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from treewright.files.fields import (
     ANYTHING,
+    FLAG,
     LINES,
     LIST,
     NUMBER,
+    TEXT,
     WRONG,
     Fields,
     KeyPath,
@@ -23,7 +25,9 @@ from treewright.phrases import Phrase
 ARG_TYPE = one_of(ARG_TYPES)
 SPEC_SHAPES = {
     "type": ARG_TYPE,
+    "enum": TEXT,
     "choices": LIST,
+    "many": FLAG,
     "default": ANYTHING,
     "minimum": NUMBER,
     "maximum": NUMBER,
@@ -78,7 +82,11 @@ def _read_spec(fields: Fields, data: dict[str, Json], place: KeyPath) -> ArgSpec
     default = read_argument(fields, (*place, "default"), values.pop("default", None))
     choices = fields.data((*place, "choices"), values.pop("choices", []))
     choices = () if choices is WRONG else tuple(choices)
-    values.setdefault("type", "choice" if choices and "type" not in data else "any")
+    if choices and values.get("enum"):
+        reason = Phrase('a choice has either "enum" or "choices"; remove one')
+        fields.keep((*place, "choices"), data["choices"], reason)
+        choices = ()
+    values.setdefault("type", "choice" if (choices or values.get("enum")) and "type" not in data else "any")
     required = "default" not in data or default is WRONG
     return ArgSpec(
         default=None if required else default, required=required, choices=choices, extra=extra, **values
@@ -87,10 +95,14 @@ def _read_spec(fields: Fields, data: dict[str, Json], place: KeyPath) -> ArgSpec
 
 def spec_to_json(spec: ArgSpec) -> dict[str, Json]:
     data: dict[str, Json] = {}
-    if spec.type != "any" or spec.choices:
+    if spec.type != "any" or spec.choices or spec.enum:
         data["type"] = spec.type
-    if spec.choices:
+    if spec.enum:
+        data["enum"] = spec.enum
+    elif spec.choices:
         data["choices"] = list(spec.choices)
+    if spec.many:
+        data["many"] = True
     if not spec.required:
         data["default"] = argument_to_json(spec.default)
     if spec.minimum is not None:

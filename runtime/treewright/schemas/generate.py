@@ -182,6 +182,12 @@ def _project_keys(embedded_module: Schema) -> Schema:
         events=_any_of(_STRINGS, _table(_ref("lines"))),
         types=_table(_ref("type")) | {"propertyNames": {"not": {"enum": list(FIRST_TYPES)}}},
         drivers=_table(_STRING),
+        enums=_table(
+            _any_of(
+                _list({"type": ["string", "number"]}),
+                _object({"keys_of": _STRING, "also": _STRINGS}, "keys_of"),
+            )
+        ),
     )
 
 
@@ -194,7 +200,7 @@ def _project() -> Schema:
 def _export_body() -> Schema:
     project = _project_keys(_object({"path": _STRING, "source": _ref("lines")}, "source"))
     tree = {key: _tree_keys()[key] for key in ("name", "blackboard", "params", "handlers", "root")}
-    keys = {key: project[key] for key in ("lua", "globals", "modules", "types")}
+    keys = {key: project[key] for key in ("lua", "globals", "modules", "enums", "types")}
     keys |= {"format": {"const": EXPORT_FORMAT}, "main": _STRING, "trees": _table(_object(tree, "root"))}
     return _object(keys, "main", "trees")
 

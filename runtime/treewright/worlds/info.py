@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from treewright.problems import Problem
-from treewright.project import Owner, Project
+from treewright.project import EnumSource, Owner, Project
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class WorldInfo:
     events: dict[str, str] = field(default_factory=dict)
     # Stands in for the World's `check_settings`, so that a check need not start a process to import it.
     check_settings: Callable[[Project], Iterable[Problem]] | None = None
+    enums: dict[str, EnumSource] = field(default_factory=dict)
 
 
 def installed_worlds() -> list[str]:

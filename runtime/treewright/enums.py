@@ -1,0 +1,40 @@
+"""The enums that a project can use, and the choices that they give a declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from treewright.model import ArgSpec, Json
+from treewright.project import EnumSource, KeysOf, Member, Project
+from treewright.worlds.info import world_info
+
+
+def enum_sources(project: Project) -> dict[str, EnumSource]:
+    """Every enum as it is declared, by the world or the project. The project's wins."""
+    info = world_info(project.world)
+    return (info.enums if info else {}) | project.enums
+
+
+def enum_values(project: Project, name: str) -> tuple[Json, ...] | None:
+    """None if there is no such enum."""
+    source = enum_sources(project).get(name)
+    if not isinstance(source, KeysOf):
+        return source
+    table: Json = project.settings
+    for key in source.path:
+        table = table.get(key) if isinstance(table, dict) else None
+    return tuple(dict.fromkeys([*source.also, *(table if isinstance(table, dict) else ())]))
+
+
+def resolved(declared: ArgSpec | Member, project: Project) -> ArgSpec:
+    """The declaration with its enum's values as its `choices`. An unknown enum has none."""
+    if isinstance(declared, Member):
+        declared = ArgSpec(declared.type, doc=declared.doc, enum=declared.enum, many=declared.many)
+    if not declared.enum:
+        return declared
+    return replace(declared, choices=enum_values(project, declared.enum) or ())
+
+
+def all_resolved(declared: Mapping[str, ArgSpec | Member], project: Project) -> dict[str, ArgSpec]:
+    return {name: resolved(each, project) for name, each in declared.items()}
