@@ -58,6 +58,24 @@ class Owner:
     methods: dict[str, Member] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, slots=True)
+class RosterSpec:
+    """Where a roster's table is, and how to read it."""
+
+    file: str
+    # Empty for the first sheet that has the columns.
+    sheet: str = ""
+    # The headings of the columns with a row's id, its tree, and the id of the row that fills its empty cells.
+    id: str = "id"
+    tree: str = "tree"
+    parent: str = ""
+    # From a heading to the parameter that its column gives.
+    columns: dict[str, str] = field(default_factory=dict)
+    # Of data, from 1; 0 for the row after the headings.
+    first_row: int = 0
+    encoding: str = ""
+
+
 @dataclass(slots=True)
 class Project:
     # None for a tree that belongs to no project.
@@ -73,6 +91,7 @@ class Project:
     # None where nothing is declared, so that nothing is checked. Events map to their descriptions.
     owner: Owner | None = None
     events: dict[str, str] | None = None
+    rosters: dict[str, RosterSpec] = field(default_factory=dict)
     # An installed world's name, or "FILE.py:CLASS" in the project's folder.
     world: str = ""
     # Which tree drives whom: the world's name for a role, and a tree's path.

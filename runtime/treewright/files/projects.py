@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,16 @@ from treewright.model import Json
 from treewright.nodetypes import Kind, NodeType
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
-from treewright.project import DEFAULT_LUA, LUA_VERSIONS, PROJECT_FILE, Member, Module, Owner, Project
+from treewright.project import (
+    DEFAULT_LUA,
+    LUA_VERSIONS,
+    PROJECT_FILE,
+    Member,
+    Module,
+    Owner,
+    Project,
+    RosterSpec,
+)
 
 TYPE_KINDS = ("action", "condition", "control")
 
@@ -69,6 +79,7 @@ PROJECT_SHAPES = {
     "events": _object_or_names(""),
     "enums": OBJECT,
     "types": OBJECT,
+    "rosters": OBJECT,
     "world": TEXT,
     "drivers": OBJECT,
     "settings": OBJECT,
@@ -89,6 +100,21 @@ TYPE_SHAPES = {
     "update": LINES,
     "test": LINES,
     "on_exit": LINES,
+}
+ROSTER_SHAPES = {
+    "file": TEXT,
+    "sheet": TEXT,
+    "id": TEXT,
+    "tree": TEXT,
+    "parent": TEXT,
+    "columns": OBJECT,
+    "first_row": Shape(
+        Phrase("a row's number, from 1"), lambda value: value if type(value) is int and value > 0 else WRONG
+    ),
+    "encoding": Shape(
+        Phrase("an encoding, such as gbk, big5, cp932 or cp1252"),
+        lambda value: value if isinstance(value, str) and is_encoding(value) else WRONG,
+    ),
 }
 _OWNER_SHAPES = {"fields": _object_or_names({}), "methods": _object_or_names({})}
 MEMBER_SHAPES = {"type": ARG_TYPE, "enum": TEXT, "many": FLAG, "params": NAMES, "doc": LINES}
@@ -125,6 +151,8 @@ def project_from_json(
             project.modules = _read_modules(fields, value)
         elif key == "enums":
             project.enums = read_enums(fields, value)
+        elif key == "rosters":
+            project.rosters = _read_rosters(fields, value)
         elif key == "types":
             project.types = _read_types(fields, value)
         elif key == "owner":
@@ -163,6 +191,19 @@ def _read_modules(fields: Fields, data: dict[str, Json]) -> dict[str, Module]:
         else:
             modules[name] = Module(**given)
     return modules
+
+
+def _read_rosters(fields: Fields, data: dict[str, Json]) -> dict[str, RosterSpec]:
+    rosters = {}
+    for name, value in fields.named(data, ("rosters",)):
+        place = ("rosters", name)
+        if not (isinstance(value, dict) and value.get("file") and isinstance(value["file"], str)):
+            fields.keep(place, value, Phrase('the roster "{name}" needs the "file" of its table', name=name))
+            continue
+        values = fields.read(value, ROSTER_SHAPES, None, place)
+        values["columns"] = fields.table(values.get("columns", {}), (*place, "columns"), TEXT)
+        rosters[name] = RosterSpec(**values)
+    return rosters
 
 
 def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
@@ -206,6 +247,7 @@ def project_to_json(project: Project) -> dict[str, Json]:
         "events": project.events and {name: lines_to_json(doc) for name, doc in project.events.items()},
         "enums": {name: enum_to_json(source) for name, source in project.enums.items()},
         "types": {name: type_to_json(node_type) for name, node_type in project.types.items()},
+        "rosters": {name: _roster_to_json(each) for name, each in project.rosters.items()},
         "world": project.world,
         "drivers": dict(project.drivers),
         "settings": dict(project.settings),
@@ -221,6 +263,11 @@ def _module_to_json(module: Module) -> Json:
     if module.path and module.encoding:
         return {"path": module.path, "encoding": module.encoding}
     return module.path or {"require": module.require}
+
+
+def _roster_to_json(roster: RosterSpec) -> dict[str, Json]:
+    plain = asdict(RosterSpec(""))
+    return {key: value for key, value in asdict(roster).items() if value != plain[key]}
 
 
 def type_to_json(node_type: NodeType) -> dict[str, Json]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from treewright.files.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUMBER, OBJECT, TEXT, Shape
 from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT
-from treewright.files.projects import MEMBER_SHAPES, PROJECT_SHAPES, TYPE_KINDS, TYPE_SHAPES
+from treewright.files.projects import MEMBER_SHAPES, PROJECT_SHAPES, ROSTER_SHAPES, TYPE_KINDS, TYPE_SHAPES
 from treewright.files.specs import SPEC_SHAPES
 from treewright.files.tree_reader import NODE_SHAPES, TRANSITION_SHAPES, TREE_SHAPES
 from treewright.model import ARG_TYPES, ArgSpec, Json
@@ -173,6 +173,9 @@ def _type() -> Schema:
 def _project_keys(embedded_module: Schema) -> Schema:
     version = {"enum": list(LUA_VERSIONS)}
     members = _any_of(_STRINGS, _table(_any_of(_ARG_TYPE, _object(_keys(MEMBER_SHAPES, type=_ARG_TYPE)))))
+    roster = _keys(
+        ROSTER_SHAPES, columns=_table(_STRING), first_row={"type": "integer", "minimum": 1}, encoding=_STRING
+    )
     return _keys(
         PROJECT_SHAPES,
         format={"const": PROJECT_FORMAT},
@@ -181,6 +184,7 @@ def _project_keys(embedded_module: Schema) -> Schema:
         owner=_object({"fields": members, "methods": members}),
         events=_any_of(_STRINGS, _table(_ref("lines"))),
         types=_table(_ref("type")) | {"propertyNames": {"not": {"enum": list(FIRST_TYPES)}}},
+        rosters=_table(_object(roster, "file")),
         drivers=_table(_STRING),
         enums=_table(
             _any_of(

@@ -1,0 +1,1 @@
+"""Rosters: tables with a row for each kind of monster."""
