@@ -10,3 +10,5 @@ TABLE_ROWS = 500_000
 # Of a sheet, counting the empty cells between its corners.
 TABLE_CELLS = 20_000_000
 UNPACKED_SHEET_BYTES = 512 * 1024 * 1024
+# A variant of a variant of a tree has two.
+BASES = 32

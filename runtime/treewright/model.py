@@ -8,6 +8,8 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from treewright.problems import Problem
+
 Json: TypeAlias = Any
 ANY_STATE = "*"
 # The key in a node's `extra` that holds its transitions while it is in no state machine.
@@ -149,12 +151,70 @@ class Tree:
     layout: Layout = field(default_factory=Layout)
     extra: dict[str, Json] = field(default_factory=dict)
     unread: Unread = field(default_factory=list)
+    # Set if the tree was resolved from a variant, and then it is saved as one.
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     def walk(self) -> Iterator[Node]:
         """Every node, those of detached branches last."""
         for top in [self.root, *self.loose]:
             if top is not None:
                 yield from top.walk()
+
+
+# The parents, in a variant, of the root and of the detached branches.
+ROOT = "$root"
+LOOSE = "$loose"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    parent: str
+    # The id of the next sibling; with none, the node comes last.
+    before: str = ""
+    extra: dict[str, Json] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class NodeChange:
+    """What a variant does to one of its base's nodes. To replace it and move it inside is to wrap it."""
+
+    # As they are saved. None removes the base's key, and `args` merge by name.
+    keys: dict[str, Json] = field(default_factory=dict)
+    remove: bool = False
+    replace: Node | None = None
+    move: Place | None = None
+
+
+@dataclass(slots=True)
+class Addition:
+    place: Place
+    node: Node
+
+
+@dataclass(slots=True)
+class Variant:
+    """A tree as its differences from another."""
+
+    base: str
+    name: str = ""
+    # The tree's own keys that differ, and those of its layout, as they are saved.
+    keys: dict[str, Json] = field(default_factory=dict)
+    layout: dict[str, Json] = field(default_factory=dict)
+    changes: dict[str, NodeChange] = field(default_factory=dict)
+    added: list[Addition] = field(default_factory=list)
+    conflicts: list[Json] = field(default_factory=list)
+    unread: Unread = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What a tree was resolved from. Nobody changes these."""
+
+    variant: Variant
+    base: Tree
+    # The variant's own errors, with no file, and the fields of those that are about a node that is gone.
+    problems: tuple[Problem, ...] = ()
+    unsettled: tuple[str, ...] = ()
 
 
 def all_nodes(branches: Iterable[Node]) -> list[Node]:

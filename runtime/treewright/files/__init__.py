@@ -4,7 +4,7 @@ from treewright.files.disk import write_all, write_atomic
 from treewright.files.exports import bundle_from_json, bundle_to_json, bundles_from_json, bundles_to_json
 from treewright.files.json_reader import parse_json
 from treewright.files.json_writer import dump_json
-from treewright.files.library import Library, find_trees, tree_stem
+from treewright.files.library import Library, find_trees, read_tree, tree_stem
 from treewright.files.projects import (
     dump_project,
     find_project,
@@ -19,7 +19,7 @@ from treewright.files.specs import argument_to_json, spec_to_json
 from treewright.files.text import read_text
 from treewright.files.tree_reader import node_from_json
 from treewright.files.tree_writer import node_to_json, tree_to_json
-from treewright.files.trees import dump_tree, parse_tree, read_tree, save_tree, tree_from_json
+from treewright.files.trees import dump_tree, parse_tree, parse_tree_file, save_tree, tree_from_json
 from treewright.files.usage import present_nodes
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "parse_json",
     "parse_project",
     "parse_tree",
+    "parse_tree_file",
     "present_nodes",
     "project_from_json",
     "project_to_json",

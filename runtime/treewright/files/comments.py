@@ -11,6 +11,11 @@ from treewright.model import ARG_TYPES, Json
 # For each kind of object: its key for prose, and the kinds that it holds. "*" is any name or index.
 _KINDS: Mapping[str, tuple[str, Mapping[str, str]]] = {
     "tree": ("", {"root": "node", "loose": "nodes", "params": "declarations"}),
+    "variant": ("", {"changes": "changes", "added": "additions", "params": "declarations"}),
+    "changes": ("", {"*": "change"}),
+    "change": ("note", {"replace": "node"}),
+    "additions": ("", {"*": "addition"}),
+    "addition": ("", {"node": "node"}),
     "nodes": ("", {"*": "node"}),
     "node": ("note", {"children": "nodes"}),
     "project": ("", {"types": "types", "owner": "owner", "events": "events"}),
@@ -22,11 +27,11 @@ _KINDS: Mapping[str, tuple[str, Mapping[str, str]]] = {
     "events": ("", {"*": "event"}),
     "event": ("", {}),
 }
-_HEADING_KEYS = ("format", "name", "note", "root", "$schema")
+_HEADING_KEYS = ("format", "name", "note", "root", "base", "$schema")
 
 
 def place_comments(data: Json, kind: str, comments: Iterable[Comment]) -> list[str]:
-    """Writes them into the data of a "tree" or a "project". Returns those for the file's own note."""
+    """Writes them into the data of a "tree", a "variant" or a "project". Returns those for the file's own note."""
     left = []
     gathered: dict[tuple[int, PathPart], tuple[Json, PathPart, list[str]]] = {}
     for text, path in comments:

@@ -19,9 +19,12 @@ from treewright.files.formats import is_export
 from treewright.files.json_reader import parse_with_comments
 from treewright.files.projects import find_project, parse_project
 from treewright.files.text import read_text
-from treewright.files.trees import open_tree
+from treewright.files.tree_reader import unread_problems
+from treewright.files.trees import open_tree_file, parse_tree_file, past_limits
 from treewright.files.usage import present_nodes
-from treewright.model import TREE_SUFFIX, Node, Tree
+from treewright.files.variants import resolve, stored_form
+from treewright.files.variants.paths import rebased
+from treewright.model import TREE_SUFFIX, Node, Tree, Variant
 from treewright.nodes import runs_tree
 from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, TreeError, did_you_mean
@@ -64,18 +67,36 @@ def find_trees(folder: Path, *, into_projects: bool = True, suffix: str = TREE_S
     return sorted(found)
 
 
+def read_tree(path: Path | str) -> tuple[Tree, list[Problem]]:
+    """The tree and what is wrong with its keys. Raises TreeError only if nothing can be opened."""
+    tree = parse_tree_file(read_text(path), str(path))
+    if isinstance(tree, Variant):
+        tree = resolve(Library.for_path(path, full_names=True).base(path, tree), tree)
+    return tree, unread_problems(tree, str(path))
+
+
+def _not_a_source(reference: str) -> str:
+    return Phrase(
+        '"{tree}" is a JSON export; name the {suffix} file that it was made from',
+        tree=reference,
+        suffix=TREE_SUFFIX,
+    )
+
+
 class Library:
     def __init__(self, folder: Path, *, full_names: bool = False) -> None:
         self.folder = absolute(folder)
         # Messages name a file by its key, or else by its path from the working directory.
         self.full_names = full_names
         # Unsaved trees, which stand in for their files.
-        self.overlay: dict[Path, Tree] = {}
+        self.overlay: dict[Path, Tree | Variant] = {}
         # Files that an unsaved edit renames or removes, which count as gone.
         self.removed: set[Path] = set()
         self._unsaved_project: Project | None = None
         self._no_project = Project()
         self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], Any]] = {}
+        # For each variant: what stood for its file and for its base, and the tree that they gave.
+        self._resolved: dict[Path, tuple[Tree | Variant, Tree, Tree]] = {}
 
     def snapshot(self) -> Library:
         """A library for another thread, with the trees that are unsaved now. The cache is shared."""
@@ -83,7 +104,7 @@ class Library:
         twin.overlay, twin.removed = dict(self.overlay), set(self.removed)
         return twin
 
-    def stand_in(self, path: Path, tree: Tree) -> None:
+    def stand_in(self, path: Path, tree: Tree | Variant) -> None:
         """Use this unsaved tree in place of the file, also where the file is reached through a link."""
         self.overlay[path] = self.overlay[real_path(path)] = tree
 
@@ -149,10 +170,70 @@ class Library:
         """The unsaved or cached tree, which the caller must not change. Raises TreeError."""
         path = absolute(path)
         opened = self._unsaved(path) or self._open(path)
-        if isinstance(opened, Tree):
-            return opened
+        if not isinstance(opened, dict):
+            return self._whole(path, opened)
         bundle = self._only(opened, path)
         return bundle.trees[bundle.main]
+
+    def variant(self, path: Path | str) -> Variant | None:
+        """What the file holds if it is a variant, even one whose base is missing. Raises TreeError."""
+        path = absolute(path)
+        opened = self._unsaved(path) or self._open(path)
+        stored = None if isinstance(opened, dict) else stored_form(opened)
+        return stored if isinstance(stored, Variant) else None
+
+    def base_path(self, path: Path | str, variant: Variant) -> Path:
+        return self.path(self._paths().resolve(self.key(path), variant.base))
+
+    def base(self, path: Path | str, variant: Variant) -> Tree:
+        """The base of a variant at `path`, with subtree paths as seen from there. Raises TreeError."""
+        path = absolute(path)
+        return self._seen_from(path, variant, self._base(path, variant, ()))
+
+    def _paths(self) -> Bundle:
+        return Bundle("", {}, paths_from_root=self.in_project)
+
+    def _seen_from(self, path: Path, variant: Variant, base: Tree) -> Tree:
+        return rebased(base, self.key(self.base_path(path, variant)), self.key(path), self._paths())
+
+    def _whole(self, path: Path, opened: Tree | Variant, heirs: tuple[Path, ...] = ()) -> Tree:
+        if isinstance(opened, Variant):
+            variant = opened
+        elif opened.origin:
+            variant = opened.origin.variant
+        else:
+            return opened
+        base = self._base(path, variant, heirs)
+        cached = self._resolved.get(path)
+        if cached is None or cached[0] is not opened or cached[1] is not base:
+            tree = resolve(self._seen_from(path, variant, base), cast("Variant", stored_form(opened)))
+            if excess := past_limits(tree):
+                raise TreeError(Problem(excess, file=self.name(path)))
+            cached = self._resolved[path] = (opened, base, tree)
+        return cached[2]
+
+    def _base(self, path: Path, variant: Variant, heirs: tuple[Path, ...]) -> Tree:
+        target, heirs, causes = self.base_path(path, variant), (*heirs, path), []
+        if real_path(target) in map(real_path, heirs):
+            circle = " → ".join(map(self.key, (*heirs, target)))
+            message = Phrase("a variant cannot be its own base: {circle}", circle=circle)
+        elif len(heirs) > limits.BASES:
+            message = Phrase("this has more than the limit of {count} bases above it", count=limits.BASES)
+        else:
+            try:
+                opened = self._unsaved(target) or self._open(target)
+            except TreeError as error:
+                if isinstance(error.__cause__, FileNotFoundError):
+                    hint = self._suggest(self._paths(), self.key(path), self.key(target))
+                    message = Phrase('there is no tree "{tree}"{hint}', tree=variant.base, hint=hint)
+                else:
+                    message = Phrase('the base "{base}" cannot be opened', base=variant.base)
+                    causes = error.problems
+            else:
+                if not isinstance(opened, dict):
+                    return self._whole(target, opened, heirs)
+                message = _not_a_source(variant.base)
+        raise TreeError([Problem(message, file=self.name(path), field="base"), *causes])
 
     def bundle(self, path: Path | str) -> Bundle:
         """The tree with its subtrees, project and modules. Raises TreeError if it cannot be opened."""
@@ -168,12 +249,12 @@ class Library:
             if unsaved is None:
                 raise
             opened = unsaved
-        if isinstance(opened, Tree):
-            return {tree_stem(path): self._gather(path, unsaved or opened)}
+        if not isinstance(opened, dict):
+            return {tree_stem(path): self._gather(path, self._whole(path, unsaved or opened))}
         if len(opened) > 1:
             return dict(opened)
         bundle = self._only(opened, path)
-        trees = bundle.trees | ({bundle.main: unsaved} if unsaved else {})
+        trees = bundle.trees | ({bundle.main: self._whole(path, unsaved)} if unsaved else {})
         return {tree_stem(path): replace(bundle, trees=trees)}
 
     def _only(self, bundles: dict[str, Bundle], path: Path) -> Bundle:
@@ -185,13 +266,13 @@ class Library:
             raise TreeError(Problem(message, file=self.name(path)))
         return next(iter(bundles.values()))
 
-    def _unsaved(self, path: Path) -> Tree | None:
+    def _unsaved(self, path: Path) -> Tree | Variant | None:
         return (self.overlay.get(path) or self.overlay.get(real_path(path))) if self.overlay else None
 
-    def _open(self, path: Path) -> Tree | dict[str, Bundle]:
-        def parse(text: str, file: str) -> Tree | dict[str, Bundle]:
+    def _open(self, path: Path) -> Tree | Variant | dict[str, Bundle]:
+        def parse(text: str, file: str) -> Tree | Variant | dict[str, Bundle]:
             data, comments = parse_with_comments(text, file)
-            return bundles_from_json(data, file) if is_export(data) else open_tree(data, file, comments)
+            return bundles_from_json(data, file) if is_export(data) else open_tree_file(data, file, comments)
 
         return self._read(path, "tree", parse)
 
@@ -243,6 +324,7 @@ class Library:
         path = self.path(target)
         try:
             opened = self._unsaved(path) or self._open(path)
+            opened = opened if isinstance(opened, dict) else self._whole(path, opened)
         except TreeError as error:
             if isinstance(error.__cause__, FileNotFoundError):
                 message = Phrase(
@@ -259,11 +341,7 @@ class Library:
                 if self.full_names:
                     bundle.files[target] = self.name(path)
                 return True
-            message = Phrase(
-                '"{tree}" is a JSON export; name the {suffix} file that it was made from',
-                tree=node.tree,
-                suffix=TREE_SUFFIX,
-            )
+            message = _not_a_source(node.tree)
         file = bundle.files.get(user, user)
         bundle.problems.append(
             Problem(message, file=file, node_id=node.id, node_label=node.label, field="tree")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from treewright import limits
 from treewright.files.fields import (
@@ -87,9 +88,9 @@ def read_tree_object(data: dict[str, Json], file: str) -> Tree:
     tree.handlers = fields.table(values.get("handlers", {}), ("handlers",), LINES)
     tree.conflicts = values.get("conflicts", [])
     roots = [values["root"]] if "root" in values else []
-    tops = _read_branches(roots + _objects(fields, "loose", values.get("loose", []), Phrase("a node")), file)
+    tops = read_branches(roots + _objects(fields, "loose", values.get("loose", []), Phrase("a node")), file)
     tree.root, tree.loose = tops[0] if roots else None, tops[len(roots) :]
-    _settle_ids(tops, ["root"] * len(roots) + [f"loose-{n}" for n in range(1, len(tree.loose) + 1)])
+    settle_ids(tops, ["root"] * len(roots) + [f"loose-{n}" for n in range(1, len(tree.loose) + 1)])
     tree.layout = layout_from_json(values.get("layout", {}))
     return tree
 
@@ -98,13 +99,14 @@ def node_from_json(data: Json) -> tuple[Node, list[Problem]]:
     """One branch, as on the clipboard."""
     if not isinstance(data, dict):
         raise TreeError(Phrase("a node should be an object, not {found}", found=describe(data)))
-    tops = _read_branches([data], "")
-    _settle_ids(tops, ["root"])
+    tops = read_branches([data], "")
+    settle_ids(tops, ["root"])
     return tops[0], _node_problems(tops[0].walk(), "")
 
 
 def unread_problems(tree: Tree, file: str) -> list[Problem]:
     own = [Problem(reason, file=file, field=field) for field, reason in unread_reasons(tree.unread)]
+    own += [replace(problem, file=file) for problem in tree.origin.problems] if tree.origin else []
     return own + _node_problems(tree.walk(), file)
 
 
@@ -148,7 +150,7 @@ def _require_within_limits(tops: list[dict[str, Json]], file: str) -> None:
         row = [child for children in broods for child in children if isinstance(child, dict)]
 
 
-def _read_branches(tops: list[dict[str, Json]], file: str) -> list[Node]:
+def read_branches(tops: list[dict[str, Json]], file: str) -> list[Node]:
     _require_within_limits(tops, file)
     branches: list[Node] = []
     pending = [(tops, branches)]
@@ -192,7 +194,7 @@ def _transition(data: dict[str, Json], file: str) -> Transition:
     return transition
 
 
-def _settle_ids(tops: list[Node], names: list[str]) -> None:
+def settle_ids(tops: list[Node], names: list[str]) -> None:
     """Give every node an id of its own. A missing one tells the way there, as "root-2-1" does."""
     taken = {node.id for node in all_nodes(tops)}
     owners: dict[str, Node] = {}

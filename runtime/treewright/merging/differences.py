@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from treewright.merging.flat import Flat, Top
-from treewright.merging.orders import displaced, merge_orders
 from treewright.merging.projects import project_keys
 from treewright.merging.values import ABSENT, Field, as_tables, pair_transitions, same
 from treewright.model import Json, Layout, Tree
+from treewright.orders import displaced, merge_orders
 from treewright.project import Project
 
 

@@ -8,8 +8,8 @@ from itertools import product
 from typing import TypeVar
 
 from treewright.merging.lines import merge_lines
-from treewright.merging.orders import surviving
 from treewright.model import Frame, Layout, Tree
+from treewright.orders import surviving
 
 T = TypeVar("T")
 _Members = tuple[str, ...] | None

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from treewright.merging.conflicts import Conflict, place_to_json
 from treewright.merging.flat import Flat, Parent, Top
-from treewright.merging.orders import displaced, merge_orders, surviving
 from treewright.merging.values import ABSENT, fingerprint, same
 from treewright.model import Json
 from treewright.nodes import FIRST_TYPES
+from treewright.orders import displaced, merge_orders, surviving
 
 
 class Structure:

@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 from treewright.files.fields import LINES, WRONG, lines_to_json
 from treewright.files.usage import NODE_SCRIPTS
 from treewright.merging.lines import merge_lines
-from treewright.merging.orders import merge_orders, surviving
 from treewright.model import Json
+from treewright.orders import merge_orders, surviving
 
 Field: TypeAlias = tuple[str, ...]
 

@@ -12,10 +12,9 @@ from treewright.files import (
     bundle_to_json,
     project_from_json,
     project_to_json,
-    tree_from_json,
-    tree_to_json,
 )
-from treewright.model import Json, Tree
+from treewright.files.trees import open_tree_file, tree_file_to_json
+from treewright.model import Json, Tree, Variant
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE, Project
 
@@ -26,14 +25,14 @@ def encode(message: Message) -> str:
     return json.dumps(message, separators=(",", ":")) + "\n"
 
 
-def edit_message(serial: int, overlay: Mapping[Path, Tree], project: Project | None) -> Message:
-    trees = {str(path.absolute()): tree_to_json(tree) for path, tree in overlay.items()}
+def edit_message(serial: int, overlay: Mapping[Path, Tree | Variant], project: Project | None) -> Message:
+    trees = {str(path.absolute()): tree_file_to_json(tree) for path, tree in overlay.items()}
     return {"type": "edit", "serial": serial, "trees": trees, "project": project and project_to_json(project)}
 
 
 def apply_edit(library: Library, edit: Message) -> None:
     """Make the edit's unsaved trees and project stand in for their files."""
-    trees = {Path(path): tree_from_json(data, library.key(path))[0] for path, data in edit["trees"].items()}
+    trees = {Path(path): open_tree_file(data, library.key(path), []) for path, data in edit["trees"].items()}
     project = edit.get("project")
     library.project = project and project_from_json(project, PROJECT_FILE, library.folder)[0]
     library.overlay.clear()
