@@ -38,3 +38,8 @@ def resolved(declared: ArgSpec | Member, project: Project) -> ArgSpec:
 
 def all_resolved(declared: Mapping[str, ArgSpec | Member], project: Project) -> dict[str, ArgSpec]:
     return {name: resolved(each, project) for name, each in declared.items()}
+
+
+def items_of(value: Json, spec: ArgSpec) -> list[Json]:
+    """The values that must each be of the declared type."""
+    return value if spec.many and isinstance(value, list) else [value]

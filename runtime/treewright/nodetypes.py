@@ -115,7 +115,10 @@ class NodeType:
         values = self.arguments(node) | ({"tree": node.tree} if "tree" in self.own_keys else {})
 
         def fill(match: re.Match[str]) -> str:
-            return show_argument(values[match[1]]) if match[1] in values else match[0]
+            value, spec = values.get(match[1]), self.args.get(match[1])
+            if spec and spec.many and value and isinstance(value, list):
+                return ", ".join(map(show_argument, value))
+            return show_argument(value) if match[1] in values else match[0]
 
         return re.sub(r"\{([^{}]+)\}", fill, template or self.caption or self.title or self.name)
 

@@ -77,12 +77,12 @@ def check_arguments(
                     '{taker} needs the argument "{name}"; give it {wanted}',
                     taker=taker,
                     name=name,
-                    wanted=_wanted(spec),
+                    wanted=wanted_words(spec),
                 ),
             )
 
 
-def _wanted(spec: ArgSpec) -> str:
+def wanted_words(spec: ArgSpec) -> str:
     if spec.many:
         return Phrase("a list")
     if spec.type != "choice":
@@ -127,7 +127,7 @@ def _check_literal(field: str, name: str, value: Json, spec: ArgSpec) -> Iterato
             Phrase(
                 '"{name}" should be {wanted}, not {found}',
                 name=name,
-                wanted=_wanted(spec),
+                wanted=wanted_words(spec),
                 found=describe(value),
             )
             + _cure(value, spec),

@@ -10,15 +10,17 @@ from functools import cache
 
 from treewright.checks.scripts import crowding, inspect
 from treewright.checks.syntax import is_installed, lua_title, standard_names
+from treewright.enums import resolved
 from treewright.files.usage import type_scripts
 from treewright.findings import Finding, warning
 from treewright.lua.reach import Fate, Reach, reaches
-from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, role_of
-from treewright.model import Node, Tree
+from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, TextComparison, role_of
+from treewright.model import ArgSpec, Node, Tree
 from treewright.nodetypes import Kind, NodeType
+from treewright.parameters import Demands
 from treewright.phrases import Phrase, translatable
 from treewright.problems import did_you_mean, suggestion
-from treewright.project import DEFAULT_LUA, Project
+from treewright.project import DEFAULT_LUA, Member, Project
 from treewright.worlds.info import declared_events, declared_owner
 
 # The names that only some scripts see, and which those are.
@@ -142,6 +144,8 @@ class Names:
         self.knows_every_key = False
         # By the id of a tree: the arguments that subtree nodes give it, declared or not.
         self.passed: dict[int, set[str]] = {}
+        # By the id of a tree: what its parameters must satisfy.
+        self.demands: dict[int, dict[str, Demands]] = {}
 
     def learn(self, scripts: Iterable[tuple[str, str]]) -> None:
         """Note the keys and members that these scripts write, and the events that they send."""
@@ -238,6 +242,25 @@ class Names:
                 doubt := self.event_doubt(call.text, makes=call.function == "send")
             ):
                 yield doubt, call.line
+        for comparison in script.text_comparisons:
+            if doubt := self._compared_word(comparison, site):
+                yield doubt, comparison.line
+
+    def _compared_word(self, use: TextComparison, site: Site) -> str:
+        declared: ArgSpec | Member | None = None
+        if use.base == "self" and self._owner:
+            declared = self._owner.fields.get(use.key)
+        elif use.base == "params" and site.tree:
+            declared = site.tree.params.get(use.key)
+        elif use.base == "args" and site.node_type:
+            declared = site.node_type.args.get(use.key)
+        choices = resolved(declared, self.project).choices if declared and declared.type == "choice" else ()
+        if not choices or use.text in choices:
+            return ""
+        return Phrase('{name} is never "{word}"', name=f"{use.base}.{use.key}", word=use.text) + (
+            did_you_mean(use.text, [each for each in choices if isinstance(each, str)])
+            or Phrase("; it is not among its choices")
+        )
 
     def _in_each_lua(self, alternatives: Collection[str]) -> bool:
         return all(not standard_names(version).isdisjoint(alternatives) for version in self.versions)

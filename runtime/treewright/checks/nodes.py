@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from treewright.checks.arguments import check_arguments, check_value
+from treewright.checks.arguments import check_arguments, check_feeds, check_value
 from treewright.checks.machines import check_transitions
 from treewright.checks.names import Names, Site
+from treewright.enums import all_resolved
 from treewright.files.layout import RESERVED_IDS
 from treewright.files.tree_reader import node_unread_reasons
 from treewright.files.usage import node_scripts
 from treewright.findings import Finding, softened, warning
-from treewright.model import ANY_STATE, Node, Tree
+from treewright.model import ANY_STATE, Lua, Node, Tree
 from treewright.nodes import FIRST_TYPES, behaviour_of, is_machine, present_children
 from treewright.nodetypes import Kind, NodeType
 from treewright.phrases import Phrase
@@ -98,8 +99,15 @@ def _foreign_keys(node: Node, node_type: NodeType) -> Iterator[Finding]:
 
 def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Names) -> Iterator[Finding]:
     specs = subtree.params if subtree else node_type.specs_for(node)
+    if subtree or not node_type.builtin:
+        specs = all_resolved(specs, names.project)
     if subtree:
-        yield from check_arguments(node.args, specs, f'"{node.tree}"', is_strict=bool(specs))
+        faults = list(check_arguments(node.args, specs, f'"{node.tree}"', is_strict=bool(specs)))
+        yield from faults
+        for name, demands in names.demands.get(id(subtree), {}).items():
+            field, value = f"args.{name}", node.args.get(name)
+            if not isinstance(value, Lua) and all(each.field != field for each in faults):
+                yield from check_feeds(field, name, value, demands)
     elif node_type.script_key or node_type.runs_tree:
         for name, value in node.args.items():
             yield from check_value(f"args.{name}", value)

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
-from treewright.checks.arguments import check_spec
+from treewright.checks.declarations import check_declaration, check_enums
 from treewright.checks.names import SCOPED_NAMES, Names, Site
 from treewright.checks.syntax import file_fault, is_installed, lua_title
 from treewright.files.fields import unread_reasons
@@ -53,6 +53,7 @@ def check_project(
     for name, node_type in project.types.items():
         for finding in _check_type(node_type, names):
             findings.append(finding._replace(field=f"types.{name}.{finding.field}".rstrip(".")))
+    findings += check_enums(project)
     findings += _check_module_names(project)
     findings += _check_places(project)
     problems = placed(findings, file)
@@ -122,7 +123,7 @@ def _check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:
             ),
         )
     for argument, spec in node_type.args.items():
-        yield from check_spec(f"args.{argument}", argument, spec)
+        yield from check_declaration(f"args.{argument}", argument, spec, names.project)
     for argument in re.findall(r"\{([^{}]+)\}", node_type.caption) if node_type.args else ():
         if argument not in node_type.args:
             hint = did_you_mean(argument, node_type.args) or Phrase("; declare it, or remove it")

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from treewright.bundle import Bundle
+from treewright.enums import enum_values
 from treewright.files.fields import LINES, WRONG, lines_to_json
 from treewright.files.formats import EXPORT_FORMAT, require_format
 from treewright.files.json_reader import Repeating
@@ -24,7 +25,7 @@ from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import Project
 
-_PROJECT_KEYS = ("lua", "globals", "types", "modules")
+_PROJECT_KEYS = ("lua", "globals", "enums", "types", "modules")
 
 
 def bundle_to_json(bundle: Bundle) -> dict[str, Json]:
@@ -50,11 +51,14 @@ def _body(bundle: Bundle) -> dict[str, Json]:
     scripts = [source for node in nodes for _, source in node_scripts(node)]
     scripts += [source for key in keys for _, source in tree_scripts(bundle.trees[key])]
     scripts += [source for node_type in types for _, source in type_scripts(node_type)]
+    declared = [*(each.args for each in types), *(bundle.trees[key].params for key in keys)]
+    enums = sorted({spec.enum for specs in declared for spec in specs.values() if spec.enum})
     values = {
         "main": bundle.main,
         "lua": list(project.lua),
         "globals": list(project.globals),
         "modules": _modules(bundle, scripts),
+        "enums": {name: list(enum_values(project, name) or ()) for name in enums},
         "types": {each.name: type_to_json(replace(each, args=_bare(each.args), extra={})) for each in types},
         "trees": {key: _tree(bundle, key) for key in keys},
     }

@@ -17,6 +17,11 @@ COMMON_NAMES = (*AGENT_VALUES, *AGENT_FUNCTIONS, "params", *STATUS_NAMES)
 
 # What an expression may give, beside the three statuses. Nil counts as false.
 TRUE, FALSE, UNKNOWN = "true", "false", "unknown"
+# Lua has no operator for "this list holds that value", so a condition row calls this with the two.
+CONTAINS = (
+    "(function(list, x) for _, v in ipairs(list or {}) do if v == x then return true end end "
+    "return false end)"
+)
 
 
 class Role(StrEnum):
@@ -66,6 +71,17 @@ class TextCall(NamedTuple):
     end: int
 
 
+class TextComparison(NamedTuple):
+    """`base.key == "text"`, `~=` or CONTAINS, on an undeclared name. The span is the string's token."""
+
+    base: str
+    key: str
+    text: str
+    line: int
+    start: int
+    end: int
+
+
 class Return(NamedTuple):
     """A `return` of the script's own. For a bare expression, `start` equals `values_start`."""
 
@@ -88,6 +104,7 @@ class Script:
     names: list[NameUse] = field(default_factory=list)
     members: list[MemberUse] = field(default_factory=list)
     text_calls: list[TextCall] = field(default_factory=list)
+    text_comparisons: list[TextComparison] = field(default_factory=list)
     returns: list[Return] = field(default_factory=list)
     # Whether it can reach its end without a `return`.
     falls_through: bool = True

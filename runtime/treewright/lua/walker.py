@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from treewright.lua.returns import statements
 from treewright.lua.script import (
+    CONTAINS,
     FALSE,
     STATUS_NAMES,
     TRUE,
@@ -18,6 +19,7 @@ from treewright.lua.script import (
     Return,
     Script,
     TextCall,
+    TextComparison,
 )
 
 _INDEXES = {
@@ -162,11 +164,31 @@ class Walker:
         if function and arguments and (text := _plain_string(arguments[0])) is not None:
             line = arguments[0].start_point[0] + 1
             self._script.text_calls.append(TextCall(function, text, line, *self.span(arguments[0])))
+        if len(arguments) == 2 and _text(_part(node, "name")) == CONTAINS:
+            self._compare(*arguments)
         # Each argument holds a register, as a level of nesting does.
         self._depth += len(arguments)
         for argument in arguments:
             self._visit(argument)
         self._depth -= len(arguments)
+
+    def _binary(self, node: Node) -> None:
+        if any(child.type in ("==", "~=") for child in node.children):
+            left, right = _part(node, "left"), _part(node, "right")
+            self._compare(*((right, left) if left.type == "string" else (left, right)))
+        for child in node.named_children:
+            self._visit(child)
+
+    def _compare(self, subject: Node, value: Node) -> None:
+        if subject.type not in _INDEXES or (text := _plain_string(value)) is None:
+            return
+        table, field = _part(subject, "table"), _part(subject, _INDEXES[subject.type])
+        key = _plain_string(field) if subject.type == "bracket_index_expression" else _text(field)
+        if table.type == "identifier" and key is not None and _text(table) not in self._declared:
+            line = value.start_point[0] + 1
+            self._script.text_comparisons.append(
+                TextComparison(_text(table), key, text, line, *self.span(value))
+            )
 
     def _assignment(self, node: Node) -> None:
         targets, values = statements(node)
@@ -279,6 +301,7 @@ _HANDLERS: dict[str, Callable[[Walker, Node], None]] = {
     "dot_index_expression": Walker._read,
     "bracket_index_expression": Walker._read,
     "function_call": Walker._call,
+    "binary_expression": Walker._binary,
     "assignment_statement": Walker._assignment,
     "variable_declaration": Walker._declaration,
     "function_declaration": Walker._function,

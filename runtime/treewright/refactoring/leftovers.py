@@ -140,6 +140,18 @@ def of_event(sources: Sources, name: str) -> list[Hit]:
     ]
 
 
+def of_enum_value(sources: Sources, value: str) -> list[Hit]:
+    """The same places as for an event, and the blackboards."""
+    held = [
+        holder.hit(path, text)
+        for file, tree in sources.trees.items()
+        for holder in [next(sources.holders(file))]
+        for path, text in strings(tree.blackboard, ("blackboard",))
+        if text == value
+    ]
+    return [*of_event(sources, value), *held]
+
+
 def of_module(sources: Sources, name: str) -> list[Hit]:
     indexed = re.compile(rf"(?<![\w./]){re.escape(name)}[.:\[](?!lua\b)")
     return [

@@ -8,7 +8,7 @@ from functools import cache
 from operator import attrgetter
 
 from treewright.lua.literals import is_name, lua_string
-from treewright.lua.script import MemberUse, Role, Script
+from treewright.lua.script import MemberUse, Role, Script, TextComparison
 from treewright.refactoring.sources import AttributePath, Changes, Holder, scripts
 
 _TEXT = r"""--\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\n]*|\[(=*)\[.*?(?:\]\2\]|\Z)
@@ -51,6 +51,12 @@ def event_uses(source: str, role: Role, event: str) -> list[MemberUse]:
     uses = calls if script.parsed else _by_looks(source, _TEXT_OR_EVENT_CALL)
     named = [use for use in uses if use.key == event and use.base in ("event", "events", "send")]
     return sorted(named, key=attrgetter("start"))
+
+
+def text_comparisons(source: str, role: Role, text: str) -> list[TextComparison]:
+    """Where a member is compared with this text, in order of position."""
+    found = _analyser()(source, role).text_comparisons if text in source else []
+    return sorted((use for use in found if use.text == text), key=attrgetter("start"))
 
 
 def lines_quoting(source: str, quoted: re.Pattern[str]) -> list[int]:
