@@ -49,6 +49,7 @@ _LIBRARIES = {
 }
 _STANDARD = "assert error ipairs math next pairs pcall print select string table tonumber tostring type"
 _EVENT_CALL = re.compile(r"""\b(?:events?|send)\s*\(?\s*["']([^"'\n]*)$""")
+_COMPARED = re.compile(r"""(?<![\w.:])(self|params|args)\.(\w+)\s*[=~]=\s*["']([^"'\n]*)$""")
 _MEMBER = re.compile(r"(?<![\w.:])([A-Za-z_]\w*)([.:])(\w*)$")
 _DECLARING = re.compile(r"\b(?:local|for|function)\s+(?:\w+\s*,\s*)*\w*$")
 _WORD = re.compile(r"(?<![\w.:])\w*$|(?<=\.\.)\w*$")
@@ -71,11 +72,10 @@ def completions(
     line = before.rpartition("\n")[2]
     last = [*tokens(before + " ")][-1:]
     if last and last[0].lastgroup in ("comment", "string") and last[0].end() > len(before):
-        call = _EVENT_CALL.search(line) if last[0].lastgroup == "string" else None
-        if call is None:
+        if last[0].lastgroup != "string":
             return []
-        typed = call[1]
-        offers = {name: _plain(lua_string(name)[1:-1], doc, typed) for name, doc in vocabulary.events.items()}
+        typed, words = _words(line, vocabulary)
+        offers = {word: _plain(lua_string(word)[1:-1], doc, typed) for word, doc in words.items()}
     elif member := _MEMBER.search(line):
         typed = member[3]
         offers = _members(member[1], member[2], typed, vocabulary, before)
@@ -93,6 +93,15 @@ def completions(
     starting = [name for name in offers if name.casefold().startswith(folded)]
     inside = [name for name in offers if folded in name.casefold() and name not in starting]
     return [offers[name] for name in starting + (inside if _MEMBER.search(line) else [])]
+
+
+def _words(line: str, vocabulary: ScriptVocabulary) -> tuple[str, dict[str, str]]:
+    """What is typed in the string that ends the line, and the texts that fit there, with their help."""
+    if call := _EVENT_CALL.search(line):
+        return call[1], vocabulary.events
+    if (compared := _COMPARED.search(line)) and (spec := vocabulary.declaration(compared[1], compared[2])):
+        return compared[3], {each: spec.enum for each in spec.choices if isinstance(each, str)}
+    return "", {}
 
 
 def _plain(name: str, doc: str, typed: str) -> Completion:

@@ -8,15 +8,18 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QListView, QWidget
 
 from treewright.lua.literals import is_name
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.conditions import (
     COMPARISONS,
+    HAS,
     IS_FALSE,
     IS_TRUE,
+    LACKS,
+    MEMBERSHIPS,
     ORDERINGS,
     TEXTS,
     ConditionRow,
@@ -54,6 +57,12 @@ def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
         box.addItem(subject.label, subject.lua)
         box.setItemData(box.count() - 1, subject.doc, HELP_ROLE)
         box.setItemData(box.count() - 1, theme.plain_tooltip(subject.doc), Qt.ItemDataRole.ToolTipRole)
+
+
+def _are_alike(before: Subject, chosen: Subject) -> bool:
+    """Whether a comparison with the one makes sense with the other."""
+    same = (before.type, before.choices, before.many) == (chosen.type, chosen.choices, chosen.many)
+    return same and chosen.lua != "random"
 
 
 class OperandInput(ReadingInput):
@@ -112,6 +121,8 @@ class RowInput(FieldInput):
             self.comparison.addItem(_SIGNS.get(sign, sign), sign)
         self.comparison.addItem(tr("is true"), IS_TRUE)
         self.comparison.addItem(tr("is false"), IS_FALSE)
+        self.comparison.addItem(tr("contains"), HAS)
+        self.comparison.addItem(tr("lacks"), LACKS)
         self.comparison.setToolTip(tr("Any value but false and nil counts as true"))
         line = hbox(self.subject, self.comparison, self.operand, self.remove_button)
         line.setStretchFactor(self.subject, 8)
@@ -150,7 +161,7 @@ class RowInput(FieldInput):
             self.subject.addItem(value.subject, value.subject)
         self.subject.setCurrentIndex(self.subject.findData(value.subject))
         self.subject.setToolTip(theme.plain_tooltip(f"{value.subject}\n{known.doc if known else ''}".strip()))
-        compares = value.comparison in COMPARISONS
+        compares = value.comparison in (*COMPARISONS, *MEMBERSHIPS)
         self.comparison.setCurrentIndex(self.comparison.findData(value.comparison))
         self.comparison.setFixedWidth(
             self.fontMetrics().horizontalAdvance(self.comparison.currentText()) + 34
@@ -158,6 +169,12 @@ class RowInput(FieldInput):
         kind = known.type if known else "any"
         for sign in ORDERINGS:
             self._comparisons.item(self.comparison.findData(sign)).setEnabled(kind != "boolean")
+        listed = self.comparison.view()
+        assert isinstance(listed, QListView)
+        for sign in MEMBERSHIPS:
+            is_offered = value.arguments is None and (kind == "any" or bool(known and known.many))
+            listed.setRowHidden(self.comparison.findData(sign), not is_offered)
+            self._comparisons.item(self.comparison.findData(sign)).setEnabled(is_offered)
         # Lua raises an error when it orders a number and a text.
         wanted = "ordered" if value.comparison in ORDERINGS and kind not in TEXTS else kind
         takes_percent = known is None or known.may_be_share
@@ -208,7 +225,7 @@ class RowInput(FieldInput):
         if chosen is None or chosen.lua == self.value.subject:
             return
         row, before = chosen.first_row(self.vocabulary), self._offered.get(self.value.subject)
-        if before is not None and before.type == chosen.type and chosen.lua != "random":
+        if before is not None and _are_alike(before, chosen) and self.value.comparison not in MEMBERSHIPS:
             row = replace(row, comparison=self.value.comparison, value=self.value.value)
         self._pick(row)
 
@@ -228,8 +245,9 @@ class RowInput(FieldInput):
 
     def _choose_comparison(self) -> None:
         comparison = self.comparison.currentData()
-        value = (self.value.value or "0") if comparison in COMPARISONS else ""
         known = self._offered.get(self.value.subject)
+        first = known.choices[0] if known and known.choices else "0"
+        value = (self.value.value or first) if comparison in (*COMPARISONS, *MEMBERSHIPS) else ""
         if comparison in ORDERINGS and not (known and known.type in TEXTS):
             try:
                 value = value_to_lua(value_to_text(value), "ordered")

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from treewright.lua.literals import KEYWORDS, lua_string, lua_value
+from treewright.lua.script import CONTAINS
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.typed_values import Mistyped, read_number, read_value, starts_as_number
 
@@ -13,6 +14,8 @@ IS_TRUE = "true"
 IS_FALSE = "false"
 ORDERINGS = ("<", "<=", ">", ">=")
 COMPARISONS = (*ORDERINGS, "==", "~=")
+HAS, LACKS = "contains", "lacks"
+MEMBERSHIPS = (HAS, LACKS)
 TEXTS = ("string", "choice", "key")
 
 _NAME = rf"(?!(?:{'|'.join(sorted(KEYWORDS))})\b)[A-Za-z_][A-Za-z0-9_]*\b"
@@ -28,6 +31,10 @@ _ROW = re.compile(
     rf"(?:\s*(?P<comparison><=|>=|==|~=|<|>)\s*(?P<value>{_VALUE}))?(?(open)\s*\))"
     r"\s*(?:\b(?P<joint>and|or)\b|\Z)"
 )
+_LIST_ROW = re.compile(
+    rf"\s*(?P<negated>not\s+)?{re.escape(CONTAINS)}\((?P<subject>{_PATH}),\s*(?P<value>{_VALUE})\)"
+    r"\s*(?:\b(?P<joint>and|or)\b|\Z)"
+)
 _SCRIPT_VALUE = re.compile(rf"(?:self|bb|shared|args|params|state|data|now|dt)\b{_STEPS}")
 
 
@@ -41,6 +48,8 @@ class ConditionRow:
 
     def __str__(self) -> str:
         subject = self.subject + ("" if self.arguments is None else f"({', '.join(self.arguments)})")
+        if self.comparison in MEMBERSHIPS:
+            return f"{'not ' if self.comparison == LACKS else ''}{CONTAINS}({subject}, {self.value})"
         if self.comparison in COMPARISONS:
             return f"{subject} {self.comparison} {self.value}"
         return subject if self.comparison == IS_TRUE else f"not {subject}"
@@ -62,20 +71,28 @@ def read_condition(source: str) -> Condition | None:
     joints = set()
     position = 0
     while source:
-        match = _ROW.match(source, position)
-        # Lua reads `not a < b` as `(not a) < b`, which no row means.
-        if match is None or (match["negated"] and match["comparison"]):
+        match = _LIST_ROW.match(source, position) or _ROW.match(source, position)
+        if match is None or (row := _row(match)) is None:
             return None
-        arguments = tuple(re.findall(_VALUE, match["arguments"])) if match["arguments"] else None
-        if ":" in re.sub(_STRING, "", match["subject"]) and arguments is None:
-            return None
-        comparison = match["comparison"] or (IS_FALSE if match["negated"] else IS_TRUE)
-        rows.append(ConditionRow(match["subject"], comparison, match["value"] or "", arguments))
+        rows.append(row)
         if not match["joint"]:
             break
         joints.add(match["joint"])
         position = match.end()
     return None if len(joints) > 1 else Condition(tuple(rows), joints.pop() if joints else "and")
+
+
+def _row(match: re.Match[str]) -> ConditionRow | None:
+    if match.re is _LIST_ROW:
+        return ConditionRow(match["subject"], LACKS if match["negated"] else HAS, match["value"])
+    # Lua reads `not a < b` as `(not a) < b`, which no row means.
+    if match["negated"] and match["comparison"]:
+        return None
+    arguments = tuple(re.findall(_VALUE, match["arguments"])) if match["arguments"] else None
+    if ":" in re.sub(_STRING, "", match["subject"]) and arguments is None:
+        return None
+    comparison = match["comparison"] or (IS_FALSE if match["negated"] else IS_TRUE)
+    return ConditionRow(match["subject"], comparison, match["value"] or "", arguments)
 
 
 def is_path(text: str) -> bool:

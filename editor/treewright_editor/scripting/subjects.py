@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from treewright.lua.literals import lua_index, lua_string
+from treewright.lua.literals import lua_index, lua_string, lua_value
 from treewright.model import ArgSpec, Json
 from treewright_editor.i18n import tr
-from treewright_editor.scripting.conditions import IS_TRUE, ConditionRow
+from treewright_editor.scripting.conditions import HAS, IS_TRUE, ConditionRow
 from treewright_editor.widgets.typed_values import may_be_share
 from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
@@ -27,11 +27,24 @@ class Subject:
     params: tuple[str, ...] | None = None
     # False if it is known to count something, so that 30% of it is not 0.3.
     may_be_share: bool = True
+    # As Lua.
+    choices: tuple[str, ...] = ()
+    many: bool = False
+
+    def declared(self, spec: ArgSpec) -> Subject:
+        return replace(self, choices=tuple(map(lua_value, spec.choices)), many=spec.many)
 
     def first_row(self, vocabulary: ScriptVocabulary) -> ConditionRow:
         arguments = (
             None if self.params is None else tuple(self._guess(name, vocabulary) for name in self.params)
         )
+        if self.many:
+            if arguments is not None:
+                return ConditionRow(self.lua, IS_TRUE, "", arguments)
+            blank = "0" if self.type in ("number", "integer") else '""'
+            return ConditionRow(self.lua, HAS, next(iter(self.choices), blank))
+        if self.choices:
+            return ConditionRow(self.lua, "==", self.choices[0], arguments)
         if self.type in ("number", "integer"):
             return ConditionRow(self.lua, "<", "0.5" if self.lua == "random" else "0", arguments)
         if self.type in ("string", "choice", "key"):
@@ -64,11 +77,11 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
         return may_be_share(usual) and not names & {f"max{stem}", f"{stem}max"}
 
     found = [
-        Subject(owner, n, lua_index("self", n), m.type, m.doc, None, m.type != "integer" and is_share(n))
+        Subject(owner, n, lua_index("self", n), m.type, m.doc, None, m.type != "integer" and is_share(n)).declared(vocabulary.resolved(m))
         for n, m in vocabulary.owner.fields.items()
     ]
     found += [
-        Subject(owner, name, f"self:{name}", method.type, method.doc, method.params)
+        Subject(owner, name, f"self:{name}", method.type, method.doc, method.params).declared(vocabulary.resolved(method))
         for name, method in vocabulary.owner.methods.items()
     ]
     found += [
@@ -86,7 +99,7 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
     declared = (("params", tr("Parameters"), vocabulary.params), ("args", tr("Arguments"), vocabulary.args))
     for table, group, specs in declared:
         found += [
-            Subject(group, f"{table}.{n}", lua_index(table, n), s.type, s.doc, None, _holds_share(s))
+            Subject(group, f"{table}.{n}", lua_index(table, n), s.type, s.doc, None, _holds_share(s)).declared(s)
             for n, s in specs.items()
         ]
     other = tr("Other")
@@ -106,13 +119,13 @@ def value_suggestions(subject: str, argument: bool, vocabulary: ScriptVocabulary
     wanted = "any" if argument else next((s.type for s in known if s.lua == subject), "any")
     family = {"integer": "number", "choice": "string", "key": "string"}
     fitting = (family.get(wanted, wanted), "any")
-    specs = {lua_index("params", n): s for n, s in vocabulary.params.items()}
-    specs |= {lua_index("args", n): s for n, s in vocabulary.args.items()}
-    choices = specs[subject].choices if subject in specs else ()
-    return [lua_string(choice) for choice in choices if isinstance(choice, str)] + [
+    choices = () if argument else next((s.choices for s in known if s.lua == subject), ())
+    return [*choices] + [
         s.lua
         for s in known
         if s.params is None
         and s.lua != subject
+        and (argument or not s.many)
+        and (not choices or s.choices == choices or s.lua.startswith(("bb", "params", "args")))
         and (wanted == "any" or family.get(s.type, s.type) in fitting)
     ]

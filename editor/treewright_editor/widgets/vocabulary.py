@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treewright.enums import all_resolved, enum_sources, enum_values, resolved
 from treewright.model import ArgSpec, Json, Tree
-from treewright.project import DEFAULT_LUA, Owner, Project
+from treewright.project import DEFAULT_LUA, EnumSource, Member, Owner, Project
 from treewright.worlds.info import declared_events, declared_owner
 
 
@@ -21,6 +22,17 @@ class ScriptVocabulary:
     events: dict[str, str] = field(default_factory=dict)
     owner: Owner = field(default_factory=Owner)
     lua: tuple[str, ...] = (DEFAULT_LUA,)
+    # Each enum's values. `params` and `args` have theirs already.
+    enums: dict[str, EnumSource] = field(default_factory=dict)
+
+    def resolved(self, declared: ArgSpec | Member) -> ArgSpec:
+        return resolved(declared, Project(enums=self.enums))
+
+    def declaration(self, table: str, name: str) -> ArgSpec | None:
+        """Of `self.name`, `params.name` or `args.name`."""
+        if table == "self":
+            return self.resolved(self.owner.fields[name]) if name in self.owner.fields else None
+        return {"params": self.params, "args": self.args}.get(table, {}).get(name)
 
 
 def vocabulary_for(
@@ -29,8 +41,8 @@ def vocabulary_for(
     tree = tree or Tree()
     return ScriptVocabulary(
         dict(tree.blackboard),
-        dict(tree.params),
-        dict(args or {}),
+        all_resolved(tree.params, project),
+        all_resolved(args or {}, project),
         {
             name: (project.folder / module.path, module.encoding) if project.folder and module.path else None
             for name, module in project.modules.items()
@@ -39,4 +51,5 @@ def vocabulary_for(
         dict.fromkeys(tree.handlers, "") | (declared_events(project) or {}),
         declared_owner(project) or Owner(),
         project.lua,
+        {name: enum_values(project, name) or () for name in enum_sources(project)},
     )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import Any
 
+from treewright.enums import all_resolved
 from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua, Node
 from treewright.nodetypes import NodeType
 from treewright.project import Project
@@ -57,7 +58,10 @@ def entry_of(node_type: NodeType, tree: str = "") -> Entry:
 
 def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
     """`trees` are the references by which subtree nodes would name the project's other trees."""
-    types = project.node_types()
+    types = {
+        name: replace(each, args=all_resolved(each.args, project)) if any(spec.enum for spec in each.args.values()) else each
+        for name, each in project.node_types().items()
+    }
     return [*map(entry_of, types.values()), *(entry_of(types["subtree"], tree) for tree in trees)]
 
 
@@ -129,6 +133,11 @@ def _value(name: str, text: str, spec: ArgSpec) -> Argument:
     """None if the text is no value of that type. Raises Mistyped if it was evidently meant as a number."""
     if text.startswith("=") and text[1:].strip():
         return Lua(text[1:].strip())
+    if spec.many:
+        # Between digits a comma may be a decimal mark.
+        words = filter(None, map(str.strip, re.split(r"[;|，]|(?<!\d),|,(?!\d)", text)))
+        items = [_value(name, word, replace(spec, many=False)) for word in words]
+        return None if any(item is None or isinstance(item, Lua) for item in items) else items
     if spec.type in ("string", "key"):
         return text
     if spec.type == "choice":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from treewright.enums import all_resolved
 from treewright.model import ArgSpec, Argument, Node, fresh_id
 from treewright.nodes import is_machine
 from treewright.nodetypes import NodeType
@@ -34,6 +35,8 @@ def _known_type(document: Document, name: str) -> NodeType:
 
 def _starting_value(spec: ArgSpec) -> Argument:
     """A value that makes a new node valid, where one can be guessed."""
+    if spec.many:
+        return []
     if spec.type in ("number", "integer"):
         value = max(1, spec.minimum) if spec.minimum is not None else 1
         return min(value, spec.maximum) if spec.maximum is not None else value
@@ -42,14 +45,15 @@ def _starting_value(spec: ArgSpec) -> Argument:
     return False if spec.type == "boolean" else None
 
 
-def _with_required(node_type: NodeType, args: dict[str, Argument]) -> dict[str, Argument]:
-    guesses = {name: _starting_value(spec) for name, spec in node_type.args.items() if spec.required}
+def _with_required(document: Document, node_type: NodeType, args: dict[str, Argument]) -> dict[str, Argument]:
+    specs = all_resolved(node_type.args, document.project)
+    guesses = {name: _starting_value(spec) for name, spec in specs.items() if spec.required}
     return {name: value for name, value in guesses.items() if value is not None} | args
 
 
 def _create(document: Document, type_name: str, at: Point | None, **fields: Any) -> Node:
     node = Node(fresh_id(document), type_name, **fields)
-    node.args = _with_required(_known_type(document, type_name), node.args)
+    node.args = _with_required(document, _known_type(document, type_name), node.args)
     links.register(document, [node])
     move(document, {node.id: at})
     return node
@@ -239,7 +243,7 @@ def change_type(document: Document, node_id: str, type: str) -> None:
         if new_type.max_children is not None:
             detach(document, [child.id for child in node.children[new_type.max_children :]])
         document.apply(SetNodeField(node, "type", type))
-        document.apply(SetNodeField(node, "args", _with_required(new_type, args)))
+        document.apply(SetNodeField(node, "args", _with_required(document, new_type, args)))
         script = node.update or node.test
         for key, default in _OWN_KEYS.items():
             if key not in new_type.own_keys:

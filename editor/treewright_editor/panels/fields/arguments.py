@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from typing import Any
@@ -16,6 +17,7 @@ from treewright.nodetypes import show_argument
 from treewright.problems import Problem
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
+from treewright_editor.panels.fields.items import ItemsInput
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
 from treewright_editor.translations.argument_labels import builtin_label, spelled_out
@@ -47,9 +49,18 @@ _KEPT_FORMS = 24
 
 
 def fits(value: Argument, spec: ArgSpec) -> bool:
+    if spec.many:
+        return isinstance(value, list) and all(fits(item, replace(spec, many=False)) for item in value)
     if spec.type == "choice":
         return value in spec.choices
     return spec.type == "any" or type(value) in _PYTHON_TYPES.get(spec.type, ())
+
+
+def _fresh_item(spec: ArgSpec, items: list[Any]) -> Any:
+    if spec.type == "choice" and spec.choices:
+        return next((each for each in spec.choices if each not in items), spec.choices[0])
+    least = spec.minimum or 0
+    return {"number": least, "integer": int(least), "boolean": False}.get(spec.type, "")
 
 
 class ArgumentSource(Enum):
@@ -130,6 +141,12 @@ class ArgumentInput(FieldInput):
                 s.lua for s in self._fields()
             }
             kind, shown = "field" if is_field else "lua", value.source
+        elif self._spec.many and (value is None or isinstance(value, list)):
+            default = self._spec.default if isinstance(self._spec.default, list) else []
+            kind, shown = "list", default if value is None else value
+        elif self._spec.many:
+            # A lone value is a mistake that any edit of the list mends.
+            kind, shown = "list", [value]
         elif value is None or self._spec.type == "choice" or fits(value, self._spec):
             kind = self._spec.type
             if value is None and kind in ("boolean", "choice"):
@@ -157,10 +174,12 @@ class ArgumentInput(FieldInput):
             if isinstance(self.value, Lua):
                 field.show_value(self.value.source)
 
-    def _make(self, kind: str) -> FieldInput:
+    def _widget(self, kind: str) -> FieldInput:
         spec = self._spec
         made: FieldInput
         match kind:
+            case "list":
+                made = ItemsInput(partial(self._widget, spec.type), partial(_fresh_item, spec))
             case "lua":
                 made = ScriptField("argument")
             case "field":
@@ -177,6 +196,10 @@ class ArgumentInput(FieldInput):
                 made = SuggestingInput(lambda: self.vocabulary.events) if self._is_event else TextInput()
             case _:
                 made = JsonInput("")
+        return made
+
+    def _make(self, kind: str) -> FieldInput:
+        spec, made = self._spec, self._widget(kind)
         if isinstance(made, TextInput | SuggestingInput):
             absent = tr("required") if spec.required else tr("none")
             made.line.setPlaceholderText(absent if spec.default is None else show_argument(spec.default))

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from treewright.model import ARG_TYPES, ArgSpec, Lua
+from treewright.model import ARG_TYPES, ArgSpec, Argument, Lua
 from treewright.project import Member, Module
 from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr, translatable
@@ -24,6 +24,7 @@ from treewright_editor.widgets.value_inputs import (
     PathInput,
     TextInput,
 )
+from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
 _TYPE_NAMES = {
     "number": translatable("Number"),
@@ -74,6 +75,20 @@ class _Record(FieldInput):
         self.form.box.setContentsMargins(12, 0, 28, 0)
         self.form.box.setSpacing(4)
         self.box.addWidget(self.form)
+        self.enum = self.form.add("enum", tr("Enum"), ChoiceInput(), tr("Enums are declared in Settings"))
+
+    def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
+        is_changed = vocabulary.enums != self.vocabulary.enums
+        super().set_vocabulary(vocabulary)
+        if is_changed:
+            self.revert()
+
+    def show_form(self, values: dict[str, Any], declared: ArgSpec | Member) -> None:
+        self.type.show_value(declared.type)
+        self.enum.set_options([(tr("none"), ""), *((name, name) for name in self.vocabulary.enums)])
+        if declared.type == "choice" or declared.enum:
+            values["enum"] = declared.enum
+        self.form.show_values(values | {"many": declared.many, "doc": declared.doc})
 
     def inner(self) -> list[FieldInput]:
         return [self.type, *(row.input for row in self.form.rows.values())]
@@ -86,41 +101,60 @@ class _Record(FieldInput):
             self.type.setFocus()
 
     def write(self, key: str, value: Any, gesture: Hashable | None) -> None:
-        self.report(replace(self.value, **{key: value}), gesture)
+        member = replace(self.value, **{key: value})
+        if key == "type" and value != "choice":
+            member = replace(member, enum="")
+        self.display(member)
+        self.report(member, gesture)
+
+
+def _fitting_default(spec: ArgSpec) -> Argument:
+    """As much of the default as the changed declaration allows."""
+    if fits(spec.default, spec):
+        return spec.default
+    one = replace(spec, many=False)
+    items = spec.default if isinstance(spec.default, list) else [spec.default]
+    kept = [item for item in items if item is not None and fits(item, one)]
+    if spec.many:
+        return kept
+    return next(iter([*kept, *spec.choices]), {"number": 0, "integer": 0, "boolean": False}.get(spec.type))
 
 
 class SpecInput(_Record):
     def __init__(self) -> None:
         super().__init__()
         self.form.add("choices", tr("Choices"), ListInput(example("bite, roar"), of_json=True))
+        self.form.add("many", "", CheckInput(tr("A list of these")))
         self.default = self.form.add("default", tr("Default"), ArgumentInput(ArgSpec()))
         self.form.add("range", tr("Range"), RangeInput())
         self.form.add("doc", tr("Help"), TextInput())
         self.form.add("required", "", CheckInput(tr("Must always be given")))
 
     def display(self, value: ArgSpec) -> None:
-        self.type.show_value(value.type)
-        self.default.set_spec(ArgSpec(value.type, choices=value.choices))
-        values: dict[str, Any] = {"required": value.required, "doc": value.doc}
+        choices = self.vocabulary.resolved(value).choices
+        self.default.set_spec(ArgSpec(value.type, choices=choices, many=value.many))
+        values: dict[str, Any] = {"required": value.required}
         if not value.required:
             values["default"] = value.default
-        if value.type == "choice":
+        if value.type == "choice" and not value.enum:
             values["choices"] = value.choices
         if value.type in ("number", "integer"):
             values["range"] = (value.minimum, value.maximum)
-        self.form.show_values(values)
+        self.show_form(values, value)
 
     def write(self, key: str, value: Any, gesture: Hashable | None) -> None:
         changed = {"minimum": value[0], "maximum": value[1]} if key == "range" else {key: value}
         spec: ArgSpec = replace(self.value, **changed)
         if key == "type":
-            spec.choices = spec.choices if value == "choice" else ()
+            if value != "choice":
+                spec.choices, spec.enum = (), ""
             if value not in ("number", "integer"):
                 spec.minimum = spec.maximum = None
-            if not isinstance(spec.default, Lua) and not fits(spec.default, spec):
-                spec.default = {"number": 0, "integer": 0, "boolean": False}.get(value)
-        if key == "choices" and not isinstance(spec.default, Lua) and spec.default not in value:
-            spec.default = value[0] if value else None
+        if key == "enum":
+            # Leaving an enum keeps its values, to go on from.
+            spec.choices = () if value else self.vocabulary.resolved(self.value).choices
+        if key in ("type", "choices", "enum", "many") and not isinstance(spec.default, Lua):
+            spec.default = _fitting_default(self.vocabulary.resolved(spec))
         if spec.required:
             spec.default = None
         self.display(spec)
@@ -130,13 +164,13 @@ class SpecInput(_Record):
 class MemberInput(_Record):
     def __init__(self, is_method: bool) -> None:
         super().__init__()
+        self.form.add("many", "", CheckInput(tr("A list of these")))
         if is_method:
             self.form.add("params", tr("Takes"), ListInput(example("target, range")))
         self.form.add("doc", tr("Help"), TextInput())
 
     def display(self, value: Member) -> None:
-        self.type.show_value(value.type)
-        self.form.show_values({"params": value.params, "doc": value.doc})
+        self.show_form({"params": value.params}, value)
 
 
 class ModuleInput(FieldInput):

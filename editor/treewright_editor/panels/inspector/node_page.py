@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
+from treewright.enums import all_resolved
 from treewright.model import ArgSpec, Node, Unread
 from treewright.nodes import runs_tree, script_key
 from treewright.nodetypes import NodeType
+from treewright.parameters import parameter_demands
 from treewright.problems import Problem, TreeError
 from treewright_editor.document import Document, edits
 from treewright_editor.i18n import tr
@@ -180,10 +182,11 @@ class NodePage(QWidget):
 
     def _declared(self, node: Node, node_type: NodeType | None) -> dict[str, ArgSpec]:
         if not runs_tree(node) or not node.tree:
-            return node_type.args if node_type else {}
+            return all_resolved(node_type.args, self._document.project) if node_type else {}
         workspace = self._shell.workspace
         try:
-            return workspace.tree(workspace.subtree_path(self._document, node)).params
+            bundle = workspace.library.bundle(workspace.subtree_path(self._document, node))
+            return {name: each.narrowest for name, each in parameter_demands(bundle).items()}
         except (TreeError, OSError, ValueError):
             return {}
 

@@ -18,6 +18,7 @@ from treewright.worlds.info import installed_worlds
 from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr
 from treewright_editor.panels.fields.declarations import MemberInput, ModuleInput
+from treewright_editor.panels.fields.enums import EnumInput
 from treewright_editor.panels.fields.unread import (
     UnreadInput,
     has_faults,
@@ -40,6 +41,7 @@ from treewright_editor.widgets.value_inputs import (
     SuggestingInput,
     TextInput,
 )
+from treewright_editor.widgets.vocabulary import vocabulary_for
 
 if TYPE_CHECKING:
     from treewright_editor.panels.search.refactor import Refactor
@@ -121,6 +123,10 @@ class ProjectPanel(FormPanel):
             "modules", lambda: ModuleInput(lua_file), tr("Add module"), ("module", Module()), True
         )
         form.add("modules", tr("Modules"), modules, stacked=True)
+        self._refactor = refactor
+        enum = partial(EnumInput, lambda: list(shell.workspace.project.settings), self._rename_value)
+        self.enums = EntriesInput("enums", enum, tr("Add enum"), ("enum", ("value1",)), True)
+        form.add("enums", tr("Enums"), self.enums, stacked=True)
         form.box.addWidget(wrapping_label(tr("Preview"), "section"))
         form.add(
             "world",
@@ -144,6 +150,7 @@ class ProjectPanel(FormPanel):
         )
         renames: dict[str, Callable[[str, str], None]] = {
             "events": refactor.rename_event,
+            "enums": refactor.rename_enum,
             "modules": refactor.rename_module,
             "owner.fields": partial(refactor.rename_owner_member, "fields"),
             "owner.methods": partial(refactor.rename_owner_member, "methods"),
@@ -173,7 +180,7 @@ class ProjectPanel(FormPanel):
         }
         if not has_faults(project.unread):
             del values["unread"]
-        self.form.show_values(values)
+        self.form.show_values(values, vocabulary_for(project))
         own = [each for each in project_problems(workspace) if not each.field.startswith("types.")]
         own += self._shell.world_check.problems
         self.messages.show_problems(self.form.show_problems(without_unread(own, project.unread)))
@@ -195,6 +202,10 @@ class ProjectPanel(FormPanel):
                 project.owner = owner if owner.fields or owner.methods else None
             else:
                 setattr(project, key, (value or None) if key == "events" else value)
+
+    def _rename_value(self, editor: FieldInput, old: Any, new: Any) -> None:
+        enum = next(row.name.value for row in self.enums.rows if row.input is editor)
+        self._refactor.rename_enum_value(enum, old, new)
 
     def _trees(self) -> list[str]:
         return [self._shell.workspace.key(path) for path in self._shell.workspace.tree_paths()]

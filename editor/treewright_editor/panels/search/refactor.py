@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from treewright import refactoring
 from treewright.model import TREE_SUFFIX
-from treewright.refactoring import Changes, Hit, Sources, declarations, leftovers
+from treewright.refactoring import Changes, Hit, Sources, declarations, enums, leftovers
 from treewright.refactoring.replaying import Plan, Rename
 from treewright_editor.document import Document, Refused
 from treewright_editor.document.renames import apply_changes, read_sources, refusing_taken_names
@@ -122,6 +122,13 @@ class Refactor:
             text = tr("Renamed. If the game or the world sends or hears “{old}”, it must now use “{new}”.")
             self._shell.notify(text.format(old=old, new=new))
         self._list_leftovers(old, lambda sources: leftovers.of_event(sources, old), after)
+
+    def rename_enum(self, old: str, new: str) -> None:
+        self._rename(tr("Rename enum"), enums.rename_enum, old, new)
+
+    def rename_enum_value(self, enum: str, old: str, new: str) -> None:
+        after = self._rename(tr("Rename value"), partial(enums.rename_enum_value, enum), old, new)
+        self._list_leftovers(str(old), lambda sources: leftovers.of_enum_value(sources, str(old)), after)
 
     def rename_module(self, old: str, new: str) -> None:
         after = self._rename(tr("Rename module"), declarations.rename_module, old, new)
