@@ -77,11 +77,15 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
         return may_be_share(usual) and not names & {f"max{stem}", f"{stem}max"}
 
     found = [
-        Subject(owner, n, lua_index("self", n), m.type, m.doc, None, m.type != "integer" and is_share(n)).declared(vocabulary.resolved(m))
+        Subject(
+            owner, n, lua_index("self", n), m.type, m.doc, None, m.type != "integer" and is_share(n)
+        ).declared(vocabulary.resolved(m))
         for n, m in vocabulary.owner.fields.items()
     ]
     found += [
-        Subject(owner, name, f"self:{name}", method.type, method.doc, method.params).declared(vocabulary.resolved(method))
+        Subject(owner, name, f"self:{name}", method.type, method.doc, method.params).declared(
+            vocabulary.resolved(method)
+        )
         for name, method in vocabulary.owner.methods.items()
     ]
     found += [
@@ -99,7 +103,9 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
     declared = (("params", tr("Parameters"), vocabulary.params), ("args", tr("Arguments"), vocabulary.args))
     for table, group, specs in declared:
         found += [
-            Subject(group, f"{table}.{n}", lua_index(table, n), s.type, s.doc, None, _holds_share(s)).declared(s)
+            Subject(
+                group, f"{table}.{n}", lua_index(table, n), s.type, s.doc, None, _holds_share(s)
+            ).declared(s)
             for n, s in specs.items()
         ]
     other = tr("Other")

@@ -59,7 +59,9 @@ def entry_of(node_type: NodeType, tree: str = "") -> Entry:
 def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
     """`trees` are the references by which subtree nodes would name the project's other trees."""
     types = {
-        name: replace(each, args=all_resolved(each.args, project)) if any(spec.enum for spec in each.args.values()) else each
+        name: replace(each, args=all_resolved(each.args, project))
+        if any(spec.enum for spec in each.args.values())
+        else each
         for name, each in project.node_types().items()
     }
     return [*map(entry_of, types.values()), *(entry_of(types["subtree"], tree) for tree in trees)]
