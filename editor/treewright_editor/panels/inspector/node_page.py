@@ -185,7 +185,7 @@ class NodePage(QWidget):
             return all_resolved(node_type.args, self._document.project) if node_type else {}
         workspace = self._shell.workspace
         try:
-            bundle = workspace.library.bundle(workspace.subtree_path(self._document, node))
+            bundle = workspace.bundle(workspace.subtree_path(self._document, node))
             return {name: each.narrowest for name, each in parameter_demands(bundle).items()}
         except (TreeError, OSError, ValueError):
             return {}
