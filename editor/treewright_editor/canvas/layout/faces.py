@@ -8,6 +8,7 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
+from treewright.lua.script import CONTAINS
 from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
 from treewright.nodes import runs_tree, script_key
 from treewright.nodetypes import Kind, NodeType, show_argument
@@ -72,7 +73,7 @@ def _code(script: str) -> str:
     """A script of several lines that opens with a comment is shown by that comment."""
     if script.startswith("-- ") and "\n" in script.strip():
         script = script[3:].partition("\n")[0]
-    return text.one_line(script).removeprefix("return ")
+    return text.one_line(script.replace(CONTAINS, "contains")).removeprefix("return ")
 
 
 def _arguments(node: Node) -> str:
