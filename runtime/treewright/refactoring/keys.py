@@ -40,6 +40,8 @@ def _uses_in(sources: Sources, holder: Holder, key: str) -> Iterator[_Use]:
             is_quoted = isinstance(value, Lua) and value.source.strip() in (lua_string(key), f"'{key}'")
             if value == key or is_quoted:
                 yield _Use(holder, path, value, [])
+            elif spec.many and isinstance(value, list):
+                yield from (_Use(holder, (*path, n), key, []) for n, item in enumerate(value) if item == key)
 
 
 def _holders(sources: Sources, within: Collection[str] | None) -> Iterator[Holder]:
