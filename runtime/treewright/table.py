@@ -56,7 +56,9 @@ class Table:
         if self.style is None or self.style.separator == ",":
             return False
         cells = set(chain.from_iterable(self.rows))
-        has_commas, has_points = (any(map(mark.fullmatch, cells)) for mark in (_COMMA_DECIMAL, _POINT_DECIMAL))
+        has_commas, has_points = (
+            any(map(mark.fullmatch, cells)) for mark in (_COMMA_DECIMAL, _POINT_DECIMAL)
+        )
         return has_commas or not has_points if self.style.separator == ";" else has_commas and not has_points
 
     def text(self, row: int, column: int) -> str:

@@ -29,6 +29,7 @@ from treewright.nodes import runs_tree
 from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
+from treewright.table import Table
 
 T = TypeVar("T")
 _MODULE_CURE = Phrase('save the file as UTF-8, or name its "encoding" where the project lists the module')
@@ -90,6 +91,10 @@ class Library:
         self.full_names = full_names
         # Unsaved trees, which stand in for their files.
         self.overlay: dict[Path, Tree | Variant] = {}
+        # Rosters' unsaved tables, likewise.
+        self.tables: dict[Path, Table] = {}
+        # What higher layers work out from the files. Each checks that its own entries are still good.
+        self.derived: dict[tuple[str, str], Any] = {}
         # Files that an unsaved edit renames or removes, which count as gone.
         self.removed: set[Path] = set()
         self._unsaved_project: Project | None = None
@@ -102,6 +107,7 @@ class Library:
         """A library for another thread, with the trees that are unsaved now. The cache is shared."""
         twin = copy.copy(self)
         twin.overlay, twin.removed = dict(self.overlay), set(self.removed)
+        twin.tables = dict(self.tables)
         return twin
 
     def stand_in(self, path: Path, tree: Tree | Variant) -> None:
@@ -279,6 +285,10 @@ class Library:
     def _read(
         self, path: Path, kind: str, parse: Callable[[str, str], T], encoding: str = "", cure: str = ""
     ) -> T:
+        return self.cached(path, kind, lambda file: parse(read_text(path, file, encoding, cure), file))
+
+    def cached(self, path: Path, kind: str, read: Callable[[str], T]) -> T:
+        """What `read`, given the file's name for messages, made of the file as it is now."""
         try:
             if path in self.removed:
                 raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
@@ -289,8 +299,7 @@ class Library:
                 file = self.name(path)
                 if not path.is_file():
                     raise TreeError(Problem(Phrase("this is not a file"), file=file))
-                text = read_text(path, file, encoding, cure)
-                cached = self._cache[path, kind] = (stamp, parse(text, file))
+                cached = self._cache[path, kind] = (stamp, read(file))
         except (OSError, ValueError) as error:
             reason = (
                 system_reason(error) if isinstance(error, OSError) else Phrase("this is not a valid path")

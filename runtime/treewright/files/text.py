@@ -58,8 +58,7 @@ def decode_exactly(data: bytes, file: str = "", encoding: str = "", cure: str = 
     if len(data) > limits.FILE_BYTES:
         raise TreeError(Problem(TOO_BIG, file=file))
     cure = cure or _CONVERT
-    marked = next((name for mark, name in _MARKS if data.startswith(mark)), "")
-    encoding = marked or encoding or _declared(data, file, cure) or "UTF-8"
+    encoding = marked_encoding(data) or encoding or _declared(data, file, cure) or "UTF-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -72,6 +71,11 @@ def decode_exactly(data: bytes, file: str = "", encoding: str = "", cure: str = 
     lines = re.split(r"\r\n?|\n", before)
     message = Phrase("this is not {encoding} text; {cure}", encoding=encoding, cure=cure)
     raise WrongEncoding(Problem(message, file=file, line=len(lines), column=len(lines[-1]) + 1))
+
+
+def marked_encoding(data: bytes) -> str:
+    """The encoding that the first bytes show; else empty."""
+    return next((name for mark, name in _MARKS if data.startswith(mark)), "")
 
 
 def _declared(data: bytes, file: str, cure: str) -> str:

@@ -8,6 +8,22 @@ from treewright.rosters.reading import SUFFIXES, is_workbook, parse_table, read_
 from treewright.rosters.rows import build_roster
 
 __all__ = [
-    "SUFFIXES", "Layout", "Roster", "Row", "RowId", "build_roster", "cell_of", "cell_text", "csv_bytes", "csv_text",
-    "is_workbook", "load_roster", "load_rosters", "parse_csv", "parse_table", "read_cell", "read_tables", "roster_table",
+    "SUFFIXES",
+    "Layout",
+    "Roster",
+    "Row",
+    "RowId",
+    "build_roster",
+    "cell_of",
+    "cell_text",
+    "csv_bytes",
+    "csv_text",
+    "is_workbook",
+    "load_roster",
+    "load_rosters",
+    "parse_csv",
+    "parse_table",
+    "read_cell",
+    "read_tables",
+    "roster_table",
 ]

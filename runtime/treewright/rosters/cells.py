@@ -35,7 +35,9 @@ def read_cell(text: str, spec: ArgSpec, table: Table) -> Json:
         except TreeError as error:
             if not spec.many and spec.type == "any" and not isinstance(spec.default, dict | list):
                 return text
-            raise ValueError(Phrase("this is not JSON: {reason}", reason=error.problems[0].message)) from error
+            raise ValueError(
+                Phrase("this is not JSON: {reason}", reason=error.problems[0].message)
+            ) from error
     if spec.many:
         one = replace(spec, many=False)
         return [read_cell(item, one, table) for item in _items(text, spec, table) if item.strip()]
@@ -97,7 +99,10 @@ def _number(written: str, table: Table) -> int | float | None:
         if (match[1] == ",") != table.has_decimal_commas:
             whole = text.replace(match[1], "")
             message = Phrase(
-                '"{text}" may be {whole} or a fraction; write {whole}, or {fraction}', text=written, whole=whole, fraction=text + "0"
+                '"{text}" may be {whole} or a fraction; write {whole}, or {fraction}',
+                text=written,
+                whole=whole,
+                fraction=text + "0",
             )
             raise ValueError(message)
     elif match := _GROUPED.fullmatch(text):

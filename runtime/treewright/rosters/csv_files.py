@@ -6,9 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from treewright import limits
 from treewright.files.text import decode_exactly, marked_encoding
@@ -44,35 +42,35 @@ def parse_csv(text: str, spec: RosterSpec, file: str = "") -> Table:
         lines[-1] += line_end
     rows: list[list[str]] = []
     spellings = {}
-    try:
-        if len(lines) > limits.TABLE_ROWS and any(islice(enumerate(_reader(lines, separator)), limits.TABLE_ROWS, limits.TABLE_ROWS + 1)):
-            raise TreeError(Problem(TOO_LONG, file=file))
-    except csv.Error:
-        pass  # It is met again below, where its line is known.
     reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 0
     try:
         for row in reader:
+            if len(rows) == limits.TABLE_ROWS:
+                raise TreeError(Problem(TOO_LONG, file=file))
             spelling = "".join(lines[start : reader.line_num])
             if spelling != separator.join(row) + line_end:
                 spellings[tuple(row)] = spelling
             rows.append(row)
             start = reader.line_num
     except csv.Error as error:
-        message = Phrase('a quote in this row is not closed at the end of its cell; inside quotes, write " as ""')
+        message = Phrase(
+            'a quote in this row is not closed at the end of its cell; inside quotes, write " as ""'
+        )
         raise TreeError(Problem(message, file=file, line=start + 1 + bool(preamble))) from error
     sample = [row for row in rows[:_SAMPLE_LINES] if len(row) > 1]
     quotes_all = bool(sample) and all(
         spellings.get(tuple(row)) == _spelled(row, CsvStyle(separator, line_end, True)) for row in sample
     )
     style = CsvStyle(
-        separator, line_end, quotes_all, spec.encoding or "UTF-8",
-        preamble=preamble[0] if preamble else "", ends_line=ends_line, spellings=spellings,
+        separator,
+        line_end,
+        quotes_all,
+        spec.encoding or "UTF-8",
+        preamble=preamble[0] if preamble else "",
+        ends_line=ends_line,
+        spellings=spellings,
     )
     return Table(rows, style=style)
-
-
-def _reader(lines: list[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _separator(lines: list[str], spec: RosterSpec) -> str:
@@ -80,7 +78,7 @@ def _separator(lines: list[str], spec: RosterSpec) -> str:
 
     def merit(separator: str) -> tuple[bool, int, int]:
         try:
-            rows = list(_reader(lines, separator))
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except csv.Error:
             rows = []
         widths = Counter(len(row) for row in rows if len(row) > 1)

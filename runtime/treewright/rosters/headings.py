@@ -101,12 +101,18 @@ def match_columns(
     for cell, text in headings:
         if cell[0] != layout.heading or cell[1] in own or cell[1] in layout.headings:
             continue
-        twins = [each for each in (layout.id, layout.tree) if folded(table.text(cell[0], each)) == folded(text)]
+        twins = [
+            each for each in (layout.id, layout.tree) if folded(table.text(cell[0], each)) == folded(text)
+        ]
         if twins:
             message = Phrase(
-                '"{name}" also heads {cell}, which is the one that counts', name=text, cell=address(cell[0], twins[0])
+                '"{name}" also heads {cell}, which is the one that counts',
+                name=text,
+                cell=address(cell[0], twins[0]),
             )
             yield cell, Problem(message, Severity.WARNING)
         elif meant := nearest(text, spare):
-            message = Phrase('the column "{name}" gives no parameter; did you mean "{meant}"?', name=text, meant=meant)
+            message = Phrase(
+                'the column "{name}" gives no parameter; did you mean "{meant}"?', name=text, meant=meant
+            )
             yield cell, Problem(message, Severity.WARNING)

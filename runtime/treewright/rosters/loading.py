@@ -44,7 +44,12 @@ def load_roster(library: Library, name: str) -> Roster:
     templates = Templates(library)
     old: Roster | None
     old, old_templates = library.derived.get(("roster", name), (None, {}))
-    if old and old.table is table and old.spec == spec and all(templates[key] == each for key, each in old_templates.items()):
+    if (
+        old
+        and old.table is table
+        and old.spec == spec
+        and all(templates[key] == each for key, each in old_templates.items())
+    ):
         return replace(old, bundles=templates.bundles())
     templates = Templates(library)
     roster = build_roster(library, name, replace(spec, columns=dict(spec.columns)), table, templates)

@@ -61,13 +61,16 @@ def _attributes(element: Element) -> dict[str, str]:
 def _sheet_part(archive: ZipFile, name: str) -> str:
     sheets = map(_attributes, fromstring(_member(archive, "xl/workbook.xml")).iterfind(".//{*}sheet"))
     link = {sheet["name"]: sheet["id"] for sheet in sheets}[name]
-    targets = {each.get("Id"): each.get("Target", "") for each in fromstring(_member(archive, "xl/_rels/workbook.xml.rels"))}
+    targets = {
+        each.get("Id"): each.get("Target", "")
+        for each in fromstring(_member(archive, "xl/_rels/workbook.xml.rels"))
+    }
     return posixpath.normpath(posixpath.join("/xl", targets[link])).lstrip("/")
 
 
 def _require_small(xml: bytes) -> None:
     """Calamine makes room for every cell between the corners, however few are filled."""
-    height, letters = 0, set()
+    height = 0
     for match in _XLSX_FILLED.finditer(xml, max(0, xml.rfind(b"c>") - 4096)):
         height = int(match[2])
     if height > limits.TABLE_ROWS:
@@ -100,7 +103,12 @@ def _survey_xlsx(xml: bytes) -> Survey:
             value, formula = cell.findtext(space + "v"), cell.findtext(space + "f")
             if cell.get("t") == "e":
                 found.errors[line, column] = value or "#N/A"
-            elif formula is not None and not value and (value is None or cell.get("t") != "str") and cell.get("t") != "inlineStr":
+            elif (
+                formula is not None
+                and not value
+                and (value is None or cell.get("t") != "str")
+                and cell.get("t") != "inlineStr"
+            ):
                 found.formulas[line, column] = f"={formula}"
         row.clear()
     return found
@@ -122,7 +130,9 @@ def _survey_ods(xml: bytes, name: str) -> Survey:
     found = Survey()
     if not _ODS_HINT.search(xml):
         return found
-    sheet = next(each for each in fromstring(xml).iterfind(".//{*}table") if _attributes(each).get("name") == name)
+    sheet = next(
+        each for each in fromstring(xml).iterfind(".//{*}table") if _attributes(each).get("name") == name
+    )
     line = 0
     for row in sheet.iterfind(".//{*}table-row"):
         column = 0

@@ -47,7 +47,9 @@ def parse_table(data: bytes, spec: RosterSpec, file: str = "") -> Table:
 
 def _tables(data: bytes, spec: RosterSpec, file: str) -> Iterator[Table]:
     if not spec.file.lower().endswith(SUFFIXES):
-        raise TreeError(Problem(Phrase("a roster's file ends in {suffixes}", suffixes=listing(SUFFIXES)), file=file))
+        raise TreeError(
+            Problem(Phrase("a roster's file ends in {suffixes}", suffixes=listing(SUFFIXES)), file=file)
+        )
     if not is_workbook(spec.file):
         yield decode_csv(data, spec, file)
         return
@@ -57,6 +59,8 @@ def _tables(data: bytes, spec: RosterSpec, file: str) -> Iterator[Table]:
     book = Workbook(data, file)
     names = [name for name in book.sheets if not spec.sheet or folded(name) == folded(spec.sheet)]
     if not names:
-        hint = did_you_mean(spec.sheet, book.sheets) or Phrase("; choose {sheets}", sheets=listing(book.sheets))
+        hint = did_you_mean(spec.sheet, book.sheets) or Phrase(
+            "; choose {sheets}", sheets=listing(book.sheets)
+        )
         raise TreeError(Problem(Phrase('there is no sheet "{sheet}"', sheet=spec.sheet) + hint, file=file))
     yield from map(book.table, names)

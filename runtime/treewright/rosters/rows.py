@@ -44,8 +44,14 @@ def open_template(library: Library, key: str, *, hints: bool = True) -> Template
     except TreeError as error:
         name = key.removesuffix(TREE_SUFFIX)
         if not isinstance(error.__cause__, FileNotFoundError):
-            return Template(fault=Phrase('the tree "{tree}" cannot be opened: {reason}', tree=name, reason=error.problems[0]))
-        known = [library.key(path).removesuffix(TREE_SUFFIX) for path in library.tree_paths()] if hints else []
+            return Template(
+                fault=Phrase(
+                    'the tree "{tree}" cannot be opened: {reason}', tree=name, reason=error.problems[0]
+                )
+            )
+        known = (
+            [library.key(path).removesuffix(TREE_SUFFIX) for path in library.tree_paths()] if hints else []
+        )
         alike = [each for each in known if posixpath.basename(each) == name]
         hint = did_you_mean(alike[0] if alike else name, known)
         return Template(fault=Phrase('there is no tree "{tree}"{hint}', tree=name, hint=hint))
@@ -107,7 +113,9 @@ class _Builder:
             for name, spec in roster.specs.get(row.tree, {}).items():
                 columns = layout.params.get(name)
                 if not (columns and self._read_param(row, name, columns)) and spec.required:
-                    message = Phrase('"{name}" has no default, so this row or the game must give it', name=name)
+                    message = Phrase(
+                        '"{name}" has no default, so this row or the game must give it', name=name
+                    )
                     cell = (row.line, columns[0]) if columns else (layout.heading, layout.tree)
                     self._report(cell, Problem(message, Severity.WARNING))
         roster.problems = [problem for cell in sorted(roster.faults) for problem in roster.faults[cell]]
@@ -122,7 +130,9 @@ class _Builder:
         if text[0] in "#E" and ERROR_VALUE.fullmatch(text):
             self._report(cell, Phrase("the cell holds the error {error}; mend its formula", error=text))
         elif text[0] == "=" and cell in self.table.uncalculated:
-            message = Phrase("the formula has no stored value; open the workbook in a spreadsheet and save it")
+            message = Phrase(
+                "the formula has no stored value; open the workbook in a spreadsheet and save it"
+            )
             self._report(cell, message)
         else:
             return False
@@ -132,7 +142,10 @@ class _Builder:
         layout, text = self.layout, self.table.text
         headings = folded(self.roster.spec.id), folded(self.roster.spec.tree)
         continued = {
-            line for first, last in self.table.merges if first[1] == layout.id for line in range(first[0] + 1, last[0] + 1)
+            line
+            for first, last in self.table.merges
+            if first[1] == layout.id
+            for line in range(first[0] + 1, last[0] + 1)
         }
         for line in range(layout.first, len(self.table.rows)):
             written, start = text(line, layout.id).strip(), text(line, 0).strip()
@@ -177,7 +190,9 @@ class _Builder:
 
     def _repeats(self, line: int, first: int) -> None:
         column = self.layout.id
-        message = Phrase('the id "{id}" is already that of {cell}', id=str(self.ids[line]), cell=address(first, column))
+        message = Phrase(
+            'the id "{id}" is already that of {cell}', id=str(self.ids[line]), cell=address(first, column)
+        )
         self._report((line, column), message)
 
     def _source(self, line: int, columns: list[int]) -> int:
@@ -216,7 +231,8 @@ class _Builder:
         for line in self.roster.by_line if style else ():
             if style and len(rows[line]) > width and "".join(rows[line][width:]).strip():
                 message = Phrase(
-                    'this row has more cells than the headings; put a cell that holds "{separator}" in quotes', separator=style.separator
+                    'this row has more cells than the headings; put a cell that holds "{separator}" in quotes',
+                    separator=style.separator,
                 )
                 self._report((line, width), message)
 
@@ -244,7 +260,11 @@ class _Builder:
             elif self.roster.specs[row.tree][name].many:
                 row.params[name] = [*row.params[name], *value]
             elif row.params[name] != value:
-                message = Phrase('{cell} gives "{name}" another value; empty one of them', cell=address(line, first), name=name)
+                message = Phrase(
+                    '{cell} gives "{name}" another value; empty one of them',
+                    cell=address(line, first),
+                    name=name,
+                )
                 self._report((line, column), message)
         return first is not None
 

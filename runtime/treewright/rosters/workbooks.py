@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from treewright import limits
 from treewright.phrases import Phrase
@@ -26,7 +26,9 @@ class Workbook:
         self._data, self._file = data, file
         with self._explaining():
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        self.sheets = [each.name for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        self.sheets = [
+            each.name for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
+        ]
 
     def table(self, name: str) -> Table:
         with self._explaining(name):
