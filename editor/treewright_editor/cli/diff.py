@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     if args.new:
         old = Version.read(args.old)
     else:
-        old = Version.parse(committed_text(args.old, revision), f"{revision}:{args.old.name}")
+        old = Version.parse(committed_text(args.old, revision), f"{revision}:{args.old.name}", args.old)
     found = [(tree, each) for tree, differences in diff_versions(old, new).items() for each in differences]
     # What could not be read may hide a change.
     problems = old.problems + new.problems

@@ -10,7 +10,7 @@ from treewright.files.text import read_bytes
 from treewright.merging import Outdated, Side, conflicts_of, git, resolve_project, resolve_tree
 from treewright.merging.versions import Version, merge_versions, save_version
 from treewright.merging.wording import Words
-from treewright.model import Tree
+from treewright.model import Tree, Variant
 from treewright.problems import Problem, TreeError
 from treewright.project import Project
 from treewright_editor.cli import UsageError
@@ -61,7 +61,7 @@ def _merge(paths: list[Path], out: Path, git_name: str) -> int:
         if not git_name:
             return Version.read(path)
         name = f"{git_name} ({role})"
-        return Version.parse(git.stored_text(read_bytes(path, name), name, Path()), name)
+        return Version.parse(git.stored_text(read_bytes(path, name), name, Path()), name, Path(git_name))
 
     try:
         merged = merge_versions(*map(read, paths, ("base", "ours", "theirs")))
@@ -77,7 +77,7 @@ def _merge(paths: list[Path], out: Path, git_name: str) -> int:
     return int(bool(merged.conflicts))
 
 
-def _report(merged: Tree | Project, file: str) -> None:
+def _report(merged: Tree | Variant | Project, file: str) -> None:
     labels = {node.id: node.label for node in merged.walk()} if isinstance(merged, Tree) else {}
     for conflict in conflicts_of(merged.conflicts):
         node = conflict.node_id and f"{labels.get(conflict.node_id, 'node')} ({conflict.node_id})"
@@ -88,7 +88,8 @@ def _report(merged: Tree | Project, file: str) -> None:
 
 
 def _take(path: Path, side: Side, out: Path) -> int:
-    content = Version.read(path).content
+    version = Version.read(path)
+    content = version.tree() if isinstance(version.content, Variant) else version.content
     if content is None:
         raise TreeError(Problem(tr("the file is empty"), file=str(path)))
     choices = dict.fromkeys(range(len(content.conflicts)), side)

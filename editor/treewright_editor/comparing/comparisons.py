@@ -58,6 +58,7 @@ class Comparisons(QObject):
 
     def _start(self, title: str, version: Version) -> None:
         if document := self._shell.document:
+            version.home = document.path or version.home
             self._by_document[document] = TreeComparison(title, version.tree(document.tree))
             self.refresh()
 

@@ -31,7 +31,7 @@ _HEADING_KEYS = ("format", "name", "note", "root", "base", "$schema")
 
 
 def place_comments(data: Json, kind: str, comments: Iterable[Comment]) -> list[str]:
-    """Writes them into the data of a "tree", a "variant" or a "project". Returns those for the file's own note."""
+    """Writes them into a "tree", a "variant" or a "project". Returns those for the file's own note."""
     left = []
     gathered: dict[tuple[int, PathPart], tuple[Json, PathPart, list[str]]] = {}
     for text, path in comments:

@@ -56,7 +56,9 @@ def resolve_tree(tree: Tree, choices: Choices) -> Tree:
     flat = Flat.of(tree)
     for conflict, value in _chosen(tree.conflicts, choices):
         _apply(flat, conflict, value)
-    return flat.to_tree(tree.layout, _remaining(tree.conflicts, choices))
+    settled = flat.to_tree(tree.layout, _remaining(tree.conflicts, choices))
+    settled.origin = tree.origin
+    return settled
 
 
 def _apply(flat: Flat, conflict: Conflict, value: Json) -> None:

@@ -37,4 +37,5 @@ def merge_trees(base: Tree, ours: Tree, theirs: Tree) -> Tree:
     layout = merge_layouts(base.layout, ours.layout, theirs.layout, merged.nodes)
     tree = merged.to_tree(layout, inherited + [conflict.to_json() for conflict in conflicts])
     settle_frames(tree, ours, theirs)
+    tree.origin = ours.origin
     return tree

@@ -42,8 +42,9 @@ class Arrangement:
         self._replace(variant)
         self._add(variant)
         self._walk()
-        if lost := [seat for seat in self._places if not seat.is_own and seat not in self.children]:
-            for seat in lost:
+        while lost := [seat for seat in self._places if not seat.is_own and seat not in self.children]:
+            # A wrapped node may be lost only because a node above it is.
+            for seat in [seat for seat in lost if seat.successor is None] or lost:
                 self.homeless[seat.node.id] = self._places.pop(seat).parent
                 seat.stays = seat.successor is None
             self._walk()

@@ -53,13 +53,19 @@ class _Derivation:
     def variant(self) -> Variant:
         for parent, children in self.now.items():
             self._arrange(parent, [child.id for child in children])
+        places = [*(each.place for each in self.added), *(each.move for each in self.changes.values())]
+        has_own_root = any(place and place.parent == ROOT for place in places)
         for parent in self.inherited:
             for child in self.was[parent]:
-                if child.id not in self.inherited and not self.changes[child.id].replace:
+                # A root that the base got later is out of sight, but the user has not removed it.
+                if parent == ROOT and has_own_root and child.id not in self.earlier:
+                    if self.previous.changes.get(child.id, NodeChange()).remove:
+                        self.changes[child.id].remove = True
+                elif child.id not in self.inherited and not self.changes[child.id].replace:
                     self.changes[child.id].remove = True
         self._compare_nodes()
-        own = (tree_keys(tree) for tree in (self.base, self.edited))
-        keys = difference(next(own), next(own), self.previous.keys, tree_keys(self.before), TREE_TABLES)
+        old, new, read = map(tree_keys, (self.base, self.edited, self.before))
+        keys = difference(old, new, self.previous.keys, read, TREE_TABLES)
         variant = replace(
             self.previous,
             name=self.edited.name,
