@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from treewright.bundle import Bundle
 from treewright.engine.watch import SETUP_SECONDS, limit
 from treewright.files import Library, bundle_to_json, project_to_json
+from treewright.model import Tree
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
@@ -67,7 +68,7 @@ class CompiledTrees:
             bundle = library.bundle(path)
             if (old := self._compiled.get(path)) and _is_read_from_same_files(bundle, old.bundle, library):
                 return old
-            if bundle.problems or any(tree.unread or tree.conflicts for tree in bundle.trees.values()):
+            if bundle.problems or any(map(_has_unexported_errors, bundle.trees.values())):
                 return Compiled(path, library, bundle, export_bundle(bundle, debug=self.debug))
             # A world's settings can be large, and are no part of an export.
             project = project_to_json(replace(bundle.project, settings={}))
@@ -86,6 +87,10 @@ class CompiledTrees:
         library = self._libraries.setdefault(found.folder, found)
         library.overlay = self.library.overlay
         return library
+
+
+def _has_unexported_errors(tree: Tree) -> bool:
+    return bool(tree.unread or tree.conflicts or (tree.origin and tree.origin.problems))
 
 
 def _is_read_from_same_files(new: Bundle, old: Bundle, library: Library) -> bool:
