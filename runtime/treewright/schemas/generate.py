@@ -9,6 +9,7 @@ from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT
 from treewright.files.projects import MEMBER_SHAPES, PROJECT_SHAPES, ROSTER_SHAPES, TYPE_KINDS, TYPE_SHAPES
 from treewright.files.specs import SPEC_SHAPES
 from treewright.files.tree_reader import NODE_SHAPES, TRANSITION_SHAPES, TREE_SHAPES
+from treewright.files.variants.format import CHANGE_SHAPES, VARIANT_SHAPES
 from treewright.model import ARG_TYPES, ArgSpec, Json
 from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
 from treewright.nodetypes import Kind, NodeType
@@ -98,7 +99,33 @@ def _tree() -> Schema:
         "$frames": _list(_object(frame | {"rect": point | {"minItems": 4, "maxItems": 4}}, "id", "rect")),
     }
     layout = _object(drawn) | {"additionalProperties": point}
-    return _object(_tree_keys() | {"layout": layout}, "format", "root")
+    whole = _object(_tree_keys() | {"layout": layout}, "format", "root")
+    return {"if": {"required": ["base"]}, "then": _variant(), "else": whole}
+
+
+def _variant() -> Schema:
+    def removable(schema: Schema) -> Schema:
+        return _any_of(schema, {"type": "null"})
+
+    # A branch may get its children by moves, so the rules of its types do not hold for it alone.
+    branch = {"type": "object", "required": ["type"]}
+    place = {"parent": _STRING, "before": _STRING}
+    change = _keys(
+        CHANGE_SHAPES,
+        transitions=_list(_ref("transition")),
+        behavior=_ref("lines"),
+        replace=branch,
+        move=_object(place, "parent"),
+    )
+    keys = _keys(
+        VARIANT_SHAPES,
+        format={"const": TREE_FORMAT},
+        note=removable(_ref("lines")),
+        handlers=_table(removable(_ref("lines"))),
+        changes=_table(_object({key: removable(schema) for key, schema in change.items()})),
+        added=_list(_object(place | {"node": branch}, "parent", "node")),
+    )
+    return _object(keys, "format", "base")
 
 
 def _node_definitions(*, is_export: bool) -> Schema:
