@@ -75,7 +75,7 @@ def _read_one(text: str, spec: ArgSpec, choices: Sequence[Json]) -> Json:
 def to_clipboard(rows: Iterable[Iterable[str]]) -> str:
     out = io.StringIO()
     guarded = (["'" + text if _FORMULA.match(text) else text for text in row] for row in rows)
-    csv.writer(out, "excel-tab", lineterminator="\n").writerows(guarded)
+    csv.writer(out, "excel-tab").writerows(guarded)
     return out.getvalue()
 
 
