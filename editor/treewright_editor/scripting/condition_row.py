@@ -25,9 +25,11 @@ from treewright_editor.scripting.conditions import (
     ConditionRow,
     is_number,
     is_path,
+    literal_value,
     value_to_lua,
     value_to_text,
 )
+from treewright_editor.scripting.row_parameters import name_hint, parameter_for
 from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import HELP_ROLE, DropDown
@@ -72,7 +74,10 @@ class OperandInput(ReadingInput):
         super().__init__()
         self.combo = DropDown(editable=True)
         self._suggestions: list[str] = []
-        self.box.addWidget(self.combo)
+        self.parameter_button = tool_button("params", tr("Make this a parameter"))
+        self.parameter_button.setFixedWidth(20)
+        self.parameter_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box.addLayout(hbox(self.combo, self.parameter_button, gap=0))
         self.setFocusProxy(self.combo)
         self.watch_typing(self.combo)
         # What it is compared with: see `value_to_lua`.
@@ -83,6 +88,16 @@ class OperandInput(ReadingInput):
         is_read = self.read(text, lambda typed: value_to_lua(typed, self.wanted, self.takes_percent))
         if is_read and is_number(self.value) and is_respelled(text):
             self.say_reading(self.value)
+        self.offer_parameter()
+
+    def offer_parameter(self) -> None:
+        is_fixed = self.has_value and literal_value(self.value) is not None
+        self.parameter_button.setVisible(is_fixed and self.vocabulary.make_parameter is not None)
+
+    def make_parameter(self, hint: str, subject: str) -> None:
+        if make := self.vocabulary.make_parameter:
+            make(hint, parameter_for(self.value, subject, self.vocabulary), self.report)
+            self.revert()
 
     def suggest(self, values: list[str]) -> None:
         if values != self._suggestions and not self.combo.hasFocus():
@@ -103,6 +118,7 @@ class OperandInput(ReadingInput):
         self.combo.blockSignals(False)
         if (line := self.combo.lineEdit()) and not self.combo.hasFocus():
             line.setCursorPosition(0)
+        self.offer_parameter()
 
 
 class RowInput(FieldInput):
@@ -137,13 +153,16 @@ class RowInput(FieldInput):
         self.subject.activated.connect(self._choose_subject)
         self.comparison.activated.connect(self._choose_comparison)
         self.operand.edited.connect(lambda lua, gesture: self.report(replace(self.value, value=lua), gesture))
+        self.operand.parameter_button.clicked.connect(
+            lambda: self.operand.make_parameter(name_hint(self.value), self.value.subject)
+        )
 
     def inner(self) -> list[FieldInput]:
         return [self.operand, *self.arguments]
 
     def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         if vocabulary != self.vocabulary or not self._offered:
-            self.vocabulary = vocabulary
+            super().set_vocabulary(vocabulary)
             self._offered = {subject.lua: subject for subject in subjects(vocabulary)}
             # Where the owner's fields are not declared, they have to be typed.
             self.subject.setEditable(not vocabulary.owner.fields)
@@ -206,6 +225,8 @@ class RowInput(FieldInput):
         layout.addWidget(label, 1)
         layout.addWidget(operand, 2)
         operand.remarks_box = self.box
+        operand.set_vocabulary(self.vocabulary)
+        operand.parameter_button.clicked.connect(lambda: operand.make_parameter(label.text(), ""))
         operand.edited.connect(partial(self._change_argument, len(self.arguments)))
         self.arguments.append(operand)
         self._argument_lines.append((line, label))

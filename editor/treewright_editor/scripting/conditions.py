@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from dataclasses import dataclass
 
 from treewright.lua.literals import KEYWORDS, lua_string, lua_value
 from treewright.lua.script import CONTAINS
+from treewright.model import Json
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.typed_values import Mistyped, read_number, read_value, starts_as_number
 
@@ -126,6 +128,19 @@ def value_to_lua(typed: str, wanted: str = "any", takes_percent: bool = True) ->
 
 def is_number(lua: str) -> bool:
     return re.fullmatch(_NUMBER, lua) is not None
+
+
+def literal_value(lua: str) -> Json:
+    """None unless it is a plain number, text or truth value."""
+    if is_number(lua):
+        try:
+            return read_number(lua)
+        except Mistyped:
+            return None
+    # Python reads these escapes as Lua does.
+    if re.fullmatch(_STRING, lua) and set(re.findall(r"\\(.)", lua)) <= set("\\\"'nrt"):
+        return str(ast.literal_eval(lua))
+    return {"true": True, "false": False}.get(lua)
 
 
 def value_to_text(lua: str) -> str:

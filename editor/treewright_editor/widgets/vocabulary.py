@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 from treewright.enums import all_resolved, enum_sources, enum_values, resolved
 from treewright.model import ArgSpec, Json, Tree
 from treewright.project import DEFAULT_LUA, EnumSource, Member, Owner, Project
 from treewright.worlds.info import declared_events, declared_owner
+
+# Takes words for its name, its declaration, and what puts the Lua that reads it in place.
+MakeParameter: TypeAlias = Callable[[str, ArgSpec, Callable[[str], None]], None]
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class ScriptVocabulary:
     lua: tuple[str, ...] = (DEFAULT_LUA,)
     # Each enum's values. `params` and `args` have theirs already.
     enums: dict[str, EnumSource] = field(default_factory=dict)
+    # None where there is no tree to declare one in.
+    make_parameter: MakeParameter | None = None
 
     def resolved(self, declared: ArgSpec | Member) -> ArgSpec:
         return resolved(declared, Project(enums=self.enums))

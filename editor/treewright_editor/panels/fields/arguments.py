@@ -98,10 +98,15 @@ class ArgumentInput(FieldInput):
     """Its value is the argument as given, or None where the default stands."""
 
     def __init__(
-        self, spec: ArgSpec, declare: Callable[[str], None] | None = None, is_event: bool = False
+        self,
+        spec: ArgSpec,
+        declare: Callable[[str], None] | None = None,
+        is_event: bool = False,
+        name: str = "",
     ) -> None:
         super().__init__()
         self._spec, self._declare, self._is_event = spec, declare, is_event
+        self._name = name
         self._inputs: dict[str, FieldInput] = {}
         self._chosen: ArgumentSource | None = None
         self.active: FieldInput | None = None
@@ -109,7 +114,10 @@ class ArgumentInput(FieldInput):
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.source_button.setMenu(self.menu)
-        self._line = hbox(self.source_button)
+        self.parameter_button = tool_button("params", tr("Make this a parameter"), self._make_parameter)
+        self.parameter_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._line = hbox(self.parameter_button, self.source_button)
+        self._line.setAlignment(self.parameter_button, Qt.AlignmentFlag.AlignTop)
         self._line.setSpacing(2)
         self._line.setAlignment(self.source_button, Qt.AlignmentFlag.AlignTop)
         self.box.addLayout(self._line)
@@ -162,10 +170,35 @@ class ArgumentInput(FieldInput):
             each.setVisible(each is active)
         mark = {"field": "key", "lua": "code"}.get(kind)
         self.source_button.setIcon(icon(mark, "accent") if mark else icon("more", "caption"))
+        self._offer_parameter()
 
     def set_vocabulary(self, vocabulary: ScriptVocabulary) -> None:
         super().set_vocabulary(vocabulary)
         self._list_fields()
+        self._offer_parameter()
+
+    @property
+    def _effective(self) -> Argument:
+        return self._spec.default if not self.has_value or self.value is None else self.value
+
+    def _offer_parameter(self) -> None:
+        is_fixed = not isinstance(self._effective, Lua)
+        self.parameter_button.setVisible(is_fixed and self.vocabulary.make_parameter is not None)
+
+    def _make_parameter(self) -> None:
+        spec, value = self._spec, self._effective
+        declared = replace(
+            spec,
+            default=value,
+            required=spec.required and value is None,
+            choices=() if spec.enum else spec.choices,
+            doc="",
+            extra={},
+        )
+        if make := self.vocabulary.make_parameter:
+            make(self._name, declared, lambda lua: self._use(ArgumentSource.FIELD, Lua(lua)))
+            # By now the new parameter is among the fields.
+            self.revert()
 
     def _list_fields(self) -> None:
         field = self._inputs.get("field")
@@ -234,6 +267,8 @@ class ArgumentInput(FieldInput):
             use = partial(self._use, ArgumentSource.FIELD, Lua(field.lua))
             groups[field.group].addAction(literal(field.label), use)
         self.menu.addAction(icon("code"), tr("Lua expression"), self._use_lua)
+        if self.parameter_button.isEnabled() and not self.parameter_button.isHidden():
+            self.menu.addAction(icon("params"), tr("Make this a parameter") + "…", self._make_parameter)
         self.menu.addSeparator()
         reset = self.menu.addAction(
             icon("reset"), tr("Reset"), partial(self._use, ArgumentSource.VALUE, None)
@@ -258,7 +293,7 @@ class ArgumentInput(FieldInput):
         self._use(ArgumentSource.VALUE, value)
 
     def _use_lua(self) -> None:
-        value = self._spec.default if self.value is None else self.value
+        value = self._effective
         if not isinstance(value, Lua):
             value = Lua("" if value is None else lua_value(value))
         self._use(ArgumentSource.LUA, value)
@@ -293,7 +328,7 @@ class ArgumentsInput(FieldInput):
     def _make(self, specs: dict[str, ArgSpec], builtin: bool) -> Form:
         form = Form(self._write)
         for name, spec in specs.items():
-            editor = ArgumentInput(spec, self._declare, is_event=name == "event")
+            editor = ArgumentInput(spec, self._declare, is_event=name == "event", name=name)
             tip = f"args.{name}\n{tr(spec.doc) if builtin else spec.doc}".strip()
             form.add(name, tr(builtin_label(name)) if builtin else spelled_out(name), editor, tip)
         self.box.addWidget(form)

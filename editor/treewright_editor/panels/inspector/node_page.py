@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,7 @@ from treewright_editor.panels.fields.unread import (
     mend_tree,
     without_unread,
 )
+from treewright_editor.panels.inspector.parameters import make_parameter
 from treewright_editor.panels.inspector.transitions import Transitions
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
@@ -50,6 +52,18 @@ _BLANK = Node("", "")
 _MENU = ("refactor.make_type", "types.edit", "search.uses", "refactor.rename_type")
 
 
+def declared_arguments(shell: Shell, document: Document, node: Node) -> dict[str, ArgSpec]:
+    node_type = document.node_type(node.id)
+    if not runs_tree(node) or not node.tree:
+        return all_resolved(node_type.args, document.project) if node_type else {}
+    workspace = shell.workspace
+    try:
+        bundle = workspace.bundle(workspace.subtree_path(document, node))
+        return {name: each.narrowest for name, each in parameter_demands(bundle).items()}
+    except (TreeError, OSError, ValueError):
+        return {}
+
+
 class NodePage(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -59,6 +73,7 @@ class NodePage(QWidget):
         self._opened: set[str] = set()
         self._undeclared: dict[str, ArgSpec] = {}
         self._was = ""
+        self._make_parameter = partial(make_parameter, shell)
         self._icon = QLabel()
         self.title = wrapping_label(role="heading")
         self.enabled = CheckInput(tr("Enabled"))
@@ -130,7 +145,7 @@ class NodePage(QWidget):
         self._at, self._was = (document, node), node.type
         node_type = document.node_type(node.id)
         self._show_header(node, node_type)
-        declared = self._declared(node, node_type)
+        declared = declared_arguments(self._shell, document, node)
         self._undeclared |= {name: ArgSpec() for name in node.args}
         specs = declared | {name: spec for name, spec in self._undeclared.items() if name not in declared}
         self.arguments.set_specs(specs, bool(declared and node_type and node_type.builtin and not node.tree))
@@ -140,7 +155,9 @@ class NodePage(QWidget):
         values = {key: getattr(node, key) for key in keys & self.form.rows.keys()}
         if "weight" in values and node.weight == 1 and self.form["weight"].value is None:
             values["weight"] = None
-        vocabulary = vocabulary_for(document.project, document.tree, specs)
+        vocabulary = replace(
+            vocabulary_for(document.project, document.tree, specs), make_parameter=self._make_parameter
+        )
         self.form.show_values(values, vocabulary)
         if node_type and node_type.end_arg and self.arguments.form:
             self.arguments.form.rows[node_type.end_arg].setVisible(not node_type.is_endless(node))
@@ -179,16 +196,6 @@ class NodePage(QWidget):
             *(parent_type.child_keys if parent_type else ()),
             *(key for key, shown in wanted.items() if shown),
         }
-
-    def _declared(self, node: Node, node_type: NodeType | None) -> dict[str, ArgSpec]:
-        if not runs_tree(node) or not node.tree:
-            return all_resolved(node_type.args, self._document.project) if node_type else {}
-        workspace = self._shell.workspace
-        try:
-            bundle = workspace.bundle(workspace.subtree_path(self._document, node))
-            return {name: each.narrowest for name, each in parameter_demands(bundle).items()}
-        except (TreeError, OSError, ValueError):
-            return {}
 
     def show_problems(self, problems: list[Problem]) -> None:
         problems = without_unread(problems, self._node.unread)

@@ -1,4 +1,4 @@
-"""The inspector: the selected node, or the tree itself when none is."""
+"""The inspector: the selected nodes, or the tree itself when none is."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.fields.unread import UnreadInput, has_faults, mend_tree, without_unread
 from treewright_editor.panels.inspector.node_page import NodePage
+from treewright_editor.panels.inspector.several_page import SeveralPage
 from treewright_editor.widgets.field_problems import ProblemsLabel
 from treewright_editor.widgets.form import Form
 from treewright_editor.widgets.labels import wrapping_label
@@ -85,7 +86,7 @@ class Inspector(FormPanel):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self.several = wrapping_label(role="caption")
+        self.several = SeveralPage(shell)
         self.tree_page = TreePage()
         self.node_page = NodePage(shell)
         self._problems: dict[str, list[Problem]] | None = None
@@ -117,23 +118,26 @@ class Inspector(FormPanel):
     def refresh(self) -> None:
         document = self._shell.document
         node = document.current if document else None
-        count = len(document.selection) if document and node else 0
-        self.several.setText(tr("{count} selected; this is the last.").format(count=count))
-        self.several.setVisible(count > 1)
+        nodes = [*filter(None, map(document.get, document.selection))] if document and node else []
         if document is not None:
             if self._problems is None:
                 self._problems = self._shell.workspace.own_problems(document)
             if node is None:
                 self.tree_page.show_tree(document)
                 self.tree_page.show_problems(self._problems.get("", []))
+            elif len(nodes) > 1:
+                self.several.show_nodes(document, nodes)
+                self.several.show_problems([p for each in nodes for p in self._problems.get(each.id, [])])
             else:
                 self.node_page.show_node(document, node)
                 self.node_page.show_problems(self._problems.get(node.id, []))
-        self.node_page.setVisible(node is not None)
+        self.several.setVisible(len(nodes) > 1)
+        self.node_page.setVisible(len(nodes) == 1)
         self.tree_page.setVisible(document is not None and node is None)
 
     def focus(self, field: str = "", line: int = 0) -> None:
         self.refresh()
         if (document := self._shell.document) is not None:
-            (self.tree_page if document.current is None else self.node_page).focus(field, line)
+            selected = self.node_page if self.several.isHidden() else self.several
+            (self.tree_page if document.current is None else selected).focus(field, line)
             self.scroll_to_focus()
