@@ -46,12 +46,13 @@ def dungeons(monsters: int) -> dict[str, Any]:
     rows = [list(row) for row in sample["map"]]
     width, height = len(rows[0]), len(rows)
     rows[5][0] = rows[5][-1] = rows[0][11] = rows[-1][11] = "."
-    copies = math.ceil(monsters / (len(sample["spawns"]) - 1))
+    cast = [spawn for spawn in sample["spawns"] if "tree" in spawn]
+    copies = math.ceil(monsters / (len(cast) - 1))
     across = math.ceil(math.sqrt(copies))
     spawns, packs, regions, left = [], [], {}, monsters
     for copy in range(copies):
         corner = copy % across * width, copy // across * height
-        for spawn in sample["spawns"]:
+        for spawn in cast:
             if spawn["name"] != sample["player"] and (left := left - 1) < 0:
                 continue
             names = {key: f"{spawn[key]} {copy}" for key in ("name", "leader") if key in spawn}

@@ -101,7 +101,8 @@ def test_the_hurt_and_noise_tools():
 
 @pytest.mark.parametrize("overlay", [control.name for control in OVERLAYS])
 def test_each_overlay_adds_to_the_picture(overlay):
-    arena = Staged(spawn("Guard", "guard", 5, 6, "guard"), hero(10, 6, once("self:make_noise(3)"))).run(0.3)
+    guard = spawn("Guard", "guard", 5, 6, "guard", route=[[9, 6], [5, 6]])
+    arena = Staged(guard, hero(10, 6, once("self:make_noise(3)"))).run(0.3)
     plain, overlaid = arena.sim.draw().shapes, arena.sim.draw([overlay]).shapes
     assert len(overlaid) > len(plain)
     assert json.loads(json.dumps(overlaid, allow_nan=False)) == overlaid

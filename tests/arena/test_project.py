@@ -10,6 +10,7 @@ import pytest
 from tests.arena.staging import KINDS, SAMPLE, SEALED, Staged, hero, monster, script, spawn
 from tests.checkout import blocks, manual_page
 from treewright.checks import check_bundle
+from treewright.enums import resolved
 from treewright.files import Library, dump_project, dump_tree, parse_json
 from treewright.problems import TreeError
 from treewright.simulation import Simulation
@@ -32,7 +33,8 @@ def test_each_tree_is_sound_canonical_and_explained(path):
 def test_the_project_is_canonical_and_offers_every_skill():
     assert dump_project(LIBRARY.project) == (INFO.sample / "treewright.json").read_text(encoding="utf-8")
     for name in ("use_skill", "can_use"):
-        assert LIBRARY.project.types[name].args["skill"].choices == tuple(SAMPLE["skills"])
+        skill = resolved(LIBRARY.project.types[name].args["skill"], LIBRARY.project)
+        assert skill.choices == tuple(SAMPLE["skills"])
 
 
 def test_knowing_of_the_arena_imports_nothing_heavy():

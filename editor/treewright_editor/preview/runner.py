@@ -53,9 +53,9 @@ class Runner(QObject):
         self.session.heard.connect(self._hear)
         self.session.agents_changed.connect(self._choose_fitting_agent)
         self.workspace.edited.connect(self._on_edit)
-        self.workspace.project_changed.connect(self._schedule_edits)
-        self.workspace.files_changed.connect(self._schedule_edits)
-        self.workspace.closed.connect(self._schedule_edits)
+        self.workspace.project_changed.connect(self.schedule_edits)
+        self.workspace.files_changed.connect(self.schedule_edits)
+        self.workspace.closed.connect(self.schedule_edits)
         self.workspace.project_opened.connect(self._leave_project)
         shell.document_changed.connect(lambda _document: self._choose_fitting_agent(switch=True))
         shell.closing.connect(self.session.close)
@@ -73,6 +73,19 @@ class Runner(QObject):
         if session.playing:
             session.pause()
         elif self._is_ready() or self.start():
+            self.shell.show_dock("preview")
+            session.play()
+
+    def play_row(self, roster: str, row_id: int | str) -> None:
+        """Has the world put a roster's row on show, and watches it."""
+        if not self.has_world:
+            raise Refused(tr("A row is played in the project's world, and this project has none."))
+        session = self.session
+        is_current = session.mode is Mode.WORLD and session.client and not self.needs_restart
+        if is_current or self.start():
+            self.send_edits()
+            session.seek(None)
+            session.send("input", kind="row", name=f"{roster}/{row_id}")
             self.shell.show_dock("preview")
             session.play()
 
@@ -111,7 +124,9 @@ class Runner(QObject):
             self._carry_changes()
             if self.has_settings_to_keep:
                 project = replace(self.workspace.project, settings=self.world_changes.began)
-        client = PreviewSession(path, self.session.seed, self.unsaved(), project)
+        client = PreviewSession(
+            path, self.session.seed, self.unsaved(), project, self.workspace.library.tables
+        )
         self._setup = copy.deepcopy(self._current_setup())
         self._clear_offers()
         self.session.begin(mode, client)
@@ -221,9 +236,9 @@ class Runner(QObject):
     def _on_edit(self, _document: Document, change: Change) -> None:
         if change.affects_behaviour:
             self._edited_at = time.monotonic()
-            self._schedule_edits()
+            self.schedule_edits()
 
-    def _schedule_edits(self, _document: Document | None = None) -> None:
+    def schedule_edits(self, _file: object = None) -> None:
         if self.session.client is not None and not self._edit_timer.isActive():
             self._edit_timer.start()
 
@@ -232,7 +247,7 @@ class Runner(QObject):
         if self.needs_restart and not self.clashes and not self._waits_for_typing():
             self.restart()
         elif self.session.client is not None:
-            self.session.client.edit(self.unsaved(), self.project())
+            self.session.client.edit(self.unsaved(), self.project(), tables=self.workspace.library.tables)
             if self.needs_restart:
                 self.offers_changed.emit()
 
@@ -367,6 +382,9 @@ class Runner(QObject):
         if not self.session.in_preview:
             return
         self._resume_after_typing_error(message)
+        if kind == "played":
+            self._unwatched = None
+            self.session.choose_agent(message["agent"])
         if kind == "controls":
             self.controls = message["controls"]
             self._send_overlays()

@@ -13,7 +13,7 @@ from treewright.debugging.wording import TEMPLATES
 from treewright.importers.wording import Look
 from treewright.nodes import BUILTIN_TYPES
 from treewright.simulation import Simulation
-from treewright_editor.translations.argument_labels import builtin_label
+from treewright_editor.translations.argument_labels import builtin_label, spelled_out
 from treewright_samples import arena, soccer
 from treewright_samples.arena import drawing
 
@@ -89,5 +89,7 @@ def _node_type_texts() -> Iterator[str]:
 def _world_texts() -> Iterator[str]:
     for info in (arena.INFO, soccer.INFO):
         yield from (info.title, info.doc)
+        for name, spec in info.declared_settings.items():
+            yield from map(spelled_out, (name, *getattr(spec, "columns", ())))
         yield from (control.label for control in Simulation(info.sample).world.controls())
     yield from (drawing.YOU_STEER, drawing.KEYS_HINT)

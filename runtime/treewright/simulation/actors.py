@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from treewright.engine import Agent, Table
 from treewright.problems import ScriptError
+from treewright.worlds import Row
 
 
 @dataclass(slots=True)
@@ -43,6 +44,9 @@ class StageActor:
     lua: Any
     _tick: Callable[[Any, float], str]
     _blame: Callable[[StageActor, ScriptError], None]
+    # The roster's row that it follows, if any, and the parameters that go over the row's.
+    row: Row | None = None
+    own_params: Mapping[str, Any] | None = None
 
     @property
     def bb(self) -> Table:

@@ -24,6 +24,7 @@ from treewright.simulation.guard import Child
 from treewright.simulation.preview import serve
 from treewright.simulation.process.mailbox import Mailbox
 from treewright.simulation.process.pipes import Packet
+from treewright.table import Table
 
 _CONNECT_SECONDS = 10
 _PING_SECONDS = 2
@@ -49,7 +50,11 @@ class Session(ABC):
             self._write({"type": type, **fields})
 
     def edit(
-        self, overlay: Mapping[Path, Tree], project: Project | None = None, resend: Iterable[str] = ()
+        self,
+        overlay: Mapping[Path, Tree],
+        project: Project | None = None,
+        resend: Iterable[str] = (),
+        tables: Mapping[Path, Table] | None = None,
     ) -> int:
         """Run these unsaved trees in place of their files. The answer carries the number returned.
 
@@ -57,7 +62,7 @@ class Session(ABC):
         """
         self._serial += 1
         if self.alive:
-            self._write(edit_message(self._serial, overlay, project) | {"resend": list(resend)})
+            self._write(edit_message(self._serial, overlay, project, tables) | {"resend": list(resend)})
         return self._serial
 
     def poll(self) -> list[Message]:
@@ -109,10 +114,11 @@ class PreviewSession(Session):
         seed: int = 0,
         overlay: Mapping[Path, Tree] | None = None,
         project: Project | None = None,
+        tables: Mapping[Path, Table] | None = None,
     ) -> None:
         super().__init__()
         self._child = Child()
-        self._child.start(serve, Path(path).absolute(), seed, edit_message(0, overlay or {}, project))
+        self._child.start(serve, Path(path).absolute(), seed, edit_message(0, overlay or {}, project, tables))
 
     @property
     def pid(self) -> int:

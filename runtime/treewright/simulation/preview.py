@@ -351,10 +351,12 @@ class Preview:
         place = _number(command, "x", 0), _number(command, "y", 0)
         event = Input(str(command.get("kind")), command.get("name") or "", command.get("value"), *place)
         try:
-            self._run.handle(event)
+            played = self._run.handle(event)
         except TreeError as error:
             raise _BadCommand(error) from None
         self._collect()
+        if played and not self._replaying:
+            self._say("played", agent=played.id)
 
     def _on_settings(self, _command: Message) -> None:
         with limit("reading the world's settings"):

@@ -22,7 +22,7 @@ from treewright.simulation.compiled_trees import CompiledTrees
 from treewright.simulation.dry_run import DryRun
 from treewright.simulation.stage import LuaStage
 from treewright.simulation.world_loading import WorldFactory, settings_problems, world_factory
-from treewright.worlds import Input, Scene, World
+from treewright.worlds import Actor, Input, Scene, World
 
 
 class Simulation(LuaStage):
@@ -102,10 +102,16 @@ class Simulation(LuaStage):
     def steps_in(self, seconds: float) -> int:
         return math.ceil(seconds / self.world.step_seconds - 1e-6)
 
-    def handle(self, event: Input) -> None:
+    def handle(self, event: Input) -> Actor | None:
+        """Gives the actor of a row that the input plays."""
         self.inputs.append((self.frame, event))
         with limit(Phrase("handling an input")):
-            self.world.handle(event)
+            if event.kind != "row":
+                self.world.handle(event)
+                return None
+            if actor := self.world.play_row(self.row(event.name)):
+                return actor
+        raise TreeError(Phrase("this world cannot play a roster's row; its class needs a play_row method"))
 
     def draw(self, overlays: Collection[str] = (), selected: int | None = None) -> Scene:
         scene = Scene(overlays, selected)

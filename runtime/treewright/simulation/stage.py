@@ -19,7 +19,8 @@ from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.actors import Failure, StageActor
 from treewright.simulation.compiled_trees import Compiled, CompiledTrees
-from treewright.worlds import Actor
+from treewright.simulation.roster_rows import find_row, row_keys
+from treewright.worlds import Actor, Row
 
 _LOGS_KEPT = 10_000
 _FAILURES_KEPT = 1_000
@@ -65,6 +66,8 @@ class LuaStage(HostOnly):
         self._spawned = 0
         # Worlds ask for it with every picture, so the folder is read only after an edit.
         self._tree_keys: list[str] | None = None
+        self._row_keys: list[str] | None = None
+        self._rows: dict[str, Row] = {}
 
     def _start_lua(self, version: str) -> None:
         self.sandbox = sandbox = Sandbox(version, output=self.log, repeatable=True)
@@ -79,8 +82,9 @@ class LuaStage(HostOnly):
         return list(self._failures.values())
 
     def reload(self) -> tuple[list[Path], list[Problem]]:
-        """Move the agents to the library's present trees. A tree with errors runs on as it was."""
-        self._tree_keys = None
+        """Move the agents to the library's present trees and rows. One with errors runs on as it was."""
+        self._tree_keys = self._row_keys = None
+        self._rows = {}
         changed, problems = self.compiled_trees.refresh()
         done = []
         for compiled in changed:
@@ -96,23 +100,44 @@ class LuaStage(HostOnly):
                 problems += error.problems
             else:
                 done.append(compiled.path)
+        for actor in list(self.actors.values()):
+            try:
+                self._follow_row(actor)
+            except TreeError as error:
+                problems += [problem for problem in error.problems if problem not in problems]
         return done, problems
 
     def _move(self, path: Path, tree: LoadedTree) -> None:
         for actor in list(self.actors.values()):
-            if actor.path != path or actor.lua is None:
-                continue
-            CURRENT_TURN.append(Turn(actor.name, actor.agent.tree))
-            try:
-                with limit(Phrase("a reload")):
-                    actor.agent.reload(tree)
-            except ScriptError as error:
-                if actor.agent.tree is not tree:
-                    raise TreeError(Problem(str(error), file=actor.tree)) from None
-                self._blame(actor, error)
-            finally:
-                CURRENT_TURN.append(None)
-            self._name_turn(actor)
+            if actor.path == path and actor.lua is not None:
+                self._move_actor(actor, tree)
+
+    def _move_actor(self, actor: StageActor, tree: LoadedTree) -> None:
+        CURRENT_TURN.append(Turn(actor.name, actor.agent.tree))
+        try:
+            with limit(Phrase("a reload")):
+                actor.agent.reload(tree)
+        except ScriptError as error:
+            if actor.agent.tree is not tree:
+                raise TreeError(Problem(str(error), file=actor.tree)) from None
+            self._blame(actor, error)
+        finally:
+            CURRENT_TURN.append(None)
+        self._name_turn(actor)
+
+    def _follow_row(self, actor: StageActor) -> None:
+        if actor.row is None or actor.lua is None:
+            return
+        row = self.row(actor.row.key)
+        if (row.tree, row.params) == (actor.row.tree, actor.row.params):
+            return
+        key, path = self._paths.get(row.tree) or self._find(row.tree)
+        tree = self.tree_at(path)
+        # A running node has read its arguments already, and might not end for a long time.
+        actor.stop()
+        actor.lua["given"] = self.table({**row.params, **(actor.own_params or {})})
+        self._move_actor(actor, tree)
+        actor.row, actor.tree, actor.path = row, key, path
 
     # What a world may ask of its stage.
 
@@ -141,6 +166,35 @@ class LuaStage(HostOnly):
         if self.on_spawn:
             self.on_spawn(actor)
         return actor
+
+    def spawn_row(
+        self,
+        name: str,
+        row: str,
+        owner: Any,
+        *,
+        blackboard: Mapping[str, Any] | None = None,
+        params: Mapping[str, Any] | None = None,
+        shared: Any = None,
+        actions: Any = None,
+    ) -> StageActor:
+        found = self.row(row)
+        given = {**found.params, **(params or {})}
+        actor = self.spawn(
+            name, found.tree, owner, blackboard=blackboard, params=given, shared=shared, actions=actions
+        )
+        actor.row, actor.own_params = found, params
+        return actor
+
+    def row(self, key: str) -> Row:
+        if key not in self._rows:
+            self._rows[key] = find_row(self.library, key)
+        return self._rows[key]
+
+    def rows(self) -> list[str]:
+        if self._row_keys is None:
+            self._row_keys = row_keys(self.library)
+        return list(self._row_keys)
 
     def remove(self, actor: Actor) -> None:
         leaving = self.actors.get(actor.id)

@@ -13,6 +13,7 @@ from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
 from treewright.simulation.consent import needs_consent, own_world_file
+from treewright.simulation.declared_check import check_values
 from treewright.worlds import Stage, World
 from treewright.worlds.info import installed_worlds, world_info
 
@@ -78,7 +79,10 @@ def _own_world(project: Project, file: Path, trust: bool) -> WorldFactory:
 def settings_problems(factory: WorldFactory, project: Project) -> list[Problem]:
     if not (isinstance(factory, type) and issubclass(factory, World)):
         return []
-    problems = list(factory.check_settings(project) or ())
+    problems = list(check_values(factory.declared_settings, project))
+    # So that the world's own check can rely on the declared types.
+    if not any(problem.is_error for problem in problems):
+        problems += factory.check_settings(project) or ()
     if not all(isinstance(problem, Problem) for problem in problems):
         raise _refusal(Phrase("check_settings should yield only what setting_problem(place, message) gives"))
     return problems

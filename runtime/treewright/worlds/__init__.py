@@ -1,7 +1,21 @@
 """The small interface between Treewright and a world that trees play in."""
 
+from treewright.model import ArgSpec
+from treewright.worlds.declared import Table
 from treewright.worlds.info import WorldInfo
 from treewright.worlds.scene import Scene
-from treewright.worlds.world import Actor, Control, Input, Stage, World, setting_problem
+from treewright.worlds.world import Actor, Control, Input, Row, Stage, World, setting_problem
 
-__all__ = ["Actor", "Control", "Input", "Scene", "Stage", "World", "WorldInfo", "setting_problem"]
+__all__ = [
+    "Actor",
+    "ArgSpec",
+    "Control",
+    "Input",
+    "Row",
+    "Scene",
+    "Stage",
+    "Table",
+    "World",
+    "WorldInfo",
+    "setting_problem",
+]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from treewright.problems import Problem
 from treewright.project import EnumSource, Owner, Project
+from treewright.worlds.declared import Declared
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class WorldInfo:
     # Stands in for the World's `check_settings`, so that a check need not start a process to import it.
     check_settings: Callable[[Project], Iterable[Problem]] | None = None
     enums: dict[str, EnumSource] = field(default_factory=dict)
+    # Likewise for its `declared_settings`. They are then for `check_settings` to check.
+    declared_settings: Declared = field(default_factory=dict)
 
 
 def installed_worlds() -> list[str]:

@@ -6,11 +6,12 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from treewright.model import Json
 from treewright.problems import Problem, Severity
 from treewright.project import PROJECT_FILE, Project
+from treewright.worlds.declared import Declared, with_defaults
 from treewright.worlds.scene import Scene
 
 
@@ -35,7 +36,8 @@ class Input:
 
     "press", "drag" and "release" have a place in the world, and the chosen tool (or "") as `name`.
     "key" has "up", "down", "left", "right", "space" or a character as `name`, and whether it is down
-    as `value`. "control" has a toggle's or choice's `name` and its new `value`.
+    as `value`. "control" has a toggle's or choice's `name` and its new `value`. "row" has the key of a
+    roster's row as `name`, and goes to `play_row`.
     """
 
     kind: str
@@ -43,6 +45,18 @@ class Input:
     value: Json = None
     x: float = 0
     y: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A roster's row."""
+
+    # "ROSTER/ID"
+    key: str
+    tree: str
+    params: Mapping[str, Json]
+    # The text of every column, also the studio's own, by its heading in lower case.
+    cells: Mapping[str, str]
 
 
 class Actor(Protocol):
@@ -88,6 +102,25 @@ class Stage(Protocol):
         The owner is a Python object or a Lua table. Raises TreeError if the tree has errors.
         """
 
+    def spawn_row(
+        self,
+        name: str,
+        row: str,
+        owner: Any,
+        *,
+        blackboard: Mapping[str, Any] | None = None,
+        params: Mapping[str, Any] | None = None,
+        shared: Any = None,
+        actions: Any = None,
+    ) -> Actor:
+        """Start an agent from the row "ROSTER/ID", and follow its edits. `params` go over the row's."""
+
+    def row(self, key: str) -> Row:
+        """Raises TreeError if there is no such row, or it has errors."""
+
+    def rows(self) -> list[str]:
+        """The keys of the rows of all rosters."""
+
     def remove(self, actor: Actor) -> None: ...
 
     def trees(self) -> list[str]:
@@ -120,9 +153,14 @@ class World(ABC):
 
     step_seconds: float = 1 / 30
     size: tuple[float, float] = (800, 600)
+    declared_settings: ClassVar[Declared] = {}
 
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
+
+    def setting(self, name: str) -> Json:
+        """A declared setting, with the defaults of whatever the project leaves out."""
+        return with_defaults(self.declared_settings[name], self.stage.project.settings.get(name))
 
     @classmethod
     def check_settings(cls, project: Project) -> Iterable[Problem]:
@@ -141,6 +179,10 @@ class World(ABC):
 
     def handle(self, event: Input) -> None:  # noqa: B027 (a world need not take input)
         """Take the user's input, between two steps."""
+
+    def play_row(self, row: Row) -> Actor | None:
+        """Put this monster where the user can see what it does. None if the world cannot."""
+        return None
 
     def summary(self) -> dict[str, Json]:
         """What `treewright run` prints at the end."""

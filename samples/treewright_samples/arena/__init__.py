@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from treewright.project import KeysOf
 from treewright.worlds import WorldInfo
 from treewright_samples.arena.interface import EVENTS, OWNER
-from treewright_samples.arena.settings import check_settings
+from treewright_samples.arena.settings import DECLARED, check_settings
 
 INFO = WorldInfo(
     title="Arena",
@@ -14,4 +15,6 @@ INFO = WorldInfo(
     owner=OWNER,
     events=EVENTS,
     check_settings=check_settings,
+    enums={"skill": KeysOf("skills"), "kind": KeysOf("kinds"), "region": KeysOf("regions")},
+    declared_settings=DECLARED,
 )

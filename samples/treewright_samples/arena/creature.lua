@@ -376,6 +376,12 @@ function bridge.create(index, facts)
   return self
 end
 
+function bridge.set_route(index, route)
+  local mind = minds[index]
+  mind.route = route
+  if mind.leg > #route then mind.leg = 1 end
+end
+
 function bridge.attach(index, agent)
   minds[index].agent = agent
 end

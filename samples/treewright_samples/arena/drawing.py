@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from treewright.phrases import Phrase
 from treewright.worlds import Control, Scene
 from treewright_samples.arena.arrays import where
 from treewright_samples.arena.level import Level
@@ -17,12 +18,14 @@ OVERLAYS = (
     Control("labels", "overlay", "Names", True),
     Control("cones", "overlay", "View cones", True),
     Control("paths", "overlay", "Paths"),
+    Control("routes", "overlay", "Routes"),
     Control("memory", "overlay", "Memory"),
     Control("ranges", "overlay", "Skill ranges"),
     Control("sounds", "overlay", "Sounds"),
     Control("navigation", "overlay", "Navigation graph"),
 )
 YOU_STEER, KEYS_HINT = "You steer", "Arrows move, space attacks"
+ROUTE_HINT = Phrase("Click each waypoint, then the first again")
 BACKGROUND, FLOOR, WALL, SHADOW = "#14171d", "#262c38", "#525d73", "#60000000"
 WALL_FACE, GROUT = "#373f50", "#09ffffff"
 # A larger map's tiles are too small to see.
@@ -45,7 +48,8 @@ class Painter:
         self._floor(self._floor_layer)
         self._walls_version = -1
 
-    def paint(self, scene: Scene) -> None:
+    def paint(self, scene: Scene, routed: int | None) -> None:
+        """`routed` is the creature whose route is being drawn."""
         crowd, actors = self._crowd, self._level.minds.actors
         living = where(crowd.alive)
         watched = [index for index in living if (actor := actors[index]) and actor.id == scene.selected]
@@ -66,6 +70,12 @@ class Painter:
         for name, draw in (("ranges", self._ranges), ("paths", self._path), ("memory", self._memory)):
             for index in detailed if name in scene.overlays else ():
                 draw(scene, index)
+        for index in detailed if "routes" in scene.overlays else ():
+            self._route(scene, index)
+        if routed is not None:
+            scene.headline = ROUTE_HINT
+            scene.circle(*xy(crowd.place(routed)), crowd.radius[routed] + 0.3, line=TEXT)
+            self._route(scene, routed)
         self._casts(scene, detailed)
         if not crowded:
             self._impacts(scene)
@@ -171,6 +181,14 @@ class Painter:
             colour = crowd.kinds[index].colour
             scene.line(map(xy, points), _faded(colour, 0.8), 1.5, dashed=True)
             scene.circle(*xy(points[-1]), 0.14, colour)
+
+    def _route(self, scene: Scene, index: int) -> None:
+        route, colour = self._crowd.spawns[index].route, self._crowd.kinds[index].colour
+        if len(route) > 1:
+            scene.line(map(xy, (*route, route[0])), _faded(colour, 0.7), 1.5)
+        for number, waypoint in enumerate(route, 1):
+            scene.circle(*xy(waypoint), 0.42, BACKGROUND, colour)
+            scene.text(*xy(waypoint), str(number), colour, 9)
 
     def _memory(self, scene: Scene, index: int) -> None:
         for place, freshness, visible in self._level.minds.memories(index):

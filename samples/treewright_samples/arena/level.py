@@ -17,7 +17,7 @@ from treewright_samples.arena.minds import Minds
 from treewright_samples.arena.movement import Movement
 from treewright_samples.arena.places import Places
 from treewright_samples.arena.player import PlayerControls
-from treewright_samples.arena.settings import Spawn, read_settings
+from treewright_samples.arena.settings import Spawn, kind_of_row, read_settings
 from treewright_samples.arena.story import Story
 from treewright_samples.arena.terrain import Terrain
 from treewright_samples.arena.triggers import Triggers
@@ -53,13 +53,17 @@ class Level(World):
         )
 
     def add(self, spawns: Sequence[Spawn]) -> range:
-        named = [spawn if spawn.name else replace(spawn, name=self._new_name(spawn.kind)) for spawn in spawns]
+        spawns = [spawn if spawn.kind else replace(spawn, kind=self.kind_of(spawn.row)) for spawn in spawns]
+        named = [spawn if spawn.name else replace(spawn, name=self.new_name(spawn.kind)) for spawn in spawns]
         added = self.crowd.add(named, [self.settings.kinds[spawn.kind] for spawn in named])
         for index, spawn in zip(added, named, strict=True):
             self.minds.add(index)
-            if spawn.tree:
-                self.minds.give_tree(index, spawn.tree)
+            if spawn.tree or spawn.row:
+                self.minds.give_tree(index, spawn)
         return added
+
+    def kind_of(self, row: str, otherwise: str = "") -> str:
+        return kind_of_row(self.stage.row(row), self.settings, otherwise)
 
     def index_of(self, name: str) -> int:
         return [spawn.name for spawn in self.crowd.spawns].index(name)
@@ -94,11 +98,11 @@ class Level(World):
                 self._doing[index] = doing
                 self.story.tell(index, f'starts "{doing}"')
 
-    def _new_name(self, kind: str) -> str:
+    def new_name(self, kind: str) -> str:
         name = ""
         while name in self._names or not name:
             self._unnamed[kind] += 1
-            name = f"{kind.capitalize()} {self._unnamed[kind]}"
+            name = f"{kind[:1].upper()}{kind[1:]} {self._unnamed[kind]}"
         self._names.add(name)
         return name
 

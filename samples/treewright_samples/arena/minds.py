@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from treewright.problems import ScriptError, TreeError
 from treewright.worlds import Actor, Stage, setting_problem
 from treewright_samples.arena.arrays import Indexes
 from treewright_samples.arena.crowd import NOBODY, Crowd
-from treewright_samples.arena.settings import Settings
+from treewright_samples.arena.settings import Settings, Spawn
 
 # Rows handed over in one call. Lua 5.1 and LuaJIT take at most 8,000 arguments.
 BATCH = 400
@@ -27,6 +28,10 @@ class Percepts(NamedTuple):
     hurt_friend: Indexes
     seer: Indexes
     seen: Indexes
+
+
+def _places(points: Iterable[complex]) -> list[dict[str, float]]:
+    return [{"x": point.real, "y": point.imag} for point in points]
 
 
 class Minds:
@@ -63,7 +68,7 @@ class Minds:
             "team": kind.team,
             "max_hp": kind.hp,
             "mana": kind.mana,
-            "route": [{"x": point.real, "y": point.imag} for point in spawn.route],
+            "route": _places(spawn.route),
             "home": {"x": spawn.at.real, "y": spawn.at.imag},
             "leader": spawn.leader,
             "attack": kind.attack,
@@ -73,12 +78,20 @@ class Minds:
         self.owners.append(self._lua.create(index, self._stage.table(facts)))
         self.actors.append(None)
 
-    def give_tree(self, index: int, tree: str) -> None:
-        """Raises TreeError if the tree cannot run; the creature then keeps the one it had."""
-        actor = self._stage.spawn(self._crowd.name(index), tree, self.owners[index], actions=self._bindings)
+    def give_tree(self, index: int, spawn: Spawn) -> None:
+        """The spawn's tree or row. Raises TreeError if it cannot run; the creature then keeps what it had."""
+        start = self._stage.spawn_row if spawn.row else self._stage.spawn
+        name, owner = self._crowd.name(index), self.owners[index]
+        actor = start(
+            name, spawn.row or spawn.tree, owner, params=spawn.params or None, actions=self._bindings
+        )
         self.take_tree(index)
         self.actors[index] = actor
         self._lua.attach(index, actor.lua)
+
+    def set_route(self, index: int, route: tuple[complex, ...]) -> None:
+        self._crowd.spawns[index] = replace(self._crowd.spawns[index], route=route)
+        self._lua.set_route(index, self._stage.table(_places(route)))
 
     def take_tree(self, index: int) -> None:
         if actor := self.actors[index]:

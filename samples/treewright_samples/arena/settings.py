@@ -5,103 +5,138 @@ import math
 import os
 import re
 from collections.abc import Collection
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin
 
-from treewright.model import Json
+from treewright.model import ArgSpec, Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import Project
-from treewright.worlds import setting_problem
+from treewright.worlds import Row, Table, setting_problem
 
 WALL, FLOOR = "#", "."
 LARGEST_MAP = 2000
 Record = TypeVar("Record")
 
 
-def _number(default: float, least: float = 0, most: float = 1e9) -> Any:
-    return field(default=default, metadata={"range": (least, most)})
+def _number(default: float, doc: str, least: float = 0, most: float = 1e9) -> Any:
+    return _setting(doc, default, minimum=least, maximum=most)
+
+
+def _setting(doc: str, default: Any = MISSING, **declared: Any) -> Any:
+    """`declared` is what its ArgSpec has that the annotation does not say."""
+    return field(default=default, metadata={"doc": doc, **declared})
 
 
 @dataclass(frozen=True, slots=True)
 class Skill:
-    # 0 for a skill that needs no target and is centred on its user.
-    range: float = _number(0, most=50)
-    cast: float = _number(0)
-    recovery: float = _number(0)
-    cooldown: float = _number(0)
-    cost: float = _number(0)
-    damage: float = _number(0)
-    heal: float = _number(0)
-    radius: float = _number(0, most=50)
-    noise: float = _number(0, most=50)
-    interrupts: bool = False
-    interruptible: bool = True
-    rooted: bool = True
-    colour: str = "#ffffff"
+    range: float = _number(0, Phrase("How far the target may be. At 0 it needs none."), most=50)
+    cast: float = _number(0, Phrase("Seconds until it lands."))
+    recovery: float = _number(0, Phrase("Seconds from landing until it finishes."))
+    cooldown: float = _number(0, Phrase("Seconds from its start until it may start again."))
+    cost: float = _number(0, Phrase("Mana paid at the start."))
+    damage: float = _number(0, Phrase("Hit points taken."))
+    heal: float = _number(0, Phrase("Hit points given."))
+    radius: float = _number(0, Phrase("The area that it reaches round the target."), most=50)
+    noise: float = _number(0, Phrase("How far it is heard."), most=50)
+    interrupts: bool = _setting(Phrase("Its hit breaks a cast."), False)
+    interruptible: bool = _setting(Phrase("Its own cast can be broken."), True)
+    rooted: bool = _setting(Phrase("Its user stands still."), True)
+    colour: str = _setting("#rrggbb", "#ffffff", type="colour")
 
 
 @dataclass(frozen=True, slots=True)
 class CreatureKind:
-    team: str = "monsters"
-    hp: float = _number(100, least=1)
-    mana: float = _number(100)
-    hp_regen: float = _number(0)
-    mana_regen: float = _number(5)
-    speed: float = _number(3, most=8)
-    radius: float = _number(0.42, least=0.1, most=0.75)
-    sight: float = _number(6, most=30)
-    view: float = _number(110, most=360)
-    hearing: float = _number(1, most=4)
-    memory: float = _number(5)
-    footsteps: float = _number(0, most=50)
-    # 0 for never.
-    respawn: float = _number(10)
-    attack: str = ""
-    colour: str = "#ef6b6b"
+    team: str = _setting(Phrase("All other teams are enemies."), "monsters")
+    hp: float = _number(100, Phrase("The most hit points."), least=1)
+    mana: float = _number(100, Phrase("The most mana."))
+    hp_regen: float = _number(0, Phrase("Hit points gained in a second."))
+    mana_regen: float = _number(5, Phrase("Mana gained in a second."))
+    speed: float = _number(3, Phrase("Tiles that it runs in a second."), most=8)
+    radius: float = _number(0.42, Phrase("The size of its body."), least=0.1, most=0.75)
+    sight: float = _number(6, Phrase("The length of its view cone."), most=30)
+    view: float = _number(110, Phrase("The degrees of its view cone."), most=360)
+    hearing: float = _number(1, Phrase("A factor on how far it hears."), most=4)
+    memory: float = _number(5, Phrase("Seconds that a memory lasts."))
+    footsteps: float = _number(0, Phrase("How far its running is heard."), most=50)
+    respawn: float = _number(10, Phrase("Seconds until it is back; 0 is never."))
+    attack: str = _setting(Phrase("Its usual skill."), "", type="choice", enum="skills")
+    colour: str = _setting("#rrggbb", "#ef6b6b", type="colour")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Spawn:
-    at: complex
-    kind: str
-    name: str = ""
-    # A role or a tree's path. A creature with none stands still.
-    tree: str = ""
-    facing: float = _number(0, least=-360, most=360)
-    route: tuple[complex, ...] = ()
-    leader: str = ""
-    narrate: bool = False
+    name: str = _setting(Phrase("With none, it is named after its kind."), "")
+    kind: str = _setting(Phrase("With none, its row gives the kind."), "", type="choice", enum="kinds")
+    tree: str = _setting(Phrase("A driver or a tree. With no tree or row it stands still."), "", type="tree")
+    row: str = _setting(Phrase("A roster's row, in place of a tree."), "", type="row")
+    at: complex = _setting(Phrase("Its home, in tiles."))
+    facing: float = _number(0, Phrase("Degrees clockwise from the right."), least=-360, most=360)
+    route: tuple[complex, ...] = _setting(Phrase("Its waypoints. The preview has a tool to draw them."), ())
+    leader: str = _setting(Phrase("The spawn that it follows."), "", type="choice", enum="spawns")
+    narrate: bool = _setting(Phrase("Logs each node that it starts."), False)
+    params: dict[str, Json] = field(
+        default_factory=dict, metadata={"doc": Phrase("Parameters of its tree."), "type": "params"}
+    )
 
 
 @dataclass(frozen=True, slots=True)
 class Pack:
-    at: complex
-    heal: float = _number(50)
-    respawn: float = _number(15)
+    at: complex = _setting(Phrase("Where it lies, in tiles."))
+    heal: float = _number(50, Phrase("Hit points given."))
+    respawn: float = _number(15, Phrase("Seconds until it is back; 0 is never."))
 
 
 @dataclass(frozen=True, slots=True)
 class Region:
-    at: complex
-    size: complex
+    at: complex = _setting(Phrase("Its top left corner, in tiles."))
+    size: complex = _setting(Phrase("Its width and height, in tiles."))
 
 
 @dataclass(slots=True)
 class Settings:
-    map: tuple[str, ...] = (FLOOR * 24,) * 18
-    skills: dict[str, Skill] = field(default_factory=dict)
-    kinds: dict[str, CreatureKind] = field(default_factory=dict)
-    spawns: list[Spawn] = field(default_factory=list)
-    packs: list[Pack] = field(default_factory=list)
-    regions: dict[str, Region] = field(default_factory=dict)
-    # The name of the spawn that the user steers.
-    player: str = ""
-    # A Lua file that returns the node tables of the project's bound types.
-    bindings: str = ""
-    # Path search steps for each world step; 0 scales it with the crowd.
-    search_budget: float = _number(0)
+    skills: dict[str, Skill] = field(
+        default_factory=dict, metadata={"doc": Phrase("Any creature may use any skill.")}
+    )
+    kinds: dict[str, CreatureKind] = field(
+        default_factory=dict, metadata={"doc": Phrase("The bodies and senses of creatures.")}
+    )
+    spawns: list[Spawn] = field(default_factory=list, metadata={"doc": Phrase("Who is there at the start.")})
+    packs: list[Pack] = field(
+        default_factory=list, metadata={"doc": Phrase("Health packs, taken by any hurt creature.")}
+    )
+    regions: dict[str, Region] = field(
+        default_factory=dict, metadata={"doc": Phrase("Where they overlap, the later counts.")}
+    )
+    player: str = _setting(Phrase("The spawn that the user steers."), "", type="choice", enum="spawns")
+    kind_column: str = _setting(Phrase("The column of a roster that gives a row's kind."), "kind")
+    bindings: str = _setting(Phrase("A Lua file that returns the node tables of bound types."), "")
+    search_budget: float = _number(0, Phrase("Path search steps for each step; 0 grows with the crowd."))
+    map: tuple[str, ...] = _setting(
+        Phrase("# is wall and . is floor."), (FLOOR * 24,) * 18, type="lines", many=False
+    )
+
+
+_TYPES = {float: "number", bool: "boolean", str: "string", complex: "point"}
+
+
+def _declare(spec: Field[Any]) -> Any:
+    container, parts = get_origin(spec.type), get_args(spec.type)
+    held: Any = parts[container is dict] if container else spec.type
+    if is_dataclass(held):
+        return Table({it.name: _declare(it) for it in fields(held)}, container is dict, spec.metadata["doc"])
+    default = None if spec.default in (MISSING, "", ()) else spec.default
+    declared = ArgSpec(
+        _TYPES.get(held, "any"),
+        list(default) if isinstance(default, tuple) else default,
+        required=spec.default is MISSING and spec.default_factory is MISSING,
+        many=container is tuple,
+    )
+    return replace(declared, **spec.metadata)
+
+
+DECLARED: dict[str, ArgSpec | Table] = {spec.name: _declare(spec) for spec in fields(Settings)}
 
 
 def read_settings(data: dict[str, Json]) -> Settings:
@@ -140,6 +175,20 @@ def check_settings(project: Project) -> list[Problem]:
     return problems
 
 
+def kind_of_row(row: Row, settings: Settings, otherwise: str = "") -> str:
+    column = settings.kind_column
+    kind = row.cells.get(column.strip().casefold()) or otherwise
+    if kind in settings.kinds:
+        return kind
+    if kind:
+        message = Phrase('the row "{row}" has the unknown kind "{kind}"', row=row.key, kind=kind)
+        raise TreeError(setting_problem("settings.kinds", message + did_you_mean(kind, settings.kinds)))
+    message = Phrase(
+        'the row "{row}" has no "{column}", so its spawn needs a kind', row=row.key, column=column
+    )
+    raise TreeError(setting_problem("settings.spawns", message))
+
+
 def show_point(point: complex) -> str:
     return f"({point.real:g}, {point.imag:g})"
 
@@ -170,15 +219,19 @@ class _SettingsReader:
             if key.startswith("x-") or not self._known(key, specs, place, Phrase("key")):
                 continue
             value = values[key] = self._value(specs[key].type, given, place)
-            if value is not None and (bounds := specs[key].metadata.get("range")):
+            declared = specs[key].metadata
+            if value is not None and "minimum" in declared:
+                bounds = declared["minimum"], declared["maximum"]
                 wanted = "a number from {:g} to {:g}".format(*bounds)
                 self._expect(value, place, bounds[0] <= value <= bounds[1], wanted)
-            if value is not None and key == "colour":
+            if value is not None and declared.get("type") == "colour":
                 self._expect(value, place, bool(re.fullmatch(r"#[0-9a-fA-F]{6}", value)), '"#rrggbb"')
         for key, spec in specs.items():
             if key not in values and spec.default is MISSING and spec.default_factory is MISSING:
                 self._fault(where, Phrase('"{key}" is missing', key=key))
                 values[key] = None
+        if shape is Spawn and values.get("kind", "") == values.get("row", "") == "":
+            self._fault(where, Phrase('"{key}" is missing', key="kind"))
         return shape(**values)
 
     def _check_together(self, settings: Settings) -> None:
@@ -197,8 +250,10 @@ class _SettingsReader:
         for number, spawn in enumerate(settings.spawns, 1):
             if not spawn:
                 continue
-            where, who = f"settings.spawns.{number}", f'"{spawn.name or spawn.kind}"'
-            if spawn.kind is not None and "settings.kinds" not in faulty:
+            where, who = f"settings.spawns.{number}", f'"{spawn.name or spawn.kind or spawn.row}"'
+            if spawn.tree and spawn.row:
+                self._fault(f"{where}.row", Phrase("a spawn has a tree or a row, not both"))
+            if spawn.kind and "settings.kinds" not in faulty:
                 self._known(spawn.kind, settings.kinds, f"{where}.kind", Phrase("kind"))
             self._check_floor(rows, spawn.at, f"{where}.at", Phrase("the spawn of {who}", who=who))
             for point in spawn.route:
@@ -244,6 +299,8 @@ class _SettingsReader:
             self._fault(where, Phrase("{what} at {point} is inside a wall", what=what, point=shown))
 
     def _value(self, shape: Any, value: Json, where: str) -> Any:
+        if shape is Json:
+            return value
         if shape is float:
             return self._expect(value, where, _is_number(value), Phrase("a number"))
         if shape is bool:

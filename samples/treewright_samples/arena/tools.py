@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from treewright.model import Json
 from treewright.problems import TreeError
-from treewright.worlds import Control, Input
+from treewright.worlds import Actor, Control, Input, Row
+from treewright_samples.arena.encounter import meeting_place
 from treewright_samples.arena.level import Level
 from treewright_samples.arena.settings import Spawn, show_point
 from treewright_samples.arena.terrain import CLEARANCE
@@ -17,12 +19,15 @@ TOOLS = {
     "erase": "Erase walls",
     "drop": "Drop a monster",
     "give": "Give it the tree",
+    "route": "Draw a route",
     "remove": "Remove a monster",
     "hurt": "Hurt a creature",
     "noise": "Make a noise",
 }
 WOUND_SHARE = 0.35
 NOISE_RADIUS = 6.0
+# A longer drop-down is of no use. Any row can be played from its roster.
+MOST_ROWS_OFFERED = 500
 
 
 def _tile(point: complex) -> complex:
@@ -41,13 +46,20 @@ class Tools:
         # Each creature's spawn as the project file has it, so that saving changes only what was edited.
         self._spawns: dict[int, Json] = dict(enumerate(level.stage.project.settings.get("spawns", [])))
         self._last_point = 0j
+        # The creature whose route is being drawn, and whether it has been given a first waypoint.
+        self.routed: int | None = None
+        self._route_begun = False
+        # The creature of the row that was last played. It is no part of the level that is kept.
+        self._played: int | None = None
 
     def controls(self) -> list[Control]:
         offered = [name for name in TOOLS if name != "send" or self._level.player]
+        stage = self._level.stage
+        minds = (*stage.trees(), *stage.rows()[:MOST_ROWS_OFFERED])
         return [
             *(Control(name, "tool", TOOLS[name]) for name in offered),
             Control("kind", "choice", "Monster", self._kind, self._kinds),
-            Control("tree", "choice", "Tree", self._tree, tuple(self._level.stage.trees())),
+            Control("tree", "choice", "Tree", self._tree, minds),
         ]
 
     def choose(self, name: str, value: Json) -> None:
@@ -60,6 +72,8 @@ class Tools:
         level, point = self._level, complex(event.x, event.y)
         if not level.crowd.terrain.contains(point):
             return
+        if event.name != "route":
+            self.routed = None
         start, self._last_point = (self._last_point if event.kind == "drag" else point), point
         if event.name in ("wall", "erase"):
             # A quick drag skips tiles, so fill in the line.
@@ -75,6 +89,8 @@ class Tools:
             level.triggers.sound(point, NOISE_RADIUS)
         elif event.name == "drop":
             self._drop(_tile(point) + 0.5 + 0.5j)
+        elif event.name == "route":
+            self._extend_route(point)
         elif (index := self._creature_at(point)) is not None:
             if event.name == "give":
                 self._give(index)
@@ -82,6 +98,22 @@ class Tools:
                 self._remove(index)
             elif event.name == "hurt":
                 level.combat.hurt(index, level.crowd.max_hp.item(index) * WOUND_SHARE)
+
+    def play(self, row: Row) -> Actor | None:
+        level = self._level
+        kind = level.kind_of(row.key, self._kind)
+        place, facing = meeting_place(level, level.settings.kinds[kind].sight)
+        name = level.new_name(row.cells.get("name") or kind)
+        (index,) = level.add([Spawn(name=name, kind=kind, at=place, facing=facing)])
+        try:
+            level.minds.give_tree(index, replace(level.crowd.spawns[index], row=row.key))
+        except TreeError:
+            self._remove(index)
+            raise
+        if self._played is not None and self._played not in level.crowd.removed:
+            self._remove(self._played)
+        self._played = index
+        return level.minds.actors[index]
 
     def edited_settings(self) -> dict[str, Json] | None:
         saved, terrain = self._level.stage.project.settings, self._level.crowd.terrain
@@ -115,6 +147,34 @@ class Tools:
         touched = (abs(offsets.real) < 0.5 + CLEARANCE) & (abs(offsets.imag) < 0.5 + CLEARANCE)
         return bool(touched.any()) or tile in map(_tile, fixed)
 
+    def _extend_route(self, point: complex) -> None:
+        """A click on a creature begins its route, later ones add waypoints, and the first again ends it."""
+        level, index, waypoint = self._level, self.routed, _tile(point) + 0.5 + 0.5j
+        if index is None or index in level.crowd.removed:
+            self.routed, self._route_begun = self._creature_at(point), False
+            if self.routed is None:
+                level.stage.log("Click a creature first, and then its waypoints")
+            return
+        route = level.crowd.spawns[index].route if self._route_begun else ()
+        if route and waypoint in (route[0], route[-1]):
+            self.routed = None
+        elif not level.crowd.terrain.is_floor(waypoint):
+            level.stage.log(f"No waypoint at {show_point(waypoint)}: it is inside a wall")
+        else:
+            route, self._route_begun = (*route, waypoint), True
+            level.minds.set_route(index, route)
+            self._record(index, {"route": [[each.real, each.imag] for each in route]})
+
+    def _record(self, index: int, values: dict[str, Json], dropped: tuple[str, ...] = ()) -> None:
+        if index in self._spawns:
+            kept = {key: value for key, value in self._spawns[index].items() if key not in dropped}
+            self._spawns[index] = kept | values
+
+    @property
+    def _row(self) -> str:
+        """The chosen Tree, if it is a roster's row."""
+        return self._tree if self._tree in self._level.stage.rows() else ""
+
     def _drop(self, point: complex) -> None:
         level = self._level
         if not self._kind:
@@ -122,22 +182,28 @@ class Tools:
         elif not level.crowd.terrain.is_floor(point):
             level.stage.log(f"Cannot drop a monster at {show_point(point)}: it is inside a wall")
         else:
-            (index,) = level.add([Spawn(point, self._kind)])
-            name = level.crowd.name(index)
-            self._spawns[index] = {"name": name, "kind": self._kind, "at": [point.real, point.imag]}
-            self._give(index)
+            cells = level.stage.row(self._row).cells if self._row else {}
+            kind = level.kind_of(self._row, self._kind) if self._row else self._kind
+            name = level.new_name(cells.get("name") or kind)
+            (index,) = level.add([Spawn(name=name, kind=kind, at=point)])
+            self._spawns[index] = {"name": name, "kind": kind, "at": [point.real, point.imag]}
+            if self._give(index) and cells.get(level.settings.kind_column.strip().casefold()):
+                self._record(index, {}, dropped=("kind",))
 
-    def _give(self, index: int) -> None:
-        level = self._level
+    def _give(self, index: int) -> bool:
+        level, row = self._level, self._row
         if not self._tree:
-            return
+            return False
+        spawn = replace(level.crowd.spawns[index], tree="" if row else self._tree, row=row, params={})
         try:
-            level.minds.give_tree(index, self._tree)
+            level.minds.give_tree(index, spawn)
         except TreeError as error:
             level.stage.log(f"{level.crowd.name(index)} cannot run {self._tree}: {error}")
-        else:
-            self._spawns[index] = self._spawns[index] | {"tree": self._tree}
-            level.story.tell(index, f"now runs {self._tree}", always=True)
+            return False
+        given = {"kind": spawn.kind, "row" if row else "tree": self._tree}
+        self._record(index, given, dropped=("params", "tree" if row else "row"))
+        level.story.tell(index, f"now runs {self._tree}", always=True)
+        return True
 
     def _remove(self, index: int) -> None:
         level = self._level
@@ -147,7 +213,7 @@ class Tools:
         level.combat.take_out(index, math.inf)
         level.minds.take_tree(index)
         level.crowd.removed.add(index)
-        del self._spawns[index]
+        self._spawns.pop(index, None)
         for other, spawn in self._spawns.items():
             if spawn.get("leader") == level.crowd.name(index):
                 self._spawns[other] = {key: value for key, value in spawn.items() if key != "leader"}

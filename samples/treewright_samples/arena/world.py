@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from treewright.model import Json
-from treewright.worlds import Control, Input, Scene, Stage
+from treewright.worlds import Actor, Control, Input, Row, Scene, Stage
 from treewright_samples.arena.combat import Tally
 from treewright_samples.arena.drawing import OVERLAYS, Painter
 from treewright_samples.arena.level import Level
@@ -20,7 +20,7 @@ class Arena(Level):
         self._painter = Painter(self)
 
     def draw(self, scene: Scene) -> None:
-        self._painter.paint(scene)
+        self._painter.paint(scene, self._tools.routed)
 
     def controls(self) -> Sequence[Control]:
         autopilot = (
@@ -37,6 +37,9 @@ class Arena(Level):
             self.player.autopilot = bool(event.value)
         elif event.kind == "control":
             self._tools.choose(event.name, event.value)
+
+    def play_row(self, row: Row) -> Actor | None:
+        return self._tools.play(row)
 
     def edited_settings(self) -> dict[str, Json] | None:
         return self._tools.edited_settings()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from treewright.worlds import WorldInfo
 from treewright_samples.soccer.interface import EVENTS, OWNER
-from treewright_samples.soccer.settings import check_settings
+from treewright_samples.soccer.settings import DECLARED, check_settings
 
 INFO = WorldInfo(
     title="Soccer",
@@ -14,4 +14,5 @@ INFO = WorldInfo(
     owner=OWNER,
     events=EVENTS,
     check_settings=check_settings,
+    declared_settings=DECLARED,
 )

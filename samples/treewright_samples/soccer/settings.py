@@ -10,11 +10,12 @@ from treewright.model import TREE_SUFFIX
 from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity, did_you_mean
 from treewright.project import Project
-from treewright.worlds import setting_problem
+from treewright.worlds import ArgSpec, setting_problem
 
 SIDES = ("red", "blue")
 DEFAULT_TEAM = "teams/classic"
 NOT_A_FOLDER = Phrase('must be the folder of a team, such as "{team}"', team=DEFAULT_TEAM)
+DECLARED = {side: ArgSpec("folder", DEFAULT_TEAM, doc=Phrase("The folder of its trees.")) for side in SIDES}
 _TREES = tuple(name + TREE_SUFFIX for name in ("team", "keeper", "player"))
 
 
