@@ -31,7 +31,7 @@ def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
         return workspace.folder is not None and current and script_key(current)
 
     def has_problems() -> bool:
-        return bool(shell.shown_problems())
+        return bool(shell.project_check.problems)
 
     node = partial(Command, menu="node", group="inspect")
     find = partial(Command, menu="project", group="search")
@@ -66,6 +66,14 @@ def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
             "Ctrl+Shift+F",
             lambda: has_tree() or workspace.folder is not None,
             icon="search",
+        ),
+        find(
+            "search.replace",
+            tr("Replace in the project"),
+            panels.start_replacing,
+            "Ctrl+Shift+H",
+            lambda: has_tree() or workspace.folder is not None,
+            icon="replace",
         ),
         Command(
             "lua.show",

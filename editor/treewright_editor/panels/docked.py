@@ -133,14 +133,17 @@ class Panels(QObject):
         self.focus("inspector", f"transitions.{index + 1}")
 
     def count_problems(self, *_: object) -> None:
-        count = len(self._shell.shown_problems())
+        count = len(self._shell.project_check.problems)
         self._shell.dock("problems").setWindowTitle(tr("Problems") + (f" ({count})" if count else ""))
         self._shell.commands.refresh()
 
     def step_problem(self, by: int) -> None:
         self._shell.show_dock("problems")
-        self.problems.refresh()
-        self.problems.results.step(by)
+        self.problems.step(by)
+
+    def start_replacing(self) -> None:
+        self._shell.show_dock("search")
+        self.search.start_replacing()
 
     def selected_type(self) -> str:
         node = self._shell.document.current if self._shell.document else None

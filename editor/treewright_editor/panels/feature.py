@@ -54,8 +54,7 @@ def install(shell: Shell, canvases: Canvases) -> Panels:
         shell.commands.add(command)
     shell.rename_tree = panels.refactor.rename_tree
     shell.revealed.connect(panels.on_revealed)
-    shell.problems_changed.connect(panels.count_problems)
-    shell.document_changed.connect(panels.count_problems)
+    shell.project_check.changed.connect(panels.count_problems)
     canvases.activated.connect(panels.on_activated)
     canvases.transition_activated.connect(panels.on_transition_activated)
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
 from treewright.model import TREE_SUFFIX
@@ -17,10 +17,12 @@ from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 
 Index = QModelIndex | QPersistentModelIndex
+Entry = Problem | Hit
 _NO_PARENT = QModelIndex()
 _Role = Qt.ItemDataRole
 _LONGEST = 300
 _MEASURED = 100
+_BOX_WIDTH = 28
 
 
 class Destination(NamedTuple):
@@ -32,11 +34,11 @@ class Destination(NamedTuple):
     line: int
 
 
-def _text(entry: Problem | Hit) -> str:
+def _text(entry: Entry) -> str:
     return tr(entry.message) if isinstance(entry, Problem) else entry.text
 
 
-def _where(entry: Problem | Hit) -> str:
+def _where(entry: Entry) -> str:
     file = entry.file.removesuffix(TREE_SUFFIX)
     if entry.line and not entry.field:
         file += f":{entry.line}"
@@ -45,7 +47,9 @@ def _where(entry: Problem | Hit) -> str:
 
 
 class _Model(QAbstractTableModel):
-    entries: list[Problem] | list[Hit]
+    entries: Sequence[Entry]
+    # Whether each of the first rows is ticked. The rest have no box.
+    ticks: list[bool]
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.entries)
@@ -63,15 +67,19 @@ class _Model(QAbstractTableModel):
             return theme.colour("caption")
         if role == _Role.DecorationRole and not is_place and isinstance(entry, Problem):
             return icon(entry.severity, entry.severity)
+        if role == _Role.CheckStateRole and not is_place and index.row() < len(self.ticks):
+            return Qt.CheckState.Checked if self.ticks[index.row()] else Qt.CheckState.Unchecked
         return None
 
 
 class Results(QTableView):
+    ticked = Signal(int)
+
     def __init__(self, go: Callable[[Destination], None]) -> None:
         super().__init__()
         self._go = go
         self._model = _Model(self)
-        self._model.entries = []
+        self._model.entries, self._model.ticks = [], []
         self.empty_text = ""
         self.setModel(self._model)
         self.setShowGrid(False)
@@ -86,11 +94,16 @@ class Results(QTableView):
         self.clicked.connect(self._on_click)
 
     @property
-    def entries(self) -> list[Problem] | list[Hit]:
+    def entries(self) -> Sequence[Entry]:
         return self._model.entries
 
-    def show_entries(self, entries: list[Problem] | list[Hit], empty_text: str) -> None:
+    @property
+    def ticks(self) -> list[bool]:
+        return self._model.ticks
+
+    def show_entries(self, entries: Sequence[Entry], empty_text: str, ticks: Sequence[bool] = ()) -> None:
         self.empty_text = empty_text
+        self._model.ticks = list(ticks)
         if entries != self.entries:
             row, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
             current = self.entries[row] if row >= 0 else None
@@ -108,10 +121,18 @@ class Results(QTableView):
         self.selectRow(row)
         self._go(Destination(entry.file, entry.node_id, entry.field, entry.line))
 
-    def step(self, by: int) -> None:
-        if self.entries:
-            row = self.currentIndex().row()
-            self.activate((row + by if row >= 0 else min(by, 0)) % len(self.entries))
+    def _toggle(self, row: int) -> None:
+        if 0 <= row < len(self.ticks):
+            self.ticks[row] = not self.ticks[row]
+            self.viewport().update()
+            self.ticked.emit(row)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        if at.x() < _BOX_WIDTH and 0 <= self.rowAt(at.y()) < len(self.ticks):
+            self._toggle(self.rowAt(at.y()))
+        else:
+            super().mousePressEvent(event)
 
     def _on_click(self, index: QModelIndex) -> None:
         if QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:
@@ -120,6 +141,9 @@ class Results(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.activate(self.currentIndex().row())
+        elif event.key() == Qt.Key.Key_Space and self.ticks:
+            for index in self.selectionModel().selectedRows():
+                self._toggle(index.row())
         elif event.matches(QKeySequence.StandardKey.Copy):
             chosen = [self.entries[index.row()] for index in self.selectionModel().selectedRows()]
             QApplication.clipboard().setText("\n".join(f"{_where(each)}: {_text(each)}" for each in chosen))

@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 import copy
+import time
+from collections.abc import Iterator
 from concurrent.futures import Future
+from functools import partial
+from threading import Event
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from treewright.problems import Problem
+from treewright.problems import Problem, Severity
 from treewright_editor.document import Workspace
 from treewright_editor.document.checking import Checked
 from treewright_editor.shell.background import Background
 
+if TYPE_CHECKING:
+    from treewright_editor.document.survey import Report, Survey
+
 _DELAY_MS = 200
+# Longer, so that the tree in front goes first.
+_PROJECT_DELAY_MS = 400
+# A long check shows what it has found this often.
+_SLICE_SECONDS = 0.5
 
 
 class TreeCheck:
@@ -80,4 +92,111 @@ class WorldCheck(QObject):
     def _publish(self, problems: list[Problem]) -> None:
         if problems != self.problems:
             self.problems = problems
+            self.changed.emit()
+
+
+def _advance(survey: Survey, sweep: Iterator[None], overtaken: Event) -> tuple[Report, bool] | None:
+    """What is known after a slice of the sweep, and whether that is all."""
+    end = time.monotonic() + _SLICE_SECONDS
+    for _ in sweep:
+        if overtaken.is_set():
+            return None
+        if time.monotonic() > end:
+            return survey.report(), False
+    return survey.report(), True
+
+
+class ProjectCheck(QObject):
+    """Keeps the whole project's problems up to date. It stands aside for as long as edits keep coming."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, world: WorldCheck, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._world = world
+        # The tree in front comes first, and then what it uses.
+        self.problems: list[Problem] = []
+        # The worst that each file has, by key.
+        self.marks: dict[str, Severity] = {}
+        self.is_complete = True
+        self._survey: Survey | None = None
+        self._report: Report | None = None
+        self._is_swept = True
+        self._stopped = False
+        self._overtaken = Event()
+        self._background = Background(self)
+        self._timer = QTimer(self, singleShot=True, interval=_PROJECT_DELAY_MS)
+        self._timer.timeout.connect(self._start)
+        workspace.project_opened.connect(self._start_afresh)
+        for cause in (workspace.checker.outdated, workspace.opened, workspace.closed):
+            cause.connect(self.invalidate)
+        for cause in (workspace.problems_changed, workspace.current_changed):
+            cause.connect(self._publish)
+        world.changed.connect(self._publish)
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._overtaken.set()
+
+    def invalidate(self, *_: object) -> None:
+        self._overtaken.set()
+        self._timer.start()
+        if self._is_swept:
+            self._is_swept = self.is_complete = False
+            self.changed.emit()
+
+    def _start_afresh(self) -> None:
+        self._survey = self._report = None
+        self.invalidate()
+        self._publish()
+
+    def _start(self) -> None:
+        from treewright_editor.document.survey import Survey
+
+        workspace = self._workspace
+        if workspace.history.is_recording:
+            self._timer.start()
+        elif not self._stopped:
+            self._survey = self._survey or Survey()
+            self._overtaken = Event()
+            also = [
+                workspace.path_of(each)
+                for each in workspace.loaded
+                if (each.is_shown or each.has_moved) and (each.has_own_file or each.path is None)
+            ]
+            self._continue(self._survey, self._survey.sweep(workspace.library_snapshot(), also))
+
+    def _continue(self, survey: Survey, sweep: Iterator[None]) -> None:
+        overtaken = self._overtaken
+
+        def then(job: Future[tuple[Report, bool] | None]) -> None:
+            if (result := job.result()) and not overtaken.is_set():
+                self._report, self._is_swept = result
+                if not self._is_swept:
+                    self._continue(survey, sweep)
+                self._publish()
+
+        self._background.run(partial(_advance, survey, sweep, overtaken), then)
+
+    def _publish(self, *_: object) -> None:
+        workspace, document, report = self._workspace, self._workspace.current, self._report
+        problems = list(report.problems) if report else []
+        if document is not None:
+            key, own = workspace.key(document), workspace.problems(document)
+            if own and report:
+                from treewright.checks.bundles import combined
+
+                own = combined([(key, own)], report.subtrees)
+            if not self._is_swept:
+                # Its own check is the newer one.
+                problems = [each for each in problems if each.file != key]
+            if not self._is_swept or not document.has_own_file:
+                problems = list(dict.fromkeys(own + problems))
+            used = set(own)
+            problems.sort(key=lambda each: (each.file != key, each not in used))
+        problems += self._world.problems
+        if (problems, self._is_swept) != (self.problems, self.is_complete):
+            self.problems, self.is_complete = problems, self._is_swept
+            self.marks = {each.file: each.severity for each in sorted(problems, key=lambda it: it.is_error)}
             self.changed.emit()

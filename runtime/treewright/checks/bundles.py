@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from treewright.bundle import Bundle
@@ -33,30 +33,36 @@ def check_bundle(bundle: Bundle) -> list[Problem]:
 
 def check_bundles(bundles: Iterable[Bundle]) -> list[Problem]:
     """The problems of several trees. Those of a project or subtree that they share are given once."""
-    problems: list[Problem] = []
     projects: dict[int, Project] = {}
-    # By a problem's place, the tree that was being checked. A tree goes by its project and file.
-    unset_keys: dict[int, tuple[int, str]] = {}
-    subtrees: set[tuple[int, str]] = set()
+    # Each list of problems, with the tree that was being checked. A tree goes by its project and file.
+    found: list[tuple[Hashable, list[Problem]]] = []
+    subtrees: set[Hashable] = set()
     for bundle in bundles:
         if id(bundle.project) not in projects:
             projects[id(bundle.project)] = bundle.project
             # A JSON export declares its types and modules itself.
             file = bundle.files.get(PROJECT_FILE) or bundle.files.get(bundle.main) or PROJECT_FILE
-            problems += check_project(bundle.project, bundle.module_sources, file)
-        first = len(problems)
-        problems += _check_trees(bundle)
+            found.append((None, check_project(bundle.project, bundle.module_sources, file)))
         files = {key: (id(bundle.project), bundle.files.get(key, key)) for key in bundle.trees}
-        for place in range(first, len(problems)):
-            if tells_of_unset_key(problems[place].message):
-                unset_keys[place] = files[bundle.main]
+        found.append((files[bundle.main], check_trees(bundle)))
         subtrees.update(file for key, file in files.items() if key != bundle.main)
+    return combined(found, subtrees)
+
+
+def combined(found: Iterable[tuple[Hashable, list[Problem]]], subtrees: Container[Hashable]) -> list[Problem]:
+    """What the checks of these trees found, each problem once."""
     # A subtree shares the blackboard of the trees that use it, so its keys are judged there.
-    kept = (each for place, each in enumerate(problems) if unset_keys.get(place) not in subtrees)
+    kept = (
+        problem
+        for tree, problems in found
+        for problem in problems
+        if not (tree in subtrees and tells_of_unset_key(problem.message))
+    )
     return list(dict.fromkeys(kept))
 
 
-def _check_trees(bundle: Bundle) -> list[Problem]:
+def check_trees(bundle: Bundle) -> list[Problem]:
+    """Without the project's own problems."""
     outlines = outline(bundle)
     order, problems = innermost_first(bundle, outlines)
     problems = bundle.problems + problems

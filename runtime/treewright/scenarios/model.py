@@ -80,3 +80,14 @@ class Scenario:
             1, dt=self.dt, owner=self.owner, blackboard=self.blackboard, shared=self.shared,
             outcomes=self.outcomes,
         )  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class FailurePlace:
+    # Counted from 1; 0 is the start.
+    step: int = 0
+    # The key of the tree, and the place in it, if a node is at fault.
+    file: str = ""
+    node_id: str = ""
+    field: str = ""
+    line: int = 0

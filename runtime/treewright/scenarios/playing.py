@@ -18,7 +18,15 @@ from treewright.model import Json, Node
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.scenarios.judging import differences
-from treewright.scenarios.model import DEFAULT_DT, LEAF, METHOD, Expectation, Scenario, ScenarioStep
+from treewright.scenarios.model import (
+    DEFAULT_DT,
+    LEAF,
+    METHOD,
+    Expectation,
+    FailurePlace,
+    Scenario,
+    ScenarioStep,
+)
 from treewright.scenarios.observing import Mistake, Observer, Seen
 from treewright.simulation import Simulation
 from treewright.simulation.actors import StageActor
@@ -41,6 +49,8 @@ class Play:
         # The ids and names of the leaves, and the file and id of those that are stood in for.
         self._leaves: set[str] = set()
         self._hollowed: set[tuple[str, str]] = set()
+        # Where each failure is, by its message.
+        self.places: dict[str, FailurePlace] = {}
         library = Library.for_path(path)
         world = None
         if scenario.tree:
@@ -129,6 +139,9 @@ class Play:
                 Phrase("tick {tick}: {message}", tick=tick, message=error.message)
                 for error in self._run.errors
             ]
+            begun = max((number for number, step in enumerate(self._steps) if step.tick <= tick), default=0)
+            for message, error in zip(failures, self._run.errors, strict=True):
+                self.places[message] = FailurePlace(begun, error.file, error.id, error.field, error.line)
             for number in () if failures else ending.get(tick, ()):
                 with self._blaming(number):
                     failures += self._judge(number)
@@ -217,12 +230,14 @@ class Play:
             else Phrase("ticks {tick} to {last}", tick=step.tick, last=step.last)
         )
         whose = "" if self._scenario.tree else f", {observer.actor.name}"
-        return [
-            Phrase(
+        messages: list[str] = []
+        for text in found:
+            message = Phrase(
                 "step {number} ({ticks}{whose}): {text}", number=number, ticks=ticks, whose=whose, text=text
             )
-            for text in found
-        ]
+            messages.append(message)
+            self.places[message] = FailurePlace(number, *_node_meant(text, step.expect, observer))
+        return messages
 
     def _use(self, tool: str, *arguments: Any) -> Any:
         sandbox = self._run.sandbox
@@ -231,6 +246,15 @@ class Play:
         if message is not None:
             raise Mistake(sandbox.error(message))
         return result
+
+
+def _node_meant(difference: str, expect: Expectation, observer: Observer) -> tuple[str, str]:
+    """The file and id of the node that a difference is about, if it is about one."""
+    name = difference.arguments.get("name") if isinstance(difference, Phrase) else None
+    if name not in (*expect.runs, *expect.skips, *expect.running, *expect.results):
+        return "", ""
+    node = observer.nodes[observer.find(str(name))[0] - 1]
+    return node.tree, node.id
 
 
 def _hollow(node: Node, name: str) -> None:

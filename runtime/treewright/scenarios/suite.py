@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from treewright.model import SCENARIO_SUFFIX
 from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError
 from treewright.project import PROJECT_FILE
+from treewright.scenarios.model import FailurePlace
 from treewright.scenarios.reading import read_scenario
 from treewright.simulation.guard import Worker
 
@@ -26,6 +28,8 @@ class Result:
     # The ids of the nodes that ran, by their file.
     covered: dict[Path, set[str]] = field(default_factory=dict)
     seconds: float = 0
+    # By message, for those that have one.
+    places: dict[str, FailurePlace] = field(default_factory=dict)
 
     @property
     def messages(self) -> list[str]:
@@ -50,19 +54,26 @@ def find_scenarios(path: Path) -> list[Path]:
 
 
 def run_scenarios(
-    paths: Iterable[Path], trust: bool = False, on_result: Callable[[Result], None] | None = None
+    paths: Iterable[Path],
+    trust: bool = False,
+    on_result: Callable[[Result], None] | None = None,
+    worker: Worker | None = None,
 ) -> list[Result]:
-    """`trust` lets a project's own Python world run without the user's earlier agreement."""
+    """`trust` lets a project's own Python world run without the user's earlier agreement.
+
+    Another thread can end the scenario that is running by closing `worker`.
+    """
     results = []
-    with Worker() as worker:
+    with worker or Worker() as guarded:
         for path in map(Path, paths):
             began = time.monotonic()
             result = Result(path, path.name.removesuffix(SCENARIO_SUFFIX))
             try:
                 result.name = read_scenario(path).name or result.name
-                result.failures, result.covered = worker.call(_play, path, trust)
+                result.failures, result.covered, result.places = guarded.call(_play, path, trust)
             except TreeError as error:
                 result.errors = list(map(str, error.problems))
+                result.places = {str(each): _place_of(each, path) for each in error.problems}
             except (ScriptError, OSError) as error:
                 result.errors = str(error).splitlines()
             result.seconds = time.monotonic() - began
@@ -72,8 +83,15 @@ def run_scenarios(
     return results
 
 
-def _play(path: Path, trust: bool) -> tuple[list[str], dict[Path, set[str]]]:
+def _place_of(problem: Problem, scenario: Path) -> FailurePlace:
+    if problem.file not in ("", str(scenario), scenario.name):
+        return FailurePlace(0, problem.file, problem.node_id, problem.field, problem.line)
+    step = re.match(r"steps\.(\d+)", problem.field)
+    return FailurePlace(int(step[1]) if step else 0)
+
+
+def _play(path: Path, trust: bool) -> tuple[list[str], dict[Path, set[str]], dict[str, FailurePlace]]:
     from treewright.scenarios.playing import Play
 
     play = Play(read_scenario(path), path, trust)
-    return play.failures(), play.covered
+    return play.failures(), play.covered, play.places

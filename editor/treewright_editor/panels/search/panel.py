@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
-from treewright.refactoring import Hit, Sources, search
+from treewright.refactoring import Hit, Sources
+from treewright.refactoring.replacing import Replacement, matching
 from treewright_editor import theme
 from treewright_editor.document import Change, Document
 from treewright_editor.document.renames import read_sources
 from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.results import Destination, Results
+from treewright_editor.panels.search.replace import ReplaceBar
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import hbox, vbox
@@ -27,6 +29,14 @@ _PAUSE_MS = 250
 _LIVE_NODES = 1500
 
 
+def _switch(text: str, tip: str) -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setCheckable(True)
+    return button
+
+
 class SearchPanel(QWidget):
     def __init__(self, shell: Shell, go: Callable[[Destination], None]) -> None:
         super().__init__()
@@ -35,21 +45,26 @@ class SearchPanel(QWidget):
         self._is_quick = True
         self.query = QLineEdit(clearButtonEnabled=True)
         self.query.addAction(icon("search", "caption"), QLineEdit.ActionPosition.LeadingPosition)
-        self.match_case = QToolButton()
-        self.match_case.setText("Aa")
-        self.match_case.setToolTip(tr("Match case"))
-        self.match_case.setCheckable(True)
+        self.match_case = _switch("Aa", tr("Match case"))
+        self.whole_word = _switch(tr("Word"), tr("Whole words only"))
+        self.replacing = _switch(tr("Replace…"), tr("Replace in the project"))
         self.count = plain_label(role="caption")
         self.again = tool_button("reset", tr("The project has changed since"), self.run, tr("Search again"))
         self.results = Results(go)
         self.setFocusProxy(self.query)
-        self.setLayout(
-            vbox(hbox(self.query, self.match_case, self.count, self.again, margin=4), self.results)
+        self.replace = ReplaceBar(
+            shell, self.results, lambda sources: Replacement(sources, *self._wanted()), self.run
         )
+        self.replace.hide()
+        switches = (self.match_case, self.whole_word, self.replacing)
+        top = hbox(self.query, *switches, self.replace, self.count, self.again, margin=4)
+        self.setLayout(vbox(top, self.results))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.run)
         self.query.textEdited.connect(self._search)
-        self.match_case.toggled.connect(self._search)
+        for switch in switches:
+            switch.toggled.connect(self._search)
+        self.replacing.toggled.connect(self.replace.setVisible)
         self.query.returnPressed.connect(self._next)
         shell.workspace.edited.connect(self._on_edited)
         shell.workspace.project_opened.connect(self._clear)
@@ -60,7 +75,15 @@ class SearchPanel(QWidget):
         self.query.setFocus()
         self.query.selectAll()
 
+    def start_replacing(self) -> None:
+        self.replacing.setChecked(True)
+        self.focus()
+
+    def _wanted(self) -> tuple[str, bool, bool]:
+        return self.query.text(), self.match_case.isChecked(), self.whole_word.isChecked()
+
     def show_uses(self, title: str, find: Callable[[Sources], list[Hit]]) -> None:
+        self.replacing.setChecked(False)
         self._find = find
         self.query.clear()
         self.query.setPlaceholderText(title)
@@ -72,8 +95,8 @@ class SearchPanel(QWidget):
         self.run()
 
     def _search(self, *_: object) -> None:
-        text, match_case = self.query.text(), self.match_case.isChecked()
-        self._find = (lambda sources: search(sources, text, match_case)) if text else None
+        wanted = self._wanted()
+        self._find = (lambda sources: matching(sources, *wanted)) if self.query.text() else None
         self.query.setPlaceholderText(tr("Search the project"))
         self._pause.start()
 
@@ -101,14 +124,18 @@ class SearchPanel(QWidget):
         self.again.hide()
         self.count.setVisible(self._find is not None)
         if self._find is None:
+            self.replace.clear()
             self.results.show_entries([], tr("Names, scripts, arguments and notes, in every tree and type."))
             return
         sources, unreadable = read_sources(self._shell.workspace)
-        hits = self._find(sources)
         self._is_quick = sum(1 for tree in sources.trees.values() for _ in tree.walk()) <= _LIVE_NODES
-        text = tr("{count} found").format(count=len(hits))
+        if self.replacing.isChecked():
+            text = self.replace.preview(sources)
+        else:
+            hits = self._find(sources)
+            self.results.show_entries(hits, tr("Nothing found."))
+            text = tr("{count} found").format(count=len(hits))
         if unreadable:
             text += " · " + tr("{count} unreadable").format(count=len(unreadable))
         self.count.setText(text)
         self.count.setToolTip(theme.plain_tooltip("\n".join(unreadable)))
-        self.results.show_entries(hits, tr("Nothing found."))

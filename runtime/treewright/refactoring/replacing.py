@@ -1,0 +1,172 @@
+"""Replacing text across a project. Ids, paths, declared names and the shape of files are left alone."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from treewright.model import TREE_SUFFIX, Lua, Node, Tree
+from treewright.refactoring.scenarios import Word, scenarios
+from treewright.refactoring.searching import search
+from treewright.refactoring.sources import (
+    AttributePath,
+    Changes,
+    Hit,
+    Holder,
+    Sources,
+    line_hit,
+    scripts,
+    strings,
+)
+
+_FILE_SUFFIXES = (TREE_SUFFIX, ".lua", ".lua.txt", ".py")
+# A scenario's values that are the format's own words, by the keys that lead to them.
+_KEYWORDS = (("format",), ("tree",), ("expect", "status"), ("expect", "results"), ("force", "status"))
+_KEYWORDS_OF_INPUTS = ("inputs", "kind")
+_NODE_LISTS = (("expect", "runs"), ("expect", "skips"), ("expect", "running"), ("force", "node"))
+_OUTCOME = re.compile(r"(node|self):")
+
+
+class Place(NamedTuple):
+    """One match. It stays equal for as long as the text that holds it is unchanged."""
+
+    hit: Hit
+    # Names that text within its file.
+    slot: tuple[object, ...]
+    text: str
+    start: int
+    end: int
+
+    def shown(self, new: str, margin: int = 30) -> tuple[str, str]:
+        """The words around it, before and after."""
+        head = self.text[: self.start].rpartition("\n")[2].lstrip()
+        tail = self.text[self.end :].partition("\n")[0]
+        head = "…" + head[-margin:] if len(head) > margin else head
+        tail = tail[:margin] + "…" if len(tail) > margin else tail
+        return head + self.text[self.start : self.end] + tail, head + new + tail
+
+
+@dataclass(slots=True)
+class Replaced:
+    changes: Changes = field(default_factory=Changes)
+    # The new texts of frames and sticky notes, by file and id.
+    frames: dict[tuple[str, str], str] = field(default_factory=dict)
+
+
+def pattern_for(text: str, match_case: bool = False, whole_word: bool = False) -> re.Pattern[str]:
+    before = r"(?<!\w)" if whole_word and re.match(r"\w", text) else ""
+    after = r"(?!\w)" if whole_word and re.match(r"\w", text[-1:]) else ""
+    return re.compile(before + re.escape(text) + after, 0 if match_case else re.IGNORECASE)
+
+
+def matching(sources: Sources, text: str, match_case: bool = False, whole_word: bool = False) -> list[Hit]:
+    pattern = pattern_for(text, match_case, whole_word)
+    return [hit for hit in search(sources, text, match_case) if not whole_word or pattern.search(hit.text)]
+
+
+class Replacement:
+    """The `places` where a text can be replaced, and those where it is `left` as it is."""
+
+    def __init__(
+        self, sources: Sources, text: str, match_case: bool = False, whole_word: bool = False
+    ) -> None:
+        self._sources = sources
+        self._pattern = pattern_for(text, match_case, whole_word)
+        self._folders = {key[:at] for key in sources.trees for at, char in enumerate(key) if char == "/"}
+        self._holders = {(each.file, each.position): each for each in sources.holders()}
+        self._scenarios = {each.file: each for each in scenarios(sources)}
+        self.places = [*self._in_models(), *self._in_frames(), *self._in_scenarios()] if text else []
+        reached = {_spot(place.hit) for place in self.places}
+        self.left = [
+            hit for hit in matching(sources, text, match_case, whole_word) if _spot(hit) not in reached
+        ]
+
+    def _in_models(self) -> Iterator[Place]:
+        for holder in self._holders.values():
+            for path, text in _texts(holder):
+                for match in self._pattern.finditer(text):
+                    # A list's items are one field.
+                    shown = path[:2] if path[0] in ("args", "blackboard", "params") else path
+                    hit = holder.hit(shown, text, text.count("\n", 0, match.start()) + 1)
+                    yield Place(hit, ("model", holder.position, path), text, *match.span())
+
+    def _in_frames(self) -> Iterator[Place]:
+        for file, tree in self._sources.trees.items():
+            for frame in tree.layout.frames:
+                for match in self._pattern.finditer(frame.text):
+                    hit = line_hit(file, frame.text, match.start())._replace(node_id=frame.id, field="layout")
+                    yield Place(hit, ("frame", frame.id), frame.text, *match.span())
+
+    def _in_scenarios(self) -> Iterator[Place]:
+        ids = {each.model.id for each in self._holders.values() if isinstance(each.model, Node)}
+        for scenario in self._scenarios.values():
+            for word in scenario.words:
+                if self._pattern.search(word.text) and (start := self._free_from(word, ids)) is not None:
+                    hit = line_hit(scenario.file, scenario.text, word.start)
+                    for match in self._pattern.finditer(word.text, start):
+                        yield Place(hit, ("scenario", word), word.text, *match.span())
+
+    def _free_from(self, word: Word, ids: set[str]) -> int | None:
+        """Where the user's own words begin in a scenario's string, if it has any."""
+        keys = tuple(step for step in word.place if isinstance(step, str))
+        if word.is_key and keys == ("outcomes",) and (prefix := _OUTCOME.match(word.text)):
+            return None if prefix[1] == "node" and word.text[prefix.end() :] in ids else prefix.end()
+        if keys == ("expect", "results") if word.is_key else keys in _NODE_LISTS:
+            return None if ids.issuperset(word.text.split("/")) else 0
+        is_keyword = any(keys[: len(each)] == each for each in (*_KEYWORDS, _KEYWORDS_OF_INPUTS))
+        is_result = keys[:1] == ("outcomes",) and word.text in ("success", "failure", "running")
+        is_folder = keys[:1] == ("settings",) and word.text.strip("/") in self._folders
+        return None if word.is_key or is_keyword or is_result or is_folder or _is_path(word.text) else 0
+
+    def replaced(self, chosen: Iterable[Place], new: str) -> Replaced:
+        """Raises NameTaken if two keys of a scenario would become one."""
+        by_text = defaultdict(list)
+        for place in chosen:
+            by_text[place.hit.file, place.slot].append(place)
+        result = Replaced()
+        words: dict[str, list[tuple[Word, str]]] = defaultdict(list)
+        for (file, slot), places in by_text.items():
+            text = places[0].text
+            for place in sorted(places, key=lambda each: -each.start):
+                text = text[: place.start] + new + text[place.end :]
+            match slot:
+                case ("model", int(position), tuple(path)):
+                    result.changes.set(self._holders[file, position], path, text)
+                case ("frame", str(frame_id)):
+                    result.frames[file, frame_id] = text
+                case ("scenario", Word() as word):
+                    words[file].append((word, text))
+        for file, edits in words.items():
+            self._scenarios[file].rewrite(result.changes, edits)
+        return result
+
+
+def _spot(hit: Hit) -> tuple[object, ...]:
+    """Search shows a value with its name and on one line, so only a whole file goes by lines."""
+    return hit.file, hit.node_id, hit.field or hit.line
+
+
+def _is_path(text: str) -> bool:
+    return text.lower().endswith(_FILE_SUFFIXES)
+
+
+def _texts(holder: Holder) -> Iterator[tuple[AttributePath, str]]:
+    model = holder.model
+    yield ("name",), model.name
+    yield ("note",), model.note
+    values: list[tuple[AttributePath, object]] = []
+    if isinstance(model, Node):
+        values += [(("args", name), value) for name, value in model.args.items()]
+    elif isinstance(model, Tree):
+        values += [(("blackboard", key), value) for key, value in model.blackboard.items()]
+        values += [(("params", name, "default"), spec.default) for name, spec in model.params.items()]
+    else:
+        for name, node_type in model.types.items():
+            yield from ((("types", name, key), getattr(node_type, key)) for key in ("title", "doc"))
+    for start, value in values:
+        if not isinstance(value, Lua):
+            yield from ((path, text) for path, text in strings(value, start) if not _is_path(text))
+    yield from ((path, source) for path, source, _ in scripts(model))
