@@ -21,14 +21,16 @@ def add_features(shell: Shell) -> None:
     from treewright_editor.comparing import feature as comparing
     from treewright_editor.debugger import feature as debugger
     from treewright_editor.importing import feature as importing
+    from treewright_editor.jobs import feature as jobs
     from treewright_editor.matches import feature as matches
     from treewright_editor.panels import feature as panels
     from treewright_editor.preview import feature as preview
 
     canvases = canvas.install(shell)
-    panels.install(shell, canvases)
+    docked = panels.install(shell, canvases)
     runner = preview.install(shell)
     debugger.install(shell, canvases, runner)
+    jobs.install(shell, docked, runner)
     matches.install(shell)
     importing.install(shell)
     comparing.install(shell)

@@ -42,6 +42,8 @@ class Checker:
         self._results: dict[Document, Checked] = {}
         # Emitted when there is something to check; the window asks for a `job` after a pause.
         self.wanted = Notice()
+        # Emitted when any file may have changed.
+        self.outdated = Notice()
         # With the document whose problems have changed.
         self.found = Notice()
 
@@ -51,6 +53,7 @@ class Checker:
     def invalidate(self) -> None:
         """Any tree may use the one that changed, so all are checked again when next looked at."""
         self._generation += 1
+        self.outdated.emit()
         self.wanted.emit()
 
     def forget(self, document: Document) -> None:
