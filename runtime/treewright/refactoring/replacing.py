@@ -78,8 +78,12 @@ class Replacement:
         self._folders = {key[:at] for key in sources.trees for at, char in enumerate(key) if char == "/"}
         self._holders = {(each.file, each.position): each for each in sources.holders()}
         self._scenarios = {each.file: each for each in scenarios(sources)}
+        # A variant's inherited texts are its base's places. By holder and path: where each comes from.
+        self._inherited: dict[tuple[str, int, AttributePath], tuple[str, int]] = {}
+        self._positions = {(file, _id_of(each)): at for (file, at), each in self._holders.items()}
+        self._followers: set[tuple[object, ...]] = set()
         self.places = [*self._in_models(), *self._in_frames(), *self._in_scenarios()] if text else []
-        reached = {_spot(place.hit) for place in self.places}
+        reached = {_spot(place.hit) for place in self.places} | self._followers
         self.left = [
             hit for hit in matching(sources, text, match_case, whole_word) if _spot(hit) not in reached
         ]
@@ -91,7 +95,22 @@ class Replacement:
                     # A list's items are one field.
                     shown = path[:2] if path[0] in ("args", "blackboard", "params") else path
                     hit = holder.hit(shown, text, text.count("\n", 0, match.start()) + 1)
-                    yield Place(hit, ("model", holder.position, path), text, *match.span())
+                    if origin := self._origin(holder, path, text):
+                        self._inherited[holder.file, holder.position, path] = origin
+                        self._followers.add(_spot(hit))
+                    else:
+                        yield Place(hit, ("model", holder.position, path), text, *match.span())
+
+    def _origin(self, holder: Holder, path: AttributePath, text: str) -> tuple[str, int] | None:
+        """The holder in the furthest base that has this same text."""
+        tree = self._sources.trees.get(holder.file)
+        if tree is None or tree.origin is None or (holder.model is tree and path == ("name",)):
+            return None
+        file = self._sources.resolve(holder.file, tree.origin.variant.base)
+        position = self._positions.get((file, _id_of(holder)))
+        if position is None or (path, text) not in _texts(base := self._holders[file, position]):
+            return None
+        return self._origin(base, path, text) or (file, position)
 
     def _in_frames(self) -> Iterator[Place]:
         for file, tree in self._sources.trees.items():
@@ -127,6 +146,7 @@ class Replacement:
         for place in chosen:
             by_text[place.hit.file, place.slot].append(place)
         result = Replaced()
+        fresh = {}
         words: dict[str, list[tuple[Word, str]]] = defaultdict(list)
         for (file, slot), places in by_text.items():
             text = places[0].text
@@ -135,13 +155,23 @@ class Replacement:
             match slot:
                 case ("model", int(position), tuple(path)):
                     result.changes.set(self._holders[file, position], path, text)
+                    fresh[file, position, path] = text
                 case ("frame", str(frame_id)):
                     result.frames[file, frame_id] = text
                 case ("scenario", Word() as word):
                     words[file].append((word, text))
+        for (file, position, path), origin in self._inherited.items():
+            # Where a variant's arguments are set as a whole, an old inherited one would become its own.
+            is_set = path[0] in result.changes.files.get(file, {}).get(position, ())
+            if is_set and (*origin, path) in fresh:
+                result.changes.set(self._holders[file, position], path, fresh[*origin, path])
         for file, edits in words.items():
             self._scenarios[file].rewrite(result.changes, edits)
         return result
+
+
+def _id_of(holder: Holder) -> str:
+    return holder.model.id if isinstance(holder.model, Node) else ""
 
 
 def _spot(hit: Hit) -> tuple[object, ...]:

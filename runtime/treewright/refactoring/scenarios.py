@@ -6,6 +6,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from treewright.files.json_reader import parse_json
@@ -73,6 +74,14 @@ def _words(text: str) -> Iterator[Word]:
             yield Word(tuple(step for step in path if step is not None), is_key, word, *token.span())
             if is_key:
                 path[-1] = word
+
+
+def step_lines(text: str, step: int) -> tuple[int, int] | None:
+    """The first and last line that hold a word of this step. All count from 1."""
+    with suppress(ValueError, IndexError):
+        starts = [word.start for word in _words(text) if word.path[:2] == ("steps", step - 1)]
+        return text.count("\n", 0, starts[0]) + 1, text.count("\n", 0, starts[-1]) + 1
+    return None
 
 
 def scenarios(sources: Sources) -> Iterator[ScenarioText]:

@@ -16,6 +16,7 @@ from treewright.project import PROJECT_FILE
 from treewright_editor.document.document import Document
 from treewright_editor.document.file import file_status
 from treewright_editor.document.storage.open_files import OpenFiles
+from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
     from treewright.exporting import Target
@@ -49,14 +50,17 @@ class Exported:
     passed_over: list[Path] = field(default_factory=list)
     # Places outside the project that the user has not agreed to, and that got nothing.
     unasked: list[Path] = field(default_factory=list)
+    # The source of each export that is now right, whether or not it had to be written.
+    current: dict[Path, Path] = field(default_factory=dict)
+    # Why each of the other sources got none.
+    failed: dict[Path, list[Problem]] = field(default_factory=dict)
 
 
 class ExportOnSave:
     """Keeps a project's `export_on_save` folder true to the project's files, whoever changed them."""
 
-    def __init__(self, folder: Path) -> None:
-        # It has no unsaved trees, so that what the game gets is what is on disk.
-        self.library = Library(folder)
+    def __init__(self, library: Library) -> None:
+        self.library = library
         # For each export that is known to be right: what it was made from, and its stamp on disk.
         self._current: dict[Path, tuple[Bundle, object]] = {}
 
@@ -74,6 +78,10 @@ class ExportOnSave:
         result.files = refreshed.written
         for target in targets:
             path, (source,) = target.path, target.sources
+            if faults := refreshed.refused.get(path) or refreshed.unsound.get(path):
+                result.failed[source.path] = faults
+            else:
+                result.current[path] = source.path
             if path in refreshed.refused:
                 result.errors += refreshed.refused[path]
             elif path not in refreshed.unsound:
@@ -96,6 +104,7 @@ class ExportOnSave:
                 source = GatheredTree(_name(library, path), path, library.bundle(path))
                 targets.append(Target(export_path(library, path), [source]))
             except TreeError as error:
+                result.failed[path] = error.problems
                 if library.key(path) in saved_keys:
                     result.errors += error.problems
                 else:
@@ -117,7 +126,12 @@ class ExportOnSave:
             real = _real(target.path)
             if any(map(real.is_relative_to, places)):
                 permitted.append(target)
-            elif (place := out if real.is_relative_to(out) else real.parent) not in result.unasked:
+                continue
+            reason = tr("{folder} is outside the project.").format(folder=real.parent)
+            result.failed[target.sources[0].path] = [
+                Problem(reason, file=PROJECT_FILE, field="export_on_save")
+            ]
+            if (place := out if real.is_relative_to(out) else real.parent) not in result.unasked:
                 result.unasked.append(place)
         return permitted
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from treewright.files import tree_stem
+from treewright.files import Library, tree_stem
 from treewright_editor.document import Document
 from treewright_editor.document.storage import exports
 from treewright_editor.i18n import tr, tr_problems
@@ -47,7 +48,8 @@ class Exporting:
         if folder is None:
             return
         if self._on_save is None or self._on_save.library.folder != folder:
-            self._on_save = exports.ExportOnSave(folder)
+            # With no unsaved trees, so that what the game gets is what is on disk.
+            self._on_save = exports.ExportOnSave(Library(folder))
         # The project file may have changed on disk since the window last looked.
         if not out and not self._on_save.library.project.export_on_save:
             return
@@ -56,16 +58,35 @@ class Exporting:
             _allow(folder, [workspace.library.path(out)])
         if not saved and workspace.current is not None and workspace.current.path is not None:
             saved = [workspace.current.path]
-        self._start(self._on_save, saved, former and exports.export_path(workspace.library, former))
+        kept = former and exports.export_path(workspace.library, former)
+        self._start(self._on_save, saved, lambda result: self._report(result, kept))
 
-    def _start(self, on_save: exports.ExportOnSave, saved: list[Path], kept: Path | None) -> None:
+    def allow(self, place: Path) -> None:
+        """The user has chosen this place for the project's exports."""
+        _allow(self._workspace.library.folder, [place])
+
+    def export_all(self, out: str, report: Callable[[exports.Exported], None]) -> None:
+        """Every tree and roster as it is in the editor, by the rules of export on save."""
+        library = self._workspace.library_snapshot()
+        if faults := library.project_problems:
+            report(exports.Exported(errors=faults))
+            return
+        if self._chosen == (self._workspace.folder, out):
+            self.allow(library.path(out))
+        self._refused.clear()
+        library.project = replace(library.project, export_on_save=out)
+        self._start(exports.ExportOnSave(library), [], report)
+
+    def _start(
+        self, on_save: exports.ExportOnSave, saved: list[Path], report: Callable[[exports.Exported], None]
+    ) -> None:
         def then(job: Future[exports.Exported]) -> None:
             self._jobs -= 1
             result = job.result()
             if self._agrees_to(on_save.library.folder, result.unasked):
-                self._start(on_save, saved, kept)
+                self._start(on_save, saved, report)
             else:
-                self._report(result, kept)
+                report(result)
 
         self._jobs += 1
         self._background.run(partial(on_save.run, saved), then)
