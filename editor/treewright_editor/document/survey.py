@@ -13,6 +13,7 @@ from treewright.files import Library
 from treewright.model import TREE_SUFFIX, Tree
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
+from treewright.rosters import load_roster
 
 # What a file gave when it was opened: a tree, or why it is none.
 Opened = Tree | list[Problem]
@@ -53,6 +54,7 @@ class Survey:
     def __init__(self) -> None:
         self._verdicts: dict[str, _Verdict] = {}
         self._of_project: list[Problem] = []
+        self._of_rosters: dict[str, list[Problem]] = {}
         # How many checks of a tree it has made in all.
         self.checks = 0
 
@@ -78,11 +80,18 @@ class Survey:
             ):
                 self._verdicts[key] = _check(library, key, project, listing)
                 self.checks += 1
+        names = library.project.rosters
+        self._of_rosters = {name: each for name, each in self._of_rosters.items() if name in names}
+        for name in names:
+            yield
+            # The library keeps a roster until its table or one of its trees changes.
+            self._of_rosters[name] = load_roster(library, name).problems
 
     def report(self) -> Report:
         verdicts = sorted(self._verdicts.items())
         subtrees = frozenset(used for key, each in verdicts for used in each.inputs if used != key)
         found = [(PROJECT_FILE, self._of_project), *((key, each.problems) for key, each in verdicts)]
+        found += [(PROJECT_FILE, problems) for problems in self._of_rosters.values()]
         return Report(combined(found, subtrees), subtrees)
 
 

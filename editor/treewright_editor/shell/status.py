@@ -22,7 +22,8 @@ class StatusBar:
         bench.statusBar().setSizeGripEnabled(False)
         bench.statusBar().addPermanentWidget(self.problems)
         bench.statusBar().addPermanentWidget(self.facts)
-        bench.problems_changed.connect(self._count_problems)
+        bench.project_check.changed.connect(self._count_problems)
+        bench.document_changed.connect(self._count_problems)
         self._count_problems()
 
     def refresh(self) -> None:
@@ -38,16 +39,19 @@ class StatusBar:
             )
         self.facts.setText("     ".join(facts))
 
-    def _count_problems(self) -> None:
+    def _count_problems(self, *_: object) -> None:
         document = self._bench.document
-        problems = self._bench.shown_problems()
+        problems = self._bench.project_check.problems
         errors = sum(problem.is_error for problem in problems)
-        self.problems.setVisible(document is not None or bool(problems))
+        self.problems.setVisible(document is not None or self._bench.workspace.folder is not None)
         if problems:
             kind = "error" if errors else "warning"
             self.problems.setIcon(icons.icon(kind, kind))
             text = tr("Errors: {errors}   Warnings: {warnings}")
             self.problems.setText(text.format(errors=errors, warnings=len(problems) - errors))
+        elif not self._bench.project_check.is_complete:
+            self.problems.setIcon(icons.icon("status_idle", "caption"))
+            self.problems.setText(tr("Checking…"))
         else:
             self.problems.setIcon(icons.icon("check", "success"))
             self.problems.setText(tr("No problems"))

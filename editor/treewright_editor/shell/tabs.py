@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QIcon, QMouseEvent
 from PySide6.QtWidgets import QLabel, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from treewright_editor import icons, theme
@@ -37,6 +37,7 @@ class Tabs(QWidget):
         self._workspace = workspace
         self._pages: list[_Page] = []
         self._file_names: Counter[str] = Counter()
+        self._marks: Mapping[str, str] = {}
         self.view_factory: Callable[[Document], QWidget] = lambda _document: QWidget()
         self.bar = QTabBar(movable=True, expanding=False, drawBase=False, usesScrollButtons=True)
         self.bar.setObjectName("documentTabs")
@@ -76,6 +77,17 @@ class Tabs(QWidget):
         if page := self._page(document):
             page.trail = trail
             self._draw_crumbs()
+
+    def mark(self, marks: Mapping[str, str]) -> None:
+        """By key, the worst problem of each file: "error" or "warning"."""
+        if marks != self._marks:
+            self._marks = marks
+            for index in range(len(self._pages)):
+                self._draw_mark(index)
+
+    def _draw_mark(self, index: int) -> None:
+        mark = self._marks.get(self._workspace.key(self._pages[index].document))
+        self.bar.setTabIcon(index, icons.icon(mark, mark) if mark else QIcon())
 
     def cycle(self, step: int) -> None:
         self.bar.setCurrentIndex((self.bar.currentIndex() + step) % self.bar.count())
@@ -139,6 +151,7 @@ class Tabs(QWidget):
         if page := self._page(document):
             index = self._pages.index(page)
             self.bar.setTabText(index, literal(self._label(document)) + (" •" if document.modified else ""))
+            self._draw_mark(index)
             self.bar.setTabToolTip(index, theme.plain_tooltip(str(document.path or "")))
 
     def _draw_crumbs(self) -> None:

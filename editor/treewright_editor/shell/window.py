@@ -191,5 +191,6 @@ class Shell(Workbench):
         self.settings.sync()
         self.watching.stop()
         self.tree_check.stop()
+        self.project_check.stop()
         self.exporting.wait()
         self.recovery.stop()

@@ -9,13 +9,13 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
-from treewright.problems import Problem, TreeError
+from treewright.problems import TreeError
 from treewright_editor import theme
 from treewright_editor.document import Change, Document, Refused, Workspace
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.shell import style
 from treewright_editor.shell.background import Background
-from treewright_editor.shell.checking import TreeCheck, WorldCheck
+from treewright_editor.shell.checking import ProjectCheck, TreeCheck, WorldCheck
 from treewright_editor.shell.commands import Commands
 from treewright_editor.shell.dialogs import Dialogs
 from treewright_editor.shell.docks import Docks
@@ -46,6 +46,7 @@ class Workbench(QMainWindow):
         self.background = Background(self)
         self.tree_check = TreeCheck(self.workspace, self.background)
         self.world_check = WorldCheck(self.workspace, self)
+        self.project_check = ProjectCheck(self.workspace, self.world_check, self)
         # The panels put a function here that also mends the references to the tree.
         self.rename_tree: Callable[[Path, Path], object] = self.workspace.move_tree
         self._followed: Document | None = None
@@ -72,6 +73,7 @@ class Workbench(QMainWindow):
         workspace.edited.connect(self._on_edited)
         workspace.problems_changed.connect(self._on_problems_changed)
         self.world_check.changed.connect(self.problems_changed)
+        self.project_check.changed.connect(lambda: self.tabs.mark(self.project_check.marks))
         self.selection_changed.connect(self.commands.refresh)
         theme.signals.changed.connect(self.theme_changed)
 
@@ -103,11 +105,6 @@ class Workbench(QMainWindow):
 
     def show_dock(self, name: str) -> None:
         self.docks.show(name)
-
-    def shown_problems(self) -> list[Problem]:
-        """The current tree's, and the world's, which block no export."""
-        own = self.workspace.problems(self.document) if self.document else []
-        return own + self.world_check.problems
 
     def notify(self, text: str, error: bool = False) -> None:
         self.toast.say(text, error)

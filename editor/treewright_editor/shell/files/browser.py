@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QFile, QMimeData, QPoint, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeyEvent
+from PySide6.QtGui import QDesktopServices, QIcon, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treewright.files import tree_stem
@@ -58,6 +58,9 @@ class ProjectBrowser(QWidget):
         self._workspace = workspace = bench.workspace
         self.items: dict[Path, QTreeWidgetItem] = {}
         self._marked: set[Path] = set()
+        # The icons that marks of problems have replaced.
+        self._own_icons: dict[Path, QIcon] = {}
+        self._marks: Mapping[str, str] = {}
         self.filter = QLineEdit(placeholderText=tr("Filter trees"), clearButtonEnabled=True)
         new = quiet_button("add", tr("New tree"))
         key = Qt.Key
@@ -71,12 +74,14 @@ class ProjectBrowser(QWidget):
         self.list.customContextMenuRequested.connect(self._pop_up_menu)
         workspace.files_changed.connect(self._fill)
         workspace.settled.connect(self._mark_unsaved)
+        bench.project_check.changed.connect(self._mark_problems)
         workspace.current_changed.connect(self._follow)
 
     def _fill(self) -> None:
         folded = {path for path, item in self.items.items() if item.childCount() and not item.isExpanded()}
         scrolled = self.list.verticalScrollBar().value()
         self.list.clear()
+        self._own_icons, self._marks = {}, {}
         self.items, self._marked = {}, set()
         top = self._workspace.library.folder
         # In each folder, the trees come before the folders.
@@ -92,6 +97,7 @@ class ProjectBrowser(QWidget):
         self.list.setRootIsDecorated(any(item.childCount() for item in self.items.values()))
         self._apply_filter()
         self._mark_unsaved()
+        self._mark_problems()
         self.list.verticalScrollBar().setValue(scrolled)
         self._follow(self._workspace.current)
 
@@ -119,6 +125,21 @@ class ProjectBrowser(QWidget):
         for path in unsaved ^ self._marked:
             self.items[path].setText(0, tree_stem(path) + (" •" if path in unsaved else ""))
         self._marked = unsaved
+
+    def _mark_problems(self) -> None:
+        """A folder has the worst mark of its files."""
+        marks = self._bench.project_check.marks
+        if marks == self._marks:
+            return
+        self._marks, worst = marks, {}
+        for key, mark in sorted(marks.items(), key=lambda each: each[1] == "error"):
+            path = self._workspace.library.path(key)
+            worst.update({each: mark for each in (path, *path.parents) if each in self.items})
+        for path in self._own_icons.keys() - worst.keys():
+            self.items[path].setIcon(0, self._own_icons.pop(path))
+        for path, mark in worst.items():
+            self._own_icons.setdefault(path, self.items[path].icon(0))
+            self.items[path].setIcon(0, icons.icon(mark, mark))
 
     def _follow(self, document: Document | None) -> None:
         if document and document.path and document.path in self.items:
