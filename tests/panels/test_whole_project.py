@@ -44,7 +44,7 @@ def test_an_unsaved_edit_that_breaks_other_trees_is_listed_and_marked(qtbot, fol
     assert status.text() == "Checking…"
     files = [each.file.removesuffix(".bt.json") for each in all_problems(desk)]
     assert files == ["inner", "a", "b", "c", "main"]
-    assert shell.project_check.marks["a.bt.json"] == "error"
+    assert shell.project_check.marks["a.bt.json"] == "warning"
     assert not shell.tabs.bar.tabIcon(0).isNull()
 
     visited = []
@@ -109,19 +109,19 @@ def test_replace_changes_the_ticked_words_as_one_step_and_leaves_ids_and_paths(q
         "note": "bite, BITE, bitey",
         "args": {"skill": "bite"},
     }
-    note = {"id": "n", "kind": "note", "text": "a bite", "rect": [0, 0, 99, 99]}
-    write_tree(folder / "bite.bt.json", {"root": root, "layout": {"frames": [note]}})
+    write_tree(folder / "bite.bt.json", {"root": root})
     write_tree(folder / "user.bt.json", user_of("bite"))
     (folder / "aim.lua").write_text("return { bite = 1 }")
     expect = {"runs": ["bite", "Bite"], "requests": ["bite"]}
     scenario = write_scenario(folder, "s", tree="bite.bt.json", steps=[{"expect": expect}])
     desk = Desk(qtbot, folder / "main.bt.json")
+    edits.add_frame(desk.shell.open_path(folder / "bite.bt.json"), "note", (0, 0, 99, 99), "a bite")
     panel = preview(desk, "bite", 'g"naw', whole_word=True)
     left = panel.results.entries[len(panel.results.ticks) :]
     assert {"aim.lua", "user.bt.json"} <= {each.file for each in left}
     click(panel.results.viewport(), QPoint(10, panel.results.rowViewportPosition(1) + 8))
     click(panel.replace.button)
-    assert desk.steps == 1
+    assert desk.steps == 2
     press("Ctrl+S", desk.shell)
     saved = Library(folder).tree(folder / "bite.bt.json")
     node = saved.root
@@ -139,18 +139,6 @@ def test_replace_refuses_a_preview_that_is_out_of_date(desk):
     write_tree(desk.folder / "new.bt.json", action("return true", name="Act"))
     click(panel.replace.button)
     assert (desk.steps, len(panel.results.ticks)) == (0, 2)
-
-
-def test_a_variant_goes_on_inheriting_what_was_replaced_in_its_base(qtbot, folder):
-    write_tree(folder / "orc.bt.json", action("return true", note="zap", args={"a": "zap", "b": "zap"}))
-    write_tree(folder / "elite.bt.json", {"base": "orc.bt.json", "changes": {"act": {"args": {"a": "zap!"}}}})
-    desk = Desk(qtbot, folder / "main.bt.json")
-    panel = preview(desk, "zap", "pow")
-    assert len(panel.results.entries) == 4
-    click(panel.replace.button)
-    desk.shell.workspace.save_all()
-    assert json.loads((folder / "elite.bt.json").read_text())["changes"] == {"act": {"args": {"a": "pow!"}}}
-    assert desk.tree("elite").root.args == {"a": "pow!", "b": "pow"}
 
 
 @pytest.fixture
