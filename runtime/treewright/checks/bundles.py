@@ -7,17 +7,20 @@ from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from treewright.bundle import Bundle
-from treewright.checks.arguments import check_spec, check_value
+from treewright.checks.arguments import check_value
+from treewright.checks.declarations import check_declared_parameter
 from treewright.checks.flow import FlowCheck
 from treewright.checks.names import Names, Site, tells_of_unset_key
 from treewright.checks.nodes import check_node
 from treewright.checks.projects import UNRESOLVED, check_project
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
+from treewright.enums import items_of
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
 from treewright.findings import Finding, placed, softened, warning
 from treewright.model import Lua, Node, Tree
 from treewright.nodes import behaviour_of
+from treewright.parameters import DemandFinder
 from treewright.phrases import Phrase
 from treewright.problems import Problem
 from treewright.project import PROJECT_FILE, Project
@@ -69,6 +72,8 @@ def check_trees(bundle: Bundle) -> list[Problem]:
     if too_large := size_problems(bundle, outlines, order):
         return problems + too_large
     names = _names(bundle, outlines)
+    finder = DemandFinder(bundle)
+    names.demands = {id(tree): finder.of(key) for key, tree in bundle.trees.items()}
     flow = FlowCheck(bundle.project)
     for key in order:
         roots = {id(node): bundle.trees[to].root for node, _, to in outlines[key].uses if to in outlines}
@@ -160,8 +165,9 @@ def _key_arguments(nodes: Iterable[Node], project: Project) -> Iterator[str]:
     }
     for node in nodes:
         for name, spec in keyed[node.type].args.items() if node.type in keyed else ():
-            if spec.type == "key" and isinstance(key := node.args.get(name, spec.default), str):
-                yield key
+            if spec.type == "key":
+                value = node.args.get(name, spec.default)
+                yield from (key for key in items_of(value, spec) if isinstance(key, str))
 
 
 def _check_tree(
@@ -205,7 +211,7 @@ def _check_tree_keys(tree: Tree, shape: Outline, names: Names) -> Iterator[Findi
     for name, value in tree.blackboard.items():
         yield from check_value(f"blackboard.{name}", value)
     for name, spec in tree.params.items():
-        yield from check_spec(f"params.{name}", name, spec)
+        yield from check_declared_parameter(name, names.demands[id(tree)][name], names.project)
         if isinstance(spec.default, Lua):
             message = Phrase(
                 "a parameter's default cannot be Lua; give a plain value, and Lua in the subtree node"

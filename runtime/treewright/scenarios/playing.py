@@ -10,13 +10,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from treewright.checks.arguments import check_parameter
 from treewright.engine.sandbox import packaged_lua
 from treewright.engine.watch import limit
 from treewright.files import Library, present_nodes
+from treewright.findings import placed
 from treewright.lua.literals import lua_string
 from treewright.model import Json, Node
+from treewright.parameters import parameter_demands
 from treewright.phrases import Phrase
-from treewright.problems import Problem, TreeError, did_you_mean
+from treewright.problems import Problem, Severity, TreeError, did_you_mean
 from treewright.scenarios.judging import differences
 from treewright.scenarios.model import (
     DEFAULT_DT,
@@ -56,6 +59,7 @@ class Play:
         if scenario.tree:
             tree = self._tree_path(library, path)
             library = Library.for_path(tree)
+            self._check_params(library, tree)
             self._stand_in_for_leaves(library, tree)
             world = partial(DryRun, path=tree, params=scenario.params)
         self._run = run = Simulation(
@@ -79,6 +83,15 @@ class Play:
             message = Phrase('there is no tree "{path}"', path=written) + hint
             raise TreeError(Problem(message, file=self._file, field="tree"))
         return tree
+
+    def _check_params(self, library: Library, tree: Path) -> None:
+        given = self._scenario.params
+        for name, demands in parameter_demands(library.bundle(tree)).items() if given else ():
+            if given.get(name) is None:
+                continue
+            for problem in placed(check_parameter(f"params.{name}", name, given[name], demands), self._file):
+                if problem.severity is Severity.ERROR:
+                    raise TreeError(problem)
 
     def _stand_in_for_leaves(self, library: Library, tree: Path) -> None:
         names = {
