@@ -202,6 +202,8 @@ def _check_tree(
 
 def _check_tree_keys(tree: Tree, shape: Outline, names: Names) -> Iterator[Finding]:
     yield from (Finding(*pair) for pair in unread_reasons(tree.unread))
+    if tree.origin:
+        yield from (Finding(problem.field, problem.message) for problem in tree.origin.problems)
     if tree.conflicts:
         yield Finding("conflicts", UNRESOLVED)
     if tree.root is None:
