@@ -95,10 +95,13 @@ def _hits(use: _Use, key: str) -> list[Hit]:
 
 
 def trees_sharing(sources: Sources, file: str, key: str) -> set[str]:
-    """The trees that must agree with this one on the key: through subtrees, or a type that uses it."""
+    """The trees that must agree with this one on the key: through subtrees, bases, or a type using it."""
     binding = {use.path[1] for use in _type_uses(sources, key, None)}
     links: dict[object, set[object]] = {}
     for user in sources.trees:
+        if base := sources.base_of(user):
+            links.setdefault(user, set()).add(base)
+            links.setdefault(base, set()).add(user)
         for node in sources.walk(user):
             if node.tree or node.type in binding:
                 other = sources.resolve(user, node.tree) if node.tree else (PROJECT, node.type)

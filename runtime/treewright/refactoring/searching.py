@@ -36,9 +36,26 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
     for file, tree in sources.trees.items():
         for frame in tree.layout.frames:
             hits += [Hit(file, frame.id, "", "layout", number, line) for number, line in lines(frame.text)]
+    found = set(hits)
+    hits = [hit for hit in hits if not _is_inherited(sources, hit, found)]
     for file, value in (sources.scenarios | sources.code).items():
         hits += [Hit(file, "", "", "", number, line.strip()) for number, line in lines(value)]
     return hits
+
+
+def _is_inherited(sources: Sources, hit: Hit, found: set[Hit]) -> bool:
+    """What a variant only inherits is listed once, in the base."""
+    origin = sources.trees[hit.file].origin if hit.file in sources.trees else None
+    if origin is None:
+        return False
+    change = origin.variant.changes.get(hit.node_id)
+    own = (change.keys if change else {}) if hit.node_id else origin.variant.keys
+    key, _, rest = hit.field.partition(".")
+    if key in own and (not isinstance(own[key], dict) or rest.partition(".")[0] in own[key]):
+        return False
+    base = sources.base_of(hit.file) or ""
+    # The tree's own name and base are never inherited.
+    return (hit.node_id, key) not in (("", "name"), ("", "base")) and hit._replace(file=base) in found
 
 
 def _texts(holder: Holder) -> Iterator[tuple[AttributePath, str]]:
@@ -53,6 +70,7 @@ def _texts(holder: Holder) -> Iterator[tuple[AttributePath, str]]:
                 yield ("args", name), f"{name} = {show_argument(value)}"
         yield from transition_texts(model, "event")
     elif isinstance(model, Tree):
+        yield ("base",), model.origin.variant.base if model.origin else ""
         for key, value in model.blackboard.items():
             yield ("blackboard", key), key if value is None else f"{key} = {show_argument(value)}"
         yield from ((("params", name), f"{name} {spec.doc}") for name, spec in model.params.items())

@@ -82,6 +82,19 @@ class Sources:
         self.project_holder = Holder(PROJECT, TREE, project)
         self._walked: dict[str, list[Node]] = {}
         self._as_written = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
+        # Bases come first, so that a variant inherits a change instead of making it its own.
+        self.trees = dict(sorted(trees.items(), key=lambda item: len(self.lineage(item[0]))))
+
+    def base_of(self, file: str) -> str | None:
+        origin = self.trees[file].origin
+        return self.resolve(file, origin.variant.base) if origin else None
+
+    def lineage(self, file: str) -> list[str]:
+        """The tree and its bases, nearest first."""
+        files = [file]
+        while (base := self.base_of(files[-1])) in self.trees and base is not None and base not in files:
+            files.append(base)
+        return files
 
     def resolve(self, user: str, reference: str) -> str:
         """The key of the tree that `user` names so, also through a link to its folder."""

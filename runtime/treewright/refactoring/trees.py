@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
+from treewright.model import Tree
 from treewright.refactoring.members import member_uses, rename_members
 from treewright.refactoring.scenarios import entries, rename_entries, scenarios, tree_words
 from treewright.refactoring.sources import (
@@ -37,6 +38,7 @@ def _settings(sources: Sources, file: str) -> list[AttributePath]:
 
 def uses_of_tree(sources: Sources, file: str) -> list[Hit]:
     hits = [holder.hit(("tree",), holder.model.tree) for holder in _callers(sources, file)]
+    hits += [Hit(key, "", "", "base", 0, file) for key in sources.trees if sources.base_of(key) == file]
     hits += [sources.project_holder.hit(("drivers", role), file) for role in _roles(sources, file)]
     hits += [sources.project_holder.hit(path, file) for path in _settings(sources, file)]
     return hits + [hit for each in scenarios(sources) for hit in each.hits(tree_words(sources, each, file))]
@@ -48,6 +50,11 @@ def rename_tree(sources: Sources, old: str, new: str) -> Changes:
         raise NameTaken(new, new)
     changes = Changes()
     for holder in sources.holders():
+        if isinstance(holder.model, Tree) and holder.model.origin:
+            written = holder.model.origin.variant.base
+            user, base = (new if key == old else key for key in (holder.file, sources.resolve(holder.file, written)))
+            if sources.resolve(user, written) != base:
+                changes.set(holder, ("origin", "variant", "base"), _reference(sources, user, base, written))
         if (target := sources.subtree_of(holder)) is None:
             continue
         user, target = (new if file == old else file for file in (holder.file, target))
@@ -94,7 +101,18 @@ def parameter_in_types(sources: Sources, file: str, name: str) -> list[Hit]:
     return [hit for each in types for hit in _parameter_lines(sources.project_holder, name, ("types", each))]
 
 
+def _sharing_parameter(sources: Sources, file: str, name: str) -> list[str]:
+    """The furthest base that declares it, and all the variants of that."""
+    first = [file, *(key for key in sources.lineage(file) if name in sources.trees[key].params)][-1]
+    return [key for key in sources.trees if first in sources.lineage(key)]
+
+
 def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
+    family = _sharing_parameter(sources, file, name)
+    return list(dict.fromkeys(hit for key in family for hit in _own_uses_of_parameter(sources, key, name)))
+
+
+def _own_uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
     hits = [hit for holder in sources.holders(file) for hit in _parameter_lines(holder, name)]
     hits += parameter_in_types(sources, file, name)
     hits += [each.hit(("args", name), name) for each in _callers(sources, file) if name in each.model.args]
@@ -103,14 +121,23 @@ def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
 
 
 def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes:
+    changes, family = Changes(), _sharing_parameter(sources, file, old)
+    for key in family:
+        _rename_own_parameter(sources, changes, key, family, old, new)
+    rename_entries(sources, changes, "params", old, new, set(family))
+    return changes
+
+
+def _rename_own_parameter(
+    sources: Sources, changes: Changes, file: str, family: list[str], old: str, new: str
+) -> None:
     tree = Holder(file, TREE, sources.trees[file])
     if new in tree.model.params:
         raise NameTaken(new, file)
-    changes = Changes()
     for holder in sources.holders(file):
         rename_members(changes, holder, "params", old, new)
     # A type is left alone if either name means something to another tree that uses it.
-    rivals = [key for key, each in sources.trees.items() if key != file and each.params.keys() & {old, new}]
+    rivals = [key for key, each in sources.trees.items() if key not in family and each.params.keys() & {old, new}]
     shared = {name for key in rivals for name in _types_in(sources, key)}
     for name in _types_in(sources, file):
         if name not in shared:
@@ -118,8 +145,6 @@ def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes
     changes.set(tree, ("params",), rekeyed(changes.get(tree, "params"), old, new))
     for caller in _callers(sources, file):
         rename_given_argument(changes, caller, old, new)
-    rename_entries(sources, changes, "params", old, new, {file})
-    return changes
 
 
 def rename_given_argument(changes: Changes, node: Holder, old: str, new: str) -> None:
