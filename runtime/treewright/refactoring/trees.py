@@ -52,7 +52,9 @@ def rename_tree(sources: Sources, old: str, new: str) -> Changes:
     for holder in sources.holders():
         if isinstance(holder.model, Tree) and holder.model.origin:
             written = holder.model.origin.variant.base
-            user, base = (new if key == old else key for key in (holder.file, sources.resolve(holder.file, written)))
+            user, base = (
+                new if key == old else key for key in (holder.file, sources.resolve(holder.file, written))
+            )
             if sources.resolve(user, written) != base:
                 changes.set(holder, ("origin", "variant", "base"), _reference(sources, user, base, written))
         if (target := sources.subtree_of(holder)) is None:
@@ -137,7 +139,9 @@ def _rename_own_parameter(
     for holder in sources.holders(file):
         rename_members(changes, holder, "params", old, new)
     # A type is left alone if either name means something to another tree that uses it.
-    rivals = [key for key, each in sources.trees.items() if key not in family and each.params.keys() & {old, new}]
+    rivals = [
+        key for key, each in sources.trees.items() if key not in family and each.params.keys() & {old, new}
+    ]
     shared = {name for key in rivals for name in _types_in(sources, key)}
     for name in _types_in(sources, file):
         if name not in shared:
