@@ -5,7 +5,7 @@ import json
 import pytest
 from PySide6.QtCore import QPoint
 
-from tests.panels.desk import INNER, Desk, write_tree
+from tests.panels.desk import INNER, PROJECT, Desk, write_tree
 from tests.shell.gestures import click
 from tests.shell.window import press
 from treewright.files import Library
@@ -139,6 +139,34 @@ def test_replace_refuses_a_preview_that_is_out_of_date(desk):
     write_tree(desk.folder / "new.bt.json", action("return true", name="Act"))
     click(panel.replace.button)
     assert (desk.steps, len(panel.results.ticks)) == (0, 2)
+
+
+def add_roster(folder, text):
+    params = {"cry": {"type": "string", "default": ""}, "hp": {"type": "number", "default": 1}}
+    write_tree(folder / "orc.bt.json", action("return params.cry and params.hp > 0") | {"params": params})
+    (folder / "mobs.csv").write_bytes(text.encode("utf-8-sig"))
+    project = PROJECT | {"rosters": {"mobs": {"file": "mobs.csv"}}}
+    (folder / "treewright.json").write_text(json.dumps(project))
+
+
+def test_a_rosters_faults_follow_an_unsaved_edit_of_its_tree(qtbot, folder):
+    add_roster(folder, "id,tree,cry\n1,orc,loud\n")
+    desk = Desk(qtbot, folder / "orc.bt.json")
+    assert all_problems(desk) == []
+    params = desk.document.tree.params
+    edits.set_tree_field(desk.document, "params", params | {"cry": params["hp"]})
+    assert [(each.file, each.field) for each in all_problems(desk)] == [("mobs.csv", "C2")]
+
+
+def test_replace_changes_only_a_csvs_text_parameters(qtbot, folder):
+    add_roster(folder, "id;tree;cry;art\r\norc;orc;orc!;orc.png\r\n")
+    desk = Desk(qtbot, folder / "main.bt.json")
+    panel = preview(desk, "orc", "=a;b", whole_word=True)
+    assert [each.field for each in panel.results.entries] == ["C2", "A2", "B2", "D2"]
+    click(panel.replace.button)
+    desk.shell.workspace.save_all()
+    expected = """id;tree;cry;art\r\norc;orc;"'=a;b!";orc.png\r\n"""
+    assert (folder / "mobs.csv").read_bytes() == expected.encode("utf-8-sig")
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from treewright.problems import Problem, Severity
-from treewright_editor.document import Workspace
+from treewright_editor.document import Change, Document, Workspace
 from treewright_editor.document.checking import Checked
 from treewright_editor.shell.background import Background
 
@@ -56,6 +56,7 @@ class WorldCheck(QObject):
     """Keeps the problems of the world's settings up to date, whichever tree is open."""
 
     changed = Signal()
+    finished = Signal()
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
@@ -68,6 +69,10 @@ class WorldCheck(QObject):
         self._timer.timeout.connect(self._start)
         for cause in (workspace.project_opened, workspace.project_changed, workspace.files_changed):
             cause.connect(self.invalidate)
+
+    @property
+    def is_due(self) -> bool:
+        return self._busy or self._timer.isActive()
 
     def invalidate(self, *_: object) -> None:
         self._timer.start()
@@ -93,6 +98,7 @@ class WorldCheck(QObject):
         if problems != self.problems:
             self.problems = problems
             self.changed.emit()
+        self.finished.emit()
 
 
 def _advance(survey: Survey, sweep: Iterator[None], overtaken: Event) -> tuple[Report, bool] | None:
@@ -123,6 +129,8 @@ class ProjectCheck(QObject):
         self._survey: Survey | None = None
         self._report: Report | None = None
         self._is_swept = True
+        # The keys of the trees that were edited since the last whole sweep.
+        self._edited: set[str] = set()
         self._stopped = False
         self._overtaken = Event()
         self._background = Background(self)
@@ -133,7 +141,8 @@ class ProjectCheck(QObject):
             cause.connect(self.invalidate)
         for cause in (workspace.problems_changed, workspace.current_changed):
             cause.connect(self._publish)
-        world.changed.connect(self._publish)
+        world.finished.connect(self._publish)
+        workspace.edited.connect(self._on_edited)
 
     def stop(self) -> None:
         self._stopped = True
@@ -145,6 +154,10 @@ class ProjectCheck(QObject):
         if self._is_swept:
             self._is_swept = self.is_complete = False
             self.changed.emit()
+
+    def _on_edited(self, document: Document, change: Change) -> None:
+        if change.affects_behaviour:
+            self._edited.add(self._workspace.key(document))
 
     def _start_afresh(self) -> None:
         self._survey = self._report = None
@@ -173,7 +186,9 @@ class ProjectCheck(QObject):
         def then(job: Future[tuple[Report, bool] | None]) -> None:
             if (result := job.result()) and not overtaken.is_set():
                 self._report, self._is_swept = result
-                if not self._is_swept:
+                if self._is_swept:
+                    self._edited.clear()
+                else:
                     self._continue(survey, sweep)
                 self._publish()
 
@@ -188,7 +203,7 @@ class ProjectCheck(QObject):
                 from treewright.checks.bundles import combined
 
                 own = combined([(key, own)], report.subtrees)
-            if not self._is_swept:
+            if key in self._edited:
                 # Its own check is the newer one.
                 problems = [each for each in problems if each.file != key]
             if not self._is_swept or not document.has_own_file:
@@ -196,7 +211,8 @@ class ProjectCheck(QObject):
             used = set(own)
             problems.sort(key=lambda each: (each.file != key, each not in used))
         problems += self._world.problems
-        if (problems, self._is_swept) != (self.problems, self.is_complete):
-            self.problems, self.is_complete = problems, self._is_swept
+        is_complete = self._is_swept and not self._world.is_due
+        if (problems, is_complete) != (self.problems, self.is_complete):
+            self.problems, self.is_complete = problems, is_complete
             self.marks = {each.file: each.severity for each in sorted(problems, key=lambda it: it.is_error)}
             self.changed.emit()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,7 +21,10 @@ from treewright.refactoring.sources import (
     scripts,
     strings,
 )
+from treewright.rosters import Roster, csv_text
+from treewright.table import Cell
 
+_TEXT_TYPES = ("string", "choice", "key", "any")
 _FILE_SUFFIXES = (TREE_SUFFIX, ".lua", ".lua.txt", ".py")
 # A scenario's values that are the format's own words, by the keys that lead to them.
 _KEYWORDS = (("format",), ("tree",), ("expect", "status"), ("expect", "results"), ("force", "status"))
@@ -71,7 +74,12 @@ class Replacement:
     """The `places` where a text can be replaced, and those where it is `left` as it is."""
 
     def __init__(
-        self, sources: Sources, text: str, match_case: bool = False, whole_word: bool = False
+        self,
+        sources: Sources,
+        text: str,
+        match_case: bool = False,
+        whole_word: bool = False,
+        rosters: Sequence[Roster] = (),
     ) -> None:
         self._sources = sources
         self._pattern = pattern_for(text, match_case, whole_word)
@@ -83,10 +91,28 @@ class Replacement:
         self._positions = {(file, _id_of(each)): at for (file, at), each in self._holders.items()}
         self._followers: set[tuple[object, ...]] = set()
         self.places = [*self._in_models(), *self._in_frames(), *self._in_scenarios()] if text else []
+        self._tables = {roster.file: roster.table for roster in rosters}
+        found = matching(sources, text, match_case, whole_word)
+        in_cells: list[Place] = []
+        for roster in rosters if text else ():
+            for place, is_free in self._in_cells(roster):
+                found.append(place.hit)
+                in_cells += [place] if is_free else []
+        # Two rosters may read one table.
+        self.places += dict.fromkeys(in_cells)
         reached = {_spot(place.hit) for place in self.places} | self._followers
-        self.left = [
-            hit for hit in matching(sources, text, match_case, whole_word) if _spot(hit) not in reached
-        ]
+        self.left = list({(_spot(hit), hit.line): hit for hit in found if _spot(hit) not in reached}.values())
+
+    def _in_cells(self, roster: Roster) -> Iterator[tuple[Place, bool]]:
+        """Each match, and whether it may change: only in a csv, and there only in a text parameter."""
+        table = roster.table
+        for row, cells in enumerate(table.rows):
+            for column in (at for at, stored in enumerate(cells) if self._pattern.search(stored)):
+                text, given = table.text(row, column), roster.spec_at(row, column)
+                is_free = bool(table.style and given and given[1].type in _TEXT_TYPES) and not _is_path(text)
+                hit = Hit(roster.file, "", "", table.place(row, column), 0, text)
+                for match in self._pattern.finditer(text):
+                    yield Place(hit, ("cell", row, column), text, *match.span()), is_free
 
     def _in_models(self) -> Iterator[Place]:
         for holder in self._holders.values():
@@ -147,6 +173,7 @@ class Replacement:
             by_text[place.hit.file, place.slot].append(place)
         result = Replaced()
         fresh = {}
+        cells: dict[str, dict[Cell, str]] = defaultdict(dict)
         words: dict[str, list[tuple[Word, str]]] = defaultdict(list)
         for (file, slot), places in by_text.items():
             text = places[0].text
@@ -158,6 +185,8 @@ class Replacement:
                     fresh[file, position, path] = text
                 case ("frame", str(frame_id)):
                     result.frames[file, frame_id] = text
+                case ("cell", int(row), int(column)):
+                    cells[file][row, column] = text
                 case ("scenario", Word() as word):
                     words[file].append((word, text))
         for (file, position, path), origin in self._inherited.items():
@@ -167,6 +196,9 @@ class Replacement:
                 result.changes.set(self._holders[file, position], path, fresh[*origin, path])
         for file, edits in words.items():
             self._scenarios[file].rewrite(result.changes, edits)
+        for file, texts in cells.items():
+            table = self._tables[file]
+            result.changes.texts[file] = csv_text(table), csv_text(table.with_cells(texts))
         return result
 
 

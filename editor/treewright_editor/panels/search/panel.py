@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from treewright.refactoring import Hit, Sources
 from treewright.refactoring.replacing import Replacement, matching
+from treewright.rosters import load_rosters
 from treewright_editor import theme
 from treewright_editor.document import Change, Document
 from treewright_editor.document.renames import read_sources
@@ -52,9 +53,7 @@ class SearchPanel(QWidget):
         self.again = tool_button("reset", tr("The project has changed since"), self.run, tr("Search again"))
         self.results = Results(go)
         self.setFocusProxy(self.query)
-        self.replace = ReplaceBar(
-            shell, self.results, lambda sources: Replacement(sources, *self._wanted()), self.run
-        )
+        self.replace = ReplaceBar(shell, self.results, self._plan, self.run)
         self.replace.hide()
         switches = (self.match_case, self.whole_word, self.replacing)
         top = hbox(self.query, *switches, self.replace, self.count, self.again, margin=4)
@@ -78,6 +77,9 @@ class SearchPanel(QWidget):
     def start_replacing(self) -> None:
         self.replacing.setChecked(True)
         self.focus()
+
+    def _plan(self, sources: Sources) -> Replacement:
+        return Replacement(sources, *self._wanted(), load_rosters(self._shell.workspace.library))
 
     def _wanted(self) -> tuple[str, bool, bool]:
         return self.query.text(), self.match_case.isChecked(), self.whole_word.isChecked()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from treewright.refactoring import Hit, Sources
 from treewright.refactoring.replacing import Place, Replacement
+from treewright.rosters import is_workbook
 from treewright_editor.document import Refused, edits
 from treewright_editor.document.renames import apply_changes, read_sources, refusing_taken_names
 from treewright_editor.i18n import tr
@@ -94,4 +95,6 @@ class ReplaceBar(QWidget):
 def _why_left(sources: Sources, hit: Hit) -> str:
     if hit.file in sources.code:
         return tr("Not changed (a module or other code):")
-    return tr("Not changed (an id, a path, a declaration or a setting):")
+    if is_workbook(hit.file):
+        return tr("Not changed (a workbook):")
+    return tr("Not changed (an id, a path, a declaration or other data):")
