@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from treewright.engine.agent import Agent, LoadedTree, Request, Status
-    from treewright.engine.loading import load
+    from treewright.engine.loading import load, load_roster
     from treewright.problems import ScriptError, TreeError
 
-__all__ = ["Agent", "LoadedTree", "Request", "ScriptError", "Status", "TreeError", "load"]
+__all__ = ["Agent", "LoadedTree", "Request", "ScriptError", "Status", "TreeError", "load", "load_roster"]
 
 
 def __getattr__(name: str) -> object:

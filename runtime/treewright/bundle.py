@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from dataclasses import dataclass, field
 
-from treewright.model import TREE_SUFFIX, Tree
+from treewright.model import TREE_SUFFIX, Json, Tree
 from treewright.problems import Problem
 from treewright.project import Project
 
@@ -24,6 +24,8 @@ class Bundle:
     files: dict[str, str] = field(default_factory=dict)
     # What went wrong in reading the files.
     problems: list[Problem] = field(default_factory=list)
+    # For each parameter of the main tree, the tables that a roster's rows give it.
+    row_tables: dict[str, list[Json]] = field(default_factory=dict)
 
     def resolve(self, user: str, reference: str) -> str:
         """The key of the tree that a subtree node in the tree `user` refers to."""

@@ -8,28 +8,32 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from treewright.bundle import Bundle
 from treewright.checks import check_bundles
 from treewright.compiler import Export, compile_bundle, compile_many
 from treewright.compiler.export import SIGNATURE
-from treewright.files import bundle_to_json, bundles_to_json, dump_json, write_all
+from treewright.compiler.roster import ENDING, RosterData, compile_roster, roster_lines
+from treewright.files import Library, bundle_to_json, bundles_to_json, dump_json, write_all
 from treewright.files.disk import absolute, sweep_drafts
 from treewright.files.formats import EXPORT_FORMAT, is_export, require_replaceable
 from treewright.files.outputs import is_blank, old_content, refusal
-from treewright.files.sources import GatheredTree, gather
+from treewright.files.sources import GatheredTree
 from treewright.files.usage import used_trees
 from treewright.model import TREE_SUFFIX
 from treewright.phrases import Phrase, system_reason
-from treewright.problems import Problem, TreeError
+from treewright.problems import Problem, Severity, TreeError
 from treewright.project import PROJECT_FILE, Project
+from treewright.rosters import Roster, load_rosters
+from treewright.rosters.sources import GatheredRoster, gather_with_rosters
 
 FORMATS = ("lua", "json")
 
 _LUA_HEADER = re.compile(rb"(?m)^[^!-~\n]*" + re.escape(SIGNATURE.encode()) + rb"\s*$")
 _LUA_CODE = re.compile(rb"(?m)^[ \t]*(?!--)[!-~].*")
-_LUA_ENDINGS = ([b"return _rt.Tree"], [b"end)(),", b"}"])
+_LUA_ENDINGS = ([b"return _rt.Tree"], [b"end)(),", b"}"], [ENDING.encode()])
 _JSON_HEADER = re.compile(rb'(?m)^[^ -~\t\n]*\{\s*"format"\s*:\s*"treewright-export/')
 _DEBUG_MARK = re.compile(rb"(?m)^\s*_rt\.start_watched\(")
 
@@ -44,12 +48,26 @@ class Exported:
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """One file to export, and the trees that go into it."""
+    """One file to export, and the trees and rosters that go into it."""
 
     path: Path
     sources: list[GatheredTree]
     format: str = "lua"
     debug: bool = False
+    rosters: list[GatheredRoster] = field(default_factory=list)
+
+    @property
+    def parts(self) -> list[GatheredTree | GatheredRoster]:
+        return [*self.sources, *self.rosters]
+
+    @property
+    def bundles(self) -> list[Bundle]:
+        in_rosters = (bundle for each in self.rosters for bundle in each.roster.bundles.values())
+        return [*(source.bundle for source in self.sources), *in_rosters]
+
+    @property
+    def roster_problems(self) -> list[Problem]:
+        return [problem for each in self.rosters for problem in each.roster.problems]
 
 
 @dataclass(slots=True)
@@ -73,6 +91,26 @@ def export_bundle(bundle: Bundle, debug: bool = False) -> Export:
     return compile_bundle(bundle, debug=debug)
 
 
+def export_roster(roster: Roster, debug: bool = False) -> str:
+    require_sound(roster.bundles.values(), roster.problems)
+    return compile_roster(_data_of(roster), debug)
+
+
+def _data_of(roster: Roster) -> RosterData:
+    return RosterData(
+        roster.name, roster.bundles, [(row.id, row.tree, row.params) for row in roster.rows.values()]
+    )
+
+
+def roster_targets(library: Library, folder: Path, debug: bool = False) -> list[Target]:
+    """A file in the folder for each of the project's rosters."""
+    return [_roster_target(GatheredRoster(each.name, each), folder, debug) for each in load_rosters(library)]
+
+
+def _roster_target(roster: GatheredRoster, folder: Path, debug: bool) -> Target:
+    return Target(folder / f"{roster.name}.lua", [], "lua", debug, [roster])
+
+
 def file_format(out: Path) -> str | None:
     """The format of an OUT that names one file; None if it is a folder."""
     suffix = out.suffix.lower().removeprefix(".")
@@ -84,14 +122,20 @@ def export_paths(
 ) -> Exported:
     """Export trees and folders into the folder `out`, or into one file if it ends in .lua or .json."""
     out = Path(out)
-    sources = gather(paths)
+    sources, rosters = gather_with_rosters(paths)
     one_file = file_format(out)
     format = one_file or format or "lua"
     known = list(sources.problems)
+    if format != "lua":
+        message = Phrase("a roster is exported only as Lua")
+        severity = Severity.WARNING if sources.trees else Severity.ERROR
+        known += [Problem(message, severity, each.roster.file) for each in rosters]
+        rosters = []
     if one_file:
-        targets = [Target(out, sources.trees, format, debug)]
+        targets = [Target(out, sources.trees, format, debug, rosters)]
     else:
         targets = [Target(out / f"{each.name}.{format}", [each], format, debug) for each in sources.trees]
+        targets += [_roster_target(each, out, debug) for each in rosters]
         if out.exists() and not out.is_dir():
             message = Phrase("this is a file; name a folder, or a file ending in .lua or .json")
             known.append(Problem(message, file=str(out)))
@@ -100,11 +144,12 @@ def export_paths(
 
 def export_targets(targets: list[Target], known: Iterable[Problem] = ()) -> Exported:
     """Write all of the files, or raise TreeError and write none."""
-    sources = [source for target in targets for source in target.sources]
+    bundles = [bundle for target in targets for bundle in target.bundles]
+    known = [*known, *(problem for target in targets for problem in target.roster_problems)]
     refused = [problem for problems in _refusals(targets).values() for problem in problems]
-    warnings = require_sound((source.bundle for source in sources), [*known, *refused])
+    warnings = require_sound(bundles, [*known, *refused])
     write_all({target.path: _text_of(target) for target in targets})
-    return Exported([target.path for target in targets], warnings, _embedded_from_outside(sources))
+    return Exported([target.path for target in targets], warnings, _embedded_from_outside(targets))
 
 
 def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refreshed:
@@ -116,7 +161,7 @@ def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refres
         if path in skip or path in result.refused:
             continue
         try:
-            require_sound(source.bundle for source in target.sources)
+            require_sound(target.bundles, target.roster_problems)
             # A debug export stays one, as the game may be attached to.
             debug = bool(_DEBUG_MARK.search(_ascii_of(path)))
             text = _text_of(replace(target, debug=debug)).encode("utf-8")
@@ -143,6 +188,11 @@ def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refres
 def _text_of(target: Target) -> str:
     bundles = dict(sorted({source.name: source.bundle for source in target.sources}.items()))
     is_json, debug = target.format == "json", target.debug
+    if len(target.rosters) == 1 and not bundles:
+        return compile_roster(_data_of(target.rosters[0].roster), debug)
+    if target.rosters:
+        rosters = {each.name: partial(roster_lines, _data_of(each.roster)) for each in target.rosters}
+        return compile_many(bundles, debug, rosters)
     if len(bundles) > 1:
         return dump_json(bundles_to_json(bundles)) if is_json else compile_many(bundles, debug)
     (bundle,) = bundles.values()
@@ -151,14 +201,14 @@ def _text_of(target: Target) -> str:
 
 def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, list[Problem]]:
     """Why some of these files must not be written."""
-    sources = [source for target in targets for source in target.sources]
-    inputs = _inputs(sources)
+    sources = [source for target in targets for source in target.parts]
+    inputs = _inputs(targets)
     clashes = {problem.file: problem for problem in _name_problems(sources)}
     firsts: dict[str, Path] = {}
     found: dict[Path, list[Problem]] = {}
     for target in targets:
         path = target.path
-        problems = [clashes[file] for each in target.sources if (file := str(each.path)) in clashes]
+        problems = [clashes[file] for each in target.parts if (file := str(each.path)) in clashes]
         if not problems:
             real = os.path.realpath(path)
             is_source = path.name == PROJECT_FILE or (path.name.endswith(TREE_SUFFIX) and path.exists())
@@ -216,9 +266,9 @@ def _ascii_of(path: Path) -> bytes:
     return old_content(path).replace(b"\0", b"")
 
 
-def _name_problems(sources: list[GatheredTree]) -> list[Problem]:
+def _name_problems(sources: list[GatheredTree | GatheredRoster]) -> list[Problem]:
     problems = []
-    firsts: dict[str, GatheredTree] = {}
+    firsts: dict[str, GatheredTree | GatheredRoster] = {}
     for source in sources:
         # Names that differ only in case are one file on Windows and macOS.
         first = firsts.setdefault(unicodedata.normalize("NFC", source.name).casefold(), source)
@@ -237,10 +287,11 @@ def _name_problems(sources: list[GatheredTree]) -> list[Problem]:
     return problems
 
 
-def _inputs(sources: list[GatheredTree]) -> set[str]:
+def _inputs(targets: list[Target]) -> set[str]:
     """What the exports are made from, which even an empty file or another export may be."""
-    inputs = {os.path.realpath(source.path) for source in sources}
-    for project in {id(source.bundle.project): source.bundle.project for source in sources}.values():
+    inputs = {os.path.realpath(source.path) for target in targets for source in target.parts}
+    projects = (bundle.project for target in targets for bundle in target.bundles)
+    for project in {id(project): project for project in projects}.values():
         files = (project.stubs, *(module.path for module in project.modules.values()))
         inputs |= {str(path) for file in files if (path := _real_path(project, file))}
     return inputs
@@ -252,14 +303,24 @@ def _real_path(project: Project, file: str) -> Path | None:
     return Path(os.path.realpath(absolute(project.folder / file.replace("\\", "/"))))
 
 
-def _embedded_from_outside(sources: list[GatheredTree]) -> list[Path]:
+def _embedded_from_outside(targets: list[Target]) -> list[Path]:
     found = set()
-    for bundle in (source.bundle for source in sources):
+    tables = {
+        id(bundle): each.roster.spec.file
+        for target in targets
+        for each in target.rosters
+        for bundle in each.roster.bundles.values()
+    }
+    for bundle in (bundle for target in targets for bundle in target.bundles):
         if bundle.project.folder is None:
             continue
         top = bundle.project.folder.resolve()
         modules = bundle_to_json(bundle).get("modules", {}) if bundle.module_sources else {}
-        files = [*used_trees(bundle), *(bundle.project.modules[name].path for name in modules)]
+        files = [
+            tables.get(id(bundle), ""),
+            *used_trees(bundle),
+            *(bundle.project.modules[name].path for name in modules),
+        ]
         paths = (_real_path(bundle.project, file) for file in files)
         found |= {path for path in paths if path and not path.is_relative_to(top)}
     return sorted(found)

@@ -9,9 +9,10 @@ import sys
 from pathlib import Path
 
 from treewright.checks import check_bundles
-from treewright.files.sources import Gathered, gather
+from treewright.files.sources import Gathered
 from treewright.problems import Problem
 from treewright.project import PROJECT_FILE
+from treewright.rosters.sources import gather_with_rosters
 from treewright.simulation.settings_check import awaits_consent, check_settings
 from treewright_editor.cli.main import fewer_collections
 from treewright_editor.i18n import tr
@@ -27,8 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @fewer_collections()
 def run(args: argparse.Namespace) -> int:
-    sources = gather(args.paths)
-    problems = list(dict.fromkeys(sources.problems + check_bundles(tree.bundle for tree in sources.trees)))
+    sources, rosters = gather_with_rosters(args.paths)
+    bundles = [tree.bundle for tree in sources.trees]
+    bundles += [bundle for each in rosters for bundle in each.roster.bundles.values()]
+    in_rosters = [problem for each in rosters for problem in each.roster.problems]
+    problems = list(dict.fromkeys(sources.problems + check_bundles(bundles) + in_rosters))
     problems += _settings_problems(sources, args.trust)
     errors = sum(problem.is_error for problem in problems)
     counts = {"trees": len(sources.trees), "errors": errors, "warnings": len(problems) - errors}

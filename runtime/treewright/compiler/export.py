@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -28,6 +28,8 @@ from treewright.nodetypes import Kind
 SIGNATURE = "-- Exported by Treewright. Change the tree and export it again, instead of editing this file."
 _CORE = ("nodes", "errors", "events", "random", "saving", "agent")
 _DEBUG_ONLY = "-- debug"
+# Gives the body of a Lua function, from whether it is for debugging and the number of its first line.
+Writer = Callable[[bool, int], list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,14 +60,21 @@ def compile_bundle(bundle: Bundle, debug: bool = False) -> Export:
     return Export("\n".join(lines.texts) + "\n", _node_infos(plan), [origin.node for origin in lines.origins])
 
 
-def compile_many(bundles: Mapping[str, Bundle], debug: bool = False) -> str:
-    """One file that returns a table of trees by name."""
+def compile_many(
+    bundles: Mapping[str, Bundle], debug: bool = False, others: Mapping[str, Writer] | None = None
+) -> str:
+    """One file that returns a table of trees, and of any others, by name."""
     texts = [SIGNATURE, "return {"]
-    for name, bundle in bundles.items():
+    writers: dict[str, Writer] = {name: partial(tree_lines, bundle) for name, bundle in bundles.items()}
+    for name, write in {**writers, **(others or {})}.items():
         texts.append(f"[{lua_string(name)}] = (function()")
-        texts += _write_file(make_plan(bundle), debug, len(texts) + 1).texts
+        texts += write(debug, len(texts) + 1)
         texts.append("end)(),")
     return "\n".join([*texts, "}", ""])
+
+
+def tree_lines(bundle: Bundle, debug: bool, first_line: int) -> list[str]:
+    return _write_file(make_plan(bundle), debug, first_line).texts
 
 
 def _node_infos(plan: Plan) -> list[NodeInfo]:
@@ -79,7 +88,7 @@ def _node_infos(plan: Plan) -> list[NodeInfo]:
 
 
 @cache
-def _support(part: str, debug: bool) -> list[str]:
+def support_lines(part: str, debug: bool) -> list[str]:
     text = (Path(__file__).with_name("support") / f"{part}.lua").read_text(encoding="utf-8")
     return ["", *(line for line in text.splitlines() if debug or not line.endswith(_DEBUG_ONLY))]
 
@@ -104,7 +113,7 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
     out.add("local _stopping, _carrying = false, false")
     out.add("do")
     for part in _support_parts(plan, [*pieces, ending], debug):
-        out.add_plain(_support(part, debug))
+        out.add_plain(support_lines(part, debug))
     for own in filter(None, dict.fromkeys(behaviour_of(use.type).support(use) for use in plan.uses)):
         out.add_plain(["", *own.splitlines()])
     out.add_plain(
@@ -208,7 +217,8 @@ def _define_handlers(code: Emitter) -> dict[str, list[int]]:
             if root.parent:
                 params = tables.default_params(tree)
             else:
-                params = "_rt.own_params(_a.params)" if may_change_params(source, tree) else "_a.params"
+                changes = may_change_params(source, tree, code.plan.bundle.row_tables)
+                params = "_rt.own_params(_a.params)" if changes else "_a.params"
             number = code.new_number()
             handlers.setdefault(event, []).append(number)
             writer = partial(write, source, Origin(root.index, f"handlers.{event}"), params)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import weakref
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -71,11 +72,24 @@ class LoadedTree(HostOnly):
         if not ok:
             message = str(sandbox.error(result)).replace(f"{self.chunk_name}:", "line ")
             raise TreeError(Problem(message, file=file))
-        self.lua = self._pick(result)
+        self.returned = result
+        self._become(self._pick(result))
+
+    def _become(self, tree: Any) -> None:
+        self.lua = tree
         self.name: str = self.lua["name"] or ""
         self.debug = bool(self.lua["debug"])
         # Read now for the watchdog, which cannot call into Lua while a script is stuck.
         self.known_nodes = self.nodes if WATCH.on else []
+
+    def sibling(self, member: int | str) -> LoadedTree:
+        """Another row of the roster that this one is from, without loading the export again."""
+        twin = copy.copy(self)
+        for cached in ("nodes", "bound"):
+            vars(twin).pop(cached, None)
+        twin.member, twin._twins = str(member), weakref.WeakKeyDictionary()
+        twin._become(self.returned[member])
+        return twin
 
     def _pick(self, result: Any) -> Any:
         kind = self.sandbox.lupa.lua_type
@@ -85,6 +99,8 @@ class LoadedTree(HostOnly):
 
         if is_tree(result):
             return result
+        if kind(result) == "table" and is_tree(named := result[self.member]):
+            return named
         trees = {str(k): v for k, v in result.items() if is_tree(v)} if kind(result) == "table" else {}
         return choose_tree(trees, self.member, self.file)
 

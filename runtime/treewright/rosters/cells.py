@@ -7,6 +7,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
+from treewright.files.fields import describe
 from treewright.files.json_reader import parse_json
 from treewright.model import ArgSpec, Json
 from treewright.phrases import Phrase
@@ -14,7 +15,8 @@ from treewright.problems import TreeError
 from treewright.table import Table
 
 ERROR_VALUE = re.compile(
-    r"#(N/A|NAME\?|GETTING_DATA|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR)!)|Err:\d{3}"
+    r"#(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR)!"
+    r"|#N/A|#NAME\?|#GETTING_DATA|Err:\d{3}"
 )
 # As people type them, and as spreadsheets save them in several languages.
 _TRUE = ("true", "1", "1.0", "yes", "y", "是", "真", "wahr", "vrai", "verdadero")
@@ -27,7 +29,7 @@ _LEADING_ZERO = re.compile(r"0[0-9]")
 
 
 def read_cell(text: str, spec: ArgSpec, table: Table) -> Json:
-    """Text that is not of the type stays text, for the checks to refuse. Raises ValueError if it is unclear."""
+    """Raises ValueError if it is unclear, or not of the type. Choices and ranges are for the checks."""
     text = text.strip()
     if (spec.many or spec.type == "any") and text.startswith(("[", "{")):
         try:
@@ -43,12 +45,16 @@ def read_cell(text: str, spec: ArgSpec, table: Table) -> Json:
         return [read_cell(item, one, table) for item in _items(text, spec, table) if item.strip()]
     match spec.type:
         case "number" | "integer":
-            number = _number(text, table)
+            number = _number(text, table, is_whole=spec.type == "integer")
             if spec.type == "integer" and isinstance(number, float) and number.is_integer():
                 return int(number)
-            return text if number is None else number
+            if number is None:
+                raise ValueError(Phrase("this should be a number, not {found}", found=describe(text)))
+            return number
         case "boolean":
-            return _BOOLEANS.get(text.casefold(), text)
+            if text.casefold() not in _BOOLEANS:
+                raise ValueError(Phrase("this should be TRUE or FALSE, not {found}", found=describe(text)))
+            return _BOOLEANS[text.casefold()]
         case "choice":
             return _choice(text, spec, table)
         case "any":
@@ -91,11 +97,12 @@ def _untyped(text: str, spec: ArgSpec, table: Table) -> Json:
     return text if number is None else number
 
 
-def _number(written: str, table: Table) -> int | float | None:
+def _number(written: str, table: Table, *, is_whole: bool = False) -> int | float | None:
     text = unicodedata.normalize("NFKC", written).replace("−", "-")
     is_percent = text.endswith("%")
     text = text.removesuffix("%").rstrip()
-    if match := _TWO_WAYS.fullmatch(text):
+    # No whole number has a fraction such as ",200".
+    if (match := _TWO_WAYS.fullmatch(text)) and not (is_whole and not text.endswith("000")):
         if (match[1] == ",") != table.has_decimal_commas:
             whole = text.replace(match[1], "")
             message = Phrase(

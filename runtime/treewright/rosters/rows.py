@@ -231,7 +231,7 @@ class _Builder:
         for line in self.roster.by_line if style else ():
             if style and len(rows[line]) > width and "".join(rows[line][width:]).strip():
                 message = Phrase(
-                    'this row has more cells than the headings; put a cell that holds "{separator}" in quotes',
+                    'this row has more cells than the headings; quote any that holds "{separator}"',
                     separator=style.separator,
                 )
                 self._report((line, width), message)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from treewright.bundle import Bundle
 from treewright.files import Library, tree_stem
 from treewright.files.sources import GatheredTree
 from treewright.problems import Problem, TreeError
@@ -62,7 +61,7 @@ class ExportOnSave:
     def __init__(self, library: Library) -> None:
         self.library = library
         # For each export that is known to be right: what it was made from, and its stamp on disk.
-        self._current: dict[Path, tuple[Bundle, object]] = {}
+        self._current: dict[Path, tuple[Target, object]] = {}
 
     def run(self, saved: Iterable[Path]) -> Exported:
         """`saved` are the files whose faults the user wants to hear of."""
@@ -77,7 +76,7 @@ class ExportOnSave:
         refreshed = refresh_targets(targets, {each.path for each in targets if self._is_current(each)})
         result.files = refreshed.written
         for target in targets:
-            path, (source,) = target.path, target.sources
+            path, (source,) = target.path, target.parts
             if faults := refreshed.refused.get(path) or refreshed.unsound.get(path):
                 result.failed[source.path] = faults
             else:
@@ -85,9 +84,14 @@ class ExportOnSave:
             if path in refreshed.refused:
                 result.errors += refreshed.refused[path]
             elif path not in refreshed.unsound:
-                self._current[path] = (source.bundle, _stamp(path))
-            elif not keys.isdisjoint(source.bundle.trees) or (
-                PROJECT_FILE in keys and any(each.file == PROJECT_FILE for each in refreshed.unsound[path])
+                self._current[path] = (target, _stamp(path))
+            elif (
+                library.key(source.path) in keys
+                or any(keys & each.trees.keys() for each in target.bundles)
+                or (
+                    PROJECT_FILE in keys
+                    and any(each.file == PROJECT_FILE for each in refreshed.unsound[path])
+                )
             ):
                 result.errors += refreshed.unsound[path]
             else:
@@ -96,7 +100,7 @@ class ExportOnSave:
         return result
 
     def _targets(self, saved_keys: set[str], result: Exported) -> list[Target]:
-        from treewright.exporting import Target
+        from treewright.exporting import Target, roster_targets
 
         library, targets = self.library, []
         for path in library.tree_paths():
@@ -109,7 +113,7 @@ class ExportOnSave:
                     result.errors += error.problems
                 else:
                     result.passed_over.append(path)
-        return targets
+        return targets + roster_targets(library, library.path(library.project.export_on_save))
 
     def _permitted(self, targets: list[Target], result: Exported) -> list[Target]:
         from treewright.simulation.consent import export_places
@@ -128,9 +132,7 @@ class ExportOnSave:
                 permitted.append(target)
                 continue
             reason = tr("{folder} is outside the project.").format(folder=real.parent)
-            result.failed[target.sources[0].path] = [
-                Problem(reason, file=PROJECT_FILE, field="export_on_save")
-            ]
+            result.failed[target.parts[0].path] = [Problem(reason, file=PROJECT_FILE, field="export_on_save")]
             if (place := out if real.is_relative_to(out) else real.parent) not in result.unasked:
                 result.unasked.append(place)
         return permitted
@@ -138,13 +140,17 @@ class ExportOnSave:
     def _is_current(self, target: Target) -> bool:
         if target.path not in self._current:
             return False
-        (old, stamp), new = self._current[target.path], target.sources[0].bundle
+        old, stamp = self._current[target.path]
         # The library gives the same objects until a file changes. To `==`, 1 and true would be alike.
         return (
             stamp == _stamp(target.path)
-            and old.project is new.project
-            and all(old.trees.get(key) is tree for key, tree in new.trees.items())
-            and old == new
+            and old.bundles == target.bundles
+            and [id(each.roster.rows) for each in old.rosters]
+            == [id(each.roster.rows) for each in target.rosters]
+            and all(
+                was.project is now.project and all(was.trees[key] is tree for key, tree in now.trees.items())
+                for was, now in zip(old.bundles, target.bundles, strict=True)
+            )
         )
 
 

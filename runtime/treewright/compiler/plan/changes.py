@@ -18,9 +18,9 @@ _ANY_TABLE: list[Json] = []
 _ANY_TABLE.append(_ANY_TABLE)
 
 
-def note_risks(uses: Sequence[NodeUse], main: Tree) -> None:
+def note_risks(uses: Sequence[NodeUse], main: Tree, rows: Tables) -> None:
     """`uses` are in pre-order, so a subtree node comes before the nodes that get its parameters."""
-    given: dict[NodeUse | None, Tables] = {None: _default_tables(main)}
+    given: dict[NodeUse | None, Tables] = {None: _main_tables(main, rows)}
     for use in uses:
         params, inner = given[use.scope.user], use.inner_sources()
         literal = _tables(use.args)
@@ -37,12 +37,13 @@ def note_risks(uses: Sequence[NodeUse], main: Tree) -> None:
             given[use] = {**literal, **handed}
 
 
-def may_change_params(handler: str, tree: Tree) -> bool:
-    return _risk(reaches(handler, Role.BLOCK, "params"), _default_tables(tree)) is not Risk.NONE
+def may_change_params(handler: str, tree: Tree, rows: Tables) -> bool:
+    return _risk(reaches(handler, Role.BLOCK, "params"), _main_tables(tree, rows)) is not Risk.NONE
 
 
-def _default_tables(tree: Tree) -> Tables:
-    return _tables({name: spec.default for name, spec in tree.params.items()})
+def _main_tables(tree: Tree, rows: Tables) -> Tables:
+    defaults = _tables({name: spec.default for name, spec in tree.params.items()})
+    return {name: [*defaults.get(name, ()), *rows.get(name, ())] for name in (*defaults, *rows)}
 
 
 def _tables(values: Mapping[str, Json | Lua]) -> Tables:

@@ -38,9 +38,9 @@ def make_plan(bundle: Bundle) -> Plan:
     plan = Plan(bundle)
     _expand(plan)
     main = bundle.trees[bundle.main]
-    note_risks(plan.uses, main)
+    note_risks(plan.uses, main, bundle.row_tables)
     plan.copies_params = any(use.copies_params for use in plan.uses) or any(
-        may_change_params(source, main) for source in main.handlers.values()
+        may_change_params(source, main, bundle.row_tables) for source in main.handlers.values()
     )
     for use in reversed(plan.uses):
         _note_uses(use)

@@ -36,7 +36,10 @@ local function equip(agent)
 end
 
 local function set_params(agent)
-  if _rt.params then agent.params = overlay(_rt.params(), agent.given) end
+  if not _rt.params then return end
+  local of_row = agent.roster_row and agent.roster_row.params
+  if of_row and _rt.written then _rt.written(of_row) end
+  agent.params = overlay(overlay(_rt.params(), of_row), agent.given)
 end
 
 local unpack, BLANK_SLOTS = table.unpack or unpack, {}
@@ -69,6 +72,7 @@ function Tree.new(owner, options)
   }, Agent)
   if options.shared then agent.shared = options.shared end
   if options.actions then agent.actions = options.actions end
+  if options.roster_row then agent.roster_row = options.roster_row end
   equip(agent)
   if options.restore ~= nil then restore(agent, options.restore) end
   overlay(agent.bb, options.blackboard)
@@ -248,6 +252,7 @@ function Agent:reload(new)
   end
   for slot = PHASE + 1, _rt.slots do self[slot] = nil end
   self.carried = false
+  if new.tree then self.roster_row = new end
   hot_fix.adopt(self, records, default_keys())
   if failure then raise(self, failure) end
 end
