@@ -11,7 +11,7 @@ from tests.shell.gestures import click, fill, press, settle, write
 from treewright.model import ArgSpec
 from treewright_editor.document import edits
 from treewright_editor.widgets.grid import Cell, Column, Grid, GridSource, cell_text
-from treewright_editor.widgets.grid.cell_values import from_clipboard, to_clipboard
+from treewright_editor.widgets.grid.cell_values import from_clipboard, read_cell, to_clipboard
 
 SKILLS = ("bite", "roar", "spit")
 SPECS = {
@@ -102,6 +102,8 @@ def test_refused_text_stays_in_its_cell_with_the_cause(grid):
     settle()
     assert "Row 1, speed" in grid.message.text()
     assert (QApplication.focusWidget().text(), grid.current(), grid.source.steps) == ("2s", (0, 1), [])
+    press("Escape")
+    assert grid.message.isHidden()
 
 
 def test_a_paste_adds_rows_in_one_step(grid):
@@ -186,3 +188,11 @@ def test_a_formula_leaves_as_text():
 @given(st.lists(st.lists(st.text("a\t\n\r\"'=- 1"), min_size=1, max_size=3), min_size=1, max_size=3))
 def test_what_is_copied_pastes_the_same(rows):
     assert from_clipboard(to_clipboard(rows)) == rows
+
+
+@pytest.mark.parametrize(
+    ("kind", "items"), [("string", []), ("string", ["a;b", "c"]), ("string", ["a,b"]), ("any", ["1", 1])]
+)
+def test_a_list_reads_back_as_it_was(kind, items):
+    spec = ArgSpec(kind, many=True)
+    assert read_cell(cell_text(items, spec), spec) == items

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.panels.desk import write_tree
 from tests.shell.gestures import click, fill, pick, press, settle, tick
 from treewright.model import ArgSpec, Lua
 from treewright.project import Member, Owner
@@ -101,3 +102,16 @@ def test_a_row_gives_its_parameter_the_declaration_of_its_field():
     assert parameter_for("'calm'", "self.mood", vocabulary) == ArgSpec("choice", "calm", enum="mood")
     assert parameter_for("2.5", "self.level", vocabulary) == ArgSpec("number", 2.5)
     assert parameter_for("0.3", "random", vocabulary) == ArgSpec("number", 0.3, minimum=0, maximum=1)
+
+
+def test_differing_defaults_are_mixed(desk):
+    far = {"params": {"range": {"type": "number", "default": 9}}, "root": {"id": "a", "type": "action"}}
+    write_tree(desk.folder / "far.bt.json", far)
+    edits.clear_argument(desk.document, "use", "range")
+    edits.change_type(desk.document, "cast", "subtree")
+    edits.set_field(desk.document, "cast", "tree", "far.bt.json")
+    field = select(desk, "use", "cast").arguments["range"]
+    assert field.is_mixed
+    pick(field.mixed, "9")
+    assert (desk.node("use").args, desk.node("cast").args) == ({"range": 9}, {})
+    assert field.field.active.line.text() == "9"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from treewright.model import ArgSpec, Node
+from treewright.model import ArgSpec, Argument, Node
 from treewright.problems import Problem
 from treewright_editor.document import Document, edits
 from treewright_editor.i18n import tr
@@ -64,6 +64,7 @@ class SeveralPage(QWidget):
         self._document: Document | None = None
         self._nodes: list[Node] = []
         self._specs: dict[str, ArgSpec] = {}
+        self._declared: list[dict[str, ArgSpec]] = []
         self._make_parameter = partial(make_parameter, shell)
         self.title = wrapping_label(role="heading")
         self.enabled = CheckInput(tr("Enabled"))
@@ -107,9 +108,10 @@ class SeveralPage(QWidget):
         # Nodes of one type that run one tree declare the same.
         kinds = {(node.type, node.tree): node for node in nodes}
         declared = {kind: declared_arguments(self._shell, document, node) for kind, node in kinds.items()}
-        specs = shared_specs(
-            [{name: ArgSpec() for name in node.args} | declared[node.type, node.tree] for node in nodes]
-        )
+        self._declared = [
+            {name: ArgSpec() for name in node.args} | declared[node.type, node.tree] for node in nodes
+        ]
+        specs = shared_specs(self._declared)
         if [*specs.items()] != [*self._specs.items()]:
             self._make_arguments(document, specs)
         vocabulary = replace(
@@ -122,9 +124,17 @@ class SeveralPage(QWidget):
         if "weight" in values:
             values["weight"] = self._weights(values["weight"])
         self.form.show_values(values, vocabulary)
-        self.arguments.show_values(
-            {name: [node.args.get(name) for node in nodes] for name in specs}, vocabulary
-        )
+        self.arguments.show_values({name: self._values(name) for name in specs}, vocabulary)
+
+    def _defaults(self, name: str) -> list[Argument]:
+        """Each node's where they differ, and so have to be shown as values. Otherwise None for each."""
+        defaults = [specs[name].default for specs in self._declared]
+        return [None] * len(defaults) if all(each == defaults[0] for each in defaults) else defaults
+
+    def _values(self, name: str) -> list[Argument]:
+        return [
+            node.args.get(name, usual) for node, usual in zip(self._nodes, self._defaults(name), strict=True)
+        ]
 
     def _weights(self, weights: list[float]) -> list[Any]:
         """A field that has been emptied stays so, though its nodes weigh 1."""
@@ -171,6 +181,8 @@ class SeveralPage(QWidget):
         self._set(key, values, self.form.rows[key].label.text(), gesture)
 
     def _write_argument(self, name: str, values: list[Any], gesture: Hashable | None) -> None:
+        pairs = zip(values, self._defaults(name), strict=True)
+        values = [None if value == usual else value for value, usual in pairs]
         args = [
             {k: v for k, v in (node.args | {name: value}).items() if k != name or value is not None}
             for node, value in zip(self._nodes, values, strict=True)

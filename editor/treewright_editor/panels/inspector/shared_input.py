@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from treewright.nodetypes import show_argument
 from treewright.problems import Problem
@@ -50,6 +50,9 @@ class SharedInput(FieldInput):
     def inner(self) -> list[FieldInput]:
         return [self.field]
 
+    def accessory(self) -> QWidget | None:
+        return self.field.accessory()
+
     @property
     def is_mixed(self) -> bool:
         return self.has_value and not all(same_value(self.value[0], each) for each in self.value)
@@ -74,6 +77,8 @@ class SharedInput(FieldInput):
             # Differing values have no one default to give a parameter.
             self.field.parameter_button.setEnabled(not self.is_mixed)
         self.field.setVisible(bool(line) or not self.is_mixed)
+        if (accessory := self.accessory()) and accessory.parent():
+            accessory.setVisible(not self.is_mixed)
         self.mixed.setText("" if line else tr("Mixed"))
         self.mixed.setVisible(self.is_mixed)
 

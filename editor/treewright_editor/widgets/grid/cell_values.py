@@ -6,8 +6,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from treewright.model import ArgSpec, Json
+from treewright.rosters import read_cell as read_roster_cell
+from treewright.table import Table
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.typed_values import (
     Mistyped,
@@ -19,26 +22,39 @@ from treewright_editor.widgets.typed_values import (
     value_text,
 )
 
-_TRUTHS = dict.fromkeys(("true", "1", "yes", "是"), True) | dict.fromkeys(("false", "0", "no", "否"), False)
+_MARKS, _COMMAS = "[;；|｜、\n]", "[,，]"
 # A spreadsheet would run this as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(?:[=@]|[-+](?![\d.,;%eE+\- ]*$))")
 
 
 def truth(text: str) -> bool | None:
-    return _TRUTHS.get(plain_marks(text).casefold())
+    value = read_roster_cell(plain_marks(text), ArgSpec("boolean"), Table([]))
+    return value if isinstance(value, bool) else None
+
+
+def _json_list(text: str) -> list[Json] | None:
+    try:
+        value = read_value(text) if text.lstrip().startswith("[") else None
+    except Mistyped:
+        return None
+    return value if isinstance(value, list) else None
 
 
 def items_of(text: str) -> list[str]:
     """Commas part the items only if nothing else does, as they may be decimal commas."""
-    marks = "[;；|]" if re.search("[;；|]", text) else "[,，]"
+    if (listed := _json_list(text)) is not None:
+        return [cell_text(item) for item in listed]
+    marks = _MARKS if re.search(_MARKS, text) else _COMMAS
     return [item.strip() for item in re.split(marks, text) if item.strip()]
 
 
 def cell_text(value: Json, spec: ArgSpec | None = None) -> str:
     """What `read_cell` reads as this value."""
     if spec is not None and spec.many and isinstance(value, list):
-        text = "; ".join(cell_text(item) for item in value)
-        return text + ";" if len(value) == 1 and re.search("[,，]", text) else text
+        items = [cell_text(item, replace(spec, many=False)) for item in value]
+        text = "; ".join(items)
+        # An empty list is not an empty cell, and an item may itself hold a separator.
+        return text if items and _json_list(text) is None and items_of(text) == items else value_text(value)
     return value if isinstance(value, str) and (spec is None or spec.type != "any") else value_text(value)
 
 
@@ -48,6 +64,8 @@ def read_cell(text: str, spec: ArgSpec | None, choices: Sequence[Json] = ()) -> 
     if spec is None:
         return text
     if spec.many:
+        if spec.type == "any" and (listed := _json_list(text)) is not None:
+            return listed
         return [_read_one(item, spec, choices) for item in items_of(text)]
     return _read_one(text, spec, choices)
 

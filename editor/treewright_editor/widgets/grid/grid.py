@@ -45,7 +45,7 @@ class Grid(QWidget):
         self.message = wrapping_label()
         self.message.hide()
         self.bar = hbox(self.filter, self.add_button, self.remove_button, self.count, None)
-        self.setLayout(vbox(self.bar, self.message, view, gap=4))
+        self.setLayout(vbox(self.bar, view, self.message, gap=4))
         self.setFocusProxy(view)
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._apply_filter)

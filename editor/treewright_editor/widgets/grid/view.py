@@ -35,6 +35,7 @@ class GridView(QTableView):
         self.setItemDelegate(self._delegate)
         self._delegate.typed.connect(self._take_typed)
         self._delegate.left_by.connect(self.keyPressEvent)
+        self._delegate.closeEditor.connect(self._on_closed)
         self._is_appending = False
         self.setEditTriggers(_Trigger.DoubleClicked | _Trigger.EditKeyPressed | _Trigger.AnyKeyPressed)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -181,6 +182,10 @@ class GridView(QTableView):
     def _take_typed(self, place: int, column: int, text: str) -> None:
         if not self._put([(place, column, text)], tr("Edit cell")):
             QTimer.singleShot(0, self, partial(self._type_again, place, column, text))
+
+    def _on_closed(self, _line: object, hint: CellDelegate.EndEditHint) -> None:
+        if hint == CellDelegate.EndEditHint.RevertModelCache:
+            self.refused.emit("")
 
     def _type_again(self, place: int, column: int, text: str) -> None:
         if self.hasFocus():
