@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+import copy
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from treewright.files import dump_tree, parse_tree, tree_stem
+from treewright.files import dump_tree, parse_tree_file, tree_stem
 from treewright.files.formats import TREE_FORMAT, savable
 from treewright.files.text import decode_text
 from treewright.files.trees import require_within_limits
-from treewright.model import TREE_SUFFIX, Node, Tree
+from treewright.files.variants import resolve
+from treewright.model import TREE_SUFFIX, Node, Tree, Variant
 from treewright.nodetypes import NodeType
 from treewright.project import Project
 from treewright_editor.document import snapshots
@@ -41,6 +43,10 @@ class Document(File, IndexedTree):
         self.selection_changed = Notice()
         self._announced_selection: object = (self.selection, self.selected_transition)
         self._snapshot: tuple[int, Tree] | None = None
+        # What a variant's file would hold, as of the last finished step.
+        self.variant = self.tree.origin.variant if self.tree.origin else None
+        # A workspace puts a function here that finds the base.
+        self.resolved: Callable[[Variant], Tree] = lambda variant: resolve(Tree(), variant)
 
     @property
     def title(self) -> str:
@@ -52,14 +58,28 @@ class Document(File, IndexedTree):
         return self.path is not None and self.path.name.lower().endswith(TREE_SUFFIX)
 
     def text(self) -> str:
-        return dump_tree(self.tree)
+        return dump_tree(self.variant or self.tree)
+
+    def stand_in(self) -> Tree | Variant:
+        """For the library, which tells by a tree's identity that its variants must be resolved again."""
+        return self.variant or copy.copy(self.tree)
+
+    def take(self, tree: Tree) -> None:
+        """The same variant on a newer base. This is no edit."""
+        self.tree, self.variant = tree, tree.origin.variant if tree.origin else None
+        self.revision += 1
+        self.reindex()
 
     def contents(self, path: Path) -> bytes:
         require_within_limits(self.tree, path)
         return savable(path, self.text(), TREE_FORMAT)
 
     def parse(self, stored: Stored) -> Tree:
-        return parse_tree(decode_text(stored.data, stored.path.name), stored.path.name)[0]
+        return self.tree_from(decode_text(stored.data, stored.path.name), stored.path.name)
+
+    def tree_from(self, text: str, file: str = "") -> Tree:
+        held = parse_tree_file(text, file)
+        return self.resolved(held) if isinstance(held, Variant) else held
 
     def replacing(self, stored: Stored) -> list[Operation]:
         return [ReplaceTree(self, self.parse(stored))]

@@ -13,15 +13,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from treewright.files import dump_tree, parse_project, parse_tree, write_all
+from treewright.files import dump_tree, parse_project, write_all
 from treewright.home import user_folder
 from treewright.model import Tree
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
-from treewright_editor.document import edits
 from treewright_editor.document.document import Document
 from treewright_editor.document.file import Difference, File
 from treewright_editor.document.storage.project_file import ProjectFile
+from treewright_editor.document.undo.operations import ReplaceTree
 from treewright_editor.document.workspace import Workspace
 from treewright_editor.i18n import tr
 
@@ -237,12 +237,11 @@ def _restore(workspace: Workspace, draft: Draft) -> File | None:
 
 
 def _restore_tree(workspace: Workspace, draft: Draft) -> Document:
-    tree, _ = parse_tree(draft.text)
     path = Path(draft.path) if draft.path else None
     document = path and workspace.find(Path(draft.origin or path))
     if not document:
         document = workspace.load(Tree(), path, exists=path is None)
-    edits.replace_tree(document, tree, tr("Recover"))
+    document.apply(ReplaceTree(document, document.tree_from(draft.text)))
     if path:
         workspace.relocate(document, path, draft.kind != "removed")
     return document

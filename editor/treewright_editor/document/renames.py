@@ -144,4 +144,7 @@ def merged(workspace: Workspace, file: File, newer: Stored) -> list[Operation]:
     for rename in unsaved_renames(workspace).values():
         with refusing_taken_names():
             base, theirs = (rename.applied_to(workspace.key(file), each) for each in (base, theirs))
-    return [ReplaceTree(file, merge_trees(base, file.tree, theirs))]
+    tree = merge_trees(base, file.tree, theirs)
+    was, now = (each.origin and each.origin.variant.base for each in (base, theirs))
+    tree.origin = tree.origin or (file.tree if was == now else theirs).origin
+    return [ReplaceTree(file, tree)]

@@ -12,10 +12,10 @@ from pathlib import Path
 from treewright.files import find_project, tree_stem
 from treewright.files.usage import NODE_SCRIPTS
 from treewright.lua.literals import lua_value
-from treewright.model import Argument, Lua, Node, Tree, fresh_id
+from treewright.model import Argument, Lua, Node, Origin, Tree, fresh_id
 from treewright.nodes import runs_tree
 from treewright.problems import TreeError
-from treewright_editor.document import edits
+from treewright_editor.document import edits, snapshots
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.edits import clipboard, framing, links
@@ -67,11 +67,29 @@ def _rebase(
         node.tree = reference
 
 
+def base_reference(workspace: SavedFiles, user: Path, target: Path, written: str = "") -> str:
+    homes = Home(user, workspace.folder), Home(user, find_project(user))
+    return reference_to(target, written or workspace.reference(user, target), *homes)
+
+
+def _origin_for(
+    workspace: SavedFiles, origin: Origin, old: Path, new: Path, copies: dict[Path, Path] | None = None
+) -> Origin:
+    """That of the variant `old`, as the file `new` must have it."""
+    target, base = workspace.library.base_path(old, origin.variant), snapshots.of_tree(origin.base)
+    _rebase(workspace, base, old, new, copies)
+    reference = base_reference(workspace, new, (copies or {}).get(target, target), origin.variant.base)
+    return replace(origin, variant=replace(origin.variant, base=reference), base=base)
+
+
 def rebase_document(workspace: SavedFiles, document: Document, new: Path) -> None:
     """An edit that makes its subtree nodes run the same files from `new`. Its path must still be the old."""
     changes = _new_references(workspace, document.tree.walk(), workspace.path_of(document), new)
     if values := [(node, "tree", reference) for node, reference in changes]:
         edits.set_fields(document, values, tr("Edit {field}").format(field="tree"))
+    if origin := document.tree.origin:
+        moved = _origin_for(workspace, origin, workspace.path_of(document), new)
+        edits.set_tree_field(document, "origin", moved)
 
 
 def users_of(workspace: SavedFiles, path: Path) -> list[Path]:
@@ -91,6 +109,7 @@ def users_of(workspace: SavedFiles, path: Path) -> list[Path]:
 def _copy_for(workspace: SavedFiles, old: Path, new: Path, copies: dict[Path, Path] | None = None) -> Tree:
     tree = copy.deepcopy(workspace.tree(old))
     _rebase(workspace, tree, old, new, copies)
+    tree.origin = tree.origin and _origin_for(workspace, tree.origin, old, new, copies)
     return tree
 
 

@@ -151,6 +151,12 @@ class Workspace(SavedFiles):
             return
         if other not in (None, document) and other.unsaved:
             raise Refused(tr("{file} is open with unsaved changes.").format(file=path.name))
+        above, seen = self.path_of(document), set()
+        while above not in seen and (base := self.base_of(above)):
+            if base == path:
+                raise Refused(tr("A variant cannot replace its own base."))
+            seen.add(above)
+            above = base
         with document.step(tr("Save as")) as rebasing:
             subtrees.rebase_document(self, document, path)
             save_tree(document.tree, path)

@@ -46,10 +46,13 @@ class Look(NamedTuple):
     paused: bool
     heat: float
     change: str
+    inherited: bool
 
 
 def look_of(card: Card, marks: Marks, selected: bool, detailed: bool, down: bool) -> Look:
     problems = marks.problems.get(card.id)
+    # While versions are compared, the same colours tell of that alone.
+    heritage = "" if marks.changes else marks.heritage.get(card.id, "")
     return Look(
         card.face,
         detailed,
@@ -64,7 +67,8 @@ def look_of(card: Card, marks: Marks, selected: bool, detailed: bool, down: bool
         marks.breakpoints.get(card.id),
         marks.paused_at == card.id,
         round(marks.heat.get(card.id, 0), 1),
-        marks.changes.get(card.id, ""),
+        marks.changes.get(card.id, "" if heritage == "inherited" else heritage),
+        heritage == "inherited",
     )
 
 
@@ -91,7 +95,7 @@ def paint_card(painter: QPainter, look: Look) -> None:
     rect = QRectF(0, 0, look.face.width, look.face.height)
     _paint_body(painter, look, rect)
     opacity = painter.opacity()
-    painter.setOpacity(opacity * (0.55 if look.dim else 1))
+    painter.setOpacity(opacity * (0.55 if look.dim else 0.8 if look.inherited else 1))
     if look.detailed:
         _paint_head(painter, look.face, look.disabled)
         _paint_rows(painter, look.face)
@@ -109,7 +113,7 @@ def _fill(look: Look) -> QColor:
         return theme.mix("card", "heat", 0.42 * min(look.heat, 1))
     if look.status == "running":
         return theme.mix("card", "running", 0.12)
-    return theme.mix("card", "canvas", 0.6 if look.dim else 0)
+    return theme.mix("card", "canvas", 0.6 if look.dim or look.inherited else 0)
 
 
 def _paint_body(painter: QPainter, look: Look, rect: QRectF) -> None:
@@ -122,7 +126,7 @@ def _paint_body(painter: QPainter, look: Look, rect: QRectF) -> None:
                 behind if look.down else rect.adjusted(0, step, step, -step), RADIUS, RADIUS
             )
     painter.setPen(Qt.PenStyle.NoPen)
-    if not look.dim:
+    if not (look.dim or look.inherited):
         painter.setBrush(QColor(0, 0, 0, 70 if theme.is_dark() else 18))
         painter.drawRoundedRect(rect.adjusted(-0.5, 1, 0.5, 2.5), RADIUS + 1, RADIUS + 1)
     painter.setBrush(_fill(look))

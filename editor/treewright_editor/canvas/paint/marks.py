@@ -25,6 +25,7 @@ class Marks(QObject):
         self.labels: dict[str, str] = {}
         self.hints: dict[str, str] = {}
         self.changes: dict[str, str] = {}
+        self.heritage: dict[str, str] = {}
         self.problems: dict[str, list[Problem]] = {}
 
     def set_statuses(self, statuses: Mapping[str, str]) -> None:
@@ -56,6 +57,10 @@ class Marks(QObject):
     def set_changes(self, changes: Mapping[str, str]) -> None:
         """Each is "added", "removed", "changed", "moved" or "conflict"."""
         self._replace("changes", dict(changes))
+
+    def set_heritage(self, heritage: Mapping[str, str]) -> None:
+        """In a variant, each is "inherited", "changed" or "added"."""
+        self._replace("heritage", dict(heritage))
 
     def set_problems(self, problems: Iterable[Problem]) -> None:
         by_node: dict[str, list[Problem]] = {}

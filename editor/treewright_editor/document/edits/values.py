@@ -79,6 +79,8 @@ def set_tree_field(document: Document, field: str, value: Any, merge: Hashable |
 
 
 def replace_tree(document: Document, tree: Tree, label: str) -> None:
+    """A variant stays one."""
+    tree.origin = tree.origin or document.tree.origin
     with document.step(label):
         document.apply(ReplaceTree(document, tree))
 

@@ -7,6 +7,7 @@ import copy
 import os
 import posixpath
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,15 +17,16 @@ from treewright.files import Library, find_project, read_tree
 from treewright.files.disk import absolute
 from treewright.files.library import real_path
 from treewright.home import user_folder
-from treewright.model import TREE_SUFFIX, Node, Tree
+from treewright.model import TREE_SUFFIX, Node, Tree, Variant
+from treewright.problems import TreeError
 from treewright.project import Project
-from treewright_editor.document import snapshots
 from treewright_editor.document.changes import Change, Notice, Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.file import Difference, File, Operation, Stored
 from treewright_editor.document.storage import writing
+from treewright_editor.document.storage.bases import Bases, own_copy
 from treewright_editor.document.storage.project_file import ProjectFile, TextFile
-from treewright_editor.document.undo.history import History
+from treewright_editor.document.undo.history import History, Step
 from treewright_editor.i18n import tr
 
 if TYPE_CHECKING:
@@ -72,6 +74,7 @@ class OpenFiles:
         self._is_reindexed = False
         self.state_changed.connect(self._on_state_changed)
         self.history.announced.connect(self._after_step)
+        self.history.concluding = self._conclude
         self._settle_in(None)
 
     @property
@@ -103,6 +106,7 @@ class OpenFiles:
 
     def _settle_in(self, path: Path | None) -> None:
         self.library = Library.for_path(path) if path else Library(user_folder() / "untitled")
+        self._bases = Bases(self.library, self.path_of)
         # Scenarios that a rename has changed, by key.
         self.texts: dict[str, TextFile] = {}
         # In the order in which they were made.
@@ -142,7 +146,7 @@ class OpenFiles:
         if document.exists:
             self._by_real_path[real_path(self.path_of(document))] = document
             if not document.is_dormant:
-                self.library.stand_in(self.path_of(document), document.tree)
+                self.library.stand_in(self.path_of(document), document.stand_in())
 
     def find(self, path: Path) -> Document | None:
         return self._by_real_path.get(real_path(absolute(path)))
@@ -157,15 +161,17 @@ class OpenFiles:
         with contextlib.suppress(OSError):
             stored = Stored.read(path)
         # A search or a check has often just parsed it.
-        tree = snapshots.of_tree(self.library.tree(path)) if self.folder else read_tree(path)[0]
+        tree = own_copy(self.library.tree(path) if self.folder else read_tree(path)[0])
         self._adopt(path)
         document = self.load(tree, path)
         document.stored = stored
+        self.follow_bases()
         return document
 
     def load(self, tree: Tree, path: Path | None, exists: bool = True) -> Document:
         document = Document(tree, path, self.project, self.history)
         document.exists = exists
+        document.resolved = partial(self._resolved, document)
         if path is None:
             names = (f"{document.untitled_name} {n}" if n > 1 else document.untitled_name for n in count(1))
             folder = self.library.folder
@@ -255,7 +261,40 @@ class OpenFiles:
         self.reindex()
         self.history.publish({file: Change()})
 
+    def base_of(self, path: Path) -> Path | None:
+        """None unless the tree is a variant that can be read."""
+        try:
+            variant = self.library.variant(path)
+        except TreeError:
+            return None
+        return self.library.base_path(path, variant) if variant else None
+
+    def _resolved(self, document: Document, variant: Variant) -> Tree:
+        return self._bases.resolved(document, variant)
+
+    def _conclude(self, step: Step | None, changes: dict[File, Change]) -> None:
+        edited = {}
+        for document in [each for each in changes if isinstance(each, Document)]:
+            if step and (previous := self._bases.condense(step, document)):
+                edited[document] = previous
+            had = document.variant and document.variant.base
+            document.variant = document.tree.origin.variant if document.tree.origin else None
+            self._is_reindexed |= had != (document.variant and document.variant.base)
+            self._index(document)
+        self._bases.follow(self.loaded, changes, edited)
+
+    def follow_bases(self) -> None:
+        """Brings the variants up to date with bases that have changed outside any step."""
+        changes: dict[File, Change] = {}
+        if not self.history.is_recording:
+            self._bases.follow(self.loaded, changes, {})
+        for file, change in changes.items():
+            file.settle(change, None)
+        if changes:
+            self.history.publish(changes)
+
     def _after_step(self) -> None:
+        self.follow_bases()
         if self._is_reindexed:
             self._is_reindexed = False
             self.files_changed.emit()
@@ -266,7 +305,7 @@ class OpenFiles:
             self.settled.emit()
 
     def _on_edited(self, document: Document, change: Change) -> None:
-        if change.reset or document.is_overtaken:
+        if document.is_overtaken:
             self._index(document)
         if change.affects_behaviour:
             self.contents_changed.emit()

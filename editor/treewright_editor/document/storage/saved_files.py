@@ -37,7 +37,17 @@ class SavedFiles(OpenFiles):
         unseen = (
             each for each in unsaved if each.unsaved and (each is self.project_file or not each.is_shown)
         )
-        return dependencies.saved_with([*files, *(each for each in unseen if each.has_own_file)], unsaved)
+        found = dependencies.saved_with([*files, *(each for each in unseen if each.has_own_file)], unsaved)
+        # A variant may change a node that its base has only in memory.
+        bases = [base for each in found for base in self._edited_bases(each) if base not in found]
+        return self.saved_with([*found, *bases]) if bases else found
+
+    def _edited_bases(self, file: File) -> list[Document]:
+        above: list[Path] = []
+        path = file.path if isinstance(file, Document) and file.variant else None
+        while path and (path := self.base_of(path)) and path not in above:
+            above.append(path)
+        return [base for base in map(self.find, above) if base and base.has_edits and base.has_own_file]
 
     def save(self, document: Document) -> None:
         if not document.has_own_file:

@@ -57,6 +57,9 @@ class History:
         self.announced = Notice()
         # Called for each edited file as a step ends, still inside it, to add what follows from the edit.
         self.finishing: list[Callable[[File, Change], None]] = []
+        # Called when a step is complete, or with None after an undo or a redo, before anyone hears of it.
+        # It may rewrite the step's operations, and add the files that follow from the changed ones.
+        self.concluding: Callable[[Step | None, dict[File, Change]], None] = lambda step, changes: None
 
     @property
     def is_recording(self) -> bool:
@@ -114,11 +117,14 @@ class History:
             for file, change in list(self._changes.items()) if outermost else ():
                 for finish in self.finishing if not change.reset else ():
                     finish(file, change)
+            if outermost:
+                self.concluding(step, self._changes)
         except BaseException:
             self._swap(reversed(step.operations[start:]), self._changes)
             del step.operations[start:]
             if outermost:
                 changes, self._step, self._changes = self._changes, None, {}
+                self.concluding(None, dict(changes))
                 for file, selection in step.selections.items():
                     file.settle(changes.get(file, Change()), selection)
                 # Observers saw nothing, unless a selection made on the way was taken back.
@@ -189,6 +195,7 @@ class History:
         step.toggle()
         destination.append(source.pop())
         self.seal()
+        self.concluding(None, changes)
         for file, change in changes.items():
             selection = step.selections.get(file)
             if selection is not None:

@@ -178,3 +178,7 @@ class ReplaceTree(Operation):
         self.document.tree, self.tree = self.tree, self.document.tree
         self.document.reindex()
         change.reset = True
+
+
+# Those that change what a tree holds, and not where its file is.
+TREE_OPERATIONS = (SetAttribute, SetChildren, SetTops, Register, SetPositions, ToggleFolded, ReplaceTree)

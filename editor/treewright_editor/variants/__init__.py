@@ -1,0 +1,1 @@
+"""Variants in the window: their commands, their marks on the canvas and their part of the inspector."""
