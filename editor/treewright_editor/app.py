@@ -25,9 +25,11 @@ def add_features(shell: Shell) -> None:
     from treewright_editor.matches import feature as matches
     from treewright_editor.panels import feature as panels
     from treewright_editor.preview import feature as preview
+    from treewright_editor.variants import feature as variants
 
     canvases = canvas.install(shell)
     docked = panels.install(shell, canvases)
+    variants.install(shell, canvases, docked)
     runner = preview.install(shell)
     debugger.install(shell, canvases, runner)
     jobs.install(shell, docked, runner)

@@ -20,14 +20,17 @@ _MARK = re.compile(r"colleague\d+")
 
 
 def write_project(folder):
-    """Every tree uses the one type and the one key, and `main` runs the others."""
+    """Every tree uses the one type and the one key, `main` runs the others, and `elite` is a variant."""
     types = {"type0": {"kind": "action", "update": "return bb.key0"}}
     write(folder / "treewright.json", {"types": types, "drivers": {"boss": "main.bt.json"}})
     calls = {"main": ["left", "deep/right"], "left": ["deep/right"], "deep/right": []}
     for name, inner in calls.items():
         uses = [node("subtree", tree=f"{each}.bt.json") for each in inner]
         root = node("sequence", node("type0"), act("return bb.key0"), *uses)
+        root["id"] = "top"
         write(folder / f"{name}.bt.json", tree(root, blackboard={"key0": 1}))
+    own = act("return bb.key0") | {"id": "own"}
+    write(folder / "elite.bt.json", {"base": "left.bt.json", "added": [{"parent": "top", "node": own}]})
     steps = [{"outcomes": {"type0": "success"}, "expect": {"status": "success"}}]
     write(folder / "a.scenario.json", {"tree": "left.bt.json", "blackboard": {"key0": 2}, "steps": steps})
 

@@ -146,5 +146,5 @@ def merged(workspace: Workspace, file: File, newer: Stored) -> list[Operation]:
             base, theirs = (rename.applied_to(workspace.key(file), each) for each in (base, theirs))
     tree = merge_trees(base, file.tree, theirs)
     was, now = (each.origin and each.origin.variant.base for each in (base, theirs))
-    tree.origin = tree.origin or (file.tree if was == now else theirs).origin
+    tree.origin = (file.tree if was == now else theirs).origin
     return [ReplaceTree(file, tree)]

@@ -98,7 +98,9 @@ def users_of(workspace: SavedFiles, path: Path) -> list[Path]:
     for user in workspace.tree_paths():
         with contextlib.suppress(TreeError):
             nodes = workspace.tree(user).walk()
-            if any(node.tree and workspace.subtree_path(user, node) == path for node in nodes):
+            if workspace.base_of(user) == path or any(
+                node.tree and workspace.subtree_path(user, node) == path for node in nodes
+            ):
                 users.append(user)
     drivers = map(workspace.library.path, workspace.project.drivers.values())
     if workspace.project_file.path and path in drivers:

@@ -90,7 +90,9 @@ def _only(variant: Variant, node_id: str, fields: Iterable[str]) -> Keys:
 
 
 def _with_changes(variant: Variant, changes: dict[str, NodeChange]) -> Variant:
-    return replace(variant, changes={k: c for k, c in (variant.changes | changes).items() if c != NodeChange()})
+    return replace(
+        variant, changes={k: c for k, c in (variant.changes | changes).items() if c != NodeChange()}
+    )
 
 
 def _with_keys(variant: Variant, node_id: str, keys: Keys) -> Variant:

@@ -78,7 +78,9 @@ class Differences(QWidget):
             take_back = partial(variants.revert_node, document, key)
             yield _Line(heading, kind, [("undo", revert, take_back), ("up", move, hand_over)])
         else:
-            yield _Line(heading, "caption", [("open", tr("Open the base"), partial(self._shell.reveal, base, key))])
+            yield _Line(
+                heading, "caption", [("open", tr("Open the base"), partial(self._shell.reveal, base, key))]
+            )
         for field, reason in variants.unsettled(document):
             drop = partial(variants.settle, document, field)
             yield _Line(tr(reason), "error", [("delete", tr("Drop the change"), drop)])
@@ -86,7 +88,9 @@ class Differences(QWidget):
             take_back = partial(variants.revert_field, document, key, field)
             hand_over = partial(variants.move_field_to_base, workspace, document, key, field)
             yield _Line(f"~ {field}", "changed", [("undo", revert, take_back), ("up", move, hand_over)])
-        children = {child.id for each in document.tree.origin.base.walk() if each.id == key for child in each.children}
+        children = {
+            child.id for each in document.tree.origin.base.walk() if each.id == key for child in each.children
+        }
         for lost in variants.removed(document):
             if node is None or lost.id in children:
                 restore = partial(variants.restore, document, lost.id)

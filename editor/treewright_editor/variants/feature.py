@@ -100,7 +100,9 @@ def install(shell: Shell, canvases: Canvases, panels: Panels) -> None:
 
     def add_entries(menu: QMenu, document: Document, _node_id: str | None) -> None:
         if document.variant:
-            actions = (shell.commands.action(f"variant.{name}") for name in ("revert", "move_to_base", "open_base"))
+            actions = (
+                shell.commands.action(f"variant.{name}") for name in ("revert", "move_to_base", "open_base")
+            )
             menu.addSeparator()
             menu.addActions([action for action in actions if action.isEnabled()])
 

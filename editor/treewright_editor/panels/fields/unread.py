@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from treewright.files import dump_project, dump_tree, parse_json, parse_project, parse_tree
+from treewright.files import dump_project, dump_tree, parse_json, parse_project
 from treewright.files.fields import Stray, stray, unread_reasons
 from treewright.files.tree_reader import unread_problems
 from treewright.model import Json, Unread
@@ -36,10 +36,10 @@ def mend_tree(document: Document, write: Write, unread: Unread, reread: bool) ->
     with document.step(tr("Mend")):
         write("unread", unread, None)
         try:
-            tree, problems = parse_tree(dump_tree(document.tree))
+            tree = document.tree_from(dump_tree(document.tree))
         except TreeError as error:
             raise Refused(str(error)) from error
-        _require_fewer(before, problems)
+        _require_fewer(before, unread_problems(tree, ""))
         edits.replace_tree(document, tree, tr("Mend"))
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QW
 from treewright.files import tree_stem
 from treewright.model import TREE_SUFFIX
 from treewright_editor import icons, theme
-from treewright_editor.document import Document, subtrees
+from treewright_editor.document import Document, subtrees, variants
 from treewright_editor.i18n import tr
 from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.workbench import Workbench
@@ -21,9 +21,15 @@ from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_editor.widgets.mime import type_mime
 from treewright_editor.widgets.tables import DATA
 
+_IS_FOLDER = DATA + 1
+
 
 def _path(item: QTreeWidgetItem) -> Path:
     return Path(item.data(0, DATA))
+
+
+def _is_folder(item: QTreeWidgetItem) -> bool:
+    return bool(item.data(0, _IS_FOLDER))
 
 
 class _TreeList(QTreeWidget):
@@ -44,7 +50,7 @@ class _TreeList(QTreeWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         item = self.currentItem()
-        if item is not None and not item.childCount() and event.key() in self._keys:
+        if item is not None and not _is_folder(item) and event.key() in self._keys:
             self._keys[event.key()](_path(item))
         else:
             super().keyPressEvent(event)
@@ -70,7 +76,7 @@ class ProjectBrowser(QWidget):
         self.setLayout(vbox(hbox(self.filter, new, margin=(6, 4, 4, 4), gap=2), self.list))
         new.clicked.connect(lambda: bench.commands.run("file.new"))
         self.filter.textChanged.connect(self._apply_filter)
-        self.list.itemClicked.connect(lambda item: None if item.childCount() else self._open(_path(item)))
+        self.list.itemClicked.connect(lambda item: None if _is_folder(item) else self._open(_path(item)))
         self.list.customContextMenuRequested.connect(self._pop_up_menu)
         workspace.files_changed.connect(self._fill)
         workspace.settled.connect(self._mark_unsaved)
@@ -94,6 +100,7 @@ class ProjectBrowser(QWidget):
                     self.items[part] = self._item(parent, part, is_tree=part == path)
                     self.items[part].setExpanded(part not in folded)
                 parent = self.items[part]
+        self._nest_variants(folded)
         self.list.setRootIsDecorated(any(item.childCount() for item in self.items.values()))
         self._apply_filter()
         self._mark_unsaved()
@@ -101,12 +108,32 @@ class ProjectBrowser(QWidget):
         self.list.verticalScrollBar().setValue(scrolled)
         self._follow(self._workspace.current)
 
+    def _above(self, item: QTreeWidgetItem) -> list[Path]:
+        """Its own path, and those of the bases and folders that it is shown under."""
+        parent = item.parent()
+        return [_path(item), *(self._above(parent) if parent else ())]
+
+    def _nest_variants(self, folded: set[Path]) -> None:
+        """Under the base if that is in the same folder; any other stays in its folder, and names its base."""
+        for path, item in self.items.items():
+            if path.name.endswith(TREE_SUFFIX) and (base := self._workspace.base_of(path)):
+                item.setIcon(0, icons.icon("diff", "subtree"))
+                tip = tr("A variant of {base}").format(base=self._workspace.key(base))
+                item.setToolTip(0, theme.plain_tooltip(f"{self._workspace.key(path)}\n{tip}"))
+                under = self.items.get(base) if base.parent == path.parent else None
+                if under and path not in self._above(under):
+                    (item.parent() or self.list.invisibleRootItem()).removeChild(item)
+                    under.addChild(item)
+        for path, item in self.items.items():
+            item.setExpanded(path not in folded)
+
     def _item(self, parent: QTreeWidgetItem, path: Path, is_tree: bool) -> QTreeWidgetItem:
         item = QTreeWidgetItem(parent, [tree_stem(path) if is_tree else path.name])
         item.setData(0, DATA, str(path))
         item.setIcon(0, icons.icon("tree", "subtree") if is_tree else icons.icon("folder", "caption"))
         item.setToolTip(0, theme.plain_tooltip(self._workspace.key(path)))
         if not is_tree:
+            item.setData(0, _IS_FOLDER, True)
             item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDragEnabled)
         return item
 
@@ -115,8 +142,8 @@ class ProjectBrowser(QWidget):
         shown: set[Path] = set()
         for path, item in self.items.items():
             name = path.relative_to(top).as_posix().removesuffix(TREE_SUFFIX)
-            if not item.childCount() and query in name.casefold():
-                shown.update([path, *path.parents])
+            if not _is_folder(item) and query in name.casefold():
+                shown.update(self._above(item))
         for path, item in self.items.items():
             item.setHidden(path not in shown)
 
@@ -158,10 +185,11 @@ class ProjectBrowser(QWidget):
 
     def menu_for(self, path: Path | None) -> QMenu:
         menu = QMenu(self)
-        tree = path if path and not self.items[path].childCount() else None
+        tree = path if path and not _is_folder(self.items[path]) else None
         folder = tree.parent if tree else path or self._workspace.folder
         menu.addAction(icons.icon("new"), tr("New tree"), lambda: self._opening.new_tree(folder))
         if tree is not None:
+            menu.addAction(icons.icon("diff"), tr("New variant…"), lambda: self._opening.new_variant(tree))
             menu.addAction(icons.icon("duplicate"), tr("Duplicate…"), lambda: self.duplicate(tree))
             menu.addAction(icons.icon("rename"), tr("Rename…"), lambda: self.rename(tree))
             menu.addAction(icons.icon("delete"), tr("Delete…"), lambda: self.delete(tree))
@@ -199,12 +227,16 @@ class ProjectBrowser(QWidget):
         text = tr("Move {file} to the trash?").format(file=workspace.key(path))
         if users := subtrees.users_of(workspace, path):
             text += "\n\n" + tr("It is used by: {files}").format(files=", ".join(map(workspace.key, users)))
+        heirs, above = list(variants.heirs(workspace, path)), workspace.base_of(path)
+        if heirs:
+            text += "\n\n" + tr("Its variants keep all that they inherit from it.")
         if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):
             return
         document = workspace.find(path)
         # After an unsaved rename the file has its old name, and an unsaved new tree has none.
         file = path if document is None or document.path != path else document.stored and document.stored.path
         with self._bench.reporting():
+            orphans = list(map(workspace.document, heirs))
             if file and file.exists() and not QFile(file).moveToTrash():
                 text = tr("There is no trash here. Delete {file} for good?").format(file=workspace.key(path))
                 if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):
@@ -212,5 +244,7 @@ class ProjectBrowser(QWidget):
                 file.unlink()
             if document:
                 workspace.forget(document)
+            if orphans:
+                variants.outlive(workspace, orphans, above)
             workspace.checker.invalidate()
             workspace.files_changed.emit()

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
 
-from treewright.files import find_project
+from treewright.files import find_project, tree_stem
 from treewright.files.converting import is_refused
 from treewright.files.disk import absolute, is_device_name
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE
-from treewright_editor.document import Document, Refused
+from treewright_editor.document import Document, Refused, variants
 from treewright_editor.i18n import tr
 from treewright_editor.shell.files.converting import offer_conversion
 from treewright_editor.shell.files.saving import Saving, as_tree_path
@@ -196,6 +196,11 @@ class Opening:
             self._workspace.new_tree()
         elif path := self.ask_tree_path(tr("New tree"), "", folder):
             self._workspace.new_tree(path)
+
+    def new_variant(self, base: Path) -> None:
+        if path := self.ask_tree_path(tr("New variant"), f"{tree_stem(base)}_elite", base.parent):
+            with self._bench.reporting():
+                self._workspace.show(variants.create(self._workspace, base, path))
 
     def extract_subtree(self, document: Document, node_id: str) -> None:
         if document.path is None and self._workspace.folder is None:

@@ -89,6 +89,7 @@ class Watching:
                     self._workspace.set_overtaken(file, False)
                 elif stored := self._readable(file, file.stored.path):
                     newer[file] = stored
+            self._workspace.follow_bases()
             # All that one checkout changed is one step.
             self._reload({file: stored for file, stored in newer.items() if not file.has_edits})
             for file in [each for each in newer if each.has_edits and asking]:
