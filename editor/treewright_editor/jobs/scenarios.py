@@ -66,9 +66,9 @@ class ScenarioPanel(QWidget):
         self.source = QPlainTextEdit(readOnly=True)
         self.source.setFont(theme.code_font())
         halves = QSplitter()
-        for half, share in ((self.results, 600), (self.source, 400)):
-            halves.addWidget(half)
-            halves.setStretchFactor(halves.count() - 1, share)
+        halves.addWidget(self.results)
+        halves.addWidget(self.source)
+        halves.setSizes([700, 300])
         top = hbox(self.run_button, self.cancel_button, self.progress, self.summary, margin=4)
         layout = vbox(top, halves)
         layout.setStretchFactor(halves, 1)

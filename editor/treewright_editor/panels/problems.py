@@ -39,6 +39,7 @@ class ProblemsPanel(QWidget):
             button.toggled.connect(self.refresh)
         self.this_tree = tool_button("filter", tr("Only this tree and what it uses"), text=tr("This tree"))
         self.this_tree.setCheckable(True)
+        self.this_tree.setMinimumWidth(0)
         self.this_tree.toggled.connect(self.refresh)
         self.progress = plain_label(tr("Checking…"), role="caption")
         side = vbox(self.this_tree, *self.filters.values(), self.progress, None, margin=2, gap=2)
