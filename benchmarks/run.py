@@ -50,6 +50,10 @@ SECTIONS = {
     ),
     "window": ("How soon does the editor start?", "By the clock, the median of 5."),
     "search": ("How long do search and renaming take?", ""),
+    "whole_project": (
+        "How soon are a large project's problems known?",
+        "By the clock, with the pause after an edit.",
+    ),
     "python_api": (
         "How fast is a tree in Python?",
         "CPU time of 200 guards of 11 nodes that act on Python objects, the best of 3 runs.",

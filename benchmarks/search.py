@@ -132,6 +132,7 @@ def inspect_large_tree(folder: Path, nodes: int) -> None:
     shell.workspace.check_now(document)
     # The checks run on a thread after a pause, and would be counted in whatever is then measured.
     shell.tree_check.stop()
+    shell.project_check.stop()
     shown = [node.id for node in root.children[0].walk()] * 4 + ["n0a"]
     selecting = [cpu_seconds(partial(document.select, [node_id])) for node_id in shown]
     editor = shell.findChild(Panels).inspector.node_page.form["update"].editor
