@@ -3,10 +3,12 @@
 import copy
 import json
 import subprocess
+from types import SimpleNamespace
 
 import jsonschema
 import pytest
 
+import treewright
 from tests.checkout import ROOT, STORED
 from treewright.exporting import export_bundle
 from treewright.files import Library, bundle_to_json, dump_tree, parse_tree_file, read_tree, save_tree
@@ -174,3 +176,14 @@ def test_git_merges_a_change_to_a_node_that_only_their_base_has(library):
     git("commit", "-am", "ours")
     git("merge", "theirs", "-m", "both")
     assert list(parse_tree_file(path.read_text()).changes) == ["bite", "roar"]
+
+
+def test_python_and_scenarios_run_it(library):
+    path = elite(library.folder, params={"leash": {"default": 20}}, changes={"flee": {"remove": True}})
+    owner = SimpleNamespace(flee=0, bite=0)
+    treewright.load(path).new(owner).tick(1)
+    assert (owner.flee, owner.bite) == (0, 20)
+    for result, code in (("failure", 0), ("success", 1)):
+        step = {"tick": 1, "outcomes": {"node:bite": "failure"}, "expect": {"results": {"top": result}}}
+        write(library.path("a.scenario.json"), format="treewright-scenario/1", tree=path.name, steps=[step])
+        assert main(["test", str(library.folder)]) == code

@@ -74,7 +74,7 @@ def variant_from_json(data: dict[str, Json], file: str = "") -> Variant:
         is_whole = isinstance(item, dict) and isinstance(item.get("node"), dict)
         is_whole = is_whole and not getattr(item, "repeats", None)
         place = _take_place({key: item[key] for key in item if key != "node"}) if is_whole else WRONG
-        if place is WRONG:
+        if not isinstance(place, Place):
             reason = Phrase(
                 'item {number} of "added" should have a "parent", a "node" and perhaps a "before", once each',
                 number=number,
