@@ -76,7 +76,7 @@ def read_tree(path: Path | str) -> tuple[Tree, list[Problem]]:
     return tree, unread_problems(tree, str(path))
 
 
-def _not_a_source(reference: str) -> str:
+def _not_a_source(reference: str) -> Phrase:
     return Phrase(
         '"{tree}" is a JSON export; name the {suffix} file that it was made from',
         tree=reference,
