@@ -38,6 +38,7 @@ SECTIONS = {
         "Times are by the clock, in a window that is painted off screen.",
     ),
     "export": ("How long does an export take?", "Each is a whole process, from its start."),
+    "rosters": ("What does a roster cost?", "CPU time in one process, with ten columns and three trees."),
     "sizes": (
         "What does a tree ten times as large cost?",
         "CPU time, the median of 5 turns. Python collects garbage as seldom as in `treewright export`; at "

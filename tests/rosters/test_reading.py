@@ -18,7 +18,8 @@ CLEAN = {1003: {"flee": 0.3, "angry": True, "skills": ["bite", "roar"]}, "007": 
     [
         "id,tree,flee,angry,skills\n1003,orc,0.3,TRUE,bite|roar\n007,orc.bt.json,,,\n",
         '\ufeffMonsters, v2\r\n\r\n ID ;Tree;flee;angry;skills\r\n1003.0;orc;0,3;是;"bite;roar"\r\n;;;;\r\n007;orc',
-        "##var,id,tree,flee,angry,skills\n##type,int,s,f,b,l\n,1003,orc,30%,yes,bite，roar\n#,9,orc\n,007,orc\n",
+        "##var,id,tree,flee,angry,skills\n##type,int,s,f,b,l\n,1003,orc,30%,yes,bite，roar\n"
+        "#,9,orc\n,007,orc\n",
         "sep=;\nid;tree;Fight;;\n;;flee;angry;skills\n1003;orc;30 %;1;bite, roar\n007;orc\n8;\n",
         "\ufeffid\ttree\tflee\tangry\tskills\n1003\torc\t.3\ttrue\tbite|roar\n007\torc\n".encode("utf-16-le"),
     ],
@@ -76,7 +77,8 @@ def test_a_fault_names_its_place_and_cause(tmp_path, table, spec, place, cause):
 
 def test_errors_in_an_ods(tmp_path):
     texts = '<t:table-cell o:value-type="string"><x:p>{}</x:p></t:table-cell>'
-    error = '<t:table-cell t:formula="of:=1/0" o:value-type="string" o:string-value=""><x:p>#DIV/0!</x:p></t:table-cell>'
+    error = '<t:table-cell t:formula="of:=1/0" o:value-type="string" o:string-value="">'
+    error += "<x:p>#DIV/0!</x:p></t:table-cell>"
     rows = ["".join(map(texts.format, row)) for row in (["id", "tree", "flee"], [1, "orc"])]
     xml = (
         '<o:document-content xmlns:office="o" xmlns:table="t" xmlns:text="x"><t:table t:name="S">'

@@ -12,6 +12,7 @@ from treewright.model import ArgSpec, Json, Node, Tree
 from treewright.parameters import DemandFinder
 from treewright.project import KeysOf, Member
 from treewright.refactoring.members import renamed, text_comparisons
+from treewright.refactoring.rosters import rename_value_cells
 from treewright.refactoring.scenarios import scenarios
 from treewright.refactoring.sources import (
     PROJECT,
@@ -103,6 +104,7 @@ def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Chan
         places |= {("owner", name) for name in fields}
         words = [w for w in scenario.words if w.text == old and not w.is_key and w.place[:2] in places]
         scenario.rewrite(changes, [(word, new) for word in words])
+    rename_value_cells(sources, changes, lambda tree, name: name in parameters(tree), old, new)
     return changes
 
 

@@ -9,9 +9,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from treewright.lua.script import Role
 from treewright.model import Node
 from treewright.refactoring.members import lines_naming, lines_quoting, member_uses
+from treewright.refactoring.rosters import cells_of_tree, columns_of_parameter, workbook_cells_holding
 from treewright.refactoring.scenarios import key_uses, scenarios
 from treewright.refactoring.sources import PROJECT, Hit, Sources, line_hit, scripts, strings
 from treewright.refactoring.trees import parameter_in_types
+from treewright.rosters import is_workbook
 
 # The blackboard as a whole, or indexed by something computed.
 _LOOSE_BLACKBOARD = re.compile(r"""(?<![\w.])bb\b(?!\s*(?:[.:]|\[\s*(?:"[^"]*"|'[^']*')\s*\]))""")
@@ -93,7 +95,9 @@ def of_member(sources: Sources, name: str) -> list[Hit]:
 
 def of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
     in_types = parameter_in_types(sources, file, name) if file in sources.trees else []
-    return [*in_types, *of_member(sources, name)]
+    # A workbook's column that other trees share cannot be given the new name.
+    columns = [hit for hit in columns_of_parameter(sources, [file], name) if is_workbook(hit.file)]
+    return [*in_types, *columns, *of_member(sources, name)]
 
 
 def of_tree(sources: Sources, file: str) -> list[Hit]:
@@ -102,7 +106,7 @@ def of_tree(sources: Sources, file: str) -> list[Hit]:
     stem = name.partition(".")[0]
     names = {folder, folder + "/", posixpath.join(folder, stem)} - {"", "/"} if folder else {name}
     in_code = re.compile(rf"(?<![\w-]){re.escape(name)}")
-    return [*_in_all_settings(sources, names), *_in_code(sources, in_code)]
+    return [*_in_all_settings(sources, names), *_in_code(sources, in_code), *cells_of_tree(sources, file)]
 
 
 def _in_scripts(sources: Sources, lines: Callable[[str, Role], Iterable[int]]) -> list[Hit]:
@@ -149,7 +153,7 @@ def of_enum_value(sources: Sources, value: str) -> list[Hit]:
         for path, text in strings(tree.blackboard, ("blackboard",))
         if text == value
     ]
-    return [*of_event(sources, value), *held]
+    return [*of_event(sources, value), *held, *workbook_cells_holding(sources, value)]
 
 
 def of_module(sources: Sources, name: str) -> list[Hit]:

@@ -13,6 +13,7 @@ from treewright.lua.script import Role
 from treewright.model import AS_STATE, TREE_SUFFIX, ArgSpec, Json, Lua, Node, Tree
 from treewright.nodes import runs_tree
 from treewright.project import PROJECT_FILE, Project
+from treewright.table import Table
 
 # The `file` of what is in the project's own file, and the `position` of what is in no node.
 PROJECT = PROJECT_FILE
@@ -79,6 +80,8 @@ class Sources:
         # The texts, by key, of the scenarios and of the project's own code: modules, stubs, a world.
         self.scenarios: dict[str, str] = {}
         self.code: dict[str, str] = {}
+        # By the name of the roster.
+        self.tables: dict[str, Table] = {}
         self.project_holder = Holder(PROJECT, TREE, project)
         self._walked: dict[str, list[Node]] = {}
         self._as_written = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
@@ -216,7 +219,7 @@ class Changes:
     files: dict[str, dict[int, dict[str, Any]]] = field(default_factory=dict)
     # The ids of the nodes among those.
     ids: dict[str, dict[int, str]] = field(default_factory=dict)
-    # Each scenario's text, before and after.
+    # Each scenario's or csv's text, before and after.
     texts: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def __len__(self) -> int:

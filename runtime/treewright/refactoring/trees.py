@@ -7,6 +7,12 @@ from collections.abc import Iterator
 
 from treewright.model import Tree
 from treewright.refactoring.members import member_uses, rename_members
+from treewright.refactoring.rosters import (
+    cells_of_tree,
+    columns_of_parameter,
+    rename_columns,
+    rename_tree_cells,
+)
 from treewright.refactoring.scenarios import entries, rename_entries, scenarios, tree_words
 from treewright.refactoring.sources import (
     PROJECT,
@@ -41,6 +47,7 @@ def uses_of_tree(sources: Sources, file: str) -> list[Hit]:
     hits += [Hit(key, "", "", "base", 0, file) for key in sources.trees if sources.base_of(key) == file]
     hits += [sources.project_holder.hit(("drivers", role), file) for role in _roles(sources, file)]
     hits += [sources.project_holder.hit(path, file) for path in _settings(sources, file)]
+    hits += cells_of_tree(sources, file)
     return hits + [hit for each in scenarios(sources) for hit in each.hits(tree_words(sources, each, file))]
 
 
@@ -70,6 +77,7 @@ def rename_tree(sources: Sources, old: str, new: str) -> Changes:
             for word in tree_words(sources, scenario, old)
         ]
         scenario.rewrite(changes, edits)
+    rename_tree_cells(sources, changes, old, new)
     return changes
 
 
@@ -111,7 +119,8 @@ def _sharing_parameter(sources: Sources, file: str, name: str) -> list[str]:
 
 def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
     family = _sharing_parameter(sources, file, name)
-    return list(dict.fromkeys(hit for key in family for hit in _own_uses_of_parameter(sources, key, name)))
+    hits = dict.fromkeys(hit for key in family for hit in _own_uses_of_parameter(sources, key, name))
+    return [*hits, *columns_of_parameter(sources, family, name)]
 
 
 def _own_uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
@@ -127,6 +136,7 @@ def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes
     for key in family:
         _rename_own_parameter(sources, changes, key, family, old, new)
     rename_entries(sources, changes, "params", old, new, set(family))
+    rename_columns(sources, changes, family, old, new)
     return changes
 
 

@@ -1,0 +1,139 @@
+"""The cells of rosters that hold a name. A csv is rewritten; a workbook's cells can only be listed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+from treewright.files import Library
+from treewright.model import TREE_SUFFIX, Json
+from treewright.refactoring.sources import Changes, Hit, NameTaken, Sources
+from treewright.rosters import Layout, Roster, Row, build_roster, cell_text, csv_text, parse_csv, read_cell
+from treewright.rosters.headings import folded
+from treewright.rosters.rows import tree_key
+from treewright.table import Cell
+
+# Whether a tree's parameter, given by the tree's key and its name, is of the kind that is renamed.
+Takes = Callable[[str, str], bool]
+
+
+def _rosters(sources: Sources) -> Iterator[tuple[Roster, Layout]]:
+    if not sources.tables or sources.project.folder is None:
+        return
+    library = Library(sources.project.folder)
+    library.project = sources.project
+    for key, tree in sources.trees.items():
+        library.stand_in(library.path(key), tree)
+    for name, spec in sources.project.rosters.items():
+        if name in sources.tables:
+            roster = build_roster(library, name, spec, sources.tables[name])
+            if roster.layout:
+                yield roster, roster.layout
+
+
+def _hit(roster: Roster, cell: Cell) -> Hit:
+    return Hit(roster.file, "", "", roster.table.place(*cell), 0, roster.table.text(*cell))
+
+
+def _rewrite(changes: Changes, roster: Roster, texts: dict[Cell, str]) -> None:
+    if texts and roster.table.style:
+        # Two rosters may read one file.
+        planned = changes.texts.get(roster.file)
+        table = parse_csv(planned[1], roster.spec) if planned else roster.table
+        changes.texts[roster.file] = (csv_text(roster.table), csv_text(table.with_cells(texts)))
+
+
+def _tree_cells(sources: Sources, roster: Roster, layout: Layout, file: str) -> list[Cell]:
+    texts = {line: roster.table.text(line, layout.tree).strip() for line in roster.by_line}
+    naming = {text for text in set(texts.values()) if text and sources.resolve("", tree_key(text)) == file}
+    return [(line, layout.tree) for line, text in texts.items() if text in naming]
+
+
+def cells_of_tree(sources: Sources, file: str) -> list[Hit]:
+    return [
+        _hit(roster, cell)
+        for roster, layout in _rosters(sources)
+        for cell in _tree_cells(sources, roster, layout, file)
+    ]
+
+
+def rename_tree_cells(sources: Sources, changes: Changes, old: str, new: str) -> None:
+    for roster, layout in _rosters(sources):
+        texts = {
+            cell: new if TREE_SUFFIX in roster.table.text(*cell) else new.removesuffix(TREE_SUFFIX)
+            for cell in _tree_cells(sources, roster, layout, old)
+        }
+        _rewrite(changes, roster, texts)
+
+
+def columns_of_parameter(sources: Sources, files: Collection[str], name: str) -> list[Hit]:
+    """The heading of each column that gives it, or would if these trees had it."""
+    hits = []
+    for roster, layout in _rosters(sources):
+        if not roster.bundles.keys().isdisjoint(files):
+            cells = [layout.headings[each] for each in layout.params.get(name, ()) if each in layout.headings]
+            hits += [_hit(roster, cell) for cell in cells]
+    return hits
+
+
+def rename_columns(sources: Sources, changes: Changes, files: Collection[str], old: str, new: str) -> None:
+    for roster, layout in _rosters(sources):
+        columns, table = layout.params.get(old), roster.table
+        if not columns or roster.bundles.keys().isdisjoint(files):
+            continue
+        mapped = {folded(heading): heading for heading in roster.spec.columns}
+        others = [text for column, text in enumerate(table.rows[layout.heading]) if column not in columns]
+        if new in layout.params or any(
+            folded(text) == folded(new) and folded(new) not in mapped for text in others
+        ):
+            raise NameTaken(new, roster.file)
+        texts, entries = {}, dict(roster.spec.columns)
+        if any(old in specs for key, specs in roster.specs.items() if key not in files):
+            # Other trees keep the column, so these get a copy of it.
+            for place, column in enumerate(columns, table.width):
+                cells = {(line, place): table.text(line, column) for line in range(len(table.rows))}
+                texts |= {cell: text for cell, text in cells.items() if text} | {(layout.heading, place): new}
+        else:
+            for cell in (layout.headings[each] for each in columns if each in layout.headings):
+                heading = table.text(*cell).strip()
+                if folded(heading) in mapped or table.style is None:
+                    entries[mapped.get(folded(heading), heading)] = new
+                else:
+                    texts[cell] = new
+        _rewrite(changes, roster, texts)
+        if entries != roster.spec.columns:
+            changes.set(
+                sources.project_holder, ("rosters", roster.name), replace(roster.spec, columns=entries)
+            )
+
+
+def _holding(roster: Roster, layout: Layout, takes: Takes, value: Json) -> Iterator[tuple[Cell, Row, str]]:
+    for row in roster.by_line.values():
+        for name, given in row.params.items():
+            if (given == value or (isinstance(given, list) and value in given)) and takes(row.tree, name):
+                for column in layout.params[name]:
+                    cell = (row.inherited.get(column, row.line), column)
+                    if cell_text(value, roster.table) in roster.table.text(*cell):
+                        yield cell, row, name
+
+
+def workbook_cells_holding(sources: Sources, text: str) -> list[Hit]:
+    """After a rename the old value no longer reads, so this goes by the cells' text."""
+    return [
+        _hit(roster, (line, column))
+        for roster, layout in _rosters(sources)
+        for line in (roster.by_line if roster.table.style is None else ())
+        for columns in layout.params.values()
+        for column in columns
+        if text in roster.table.text(line, column) and (line, column) in roster.faults
+    ]
+
+
+def rename_value_cells(sources: Sources, changes: Changes, takes: Takes, old: Json, new: Json) -> None:
+    for roster, layout in _rosters(sources):
+        texts = {}
+        for cell, row, name in _holding(roster, layout, takes, old):
+            given = read_cell(roster.table.text(*cell), roster.specs[row.tree][name], roster.table)
+            items = [new if each == old else each for each in (given if isinstance(given, list) else [given])]
+            texts[cell] = cell_text(items if isinstance(given, list) else items[0], roster.table)
+        _rewrite(changes, roster, texts)
