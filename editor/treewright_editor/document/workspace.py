@@ -6,6 +6,7 @@ import copy
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from treewright.files import save_tree, tree_stem
 from treewright.files.disk import absolute
@@ -16,18 +17,21 @@ from treewright_editor.document import subtrees
 from treewright_editor.document.changes import Change, Notice, Refused
 from treewright_editor.document.checking import Checker
 from treewright_editor.document.document import Document
-from treewright_editor.document.file import Stored
+from treewright_editor.document.file import File, Stored
 from treewright_editor.document.storage.saved_files import SavedFiles
 from treewright_editor.document.undo.history import Step
 from treewright_editor.i18n import tr
+
+AnyFile = TypeVar("AnyFile", bound=File)
 
 
 class Workspace(SavedFiles):
     def __init__(self) -> None:
         super().__init__()
-        # The trees that have a tab.
-        self.documents: list[Document] = []
-        self.current: Document | None = None
+        # The files that have a tab, and the one of them that is on show.
+        self.shown: list[File] = []
+        self.front: File | None = None
+        self.front_changed = Notice()
         self.opened = Notice()
         self.closed = Notice()
         self.current_changed = Notice()
@@ -35,6 +39,16 @@ class Workspace(SavedFiles):
         self.problems_changed = self.checker.found
         self.contents_changed.connect(self.checker.invalidate)
         self.files_changed.connect(self._close_tabs_of_the_gone)
+
+    @property
+    def documents(self) -> list[Document]:
+        """The trees that have a tab."""
+        return [each for each in self.shown if isinstance(each, Document)]
+
+    @property
+    def current(self) -> Document | None:
+        """The tree in front. There is none while another kind of file is."""
+        return self.front if isinstance(self.front, Document) else None
 
     def _close_tabs_of_the_gone(self) -> None:
         for document in [each for each in self.documents if not each.exists or each not in self._trees]:
@@ -50,60 +64,64 @@ class Workspace(SavedFiles):
         """Drops every document, saved or not, and goes to the project that `path` is in."""
         self.history.clear()
         self._trees = []
-        for document in list(self.documents):
-            self._close_tab(document)
+        for file in list(self.shown):
+            self._close_tab(file)
         self._settle_in(path and absolute(path))
         self.state_changed.emit(None)
 
     def open(self, path: Path) -> Document:
         return self.show(self.document(path))
 
-    def show(self, document: Document) -> Document:
-        """Gives a loaded document a tab, and makes it the current one."""
-        if document not in self.documents:
-            self.documents.append(document)
-            document.is_shown = True
-            self._index(document)
-            self.opened.emit(document)
-        self.set_current(document)
-        return document
+    def show(self, file: AnyFile) -> AnyFile:
+        """Gives a loaded file a tab, and brings it to the front."""
+        if file not in self.shown:
+            self.shown.append(file)
+            file.is_shown = True
+            if isinstance(file, Document):
+                self._index(file)
+            self.opened.emit(file)
+        self.set_current(file)
+        return file
 
     def new_tree(self, path: Path | None = None) -> Document:
         if path is None:
             return self.show(self.load(Tree(), None))
         return self.show(self.create_files({path: Tree(name=tree_stem(path))})[0])
 
-    def set_current(self, document: Document | None) -> None:
-        if document is not self.current:
-            self.current = document
-            self.current_changed.emit(document)
+    def set_current(self, file: File | None) -> None:
+        if file is not self.front:
+            tree, self.front = self.current, file
+            self.front_changed.emit(file)
+            if tree is not self.current:
+                self.current_changed.emit(self.current)
             self.checker.wanted.emit()
 
-    def close(self, document: Document) -> None:
+    def close(self, file: File) -> None:
         """Closes its tab, discarding its unsaved edits and the rest of any that they are part of."""
-        if document.has_own_file and document.unsaved:
-            self.revert([document], tr("Discard changes"))
-        if document.has_own_file and self.history.steps_of(document):
-            self._close_tab(document)
-            if document.is_dormant:
-                self.reindex()
-                self.history.publish({document: Change()})
-        else:
-            self.forget(document)
+        if file.has_own_file and file.unsaved:
+            self.revert([file], tr("Discard changes"))
+        is_kept = file.has_own_file and self.history.steps_of(file)
+        self._close_tab(file)
+        if not is_kept:
+            self.forget(file)
+        elif file.is_dormant:
+            self.reindex()
+            self.history.publish({file: Change()})
 
-    def _close_tab(self, document: Document) -> None:
-        if document in self.documents:
-            place = self.documents.index(document)
-            self.documents.remove(document)
-            document.is_shown = False
-            if document is self.current:
-                self.set_current(self.documents[max(place - 1, 0)] if self.documents else None)
-            self.checker.forget(document)
-            self.closed.emit(document)
+    def _close_tab(self, file: File) -> None:
+        if file in self.shown:
+            place = self.shown.index(file)
+            self.shown.remove(file)
+            file.is_shown = False
+            if file is self.front:
+                self.set_current(self.shown[max(place - 1, 0)] if self.shown else None)
+            if isinstance(file, Document):
+                self.checker.forget(file)
+            self.closed.emit(file)
 
     def step(self, label: str, merge: Hashable | None = None) -> AbstractContextManager[Step]:
         """Makes every edit inside, to any tree or the project, one step."""
-        return self.history.step(self.current or self.project_file, label, merge)
+        return self.history.step(self.front or self.project_file, label, merge)
 
     def undo(self) -> Step | None:
         return self._bring_forward(self.history.undo())
@@ -114,10 +132,15 @@ class Workspace(SavedFiles):
     def _bring_forward(self, step: Step | None) -> Step | None:
         """So that the user sees what an undo or a redo did."""
         if step is not None:
-            changed = (each for each in (step.origin, self.current, *self.documents) if each in step.toggles)
-            if tree := next((each for each in changed if isinstance(each, Document) and each.exists), None):
-                self.show(tree)
+            changed = (
+                each for each in (step.origin, self.front, *self.shown) if each and each in step.toggles
+            )
+            if file := next((each for each in changed if self._can_show(each)), None):
+                self.show(file)
         return step
+
+    def _can_show(self, file: File) -> bool:
+        return file.exists and (isinstance(file, Document) or file in self.shown)
 
     @contextmanager
     def edit_project(self, label: str, merge: Hashable | None = None) -> Iterator[Project]:

@@ -54,11 +54,14 @@ def _opening(shell: Shell) -> None:
     recent.aboutToShow.connect(list_recent)
 
     def has_work() -> object:
-        return workspace.folder or workspace.current
+        return workspace.folder or workspace.front
+
+    def close_tab() -> None:
+        if workspace.front:
+            shell.saving.close(workspace.front)
 
     add = shell.commands.adder("file", "close")
-    close_tab = _with_document(shell, shell.saving.close)
-    add("file.close", tr("Close tree"), close_tab, "Ctrl+W", enabled=lambda: shell.document, icon="close")
+    add("file.close", tr("Close tab"), close_tab, "Ctrl+W", enabled=lambda: workspace.front, icon="close")
     add("file.close_project", tr("Close project"), opening.close_project, enabled=has_work)
     shell.commands.adder("file", "quit")("file.quit", tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q")
     add = shell.commands.adder("project", "trees", enabled=has_work)
@@ -73,7 +76,7 @@ def _saving(shell: Shell) -> None:
         return shell.document
 
     def can_save() -> object:
-        return shell.document or unsaved()
+        return shell.workspace.front or unsaved()
 
     add = shell.commands.adder("file", "save")
     add("file.save", tr("Save"), saving.save, "Ctrl+S", enabled=can_save, icon="save", toolbar=True)
@@ -98,7 +101,7 @@ def _history(shell: Shell) -> None:
         if (step := move()) and step.difference in workspace.renames:
             shell.watching.finish_renames()
         # The step may be in the project's file, or in a tree that is now closed.
-        if step and workspace.current not in step.toggles:
+        if step and workspace.front not in step.toggles:
             shell.notify(done.format(step=step.label))
 
     add = shell.commands.adder("edit", "history", toolbar=True)
@@ -148,12 +151,12 @@ def _view(shell: Shell) -> None:
     add = shell.commands.adder("view", "go")
     palette = partial(picker.pick_command, shell)
     add("view.palette", tr("Command palette…"), palette, "Ctrl+Shift+P", icon="command")
-    add = partial(add, enabled=lambda: len(shell.workspace.documents) > 1)
+    add = partial(add, enabled=lambda: len(shell.workspace.shown) > 1)
     onward, back = partial(shell.tabs.cycle, 1), partial(shell.tabs.cycle, -1)
     add("view.next_tab", tr("Next tab"), onward, ("Ctrl+PgDown", _Standard.NextChild))
     add("view.previous_tab", tr("Previous tab"), back, ("Ctrl+PgUp", _Standard.PreviousChild))
     add("view.canvas", tr("Go to the canvas"), focus_canvas, "Ctrl+`", enabled=lambda: shell.view)
-    add = shell.commands.adder("view", "panels", enabled=lambda: shell.document)
+    add = shell.commands.adder("view", "panels", enabled=lambda: shell.workspace.front)
     add("view.reset_panels", tr("Reset the panels"), shell.docks.arrange)
 
 

@@ -29,7 +29,7 @@ class StatusBar:
     def refresh(self) -> None:
         workspace, document = self._bench.workspace, self._bench.document
         project = workspace.folder and (workspace.project.name or workspace.folder.name)
-        names = [document.title if document else "", project or "", "Treewright"]
+        names = [workspace.front.title if workspace.front else "", project or "", "Treewright"]
         mark = "• " if workspace.unsaved() else ""
         self._bench.setWindowTitle(mark + " – ".join(filter(None, names)).replace("[*]", "[*][*]"))
         facts = [tr("Nodes: {count}").format(count=len(document))] if document else []

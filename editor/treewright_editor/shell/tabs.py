@@ -1,10 +1,11 @@
-"""The open trees' tabs, each with the view that the canvas supplies and a trail to its subtree."""
+"""The open files' tabs, each with the view that a feature supplies, and a tree's trail to its subtree."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QLabel, QStackedWidget, QTabBar, QToolButton, QWid
 
 from treewright_editor import icons, theme
 from treewright_editor.document import Document, Workspace
+from treewright_editor.document.file import File
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.buttons import quiet_button
 from treewright_editor.widgets.labels import literal
@@ -23,7 +25,7 @@ Trail = list[tuple[Document, str]]
 
 @dataclass(eq=False)
 class _Page:
-    document: Document
+    file: File
     view: QWidget
     trail: Trail = field(default_factory=list)
 
@@ -38,7 +40,8 @@ class Tabs(QWidget):
         self._pages: list[_Page] = []
         self._file_names: Counter[str] = Counter()
         self._marks: Mapping[str, str] = {}
-        self.view_factory: Callable[[Document], QWidget] = lambda _document: QWidget()
+        # By the class of the file.
+        self.view_factories: dict[type[File], Callable[[Any], QWidget]] = {Document: lambda _tree: QWidget()}
         self.bar = QTabBar(movable=True, expanding=False, drawBase=False, usesScrollButtons=True)
         self.bar.setObjectName("documentTabs")
         self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -53,16 +56,16 @@ class Tabs(QWidget):
         self.bar.tabMoved.connect(lambda old, new: self._pages.insert(new, self._pages.pop(old)))
         workspace.opened.connect(self._add)
         workspace.closed.connect(self._remove)
-        workspace.current_changed.connect(self._show)
-        workspace.state_changed.connect(self._retitle)
+        workspace.front_changed.connect(self._show)
+        workspace.settled.connect(self._retitle_all)
         workspace.files_changed.connect(self._count_file_names)
 
-    def documents(self) -> list[Document]:
+    def files(self) -> list[File]:
         """In the order of their tabs."""
-        return [page.document for page in self._pages]
+        return [page.file for page in self._pages]
 
-    def view_of(self, document: Document | None) -> QWidget | None:
-        page = self._page(document)
+    def view_of(self, file: File | None) -> QWidget | None:
+        page = self._page(file)
         return page.view if page else None
 
     def trail(self, document: Document | None) -> Trail:
@@ -96,40 +99,41 @@ class Tabs(QWidget):
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
             index = self.bar.tabAt(event.position().toPoint())
             if event.button() == Qt.MouseButton.MiddleButton and index >= 0:
-                self.close_requested.emit(self._pages[index].document)
+                self.close_requested.emit(self._pages[index].file)
                 return True
         return False
 
-    def _page(self, document: Document | None) -> _Page | None:
-        return next((page for page in self._pages if page.document is document), None)
+    def _page(self, file: File | None) -> _Page | None:
+        return next((page for page in self._pages if page.file is file), None)
 
-    def _add(self, document: Document) -> None:
-        page = _Page(document, self.view_factory(document))
+    def _add(self, file: File) -> None:
+        factory = next(each for kind, each in self.view_factories.items() if isinstance(file, kind))
+        page = _Page(file, factory(file))
         self._pages.append(page)
         self.views.addWidget(page.view)
         with QSignalBlocker(self.bar):
             index = self.bar.addTab("")
         close = quiet_button("close", tr("Close"))
-        close.clicked.connect(lambda: self.close_requested.emit(document))
+        close.clicked.connect(lambda: self.close_requested.emit(file))
         self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
-        self._retitle(document)
+        self._retitle(file)
 
-    def _remove(self, document: Document) -> None:
-        if page := self._page(document):
+    def _remove(self, file: File) -> None:
+        if page := self._page(file):
             with QSignalBlocker(self.bar):
                 self.bar.removeTab(self._pages.index(page))
             self._pages.remove(page)
             self.views.removeWidget(page.view)
             page.view.deleteLater()
-            self._show(self._workspace.current)
+            self._show(self._workspace.front)
 
     def _choose(self, index: int) -> None:
         if 0 <= index < len(self._pages):
-            self._workspace.set_current(self._pages[index].document)
+            self._workspace.set_current(self._pages[index].file)
             self._pages[index].view.setFocus()
 
-    def _show(self, document: Document | None) -> None:
-        if page := self._page(document):
+    def _show(self, file: File | None) -> None:
+        if page := self._page(file):
             with QSignalBlocker(self.bar):
                 self.bar.setCurrentIndex(self._pages.index(page))
             self.views.setCurrentWidget(page.view)
@@ -137,22 +141,25 @@ class Tabs(QWidget):
 
     def _count_file_names(self) -> None:
         self._file_names = Counter(path.name for path in self._workspace.tree_paths())
+        self._retitle_all()
+
+    def _retitle_all(self) -> None:
         for page in self._pages:
-            self._retitle(page.document)
+            self._retitle(page.file)
 
-    def _label(self, document: Document) -> str:
+    def _label(self, file: File) -> str:
         """With its folder where the name alone could mean another tree, as in two soccer teams."""
-        path = document.path
+        path = file.path
         if path and self._file_names[path.name] > 1 and path.parent != self._workspace.library.folder:
-            return f"{path.parent.name}/{document.title}"
-        return document.title
+            return f"{path.parent.name}/{file.title}"
+        return file.title
 
-    def _retitle(self, document: Document) -> None:
-        if page := self._page(document):
+    def _retitle(self, file: File) -> None:
+        if page := self._page(file):
             index = self._pages.index(page)
-            self.bar.setTabText(index, literal(self._label(document)) + (" •" if document.modified else ""))
+            self.bar.setTabText(index, literal(self._label(file)) + (" •" if file.modified else ""))
             self._draw_mark(index)
-            self.bar.setTabToolTip(index, theme.plain_tooltip(str(document.path or "")))
+            self.bar.setTabToolTip(index, theme.plain_tooltip(str(file.path or "")))
 
     def _draw_crumbs(self) -> None:
         while (item := self._crumb_row.takeAt(0)) is not None:

@@ -46,7 +46,7 @@ class Shell(Workbench):
         self.status = StatusBar(self)
         self.browser = ProjectBrowser(self, self.opening)
         self.setAcceptDrops(True)
-        self.workspace.current_changed.connect(self._show_page)
+        self.workspace.front_changed.connect(self._show_page)
         self.workspace.project_opened.connect(self._show_page)
         self.workspace.settled.connect(self.status.refresh)
         self.tabs.close_requested.connect(self.saving.close)
@@ -105,6 +105,8 @@ class Shell(Workbench):
             if path == workspace.project_file.path:
                 self.revealed.emit(None, node_id, field, line)
                 return
+            if self.open_other(path, field):
+                return
             self.opening.make_readable(path)
             where = workspace.document(path)
         document = workspace.show(where)
@@ -144,10 +146,10 @@ class Shell(Workbench):
         self.reveal(*self.trail()[place])
 
     def _show_page(self, *_: object) -> None:
-        document, folder = self.document, self.workspace.folder
-        self._centre.setCurrentWidget(self.tabs if document else self.welcome)
-        self.docks.set_wanted(bool(document or folder))
-        if start := (document.path.parent if document and document.path else folder):
+        file, folder = self.workspace.front, self.workspace.folder
+        self._centre.setCurrentWidget(self.tabs if file else self.welcome)
+        self.docks.set_wanted(bool(file or folder))
+        if start := (file.path.parent if file and file.path else folder):
             self.dialogs.start_folder = start
         self.status.refresh()
         self.commands.refresh()

@@ -49,6 +49,8 @@ class Workbench(QMainWindow):
         self.project_check = ProjectCheck(self.workspace, self.world_check, self)
         # The panels put a function here that also mends the references to the tree.
         self.rename_tree: Callable[[Path, Path], object] = self.workspace.move_tree
+        # Each shows a file that is no tree in a tab, at a place in it, and returns whether it was its kind.
+        self.openers: list[Callable[[Path, str], bool]] = []
         self._followed: Document | None = None
 
         self.tabs = Tabs(self.workspace)
@@ -89,7 +91,11 @@ class Workbench(QMainWindow):
         return self.tabs.view_of(document)
 
     def set_view_factory(self, factory: Callable[[Document], QWidget]) -> None:
-        self.tabs.view_factory = factory
+        self.tabs.view_factories[Document] = factory
+
+    def open_other(self, path: Path, place: str = "") -> bool:
+        """False unless a feature shows this file, which is then no tree."""
+        return any(opener(path, place) for opener in self.openers)
 
     def add_dock(
         self, name: str, title: str, panel: QWidget | Callable[[], QWidget], area: str, visible: bool = True

@@ -66,6 +66,8 @@ class Opening:
             self.remember_tabs()
             workspace.open_project(path)
             self._report_damaged_project()
+        elif self._bench.open_other(path):
+            return None
         else:
             self.make_readable(path)
         document = workspace.open(path)
@@ -96,9 +98,10 @@ class Opening:
             self._report_damaged_project()
         tabs = self._bench.recent.tabs(found) or self._first_tree()
         self._bench.recent.add(found)
-        for tab in tabs if not workspace.documents else []:
+        for tab in tabs if not workspace.shown else []:
             with self._bench.reporting():
-                workspace.open(tab)
+                if not self._bench.open_other(tab):
+                    workspace.open(tab)
         return workspace.current
 
     def _first_tree(self) -> list[Path]:
@@ -119,10 +122,10 @@ class Opening:
 
     def remember_tabs(self) -> None:
         if folder := self._workspace.folder:
-            current = self._workspace.current
+            current = self._workspace.front
             # The current tab comes again at the end, to be the current one next time.
-            documents = [*self._bench.tabs.documents(), *([current] if current else [])]
-            self._bench.recent.add(folder, [each.stored.path for each in documents if each.stored])
+            files = [*self._bench.tabs.files(), *([current] if current else [])]
+            self._bench.recent.add(folder, [each.stored.path for each in files if each.stored])
 
     def create_project(self, folder: Path, sample: str = "") -> Document | None:
         from treewright.files.starter import create_project

@@ -37,8 +37,8 @@ class Saving:
         self._workspace = bench.workspace
 
     def save(self) -> bool:
-        """Saves the current tree, the project, and all that must be saved with them."""
-        current = self._workspace.current
+        """Saves the file in front, the project, and all that must be saved with them."""
+        current = self._workspace.front
         if current is None:
             return self.save_all()
         # An unchanged tree is left alone, as its file may be read-only or not in canonical form.
@@ -82,7 +82,7 @@ class Saving:
         if answer == "leave":
             files = [file for file in files if clashes.get(file) is not Clash.REMOVED]
             for file in removed:
-                if file not in (*workspace.documents, workspace.project_file):
+                if file not in (*workspace.shown, workspace.project_file):
                     workspace.forget(file)
         paths = [file.path for file in files if file.path and file.exists]
         return self._write(paths, lambda: workspace.write(files, overruled=clashes))
@@ -156,6 +156,6 @@ class Saving:
         )
         return answer == "discard" or (answer == "save" and self.save_these(files))
 
-    def close(self, document: Document) -> None:
-        if self.may_drop([document] if document.modified else []):
-            self._workspace.close(document)
+    def close(self, file: File) -> None:
+        if self.may_drop([file] if file.modified else []):
+            self._workspace.close(file)
