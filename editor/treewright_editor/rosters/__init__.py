@@ -1,0 +1,1 @@
+"""Rosters in the window: their tabs, the dialog that adds one, and playing a row."""
