@@ -70,7 +70,11 @@ def test_edits_in_a_sorted_view_change_only_their_cells(window, table):
 def test_cells_show_where_their_values_come_from(window, table):
     tab = opened(window, table)
     cells = [tab.source.cell(row, 3) for row in range(3)]
-    assert [(each.text, each.origin) for each in cells] == [("1,5", "own"), ("1,5", "inherited"), ("4", "default")]
+    assert [(each.text, each.origin) for each in cells] == [
+        ("1,5", "own"),
+        ("1,5", "inherited"),
+        ("4", "default"),
+    ]
     assert list(tab.source.cell(0, 2).choices) == ["orc"]
     put(tab, 2, 3, "fast")
     assert "fast" in tab.source.cell(2, 3).fault
@@ -92,7 +96,9 @@ def test_rows_are_added_and_removed(window, table):
     tab.grid.view.add_row()
     tab.grid.go_to(2)
     tab.grid.view.remove_rows()
-    assert {each.id: each.tree for each in tab.source.roster.rows.values()} == dict.fromkeys([2, 1, 4], "orc.bt.json")
+    assert {each.id: each.tree for each in tab.source.roster.rows.values()} == dict.fromkeys(
+        [2, 1, 4], "orc.bt.json"
+    )
 
 
 def test_closing_discards_and_undo_brings_the_edit_back(window, table):
@@ -118,7 +124,9 @@ def test_the_tab_is_remembered_and_a_problem_leads_to_its_cell(window, table):
 def test_a_recovered_edit_is_saved_in_the_files_encoding(window, table, qtbot, private_home):
     put(opened(window, table), 2, 1, "熊")
     recovery.Recovery(window.workspace).plan()()
-    drafts = [draft for file in private_home.rglob("recovery/*/*.json") for draft in recovery.read_drafts(file)]
+    drafts = [
+        draft for file in private_home.rglob("recovery/*/*.json") for draft in recovery.read_drafts(file)
+    ]
     workspace = make_window(qtbot, features=[]).workspace
     recovery.restore(workspace, drafts)
     workspace.save_all()

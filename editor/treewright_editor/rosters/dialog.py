@@ -106,11 +106,15 @@ class RosterDialog(QDialog):
     def _read(self) -> None:
         self._tables = []
         try:
-            self._tables = list(read_tables(self._library.path(self._given.file), self.encodings.currentData()))
+            self._tables = list(
+                read_tables(self._library.path(self._given.file), self.encodings.currentData())
+            )
         except TreeError as error:
             self._unreadable = tr_problems(error.problems)
             if isinstance(error, WrongEncoding):
-                self._unreadable = tr("The file is not in this encoding. Choose the one in which it reads well.")
+                self._unreadable = tr(
+                    "The file is not in this encoding. Choose the one in which it reads well."
+                )
                 self._form.setRowVisible(self.encodings, True)
         self.sheets.clear()
         self.sheets.addItems([table.sheet for table in self._tables])
@@ -119,7 +123,9 @@ class RosterDialog(QDialog):
             self.sheet.setRowCount(0)
             self._judge()
             return
-        likeliest = max(self._tables, key=lambda each: (each.sheet == self._given.sheet, bool(self._tree_at(each))))
+        likeliest = max(
+            self._tables, key=lambda each: (each.sheet == self._given.sheet, bool(self._tree_at(each)))
+        )
         self.sheets.setCurrentText(likeliest.sheet)
         self._show_sheet()
 

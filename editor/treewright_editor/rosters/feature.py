@@ -6,9 +6,7 @@ import codecs
 import csv
 import io
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
@@ -45,6 +43,7 @@ class Rosters(QObject):
         shell.tabs.view_factories |= {TableFile: self._create_tab, ViewedFile: self._create_tab}
         shell.openers.append(self.open)
         shell.add_drop_handler(self._take_dropped)
+        self._workspace.tables_changed.connect(runner.schedule_edits)
         self._workspace.project_changed.connect(self._follow_declarations)
         # Polled, as a spreadsheet saves by replacing the file. No file is held open in between.
         poll = QTimer(self, interval=1000)
@@ -69,7 +68,6 @@ class Rosters(QObject):
         return [each for each in self._workspace.shown if isinstance(each, TableFile | ViewedFile)]
 
     def _load(self, key: str) -> File:
-        self.look()
         if not is_workbook(key):
             # The tab says why it cannot be read.
             with suppress(OSError, TreeError):
@@ -90,7 +88,7 @@ class Rosters(QObject):
             self._statuses[key] = ()
             with suppress(OSError):
                 self._statuses[key] = file_status(workspace.library.path(key))
-        if any(known.get(key, status) != status for key, status in self._statuses.items()):
+        if any(known.get(key) != status for key, status in self._statuses.items()):
             workspace.tables_changed.emit()
             self._follow_declarations()
 
@@ -166,7 +164,9 @@ class Rosters(QObject):
         file = workspace.texts.get(workspace.key(workspace.library.path(spec.file)))
         if file and file.modified and not self._shell.saving.may_drop([file]):
             return
-        dialog = RosterDialog(self._shell, workspace.library, name, spec, set(workspace.project.rosters) - {old_name})
+        dialog = RosterDialog(
+            self._shell, workspace.library, name, spec, set(workspace.project.rosters) - {old_name}
+        )
         accepted = dialog.exec()
         dialog.deleteLater()
         if not accepted:
@@ -176,7 +176,9 @@ class Rosters(QObject):
             workspace.forget(file)
         name = dialog.name.text().strip()
         with workspace.edit_project(tr("Set up the roster") if old_name else tr("Add a roster")) as project:
-            project.rosters = {name if key == old_name else key: each for key, each in project.rosters.items()}
+            project.rosters = {
+                name if key == old_name else key: each for key, each in project.rosters.items()
+            }
             project.rosters[name] = dialog.spec
         self.open(workspace.library.path(spec.file))
         if tab := self.front_tab():

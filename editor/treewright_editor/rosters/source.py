@@ -29,7 +29,9 @@ def tree_cell(key: str) -> str:
 class RosterSource(GridSource):
     keeps_mistyped = True
 
-    def __init__(self, workspace: Workspace, roster: Roster, store: Callable[[Table, str], None] | None) -> None:
+    def __init__(
+        self, workspace: Workspace, roster: Roster, store: Callable[[Table, str], None] | None
+    ) -> None:
         """`store` makes a table the file's, as a step with that label. Without it nothing can be edited."""
         self._workspace = workspace
         self._store = store

@@ -54,7 +54,10 @@ class TextFile(File):
         super().__init__(stored.path)
         self.stored = stored
         self.key = key
-        self.content = decode_text(stored.data, key)
+        self._read(stored)
+
+    def _read(self, stored: Stored) -> None:
+        self.content = decode_text(stored.data, self.key)
 
     @property
     def title(self) -> str:

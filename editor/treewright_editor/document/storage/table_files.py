@@ -10,6 +10,7 @@ from treewright.rosters import csv_bytes, csv_text, parse_csv, parse_table
 from treewright.table import Table
 from treewright_editor.document.changes import Change
 from treewright_editor.document.file import File, Operation, Stored
+from treewright_editor.document.storage.project_file import TextFile
 from treewright_editor.document.undo.operations import SetAttribute
 
 
@@ -18,31 +19,30 @@ class _SetTable(SetAttribute):
         change.tree_fields.add(self.name)
 
 
-class TableFile(File):
+class TableFile(TextFile):
     """A csv. It is saved in its own encoding, and rows that were not edited keep their bytes."""
 
     def __init__(self, stored: Stored, key: str, spec: RosterSpec) -> None:
-        super().__init__(stored.path)
-        self.stored = stored
-        self.key = key
         self.spec = spec
-        self.table = parse_table(stored.data, spec)
+        super().__init__(stored, key)
 
-    @property
-    def title(self) -> str:
-        return self.key
+    def _read(self, stored: Stored) -> None:
+        self.table = parse_table(stored.data, self.spec)
 
     def text(self) -> str:
         return csv_text(self.table)
 
     def contents(self, path: Path) -> bytes:
-        return csv_bytes(self.table)
+        return csv_bytes(self.table, self.key)
 
     def holding(self, table: Table) -> Operation:
         return _SetTable(self, "table", table)
 
     def becoming(self, text: str) -> Operation:
-        return self.holding(parse_csv(text, self.spec))
+        table, saved = parse_csv(text, self.spec), self.table.style
+        assert table.style and saved
+        style = replace(table.style, encoding=saved.encoding, has_mark=saved.has_mark)
+        return self.holding(replace(table, style=style))
 
     def replacing(self, stored: Stored) -> list[Operation]:
         return [self.holding(parse_table(stored.data, self.spec))]

@@ -125,7 +125,8 @@ class Opening:
             current = self._workspace.front
             # The current tab comes again at the end, to be the current one next time.
             files = [*self._bench.tabs.files(), *([current] if current else [])]
-            self._bench.recent.add(folder, [each.stored.path for each in files if each.stored])
+            paths = (each.stored.path if each.stored else each.path for each in files)
+            self._bench.recent.add(folder, [path for path in paths if path and path.exists()])
 
     def create_project(self, folder: Path, sample: str = "") -> Document | None:
         from treewright.files.starter import create_project
@@ -167,6 +168,11 @@ class Opening:
 
     def ask_tree_path(self, title: str, suggested: str, folder: Path, *allowed: Path) -> Path | None:
         return self._ask_path(title, suggested, lambda name: as_tree_path(folder / name), allowed)
+
+    def ask_file_path(self, title: str, suggested: str, folder: Path, suffix: str) -> Path | None:
+        return self._ask_path(
+            title, suggested, lambda name: folder / (str(name).removesuffix(suffix) + suffix), ()
+        )
 
     def ask_folder_path(self, title: str, suggested: str, folder: Path) -> Path | None:
         return self._ask_path(title, suggested, folder.joinpath, ())
