@@ -10,15 +10,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
+from treewright.simulation.roster_rows import find_row
 
 from treewright.files import tree_stem, write_all
 from treewright.problems import TreeError
 from treewright.project import RosterSpec
-from treewright.rosters import SUFFIXES, Row, is_workbook, load_roster
+from treewright.rosters import SUFFIXES, Row, is_workbook
 from treewright_editor.document import Refused
 from treewright_editor.document.file import File, file_status
 from treewright_editor.document.storage.table_files import TableFile, ViewedFile
-from treewright_editor.i18n import tr, tr_problems
+from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.rosters.dialog import RosterDialog
 from treewright_editor.rosters.source import tree_cell
@@ -107,11 +108,8 @@ class Rosters(QObject):
 
     def play(self, name: str, row: Row) -> None:
         with self._shell.reporting():
-            roster = load_roster(self._workspace.library, name)
-            lines = {row.line, *row.inherited.values()}
-            faults = [each for (line, _), found in roster.faults.items() if line in lines for each in found]
-            if errors := [each for each in faults if each.is_error]:
-                raise Refused(tr_problems(errors[:1]))
+            # Raises with the row's own faults, before any run is started for it.
+            find_row(self._workspace.library, f"{name}/{row.id}")
             self._runner.play_row(name, row.id)
 
     def new_from_tree(self) -> None:

@@ -111,9 +111,9 @@ class RosterTab(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
             point, is_plain = event.position().toPoint(), not event.modifiers()
-            if is_plain and event.button() == Qt.MouseButton.LeftButton and point.x() < _TRIANGLE_WIDTH:
-                if len(self.grid.selected_rows()) == 1:
-                    self._play_current()
+            is_hit = event.button() == Qt.MouseButton.LeftButton and point.x() < _TRIANGLE_WIDTH
+            if is_plain and is_hit and len(self.grid.selected_rows()) == 1:
+                self._play_current()
         return False
 
     def _store(self, table: Table, label: str) -> None:
