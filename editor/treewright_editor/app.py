@@ -25,6 +25,7 @@ def add_features(shell: Shell) -> None:
     from treewright_editor.matches import feature as matches
     from treewright_editor.panels import feature as panels
     from treewright_editor.preview import feature as preview
+    from treewright_editor.rosters import feature as rosters
     from treewright_editor.variants import feature as variants
 
     canvases = canvas.install(shell)
@@ -33,6 +34,7 @@ def add_features(shell: Shell) -> None:
     runner = preview.install(shell)
     debugger.install(shell, canvases, runner)
     jobs.install(shell, docked, runner)
+    rosters.install(shell, runner)
     matches.install(shell)
     importing.install(shell)
     comparing.install(shell)

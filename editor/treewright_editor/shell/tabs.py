@@ -89,7 +89,9 @@ class Tabs(QWidget):
                 self._draw_mark(index)
 
     def _draw_mark(self, index: int) -> None:
-        mark = self._marks.get(self._workspace.key(self._pages[index].document))
+        file = self._pages[index].file
+        subject = file if isinstance(file, Document) else file.path
+        mark = subject and self._marks.get(self._workspace.key(subject))
         self.bar.setTabIcon(index, icons.icon(mark, mark) if mark else QIcon())
 
     def cycle(self, step: int) -> None:

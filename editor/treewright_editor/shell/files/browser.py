@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QW
 from treewright.files import tree_stem
 from treewright.model import TREE_SUFFIX
 from treewright_editor import icons, theme
-from treewright_editor.document import Document, subtrees, variants
+from treewright_editor.document import Document, subtrees
+from treewright_editor.document.file import File
 from treewright_editor.i18n import tr
 from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.workbench import Workbench
@@ -64,6 +65,7 @@ class ProjectBrowser(QWidget):
         self._workspace = workspace = bench.workspace
         self.items: dict[Path, QTreeWidgetItem] = {}
         self._marked: set[Path] = set()
+        self._tables: list[Path] = []
         # The icons that marks of problems have replaced.
         self._own_icons: dict[Path, QIcon] = {}
         self._marks: Mapping[str, str] = {}
@@ -81,7 +83,8 @@ class ProjectBrowser(QWidget):
         workspace.files_changed.connect(self._fill)
         workspace.settled.connect(self._mark_unsaved)
         bench.project_check.changed.connect(self._mark_problems)
-        workspace.current_changed.connect(self._follow)
+        workspace.front_changed.connect(self._follow)
+        workspace.project_changed.connect(self._follow_rosters)
 
     def _fill(self) -> None:
         folded = {path for path, item in self.items.items() if item.childCount() and not item.isExpanded()}
@@ -90,6 +93,7 @@ class ProjectBrowser(QWidget):
         self._own_icons, self._marks = {}, {}
         self.items, self._marked = {}, set()
         top = self._workspace.library.folder
+        self._list_tables()
         # In each folder, the trees come before the folders.
         for path in sorted(
             self._workspace.tree_paths(), key=lambda each: (each.parent.parts, each.name.casefold())
@@ -106,7 +110,22 @@ class ProjectBrowser(QWidget):
         self._mark_unsaved()
         self._mark_problems()
         self.list.verticalScrollBar().setValue(scrolled)
-        self._follow(self._workspace.current)
+        self._follow(self._workspace.front)
+
+    def _table_paths(self) -> list[Path]:
+        return [self._workspace.library.path(key) for key in self._workspace.roster_files()]
+
+    def _follow_rosters(self) -> None:
+        if self._tables != self._table_paths():
+            self._fill()
+
+    def _list_tables(self) -> None:
+        """First, and in no folder: a table may lie outside the project."""
+        self._tables = self._table_paths()
+        for path in self._tables:
+            item = self.items[path] = self._item(self.list.invisibleRootItem(), path, is_tree=False)
+            item.setData(0, _IS_FOLDER, False)
+            item.setIcon(0, icons.icon("table", "accent"))
 
     def _above(self, item: QTreeWidgetItem) -> list[Path]:
         """Its own path, and those of the bases and folders that it is shown under."""
@@ -138,10 +157,10 @@ class ProjectBrowser(QWidget):
         return item
 
     def _apply_filter(self) -> None:
-        query, top = self.filter.text().casefold(), self._workspace.library.folder
+        query = self.filter.text().casefold()
         shown: set[Path] = set()
         for path, item in self.items.items():
-            name = path.relative_to(top).as_posix().removesuffix(TREE_SUFFIX)
+            name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
             if not _is_folder(item) and query in name.casefold():
                 shown.update(self._above(item))
         for path, item in self.items.items():
@@ -150,7 +169,8 @@ class ProjectBrowser(QWidget):
     def _mark_unsaved(self) -> None:
         unsaved = {each.path for each in self._workspace.unsaved() if each.path and each.path in self.items}
         for path in unsaved ^ self._marked:
-            self.items[path].setText(0, tree_stem(path) + (" •" if path in unsaved else ""))
+            name = path.name if path in self._tables else tree_stem(path)
+            self.items[path].setText(0, name + (" •" if path in unsaved else ""))
         self._marked = unsaved
 
     def _mark_problems(self) -> None:
@@ -168,9 +188,9 @@ class ProjectBrowser(QWidget):
             self._own_icons.setdefault(path, self.items[path].icon(0))
             self.items[path].setIcon(0, icons.icon(mark, mark))
 
-    def _follow(self, document: Document | None) -> None:
-        if document and document.path and document.path in self.items:
-            self.list.setCurrentItem(self.items[document.path])
+    def _follow(self, file: File | None) -> None:
+        if file and file.path and file.path in self.items:
+            self.list.setCurrentItem(self.items[file.path])
         else:
             self.list.clearSelection()
 
@@ -185,6 +205,10 @@ class ProjectBrowser(QWidget):
 
     def menu_for(self, path: Path | None) -> QMenu:
         menu = QMenu(self)
+        if path in self._tables:
+            url = QUrl.fromLocalFile(path.parent)
+            menu.addAction(icons.icon("folder"), tr("Show the folder"), lambda: QDesktopServices.openUrl(url))
+            return menu
         tree = path if path and not _is_folder(self.items[path]) else None
         folder = tree.parent if tree else path or self._workspace.folder
         menu.addAction(icons.icon("new"), tr("New tree"), lambda: self._opening.new_tree(folder))
@@ -202,6 +226,8 @@ class ProjectBrowser(QWidget):
         return menu
 
     def rename(self, path: Path) -> None:
+        if path in self._tables:
+            return
         name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
         new = self._opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
         if new is not None and new != path:
@@ -223,6 +249,8 @@ class ProjectBrowser(QWidget):
                     self._workspace.open(copies[front])
 
     def delete(self, path: Path) -> None:
+        if path in self._tables:
+            return
         workspace, dialogs = self._workspace, self._bench.dialogs
         text = tr("Move {file} to the trash?").format(file=workspace.key(path))
         if users := subtrees.users_of(workspace, path):
