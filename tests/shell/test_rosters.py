@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from tests.shell.window import make_window, press
+from treewright.home import user_folder
 from treewright.rosters import load_roster
 from treewright_editor.document import recovery
 from treewright_editor.preview.runner import Runner
@@ -24,6 +25,13 @@ TREE = {
     },
     "root": {"id": "a", "type": "action", "update": "print('speed ' .. params.speed) return RUNNING"},
 }
+EMPTY_WORLD = """
+from treewright.worlds import World
+
+class Empty(World):
+    def step(self): pass
+    def draw(self, scene): pass
+"""
 
 
 def declare(folder, **more):
@@ -121,11 +129,11 @@ def test_the_tab_is_remembered_and_a_problem_leads_to_its_cell(window, table):
     assert tab_of(window).grid.current() == (2, 3)
 
 
-def test_a_recovered_edit_is_saved_in_the_files_encoding(window, table, qtbot, private_home):
+def test_a_recovered_edit_is_saved_in_the_files_encoding(window, table, qtbot):
     put(opened(window, table), 2, 1, "熊")
     recovery.Recovery(window.workspace).plan()()
     drafts = [
-        draft for file in private_home.rglob("recovery/*/*.json") for draft in recovery.read_drafts(file)
+        draft for file in user_folder().rglob("recovery/*/*.json") for draft in recovery.read_drafts(file)
     ]
     workspace = make_window(qtbot, features=[]).workspace
     recovery.restore(workspace, drafts)
@@ -181,10 +189,12 @@ def test_a_new_roster_has_the_trees_parameters(window, table):
     assert load_roster(window.workspace.library, "orcs").rows[1].tree == "orc.bt.json"
 
 
-@pytest.mark.parametrize("world", ["", "soccer"])
+@pytest.mark.parametrize("world", ["", "world.py:Empty"])
 def test_a_row_plays_in_a_dry_run_and_follows_unsaved_edits(window, table, qtbot, world):
     spec = {"file": "m.csv", "encoding": "gbk"}
     declare(table.parent, rosters={"monsters": spec}, **({"world": world} if world else {}))
+    table.with_name("world.py").write_text(EMPTY_WORLD)
+    window.dialogs.answers = ["trust"]
     tab, session, heard = opened(window, table), window.findChild(Runner).session, []
     session.heard.connect(lambda message: heard.append(str(message)))
     QTest.mouseClick(tab.grid.view.verticalHeader().viewport(), Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
