@@ -58,6 +58,8 @@ class RosterDialog(QDialog):
             self.encodings.addItem(spec.encoding, spec.encoding)
         self.encodings.setCurrentIndex(self.encodings.findData(spec.encoding))
         self._form, columns = QFormLayout(), QFormLayout()
+        for form in (self._form, columns):
+            form.setSpacing(USUAL)
         self._form.addRow(tr("Name"), self.name)
         self._form.addRow(tr("Sheet"), self.sheets)
         self._form.addRow(tr("Encoding"), self.encodings)
@@ -69,6 +71,7 @@ class RosterDialog(QDialog):
         self.sheet.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.sheet.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.sheet.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.sheet.horizontalHeader().setMaximumSectionSize(240)
         self.verdict = plain_label(wrap=True)
         buttons = QDialogButtonBox()
         self.confirm = buttons.addButton(tr("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
@@ -112,9 +115,7 @@ class RosterDialog(QDialog):
         except TreeError as error:
             self._unreadable = tr_problems(error.problems)
             if isinstance(error, WrongEncoding):
-                self._unreadable = tr(
-                    "The file is not in this encoding. Choose the one in which it reads well."
-                )
+                self._unreadable = tr("The file is not in this encoding. Choose another.")
                 self._form.setRowVisible(self.encodings, True)
         self.sheets.clear()
         self.sheets.addItems([table.sheet for table in self._tables])
@@ -144,6 +145,7 @@ class RosterDialog(QDialog):
         for line in range(len(rows)):
             for column in range(width):
                 self.sheet.setItem(line, column, QTableWidgetItem(table.text(line, column)))
+        self.sheet.resizeColumnsToContents()
 
         def likelihood(line: int) -> tuple[bool, bool]:
             texts = {_folded(text) for text in rows[line]} - {""}
