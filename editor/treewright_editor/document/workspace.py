@@ -18,7 +18,9 @@ from treewright_editor.document.changes import Change, Notice, Refused
 from treewright_editor.document.checking import Checker
 from treewright_editor.document.document import Document
 from treewright_editor.document.file import File, Stored
+from treewright_editor.document.storage.project_file import TextFile
 from treewright_editor.document.storage.saved_files import SavedFiles
+from treewright_editor.document.storage.table_files import TableFile
 from treewright_editor.document.undo.history import Step
 from treewright_editor.i18n import tr
 
@@ -37,6 +39,9 @@ class Workspace(SavedFiles):
         self.current_changed = Notice()
         self.checker = Checker(self, lambda: self.current)
         self.problems_changed = self.checker.found
+        # A roster's table has been edited, or saved by another program.
+        self.tables_changed = Notice()
+        self.tables_changed.connect(self.contents_changed.emit)
         self.contents_changed.connect(self.checker.invalidate)
         self.files_changed.connect(self._close_tabs_of_the_gone)
 
@@ -53,6 +58,33 @@ class Workspace(SavedFiles):
     def _close_tabs_of_the_gone(self) -> None:
         for document in [each for each in self.documents if not each.exists or each not in self._trees]:
             self._close_tab(document)
+
+    def roster_files(self) -> list[str]:
+        """Their keys."""
+        return list(dict.fromkeys(map(self._table_key, self.project.rosters)))
+
+    def rosters_in(self, key: str) -> list[str]:
+        return [name for name in self.project.rosters if self._table_key(name) == key]
+
+    def _table_key(self, roster: str) -> str:
+        return self.key(self.library.path(self.project.rosters[roster].file))
+
+    def text_file(self, key: str) -> TextFile:
+        if key not in self.texts and (names := self.rosters_in(key)):
+            file = TableFile(Stored.read(self.library.path(key)), key, self.project.rosters[names[0]])
+            self.texts[key] = file
+            file.changed.connect(lambda _change: self._stand_in_table(file, is_edited=True))
+            file.state_changed.connect(lambda: self._stand_in_table(file))
+            file.state_changed.connect(lambda: self.state_changed.emit(None))
+        return super().text_file(key)
+
+    def _stand_in_table(self, file: TableFile, is_edited: bool = False) -> None:
+        tables, path = self.library.tables, self.library.path(file.key)
+        before = tables.pop(path, None)
+        if file in self.unsaved():
+            tables[path] = file.table
+        if is_edited or before is not tables.get(path):
+            self.tables_changed.emit()
 
     def extract_subtree(self, document: Document, node_id: str, path: Path) -> Document:
         return subtrees.extract(self, document, node_id, absolute(path))
@@ -140,7 +172,9 @@ class Workspace(SavedFiles):
         return step
 
     def _can_show(self, file: File) -> bool:
-        return file.exists and (isinstance(file, Document) or file in self.shown)
+        return file.exists and (
+            isinstance(file, Document) or (isinstance(file, TableFile) and bool(self.rosters_in(file.key)))
+        )
 
     @contextmanager
     def edit_project(self, label: str, merge: Hashable | None = None) -> Iterator[Project]:

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
-from treewright.simulation.roster_rows import find_row
 
 from treewright.files import tree_stem, write_all
 from treewright.problems import TreeError
 from treewright.project import RosterSpec
 from treewright.rosters import SUFFIXES, Row, is_workbook
+from treewright.simulation.roster_rows import find_row
 from treewright_editor.document import Refused
 from treewright_editor.document.file import File, file_status
 from treewright_editor.document.storage.table_files import TableFile, ViewedFile

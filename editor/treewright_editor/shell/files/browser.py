@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QW
 from treewright.files import tree_stem
 from treewright.model import TREE_SUFFIX
 from treewright_editor import icons, theme
-from treewright_editor.document import Document, subtrees
+from treewright_editor.document import subtrees, variants
 from treewright_editor.document.file import File
 from treewright_editor.i18n import tr
 from treewright_editor.shell.files.opening import Opening
