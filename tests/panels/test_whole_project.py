@@ -65,12 +65,13 @@ def test_with_no_tree_open_the_problems_are_those_of_the_command(qtbot, folder, 
     write_tree(folder / "orphan.bt.json", {"base": "gone.bt.json"})
     (folder / "damaged.bt.json").write_text("{")
     (folder / "aim.lua").unlink()
+    add_roster(folder, "id,tree,hp\n1,orc,many\n")
     desk = Desk(qtbot, folder / "main.bt.json")
     desk.shell.workspace.close(desk.document)
     monkeypatch.chdir(folder)
     main(["check", "."])
     printed = capsys.readouterr().out.splitlines()
-    assert len(printed) == 5
+    assert len(printed) == 6
     assert sorted(map(str, all_problems(desk))) == sorted(printed)
 
 
@@ -141,6 +142,18 @@ def test_replace_refuses_a_preview_that_is_out_of_date(desk):
     assert (desk.steps, len(panel.results.ticks)) == (0, 2)
 
 
+def test_a_variant_goes_on_inheriting_what_was_replaced_in_its_base(qtbot, folder):
+    write_tree(folder / "orc.bt.json", action("return true", note="zap", args={"a": "zap", "b": "zap"}))
+    write_tree(folder / "elite.bt.json", {"base": "orc.bt.json", "changes": {"act": {"args": {"a": "zap!"}}}})
+    desk = Desk(qtbot, folder / "main.bt.json")
+    panel = preview(desk, "zap", "pow")
+    assert len(panel.results.entries) == 4
+    click(panel.replace.button)
+    desk.shell.workspace.save_all()
+    assert json.loads((folder / "elite.bt.json").read_text())["changes"] == {"act": {"args": {"a": "pow!"}}}
+    assert desk.tree("elite").root.args == {"a": "pow!", "b": "pow"}
+
+
 def add_roster(folder, text):
     params = {"cry": {"type": "string", "default": ""}, "hp": {"type": "number", "default": 1}}
     write_tree(folder / "orc.bt.json", action("return params.cry and params.hp > 0") | {"params": params})
@@ -193,6 +206,16 @@ def test_export_all_says_what_it_wrote_and_what_not_and_remembers_the_folder(ful
         "broken.bt.json",
         "mine.bt.json",
     ]
+
+
+def test_export_all_includes_the_rosters(qtbot, folder, private_home, tmp_path):
+    add_roster(folder, "id,tree,cry\n1,orc,loud\n")
+    desk = Desk(qtbot, folder / "main.bt.json", features=None)
+    desk.answer(tmp_path / "game")
+    desk.shell.commands.run("file.export_all")
+    desk.shell.exporting.wait()
+    assert desk.shell.findChild(Jobs).exports.summary.text().startswith("Written: 4. Up to date: 0.")
+    assert "loud" in (tmp_path / "game" / "mobs.lua").read_text()
 
 
 def test_a_failed_scenario_leads_to_its_step_and_node(full):

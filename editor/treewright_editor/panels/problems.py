@@ -57,10 +57,10 @@ class ProblemsPanel(QWidget):
         problems = check.problems
         self.this_tree.setEnabled(document is not None)
         if document is not None and self.this_tree.isChecked():
-            key, own = workspace.key(document), set(workspace.problems(document))
-            problems = [each for each in problems if each.file == key or each in own]
+            key, used = workspace.key(document), set(workspace.problems(document))
+            problems = [each for each in problems if each.file == key or each in used]
         self.progress.setVisible(not check.is_complete)
-        shown = []
+        shown: list[Entry] = []
         for severity, button in self.filters.items():
             own = [problem for problem in problems if problem.severity is severity]
             button.setText(str(len(own)))
