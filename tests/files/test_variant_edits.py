@@ -95,7 +95,7 @@ def test_edits_survive_saving_and_the_base_reaches_them(seed):
         assert (node.on_exit == "fixed()" and node.args["fixed"] == node.id) == (node.id in inherited)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", [*range(150), 837])
 def test_what_a_change_of_the_base_strands_is_kept_until_settled(seed):
     chance = random.Random(seed)
     base = edited(chance, Tree(), 30)

@@ -43,12 +43,17 @@ class Arrangement:
         self._add(variant)
         self._walk()
         while lost := [seat for seat in self._places if not seat.is_own and seat not in self.children]:
-            # A wrapped node may be lost only because a node above it is.
-            for seat in [seat for seat in lost if seat.successor is None] or lost:
+            # Some are lost only because the node that they go to is, and come back with it.
+            plain = [seat for seat in lost if seat.successor is None]
+            for seat in list(filter(self._has_no_way, lost)) or plain or lost:
                 self.homeless[seat.node.id] = self._places.pop(seat).parent
                 seat.stays = seat.successor is None
             self._walk()
         self.homeless |= {s.node.id: p.parent for s, p in self._places.items() if s not in self.children}
+
+    def _has_no_way(self, seat: Seat) -> bool:
+        parent = self._seats.get(self._places[seat].parent)
+        return parent is None or parent in _by_id(seat).values()
 
     def _replace(self, variant: Variant) -> None:
         for node_id, change in variant.changes.items():

@@ -171,8 +171,9 @@ class _Derivation:
             elif key in self.arrangement.homeless and change.move:
                 current = variant.changes.get(key, NodeChange())
                 trial = variant.changes | {key: replace(current, move=change.move)}
-                # Only while it still does nothing, and the user has not placed the node anew.
-                if not (current.move or current.remove) and (
-                    key in Arrangement(self.base, replace(variant, changes=trial)).homeless
-                ):
+                if current.move or current.remove:
+                    continue
+                # Only while it still does nothing: it must not move this node, or strand another.
+                without = Arrangement(self.base, variant).homeless.keys()
+                if Arrangement(self.base, replace(variant, changes=trial)).homeless.keys() == without | {key}:
                     variant.changes = trial
