@@ -38,6 +38,11 @@ SECTIONS = {
         "Times are by the clock, in a window that is painted off screen.",
     ),
     "export": ("How long does an export take?", "Each is a whole process, from its start."),
+    "roster_grid": (
+        "How soon does a roster open?",
+        "CPU time of the window's thread until the grid is painted off screen, for the arena's csv grown to "
+        "that many rows.",
+    ),
     "rosters": ("What does a roster cost?", "CPU time in one process, with ten columns and three trees."),
     "sizes": (
         "What does a tree ten times as large cost?",
