@@ -67,12 +67,13 @@ def measure(count: int, suffix: str) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         path = write_project(folder, count, suffix)
-        return {
+        row = {
             "Table": f"{count:,} rows, {suffix}",
             "Only reading the cells, s": seconds(partial(read_only, path)),
             "Check and export, s": seconds(partial(export_paths, [folder], folder / "out")),
-            "Lua bytes a row": f"{LuaRuntime().execute(MEMORY, (folder / 'out/monsters.lua').read_bytes())[0] / count:.0f}",
         }
+        used, _ = LuaRuntime().execute(MEMORY, (folder / "out/monsters.lua").read_bytes())
+        return row | {"Lua bytes a row": f"{used / count:.0f}"}
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ CLEAN = {1003: {"flee": 0.3, "angry": True, "skills": ["bite", "roar"]}, "007": 
     "table",
     [
         "id,tree,flee,angry,skills\n1003,orc,0.3,TRUE,bite|roar\n007,orc.bt.json,,,\n",
-        '\ufeffMonsters, v2\r\n\r\n ID ;Tree;flee;angry;skills\r\n1003.0;orc;0,3;是;"bite;roar"\r\n;;;;\r\n007;orc',
+        "\ufeffMonsters, v2\r\n\r\n ID ;Tree;flee;angry;skills\r\n"
+        '1003.0;orc;0,3;是;"bite;roar"\r\n;;;;\r\n007;orc',
         "##var,id,tree,flee,angry,skills\n##type,int,s,f,b,l\n,1003,orc,30%,yes,bite，roar\n"
         "#,9,orc\n,007,orc\n",
         "sep=;\nid;tree;Fight;;\n;;flee;angry;skills\n1003;orc;30 %;1;bite, roar\n007;orc\n8;\n",

@@ -16,6 +16,7 @@ from treewright.problems import TreeError
 from treewright.refactoring import PROJECT, TREE, Changes, NameTaken, Sources
 from treewright.refactoring.replaying import Rename
 from treewright.refactoring.sources import strings
+from treewright.rosters import roster_table
 from treewright_editor.document import edits
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
@@ -96,6 +97,11 @@ def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
                     parse_json(texts[key])
             except (TreeError, OSError):
                 unreadable.append(key)
+    for name, spec in workspace.project.rosters.items():
+        try:
+            sources.tables[name] = roster_table(library, name)
+        except TreeError:
+            unreadable.append(spec.file)
     return sources, unreadable
 
 
