@@ -64,7 +64,7 @@ def load_roster(
     from treewright.exporting import export_roster
     from treewright.files import Library
 
-    library = Library.for_path(project)
+    library = Library.for_path(Path(project))
     roster = rosters.load_roster(library, name)
     source = export_roster(roster, debug)
     if not roster.rows:

@@ -87,7 +87,8 @@ def rename_columns(sources: Sources, changes: Changes, files: Collection[str], o
             folded(text) == folded(new) and folded(new) not in mapped for text in others
         ):
             raise NameTaken(new, roster.file)
-        texts, entries = {}, dict(roster.spec.columns)
+        texts: dict[Cell, str] = {}
+        entries = dict(roster.spec.columns)
         if any(old in specs for key, specs in roster.specs.items() if key not in files):
             # Other trees keep the column, so these get a copy of it.
             for place, column in enumerate(columns, table.width):

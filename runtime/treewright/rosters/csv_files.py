@@ -90,9 +90,13 @@ def _separator(lines: list[str], spec: RosterSpec) -> str:
 
 def _spelled(row: list[str], style: CsvStyle) -> str:
     out = io.StringIO()
-    quoting = csv.QUOTE_ALL if style.quotes_all else csv.QUOTE_MINIMAL
     # A cell is quoted for the line ends that the writer is given, so it is given both.
-    csv.writer(out, delimiter=style.separator, lineterminator="\r\n", quoting=quoting).writerow(row)
+    csv.writer(
+        out,
+        delimiter=style.separator,
+        lineterminator="\r\n",
+        quoting=csv.QUOTE_ALL if style.quotes_all else csv.QUOTE_MINIMAL,
+    ).writerow(row)
     return out.getvalue()[:-2] + style.line_end
 
 

@@ -11,7 +11,7 @@ from treewright.problems import TreeError, did_you_mean
 from treewright.project import RosterSpec
 from treewright.rosters.model import Roster
 from treewright.rosters.reading import parse_table
-from treewright.rosters.rows import Templates, build_roster
+from treewright.rosters.rows import Template, Templates, build_roster
 from treewright.table import Table
 
 
@@ -42,8 +42,8 @@ def load_roster(library: Library, name: str) -> Roster:
         path = library.path(spec.file)
         return Roster(name, spec, path, library.name(path), problems=error.problems)
     templates = Templates(library)
-    old: Roster | None
-    old, old_templates = library.derived.get(("roster", name), (None, {}))
+    known: tuple[Roster | None, dict[str, Template]] = library.derived.get(("roster", name), (None, {}))
+    old, old_templates = known
     if (
         old
         and old.table is table
