@@ -5,6 +5,8 @@ from treewright import refactoring
 from treewright.refactoring import PROJECT, TREE, Sources, leftovers
 from treewright.refactoring.enums import rename_enum_value
 from treewright.rosters import roster_table
+from treewright_editor.document import Workspace
+from treewright_editor.document.renames import apply_changes, read_sources
 
 
 def sources_of(folder, table, file="m.csv", **spec):
@@ -43,3 +45,15 @@ def test_a_workbook_is_listed_and_its_column_is_mapped(tmp_path):
     assert "Monsters!C1" in [
         hit.field for hit in refactoring.uses_of_parameter(sources, "orc.bt.json", "flee")
     ]
+
+
+def test_the_editor_renames_in_a_csv_and_keeps_its_encoding(tmp_path):
+    table = "id;tree;flee;名字\r\n1;orc;0,5;兽人\r\n"
+    project(tmp_path, table.encode("gbk"), encoding="gbk")
+    workspace = Workspace()
+    workspace.open(tmp_path / "orc.bt.json")
+    for old, new in (("flee", "run"), ("run", "bolt")):
+        changes = refactoring.rename_parameter(read_sources(workspace)[0], "orc.bt.json", old, new)
+        apply_changes(workspace, changes, "Rename", [old, new])
+    workspace.save_all()
+    assert (tmp_path / "m.csv").read_bytes() == table.replace("flee", "bolt").encode("gbk")
