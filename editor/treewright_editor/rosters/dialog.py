@@ -28,7 +28,7 @@ from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.rosters.source import column_letters, tree_cell
 from treewright_editor.widgets.labels import plain_label
-from treewright_editor.widgets.layouts import USUAL, hbox, vbox
+from treewright_editor.widgets.layouts import USUAL, hbox, holding, vbox
 
 _SHOWN_ROWS = 60
 _SHOWN_COLUMNS = 200
@@ -48,7 +48,8 @@ class RosterDialog(QDialog):
         self._tables: list[Table] = []
         self._unreadable = ""
         self._heading = 0
-        self.name = QLineEdit(name, toolTip=tr("The name by which the game requires it"))
+        self.name = QLineEdit(name)
+        self.name.setToolTip(tr("The name by which the game requires it"))
         self.encodings, self.sheets = QComboBox(), QComboBox()
         self.ids, self.trees, self.parents = QComboBox(), QComboBox(), QComboBox()
         self.encodings.addItem("UTF-8", "")
@@ -79,7 +80,10 @@ class RosterDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         hint = plain_label(tr("If the wrong row is taken for the headings, click the right one."), "caption")
-        top, foot = hbox(self._form, columns, gap=24), hbox(self.verdict, buttons, grow=self.verdict)
+        top, foot = (
+            hbox(holding(self._form), holding(columns)),
+            hbox(self.verdict, buttons, grow=self.verdict),
+        )
         self.setLayout(vbox(top, hint, self.sheet, foot, margin=USUAL, gap=USUAL, grow=self.sheet))
         self.resize(860, 560)
         self.encodings.activated.connect(self._read)

@@ -36,7 +36,8 @@ class RosterTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self.file = file
-        self.names = QComboBox(toolTip=tr("The rosters in this file"))
+        self.names = QComboBox()
+        self.names.setToolTip(tr("The rosters in this file"))
         self.names.addItems(workspace.rosters_in(file.key))
         store: Callable[[Table, str], None] | None = self._store if isinstance(file, TableFile) else None
         self.source = RosterSource(workspace, load_roster(workspace.library, self.name), store)
