@@ -164,11 +164,18 @@ def add_roster(folder, text):
 
 def test_a_rosters_faults_follow_an_unsaved_edit_of_its_tree(qtbot, folder):
     add_roster(folder, "id,tree,cry\n1,orc,loud\n")
-    desk = Desk(qtbot, folder / "orc.bt.json")
+    desk = Desk(qtbot, folder / "orc.bt.json", features=None)
     assert all_problems(desk) == []
     params = desk.document.tree.params
     edits.set_tree_field(desk.document, "params", params | {"cry": params["hp"]})
     assert [(each.file, each.field) for each in all_problems(desk)] == [("mobs.csv", "C2")]
+    desk.shell.commands.run("problems.next")
+    tabs = desk.shell.tabs.bar
+    assert (desk.shell.workspace.front.path.name, tabs.tabIcon(1).isNull()) == ("mobs.csv", False)
+    workspace = desk.shell.workspace
+    with workspace.step("Mend"):
+        workspace.history.apply(workspace.front, workspace.front.becoming("id,tree,cry\n1,orc,2\n"))
+    assert all_problems(desk) == []
 
 
 def test_replace_changes_only_a_csvs_text_parameters(qtbot, folder):
@@ -177,6 +184,7 @@ def test_replace_changes_only_a_csvs_text_parameters(qtbot, folder):
     panel = preview(desk, "orc", "=a;b", whole_word=True)
     assert [each.field for each in panel.results.entries] == ["C2", "A2", "B2", "D2"]
     click(panel.replace.button)
+    assert panel.results.ticks == []
     desk.shell.workspace.save_all()
     expected = """id;tree;cry;art\r\norc;orc;"'=a;b!";orc.png\r\n"""
     assert (folder / "mobs.csv").read_bytes() == expected.encode("utf-8-sig")

@@ -139,7 +139,7 @@ class ProjectCheck(QObject):
         workspace.project_opened.connect(self._start_afresh)
         for cause in (workspace.checker.outdated, workspace.opened, workspace.closed):
             cause.connect(self.invalidate)
-        for cause in (workspace.problems_changed, workspace.current_changed):
+        for cause in (workspace.problems_changed, workspace.front_changed):
             cause.connect(self._publish)
         world.finished.connect(self._publish)
         workspace.edited.connect(self._on_edited)
@@ -210,6 +210,9 @@ class ProjectCheck(QObject):
                 problems = list(dict.fromkeys(own + problems))
             used = set(own)
             problems.sort(key=lambda each: (each.file != key, each not in used))
+        elif workspace.front and workspace.front.path:
+            key = workspace.key(workspace.front.path)
+            problems.sort(key=lambda each: each.file != key)
         problems += self._world.problems
         is_complete = self._is_swept and not self._world.is_due
         if (problems, is_complete) != (self.problems, self.is_complete):
