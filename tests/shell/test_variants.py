@@ -52,6 +52,8 @@ DIFFERENCES = {
     "field": lambda d: edits.set_field(d, "a", "note", "mine") or "a",
     "added": lambda d: edits.add(d, "wait", "q", 1),
     "wrapped": lambda d: edits.wrap(d, ["b"], "invert"),
+    "lost a child": lambda d: edits.delete(d, ["b"]) or "q",
+    "lost a state": lambda d: edits.delete(d, ["e"]) or "m",
     "moved": lambda d: edits.connect(d, "q", "a", 1) or "a",
 }
 
@@ -122,6 +124,27 @@ def test_the_panel_nests_variants_and_they_outlive_their_base(shell, project, mo
     before = elite.snapshot().root
     browser.delete(boss)
     assert not boss.exists() and read_tree(elite.path)[0].root == before
+
+
+def test_a_rename_makes_no_difference_between_a_variant_and_its_base(shell, project):
+    from treewright_editor.panels.search.refactor import Refactor
+
+    boss = shell.document
+    edits.set_tree_field(boss, "blackboard", {"foe": 1})
+    edits.set_field(boss, "a", "update", "return bb.foe")
+    elite = variants.create(shell.workspace, boss.path, project / "elite.bt.json")
+    edits.set_field(elite, "b", "precondition", "bb.foe")
+    shell.dialogs.ask = lambda *_: "all"
+    refactor = Refactor(shell, lambda *_: None)
+    refactor.rename_key("foe", "enemy")
+    refactor.rename_tree(boss.path, project / "parts/chief.bt.json")
+    assert elite.node("a").update == "return bb.enemy"
+    assert held(elite) == {
+        "format": "treewright/1",
+        "name": "elite",
+        "base": "parts/chief.bt.json",
+        "changes": {"b": {"precondition": "bb.enemy"}},
+    }
 
 
 EDITS = [

@@ -186,7 +186,16 @@ def move_field_to_base(workspace: Workspace, document: Document, node_id: str, f
 
 
 def move_node_to_base(workspace: Workspace, document: Document, node_id: str) -> None:
-    """Its changed fields, its place or its removal. An added node goes with the branch that it is part of."""
+    """Its changed fields, its place, its removal and that of its children. An added node takes its branch."""
+    base = IndexedTree(_origin(document).base)
+    with document.step(tr("Move to the base")):
+        for lost in removed(document):
+            if (parent := base.parent(lost.id)) and parent.id == node_id:
+                _move_one(workspace, document, lost.id)
+        _move_one(workspace, document, node_id)
+
+
+def _move_one(workspace: Workspace, document: Document, node_id: str) -> None:
     origin = _origin(document)
     variant, base = origin.variant, IndexedTree(origin.base)
     part = Variant(variant.base)
