@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from treewright.bundle import Bundle
 from treewright.files import read_text
 from treewright.files.json_reader import parse_json
 from treewright.files.library import find_trees
+from treewright.files.variants import derive, resolve
+from treewright.files.variants.paths import rebased
 from treewright.merging import merge_projects, merge_trees
-from treewright.model import SCENARIO_SUFFIX
+from treewright.model import SCENARIO_SUFFIX, Tree, Variant
 from treewright.problems import TreeError
 from treewright.refactoring import PROJECT, TREE, Changes, NameTaken, Sources
 from treewright.refactoring.replaying import Rename
@@ -53,20 +57,73 @@ def follow_arrivals(workspace: Workspace) -> None:
     edited = {workspace.key(file.path) for file in workspace.unsaved() if file.path and file.has_edits}
     for difference, rename in renames.items():
         now, known = read_sources(workspace)[0], rename.after
+        variants = _variants_of_known_bases(workspace, rename)
+        newer = {
+            key: renamed
+            for key, variant in variants.items()
+            if key not in edited
+            and variant != _variant_in(known, key)
+            and (renamed := _renamed_variant(workspace, key, variant, rename)) != variant
+        }
         trees = {
             key: tree
             for key, tree in now.trees.items()
-            if key not in edited and tree is not known.trees.get(key)
+            if key not in edited and tree is not known.trees.get(key) and key not in variants
         }
         texts = {
             key: text
             for key, text in now.scenarios.items()
             if key not in edited and text != known.scenarios.get(key)
         }
-        if trees or texts:
+        if newer or trees or texts:
             with workspace.step(rename.label) as step:
                 step.completes = difference
+                for key, variant in newer.items():
+                    document = _variant_document(workspace, key, variants[key])
+                    edits.replace_tree(document, document.resolved(variant), rename.label)
                 apply_changes(workspace, rename.changes_for(trees, texts), rename.label, ())
+
+
+def _variant_in(sources: Sources, key: str) -> Variant | None:
+    origin = sources.trees[key].origin if key in sources.trees else None
+    return origin.variant if origin else None
+
+
+def _base_in(workspace: Workspace, sources: Sources, key: str, variant: Variant) -> Tree | None:
+    rules = Bundle("", {}, paths_from_root=workspace.folder is not None)
+    base = rules.resolve(key, variant.base)
+    return rebased(sources.trees[base], base, key, rules) if base in sources.trees else None
+
+
+def _variants_of_known_bases(workspace: Workspace, rename: Rename) -> dict[str, Variant]:
+    found = {}
+    for path in workspace.tree_paths():
+        with contextlib.suppress(TreeError):
+            key, variant = workspace.key(path), workspace.library.variant(path)
+            if variant and _base_in(workspace, rename.before, key, variant):
+                found[key] = variant
+    return found
+
+
+def _renamed_variant(workspace: Workspace, key: str, variant: Variant, rename: Rename) -> Variant:
+    """The base in memory has the new names already, so the rename is made over the base as it was."""
+    if (base := _base_in(workspace, rename.before, key, variant)) is None:
+        return variant
+    tree = rename.applied_to(key, resolve(base, variant))
+    assert tree.origin is not None
+    after = _base_in(workspace, rename.after, key, tree.origin.variant) or base
+    return derive(after, tree, tree.origin.variant)
+
+
+def _variant_document(workspace: Workspace, key: str, variant: Variant) -> Document:
+    """It may name its base by a path that only the disk still has."""
+    path = workspace.library.path(key)
+    if workspace.find(path):
+        return workspace.document(path)
+    stored = Stored.read(path)
+    document = workspace.load(resolve(Tree(), variant), path)
+    document.stored = stored
+    return document
 
 
 def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
@@ -149,7 +206,12 @@ def merged(workspace: Workspace, file: File, newer: Stored) -> list[Operation]:
     base, theirs = file.parse(file.stored), file.parse(newer)
     for rename in unsaved_renames(workspace).values():
         with refusing_taken_names():
-            base, theirs = (rename.applied_to(workspace.key(file), each) for each in (base, theirs))
+            base, theirs = (
+                file.resolved(_renamed_variant(workspace, workspace.key(file), each.origin.variant, rename))
+                if each.origin
+                else rename.applied_to(workspace.key(file), each)
+                for each in (base, theirs)
+            )
     tree = merge_trees(base, file.tree, theirs)
     was, now = (each.origin and each.origin.variant.base for each in (base, theirs))
     tree.origin = (file.tree if was == now else theirs).origin
