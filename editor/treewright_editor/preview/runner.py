@@ -16,6 +16,7 @@ from treewright.debugging.history import Message
 from treewright.model import Tree
 from treewright.problems import TreeError
 from treewright.project import Project
+from treewright.rosters import load_roster
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.notices import NodeLocation
@@ -48,6 +49,9 @@ class Runner(QObject):
         self._typing_error: Message | None = None
         # The current tree, while no agent runs it. The first agent that does is then watched.
         self._unwatched: Document | None = None
+        self._worlds_without_rows: set[str] = set()
+        # The row that the world was last asked to play.
+        self._awaited_row: tuple[str, int | str] | None = None
         self._edit_timer = QTimer(self, singleShot=True, interval=_EDIT_MILLISECONDS)
         self._edit_timer.timeout.connect(self.send_edits)
         self.session.heard.connect(self._hear)
@@ -77,17 +81,26 @@ class Runner(QObject):
             session.play()
 
     def play_row(self, roster: str, row_id: int | str) -> None:
-        """Has the world put a roster's row on show, and watches it."""
-        if not self.has_world:
-            raise Refused(tr("A row is played in the project's world, and this project has none."))
-        session = self.session
-        is_current = session.mode is Mode.WORLD and session.client and not self.needs_restart
-        if is_current or self.start():
-            self.send_edits()
-            session.seek(None)
-            session.send("input", kind="row", name=f"{roster}/{row_id}")
-            self.shell.show_dock("preview")
-            session.play()
+        """Puts a roster's row on show and watches it: in the world if that can, or else in a dry run."""
+        session, workspace = self.session, self.workspace
+        if self.has_world and workspace.project.world not in self._worlds_without_rows:
+            is_current = session.mode is Mode.WORLD and session.client and not self.needs_restart
+            if not (is_current or self.start()):
+                return
+            self._awaited_row = roster, row_id
+        else:
+            tree = load_roster(workspace.library, roster).row(row_id).tree
+            self.start(dry=True, tree=workspace.library.path(tree))
+        self.send_edits()
+        session.seek(None)
+        session.send("input", kind="row", name=f"{roster}/{row_id}")
+        self.shell.show_dock("preview")
+        session.play()
+
+    def _fall_back_to_dry_run(self, row: tuple[str, int | str]) -> None:
+        """Only a world that runs can say that it plays no rows."""
+        self._worlds_without_rows.add(self.workspace.project.world)
+        QTimer.singleShot(0, self, lambda: self.play_row(*row))
 
     def step(self) -> None:
         if self._is_ready() or self.start():
@@ -102,18 +115,19 @@ class Runner(QObject):
             return False
         return session.client is not None or session.mode is Mode.RECORDING or session.cursor is not None
 
-    def start(self, dry: bool = False, show: bool = True) -> bool:
+    def start(self, dry: bool = False, show: bool = True, tree: Path | None = None) -> bool:
         """Begin a run, paused. False if the user would not let the project's own world run.
 
-        Changes to the world that are not yet kept are carried into it, and stay on offer.
+        Changes to the world that are not yet kept are carried into it, and stay on offer. A dry run is of
+        `tree`, or of the current one.
         """
         from treewright.simulation.client import PreviewSession
 
         document, path = self.shell.document, self.workspace.folder
         if dry or not self.has_world or path is None:
-            if document is None:
+            path = tree or (self.workspace.path_of(document) if document else None)
+            if path is None:
                 raise Refused(tr("Open a tree to run it."))
-            path = self.workspace.path_of(document)
             mode = Mode.DRY
         elif self._has_consent():
             mode = Mode.WORLD
@@ -128,6 +142,7 @@ class Runner(QObject):
             path, self.session.seed, self.unsaved(), project, self.workspace.library.tables
         )
         self._setup = copy.deepcopy(self._current_setup())
+        self._awaited_row = None
         self._clear_offers()
         self.session.begin(mode, client)
         self.session.set_speed(self.session.speed)
@@ -189,6 +204,7 @@ class Runner(QObject):
         self.session.begin(Mode.NONE)
 
     def _leave_project(self) -> None:
+        self._worlds_without_rows.clear()
         self.world_changes = WorldChanges()
         if self.session.mode is not Mode.NONE:
             self.stop()
@@ -382,6 +398,8 @@ class Runner(QObject):
         if not self.session.in_preview:
             return
         self._resume_after_typing_error(message)
+        if kind == "problem" and self._awaited_row and "play_row" in message["message"]:
+            self._fall_back_to_dry_run(self._awaited_row)
         if kind == "played":
             self._unwatched = None
             self.session.choose_agent(message["agent"])

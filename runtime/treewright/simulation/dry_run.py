@@ -14,7 +14,7 @@ from treewright.lua.script import MemberUse, role_of
 from treewright.model import Json
 from treewright.problems import ScriptError, did_you_mean
 from treewright.simulation.stage import LuaStage
-from treewright.worlds import Scene, World
+from treewright.worlds import Actor, Row, Scene, World
 from treewright.worlds.info import declared_owner
 
 _BLANKS = {"number": 0, "integer": 0, "boolean": False, "string": ""}
@@ -85,14 +85,23 @@ class DryRun(World):
         for name in self.kinds:
             self._outcomes[name] = "success"
         self.adopt_tree()
-        actions = {name: self._make[kind](name) for name, kind in self.kinds.items()}
+        self._actions = {name: self._make[kind](name) for name, kind in self.kinds.items()}
         self.actor = stage.spawn(
-            tree.name, str(path), self.owner, params=params, actions=actions, shared=stage.table({})
+            tree.name, str(path), self.owner, params=params, actions=self._actions, shared=stage.table({})
         )
         self._statuses: Counter[str] = Counter()
         self._status = self._leaf = ""
         self._said: list[str] = []
         self._said_before: set[str] = set()
+
+    def play_row(self, row: Row) -> Actor:
+        """The row's agent takes the place of the tree's."""
+        stage, former = self.stage, self.actor
+        self.actor = stage.spawn_row(
+            row.key, row.key, self.owner, actions=self._actions, shared=stage.table({})
+        )
+        stage.remove(former)
+        return self.actor
 
     def adopt_tree(self) -> None:
         """Stand in for the members of the owner that the scripts use and the stubs lack."""
