@@ -43,7 +43,7 @@ def check(capsys, folder, *flags):
 @pytest.mark.parametrize(
     ("sample", "settings", "field", "cause"),
     [
-        ("arena", {"skills": '{"bite": {} "roar": {}}'}, "settings.skills", "must be an object"),
+        ("arena", {"regions": '{"den": {} "lair": {}}'}, "settings.regions", "must be an object"),
         ("arena", {"bindings": "none.lua"}, "settings.bindings", "no file"),
         ("soccer", {"red": "teams/clasic"}, "settings.red", 'did you mean "teams/classic"'),
         ("soccer", {"blue": 3}, "settings.blue", "folder of a team"),
@@ -90,22 +90,23 @@ def drop(desk):
 
 def setting(desk, name):
     panels = desk.shell.findChild(Panels)
+    desk.until(lambda: desk.shell.world_check.declared)
     panels.focus("project_settings", f"settings.{name}")
     desk.qtbot.wait(20)
-    return panels.project_settings.form["settings"].row(name)
+    return panels.project_settings.world_window.form.form.rows[name]
 
 
 def test_the_editor_shows_a_problem_in_the_settings(arena):
-    row = setting(arena, "player")
-    fill(row.input.line, "Plaier")
+    row = setting(arena, "bindings")
+    fill(row.input.line, "none.lua")
     arena.until(lambda: "Errors: 1" in arena.shell.status.problems.text())
-    assert 'unknown creature "Plaier"' in row.messages.problems[0].message
+    assert 'no file "none.lua"' in row.messages.problems[0].message
 
 
 def test_typing_a_setting_restarts_once_and_carries_unkept_monsters(arena):
     client, project = drop(arena).session.client, arena.shell.workspace.project
     spawns = len(project.settings["spawns"])
-    fill(setting(arena, "player").input.line, "Guard")
+    fill(setting(arena, "search_budget").input.line, "300")
     arena.until(lambda: not arena.shell.findChild(PreviewPanel).behind.isHidden())
     assert arena.session.client is client
     press("Return")
@@ -117,7 +118,7 @@ def test_typing_a_setting_restarts_once_and_carries_unkept_monsters(arena):
     arena.until(lambda: arena.session.client is not client and arena.session.history.agents)
     assert dropped(arena) == ["Guard 1"]
     click(arena.preview.keep.button)
-    assert (len(project.settings["spawns"]), project.settings["player"]) == (spawns + 1, "Guard")
+    assert (len(project.settings["spawns"]), project.settings["search_budget"]) == (spawns + 1, 300)
 
 
 @pytest.mark.parametrize("keeps", [True, False])

@@ -115,4 +115,10 @@ def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
             enabled=lambda: workspace.folder is not None,
             icon="settings",
         ),
+        change(
+            "world.settings",
+            tr("World settings…"),
+            lambda: panels.project_settings.world_window.open_at(),
+            enabled=lambda: bool(shell.world_check.declared),
+        ),
     ]

@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from treewright.problems import Problem, Severity
+from treewright.worlds.declared import Declared, each_setting
 from treewright_editor.document import Change, Document, Workspace
 from treewright_editor.document.checking import Checked
 from treewright_editor.shell.background import Background
 
 if TYPE_CHECKING:
+    from treewright.simulation.settings_check import CheckedSettings
     from treewright_editor.document.survey import Report, Survey
 
 _DELAY_MS = 200
@@ -53,7 +55,7 @@ class TreeCheck:
 
 
 class WorldCheck(QObject):
-    """Keeps the problems of the world's settings up to date, whichever tree is open."""
+    """Keeps the declarations and problems of the world's settings up to date, whichever tree is open."""
 
     changed = Signal()
     finished = Signal()
@@ -62,6 +64,7 @@ class WorldCheck(QObject):
         super().__init__(parent)
         self._workspace = workspace
         self.problems: list[Problem] = []
+        self.declared: Declared = {}
         self._busy = False
         # A worker of its own: a project's world may hang for a minute, and backups must not wait.
         self._background = Background(self)
@@ -69,6 +72,13 @@ class WorldCheck(QObject):
         self._timer.timeout.connect(self._start)
         for cause in (workspace.project_opened, workspace.project_changed, workspace.files_changed):
             cause.connect(self.invalidate)
+        workspace.checker.outdated.connect(self._follow_trees)
+
+    def _follow_trees(self) -> None:
+        """Only settings that name rows or give parameters depend on what trees and rosters hold."""
+        settings = each_setting(self.declared, self._workspace.project.settings)
+        if any(each.value and each.spec.type in ("row", "params") for each in settings):
+            self.invalidate()
 
     @property
     def is_due(self) -> bool:
@@ -78,25 +88,26 @@ class WorldCheck(QObject):
         self._timer.start()
 
     def _start(self) -> None:
-        if self._busy:
+        if self._busy or self._workspace.history.is_recording:
             self.invalidate()
         elif not self._workspace.project.world:
-            self._publish([])
+            self._publish([], {})
         else:
-            from treewright.simulation.settings_check import check_settings
+            from treewright.simulation.settings_check import inspect_settings
 
             self._busy, project = True, copy.copy(self._workspace.project)
             project.drivers, project.settings = dict(project.drivers), dict(project.settings)
-            self._background.run(lambda: check_settings(project), self._finish)
+            library = self._workspace.library_snapshot()
+            self._background.run(lambda: inspect_settings(project, library=library), self._finish)
 
-    def _finish(self, job: Future[list[Problem]]) -> None:
+    def _finish(self, job: Future[CheckedSettings]) -> None:
         self._busy = False
         if not self._timer.isActive():
-            self._publish(job.result())
+            self._publish(*job.result())
 
-    def _publish(self, problems: list[Problem]) -> None:
-        if problems != self.problems:
-            self.problems = problems
+    def _publish(self, problems: list[Problem], declared: Declared) -> None:
+        if (problems, declared) != (self.problems, self.declared):
+            self.problems, self.declared = problems, declared
             self.changed.emit()
         self.finished.emit()
 

@@ -138,3 +138,14 @@ def rename_value_cells(sources: Sources, changes: Changes, takes: Takes, old: Js
             items = [new if each == old else each for each in (given if isinstance(given, list) else [given])]
             texts[cell] = cell_text(items if isinstance(given, list) else items[0], roster.table)
         _rewrite(changes, roster, texts)
+
+
+def rename_in_column(sources: Sources, changes: Changes, heading: str, old: str, new: str) -> None:
+    """For a column of the studio's own, which a world reads."""
+    for roster, layout in _rosters(sources):
+        table = roster.table
+        columns = [
+            at for at in range(table.width) if folded(table.text(layout.heading, at)) == folded(heading)
+        ]
+        cells = [(line, column) for line in roster.by_line for column in columns]
+        _rewrite(changes, roster, {cell: new for cell in cells if table.text(*cell).strip() == old})

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from treewright.bundle import Bundle
 from treewright.enums import enum_sources
+from treewright.model import Json
+from treewright.parameters import DemandFinder
 from treewright.project import KeysOf
 from treewright.refactoring.enums import rename_enum_value
-from treewright.refactoring.sources import PROJECT, Changes, NameTaken, Sources, rekeyed
+from treewright.refactoring.rosters import rename_in_column
+from treewright.refactoring.sources import PROJECT, AttributePath, Changes, NameTaken, Sources, rekeyed
 from treewright.worlds import Table
 from treewright.worlds.declared import Declared, each_setting, names_in
 
@@ -24,14 +28,30 @@ def rename_record(declared: Declared, name: str, sources: Sources, old: str, new
     changes = rename_enum_value(enums[0], sources, old, new) if enums else Changes()
     if table.named:
         changes.set(holder, ("settings", name), rekeyed(changes.get(holder, "settings")[name], old, new))
+
+    def follow(path: AttributePath, value: Json) -> None:
+        if value == old:
+            changes.set(holder, ("settings", *path), new)
+        elif isinstance(value, list) and old in value:
+            changes.set(holder, ("settings", *path), [new if each == old else each for each in value])
+
+    parameters = _parameters_of(sources, enums)
     for setting in each_setting(declared, changes.get(holder, "settings")):
+        if setting.spec.type == "params" and isinstance(setting.value, dict):
+            for key in parameters & setting.value.keys():
+                follow((*setting.path, key), setting.value[key])
         is_its_name = not table.named and setting.path[::2] == (name, "name")
-        if not (is_its_name or setting.spec.enum in (name, *enums)):
-            continue
-        if setting.value == old:
-            changes.set(holder, ("settings", *setting.path), new)
-        elif isinstance(setting.value, list) and old in setting.value:
-            changes.set(
-                holder, ("settings", *setting.path), [new if it == old else it for it in setting.value]
-            )
+        if setting.spec.type == "column":
+            if setting.spec.enum in (name, *enums):
+                rename_in_column(sources, changes, str(setting.value or setting.spec.default), old, new)
+        elif is_its_name or setting.spec.enum in (name, *enums):
+            follow(setting.path, setting.value)
     return changes
+
+
+def _parameters_of(sources: Sources, enums: list[str]) -> set[str]:
+    """The names that take a value of these enums in every tree that has such a parameter."""
+    project = sources.project
+    finder = DemandFinder(Bundle("", dict(sources.trees), project, paths_from_root=bool(project.folder)))
+    found = [(name, each.narrowest.enum) for file in sources.trees for name, each in finder.of(file).items()]
+    return {name for name, _ in found} - {name for name, enum in found if enum not in enums}

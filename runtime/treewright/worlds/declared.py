@@ -8,9 +8,6 @@ from typing import NamedTuple, TypeAlias
 
 from treewright.model import ArgSpec, Json
 
-# What a setting may be, besides the types of an argument.
-SETTING_TYPES = ("point", "colour", "lines", "tree", "folder", "row", "params")
-
 
 @dataclass(frozen=True, slots=True)
 class Table:

@@ -110,7 +110,9 @@ class Settings:
         default_factory=dict, metadata={"doc": Phrase("Where they overlap, the later counts.")}
     )
     player: str = _setting(Phrase("The spawn that the user steers."), "", type="choice", enum="spawns")
-    kind_column: str = _setting(Phrase("The column of a roster that gives a row's kind."), "kind")
+    kind_column: str = _setting(
+        Phrase("The column of a roster that gives a row's kind."), "kind", type="column", enum="kinds"
+    )
     bindings: str = _setting(Phrase("A Lua file that returns the node tables of bound types."), "")
     search_budget: float = _number(0, Phrase("Path search steps for each step; 0 grows with the crowd."))
     map: tuple[str, ...] = _setting(

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QPushButton, QToolButton
 
 from treewright.problems import Problem
 from treewright.project import LUA_VERSIONS, Member, Module, Owner
@@ -28,7 +28,7 @@ from treewright_editor.panels.fields.unread import (
 )
 from treewright_editor.widgets.entries import EntriesInput
 from treewright_editor.widgets.field_problems import ProblemsLabel
-from treewright_editor.widgets.form import Form
+from treewright_editor.widgets.form import Form, is_within
 from treewright_editor.widgets.input import FieldInput, example
 from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.layouts import hbox
@@ -45,6 +45,7 @@ from treewright_editor.widgets.vocabulary import vocabulary_for
 
 if TYPE_CHECKING:
     from treewright_editor.panels.search.refactor import Refactor
+    from treewright_editor.panels.world.window import SettingsWindow
     from treewright_editor.shell import Shell
 
 
@@ -86,7 +87,7 @@ class VersionsInput(FieldInput):
 
 
 class SettingInput(JsonInput):
-    """One of the world's settings, which may be a large table on one line."""
+    """A setting that the world has not declared, which may be a large table on one line."""
 
     def show_problems(self, problems: list[Problem]) -> list[Problem]:
         return [
@@ -139,7 +140,12 @@ class ProjectPanel(FormPanel):
         self._add_entries(
             "drivers", tr("Drivers"), lambda: SuggestingInput(self._trees), tr("Add driver"), "role", ""
         )
-        self._add_entries("settings", tr("World settings"), SettingInput, tr("Add setting"), "setting", None)
+        self.world_button = QPushButton(tr("World settings…"))
+        self.world_button.clicked.connect(lambda: self.world_window.open_at())
+        self.world_messages = ProblemsLabel()
+        form.box.insertWidget(form.box.indexOf(form.rows["stubs"]), self.world_button)
+        form.box.insertWidget(form.box.indexOf(form.rows["stubs"]), self.world_messages)
+        self._add_entries("settings", tr("Other settings"), SettingInput, tr("Add setting"), "setting", None)
         self._add_entries("events", tr("Events"), lambda: TextInput(tr("Help")), tr("Add event"), "event", "")
         field, method = partial(MemberInput, False), partial(MemberInput, True)
         self._add_entries(
@@ -162,6 +168,15 @@ class ProjectPanel(FormPanel):
         shell.project_changed.connect(self.refresh_if_visible)
         shell.problems_changed.connect(self.refresh_if_visible)
 
+    @cached_property
+    def world_window(self) -> SettingsWindow:
+        from treewright_editor.panels.world.window import SettingsWindow
+
+        return SettingsWindow(self._shell, self._refactor.rename_setting)
+
+    def _is_declared(self, field: str) -> bool:
+        return any(is_within(field, f"settings.{name}") for name in self._shell.world_check.declared)
+
     def _add_entries(self, key: str, title: str, make: Any, add_label: str, name: str, first: Any) -> None:
         entries = EntriesInput(key, make, add_label, (name, first), stacked=isinstance(first, Member))
         self.form.add(key, title, entries, stacked=True)
@@ -171,22 +186,28 @@ class ProjectPanel(FormPanel):
         project = workspace.project
         self._none.setVisible(workspace.folder is None)
         self.form.setVisible(workspace.folder is not None)
-        owner = project.owner or Owner()
+        owner, world = project.owner or Owner(), self._shell.world_check
+        self.world_button.setVisible(bool(world.declared))
+        self.world_messages.show_problems([each for each in world.problems if self._is_declared(each.field)])
         values = {key: getattr(project, key, None) for key in self.form.rows}
         values |= {
             "owner.fields": owner.fields,
             "owner.methods": owner.methods,
             "events": project.events or {},
+            "settings": {key: it for key, it in project.settings.items() if key not in world.declared},
         }
         if not has_faults(project.unread):
             del values["unread"]
         self.form.show_values(values, vocabulary_for(project))
         own = [each for each in project_problems(workspace) if not each.field.startswith("types.")]
-        own += self._shell.world_check.problems
+        own += [each for each in world.problems if not self._is_declared(each.field)]
         self.messages.show_problems(self.form.show_problems(without_unread(own, project.unread)))
 
     def focus(self, field: str = "", line: int = 0) -> None:
         self.refresh()
+        if self._is_declared(field):
+            self.world_window.open_at(field)
+            return
         self.form.focus(
             "unread" if is_unread(field, self._shell.workspace.project.unread) else field or "name", line
         )
@@ -200,6 +221,12 @@ class ProjectPanel(FormPanel):
             if key.startswith("owner."):
                 owner = replace(project.owner or Owner(), **{key.removeprefix("owner."): value})
                 project.owner = owner if owner.fields or owner.methods else None
+            elif key == "settings":
+                declared = self._shell.world_check.declared
+                kept = {
+                    name: it for name, it in project.settings.items() if name in declared or name in value
+                }
+                project.settings = kept | value
             else:
                 setattr(project, key, (value or None) if key == "events" else value)
 

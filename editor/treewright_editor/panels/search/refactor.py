@@ -12,6 +12,8 @@ from treewright import refactoring
 from treewright.model import TREE_SUFFIX
 from treewright.refactoring import Changes, Hit, Sources, declarations, enums, leftovers
 from treewright.refactoring.replaying import Plan, Rename
+from treewright.refactoring.settings import rename_record
+from treewright.worlds.declared import Declared
 from treewright_editor.document import Document, Refused
 from treewright_editor.document.renames import apply_changes, read_sources, refusing_taken_names
 from treewright_editor.i18n import tr
@@ -129,6 +131,11 @@ class Refactor:
     def rename_enum_value(self, enum: str, old: str, new: str) -> None:
         after = self._rename(tr("Rename value"), partial(enums.rename_enum_value, enum), old, new)
         self._list_leftovers(str(old), lambda sources: leftovers.of_enum_value(sources, str(old)), after)
+
+    def rename_setting(self, declared: Declared, table: str, old: str, new: str) -> None:
+        """Renames a record in a table of the world's settings."""
+        after = self._rename(tr("Rename value"), partial(rename_record, declared, table), old, new)
+        self._list_leftovers(old, lambda sources: leftovers.of_enum_value(sources, old), after)
 
     def rename_module(self, old: str, new: str) -> None:
         after = self._rename(tr("Rename module"), declarations.rename_module, old, new)

@@ -1,0 +1,1 @@
+"""The window of forms and tables for the settings that a world declares."""
