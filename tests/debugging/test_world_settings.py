@@ -3,10 +3,12 @@
 import json
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tests.debugging.desk import Desk
 from tests.debugging.runs import node, write_tree
-from tests.shell.gestures import click, fill, press
+from tests.shell.gestures import click
 from tests.shell.window import make_window
 from treewright.files import Library
 from treewright.files.starter import create_project
@@ -96,9 +98,15 @@ def setting(desk, name):
     return panels.project_settings.world_window.form.form.rows[name]
 
 
+def type_over(row, text):
+    """The shared gestures type into the main window, and the settings have their own."""
+    row.input.line.selectAll()
+    QTest.keyClicks(row.input.line, text)
+
+
 def test_the_editor_shows_a_problem_in_the_settings(arena):
     row = setting(arena, "bindings")
-    fill(row.input.line, "none.lua")
+    type_over(row, "none.lua")
     arena.until(lambda: "Errors: 1" in arena.shell.status.problems.text())
     assert 'no file "none.lua"' in row.messages.problems[0].message
 
@@ -106,10 +114,11 @@ def test_the_editor_shows_a_problem_in_the_settings(arena):
 def test_typing_a_setting_restarts_once_and_carries_unkept_monsters(arena):
     client, project = drop(arena).session.client, arena.shell.workspace.project
     spawns = len(project.settings["spawns"])
-    fill(setting(arena, "search_budget").input.line, "300")
+    row = setting(arena, "search_budget")
+    type_over(row, "300")
     arena.until(lambda: not arena.shell.findChild(PreviewPanel).behind.isHidden())
     assert arena.session.client is client
-    press("Return")
+    QTest.keyClick(row.input.line, Qt.Key.Key_Return)
     arena.until(lambda: arena.session.client is not client and arena.session.history.agents)
     assert dropped(arena) == ["Guard 1"] and len(project.settings["spawns"]) == spawns
     assert arena.shell.findChild(Panels).project_settings.isVisible()
