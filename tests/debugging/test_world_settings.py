@@ -102,6 +102,7 @@ def type_over(row, text):
     """The shared gestures type into the main window, and the settings have their own."""
     row.input.line.selectAll()
     QTest.keyClicks(row.input.line, text)
+    QTest.qWait(100)
 
 
 def test_the_editor_shows_a_problem_in_the_settings(arena):
