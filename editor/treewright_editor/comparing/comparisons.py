@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from treewright.merging import Difference, conflicts_of, diff_trees
 from treewright.merging.git import committed_text
 from treewright.merging.versions import Version
-from treewright.model import Tree
+from treewright.model import Tree, Variant
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.document import Document
 from treewright_editor.shell import Shell
@@ -59,7 +59,11 @@ class Comparisons(QObject):
     def _start(self, title: str, version: Version) -> None:
         if document := self._shell.document:
             version.home = document.path or version.home
-            self._by_document[document] = TreeComparison(title, version.tree(document.tree))
+            if document.variant and isinstance(version.content, Variant):
+                old = document.resolved(version.content)
+            else:
+                old = version.tree(document.tree)
+            self._by_document[document] = TreeComparison(title, old)
             self.refresh()
 
     def stop(self) -> None:
@@ -71,6 +75,9 @@ class Comparisons(QObject):
         if document := self._shell.document:
             marks: dict[str, str] = {}
             if comparison := self.current:
+                if document.variant and comparison.old.origin:
+                    # Both stand on the base as it is now, so that its edits are not listed as the variant's.
+                    comparison.old = document.resolved(comparison.old.origin.variant)
                 comparison.differences = diff_trees(comparison.old, document.tree)
                 # A removed node has no card here, so its parent's card is marked.
                 bereft = (each.before.parent_id for each in comparison.differences if each.kind == "removed")

@@ -15,6 +15,7 @@ from treewright.files.library import find_trees
 from treewright.files.variants import derive, resolve
 from treewright.files.variants.paths import rebased
 from treewright.merging import merge_projects, merge_trees
+from treewright.merging.variants import merge_variants
 from treewright.model import SCENARIO_SUFFIX, Tree, Variant
 from treewright.problems import TreeError
 from treewright.refactoring import PROJECT, TREE, Changes, NameTaken, Sources
@@ -27,6 +28,7 @@ from treewright_editor.document.document import Document
 from treewright_editor.document.file import Difference, File, Operation, Stored
 from treewright_editor.document.storage.project_file import ProjectFile
 from treewright_editor.document.undo.operations import ReplaceTree
+from treewright_editor.document.variants import document_of
 from treewright_editor.document.workspace import Workspace
 from treewright_editor.i18n import tr
 
@@ -79,7 +81,8 @@ def follow_arrivals(workspace: Workspace) -> None:
             with workspace.step(rename.label) as step:
                 step.completes = difference
                 for key, variant in newer.items():
-                    document = _variant_document(workspace, key, variants[key])
+                    # It may name its base by a path that only the disk still has.
+                    document = document_of(workspace, workspace.library.path(key), variants[key])
                     edits.replace_tree(document, document.resolved(variant), rename.label)
                 apply_changes(workspace, rename.changes_for(trees, texts), rename.label, ())
 
@@ -113,17 +116,6 @@ def _renamed_variant(workspace: Workspace, key: str, variant: Variant, rename: R
     assert tree.origin is not None
     after = _base_in(workspace, rename.after, key, tree.origin.variant) or base
     return derive(after, tree, tree.origin.variant)
-
-
-def _variant_document(workspace: Workspace, key: str, variant: Variant) -> Document:
-    """It may name its base by a path that only the disk still has."""
-    path = workspace.library.path(key)
-    if workspace.find(path):
-        return workspace.document(path)
-    stored = Stored.read(path)
-    document = workspace.load(resolve(Tree(), variant), path)
-    document.stored = stored
-    return document
 
 
 def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
@@ -213,6 +205,11 @@ def merged(workspace: Workspace, file: File, newer: Stored) -> list[Operation]:
                 for each in (base, theirs)
             )
     tree = merge_trees(base, file.tree, theirs)
+    if base.origin and file.variant and theirs.origin:
+        # Unsettled changes are in no tree, so they are merged as the files hold them.
+        both, _ = merge_variants(base.origin.variant, file.variant, theirs.origin.variant)
+        tree.origin = file.resolved(both).origin
+        return [ReplaceTree(file, tree)]
     was, now = (each.origin and each.origin.variant.base for each in (base, theirs))
     tree.origin = (file.tree if was == now else theirs).origin
     return [ReplaceTree(file, tree)]

@@ -9,10 +9,11 @@ from pathlib import Path
 from treewright.files import tree_stem
 from treewright.files.variants import derive, resolve, settled
 from treewright.files.variants.patches import NODE_TABLES, NULLS, TREE_TABLES, Keys
-from treewright.model import LOOSE, ROOT, Addition, Node, NodeChange, Origin, Place, Transition, Variant
+from treewright.model import LOOSE, ROOT, Addition, Node, NodeChange, Origin, Place, Transition, Tree, Variant
 from treewright_editor.document import edits, snapshots, subtrees
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
+from treewright_editor.document.file import Stored
 from treewright_editor.document.indexed_tree import IndexedTree
 from treewright_editor.document.undo.operations import ReplaceTree
 from treewright_editor.document.workspace import Workspace
@@ -32,6 +33,26 @@ def create(workspace: Workspace, base: Path, path: Path) -> Document:
     variant = Variant(subtrees.base_reference(workspace, path, base), tree_stem(path))
     tree = resolve(snapshots.of_tree(workspace.library.base(path, variant)), variant)
     return workspace.create_files({path: tree})[0]
+
+
+def document_of(workspace: Workspace, path: Path, variant: Variant) -> Document:
+    """Loads a variant even if its base cannot be had."""
+    if workspace.find(path):
+        return workspace.document(path)
+    stored = Stored.read(path)
+    document = workspace.load(resolve(Tree(), variant), path)
+    document.stored = stored
+    return document
+
+
+def change_base(workspace: Workspace, path: Path, base: Path) -> None:
+    """The differences stay. Those that do not fit the new base are left to be settled."""
+    old = workspace.library.variant(path)
+    if old is None:
+        raise Refused(tr("This tree is not a variant."))
+    new = replace(old, base=subtrees.base_reference(workspace, path, base))
+    tree = resolve(snapshots.of_tree(workspace.library.base(path, new)), new)
+    edits.replace_tree(document_of(workspace, path, old), tree, tr("Change the base"))
 
 
 def kinds(document: Document) -> dict[str, str]:

@@ -68,6 +68,10 @@ class Variants(QObject):
         if document and (base := workspace.base_of(workspace.path_of(document))):
             self._shell.reveal(base, document.current.id if document.current else "")
 
+    def change_base(self) -> None:
+        if document := self._shell.document:
+            self._shell.opening.change_base(self._shell.workspace.path_of(document))
+
     def revert(self) -> None:
         if document := self._shell.document:
             with document.step(tr("Revert to the base")):
@@ -94,6 +98,7 @@ def install(shell: Shell, canvases: Canvases, panels: Panels) -> None:
     add = shell.commands.adder("project", "variants")
     add("variant.new", tr("New variant…"), feature.new, enabled=has_file)
     add("variant.open_base", tr("Open the base"), feature.open_base, enabled=is_variant)
+    add("variant.change_base", tr("Change the base…"), feature.change_base, enabled=is_variant)
     add = shell.commands.adder("node", "variants")
     add("variant.revert", tr("Revert to the base"), feature.revert, enabled=feature.differing)
     add("variant.move_to_base", tr("Move to the base"), feature.move_to_base, enabled=feature.differing)

@@ -64,7 +64,9 @@ class TreePage(QWidget):
     def show_problems(self, problems: list[Problem]) -> None:
         assert self._document is not None
         elsewhere = ("blackboard", "params", "handlers")
-        own = [problem for problem in problems if not problem.field.startswith(elsewhere)]
+        # A variant's list of differences shows these, with a button to settle each.
+        unsettled = origin.unsettled if (origin := self._document.tree.origin) else ()
+        own = [p for p in problems if not p.field.startswith(elsewhere) and p.field not in unsettled]
         self.messages.show_problems(self.form.show_problems(without_unread(own, self._document.tree.unread)))
 
     def focus(self, field: str = "", line: int = 0) -> None:

@@ -66,6 +66,7 @@ class Opening:
             self.remember_tabs()
             workspace.open_project(path)
             self._report_damaged_project()
+            self._offer_another_base(path)
         elif self._bench.open_other(path):
             return None
         else:
@@ -75,9 +76,25 @@ class Opening:
         return document
 
     def make_readable(self, path: Path) -> None:
-        """Before a tree is loaded: asks for its encoding, if it needs one."""
+        """Before a tree is loaded: asks for its encoding or another base, if it needs one."""
         if not self._workspace.find(path) and is_refused(path):
             offer_conversion(self._bench, path)
+        self._offer_another_base(path)
+
+    def _offer_another_base(self, path: Path) -> None:
+        workspace = self._workspace
+        if workspace.find(path) or not workspace.base_of(path):
+            return
+        try:
+            workspace.tree(path)
+        except TreeError as error:
+            text = tr("This variant cannot be opened on its base.") + f"\n\n{error}"
+            if self._bench.dialogs.ask(tr("Open"), text, {"choose": tr("Choose another base…")}):
+                self.change_base(path)
+
+    def change_base(self, path: Path) -> None:
+        if base := self._bench.dialogs.open_file(tr("Change the base"), tr("Trees") + f" (*{TREE_SUFFIX})"):
+            variants.change_base(self._workspace, path, base)
 
     def _open_project(self, folder: Path) -> Document | None:
         workspace, found = self._workspace, find_project(folder)
@@ -101,6 +118,7 @@ class Opening:
         for tab in tabs if not workspace.shown else []:
             with self._bench.reporting():
                 if not self._bench.open_other(tab):
+                    self._offer_another_base(tab)
                     workspace.open(tab)
         return workspace.current
 
