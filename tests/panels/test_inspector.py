@@ -208,7 +208,7 @@ def test_a_save_says_that_refused_text_was_not_saved(desk):
     assert desk.shell.toast.text() == "“soon” was not saved. “soon” is not a number."
 
 
-def test_problems_claims_nothing_with_no_tree_open(desk):
+def test_problems_reports_a_sound_project_with_no_tree_open(desk):
     desk.shell.show_dock("problems")
     desk.shell.workspace.close(desk.document)
     desk.until(lambda: desk.panels.problems.results.empty_text == "No problems.")

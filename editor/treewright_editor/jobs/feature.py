@@ -34,7 +34,7 @@ class Jobs(QObject):
     def scenarios(self) -> ScenarioPanel:
         from treewright_editor.jobs.scenarios import ScenarioPanel
 
-        return ScenarioPanel(self._shell, self._panels.go, self._runner._has_consent)
+        return ScenarioPanel(self._shell, self._panels.go, self._runner.has_consent)
 
 
 def install(shell: Shell, panels: Panels, runner: Runner) -> Jobs:

@@ -129,7 +129,7 @@ class Runner(QObject):
             if path is None:
                 raise Refused(tr("Open a tree to run it."))
             mode = Mode.DRY
-        elif self._has_consent():
+        elif self.has_consent():
             mode = Mode.WORLD
         else:
             return False
@@ -157,7 +157,7 @@ class Runner(QObject):
             project.world, copy.deepcopy(project.settings), carried.over(project.settings)
         )
 
-    def _has_consent(self) -> bool:
+    def has_consent(self) -> bool:
         from treewright.simulation.consent import give_consent, needs_consent
 
         file = needs_consent(self.workspace.project)
