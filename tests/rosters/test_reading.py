@@ -124,3 +124,8 @@ def test_rows_follow_the_tree_and_the_unsaved_table(tmp_path):
     tree = tmp_path / "orc.bt.json"
     tree.write_bytes(tree.read_bytes().replace(b'"number"', b'"number", "maximum": 1'))
     assert "at most 1" in load_roster(library, "monsters").problems[0].message
+
+
+def test_the_limit_counts_rows_and_not_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_ROWS", 2)
+    assert params(roster(tmp_path, 'id,tree,cry\n1,orc,"a\nb\nc"\n')) == {1: {"cry": "a\nb\nc"}}

@@ -6,7 +6,9 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from treewright import limits
 from treewright.files.text import decode_exactly, marked_encoding
@@ -36,6 +38,7 @@ def parse_csv(text: str, spec: RosterSpec, file: str = "") -> Table:
     preamble = _PREAMBLE.match(text)
     lines = io.StringIO(text[preamble.end() if preamble else 0 :], newline="").readlines()
     separator = preamble[1] if preamble else _separator(lines[:_SAMPLE_LINES], spec)
+    _require_short(lines, separator, file)
     line_end = next((line[len(line.rstrip("\r\n")) :] for line in lines[:1]), "") or "\n"
     ends_line = not lines or lines[-1].endswith(("\r", "\n"))
     if not ends_line:
@@ -45,8 +48,6 @@ def parse_csv(text: str, spec: RosterSpec, file: str = "") -> Table:
     reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 0
     try:
         for row in reader:
-            if len(rows) == limits.TABLE_ROWS:
-                raise TreeError(Problem(TOO_LONG, file=file))
             spelling = "".join(lines[start : reader.line_num])
             if spelling != separator.join(row) + line_end:
                 spellings[tuple(row)] = spelling
@@ -71,6 +72,16 @@ def parse_csv(text: str, spec: RosterSpec, file: str = "") -> Table:
         spellings=spellings,
     )
     return Table(rows, style=style)
+
+
+def _require_short(lines: list[str], separator: str, file: str) -> None:
+    """Counts rows without keeping them. A quoted cell may span lines, so the lines alone do not tell."""
+    if len(lines) > limits.TABLE_ROWS:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        # A bad quote is reported, with its place, when the rows are read.
+        with suppress(csv.Error):
+            if next(islice(reader, limits.TABLE_ROWS, None), None) is not None:
+                raise TreeError(Problem(TOO_LONG, file=file))
 
 
 def _separator(lines: list[str], spec: RosterSpec) -> str:
