@@ -69,11 +69,13 @@ class CompiledTrees:
             if (old := self._compiled.get(path)) and _is_read_from_same_files(bundle, old.bundle, library):
                 return old
             if bundle.problems or any(map(_has_unexported_errors, bundle.trees.values())):
-                return Compiled(path, library, bundle, export_bundle(bundle, debug=self.debug))
+                return Compiled(
+                    path, library, bundle, export_bundle(_taking_any_tables(bundle), debug=self.debug)
+                )
             # A world's settings can be large, and are no part of an export.
             project = project_to_json(replace(bundle.project, settings={}))
             key = json.dumps([self.debug, bundle_to_json(bundle), project])
-            export = _EXPORTS.pop(key, None) or export_bundle(bundle, debug=self.debug)
+            export = _EXPORTS.pop(key, None) or export_bundle(_taking_any_tables(bundle), debug=self.debug)
         _EXPORTS[key] = export
         if len(_EXPORTS) > _EXPORTS_KEPT:
             del _EXPORTS[next(iter(_EXPORTS))]
@@ -87,6 +89,15 @@ class CompiledTrees:
         library = self._libraries.setdefault(found.folder, found)
         library.overlay = self.library.overlay
         return library
+
+
+def _taking_any_tables(bundle: Bundle) -> Bundle:
+    """A world may spawn the tree with any row or settings, whose tables must stay as written."""
+    from treewright.compiler.plan.changes import ANY_TABLE
+
+    params = bundle.trees[bundle.main].params
+    names = [name for name, spec in params.items() if spec.many or spec.type == "any"]
+    return replace(bundle, row_tables={name: [ANY_TABLE] for name in names})
 
 
 def _has_unexported_errors(tree: Tree) -> bool:

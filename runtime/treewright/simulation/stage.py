@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from treewright.engine import LoadedTree, Sandbox
-from treewright.engine.agent import CURRENT_TURN, Turn
+from treewright.engine.agent import CURRENT_TURN, Agent, Turn
 from treewright.engine.sandbox import place_of
 from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.values import HostOnly, LuaValue
@@ -35,6 +35,14 @@ return { ids = ids, turns = turns, tick = function(agent, dt)
   return status or "failure"
 end }
 """
+
+
+def _is_plain_table(value: object) -> bool:
+    """A list or a dict that holds none of the world's own objects."""
+    if not isinstance(value, dict | list | tuple):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return all(isinstance(item, str | int | float | None) or _is_plain_table(item) for item in items)
 
 
 class LuaStage(HostOnly):
@@ -135,9 +143,15 @@ class LuaStage(HostOnly):
         tree = self.tree_at(path)
         # A running node has read its arguments already, and might not end for a long time.
         actor.stop()
-        actor.lua["given"] = self.table({**row.params, **(actor.own_params or {})})
+        given = self._given({**row.params, **(actor.own_params or {})})
+        actor.lua["given"], actor.lua["roster_row"] = self.table(given["params"]), given["roster_row"]
         self._move_actor(actor, tree)
         actor.row, actor.tree, actor.path = row, key, path
+
+    def _given(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """Options for `new`. Plain data is also given as a row's is, so that it stays as written."""
+        data = {name: self.table(value) for name, value in params.items() if _is_plain_table(value)}
+        return {"params": {**params, **data}, "roster_row": self.table({"params": data})}
 
     # What a world may ask of its stage.
 
@@ -155,9 +169,8 @@ class LuaStage(HostOnly):
         key, path = self._paths.get(tree) or self._find(tree)
         self._spawned += 1
         seed = (self.seed * 1_000_003 + self._spawned) % 2**31
-        agent = self.tree_at(path).new(
-            owner, seed=seed, blackboard=blackboard, params=params, shared=shared, actions=actions
-        )
+        options = {"seed": seed, "blackboard": blackboard, **(self._given(params) if params else {})}
+        agent = Agent(self.tree_at(path), {} if owner is None else owner, actions, shared, options)
         lua = self.sandbox.bridge.to_lua(agent)
         actor = StageActor(self._spawned, name, key, path, agent, lua, self._tick, self._blame)
         self.actors[actor.id] = actor

@@ -14,8 +14,8 @@ from treewright.nodes.use import NodeUse, Risk
 # For each argument or parameter, the tables from a file that it may be.
 Tables: TypeAlias = Mapping[str, Sequence[Json]]
 # Has a table under every key, at every depth.
-_ANY_TABLE: list[Json] = []
-_ANY_TABLE.append(_ANY_TABLE)
+ANY_TABLE: list[Json] = []
+ANY_TABLE.append(ANY_TABLE)
 
 
 def note_risks(uses: Sequence[NodeUse], main: Tree, rows: Tables) -> None:
@@ -64,7 +64,7 @@ def _handed_on(source: str, params: Tables) -> Sequence[Json]:
         if fate is Fate.RETURNED and path:
             found += tables
         elif tables or fate is Fate.RETURNED:
-            return [_ANY_TABLE]
+            return [ANY_TABLE]
     return found
 
 
@@ -81,7 +81,7 @@ def _tables_at(values: Tables, path: KeyPath) -> list[Json]:
 def _items(table: Json, key: str | None) -> Iterable[Json]:
     if isinstance(table, dict):
         return table.values() if key is None else [table.get(key)]
-    return table if key is None or table is _ANY_TABLE else []
+    return table if key is None or table is ANY_TABLE else []
 
 
 def _exposes(found: Iterable[Reach], values: Tables) -> bool:
