@@ -8,7 +8,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from tests.shell.gestures import click, fill, press, settle, write
+from treewright import rosters
 from treewright.model import ArgSpec
+from treewright.table import Table
 from treewright_editor.document import edits
 from treewright_editor.widgets.grid import Cell, Column, Grid, GridSource, cell_text
 from treewright_editor.widgets.grid.cell_values import from_clipboard, read_cell, to_clipboard
@@ -196,3 +198,50 @@ def test_what_is_copied_pastes_the_same(rows):
 def test_a_list_reads_back_as_it_was(kind, items):
     spec = ArgSpec(kind, many=True)
     assert read_cell(cell_text(items, spec), spec) == items
+
+
+@pytest.mark.parametrize(("start", "stop", "come"), [(0, 0, 1), (0, 1, 0), (0, 1, 2), (3, 3, 1), (0, 0, -1)])
+def test_typing_goes_on_in_its_row_when_others_come_or_go(grid, start, stop, come):
+    rows = grid.source.rows
+    mine = rows[1]
+    grid.go_to(1, 1)
+    write("4")
+    if come < 0:
+        rows.reverse()
+        rows.append(rows.pop(0))
+    rows[start:stop] = [{0: "new"} for _ in range(come)]
+    grid.refresh()
+    settle()
+    write("2")
+    press("Return")
+    assert (mine, grid.source.steps) == ({0: "orc 2", 1: 42}, ["Edit cell"])
+
+
+def test_what_was_typed_in_a_row_that_is_gone_is_shown_and_reaches_no_other(grid):
+    grid.go_to(1, 1)
+    write("42")
+    del grid.source.rows[1]
+    grid.refresh()
+    settle()
+    assert "“42”" in grid.message.text()
+    assert not grid.source.steps
+
+
+@pytest.mark.parametrize(
+    ("text", "spec", "value"),
+    [
+        ("30%", ArgSpec("number", 100), 0.3),
+        ("1,200", ArgSpec("integer"), 1200),
+        ("a,b;c", ArgSpec("string", many=True), ["a", "b", "c"]),
+        ("12", ArgSpec("any", "text"), "12"),
+        ("007", ArgSpec("any"), "007"),
+    ],
+)
+def test_the_grid_reads_a_cell_as_the_export_does(text, spec, value):
+    assert read_cell(text, spec) == rosters.read_cell(text, spec, Table()) == value
+
+
+def test_a_boolean_cell_with_other_text_shows_it(grid):
+    grid.source.rows[0][2] = "maybe"
+    grid.refresh()
+    assert grid.model.index(0, 2).data() == "maybe"

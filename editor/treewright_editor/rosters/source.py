@@ -9,7 +9,7 @@ from dataclasses import replace
 from treewright.model import TREE_SUFFIX, ArgSpec
 from treewright.parameters import parameter_demands
 from treewright.problems import TreeError
-from treewright.rosters import Roster, Row, cell_text, read_cell
+from treewright.rosters import Roster, Row, cell_text
 from treewright.table import Table, address
 from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr
@@ -40,7 +40,7 @@ class RosterSource(GridSource):
         self.show(roster)
 
     def show(self, roster: Roster) -> None:
-        self.roster, self._table, layout = roster, roster.table, roster.layout
+        self.roster, self.table, layout = roster, roster.table, roster.layout
         self.read_only = self._store is None or layout is None
         # Without a row of headings, the whole sheet is shown as it is.
         self._first = layout.first if layout else 0
@@ -55,7 +55,7 @@ class RosterSource(GridSource):
         self._offered += [name for name in declared if name not in given and name not in self._offered]
         offered = [given[name][0] if name in given else name for name in self._offered if name in declared]
         # For each of the grid's columns, the table's, or the name of a parameter that has none.
-        self._slots: list[int | str] = [*(n for n in range(self._table.width) if n not in offered), *offered]
+        self._slots: list[int | str] = [*(n for n in range(self.table.width) if n not in offered), *offered]
         self._columns = [self._column(slot, declared.get(self._parameter(slot))) for slot in self._slots]
 
     def _parameter(self, slot: int | str) -> str:
@@ -66,7 +66,7 @@ class RosterSource(GridSource):
         tip = [tr("Gives the parameter {name}.").format(name=name), spec.doc] if spec else []
         if isinstance(slot, str):
             return Column(slot, spec, "\n".join(filter(None, tip)))
-        heading = self._table.text(layout.heading, slot) if layout else ""
+        heading = self.table.text(layout.heading, slot) if layout else ""
         faults = self.roster.faults.get((layout.heading, slot), []) if layout else []
         title = " ".join(heading.split()) or column_letters(slot)
         tip += [tr(each.message) for each in faults]
@@ -76,10 +76,14 @@ class RosterSource(GridSource):
         return self._columns
 
     def row_count(self) -> int:
-        return max(len(self._table.rows) - self._first, 0)
+        return max(len(self.table.rows) - self._first, 0)
 
     def row_title(self, row: int) -> str:
         return "▶  " * bool(self.monster(row)) + str(self._first + row + 1)
+
+    def row_key(self, row: int) -> str:
+        layout = self.roster.layout
+        return self.table.text(self._first + row, layout.id if layout else 0)
 
     def monster(self, row: int) -> Row | None:
         """None for a row that the roster passes over."""
@@ -91,7 +95,7 @@ class RosterSource(GridSource):
 
     def text(self, row: int, column: int) -> str:
         slot = self._slots[column]
-        own = "" if isinstance(slot, str) else self._table.text(self._first + row, slot)
+        own = "" if isinstance(slot, str) else self.table.text(self._first + row, slot)
         return own or self.cell(row, column).text
 
     def cell(self, row: int, column: int) -> Cell:
@@ -103,27 +107,29 @@ class RosterSource(GridSource):
         name = self._parameter(slot)
         if not name or monster.tree not in self._specs:
             return cell
-        spec = self._specs[monster.tree].get(name)
+        # One column may give each tree another parameter.
+        given = self.roster.spec_at(line, slot) if isinstance(slot, int) else None
+        spec = self._specs[monster.tree].get(given[0] if given else name)
         if spec is None:
             note = tr("{tree} has no parameter {name}.").format(tree=tree_cell(monster.tree), name=name)
             return replace(cell, tip=note, read_only=not cell.text)
         cell = replace(cell, spec=spec, choices=spec.choices if spec.type == "choice" else ())
         if cell.text.strip():
             return cell
-        default = "" if spec.default is None else cell_text(spec.default, self._table)
+        default = "" if spec.default is None else cell_text(spec.default, self.table)
         return replace(cell, text=default, origin="default")
 
     def _stored_cell(self, line: int, column: int, monster: Row | None) -> Cell:
         layout, faults = self.roster.layout, self.roster.faults.get((line, column), [])
         cell = Cell(
-            self._table.text(line, column),
+            self.table.text(line, column),
             choices=self._tree_names if layout and column == layout.tree else (),
             fault="\n".join(tr(each.message) for each in faults),
             warning=not any(each.is_error for each in faults),
         )
         if monster and (giver := monster.inherited.get(column)) is not None:
             note = tr("Inherited from row {row}").format(row=giver + 1)
-            return replace(cell, text=self._table.text(giver, column), origin="inherited", tip=note)
+            return replace(cell, text=self.table.text(giver, column), origin="inherited", tip=note)
         return cell
 
     def set_cells(self, entries: Sequence[Entry], label: str) -> None:
@@ -133,26 +139,20 @@ class RosterSource(GridSource):
         for entry in entries:
             slot = self._slots[entry.column]
             if isinstance(slot, str):
-                name, slot = slot, added.setdefault(slot, self._table.width + len(added))
+                name, slot = slot, added.setdefault(slot, self.table.width + len(added))
                 cells[self.roster.layout.heading, slot] = name
             cells[self._first + entry.row, slot] = self._written(entry)
-        self._store(self._table.with_cells(cells), label)
+        self._store(self.table.with_cells(cells), label)
 
     def _written(self, entry: Entry) -> str:
-        """As it was typed, such as 30%, if the roster reads that as the grid did."""
-        is_new = entry.row >= self.row_count()
-        spec = self._columns[entry.column].spec if is_new else self.cell(entry.row, entry.column).spec
-        if spec is None or entry.value in (None, entry.text):
-            return entry.text
-        with suppress(ValueError):
-            is_plain = not spec.many and "." not in entry.text and "," not in entry.text
-            if is_plain and read_cell(entry.text, spec, self._table) == entry.value:
-                return entry.text
-        return cell_text(entry.value, self._table)
+        """As it was typed, such as 30%, but with the table's own marks for decimals and lists."""
+        has_marks = isinstance(entry.value, list) or "." in entry.text or "," in entry.text
+        is_read = entry.value is not None and not isinstance(entry.value, str)
+        return cell_text(entry.value, self.table) if is_read and has_marks else entry.text
 
     def add_row(self, before: int) -> None:
         """With the next free id and its neighbour's tree, so that it can be played at once."""
-        layout, table, line = self.roster.layout, self._table, self._first + before
+        layout, table, line = self.roster.layout, self.table, self._first + before
         assert self._store and layout
         monsters = [each for each in self.roster.by_line.values() if each.tree]
         nearest = min(monsters, key=lambda each: abs(each.line - line + 0.75), default=None)
@@ -165,8 +165,8 @@ class RosterSource(GridSource):
     def remove_rows(self, rows: Sequence[int]) -> None:
         assert self._store
         gone = {self._first + row for row in rows}
-        kept = [cells for line, cells in enumerate(self._table.rows) if line not in gone]
-        self._store(self._table.with_rows(kept), tr("Remove rows"))
+        kept = [cells for line, cells in enumerate(self.table.rows) if line not in gone]
+        self._store(self.table.with_rows(kept), tr("Remove rows"))
 
 
 def column_letters(column: int) -> str:

@@ -98,7 +98,7 @@ def _untyped(text: str, spec: ArgSpec, table: Table) -> Json:
 
 
 def _number(written: str, table: Table, *, is_whole: bool = False) -> int | float | None:
-    text = unicodedata.normalize("NFKC", written).replace("−", "-")
+    text = unicodedata.normalize("NFKC", written).replace("−", "-").replace("。", ".")
     is_percent = text.endswith("%")
     text = text.removesuffix("%").rstrip()
     # No whole number has a fraction such as ",200".

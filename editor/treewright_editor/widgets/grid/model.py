@@ -100,7 +100,7 @@ class GridModel(QAbstractTableModel):
             if text == cell.text and cell.origin == "own":
                 continue
             try:
-                value = read_cell(text, cell.spec, cell.choices)
+                value = read_cell(text, cell.spec, cell.choices, self.source.table)
             except Mistyped as error:
                 if not self.source.keeps_mistyped:
                     title = str(row + 1) if is_new else self.source.row_title(row)

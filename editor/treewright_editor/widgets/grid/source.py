@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from treewright.model import ArgSpec, Json
+from treewright.table import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,8 @@ class GridSource(ABC):
     fixed_rows = False
     # Text that cannot be read is stored as it is, to be shown as a fault. Otherwise the edit is refused.
     keeps_mistyped = False
+    # The file's table, if there is one. It settles whether a comma is a decimal mark.
+    table = Table()
 
     @abstractmethod
     def columns(self) -> Sequence[Column]: ...
@@ -74,6 +77,10 @@ class GridSource(ABC):
     def text(self, row: int, column: int) -> str:
         """Sorting and filtering ask this of every row."""
         return self.cell(row, column).text
+
+    def row_key(self, row: int) -> str:
+        """What a row is known by when other rows come and go."""
+        return self.text(row, 0)
 
     def row_title(self, row: int) -> str:
         return str(row + 1)

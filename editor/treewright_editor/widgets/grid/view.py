@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu, QTableView
 
 from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
+from treewright_editor.widgets.grid.bookmark import Bookmark
 from treewright_editor.widgets.grid.cell_values import from_clipboard, to_clipboard, truth
 from treewright_editor.widgets.grid.choices import ChoicesMenu
 from treewright_editor.widgets.grid.delegate import ARROW_WIDTH, CellDelegate, check_box
@@ -37,6 +38,7 @@ class GridView(QTableView):
         self._delegate.left_by.connect(self.keyPressEvent)
         self._delegate.closeEditor.connect(self._on_closed)
         self._is_appending = False
+        self._typed_in: Bookmark | None = None
         self.setEditTriggers(_Trigger.DoubleClicked | _Trigger.EditKeyPressed | _Trigger.AnyKeyPressed)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setWordWrap(False)
@@ -47,10 +49,32 @@ class GridView(QTableView):
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
 
     def refresh(self) -> None:
+        at = self.currentIndex()
+        if self._typed_in and isinstance(line := self.indexWidget(at), QLineEdit):
+            found = self._typed_in.find()
+            if self.cells.is_reshaped() or found != (self.cells.rows[at.row()], at.column()):
+                self._move_typing(line, found)
+                return
         if self.cells.is_reshaped():
             self.arrange()
         else:
             self.cells.reread()
+
+    def _move_typing(self, line: QLineEdit, to: tuple[int, int] | None) -> None:
+        """Arranging destroys the line, so a new one takes over wherever its cell now is."""
+        text, cursor, before = line.text(), line.cursorPosition(), line.property("before")
+        is_replacing, is_selected = self._delegate.is_replacing, line.selectedText() == text
+        self.closeEditor(line, CellDelegate.EndEditHint.NoHint)
+        self._typed_in = None
+        self.arrange()
+        if to and to[0] in self.cells.rows and (new := self._open_line(self.cells.rows.index(to[0]), to[1])):
+            self._delegate.is_replacing = is_replacing
+            if text != before:
+                new.setText(text)
+            if not is_selected:
+                new.setCursorPosition(cursor)
+        elif text != before:
+            self.refused.emit(tr("The cell is gone in which you were typing “{text}”.").format(text=text))
 
     def arrange(self) -> None:
         """Sorts and filters afresh, and stays on the current cell."""
@@ -180,19 +204,24 @@ class GridView(QTableView):
         return True
 
     def _take_typed(self, place: int, column: int, text: str) -> None:
+        self._typed_in = None
         if not self._put([(place, column, text)], tr("Edit cell")):
             QTimer.singleShot(0, self, partial(self._type_again, place, column, text))
 
     def _on_closed(self, _line: object, hint: CellDelegate.EndEditHint) -> None:
+        self._typed_in = None
         if hint == CellDelegate.EndEditHint.RevertModelCache:
             self.refused.emit("")
 
     def _type_again(self, place: int, column: int, text: str) -> None:
-        if self.hasFocus():
-            self.select(place, column)
-            self.edit(self.currentIndex(), _Trigger.AllEditTriggers, None)
-            if isinstance(line := self.focusWidget(), QLineEdit):
-                line.setText(text)
+        if self.hasFocus() and (line := self._open_line(place, column)):
+            line.setText(text)
+
+    def _open_line(self, place: int, column: int) -> QLineEdit | None:
+        self.select(place, column)
+        self.edit(self.currentIndex(), _Trigger.AllEditTriggers, None)
+        line = self.indexWidget(self.currentIndex())
+        return line if isinstance(line, QLineEdit) else None
 
     def _may_edit(self, index: Index) -> bool:
         return index.isValid() and not self.cells.source.read_only and not self.cells.cell(index).read_only
@@ -206,7 +235,10 @@ class GridView(QTableView):
             return False
         if self.state() != QAbstractItemView.State.EditingState:
             self._delegate.is_replacing = trigger == _Trigger.AnyKeyPressed
-        return super().edit(index, trigger, event)  # type: ignore[arg-type]
+        is_taken = super().edit(index, trigger, event)  # type: ignore[arg-type]
+        if self._typed_in is None and self.state() == QAbstractItemView.State.EditingState:
+            self._typed_in = Bookmark(self.cells.source, self.cells.rows[index.row()], index.column())
+        return is_taken
 
     def _toggle(self) -> None:
         text = "false" if truth(self.cells.cell(self.currentIndex()).text) else "true"
