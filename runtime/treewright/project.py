@@ -70,7 +70,7 @@ class RosterSpec:
     tree: str = "tree"
     parent: str = ""
     # From a heading to the parameter that its column gives.
-    columns: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, str | list[str]] = field(default_factory=dict)
     # Of data, from 1; 0 for the row after the headings.
     first_row: int = 0
     encoding: str = ""

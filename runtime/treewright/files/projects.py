@@ -101,6 +101,14 @@ TYPE_SHAPES = {
     "test": LINES,
     "on_exit": LINES,
 }
+_PARAMETERS = Shape(
+    Phrase("a parameter's name, or a list of them"),
+    lambda value: (
+        value
+        if isinstance(value, str) or (isinstance(value, list) and all(isinstance(it, str) for it in value))
+        else WRONG
+    ),
+)
 ROSTER_SHAPES = {
     "file": TEXT,
     "sheet": TEXT,
@@ -201,7 +209,7 @@ def _read_rosters(fields: Fields, data: dict[str, Json]) -> dict[str, RosterSpec
             fields.keep(place, value, Phrase('the roster "{name}" needs the "file" of its table', name=name))
             continue
         values = fields.read(value, ROSTER_SHAPES, None, place)
-        values["columns"] = fields.table(values.get("columns", {}), (*place, "columns"), TEXT)
+        values["columns"] = fields.table(values.get("columns", {}), (*place, "columns"), _PARAMETERS)
         rosters[name] = RosterSpec(**values)
     return rosters
 

@@ -9,6 +9,7 @@ from treewright.lua.literals import lua_string
 from treewright.lua.script import MemberUse
 from treewright.model import Lua, Tree
 from treewright.refactoring.members import member_uses, members_of, renamed
+from treewright.refactoring.rosters import cells_of_key, rename_key_cells
 from treewright.refactoring.scenarios import key_edits, key_uses, scenarios
 from treewright.refactoring.sources import (
     PROJECT,
@@ -65,6 +66,7 @@ def uses_of_key(sources: Sources, key: str, within: Collection[str] | None = Non
         for use in _uses_in(sources, holder, key):
             hits += _hits(use, key)
     hits += [hit for use in _type_uses(sources, key, within) for hit in _hits(use, key)]
+    hits += cells_of_key(sources, key, within)
     return hits + key_uses(sources, key, lambda scenario: within is None or scenario.tree in within)
 
 
@@ -136,6 +138,7 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
             or trees_sharing(sources, file, old) & changes.files.keys()
         ):
             raise NameTaken(new, file)
+    rename_key_cells(sources, changes, old, new, within)
     _rename_in_scenarios(sources, changes, old, new, sources.trees.keys() if within is None else within)
     return changes
 

@@ -9,7 +9,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from treewright.lua.script import Role
 from treewright.model import Node
 from treewright.refactoring.members import lines_naming, lines_quoting, member_uses
-from treewright.refactoring.rosters import cells_of_tree, columns_of_parameter, workbook_cells_holding
+from treewright.refactoring.rosters import (
+    cells_of_key,
+    cells_of_tree,
+    columns_of_parameter,
+    workbook_cells_holding,
+)
 from treewright.refactoring.scenarios import key_uses, scenarios
 from treewright.refactoring.sources import PROJECT, Hit, Sources, line_hit, scripts, strings
 from treewright.refactoring.trees import parameter_in_types
@@ -77,6 +82,7 @@ def _computed_keys(sources: Sources, key: str, within: Collection[str] | None) -
 def of_key(sources: Sources, key: str, within: Collection[str] | None) -> list[Hit]:
     return [
         *_computed_keys(sources, key, within),
+        *(hit for hit in cells_of_key(sources, key, within) if is_workbook(hit.file)),
         *key_uses(sources, key, lambda scenario: not scenario.tree),
         *_in_all_settings(sources, {key}),
         *_in_code(sources, _as_member(key)),
@@ -95,7 +101,7 @@ def of_member(sources: Sources, name: str) -> list[Hit]:
 
 def of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
     in_types = parameter_in_types(sources, file, name) if file in sources.trees else []
-    # A workbook's column that other trees share cannot be given the new name.
+    # A workbook's column keeps its values through the roster's `columns`, but also its old heading.
     columns = [hit for hit in columns_of_parameter(sources, [file], name) if is_workbook(hit.file)]
     return [*in_types, *columns, *of_member(sources, name)]
 

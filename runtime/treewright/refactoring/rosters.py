@@ -67,11 +67,15 @@ def rename_tree_cells(sources: Sources, changes: Changes, old: str, new: str) ->
 
 
 def columns_of_parameter(sources: Sources, files: Collection[str], name: str) -> list[Hit]:
-    """The heading of each column that gives it, or would if these trees had it."""
+    """The heading of each column that gives it, or is named like it."""
     hits = []
     for roster, layout in _rosters(sources):
         if not roster.bundles.keys().isdisjoint(files):
-            cells = [layout.headings[each] for each in layout.params.get(name, ()) if each in layout.headings]
+            cells = [
+                cell
+                for column, cell in layout.headings.items()
+                if column in layout.params.get(name, ()) or folded(roster.table.text(*cell)) == folded(name)
+            ]
             hits += [_hit(roster, cell) for cell in cells]
     return hits
 
@@ -89,7 +93,8 @@ def rename_columns(sources: Sources, changes: Changes, files: Collection[str], o
             raise NameTaken(new, roster.file)
         texts: dict[Cell, str] = {}
         entries = dict(roster.spec.columns)
-        if any(old in specs for key, specs in roster.specs.items() if key not in files):
+        is_shared = any(old in specs for key, specs in roster.specs.items() if key not in files)
+        if is_shared and table.style:
             # Other trees keep the column, so these get a copy of it.
             for place, column in enumerate(columns, table.width):
                 cells = {(line, place): table.text(line, column) for line in range(len(table.rows))}
@@ -98,7 +103,10 @@ def rename_columns(sources: Sources, changes: Changes, files: Collection[str], o
             for cell in (layout.headings[each] for each in columns if each in layout.headings):
                 heading = table.text(*cell).strip()
                 if folded(heading) in mapped or table.style is None:
-                    entries[mapped.get(folded(heading), heading)] = new
+                    # A workbook's column cannot be copied, so one that other trees keep gives both names.
+                    names = [name for name, given in layout.params.items() if cell[1] in given]
+                    kept = [name for name in names if is_shared or name != old]
+                    entries[mapped.get(folded(heading), heading)] = [*kept, new] if kept else new
                 else:
                     texts[cell] = new
         _rewrite(changes, roster, texts)
@@ -132,12 +140,58 @@ def workbook_cells_holding(sources: Sources, text: str) -> list[Hit]:
 
 def rename_value_cells(sources: Sources, changes: Changes, takes: Takes, old: Json, new: Json) -> None:
     for roster, layout in _rosters(sources):
-        texts = {}
-        for cell, row, name in _holding(roster, layout, takes, old):
-            given = read_cell(roster.table.text(*cell), roster.specs[row.tree][name], roster.table)
-            items = [new if each == old else each for each in (given if isinstance(given, list) else [given])]
-            texts[cell] = cell_text(items if isinstance(given, list) else items[0], roster.table)
-        _rewrite(changes, roster, texts)
+        _rename_value(changes, roster, layout, takes, old, new)
+
+
+def _rename_value(
+    changes: Changes, roster: Roster, layout: Layout, takes: Takes, old: Json, new: Json
+) -> None:
+    texts = {}
+    for cell, row, name in _holding(roster, layout, takes, old):
+        given = read_cell(roster.table.text(*cell), roster.specs[row.tree][name], roster.table)
+        items = [new if each == old else each for each in (given if isinstance(given, list) else [given])]
+        texts[cell] = cell_text(items if isinstance(given, list) else items[0], roster.table)
+    _rewrite(changes, roster, texts)
+
+
+def _takes_keys(roster: Roster, within: Collection[str] | None) -> Takes:
+    return lambda tree, name: (within is None or tree in within) and roster.specs[tree][name].type == "key"
+
+
+def cells_of_key(sources: Sources, key: str, within: Collection[str] | None) -> list[Hit]:
+    hits = (
+        _hit(roster, cell)
+        for roster, layout in _rosters(sources)
+        for cell, _, _ in _holding(roster, layout, _takes_keys(roster, within), key)
+    )
+    return list(dict.fromkeys(hits))
+
+
+def rename_key_cells(
+    sources: Sources, changes: Changes, old: str, new: str, within: Collection[str] | None
+) -> None:
+    for roster, layout in _rosters(sources):
+        takes = _takes_keys(roster, within)
+        if any(_holding(roster, layout, takes, new)):
+            raise NameTaken(new, roster.file)
+        _rename_value(changes, roster, layout, takes, old, new)
+
+
+def cells_with(sources: Sources, matches: Callable[[str], bool]) -> list[Hit]:
+    """In any column, also the studio's own."""
+    if sources.project.folder is None:
+        return []
+    library = Library(sources.project.folder)
+    hits = [
+        Hit(file, "", "", table.place(line, column), 0, table.text(line, column))
+        for name, table in sources.tables.items()
+        for file in [library.name(library.path(sources.project.rosters[name].file))]
+        for line, row in enumerate(table.rows)
+        for column, text in enumerate(row)
+        if matches(text)
+    ]
+    # Two rosters may read one table.
+    return list(dict.fromkeys(hits))
 
 
 def rename_in_column(sources: Sources, changes: Changes, heading: str, old: str, new: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from treewright.model import Lua, Node, Tree
 from treewright.nodetypes import show_argument
+from treewright.refactoring.rosters import cells_with
 from treewright.refactoring.sources import (
     AttributePath,
     Hit,
@@ -38,6 +39,7 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
             hits += [Hit(file, frame.id, "", "layout", number, line) for number, line in lines(frame.text)]
     found = set(hits)
     hits = [hit for hit in hits if not _is_inherited(sources, hit, found)]
+    hits += cells_with(sources, lambda cell: wanted in fold(cell))
     for file, value in (sources.scenarios | sources.code).items():
         hits += [Hit(file, "", "", "", number, line.strip()) for number, line in lines(value)]
     return hits

@@ -74,19 +74,20 @@ def match_columns(
     table: Table, spec: RosterSpec, layout: Layout, params: Collection[str]
 ) -> Iterator[tuple[Cell, Problem]]:
     """Fills in the layout's parameters, and yields what is wrong with the headings."""
-    mapped = {folded(heading): name for heading, name in spec.columns.items()}
+    mapped = {folded(heading): names for heading, names in spec.columns.items()}
     by_folded = {folded(name): name for name in params}
     own = (layout.id, layout.tree, layout.parent)
     headings = list(_headings(table, layout))
     for cell, text in headings:
-        name = mapped.get(folded(text)) or (text if text in params else by_folded.get(folded(text)))
-        if name is None or cell[1] in layout.headings:
+        given = mapped.get(folded(text)) or (text if text in params else by_folded.get(folded(text)))
+        if given is None or cell[1] in layout.headings:
             continue
         layout.headings[cell[1]] = cell
-        if params and name not in params:
-            message = Phrase('no tree of this roster has the parameter "{name}"', name=name)
-            yield cell, Problem(message + did_you_mean(name, params), Severity.WARNING)
-        layout.params.setdefault(name, []).append(cell[1])
+        for name in [given] if isinstance(given, str) else dict.fromkeys(given):
+            if params and name not in params:
+                message = Phrase('no tree of this roster has the parameter "{name}"', name=name)
+                yield cell, Problem(message + did_you_mean(name, params), Severity.WARNING)
+            layout.params.setdefault(name, []).append(cell[1])
     for columns in layout.params.values():
         spans = [(first, last) for first, last in table.merges if first == layout.headings[columns[0]]]
         spanned = (column for first, last in spans for column in range(first[1] + 1, last[1] + 1))

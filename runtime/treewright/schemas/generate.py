@@ -201,7 +201,10 @@ def _project_keys(embedded_module: Schema) -> Schema:
     version = {"enum": list(LUA_VERSIONS)}
     members = _any_of(_STRINGS, _table(_any_of(_ARG_TYPE, _object(_keys(MEMBER_SHAPES, type=_ARG_TYPE)))))
     roster = _keys(
-        ROSTER_SHAPES, columns=_table(_STRING), first_row={"type": "integer", "minimum": 1}, encoding=_STRING
+        ROSTER_SHAPES,
+        columns=_table({"type": ["string", "array"], "items": _STRING}),
+        first_row={"type": "integer", "minimum": 1},
+        encoding=_STRING,
     )
     return _keys(
         PROJECT_SHAPES,
