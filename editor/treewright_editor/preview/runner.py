@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPlainTextEdit
 
 from treewright.debugging.history import Message
 from treewright.model import Tree
@@ -269,7 +269,10 @@ class Runner(QObject):
 
     def _waits_for_typing(self) -> bool:
         """A setting is applied key by key, but the world starts again only when the field is finished."""
-        focused = self.shell.focusWidget()
+        focused = QApplication.focusWidget() or self.shell.focusWidget()
+        if isinstance(focused, QPlainTextEdit):
+            # Several lines are never finished, so the preview offers to start again.
+            return True
         line = focused.lineEdit() if isinstance(focused, QComboBox) else focused
         if not (isinstance(line, QLineEdit) and line.isModified()):
             return False
