@@ -64,7 +64,7 @@ def pond(tmp_path):
     """The manual's world, written out as it stands."""
     folder = tmp_path / "池塘"
     folder.mkdir()
-    texts = [*blocks("own-world.md", "python"), *blocks("own-world.md", "json")]
+    texts = [blocks("own-world.md", "python")[0], *blocks("own-world.md", "json")]
     for name, text in zip(("pond.py", "treewright.json", "fish.bt.json"), texts, strict=True):
         (folder / name).write_text(text, encoding="utf-8")
     assert sum(text.count("\n") for text in texts) < 60

@@ -12,6 +12,7 @@ PARAMS = {
     "flee": {"type": "number", "default": 0.2},
     "angry": {"type": "boolean", "default": False},
     "cry": {"type": "string", "default": ""},
+    "waits": {"type": "number", "many": True, "default": None},
     "skills": {"type": "choice", "enum": "skill", "many": True, "default": None},
 }
 # Reports what it is given, and then spoils it.

@@ -61,6 +61,7 @@ def test_a_parent_fills_empty_cells(tmp_path):
         ("id,tree\n1,orcs\n", {}, "B2", 'did you mean "orc"'),
         ("id,tree,skills\n1,orc,bite|roor\n", {}, "C2", 'did you mean "roar"'),
         ('id,tree,flee\n1,orc,"1,500"\n', {}, "C2", "may be 1500 or a fraction"),
+        ('id,tree,waits\n1,orc,"0,5; 1,5"\n', {}, "C2", "one number or two"),
         ("id,tree,flee\n1,orc,0,5\n", {}, "D2", "more cells than the headings"),
         ("id,tree,fle\n1,orc,1\n", {}, "C1", 'did you mean "flee"'),
         ("id,tree\n1,orc\n", {"columns": {"逃跑": "flee"}}, "A1", 'no column "逃跑"'),

@@ -207,7 +207,9 @@ def merged(workspace: Workspace, file: File, newer: Stored) -> list[Operation]:
     tree = merge_trees(base, file.tree, theirs)
     if base.origin and file.variant and theirs.origin:
         # Unsettled changes are in no tree, so they are merged as the files hold them.
-        both, _ = merge_variants(base.origin.variant, file.variant, theirs.origin.variant)
+        both, is_clean = merge_variants(base.origin.variant, file.variant, theirs.origin.variant)
+        if not is_clean and theirs.origin.unsettled:
+            raise Refused(tr("Both versions changed a node that the base no longer has. Keep one of them."))
         tree.origin = file.resolved(both).origin
         return [ReplaceTree(file, tree)]
     was, now = (each.origin and each.origin.variant.base for each in (base, theirs))

@@ -69,6 +69,10 @@ def _items(text: str, spec: ArgSpec, table: Table) -> list[str]:
             raise ValueError(message)
         if re.search(r"[;|\n]|, ", text):
             return re.split(r"[;|\n]|, ", text)
+    elif spec.type == "number" and re.search(r"[;|]", text) and (pair := re.search(r"\d+,\d+", text)):
+        raise ValueError(
+            Phrase('"{text}" may be one number or two; write a fraction with a point', text=pair[0])
+        )
     return re.split(r"[;|,\n；｜，、]", text)
 
 
