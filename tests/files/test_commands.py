@@ -149,8 +149,8 @@ def test_export_imports_nothing_heavy():
 def test_the_manual_names_every_command_and_its_example_files_are_sound():
     commands = manual_page("commands.md")
     assert [name for name in COMMANDS if f"| `treewright {name} " not in commands] == []
-    for name, block in zip(("guard.bt.json", "treewright.json"), blocks("files.md", "json")[:2], strict=True):
-        write(Path("manual", name), block)
+    for name, mark in (("guard.bt.json", '"treewright/1"'), ("treewright.json", '"treewright-project/1"')):
+        write(Path("manual", name), next(block for block in blocks("files.md", "json") if mark in block))
     write(Path("manual/lib/fuzzy.lua"), "return {}")
     assert main(["check", "manual", "--strict"]) == 0
 
