@@ -3,15 +3,20 @@
 import json
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.debugging.desk import Desk
 from tests.shell.window import make_window
 from treewright.enums import enum_values
 from treewright.files import Library
+from treewright.refactoring import rename_parameter
 from treewright.simulation import Simulation
 from treewright.simulation.settings_check import inspect_settings
+from treewright_editor.document.renames import read_sources
 from treewright_editor.panels.docked import Panels
+from treewright_editor.panels.search.refactor import Refactor
 
 POND = """
 from treewright.worlds import ArgSpec, Table, World
@@ -115,3 +120,44 @@ def test_an_own_worlds_declarations_are_checked_and_give_defaults(tmp_path):
     project(species={"carp": {}})
     pond = Simulation(tmp_path, trust=True).world
     assert [pond.setting(name) for name in declared] == [1, {"carp": {"speed": 100}}, []]
+
+
+def test_a_renamed_skill_is_listed_where_a_module_has_it_as_a_key_or_in_a_rule(desk):
+    shell, hits = desk.shell, []
+    refactor = Refactor(shell, lambda _, find: hits.extend(find(read_sources(shell.workspace)[0])))
+    refactor.rename_setting(shell.world_check.declared, "skills", "fireball", "flame")
+    assert [hit.line for hit in hits if hit.file == "lib/tactics.lua"] == [9, 16, 17, 18]
+    assert "may still mean “fireball”" in shell.toast.text()
+
+
+def test_a_renamed_parameter_is_rewritten_in_the_spawns_that_run_its_tree(desk):
+    workspace = desk.shell.workspace
+    caster = "monsters/caster.bt.json"
+    runs = [{"tree": caster}, {"tree": "mage"}, {"row": "monsters/2003"}, {"row": "monsters/1001"}]
+    sources = read_sources(workspace)[0]
+    sources.project.drivers = {"mage": caster}
+    sources.project.settings = {"spawns": [each | {"params": {"skill": "bite"}} for each in runs]}
+    changes = rename_parameter(sources, caster, "skill", "spell", desk.shell.world_check.declared)
+    spawns = changes.get(sources.project_holder, "settings")["spawns"]
+    assert [each["params"] for each in spawns] == [{"spell": "bite"}] * 3 + [{"skill": "bite"}]
+
+
+def test_the_editor_renames_a_spawns_parameter(desk, window):
+    workspace = desk.shell.workspace
+    paste(window, "spawns", 10, "skill", "bite")
+    row = Simulation(workspace.folder).row(workspace.project.settings["spawns"][10]["row"])
+    desk.shell.open_path(workspace.folder / row.tree)
+    Refactor(desk.shell, lambda *_: None).rename_parameter("skill", "move")
+    assert workspace.project.settings["spawns"][10]["params"] == {"move": "bite"}
+
+
+def test_close_and_escape_close_the_window_but_a_cell_takes_escape_first(window):
+    window.close_button.click()
+    assert not window.isVisible()
+    window.open_at("settings.spawns.1.name")
+    view = window.tables["spawns"][1].view
+    view.edit(view.currentIndex())
+    QTest.keyClick(view.indexWidget(view.currentIndex()), Qt.Key.Key_Escape)
+    assert window.isVisible()
+    QTest.keyClick(view, Qt.Key.Key_Escape)
+    assert not window.isVisible()

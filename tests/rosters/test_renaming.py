@@ -111,3 +111,12 @@ def test_a_key_in_a_workbook_is_listed(tmp_path):
 def test_search_finds_text_in_cells(tmp_path):
     sources = sources_of(tmp_path, "id,tree,name\n1,orc,Grey Wolf\n")
     assert [(hit.field, hit.text) for hit in refactoring.search(sources, "wolf")] == [("C2", "Grey Wolf")]
+
+
+def test_an_old_value_is_listed_in_any_column_of_a_workbook_and_within_scripts(tmp_path):
+    rows = [["id", "tree", "kind", "skills"], [1, "orc", "bite", "roar|bite"], [2, "orc", "biter"]]
+    sources = sources_of(tmp_path, rows, "m.xlsx")
+    sources.trees["orc.bt.json"].handlers["hit"] = "-- bite\nbb.used = { bite = 1 }\nlog('then bite is good')"
+    places = {(hit.field, hit.line) for hit in leftovers.of_enum_value(sources, "bite")}
+    assert places >= {("Monsters!C2", 0), ("Monsters!D2", 0), ("handlers.hit", 2), ("handlers.hit", 3)}
+    assert places.isdisjoint({("Monsters!C3", 0), ("handlers.hit", 1)})

@@ -209,3 +209,20 @@ def test_junit_holds_every_outcome_and_no_scenario_stops_the_next(project):
 def test_a_folder_without_scenarios_is_no_pass(project, capsys):
     assert main(["test", str(project)]) == 1
     assert "no scenarios" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Back off", 'the node "Back off" is disabled in tree.bt.json'),
+        ("step", 'is under "Back off", which is disabled'),
+        ("not", 'the child of the node "not" is disabled'),
+    ],
+)
+def test_a_disabled_node_is_called_disabled(tmp_path, name, words):
+    write_project(tmp_path)
+    off = {"id": "off", "name": "Back off", "type": "sequence", "disabled": True}
+    above = {"id": "not", "type": "invert", "children": [off | {"children": [action("return", "step")]}]}
+    write_tree(tmp_path, {"id": "root", "type": "selector", "children": [above, action("return", "idle")]})
+    with pytest.raises(TreeError, match=words):
+        play(tmp_path, {"expect": {"runs": name}}, outcomes={}).failures()

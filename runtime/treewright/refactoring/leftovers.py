@@ -7,16 +7,25 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from treewright.lua.script import Role
-from treewright.model import Node
-from treewright.refactoring.members import lines_naming, lines_quoting, member_uses
+from treewright.model import Json, Node, Tree
+from treewright.refactoring.members import lines_matching, lines_naming, lines_quoting, member_uses
 from treewright.refactoring.rosters import (
     cells_of_key,
     cells_of_tree,
+    cells_with,
     columns_of_parameter,
-    workbook_cells_holding,
 )
 from treewright.refactoring.scenarios import key_uses, scenarios
-from treewright.refactoring.sources import PROJECT, Hit, Sources, line_hit, scripts, strings
+from treewright.refactoring.sources import (
+    PROJECT,
+    AttributePath,
+    Hit,
+    Holder,
+    Sources,
+    line_hit,
+    scripts,
+    strings,
+)
 from treewright.refactoring.trees import parameter_in_types
 from treewright.rosters import is_workbook
 
@@ -95,7 +104,7 @@ def of_bound_type(sources: Sources, name: str) -> list[Hit]:
 
 
 def of_member(sources: Sources, name: str) -> list[Hit]:
-    """For a parameter, or a bound type's argument."""
+    """For a bound type's argument."""
     return [*_in_settings(sources, {name}), *_in_code(sources, _as_member(name))]
 
 
@@ -103,7 +112,7 @@ def of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
     in_types = parameter_in_types(sources, file, name) if file in sources.trees else []
     # A workbook's column keeps its values through the roster's `columns`, but also its old heading.
     columns = [hit for hit in columns_of_parameter(sources, [file], name) if is_workbook(hit.file)]
-    return [*in_types, *columns, *of_member(sources, name)]
+    return [*in_types, *columns, *_in_all_settings(sources, {name}), *_in_code(sources, _as_member(name))]
 
 
 def of_tree(sources: Sources, file: str) -> list[Hit]:
@@ -151,15 +160,33 @@ def of_event(sources: Sources, name: str) -> list[Hit]:
 
 
 def of_enum_value(sources: Sources, value: str) -> list[Hit]:
-    """The same places as for an event, and the blackboards."""
-    held = [
-        holder.hit(path, text)
-        for file, tree in sources.trees.items()
-        for holder in [next(sources.holders(file))]
-        for path, text in strings(tree.blackboard, ("blackboard",))
-        if text == value
+    """Wherever it stands as a word, other than in a path: it may be a table's key, or in a fuzzy rule."""
+    word = re.compile(rf"(?<!\w)(?<!\w/){re.escape(value)}(?!\w|/\w|\.bt\.json)")
+    # Scripts are full of numbers that are no enum's.
+    in_code = word if re.search(r"[^\d.-]", value) else re.compile(_quoted(value))
+    return [
+        *_in_scripts(sources, lambda source, _: lines_matching(source, in_code)),
+        *dict.fromkeys(
+            holder.hit(path, text)
+            for holder, start, given in _free_data(sources)
+            for path, text in strings(given, start, keys=True)
+            if in_code.search(text) or text == value
+        ),
+        *_in_scenario_texts(sources, in_code),
+        *_in_code(sources, in_code),
+        *cells_with(sources, lambda text: bool(word.search(text))),
     ]
-    return [*of_event(sources, value), *held, *workbook_cells_holding(sources, value)]
+
+
+def _free_data(sources: Sources) -> Iterator[tuple[Holder, AttributePath, Json]]:
+    """The arguments, defaults, blackboards and settings."""
+    for holder in sources.holders():
+        for path, value, spec in sources.arguments(holder):
+            if spec is None or spec.type != "key":
+                yield holder, path, value
+        if isinstance(holder.model, Tree):
+            yield from ((holder, ("blackboard", key), each) for key, each in holder.model.blackboard.items())
+    yield sources.project_holder, ("settings",), sources.project.settings
 
 
 def of_module(sources: Sources, name: str) -> list[Hit]:

@@ -65,6 +65,14 @@ def lines_quoting(source: str, quoted: re.Pattern[str]) -> list[int]:
     return [source.count("\n", 0, text.start()) + 1 for text in texts if quoted.fullmatch(text[0])]
 
 
+def lines_matching(source: str, pattern: re.Pattern[str]) -> list[int]:
+    """Where a script has this, in code or in a string, but not in a comment."""
+    texts = re.finditer(_TEXT, source, re.DOTALL | re.VERBOSE)
+    comments = [range(*text.span()) for text in texts if text[0].startswith("--")]
+    starts = [match.start() for match in pattern.finditer(source)]
+    return [source.count("\n", 0, at) + 1 for at in starts if not any(at in each for each in comments)]
+
+
 def lines_naming(source: str, role: Role, name: str) -> list[int]:
     """Where a script uses a name that it does not declare."""
     return [use.line for use in _analyser()(source, role).names if use.name == name] if name in source else []

@@ -126,16 +126,13 @@ def _holding(roster: Roster, layout: Layout, takes: Takes, value: Json) -> Itera
                         yield cell, row, name
 
 
-def workbook_cells_holding(sources: Sources, text: str) -> list[Hit]:
-    """After a rename the old value no longer reads, so this goes by the cells' text."""
-    return [
-        _hit(roster, (line, column))
-        for roster, layout in _rosters(sources)
-        for line in (roster.by_line if roster.table.style is None else ())
-        for columns in layout.params.values()
-        for column in columns
-        if text in roster.table.text(line, column) and (line, column) in roster.faults
-    ]
+def trees_of_rows(sources: Sources) -> dict[str, str]:
+    """The key of each row's tree, by the row's ROSTER/ID."""
+    return {
+        f"{roster.name}/{key}": row.tree
+        for roster, _ in _rosters(sources)
+        for key, row in roster.rows.items()
+    }
 
 
 def rename_value_cells(sources: Sources, changes: Changes, takes: Takes, old: Json, new: Json) -> None:

@@ -1,6 +1,8 @@
-"""Renaming a record of a world's settings, such as a skill."""
+"""Renames within a world's declared settings: of a record, such as a skill, and of a tree's parameter."""
 
 from __future__ import annotations
+
+from collections.abc import Collection
 
 from treewright.bundle import Bundle
 from treewright.enums import enum_sources
@@ -8,10 +10,10 @@ from treewright.model import Json
 from treewright.parameters import DemandFinder
 from treewright.project import KeysOf
 from treewright.refactoring.enums import rename_enum_value
-from treewright.refactoring.rosters import rename_in_column
+from treewright.refactoring.rosters import rename_in_column, trees_of_rows
 from treewright.refactoring.sources import PROJECT, AttributePath, Changes, NameTaken, Sources, rekeyed
 from treewright.worlds import Table
-from treewright.worlds.declared import Declared, each_setting, names_in
+from treewright.worlds.declared import Declared, each_setting, names_in, references
 
 
 def rename_record(declared: Declared, name: str, sources: Sources, old: str, new: str) -> Changes:
@@ -47,6 +49,28 @@ def rename_record(declared: Declared, name: str, sources: Sources, old: str, new
         elif is_its_name or setting.spec.enum in (name, *enums):
             follow(setting.path, setting.value)
     return changes
+
+
+def rename_given_parameter(
+    declared: Declared, sources: Sources, changes: Changes, files: Collection[str], old: str, new: str
+) -> None:
+    """In each record that runs one of these trees, by its path, as a driver, or through a roster's row."""
+    project = sources.project
+    giving = [
+        each
+        for each in each_setting(declared, project.settings)
+        if each.spec.type == "params" and isinstance(each.value, dict) and old in each.value
+    ]
+    rows = trees_of_rows(sources) if giving else {}
+    for setting in giving:
+        table = declared[str(setting.path[0])]
+        named = references(table.columns if isinstance(table, Table) else declared, setting.record)
+        tree = named.get("tree", "")
+        tree = rows.get(named["row"], "") if "row" in named else project.drivers.get(tree, tree)
+        if sources.resolve(PROJECT, tree) in files:
+            if new in setting.value:
+                raise NameTaken(new, PROJECT)
+            changes.set(sources.project_holder, ("settings", *setting.path), rekeyed(setting.value, old, new))
 
 
 def _parameters_of(sources: Sources, enums: list[str]) -> set[str]:

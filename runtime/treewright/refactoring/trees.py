@@ -14,6 +14,7 @@ from treewright.refactoring.rosters import (
     rename_tree_cells,
 )
 from treewright.refactoring.scenarios import entries, rename_entries, scenarios, tree_words
+from treewright.refactoring.settings import rename_given_parameter
 from treewright.refactoring.sources import (
     PROJECT,
     TREE,
@@ -27,6 +28,7 @@ from treewright.refactoring.sources import (
     scripts,
     strings,
 )
+from treewright.worlds.declared import Declared
 
 
 def _callers(sources: Sources, file: str) -> Iterator[Holder]:
@@ -131,12 +133,16 @@ def _own_uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
     return hits + [hit for each in own for hit in each.hits(entries(each, "params", name))]
 
 
-def rename_parameter(sources: Sources, file: str, old: str, new: str) -> Changes:
+def rename_parameter(
+    sources: Sources, file: str, old: str, new: str, declared: Declared | None = None
+) -> Changes:
+    """`declared` are the world's settings, whose records may give the parameter."""
     changes, family = Changes(), _sharing_parameter(sources, file, old)
     for key in family:
         _rename_own_parameter(sources, changes, key, family, old, new)
     rename_entries(sources, changes, "params", old, new, set(family))
     rename_columns(sources, changes, family, old, new)
+    rename_given_parameter(declared or {}, sources, changes, family, old, new)
     return changes
 
 

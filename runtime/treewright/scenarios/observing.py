@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from treewright.engine.bounded_json import to_bounded_json
-from treewright.model import Json
+from treewright.model import Json, Node
+from treewright.nodes import is_present
 from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 from treewright.simulation import Simulation
@@ -48,6 +49,7 @@ class Observer:
         self.records: dict[int, Seen] = {}
         # By node: the result to give, and whether to go on giving it.
         self.forces: dict[int, tuple[str | None, bool]] = {}
+        self._bundle = simulation.loaded[actor.path][0].bundle
         self._to_python = simulation.sandbox.bridge.to_python
         simulation.lua(_TRACE, "scenario", actor.lua, self._note)
 
@@ -56,10 +58,45 @@ class Observer:
         for attribute in ("key", "id", "name"):
             if found := [n for n, node in enumerate(self.nodes, 1) if getattr(node, attribute) == name]:
                 return found
+        if why := self._why_disabled(name):
+            raise Mistake(why)
         known = [word for node in self.nodes for word in (node.id, node.name)]
         raise Mistake(
             Phrase('{tree} has no node "{name}"', tree=self.actor.tree, name=name) + did_you_mean(name, known)
         )
+
+    def _why_disabled(self, name: str) -> str | None:
+        """The export leaves such a node out, so only the trees know of it."""
+        trees, types = self._bundle.trees, self._bundle.project.types
+        root = trees[self._bundle.main].root
+        # Each node with its tree, the start of its key, and the disabled node above it.
+        waiting: list[tuple[Node, str, str, Node | None]] = (
+            [(root, self._bundle.main, "", None)] if root else []
+        )
+        seen = set()
+        while waiting:
+            node, tree, start, above = waiting.pop()
+            if name in (start + node.id, node.id, node.name):
+                if node.disabled:
+                    return Phrase('the node "{name}" is disabled in {tree}', name=name, tree=tree)
+                if above:
+                    return Phrase(
+                        'the node "{name}" is under "{other}", which is disabled',
+                        name=name,
+                        other=above.label,
+                    )
+                if not is_present(node, types):
+                    return Phrase(
+                        'the child of the node "{name}" is disabled in {tree}', name=name, tree=tree
+                    )
+            above = node if node.disabled else above
+            waiting += [(child, tree, start, above) for child in node.children]
+            inner = self._bundle.resolve(tree, node.tree) if node.tree else ""
+            # A disabled subtree node may lead back to its own tree.
+            if inner in trees and (top := trees[inner].root) and not (above and id(node) in seen):
+                seen.add(id(node))
+                waiting.append((top, inner, f"{start}{node.id}/", above))
+        return None
 
     def called(self, name: str, *arguments: Any) -> None:
         for seen in self.records.values():

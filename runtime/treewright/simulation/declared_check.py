@@ -16,7 +16,15 @@ from treewright.problems import Problem, Severity, TreeError, did_you_mean
 from treewright.project import Project
 from treewright.simulation.roster_rows import find_row
 from treewright.worlds import Table, setting_problem
-from treewright.worlds.declared import Declared, Setting, each_setting, place_of, records, with_table_choices
+from treewright.worlds.declared import (
+    Declared,
+    Setting,
+    each_setting,
+    place_of,
+    records,
+    references,
+    with_table_choices,
+)
 
 _WANTED = {"point": "[x, y]", "colour": '"#rrggbb"', "lines": Phrase("a list"), "params": Phrase("an object")}
 
@@ -113,11 +121,7 @@ class RecordParameters:
 
     def of(self, columns: Declared, record: dict[str, Json]) -> dict[str, Demands] | None:
         """A row's values stand as the defaults. None if the tree cannot be read."""
-        named = {
-            spec.type: value
-            for name, spec in columns.items()
-            if isinstance(spec, ArgSpec) and (value := record.get(name, spec.default)) and type(value) is str
-        }
+        named = references(columns, record)
         try:
             if "row" not in named:
                 return (

@@ -66,6 +66,15 @@ def each_setting(declared: Declared, settings: dict[str, Json]) -> Iterator[Sett
                 yield Setting((name, key, column), record.get(column), inner, record)
 
 
+def references(columns: Declared, record: dict[str, Json]) -> dict[str, str]:
+    """A record's texts by their types, such as its "tree" and its "row"."""
+    return {
+        spec.type: value
+        for name, spec in columns.items()
+        if isinstance(spec, ArgSpec) and (value := record.get(name, spec.default)) and type(value) is str
+    }
+
+
 def with_table_choices(spec: ArgSpec, declared: Declared, settings: dict[str, Json]) -> ArgSpec:
     """An `enum` that names a table of the settings stands for the names of its records."""
     table = declared.get(spec.enum)

@@ -91,9 +91,10 @@ class Refactor:
 
     def rename_parameter(self, old: str, new: str) -> None:
         file = self._workspace.key(self._document)
+        declared = self._shell.world_check.declared
         after = self._rename(
             tr("Rename parameter"),
-            lambda sources, *names: refactoring.rename_parameter(sources, file, *names),
+            lambda sources, old, new: refactoring.rename_parameter(sources, file, old, new, declared),
             old,
             new,
         )

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QShowEvent
-from PySide6.QtWidgets import QColorDialog, QMenu, QTabWidget, QWidget
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QColorDialog, QMenu, QPushButton, QTabWidget, QWidget
 
 from treewright.worlds.declared import Declared, Table
 from treewright_editor import icons
@@ -21,7 +21,7 @@ from treewright_editor.widgets.field_problems import ProblemsLabel
 from treewright_editor.widgets.form import is_within
 from treewright_editor.widgets.grid import Entry, Grid
 from treewright_editor.widgets.labels import literal, plain_label
-from treewright_editor.widgets.layouts import vbox
+from treewright_editor.widgets.layouts import hbox, vbox
 
 # Given the declarations, a table's name, and a record's old and new names.
 Rename = Callable[[Declared, str, str, str], None]
@@ -44,7 +44,11 @@ class SettingsWindow(QWidget):
         self.form: SettingsForm | None = None
         self.tables: dict[str, tuple[SettingsTable, Grid]] = {}
         self.messages = ProblemsLabel()
-        self.setLayout(vbox(self.tabs, self.messages, margin=8, gap=6, grow=self.tabs))
+        self.close_button = QPushButton(tr("Close"))
+        self.close_button.clicked.connect(self.close)
+        self.setLayout(
+            vbox(self.tabs, self.messages, hbox(None, self.close_button), margin=8, gap=6, grow=self.tabs)
+        )
         for cause in (shell.project_changed, shell.problems_changed, shell.workspace.files_changed):
             cause.connect(self._refresh_if_visible)
         shell.workspace.project_opened.connect(self.hide)
@@ -52,6 +56,13 @@ class SettingsWindow(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A cell or a field that has a use for Escape takes it first.
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()
+        else:
+            super().keyPressEvent(event)
 
     def _refresh_if_visible(self, *_: object) -> None:
         if self.isVisible():
