@@ -111,3 +111,12 @@ def test_rows_and_params_of_spawns_are_checked(folder):
         "settings.spawns.3.params.skill": True,
         "settings.spawns.3.params.leesh": False,
     }
+
+
+def test_a_row_with_no_name_is_called_by_its_roster_and_id(folder):
+    rewrite(folder, "1003,Goblin,", "1003,,")
+    run = started(folder)
+    assert run.handle(Input("row", "monsters/1003")).name == "monsters/1003"
+    run.handle(Input("control", "tree", "monsters/1003"))
+    run.handle(Input("press", "drop", x=20.2, y=1.2))
+    assert run.world.edited_settings()["spawns"][-1]["name"] == "monsters/1003 (2)"

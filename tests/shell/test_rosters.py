@@ -1,20 +1,25 @@
 """A roster's tab, from the keys to the file."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.shell.window import make_window, press
+from treewright.files import Library
 from treewright.home import user_folder
+from treewright.model import ArgSpec
 from treewright.rosters import load_roster
 from treewright_editor.document import recovery
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
 from treewright_editor.rosters.dialog import RosterDialog
 from treewright_editor.rosters.feature import Rosters
+from treewright_editor.shell.files.questions import tied_note
 
 CSV = '怪物表\r\nid;"note";tree;speed;like\r\n2;"狼";orc;1,5;\r\n1;b;orc;;2\r\n3;c;orc;;\r\n'
 TREE = {
@@ -203,3 +208,72 @@ def test_a_row_plays_in_a_dry_run_and_follows_unsaved_edits(window, table, qtbot
     put(tab, 0, 3, "8")
     qtbot.waitUntil(lambda: any("speed 8" in each for each in heard), timeout=30_000)
     assert tab_of(window) is tab
+
+
+def fill_an_unsaved_parameter(window, table):
+    tab = opened(window, table)
+    tree = window.workspace.open(table.with_name("orc.bt.json"))
+    edited = {**TREE, "params": {**TREE["params"], "leash": {"type": "number", "default": 1}}}
+    with window.workspace.history.step(tree, "Add a parameter"):
+        for operation in tree.replacing(replace(tree.stored, data=json.dumps(edited).encode())):
+            window.workspace.history.apply(tree, operation)
+    window.open_path(table)
+    tab.refresh()
+    put(tab, 0, [each.title for each in tab.source.columns()].index("leash"), "7")
+    return tab, tree
+
+
+@pytest.mark.parametrize("named", ["orc", "elite"])
+def test_saving_a_roster_saves_its_trees_and_their_bases(window, table, named):
+    table.with_name("elite.bt.json").write_text('{"format": "treewright/1", "base": "orc.bt.json"}')
+    table.write_bytes(CSV.replace("orc", named).encode("gbk"))
+    fill_an_unsaved_parameter(window, table)
+    window.saving.save()
+    assert load_roster(Library.for_path(table.parent), "monsters").rows[2].params["leash"] == 7
+
+
+def test_discarding_a_parameter_takes_its_unsaved_column_and_says_so(window, table):
+    tab, tree = fill_an_unsaved_parameter(window, table)
+    assert "m.csv" in tied_note(window.workspace, [tree])
+    window.workspace.close(tree)
+    assert "leash" not in tab.file.text()
+    window.commands.run("edit.undo")
+    assert load_roster(window.workspace.library, "monsters").rows[2].params["leash"] == 7
+
+
+def choose_parameter(name):
+    menu = QApplication.activePopupWidget()
+    next(each for each in menu.actions()[0].menu().actions() if each.text() == name).trigger()
+    menu.close()
+
+
+def test_a_column_is_tied_to_a_parameter_by_mouse(window, table):
+    table.write_bytes("id,tree,心情,like\n1,orc,wild,\n".encode("gbk"))
+    tab, spec = opened(window, table), window.workspace.project.rosters["monsters"]
+    assert [each.title for each in tab.source.columns() if each.is_aside] == ["心情"]
+    headings = tab.grid.view.horizontalHeader()
+    headings.customContextMenuRequested.emit(QPoint(headings.sectionViewportPosition(2) + 9, 5))
+    choose_parameter("mood")
+    assert tab.source.roster.rows[1].params == {"mood": "wild"}
+    assert (tab.source.columns()[2].title, tab.source.columns()[2].is_aside) == ("心情 → mood", False)
+
+    dialog = RosterDialog(window, window.workspace.library, "other", spec, ())
+    dialog.sheet.horizontalHeader().sectionClicked.emit(2)
+    choose_parameter("mood")
+    assert dialog.spec.columns == {"心情": "mood"}
+
+
+def test_a_new_roster_offers_the_worlds_columns_and_borrows_no_name(window, table):
+    window.open_path(table.parent)
+    window.world_check.declared = {"kinds_in": ArgSpec("column", default="kind", choices=("rat", "wolf"))}
+    window.dialogs.answers = ["orcs"]
+    window.commands.run("roster.new")
+    source = tab_of(window).source
+    assert (source.columns()[3].title, list(source.cell(0, 3).choices)) == ("kind", ["rat", "wolf"])
+    assert source.text(0, 1) == ""
+
+
+def test_a_column_widens_for_what_is_put_in_it(window, table):
+    tab, text = opened(window, table), "archer_elite_captain"
+    put(tab, 0, 2, "orc\n" * 40 + text)
+    assert tab.grid.view.columnWidth(2) > tab.grid.view.fontMetrics().horizontalAdvance(text)

@@ -6,12 +6,14 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
+    QMenu,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
@@ -21,11 +23,12 @@ from treewright.files import Library
 from treewright.files.text import WrongEncoding
 from treewright.problems import TreeError
 from treewright.project import RosterSpec
-from treewright.rosters import build_roster, read_tables
+from treewright.rosters import Roster, build_roster, read_tables
 from treewright.table import Table
 from treewright_editor import theme
 from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr, tr_problems
+from treewright_editor.rosters.columns import add_parameter_menu, parameters_given
 from treewright_editor.rosters.source import column_letters, tree_cell
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import USUAL, hbox, holding, vbox
@@ -48,6 +51,8 @@ class RosterDialog(QDialog):
         self._tables: list[Table] = []
         self._unreadable = ""
         self._heading = 0
+        # None until the columns of ids and trees are chosen.
+        self._roster: Roster | None = None
         self.name = QLineEdit(name)
         self.name.setToolTip(tr("The name by which the game requires it"))
         self.encodings, self.sheets = QComboBox(), QComboBox()
@@ -80,16 +85,18 @@ class RosterDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         hint = plain_label(tr("If the wrong row is taken for the headings, click the right one."), "caption")
+        tying = plain_label(tr("Click a column's letter to choose the parameter that it gives."), "caption")
         top, foot = (
             hbox(holding(self._form), holding(columns)),
             hbox(self.verdict, buttons, grow=self.verdict),
         )
-        self.setLayout(vbox(top, hint, self.sheet, foot, margin=USUAL, gap=USUAL, grow=self.sheet))
+        self.setLayout(vbox(top, hint, tying, self.sheet, foot, margin=USUAL, gap=USUAL, grow=self.sheet))
         self.resize(860, 560)
         self.encodings.activated.connect(self._read)
         self.sheets.activated.connect(self._show_sheet)
         self.sheet.cellClicked.connect(self._take_headings)
         self.sheet.verticalHeader().sectionClicked.connect(self._take_headings)
+        self.sheet.horizontalHeader().sectionClicked.connect(self._open_column_menu)
         self.name.textChanged.connect(self._judge)
         for box in (self.ids, self.trees, self.parents):
             box.activated.connect(self._judge)
@@ -145,11 +152,9 @@ class RosterDialog(QDialog):
         rows, width = table.rows[:_SHOWN_ROWS], min(table.width, _SHOWN_COLUMNS)
         self.sheet.setRowCount(len(rows))
         self.sheet.setColumnCount(width)
-        self.sheet.setHorizontalHeaderLabels([column_letters(column) for column in range(width)])
         for line in range(len(rows)):
             for column in range(width):
                 self.sheet.setItem(line, column, QTableWidgetItem(table.text(line, column)))
-        self.sheet.resizeColumnsToContents()
 
         def likelihood(line: int) -> tuple[bool, bool]:
             texts = {_folded(text) for text in rows[line]} - {""}
@@ -177,25 +182,44 @@ class RosterDialog(QDialog):
                     box.setCurrentIndex(box.count() - 1)
         self._judge()
 
+    def _open_column_menu(self, column: int) -> None:
+        menu, headings = QMenu(self), self.sheet.horizontalHeader()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self._roster:
+            add_parameter_menu(menu, self._roster, column, self._take_columns)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(
+                headings.mapToGlobal(QPoint(headings.sectionViewportPosition(column), headings.height()))
+            )
+
+    def _take_columns(self, spec: RosterSpec) -> None:
+        self._given = replace(self._given, columns=spec.columns)
+        self._judge()
+
     def _judge(self) -> None:
         name = self.name.text().strip()
+        is_readable = self._tables and self.spec.id and self.spec.tree and self.spec.id != self.spec.tree
+        self._roster = build_roster(self._library, name, self.spec, self._table) if is_readable else None
         if not self._tables:
             refusal = self._unreadable
         elif not name.replace("-", "_").isidentifier():
             refusal = tr("A roster's name is made of letters, digits and _, and starts with no digit.")
         elif name.casefold() in map(str.casefold, self._taken):
             refusal = tr("There is a roster of that name already.")
-        elif not self.spec.id or not self.spec.tree or self.spec.id == self.spec.tree:
+        elif not is_readable:
             refusal = tr("Choose the column of ids, and the column of trees.")
         else:
             refusal = ""
         self.confirm.setEnabled(not refusal)
-        self.verdict.setText(refusal or self._summary(name))
+        self.verdict.setText(refusal or self._summary())
         if self._tables:
             self._tint_choices()
 
-    def _summary(self, name: str) -> str:
-        roster = build_roster(self._library, name, self.spec, self._table)
+    def _summary(self) -> str:
+        roster = self._roster
+        assert roster
         text = tr("Rows: {rows}   Trees: {trees}   Problems: {problems}")
         counts = text.format(rows=len(roster.rows), trees=len(roster.trees), problems=len(roster.problems))
         return "\n".join(filter(None, [counts, tr_problems(roster.problems[:1])]))
@@ -203,7 +227,11 @@ class RosterDialog(QDialog):
     def _tint_choices(self) -> None:
         chosen = {self.spec.id, self.spec.tree, self.spec.parent} - {""}
         for column in range(self.sheet.columnCount()):
-            is_chosen = self._table.text(self._heading, column).strip() in chosen
+            given = parameters_given(self._roster, column) if self._roster else []
+            title = column_letters(column) + (f" → {', '.join(given)}" if given else "")
+            self.sheet.setHorizontalHeaderItem(column, QTableWidgetItem(title))
+            self.sheet.resizeColumnToContents(column)
+            is_chosen = bool(given) or self._table.text(self._heading, column).strip() in chosen
             for line in range(self.sheet.rowCount()):
                 strength = 0.12 * (is_chosen and line >= self._heading) + 0.16 * (line == self._heading)
                 if item := self.sheet.item(line, column):

@@ -21,6 +21,7 @@ from treewright_editor.document.file import File, file_status
 from treewright_editor.document.storage.table_files import TableFile, ViewedFile
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
+from treewright_editor.rosters.columns import world_columns
 from treewright_editor.rosters.dialog import RosterDialog
 from treewright_editor.rosters.source import tree_cell
 from treewright_editor.rosters.tab import RosterTab
@@ -76,7 +77,7 @@ class Rosters(QObject):
         return ViewedFile(self._workspace.library.path(key), key)
 
     def _create_tab(self, file: TableFile | ViewedFile) -> QWidget:
-        tab = RosterTab(self._workspace, file)
+        tab = RosterTab(self._workspace, file, lambda: self._shell.world_check.declared)
         tab.play_requested.connect(self.play)
         tab.setup_requested.connect(self.set_up)
         return tab
@@ -124,10 +125,16 @@ class Rosters(QObject):
             return
         if path.stem in workspace.project.rosters:
             raise Refused(tr("There is a roster of that name already."))
-        parameters = [name for name in document.tree.params if name.casefold() not in ("id", "name", "tree")]
-        first = ["1", document.title, tree_cell(workspace.key(document))]
+        # The name is left empty: the tree's would be mistaken for that of a creature which runs the tree.
+        first = {"id": "1", "name": "", "tree": tree_cell(workspace.key(document))}
+        for heading in (
+            *world_columns(self._shell.world_check.declared, workspace.project),
+            *document.tree.params,
+        ):
+            if heading.casefold() not in map(str.casefold, first):
+                first[heading] = ""
         text = io.StringIO()
-        csv.writer(text).writerows([["id", "name", "tree", *parameters], first + [""] * len(parameters)])
+        csv.writer(text).writerows([list(first), list(first.values())])
         with workspace.edit_project(title) as project:
             # Without the mark, Excel takes UTF-8 for the computer's own code page.
             write_all({path: codecs.BOM_UTF8 + text.getvalue().encode()})

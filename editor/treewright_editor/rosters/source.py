@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from treewright.model import TREE_SUFFIX, ArgSpec
+from treewright.model import TREE_SUFFIX, ArgSpec, Json
 from treewright.parameters import parameter_demands
 from treewright.problems import TreeError
 from treewright.rosters import Roster, Row, cell_text
+from treewright.rosters.headings import folded
 from treewright.table import Table, address
 from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr
+from treewright_editor.rosters.columns import free_heading
 from treewright_editor.widgets.grid import Cell, Column, Entry, GridSource
 
 
@@ -30,11 +32,16 @@ class RosterSource(GridSource):
     keeps_mistyped = True
 
     def __init__(
-        self, workspace: Workspace, roster: Roster, store: Callable[[Table, str], None] | None
+        self,
+        workspace: Workspace,
+        roster: Roster,
+        store: Callable[[Table, str], None] | None,
+        world_columns: Callable[[], Mapping[str, Sequence[Json]]] = dict,
     ) -> None:
         """`store` makes a table the file's, as a step with that label. Without it nothing can be edited."""
         self._workspace = workspace
         self._store = store
+        self._world_columns = world_columns
         # Parameters that had no column. Each keeps its place in the grid when it gets one.
         self._offered: list[str] = []
         self.show(roster)
@@ -52,11 +59,26 @@ class RosterSource(GridSource):
         declared = {name: spec for specs in self._specs.values() for name, spec in specs.items()}
         given = layout.params if layout else {}
         self._parameters = {column: name for name, columns in given.items() for column in columns}
+        listed = {folded(heading): choices for heading, choices in self._world_columns().items()}
+        self._choices = {n: listed.get(folded(free_heading(roster, n)), ()) for n in range(self.table.width)}
+        if layout:
+            self._choices[layout.tree] = self._tree_names
+        # A column that is tied to a parameter under another heading stays where it is.
+        self._offered = [
+            name
+            for name in self._offered
+            if name not in given or free_heading(roster, given[name][0]) == name
+        ]
         self._offered += [name for name in declared if name not in given and name not in self._offered]
         offered = [given[name][0] if name in given else name for name in self._offered if name in declared]
         # For each of the grid's columns, the table's, or the name of a parameter that has none.
         self._slots: list[int | str] = [*(n for n in range(self.table.width) if n not in offered), *offered]
         self._columns = [self._column(slot, declared.get(self._parameter(slot))) for slot in self._slots]
+
+    def table_column(self, column: int) -> int | None:
+        """None for a parameter that the table has no column for."""
+        slot = self._slots[column] if 0 <= column < len(self._slots) else None
+        return slot if isinstance(slot, int) else None
 
     def _parameter(self, slot: int | str) -> str:
         return slot if isinstance(slot, str) else self._parameters.get(slot, "")
@@ -69,8 +91,13 @@ class RosterSource(GridSource):
         heading = self.table.text(layout.heading, slot) if layout else ""
         faults = self.roster.faults.get((layout.heading, slot), []) if layout else []
         title = " ".join(heading.split()) or column_letters(slot)
+        is_aside = layout is not None and not name and slot not in (layout.id, layout.tree, layout.parent)
+        if is_aside:
+            tip.append(tr("Your own column: it is not exported. Right-click to make it give a parameter."))
+        elif name and folded(name) != folded(title):
+            title += f" → {name}"
         tip += [tr(each.message) for each in faults]
-        return Column("⚠ " * bool(faults) + title, spec, "\n".join(filter(None, tip)))
+        return Column("⚠ " * bool(faults) + title, spec, "\n".join(filter(None, tip)), is_aside)
 
     def columns(self) -> Sequence[Column]:
         return self._columns
@@ -120,10 +147,10 @@ class RosterSource(GridSource):
         return replace(cell, text=default, origin="default")
 
     def _stored_cell(self, line: int, column: int, monster: Row | None) -> Cell:
-        layout, faults = self.roster.layout, self.roster.faults.get((line, column), [])
+        faults = self.roster.faults.get((line, column), [])
         cell = Cell(
             self.table.text(line, column),
-            choices=self._tree_names if layout and column == layout.tree else (),
+            choices=self._choices.get(column, ()),
             fault="\n".join(tr(each.message) for each in faults),
             warning=not any(each.is_error for each in faults),
         )

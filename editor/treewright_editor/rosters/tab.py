@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from treewright.problems import Problem
+from treewright.project import RosterSpec
 from treewright.rosters import Roster, cell_of, is_workbook, load_roster
 from treewright.table import Table
-from treewright_editor.document import Workspace
+from treewright.worlds.declared import Declared
+from treewright_editor.document import Refused, Workspace
 from treewright_editor.document.storage.table_files import TableFile, ViewedFile
 from treewright_editor.i18n import tr, tr_problems
+from treewright_editor.rosters.columns import add_parameter_menu, world_columns
 from treewright_editor.rosters.source import RosterSource
 from treewright_editor.widgets.banner import Banner
 from treewright_editor.widgets.buttons import tool_button
@@ -32,7 +35,9 @@ class RosterTab(QWidget):
     play_requested = Signal(str, object)
     setup_requested = Signal(str)
 
-    def __init__(self, workspace: Workspace, file: TableFile | ViewedFile) -> None:
+    def __init__(
+        self, workspace: Workspace, file: TableFile | ViewedFile, declared: Callable[[], Declared]
+    ) -> None:
         super().__init__()
         self._workspace = workspace
         self.file = file
@@ -40,7 +45,12 @@ class RosterTab(QWidget):
         self.names.setToolTip(tr("The rosters in this file"))
         self.names.addItems(workspace.rosters_in(file.key))
         store: Callable[[Table, str], None] | None = self._store if isinstance(file, TableFile) else None
-        self.source = RosterSource(workspace, load_roster(workspace.library, self.name), store)
+        self.source = RosterSource(
+            workspace,
+            load_roster(workspace.library, self.name),
+            store,
+            lambda: world_columns(declared(), workspace.project),
+        )
         self.grid = grid = Grid(self.source)
         self.banner = Banner()
         self.play = tool_button("play", tr("Play the row in the preview"), self._play_current, tr("Play row"))
@@ -63,6 +73,8 @@ class RosterTab(QWidget):
         self.banner.dismissed.connect(self.banner.hide)
         grid.current_changed.connect(self._enable_play)
         grid.menu_opening.connect(self._add_to_menu)
+        grid.view.horizontalHeader().setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        grid.view.horizontalHeader().customContextMenuRequested.connect(self._open_heading_menu)
         self._headings = grid.view.verticalHeader().viewport()
         self._headings.installEventFilter(self)
         file.changed.connect(self._on_edit)
@@ -157,7 +169,27 @@ class RosterTab(QWidget):
     def _set_up(self) -> None:
         self.setup_requested.emit(self.name)
 
-    def _add_to_menu(self, menu: QMenu, row: int, _column: int) -> None:
+    def _open_heading_menu(self, point: QPoint) -> None:
+        headings, menu = self.grid.view.horizontalHeader(), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._add_parameters(menu, headings.logicalIndexAt(point))
+        menu.addAction(tr("Choose the sheet and the columns…"), self._set_up)
+        menu.popup(headings.mapToGlobal(point))
+
+    def _add_parameters(self, menu: QMenu, column: int) -> None:
+        if (found := self.source.table_column(column)) is not None:
+            add_parameter_menu(menu, self.source.roster, found, self._declare)
+
+    def _declare(self, spec: RosterSpec) -> None:
+        try:
+            with self._workspace.edit_project(tr("Set up the roster")) as project:
+                project.rosters[self.name] = spec
+        except Refused as error:
+            self.grid.view.refused.emit(tr(str(error)))
+        self.refresh()
+
+    def _add_to_menu(self, menu: QMenu, row: int, column: int) -> None:
+        self._add_parameters(menu, column)
         if monster := self.source.monster(row):
             menu.addAction(tr("Play row"), self._play_current)
             if monster.tree:

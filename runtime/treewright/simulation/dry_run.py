@@ -98,7 +98,7 @@ class DryRun(World):
         """The row's agent takes the place of the tree's."""
         stage, former = self.stage, self.actor
         self.actor = stage.spawn_row(
-            row.key, row.key, self.owner, actions=self._actions, shared=stage.table({})
+            row.name, row.key, self.owner, actions=self._actions, shared=stage.table({})
         )
         stage.remove(former)
         return self.actor

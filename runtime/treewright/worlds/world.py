@@ -58,6 +58,11 @@ class Row:
     # The text of every column, also the studio's own, by its heading in lower case.
     cells: Mapping[str, str]
 
+    @property
+    def name(self) -> str:
+        """What to call its creature: its name cell, or else its key."""
+        return self.cells.get("name") or self.key
+
 
 class Actor(Protocol):
     """One agent on the stage."""

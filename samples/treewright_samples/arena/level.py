@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from treewright.worlds import Stage, World
+from treewright.worlds import Row, Stage, World
 from treewright_samples.arena import senses
 from treewright_samples.arena.arrays import Indexes
 from treewright_samples.arena.combat import Combat
@@ -97,6 +97,17 @@ class Level(World):
             if actor and (doing := self.stage.running_leaf(actor)) and doing != before:
                 self._doing[index] = doing
                 self.story.tell(index, f'starts "{doing}"')
+
+    def name_for(self, row: Row) -> str:
+        """A bare number after a key would read as part of the row's id."""
+        if row.name != row.key:
+            return self.new_name(row.name)
+        name, count = row.key, 1
+        while name in self._names:
+            count += 1
+            name = f"{row.key} ({count})"
+        self._names.add(name)
+        return name
 
     def new_name(self, kind: str) -> str:
         name = ""

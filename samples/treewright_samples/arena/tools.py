@@ -103,7 +103,7 @@ class Tools:
         level = self._level
         kind = level.kind_of(row.key, self._kind)
         place, facing = meeting_place(level, level.settings.kinds[kind].sight)
-        name = level.new_name(row.cells.get("name") or kind)
+        name = level.name_for(row)
         (index,) = level.add([Spawn(name=name, kind=kind, at=place, facing=facing)])
         try:
             level.minds.give_tree(index, replace(level.crowd.spawns[index], row=row.key))
@@ -182,9 +182,10 @@ class Tools:
         elif not level.crowd.terrain.is_floor(point):
             level.stage.log(f"Cannot drop a monster at {show_point(point)}: it is inside a wall")
         else:
-            cells = level.stage.row(self._row).cells if self._row else {}
+            row = level.stage.row(self._row) if self._row else None
+            cells = row.cells if row else {}
             kind = level.kind_of(self._row, self._kind) if self._row else self._kind
-            name = level.new_name(cells.get("name") or kind)
+            name = level.name_for(row) if row else level.new_name(kind)
             (index,) = level.add([Spawn(name=name, kind=kind, at=point)])
             self._spawns[index] = {"name": name, "kind": kind, "at": [point.real, point.imag]}
             if self._give(index) and cells.get(level.settings.kind_column.strip().casefold()):

@@ -11,8 +11,9 @@ from treewright.model import Tree
 from treewright_editor.document.changes import Change, Notice, Refused
 from treewright_editor.document.document import Document
 from treewright_editor.document.file import Difference, File, Operation, Stored
-from treewright_editor.document.storage import dependencies, writing
+from treewright_editor.document.storage import dependencies, roster_ties, writing
 from treewright_editor.document.storage.open_files import OpenFiles
+from treewright_editor.document.storage.table_files import TableFile
 from treewright_editor.i18n import tr
 
 
@@ -38,16 +39,21 @@ class SavedFiles(OpenFiles):
             each for each in unsaved if each.unsaved and (each is self.project_file or not each.is_shown)
         )
         found = dependencies.saved_with([*files, *(each for each in unseen if each.has_own_file)], unsaved)
-        # A variant may change a node that its base has only in memory.
-        bases = [base for each in found for base in self._edited_bases(each) if base not in found]
-        return self.saved_with([*found, *bases]) if bases else found
+        # A variant or a roster may use a node or a parameter that a tree has only in memory.
+        variants = [each.path for each in found if isinstance(each, Document) and each.variant and each.path]
+        rosters = [roster for each in found for roster in roster_ties.rosters_of(self, each)]
+        named = [path for roster in rosters for path in roster_ties.trees_of(self, roster)]
+        needed = [each for each in self._edited_with_bases([*variants, *named]) if each not in found]
+        return self.saved_with([*found, *needed]) if needed else found
 
-    def _edited_bases(self, file: File) -> list[Document]:
-        above: list[Path] = []
-        path = file.path if isinstance(file, Document) and file.variant else None
-        while path and (path := self.base_of(path)) and path not in above:
-            above.append(path)
-        return [base for base in map(self.find, above) if base and base.has_edits and base.has_own_file]
+    def _edited_with_bases(self, paths: Iterable[Path]) -> list[Document]:
+        reached: dict[Path, None] = {}
+        path: Path | None
+        for path in paths:
+            while path and path not in reached:
+                reached[path] = None
+                path = self.base_of(path)
+        return [tree for tree in map(self.find, reached) if tree and tree.has_edits and tree.has_own_file]
 
     def save(self, document: Document) -> None:
         if not document.has_own_file:
@@ -74,7 +80,17 @@ class SavedFiles(OpenFiles):
             self.moved.emit(old)
 
     def discarded_with(self, files: Iterable[File]) -> list[File]:
-        return dependencies.discarded_with(files, self.unsaved())
+        unsaved = self.unsaved()
+        found = dependencies.discarded_with(files, unsaved)
+        tables = [each for each in unsaved if isinstance(each, TableFile) and each not in found]
+        orphans = [
+            table
+            for table in tables
+            for roster in roster_ties.rosters_of(self, table)
+            for tree in self._edited_with_bases(roster_ties.trees_of(self, roster))
+            if tree in found and roster_ties.is_orphaned_without(roster, tree)
+        ]
+        return self.discarded_with([*found, *orphans]) if orphans else found
 
     def revert(self, files: Sequence[File], label: str, newer: Mapping[File, Stored] = {}) -> None:
         """As one step, puts these and all that is tied to them back as saved, or as `newer` has them."""

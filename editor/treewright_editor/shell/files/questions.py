@@ -26,6 +26,8 @@ def tied_note(workspace: Workspace, files: Sequence[File]) -> str:
         return ""
     text = tr("“{step}” changed these too. All their unsaved edits are kept or discarded together:")
     steps = "”, “".join(dependencies.shared_labels(tied))
+    if not steps:
+        text = tr("These need those changes. All their unsaved edits are kept or discarded together:")
     return f"\n\n{text.format(step=steps)}\n\n{listed(tied[len(files) :])}"
 
 

@@ -48,6 +48,9 @@ class CellDelegate(QStyledItemDelegate):
             ink = theme.colour("text" if cell.origin == "own" else "caption")
         elif cell.read_only:
             painter.fillRect(rect, theme.colour("window"))
+        elif self._model.columns[index.column()].is_aside:
+            painter.fillRect(rect, theme.tint("edge", 0.14))
+            ink = theme.colour("caption" if cell.origin == "own" else "edge")
         if cell.fault:
             severity, corner = "warning" if cell.warning else "error", rect.topLeft()
             painter.fillRect(rect, theme.tint(severity, 0.16))

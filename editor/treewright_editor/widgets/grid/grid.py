@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
@@ -12,7 +13,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.grid.delegate import ARROW_WIDTH
 from treewright_editor.widgets.grid.model import GridModel
-from treewright_editor.widgets.grid.source import GridSource
+from treewright_editor.widgets.grid.source import Entry, GridSource
 from treewright_editor.widgets.grid.view import GridView
 from treewright_editor.widgets.labels import plain_label, wrapping_label
 from treewright_editor.widgets.layouts import hbox, vbox
@@ -50,6 +51,7 @@ class Grid(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._apply_filter)
         self._measured: list[str] = []
+        self._fitted: dict[int, int] = {}
         self.filter.textChanged.connect(self._on_filter)
         headings = view.horizontalHeader()
         headings.setSortIndicatorShown(True)
@@ -60,6 +62,7 @@ class Grid(QWidget):
         headings.sortIndicatorChanged.connect(self._sort)
         view.verticalHeader().sectionClicked.connect(lambda n: self.row_clicked.emit(self.model.rows[n]))
         view.selectionModel().currentChanged.connect(self._on_current)
+        view.filled.connect(self._fit_entries)
         view.refused.connect(self._say)
         for widget in (view, view.verticalHeader()):
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -130,13 +133,26 @@ class Grid(QWidget):
         )
         for button in (self.add_button, self.remove_button):
             button.setHidden(self.source.read_only or self.source.fixed_rows)
-        if (titles := [column.title for column in self.model.columns]) != self._measured:
-            self._measured = titles
-            width = self.view.fontMetrics().horizontalAdvance
-            for column, title in enumerate(titles):
-                texts = [self.source.text(row, column) for row in range(min(count, _MEASURED_ROWS))]
-                widest = max(width(text[:80]) for text in (title, *texts))
-                self.view.setColumnWidth(column, min(max(widest + ARROW_WIDTH + 14, 64), _WIDEST))
+        titles = [column.title for column in self.model.columns]
+        if titles != self._measured:
+            self._measured, self._fitted = titles, {}
+        for column, title in enumerate(titles):
+            texts = [self.source.text(row, column) for row in range(min(count, _MEASURED_ROWS))]
+            self._fit(column, [title, *texts])
+
+    def _fit_entries(self, entries: Sequence[Entry]) -> None:
+        self.refresh()
+        for column in {each.column for each in entries}:
+            self._fit(column, {each.text for each in entries if each.column == column})
+
+    def _fit(self, column: int, texts: Iterable[str]) -> None:
+        """A width that the user has set stays, until a text comes that is longer than any before."""
+        advance = self.view.fontMetrics().horizontalAdvance
+        width = min(max(max(advance(text[:80]) for text in texts) + ARROW_WIDTH + 14, 64), _WIDEST)
+        if width > self._fitted.get(column, 0):
+            least = self.view.columnWidth(column) if column in self._fitted else 0
+            self._fitted[column] = width
+            self.view.setColumnWidth(column, max(width, least))
 
     def make_menu(self) -> QMenu:
         view, menu = self.view, QMenu(self)

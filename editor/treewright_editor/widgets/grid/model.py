@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QFont
 
 from treewright_editor import theme
 from treewright_editor.i18n import tr
@@ -144,6 +145,10 @@ class GridModel(QAbstractTableModel):
             return None
         if role == _Role.ToolTipRole:
             return theme.plain_tooltip(self.columns[section].tip)
+        if role == _Role.FontRole and self.columns[section].is_aside:
+            font = QFont()
+            font.setItalic(True)
+            return font
         return self.columns[section].title if role == _Role.DisplayRole else None
 
 

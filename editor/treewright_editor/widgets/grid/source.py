@@ -17,6 +17,8 @@ class Column:
     # Reads what is pasted into rows that do not exist yet.
     spec: ArgSpec | None = None
     tip: str = ""
+    # Its cells are kept but have no effect, so it is drawn shaded.
+    is_aside: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,8 @@ _ARROWS = (_Key.Key_Up, _Key.Key_Down, _Key.Key_Left, _Key.Key_Right)
 class GridView(QTableView):
     # Why an edit was not made; empty after one that was.
     refused = Signal(str)
+    # The entries of an edit that was made.
+    filled = Signal(object)
 
     def __init__(self, model: GridModel) -> None:
         super().__init__()
@@ -183,6 +185,7 @@ class GridView(QTableView):
         def put() -> None:
             if entries := self.cells.entries(texts):
                 self.cells.source.set_cells(entries, label)
+                self.filled.emit(entries)
 
         return self._edit(put, appends=True)
 
