@@ -30,7 +30,7 @@ def enum_values(project: Project, name: str) -> tuple[Json, ...] | None:
 def resolved(declared: ArgSpec | Member, project: Project) -> ArgSpec:
     """The declaration with its enum's values as its `choices`. An unknown enum has none."""
     if isinstance(declared, Member):
-        declared = ArgSpec(declared.type, doc=declared.doc, enum=declared.enum, many=declared.many)
+        declared = declared.spec
     if not declared.enum:
         return declared
     return replace(declared, choices=enum_values(project, declared.enum) or ())

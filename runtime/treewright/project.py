@@ -5,13 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from treewright.model import Json, Unread
+from treewright.model import ArgSpec, Json, Unread
 from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
 from treewright.nodetypes import NodeType
 
 PROJECT_FILE = "treewright.json"
 LUA_VERSIONS = ("5.1", "5.2", "5.3", "5.4", "5.5", "jit")
 DEFAULT_LUA = "5.4"
+# The name of a last parameter that takes any number of values.
+VARIADIC = "..."
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +28,50 @@ class Module:
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A field or method of the owner. `type` is an argument type: a method's is that of its result."""
+    """A field or method of the owner, or a method's parameter.
+
+    `type` is an argument type. For a method it describes the result, as do `enum`, `choices`, `many`,
+    `optional` and `class_name`.
+    """
 
     type: str = "any"
     doc: str = ""
     params: tuple[str, ...] = ()
     enum: str = ""
     many: bool = False
+    choices: tuple[Json, ...] = ()
+    minimum: float | None = None
+    maximum: float | None = None
+    default: Json = None
+    # It may be nil; a parameter may be left out.
+    optional: bool = False
+    # One of the owner's `classes`, if the value is an object.
+    class_name: str = ""
+    # None unless it is deprecated; then what to use instead, which may be empty.
+    deprecated: str | None = None
+    # The declarations of those `params` that have one.
+    takes: dict[str, Member] = field(default_factory=dict, hash=False)
+    # The method's other signatures.
+    overloads: tuple[Member, ...] = ()
+    # Called with a dot, so that it is not given the owner.
+    static: bool = False
+
+    @property
+    def parameters(self) -> dict[str, Member]:
+        """Every parameter, in order. One that is only named may be anything, or left out."""
+        return {name: self.takes.get(name) or Member(optional=True) for name in self.params}
+
+    @property
+    def is_variadic(self) -> bool:
+        return VARIADIC in self.params
+
+    @property
+    def spec(self) -> ArgSpec:
+        """The declaration of its value. `enums.resolved` also looks up the enum."""
+        return ArgSpec(
+            self.type, self.default, choices=self.choices, minimum=self.minimum, maximum=self.maximum,
+            doc=self.doc, enum=self.enum, many=self.many,
+        )  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +93,16 @@ EnumSource = tuple[Json, ...] | KeysOf
 
 @dataclass(slots=True)
 class Owner:
+    """The members of the owner, or of one of the classes that they lead to."""
+
     fields: dict[str, Member] = field(default_factory=dict)
     methods: dict[str, Member] = field(default_factory=dict)
+    # The annotated class that it takes more members from.
+    class_name: str = ""
+    # By `Member.class_name`. Only the owner itself has them.
+    classes: dict[str, Owner] = field(default_factory=dict)
+    # It has members beyond those declared, so that no name is a mistake.
+    is_open: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +133,8 @@ class Project:
     globals: tuple[str, ...] = ()
     modules: dict[str, Module] = field(default_factory=dict)
     stubs: str = ""
+    # Lua files or folders with LuaLS or EmmyLua annotations.
+    annotations: tuple[str, ...] = ()
     enums: dict[str, EnumSource] = field(default_factory=dict)
     types: dict[str, NodeType] = field(default_factory=dict)
     # None where nothing is declared, so that nothing is checked. Events map to their descriptions.

@@ -105,6 +105,16 @@ def one_of(choices: Iterable[str]) -> Shape:
     return Shape(listing(allowed), lambda value: value if value in allowed else WRONG)
 
 
+def object_or_names(blank: Json) -> Shape:
+    def take(value: Json) -> Any:
+        if isinstance(value, dict):
+            return value
+        names = _take_names(value)
+        return WRONG if names is WRONG else dict.fromkeys(names, blank)
+
+    return Shape(Phrase("an object or a list of names"), take)
+
+
 TEXT = _instance(Phrase("text in quotes"), str)
 FLAG = _instance(Phrase("true or false"), bool)
 LIST = _instance(Phrase("a list"), list)

@@ -11,7 +11,6 @@ from treewright.files.comments import place_comments
 from treewright.files.disk import absolute
 from treewright.files.enums import enum_to_json, read_enums
 from treewright.files.fields import (
-    FLAG,
     LINES,
     LIST,
     NAMES,
@@ -19,10 +18,10 @@ from treewright.files.fields import (
     TEXT,
     WRONG,
     Fields,
-    KeyPath,
     Shape,
     lines_to_json,
     listing,
+    object_or_names,
     one_of,
     put_back,
     unread_reasons,
@@ -30,7 +29,8 @@ from treewright.files.fields import (
 from treewright.files.formats import PROJECT_FORMAT, require_format, save_text
 from treewright.files.json_reader import parse_with_comments
 from treewright.files.json_writer import dump_json
-from treewright.files.specs import ARG_TYPE, declarations, read_specs, spec_to_json
+from treewright.files.owners import owner_to_json, read_owner
+from treewright.files.specs import read_specs, spec_to_json
 from treewright.files.text import is_encoding, read_text
 from treewright.files.tree_reader import SCRIPT_ALIASES
 from treewright.model import Json
@@ -41,9 +41,7 @@ from treewright.project import (
     DEFAULT_LUA,
     LUA_VERSIONS,
     PROJECT_FILE,
-    Member,
     Module,
-    Owner,
     Project,
     RosterSpec,
 )
@@ -57,16 +55,6 @@ def _take_versions(value: Json) -> Any:
     return tuple(dict.fromkeys(versions)) if versions and set(versions) <= set(LUA_VERSIONS) else WRONG
 
 
-def _object_or_names(blank: Json) -> Shape:
-    def take(value: Json) -> Any:
-        if isinstance(value, dict):
-            return value
-        names = NAMES.take(value)
-        return WRONG if names is WRONG else dict.fromkeys(names, blank)
-
-    return Shape(Phrase("an object or a list of names"), take)
-
-
 PROJECT_SHAPES = {
     "format": TEXT,
     "name": TEXT,
@@ -75,8 +63,9 @@ PROJECT_SHAPES = {
     "globals": NAMES,
     "modules": OBJECT,
     "stubs": TEXT,
+    "annotations": NAMES,
     "owner": OBJECT,
-    "events": _object_or_names(""),
+    "events": object_or_names(""),
     "enums": OBJECT,
     "types": OBJECT,
     "rosters": OBJECT,
@@ -124,8 +113,6 @@ ROSTER_SHAPES = {
         lambda value: value if isinstance(value, str) and is_encoding(value) else WRONG,
     ),
 }
-_OWNER_SHAPES = {"fields": _object_or_names({}), "methods": _object_or_names({})}
-MEMBER_SHAPES = {"type": ARG_TYPE, "enum": TEXT, "many": FLAG, "params": NAMES, "doc": LINES}
 
 
 def find_project(path: Path | str) -> Path | None:
@@ -164,10 +151,7 @@ def project_from_json(
         elif key == "types":
             project.types = _read_types(fields, value)
         elif key == "owner":
-            groups = fields.read(value, _OWNER_SHAPES, None, (key,))
-            project.owner = Owner(
-                **{name: _read_members(fields, groups[name], (key, name)) for name in groups}
-            )
+            project.owner = read_owner(fields, value)
         elif key in ("events", "drivers", "settings"):
             setattr(project, key, fields.table(value, (key,), {"events": LINES, "drivers": TEXT}.get(key)))
         elif key == "$schema":
@@ -232,17 +216,6 @@ def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
     return types
 
 
-def _read_members(fields: Fields, data: dict[str, Json], place: KeyPath) -> dict[str, Member]:
-    members = {}
-    for name, value in declarations(fields, data, place, '{"type": "number", "doc": "…"}'):
-        given = {"type": value} if isinstance(value, str) else value
-        values = fields.read(given, MEMBER_SHAPES, None, (*place, name))
-        if values.get("enum") and "type" not in given:
-            values["type"] = "choice"
-        members[name] = Member(**values)
-    return members
-
-
 def project_to_json(project: Project) -> dict[str, Json]:
     values = {
         "name": project.name,
@@ -251,7 +224,8 @@ def project_to_json(project: Project) -> dict[str, Json]:
         "globals": list(project.globals),
         "modules": {name: _module_to_json(each) for name, each in project.modules.items()},
         "stubs": project.stubs,
-        "owner": project.owner and _owner_to_json(project.owner),
+        "annotations": list(project.annotations),
+        "owner": project.owner and owner_to_json(project.owner),
         "events": project.events and {name: lines_to_json(doc) for name, doc in project.events.items()},
         "enums": {name: enum_to_json(source) for name, source in project.enums.items()},
         "types": {name: type_to_json(node_type) for name, node_type in project.types.items()},
@@ -287,24 +261,6 @@ def type_to_json(node_type: NodeType) -> dict[str, Json]:
             else:
                 data[key] = lines_to_json(value) if shape is LINES else str(value)
     return data | node_type.extra
-
-
-def _owner_to_json(owner: Owner) -> dict[str, Json]:
-    groups = {"fields": owner.fields, "methods": owner.methods}
-    return {
-        key: {name: _member_to_json(m) for name, m in group.items()} for key, group in groups.items() if group
-    }
-
-
-def _member_to_json(member: Member) -> dict[str, Json]:
-    values = {
-        "type": "" if member.type == "any" and not member.enum else member.type,
-        "enum": member.enum,
-        "many": member.many,
-        "params": list(member.params),
-        "doc": lines_to_json(member.doc),
-    }
-    return {key: value for key, value in values.items() if value}
 
 
 def dump_project(project: Project) -> str:

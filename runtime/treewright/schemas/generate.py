@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from treewright.files.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUMBER, OBJECT, TEXT, Shape
 from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT
-from treewright.files.projects import MEMBER_SHAPES, PROJECT_SHAPES, ROSTER_SHAPES, TYPE_KINDS, TYPE_SHAPES
+from treewright.files.owners import MEMBER_SHAPES, VALUE_SHAPES
+from treewright.files.projects import PROJECT_SHAPES, ROSTER_SHAPES, TYPE_KINDS, TYPE_SHAPES
 from treewright.files.specs import SPEC_SHAPES
 from treewright.files.tree_reader import NODE_SHAPES, TRANSITION_SHAPES, TREE_SHAPES
 from treewright.files.variants.format import CHANGE_SHAPES, VARIANT_SHAPES
@@ -199,7 +200,10 @@ def _type() -> Schema:
 
 def _project_keys(embedded_module: Schema) -> Schema:
     version = {"enum": list(LUA_VERSIONS)}
-    members = _any_of(_STRINGS, _table(_any_of(_ARG_TYPE, _object(_keys(MEMBER_SHAPES, type=_ARG_TYPE)))))
+    params = _any_of(_STRINGS, _table(_any_of(_ARG_TYPE, _object(_keys(VALUE_SHAPES, type=_ARG_TYPE)))))
+    member = _keys(MEMBER_SHAPES, type=_ARG_TYPE, params=params, deprecated={"type": ["boolean", "string"]})
+    members = _any_of(_STRINGS, _table(_any_of(_ARG_TYPE, _object(member))))
+    groups = {"fields": members, "methods": members}
     roster = _keys(
         ROSTER_SHAPES,
         columns=_table({"type": ["string", "array"], "items": _STRING}),
@@ -211,7 +215,7 @@ def _project_keys(embedded_module: Schema) -> Schema:
         format={"const": PROJECT_FORMAT},
         lua=_any_of(version, _list(version) | {"minItems": 1}),
         modules=_table(_any_of(embedded_module, _object({"require": _STRING}, "require"))),
-        owner=_object({"fields": members, "methods": members}),
+        owner=_object({"class": _STRING, **groups, "classes": _table(_object(groups))}),
         events=_any_of(_STRINGS, _table(_ref("lines"))),
         types=_table(_ref("type")) | {"propertyNames": {"not": {"enum": list(FIRST_TYPES)}}},
         rosters=_table(_object(roster, "file")),

@@ -57,6 +57,9 @@ def declared_owner(project: Project) -> Owner | None:
     return Owner(
         {name: member for owner in owners for name, member in owner.fields.items()},
         {name: member for owner in owners for name, member in owner.methods.items()},
+        owners[-1].class_name,
+        {name: each for owner in owners for name, each in owner.classes.items()},
+        any(owner.is_open for owner in owners),
     )
 
 
