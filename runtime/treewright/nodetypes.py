@@ -50,6 +50,9 @@ class NodeType:
     update: str = ""
     test: str = ""
     on_exit: str = ""
+    # The key of the node file that defines it, and the line there.
+    file: str = ""
+    line: int = 0
     extra: dict[str, Json] = field(default_factory=dict)
 
     @property
@@ -62,7 +65,7 @@ class NodeType:
 
     @property
     def is_bound(self) -> bool:
-        """Whether the game supplies the behaviour, through the `actions` option."""
+        """Whether its behaviour is a table of functions, from the `actions` option or from a node file."""
         scripts = (self.precondition, self.on_enter, self.update, self.test, self.on_exit)
         return not self.builtin and not any(script.strip() for script in scripts)
 

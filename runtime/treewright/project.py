@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from treewright.model import ArgSpec, Json, Unread
 from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
 from treewright.nodetypes import NodeType
+from treewright.problems import Problem
 
 PROJECT_FILE = "treewright.json"
 LUA_VERSIONS = ("5.1", "5.2", "5.3", "5.4", "5.5", "jit")
@@ -103,6 +106,26 @@ class Owner:
     classes: dict[str, Owner] = field(default_factory=dict)
     # It has members beyond those declared, so that no name is a mistake.
     is_open: bool = False
+    # The annotated class that gives it further members.
+    class_name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class FromLua:
+    """What was read from the project's node files and annotations. Never saved, and never changed."""
+
+    types: dict[str, NodeType] = field(default_factory=dict)
+    # The text of each node file, by its key.
+    sources: dict[str, str] = field(default_factory=dict)
+    owner: Owner | None = None
+    enums: dict[str, EnumSource] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+
+    def __deepcopy__(self, _memo: object) -> FromLua:
+        return self
+
+
+NO_LUA = FromLua()
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +155,9 @@ class Project:
     lua: tuple[str, ...] = (DEFAULT_LUA,)
     globals: tuple[str, ...] = ()
     modules: dict[str, Module] = field(default_factory=dict)
+    # Lua files or folders, from the project's folder.
+    nodes: tuple[str, ...] = ()
+    annotations: tuple[str, ...] = ()
     stubs: str = ""
     # Lua files or folders with LuaLS or EmmyLua annotations.
     annotations: tuple[str, ...] = ()
@@ -152,9 +178,21 @@ class Project:
     conflicts: list[Json] = field(default_factory=list)
     extra: dict[str, Json] = field(default_factory=dict)
     unread: Unread = field(default_factory=list)
+    # A library fills this in.
+    from_lua: FromLua = field(default=NO_LUA, compare=False)
+
+    @property
+    def own_types(self) -> Mapping[str, NodeType]:
+        """All that are not built in: `types`, and those of the node files."""
+        return ChainMap(self.types, self.from_lua.types) if self.from_lua.types else self.types
 
     def node_type(self, name: str) -> NodeType | None:
-        return FIRST_TYPES.get(name) or self.types.get(name) or BUILTIN_TYPES.get(name)
+        return (
+            FIRST_TYPES.get(name)
+            or self.types.get(name)
+            or self.from_lua.types.get(name)
+            or BUILTIN_TYPES.get(name)
+        )
 
     def node_types(self) -> dict[str, NodeType]:
-        return BUILTIN_TYPES | self.types
+        return BUILTIN_TYPES | self.from_lua.types | self.types

@@ -62,6 +62,8 @@ PROJECT_SHAPES = {
     "lua": Shape(Phrase("{choices}, or a list of those", choices=listing(LUA_VERSIONS)), _take_versions),
     "globals": NAMES,
     "modules": OBJECT,
+    "nodes": NAMES,
+    "annotations": NAMES,
     "stubs": TEXT,
     "annotations": NAMES,
     "owner": OBJECT,

@@ -1,0 +1,1 @@
+"""What a project takes from the game's own Lua files, read afresh and never saved."""

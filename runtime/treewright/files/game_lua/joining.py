@@ -1,0 +1,99 @@
+"""Finds the Lua files that a project lists, and reads them again when one changes, appears or goes."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from treewright.files.game_lua.annotations import read_annotations
+from treewright.files.game_lua.cache import FileCache
+from treewright.phrases import Phrase
+from treewright.problems import Problem, Severity
+from treewright.project import NO_LUA, PROJECT_FILE, FromLua, Project
+
+# More files than this are looked over at most once in a while, unless the caller insists.
+_MANY_FILES, _REST_SECONDS = 200, 1.0
+# Each file's status by its path; None for a listed path that does not exist.
+Stamps = dict[str, tuple[int, ...] | None]
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    asked: tuple[object, ...]
+    stamps: tuple[Stamps, Stamps]
+    found: FromLua
+    at: float
+
+
+class Joiner:
+    """Gives the same object for as long as nothing has changed. Threads may share one."""
+
+    def __init__(self) -> None:
+        self._last: _Reading | None = None
+
+    def read(self, project: Project, files: FileCache, *, insist: bool = False) -> FromLua:
+        class_name = project.owner.class_name if project.owner else ""
+        if not (project.nodes or project.annotations or class_name):
+            return NO_LUA
+        asked = (project.nodes, project.annotations, class_name)
+        last = self._last if self._last and self._last.asked == asked else None
+        is_large = last and sum(map(len, last.stamps)) > _MANY_FILES
+        if last and is_large and not insist and time.monotonic() - last.at < _REST_SECONDS:
+            return last.found
+        stamps = (_stamps(project.nodes, files), _stamps(project.annotations, files))
+        found = last.found if last and last.stamps == stamps else _read(*stamps, class_name, files)
+        self._last = _Reading(asked, stamps, found, time.monotonic())
+        return found
+
+
+def _read(nodes: Stamps, annotations: Stamps, class_name: str, files: FileCache) -> FromLua:
+    found = read_annotations(_paths(annotations), class_name, files)
+    missing = [
+        Problem(
+            Phrase('there is no "{path}"; the path starts at the project\'s folder', path=files.key(path)),
+            Severity.WARNING,
+            files.name(files.folder / PROJECT_FILE),
+            field=field,
+        )
+        for field, stamps in (("nodes", nodes), ("annotations", annotations))
+        for path, stamp in stamps.items()
+        if stamp is None
+    ]
+    return replace(found, problems=(*missing, *found.problems))
+
+
+def _paths(stamps: Stamps) -> list[Path]:
+    return [Path(path) for path, stamp in stamps.items() if stamp]
+
+
+def _stamps(listed: tuple[str, ...], files: FileCache) -> Stamps:
+    stamps: Stamps = {}
+    for path in map(files.path, listed):
+        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+            stamps |= {each: stamp for each in _lua_files(path) if (stamp := _stamp(each))}
+        else:
+            stamps[str(path)] = _stamp(str(path))
+    return stamps
+
+
+def _lua_files(folder: Path) -> list[str]:
+    """At any depth, without hidden ones. As text, because a Path for each of thousands is slow."""
+    found, seen = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [parent + os.sep + n for n in sorted(names) if n.lower().endswith(".lua") and n[0] != "."]
+    return found
+
+
+def _stamp(path: str) -> tuple[int, ...] | None:
+    with contextlib.suppress(OSError, ValueError):
+        status = os.stat(path)  # noqa: PTH116
+        return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+    return None
