@@ -11,9 +11,9 @@ from treewright.worlds.info import world_info
 
 
 def enum_sources(project: Project) -> dict[str, EnumSource]:
-    """Every enum as it is declared, by the world or the project. The project's wins."""
+    """Every enum as it is declared, by the world, the annotations or the project. The project's wins."""
     info = world_info(project.world)
-    return (info.enums if info else {}) | project.enums
+    return (info.enums if info else {}) | project.from_lua.enums | project.enums
 
 
 def enum_values(project: Project, name: str) -> tuple[Json, ...] | None:

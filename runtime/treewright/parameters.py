@@ -116,6 +116,6 @@ class DemandFinder:
         root = self._bundle.trees[key].root
         pending = [root] if root else []
         for node in pending:
-            if is_present(node, self._bundle.project.types):
+            if is_present(node, self._bundle.project.own_types):
                 yield node
                 pending += node.children

@@ -106,8 +106,6 @@ class Owner:
     classes: dict[str, Owner] = field(default_factory=dict)
     # It has members beyond those declared, so that no name is a mistake.
     is_open: bool = False
-    # The annotated class that gives it further members.
-    class_name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,8 +157,6 @@ class Project:
     nodes: tuple[str, ...] = ()
     annotations: tuple[str, ...] = ()
     stubs: str = ""
-    # Lua files or folders with LuaLS or EmmyLua annotations.
-    annotations: tuple[str, ...] = ()
     enums: dict[str, EnumSource] = field(default_factory=dict)
     types: dict[str, NodeType] = field(default_factory=dict)
     # None where nothing is declared, so that nothing is checked. Events map to their descriptions.

@@ -84,7 +84,7 @@ class Focus(QObject):
             return explain_absence(
                 page.document.tree,
                 node_id,
-                project.types,
+                project.own_types,
                 lambda each: title_of(each, project.node_type(each.type), tr),
             )
         return explain(tick, node.index, lambda: islice(track.back_from(tick.step - 1), _TICKS_BACK))

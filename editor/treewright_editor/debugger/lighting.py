@@ -188,5 +188,5 @@ def _labels(tick: Tick, own: dict[int, ChartNode]) -> dict[str, str]:
 
 def _kept_transitions(machine: Node, project: Project) -> list[int]:
     """The places of the transitions that an export keeps: those between states that are not disabled."""
-    states = {ANY_STATE, *(child.id for child in present_children(machine, project.types))}
+    states = {ANY_STATE, *(child.id for child in present_children(machine, project.own_types))}
     return [place for place, each in enumerate(machine.transitions) if {each.source, each.target} <= states]

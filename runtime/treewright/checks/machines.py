@@ -14,7 +14,7 @@ from treewright.problems import did_you_mean
 
 def check_transitions(machine: Node, site: Site, names: Names) -> Iterator[Finding]:
     states = {child.id: child for child in machine.children}
-    absent = states.keys() - {child.id for child in present_children(machine, names.project.types)}
+    absent = states.keys() - {child.id for child in present_children(machine, names.project.own_types)}
     for number, transition in enumerate(machine.transitions, 1):
         findings = _check_transition(transition, f"transitions.{number}", states, site, names)
         yield from softened(findings) if {transition.source, transition.target} & absent else findings

@@ -155,7 +155,7 @@ def _children(node: Node, node_type: NodeType, names: Names) -> Iterator[Finding
                 count=count,
             ),
         )
-    elif node_type.kind is Kind.CONTROL and not present_children(node, names.project.types):
+    elif node_type.kind is Kind.CONTROL and not present_children(node, names.project.own_types):
         empty = [
             Finding(
                 "children",

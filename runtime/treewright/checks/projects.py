@@ -56,7 +56,7 @@ def check_project(
     findings += check_enums(project)
     findings += _check_module_names(project)
     findings += _check_places(project)
-    problems = placed(findings, file)
+    problems = [*placed(findings, file), *project.from_lua.problems]
     for name, source in (module_sources or {}).items():
         if name not in project.modules:
             continue

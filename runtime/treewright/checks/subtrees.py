@@ -29,7 +29,7 @@ class Outline:
 def outline(bundle: Bundle) -> dict[str, Outline]:
     """The main tree and all that it can run."""
     outlines = {bundle.main: Outline()}
-    keys, own_types = [bundle.main], bundle.project.types
+    keys, own_types = [bundle.main], bundle.project.own_types
     for key in keys:
         made, root = outlines[key], bundle.trees[key].root
         row = [root] if root and is_present(root, own_types) else []

@@ -237,7 +237,7 @@ def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
             source = "--" + source if source.startswith("#") else source
             chunk = scripts.isolate("function(...)", source, False, f"modules.{name}")
             out.add(f"_m[{number}] = {chunk}({lua_string(name)})")
-    bound = {name: str(bundle.project.types[name].kind) for name in plan.binding_slots}
+    bound = {name: str(bundle.project.own_types[name].kind) for name in plan.binding_slots}
     out.add(
         f"_rt.Tree.name, _rt.Tree.bound = {lua_string(bundle.tree_name(bundle.main))}, {value_source(bound)}"
     )

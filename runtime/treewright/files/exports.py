@@ -90,7 +90,7 @@ def _tree(bundle: Bundle, key: str) -> dict[str, Json]:
     tree = bundle.trees[key]
     made: dict[int, dict[str, Json]] = {}
     for node in reversed(list(present_nodes(tree.root, bundle.project))):
-        children = present_children(node, bundle.project.types)
+        children = present_children(node, bundle.project.own_types)
         states = {ANY_STATE, *(child.id for child in children)} if node.transitions else set()
         transitions = [
             replace(each, extra={}, unread=[])

@@ -16,6 +16,7 @@ from treewright.bundle import Bundle
 from treewright.files.disk import absolute, shown
 from treewright.files.exports import bundles_from_json
 from treewright.files.formats import is_export
+from treewright.files.game_lua.joining import Joiner
 from treewright.files.json_reader import parse_with_comments
 from treewright.files.projects import find_project, parse_project
 from treewright.files.text import read_text
@@ -99,6 +100,9 @@ class Library:
         self.removed: set[Path] = set()
         self._unsaved_project: Project | None = None
         self._no_project = Project()
+        self._joiner = Joiner()
+        # The saved project as it was parsed, and the same with what its Lua files gave.
+        self._joined = (self._no_project, self._no_project)
         self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], Any]] = {}
         # For each variant: what stood for its file and for its base, and the tree that they gave.
         self._resolved: dict[Path, tuple[Tree | Variant, Tree, Tree]] = {}
@@ -143,11 +147,21 @@ class Library:
             return self._unsaved_project or self._no_project, []
         try:
             path = self.folder / PROJECT_FILE
-            return self._read(
-                path, "project", lambda text, file: parse_project(text, file, self.folder)[0]
-            ), []
+            saved = self._read(path, "project", lambda text, file: parse_project(text, file, self.folder)[0])
         except TreeError as error:
             return Project(self.folder), error.problems
+        found, (parsed, joined) = self._joiner.read(saved, self), self._joined
+        if found is saved.from_lua:
+            return saved, []
+        if parsed is not saved or joined.from_lua is not found:
+            joined = replace(saved, from_lua=found)
+            self._joined = (saved, joined)
+        return joined, []
+
+    def join_lua(self, project: Project) -> bool:
+        """Give an unsaved project what its Lua files now hold. Says whether that has changed."""
+        before, project.from_lua = project.from_lua, self._joiner.read(project, self, insist=True)
+        return project.from_lua is not before
 
     def tree_paths(self) -> list[Path]:
         """The trees that belong here: not those of a project further down."""

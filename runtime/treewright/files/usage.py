@@ -16,11 +16,11 @@ TYPE_SCRIPTS = ("precondition", "on_enter", "update", "test", "on_exit")
 
 def present_nodes(root: Node | None, project: Project) -> Iterator[Node]:
     """The nodes that can run, parents first."""
-    pending = [root] if root and is_present(root, project.types) else []
+    pending = [root] if root and is_present(root, project.own_types) else []
     while pending:
         node = pending.pop()
         yield node
-        pending += reversed(present_children(node, project.types))
+        pending += reversed(present_children(node, project.own_types))
 
 
 def used_trees(bundle: Bundle) -> list[str]:

@@ -44,6 +44,8 @@ def apply_edit(library: Library, edit: Message) -> None:
     trees = {Path(path): open_tree_file(data, library.key(path), []) for path, data in edit["trees"].items()}
     project = edit.get("project")
     library.project = project and project_from_json(project, PROJECT_FILE, library.folder)[0]
+    if project:
+        library.join_lua(library.project)
     library.overlay.clear()
     for path, tree in trees.items():
         library.stand_in(path, tree)

@@ -67,7 +67,7 @@ class Observer:
 
     def _why_disabled(self, name: str) -> str | None:
         """The export leaves such a node out, so only the trees know of it."""
-        trees, types = self._bundle.trees, self._bundle.project.types
+        trees, types = self._bundle.trees, self._bundle.project.own_types
         root = trees[self._bundle.main].root
         # Each node with its tree, the start of its key, and the disabled node above it.
         waiting: list[tuple[Node, str, str, Node | None]] = (

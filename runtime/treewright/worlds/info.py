@@ -49,9 +49,13 @@ def world_info(name: str) -> WorldInfo | None:
 
 
 def declared_owner(project: Project) -> Owner | None:
-    """The owner's members, from the project and its world; None if neither declares any."""
+    """The owner's members, from the world, the annotations and the project; None if none declares any."""
     info = world_info(project.world)
-    owners = [owner for owner in (info.owner if info else None, project.owner) if owner]
+    own = project.owner
+    # Only naming a class declares nothing, should that class be missing.
+    if own and own.class_name and own == Owner(class_name=own.class_name):
+        own = None
+    owners = [owner for owner in (info.owner if info else None, project.from_lua.owner, own) if owner]
     if not owners:
         return None
     return Owner(

@@ -16,7 +16,7 @@ _plain_values = attrgetter(*(f.name for f in fields(Node) if f.name not in (*_NO
 
 def _look_of_type(project: Project, name: str) -> str:
     """A project's type without its scripts and description, which no card shows."""
-    each = project.types.get(name)
+    each = project.own_types.get(name)
     return repr(each and replace(each, doc="", precondition="", on_enter="", update="", test="", on_exit=""))
 
 

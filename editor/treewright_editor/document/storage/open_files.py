@@ -311,6 +311,13 @@ class OpenFiles:
             self.contents_changed.emit()
         self.edited.emit(document, change)
 
+    def follow_lua(self) -> bool:
+        """Takes in the node files and annotations that have changed, come or gone. Says if any has."""
+        if has_changed := self.library.join_lua(self.project):
+            self._on_project_changed(Change())
+        return has_changed
+
     def _on_project_changed(self, _change: Change) -> None:
+        self.library.join_lua(self.project)
         self.contents_changed.emit()
         self.project_changed.emit()

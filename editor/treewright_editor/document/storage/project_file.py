@@ -13,7 +13,7 @@ from treewright_editor.document.changes import Change
 from treewright_editor.document.file import File, Operation, Stored
 from treewright_editor.document.undo.operations import SetAttribute
 
-_EDITABLE = [field.name for field in fields(Project) if field.name != "folder"]
+_EDITABLE = [field.name for field in fields(Project) if field.name not in ("folder", "from_lua")]
 
 
 class _SetField(SetAttribute):

@@ -220,7 +220,7 @@ class ProjectPanel(FormPanel):
             # With nothing declared nothing is checked, so an empty list must become none at all.
             if key.startswith("owner."):
                 owner = replace(project.owner or Owner(), **{key.removeprefix("owner."): value})
-                project.owner = owner if owner.fields or owner.methods else None
+                project.owner = owner if owner != Owner() else None
             elif key == "settings":
                 declared = self._shell.world_check.declared
                 kept = {

@@ -90,6 +90,7 @@ class Watching:
                 elif stored := self._readable(file, file.stored.path):
                     newer[file] = stored
             self._workspace.follow_bases()
+            self._workspace.follow_lua()
             # All that one checkout changed is one step.
             self._reload({file: stored for file, stored in newer.items() if not file.has_edits})
             for file in [each for each in newer if each.has_edits and asking]:

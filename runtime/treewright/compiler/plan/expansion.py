@@ -79,7 +79,7 @@ def _expand(plan: Plan) -> None:
             pending.append(root_of(key, use))
         else:
             pending.extend(
-                (child, use, scope) for child in reversed(present_children(node, bundle.project.types))
+                (child, use, scope) for child in reversed(present_children(node, bundle.project.own_types))
             )
         use.lua_args = sorted(name for name, value in use.args.items() if isinstance(value, Lua))
 
