@@ -1,8 +1,9 @@
-"""The chosen agent at the frame on show: its blackboard, events and requests, and ways to meddle."""
+"""The chosen agent at the frame on show: its blackboard, owner, events and requests, and ways to meddle."""
 
 from __future__ import annotations
 
 import re
+from functools import partial
 from itertools import islice
 
 from PySide6.QtWidgets import QCompleter, QLineEdit, QTabWidget, QTreeWidgetItem, QWidget
@@ -10,10 +11,13 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QTabWidget, QTreeWidgetItem
 from treewright.debugging.values import show_value
 from treewright.worlds.info import declared_events
 from treewright_editor import theme
+from treewright_editor.debugger.watch_table import WatchTable
 from treewright_editor.document import Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
+from treewright_editor.preview.session import Mode
 from treewright_editor.preview.typed_lua import read_lua
+from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import hbox, holding, vbox
 from treewright_editor.widgets.panels import LivePanel
 from treewright_editor.widgets.tables import DATA, ValueTable, table
@@ -29,7 +33,9 @@ class AgentPanel(LivePanel):
         super().__init__()
         self._runner = runner
         self._session = session = runner.session
-        self.blackboard = ValueTable(tr("Key"), self._set)
+        self.blackboard = WatchTable(session, "bb", tr("Key"), self._set)
+        self.owner = WatchTable(session, "owner", tr("Field"), partial(self._set, scope="owner"))
+        self.owner_note = plain_label(role="caption", wrap=True)
         self.assignment = QLineEdit(placeholderText=tr("Set a key, such as alert = true"))
         self.assignment.returnPressed.connect(self._assign)
         self.messages = table(tr("Time"), tr("Name"), tr("Data"))
@@ -39,12 +45,14 @@ class AgentPanel(LivePanel):
         self.event_line.returnPressed.connect(self._send_event)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(_page(self.blackboard, self.assignment), tr("Blackboard"))
+        self.tabs.addTab(holding(vbox(self.owner, self.owner_note)), tr("Owner"))
+        self.tabs.setTabToolTip(1, tr("The fields of self"))
         self.tabs.addTab(_page(self.messages, self.event_line), tr("Events"))
-        self.tabs.setTabToolTip(1, tr("Events from the game, and requests to it"))
+        self.tabs.setTabToolTip(2, tr("Events from the game, and requests to it"))
         self.reads = ValueTable(tr("Expression"))
         self.reads.setColumnWidth(0, 160)
         self.tabs.addTab(self.reads, tr("Values read"))
-        self.tabs.setTabToolTip(2, tr("What the preconditions, tests and scores read in this tick"))
+        self.tabs.setTabToolTip(3, tr("What the preconditions, tests and scores read in this tick"))
         self.tabs.currentChanged.connect(self.invalidate)
         self.setLayout(vbox(self.tabs))
         session.updated.connect(self.invalidate)
@@ -57,7 +65,7 @@ class AgentPanel(LivePanel):
         self.event_line.setCompleter(QCompleter(names, self.event_line))
 
     def ask_for_event(self) -> None:
-        self.tabs.setCurrentIndex(1)
+        self.tabs.setCurrentIndex(2)
         self.event_line.setFocus()
 
     def refresh(self) -> None:
@@ -65,7 +73,28 @@ class AgentPanel(LivePanel):
         self.blackboard.editable = session.can_steer_agent and session.cursor is None
         self.assignment.setEnabled(self.blackboard.editable)
         self.event_line.setEnabled(self.blackboard.editable)
-        (self._show_blackboard, self._show_messages, self._show_reads)[self.tabs.currentIndex()]()
+        self.owner.editable = self.blackboard.editable
+        pages = (self._show_blackboard, self._show_owner, self._show_messages, self._show_reads)
+        pages[self.tabs.currentIndex()]()
+
+    def _show_owner(self) -> None:
+        session = self._session
+        tick, state = session.tick, session.state
+        values, changed, note = (state.owner if state else None) or {}, [], ""
+        if tick and tick.owner is None:
+            values, note = (
+                {},
+                tr("This run has no record of the owner. A game needs a newer treewright_probe.lua."),
+            )
+        elif state and not values and not session.owner_fields:
+            note = tr("Declare the owner's fields in the project to see them here.")
+        elif tick and session.track and (earlier := session.track.at(tick.step - 1)) and earlier.owner:
+            changed = [key for key in earlier.owner | values if earlier.owner.get(key) != values.get(key)]
+        # A recording may come from another project.
+        declared = session.owner_fields if state and not note and session.mode is not Mode.RECORDING else []
+        self.owner.show_values(dict.fromkeys([*declared, *changed]) | values, changed)
+        self.owner_note.setText(note)
+        self.owner_note.setVisible(bool(note))
 
     def _show_reads(self) -> None:
         rows = tick.rows if (tick := self._session.tick) else ()
@@ -73,8 +102,8 @@ class AgentPanel(LivePanel):
 
     def _show_blackboard(self) -> None:
         session = self._session
-        tick, track, chart = session.tick, session.track, session.chart
-        values = track.blackboard if track and session.cursor is None else tick.blackboard if tick else None
+        tick, state, chart = session.tick, session.state, session.chart
+        values = state.blackboard if state else None
         if values is None:
             self.blackboard.show_values({})
             return

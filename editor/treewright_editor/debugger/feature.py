@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from treewright.debugging import recording
 from treewright.problems import TreeError
+from treewright.worlds.info import declared_owner
 from treewright_editor import icons
 from treewright_editor.canvas.feature import Canvases
 from treewright_editor.debugger.agent_panel import AgentPanel
@@ -62,8 +63,14 @@ class Debugger(QObject):
         shell.add_drop_handler(self._take_drop)
         canvases.menu_extensions.append(self.extend_menu)
         self._session.began.connect(self._on_new_run)
+        shell.project_changed.connect(self._declare_fields)
+
+    def _declare_fields(self) -> None:
+        owner = declared_owner(self._runner.workspace.project)
+        self._session.declare_fields(sorted(owner.fields) if owner else [])
 
     def _on_new_run(self) -> None:
+        self._declare_fields()
         was, self._mode = self._mode, self._session.mode
         if self._mode in (Mode.GAME, Mode.RECORDING) and self.guest is None:
             self.guest = GuestTree(self.focus)

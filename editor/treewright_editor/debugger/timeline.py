@@ -25,12 +25,14 @@ from treewright.debugging.history import MOST_SECONDS
 from treewright.debugging.track import Span, Track
 from treewright.debugging.values import show_value
 from treewright_editor import theme
+from treewright_editor.debugger.plots import Plots
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.preview.session import DebugSession
 
 _RULER = 18
 _MARK_ROW = 13
 _RIGHT = 10
+_LEAST_HEIGHT = _RULER + 20 + 3 * _MARK_ROW + 4
 _SECONDS_SHOWN = 20.0
 _PALETTE = ("blue", "green", "orange", "purple", "teal", "red", "yellow")
 _MARKS = {
@@ -52,6 +54,7 @@ class Timeline(QWidget):
     def __init__(self, session: DebugSession) -> None:
         super().__init__()
         self._session = session
+        self.plots = Plots(session)
         self.seconds_shown = _SECONDS_SHOWN
         # The frame at the right edge, while the user looks at the past.
         self._end: float | None = None
@@ -66,7 +69,7 @@ class Timeline(QWidget):
         self._repaint.timeout.connect(self.update)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumHeight(_RULER + 20 + 3 * _MARK_ROW + 4)
+        self.setMinimumHeight(_LEAST_HEIGHT + self.plots.height)
         self.setAccessibleName(tr("Timeline"))
         session.updated.connect(self._on_update)
         session.stretch_changed.connect(self.update)
@@ -100,6 +103,7 @@ class Timeline(QWidget):
 
     def _on_update(self) -> None:
         session = self._session
+        self.setMinimumHeight(_LEAST_HEIGHT + self.plots.height)
         if session.cursor is None and not self._dragging:
             self._end = None
         else:
@@ -111,7 +115,7 @@ class Timeline(QWidget):
             self._repaint.start()
 
     def _lane(self) -> QRectF:
-        height = min(64, self.height() - _RULER - 3 * _MARK_ROW - 6)
+        height = min(64, self.height() - _RULER - 3 * _MARK_ROW - 6 - self.plots.height)
         return QRectF(self._gutter, _RULER + 1, self.width() - self._gutter - _RIGHT, height)
 
     def _mark_top(self, position: int) -> float:
@@ -131,6 +135,9 @@ class Timeline(QWidget):
             for position, (name, _) in enumerate(_MARKS.values()):
                 painter.drawText(QRectF(8, self._mark_top(position), self._gutter, _MARK_ROW), left, tr(name))
             self._paint_ruler(painter)
+            area = QRectF(lane.left(), self._mark_top(len(_MARKS)), lane.width(), self.plots.height)
+            frames = self.frame_at(lane.left()), self.frame_at(lane.right())
+            self.plots.paint(painter, area, frames, self.x_of)
             painter.setClipRect(QRectF(lane.left(), 0, lane.width() + 1, self.height()))
             if track:
                 self._paint_lane(painter, track)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # In a world this small every agent is traced, so each has a past before it is clicked.
 WATCH_ALL_UP_TO = 32
 _RECENT_AGENTS = 4
+_MOST_PLOTS = 4
 _POLL_MILLISECONDS = 16
 
 
@@ -68,6 +69,10 @@ class DebugSession(QObject):
         self.frozen: list[int] = []
         # The revisions in a game that were not exported from what the editor has open.
         self.outdated: set[int] = set()
+        # The owner's declared fields, which a probe could not find in userdata by itself.
+        self.owner_fields: list[str] = []
+        # The scope ("owner" or "bb") and key of each number on the timeline.
+        self.plotted: list[tuple[str, str]] = []
         self._recent: list[int] = []
         self._watching: tuple[list[int], int | None] | None = None
         # While the past is being played back: when the cursor was last moved on, by the clock.
@@ -105,9 +110,26 @@ class DebugSession(QObject):
         return self.track.at(self.frame) if self.track else None
 
     @property
+    def state(self) -> Tick | Track | None:
+        """What holds the values on show. At the newest frame they include what was set since the tick."""
+        return self.track if self.cursor is None else self.tick
+
+    @property
     def chart(self) -> Chart | None:
         tick = self.tick
         return tick.chart if tick else self.history.chart_of(self.agent)
+
+    def declare_fields(self, names: list[str]) -> None:
+        if names != self.owner_fields:
+            self.owner_fields = names
+            if self._watching is not None:
+                self._watching = None
+                self._watch()
+
+    def toggle_plot(self, scope: str, key: str) -> None:
+        others = [each for each in self.plotted if each != (scope, key)]
+        self.plotted = others if others != self.plotted else [*others, (scope, key)][-_MOST_PLOTS:]
+        self.updated.emit()
 
     def select_stretch(self, frames: tuple[int, int] | None) -> None:
         self.selection = (min(frames), max(frames)) if frames else None
@@ -120,7 +142,7 @@ class DebugSession(QObject):
         if client:
             self._timer.start()
         if self.in_preview:
-            self.send("watch", agents=_ids_after(0))
+            self.send("watch", agents=_ids_after(0), fields=self.owner_fields)
         self._renew(history or History())
         self.agent_chosen.emit()
 
@@ -235,7 +257,7 @@ class DebugSession(QObject):
             watched = [agent for agent in self._recent if agent in self.history.agents]
         if (watched, self.agent) != self._watching:
             self._watching = (watched, self.agent)
-            self.send("watch", agents=watched, selected=self.agent)
+            self.send("watch", agents=watched, selected=self.agent, fields=self.owner_fields)
 
     def _poll(self) -> None:
         client = self.client

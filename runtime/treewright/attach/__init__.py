@@ -7,7 +7,7 @@ PROTOCOL = 1
 DEFAULT_PORT = 7447
 PROBE_FILE = "treewright_probe.lua"
 
-_PARTS = ("json", "reports", "tracing", "commands", "probe")
+_PARTS = ("json", "owners", "reports", "tracing", "commands", "probe")
 _HEAD = """\
 -- Lets the Treewright editor attach to a running game. Pure Lua 5.1 to 5.5 and LuaJIT. MIT licence.
 --

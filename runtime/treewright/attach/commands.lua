@@ -1,6 +1,7 @@
 -- What the editor may ask.
 local JSON = require("json")
 local json, list, quote = JSON.value, JSON.list, JSON.quote
+local owners = require("owners")
 local reports = require("reports")
 local say, complain, tell_state = reports.say, reports.complain, reports.tell_state
 local place, snapshot = reports.place, reports.snapshot
@@ -28,7 +29,11 @@ end
 function commands.watch(self, m)
   local old, new = self.watched, {}
   for _, id in ipairs(m.agents) do new[id] = true end
-  self.watched = new
+  local told, fields = self.fields and concat(self.fields, "\n"), m.fields
+  need(fields == nil or type(fields) == "table", "fields should be a list of names")
+  for _, key in ipairs(fields or {}) do need(type(key) == "string", "fields should be a list of names") end
+  if told ~= (fields and concat(fields, "\n")) then old = {} end
+  self.watched, self.fields = new, fields
   for _, id in ipairs(m.agents) do
     local record = self.by_id[id]
     if record and not old[id] then
@@ -57,7 +62,9 @@ end
 function commands.set(self, m)
   local record, scope = record_of(self, m), m.scope or "bb"
   local target = (scope == "bb" or scope == "owner" or scope == "shared") and record.agent[scope]
-  need(target, "this agent has no " .. tostring(scope))[need(m.key, "set needs a key")] = value_of(self, m, "value", record)
+  need(target, "this agent has no " .. tostring(scope))
+  local key, value = need(m.key, "set needs a key"), value_of(self, m, "value", record)
+  if scope == "owner" then owners.write(record, key, value, self.on_break ~= nil) else target[key] = value end
   snapshot(self, record)
 end
 

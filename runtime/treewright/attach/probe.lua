@@ -24,8 +24,9 @@ end
 -- Leaves the game as if nobody had ever attached, but for the edits.
 local function detach(self)
   self.peer, self.watched, self.breakpoints, self.added, self.removed = nil, {}, {}, {}, {}
+  self.fields = nil
   for _, record in next, self.records do
-    record.forces = nil
+    record.forces, record.written = nil, nil
     thaw(self, record)
     retrace(self, record)
   end

@@ -2,8 +2,7 @@
 local JSON = require("json")
 local json, list, quote, text_of = JSON.value, JSON.list, JSON.quote, JSON.text_of
 local concat, format, sub = table.concat, string.format, string.sub
-
-local OWNER_FIELDS = 100
+local owners = require("owners")
 
 local function say(self, kind, fields, ...)
   local peer = self.peer
@@ -54,17 +53,11 @@ local function changes(record)
 end
 
 local function snapshot(self, record)
-  local agent, fields = record.agent, {}
-  pcall(function()
-    for key, value in pairs(agent.owner) do
-      if type(value) ~= "function" and #fields < OWNER_FIELDS then
-        fields[#fields + 1] = quote(text_of(key)) .. ":" .. json(value, 1)
-      end
-    end
-  end)
-  record.told_bb, record.gap = nil, nil
-  say(self, "agent", '"agent":%d,"revision":%d,"frame":%d,"now":%s,"live":%s,"bb":%s,"owner":{%s}', record.id,
-    record.chart.revision, self.frame, json(agent.now), list(agent:live()), changes(record), concat(fields, ","))
+  local agent = record.agent
+  record.told_bb, record.told_owner, record.gap = nil, nil, nil
+  say(self, "agent", '"agent":%d,"revision":%d,"frame":%d,"now":%s,"live":%s,"bb":%s,"owner":%s', record.id,
+    record.chart.revision, self.frame, json(agent.now), list(agent:live()), changes(record),
+    owners.changes(record, self.fields))
 end
 
 local function announce(self)

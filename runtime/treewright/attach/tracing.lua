@@ -1,6 +1,7 @@
 -- The trace hook, with breakpoints, forced results and times; and freezing an agent.
 local JSON = require("json")
 local json, list, quote = JSON.value, JSON.list, JSON.quote
+local owners = require("owners")
 local reports = require("reports")
 local say, complain, tell_state = reports.say, reports.complain, reports.tell_state
 local announce, changes, format = reports.announce, reports.changes, string.format
@@ -54,11 +55,12 @@ local function finish(self, record, status)
       trace[#trace + 1] = '["' .. rows[i] .. '",' .. rows[i + 1] .. "," .. a .. "," .. b .. "]"
     end
     for node, seconds in next, record.times or times do times[#times + 1] = format("[%d,%.0fe-9]", node, seconds * 1e9) end
-    if record.gap then record.told_bb = nil end
+    if record.gap then record.told_bb, record.told_owner = nil, nil end
+    local owner = self.fields and ',"owner":' .. owners.changes(record, self.fields) or ""
     say(self, "tick", '"agent":%d,"revision":%d,"frame":%d,"now":%s,"dt":%s,"status":"%s","trace":%s,"before":%s,'
-      .. '"live":%s,"bb":%s,"times":%s%s', record.id, record.chart.revision, self.frame, json(agent.now),
+      .. '"live":%s,"bb":%s,"times":%s%s%s', record.id, record.chart.revision, self.frame, json(agent.now),
       json(stopped and 0 or agent.dt), status, list(trace), list(record.before or {}),
-      list(stopped and {} or agent:live()), changes(record), list(times), record.gap and ',"gap":true' or "")
+      list(stopped and {} or agent:live()), changes(record), list(times), owner, record.gap and ',"gap":true' or "")
     record.gap = nil
   else
     record.gap = true
@@ -101,6 +103,8 @@ local function hook_for(self, record)
     if kind == "tick" then
       catch_up(self, record)
       announce(self)
+      local undone = record.written and owners.undone(record)
+      if undone then complain(self, undone) end
       record.eager, record.before, spent = self.watched[record.id], agent:live(), 0
       record.times = record.eager and {}
     elseif kind == "done" then

@@ -215,6 +215,8 @@ class History:
         between_ticks = status == "stopped" and previous is not None and previous.chart is chart
         if previous and between_ticks and (previous.step == frame or any(row[3] == "reload" for row in rows)):
             track.amend(rows, live)
+            if changes := message.get("owner"):
+                track.owner = track.owner | changes
             return
         before = after = track.blackboard
         if status == "stopped":
@@ -225,9 +227,13 @@ class History:
             after = dict(message.get("bb") or {})
         elif changes := message.get("bb"):
             after = {key: value for key, value in (before | changes).items() if value is not None}
+        owner = None
+        if "owner" in message:
+            fields = ({} if message.get("gap") else track.owner) | message["owner"]
+            owner = track.owner = {key: value for key, value in fields.items() if value is not None}
         self.heat.add(chart, rows, was_live, dt, message.get("times") or ())
         whole = [("tick", 0, dt, None), *rows, ("done", 0, status, None)]
-        track.add(Tick(frame, now, whole, was_live, chart, after, before), live, kinds)
+        track.add(Tick(frame, now, whole, was_live, chart, after, before, owner), live, kinds)
         if not self.world:
             self._keep_time(frame, now, dt, previous)
 

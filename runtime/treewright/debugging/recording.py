@@ -122,8 +122,10 @@ def _ticks(history: History, agent: int, revisions: dict[Chart, int]) -> Iterato
     for tick in history.tracks[agent].between(history.first_frame, history.last_frame):
         common = {"agent": agent, "revision": revisions[tick.chart], "frame": tick.step, "now": tick.now}
         before = (sorted(tick.live_before), tick.blackboard_before)
+        old, new = (previous and previous.owner) or {}, tick.owner or {}
+        changes = {key: new.get(key) for key in old | new if repr(old.get(key)) != repr(new.get(key))}
         if previous is None or (previous.live_after, previous.blackboard) != before:
-            yield {"type": "agent", **common, "live": before[0], "bb": before[1]}
+            yield {"type": "agent", **common, "live": before[0], "bb": before[1], "owner": old}
         yield {
             "type": "tick",
             **common,
@@ -132,5 +134,6 @@ def _ticks(history: History, agent: int, revisions: dict[Chart, int]) -> Iterato
             "trace": [row for row in tick.rows if row[0] not in ("tick", "done")],
             "live": tick.live_after,
             "bb": {key: tick.blackboard.get(key) for key in tick.changed},
+            **({} if tick.owner is None else {"owner": changes}),
         }
         previous = tick

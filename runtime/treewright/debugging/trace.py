@@ -86,6 +86,8 @@ class Tick:
     # After the tick.
     blackboard: dict[str, Json] = field(default_factory=dict)
     blackboard_before: dict[str, Json] = field(default_factory=dict)
+    # The owner's fields after the tick; None from a probe or a recording that does not give them.
+    owner: dict[str, Json] | None = None
 
     @property
     def changed(self) -> list[str]:

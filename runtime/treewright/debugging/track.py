@@ -139,7 +139,16 @@ class Track:
         ticks = self._recent
         charts = tuple(dict.fromkeys(tick.chart for tick in ticks))
         plain = [
-            (t.step, t.now, t.rows, t.live_before, charts.index(t.chart), t.blackboard, t.blackboard_before)
+            (
+                t.step,
+                t.now,
+                t.rows,
+                t.live_before,
+                charts.index(t.chart),
+                t.blackboard,
+                t.blackboard_before,
+                t.owner,
+            )
             for t in ticks
         ]
         packed = zlib.compress(marshal.dumps(plain), 1)
@@ -149,8 +158,10 @@ class Track:
 
     def _unpack(self, chunk: _Chunk) -> list[Tick]:
         ticks = self._unpacked.pop(chunk, None) or [
-            Tick(step, now, rows, live, chunk.charts[chart], after, before)
-            for step, now, rows, live, chart, after, before in marshal.loads(zlib.decompress(chunk.packed))
+            Tick(step, now, rows, live, chunk.charts[chart], after, before, owner)
+            for step, now, rows, live, chart, after, before, owner in marshal.loads(
+                zlib.decompress(chunk.packed)
+            )
         ]
         self._unpacked[chunk] = ticks
         if len(self._unpacked) > _UNPACKED_CHUNKS:

@@ -349,6 +349,24 @@ local EFFECTS = {
   end,
 }
 
+local BODY = { hp = true, mana = true, x = true, y = true }
+
+-- The debugger's writes. The body is the world's, which would overwrite a plain one at the next thought.
+function CREATURE.__treewright_set(self, key, value)
+  local mind = mind_of[self]
+  if not BODY[key] and key ~= "health" then
+    if key == "home" or not data.fields[key] then return nil end
+    return false, "the arena decides it. You can set hp, health, mana, x, y and home"
+  end
+  if not finite(value) then return false, "it must be a finite number, not " .. shown(value) end
+  if key == "health" then key, value = "hp", value * mind.max_hp end
+  local reason = world.set_body(mind.index, key, value)
+  if reason ~= "" then return false, reason end
+  self[key] = value
+  self.health, self.home_distance = self.hp / mind.max_hp, distance(self, mind.home_x, mind.home_y)
+  return true
+end
+
 local bridge = {}
 
 function bridge.post(index, name, key1, value1, key2, value2, key3, value3)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from treewright_samples.arena import senses
 from treewright_samples.arena.arrays import Indexes
 from treewright_samples.arena.combat import Combat
 from treewright_samples.arena.crowd import NOBODY, Crowd
+from treewright_samples.arena.meddling import set_body
 from treewright_samples.arena.minds import Minds
 from treewright_samples.arena.movement import Movement
 from treewright_samples.arena.places import Places
@@ -140,6 +142,7 @@ class Level(World):
             "nearest_pack": self.triggers.nearest_pack,
             "make_noise": lambda index, radius: self.triggers.sound(crowd.place(index), radius, index),
             "friends_near": self._friends_near,
+            "set_body": partial(set_body, crowd, combat, movement),
             "narrate": story.tell,
             "say": story.say,
             "complain": story.complain,

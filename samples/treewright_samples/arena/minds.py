@@ -14,6 +14,7 @@ from treewright.problems import ScriptError, TreeError
 from treewright.worlds import Actor, Stage, setting_problem
 from treewright_samples.arena.arrays import Indexes
 from treewright_samples.arena.crowd import NOBODY, Crowd
+from treewright_samples.arena.interface import OWNER
 from treewright_samples.arena.settings import Settings, Spawn
 
 # Rows handed over in one call. Lua 5.1 and LuaJIT take at most 8,000 arguments.
@@ -51,7 +52,13 @@ class Minds:
             name: {"range": skill.range, "heals": skill.heal > skill.damage}
             for name, skill in self._settings.skills.items()
         }
-        data = self._stage.table({"skills": skills, "regions": list(self._settings.regions)})
+        data = self._stage.table(
+            {
+                "skills": skills,
+                "regions": list(self._settings.regions),
+                "fields": dict.fromkeys(OWNER.fields, True),
+            }
+        )
         named = [item for pair in services.items() for item in pair]
         self._lua = self._stage.lua(source, "creature.lua", data, *named)
         self.post = self._lua.post
