@@ -51,7 +51,7 @@ def test_dragging_the_timeline_moves_everything_together(mind):
 
     desk.key(Qt.Key.Key_F8)
     assert (desk.session.frame, desk.marks.statuses["walk"]) == (61, "interrupted")
-    agent.tabs.setCurrentIndex(1)
+    agent.tabs.setCurrentIndex(2)
     desk.until(lambda: agent.messages.topLevelItemCount())
     assert [agent.messages.topLevelItem(0).text(column) for column in (1, 2)] == ["← insult", "5"]
 
@@ -119,7 +119,7 @@ def test_the_blackboard_is_edited_and_a_result_is_forced(mind):
     assert desk.step().marks.statuses["fight"] == "running"
 
     agent = desk.panel("agent", AgentPanel)
-    agent.tabs.setCurrentIndex(2)
+    agent.tabs.setCurrentIndex(3)
     desk.until(lambda: agent.reads.values() == {"bb.anger": "3"})
     desk.enter(agent.assignment, "anger = bb.no.such")
     desk.until(lambda: "attempt to index" in desk.notice)

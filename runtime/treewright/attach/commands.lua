@@ -65,6 +65,7 @@ function commands.set(self, m)
   need(target, "this agent has no " .. tostring(scope))
   local key, value = need(m.key, "set needs a key"), value_of(self, m, "value", record)
   if scope == "owner" then owners.write(record, key, value, self.on_break ~= nil) else target[key] = value end
+  if not self.watched[record.id] then record.written = nil end -- its next tick will not be seen
   snapshot(self, record)
 end
 

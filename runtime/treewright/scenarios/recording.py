@@ -91,7 +91,12 @@ def _step_for(command: Values) -> ScenarioStep:
         step.events = [{k: command[k] for k in ("name", "data", "delay") if command.get(k) is not None}]
     else:
         scope, key = command.get("scope") or "bb", command["key"]
-        if lua or not (isinstance(key, str) and key.isidentifier()):
+        is_name = isinstance(key, str) and key.isidentifier()
+        if lua and scope == "owner" and is_name and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", lua):
+            step.owner[key] = float(lua) if "." in lua else int(lua)
+        elif lua and scope == "owner":
+            step.lua = f"set_field({lua_value(key)}, {lua})"
+        elif lua or not is_name:
             target = "self" if scope == "owner" else scope
             step.lua = f"{target}[{lua_value(key)}] = {lua or lua_value(command.get('value'))}"
         else:

@@ -2,6 +2,13 @@
 local host = ...
 local tools = {}
 
+-- An owner's metatable may take the write, as it takes the debugger's.
+local function assign(target, key, value)
+  local meta = getmetatable(target)
+  local setter = type(meta) == "table" and rawget(meta, "__treewright_set")
+  if not (setter and setter(target, key, value)) then target[key] = value end
+end
+
 -- "team.play_on" makes the tables on its way.
 function tools.set(target, path, value)
   local key
@@ -12,7 +19,7 @@ function tools.set(target, path, value)
     end
     key = name
   end
-  target[key or path] = value
+  assign(target, key or path, value)
 end
 
 function tools.listen(owner, name, called)
@@ -25,12 +32,13 @@ end
 
 -- Runs an expression or a block with the names that a tree's scripts have.
 function tools.run(agent, source, name)
-  local head = "local self, bb, shared, now, dt, send = ... "
+  local head = "local self, bb, shared, now, dt, send, set_field = ... "
   local chunk, problem = host.compile(head .. "return " .. source, name)
   if not chunk then chunk, problem = host.compile(head .. source, name) end
   if not chunk then error(problem, 0) end
   local function send(...) agent:send(...) end
-  return not not chunk(agent.owner, agent.bb, agent.shared, agent.now, agent.dt, send)
+  local function set_field(key, value) assign(agent.owner, key, value) end
+  return not not chunk(agent.owner, agent.bb, agent.shared, agent.now, agent.dt, send, set_field)
 end
 
 return tools
