@@ -116,6 +116,8 @@ class FromLua:
     # The text of each node file, by its key.
     sources: dict[str, str] = field(default_factory=dict)
     owner: Owner | None = None
+    # The types that call the owner's methods, wherever those are declared.
+    methods: dict[str, NodeType] = field(default_factory=dict)
     enums: dict[str, EnumSource] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
 
@@ -179,8 +181,9 @@ class Project:
 
     @property
     def own_types(self) -> Mapping[str, NodeType]:
-        """All that are not built in: `types`, and those of the node files."""
-        return ChainMap(self.types, self.from_lua.types) if self.from_lua.types else self.types
+        """All that are not built in: `types`, those of the node files, and the owner's methods."""
+        read = self.from_lua
+        return self.types if read is NO_LUA else ChainMap(self.types, read.types, read.methods)
 
     def node_type(self, name: str) -> NodeType | None:
         return (
@@ -188,7 +191,8 @@ class Project:
             or self.types.get(name)
             or self.from_lua.types.get(name)
             or BUILTIN_TYPES.get(name)
+            or self.from_lua.methods.get(name)
         )
 
     def node_types(self) -> dict[str, NodeType]:
-        return BUILTIN_TYPES | self.from_lua.types | self.types
+        return BUILTIN_TYPES | self.from_lua.methods | self.from_lua.types | self.types

@@ -24,7 +24,7 @@ def script_dialogs(dialogs):
         assert dialogs.answers, f"no answer is scripted for the dialog {title!r}: {text}"
         return dialogs.answers.pop(0)
 
-    for name in ("ask", "text", "open_file", "open_files", "save_file", "folder", "encoding"):
+    for name in ("ask", "text", "open_file", "open_files", "save_file", "folder", "encoding", "start"):
         setattr(dialogs, name, question)
     dialogs.error = lambda title, text, details="": dialogs.shown.append((title, text))
 

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
 
 from treewright_editor.i18n import tr
+
+if TYPE_CHECKING:
+    from treewright.files.starter import Start
 
 _LONGEST_MESSAGE = 12
 
@@ -68,6 +72,15 @@ class Dialogs:
         accepted = dialog.exec()
         dialog.deleteLater()
         return (dialog.encoding, dialog.chosen) if accepted else None
+
+    def start(self, folder: Path) -> Start | None:
+        """What a new project in this folder starts from."""
+        from treewright_editor.shell.start_dialog import StartDialog
+
+        dialog = StartDialog(self._parent, folder, self.folder)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        return dialog.start if accepted else None
 
     def open_file(self, title: str, filter: str = "") -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self._parent, title, str(self.start_folder), filter)

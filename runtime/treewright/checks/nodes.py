@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from treewright.checks.arguments import check_arguments, check_feeds, check_value
 from treewright.checks.machines import check_transitions
+from treewright.checks.methods import check_method_node
 from treewright.checks.names import Names, Site
 from treewright.enums import all_resolved
 from treewright.files.layout import RESERVED_IDS
@@ -14,6 +15,7 @@ from treewright.files.usage import node_scripts
 from treewright.findings import Finding, softened, warning
 from treewright.model import ANY_STATE, Lua, Node, Tree
 from treewright.nodes import FIRST_TYPES, behaviour_of, is_machine, present_children
+from treewright.nodes.calls import method_of
 from treewright.nodetypes import Kind, NodeType
 from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
@@ -39,9 +41,11 @@ def check_node(
     found = [Finding(*pair) for pair in node_unread_reasons(node)] if node.unread or node.transitions else []
     if node.id in (ANY_STATE, "", *RESERVED_IDS):
         found.append(Finding("id", Phrase('"{id}" cannot be an id; choose another', id=node.id)))
-    if node_type is None:
+    if method_of(node.type):
+        found += check_method_node(node.type, names.project)
+    elif node_type is None:
         found += _unknown_type(node, names)
-    else:
+    if node_type is not None:
         if node.update or node.test or node.tree or node.transitions:
             found += _foreign_keys(node, node_type)
         found += behaviour_of(node_type).check(node)
@@ -112,9 +116,8 @@ def _arguments(node: Node, node_type: NodeType, subtree: Tree | None, names: Nam
         for name, value in node.args.items():
             yield from check_value(f"args.{name}", value)
     else:
-        yield from check_arguments(
-            node.args, specs, f'"{node.type}"', is_strict=node_type.builtin or bool(specs)
-        )
+        is_strict = node_type.builtin or bool(specs or method_of(node.type))
+        yield from check_arguments(node.args, specs, f'"{node.type}"', is_strict=is_strict)
     for name, value in node.args.items():
         if not isinstance(value, str) or name not in specs:
             continue

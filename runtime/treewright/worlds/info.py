@@ -27,6 +27,8 @@ class WorldInfo:
     enums: dict[str, EnumSource] = field(default_factory=dict)
     # Likewise for its `declared_settings`. They are then for `check_settings` to check.
     declared_settings: Declared = field(default_factory=dict)
+    # Cuts the sample's project down to what `treewright new --world` starts from.
+    stand_in: Callable[[Project], None] | None = None
 
 
 def installed_worlds() -> list[str]:

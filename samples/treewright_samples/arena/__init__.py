@@ -6,6 +6,7 @@ from treewright.project import KeysOf
 from treewright.worlds import WorldInfo
 from treewright_samples.arena.interface import EVENTS, OWNER
 from treewright_samples.arena.settings import DECLARED, check_settings
+from treewright_samples.arena.stand_in import clear_the_level
 
 INFO = WorldInfo(
     title="Arena",
@@ -17,4 +18,5 @@ INFO = WorldInfo(
     check_settings=check_settings,
     enums={"skill": KeysOf("skills"), "kind": KeysOf("kinds"), "region": KeysOf("regions")},
     declared_settings=DECLARED,
+    stand_in=clear_the_level,
 )

@@ -10,8 +10,10 @@ from typing import Any
 
 from treewright.enums import all_resolved
 from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua, Node
-from treewright.nodetypes import NodeType
-from treewright.project import Project
+from treewright.nodes.calls import TIME_STEP, method_of
+from treewright.nodetypes import Kind, NodeType
+from treewright.project import Member, Project
+from treewright.worlds.info import declared_owner
 from treewright_editor.canvas.layout.faces import type_title
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.typed_values import (
@@ -29,6 +31,7 @@ _TIME_UNITS = (
     | dict.fromkeys(("s", "sec", "secs", "second", "seconds", "秒"), 1000)
     | dict.fromkeys(("min", "minute", "minutes", "分钟"), 60_000)
 )
+_AS_SPACES = str.maketrans("_/", "  ")
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,10 @@ def entry_of(node_type: NodeType, tree: str = "") -> Entry:
         return Entry(node_type, tree.removesuffix(TREE_SUFFIX), tr("Trees"), doc, {"tree": tree})
     if node_type.builtin:
         return Entry(node_type, type_title(node_type), tr(node_type.category), tr(node_type.doc))
+    if method_of(node_type.name):
+        asks = node_type.kind is Kind.CONDITION
+        category = tr("Ask the owner") if asks else tr("The owner's methods")
+        return Entry(node_type, type_title(node_type), category, node_type.doc)
     return Entry(node_type, type_title(node_type), node_type.category or tr("This project"), node_type.doc)
 
 
@@ -64,14 +71,27 @@ def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
         else each
         for name, each in project.node_types().items()
     }
-    return [*map(entry_of, types.values()), *(entry_of(types["subtree"], tree) for tree in trees)]
+    owner = declared_owner(project)
+    offered = {name for name, each in (owner.methods if owner else {}).items() if _is_offered(name, each)}
+    # Where a type and a method have one name, the type was made for the purpose, so it comes first.
+    return [
+        *(entry_of(each) for name, each in types.items() if not method_of(name)),
+        *(entry_of(types["subtree"], tree) for tree in trees),
+        *(entry_of(each) for name, each in types.items() if method_of(name) in offered),
+    ]
+
+
+def _is_offered(name: str, method: Member) -> bool:
+    return method.deprecated is None and not name.startswith("_")
 
 
 def _rank(query: str, entry: Entry) -> int | None:
     """Lower is better. Types' own names match too, so English works in every language."""
     names = [entry.title, *([] if entry.fields else [entry.node_type.name])]
-    names = [re.sub(r"[_/]", " ", name.casefold()) for name in names]
-    query = re.sub(r"[_/]", " ", query.casefold())
+    if method := method_of(entry.node_type.name):
+        names = [entry.title, entry.title.removesuffix("?"), method]
+    names = [name.casefold().translate(_AS_SPACES) for name in names]
+    query = query.casefold().translate(_AS_SPACES)
     tests = (
         query in names,
         any(name.startswith(query) for name in names),
@@ -106,6 +126,8 @@ def _filled(entry: Entry, rest: str) -> Entry:
     """The words go to the arguments that the caption shows, or to a condition's test, or name the node."""
     node_type = entry.node_type
     names = [name for name in re.findall(r"\{(\w+)\}", node_type.caption) if name in node_type.args]
+    if method_of(node_type.name):
+        names = [name for name, spec in node_type.args.items() if spec.default != TIME_STEP]
     fields: dict[str, Any] = {"name": rest}
     if node_type.script_key == "test":
         fields = {"test": rest}

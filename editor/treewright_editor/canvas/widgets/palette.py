@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -17,6 +17,12 @@ from treewright_editor.widgets.layouts import vbox
 from treewright_editor.widgets.mime import type_mime
 
 ENTRY = Qt.ItemDataRole.UserRole
+# A longer category starts folded, so that it does not bury the rest.
+_MOST_UNFOLDED = 15
+
+
+def _show_fold(heading: QTreeWidgetItem, collapsed: bool) -> None:
+    heading.setIcon(0, icons.icon("right" if collapsed else "down", "caption"))
 
 
 class _List(QTreeWidget):
@@ -89,7 +95,8 @@ class Palette(QWidget):
     def __init__(self, project: Callable[[], Project]) -> None:
         super().__init__()
         self._project = project
-        self._collapsed: set[str] = set()
+        # The categories that the user has folded or opened.
+        self._collapsed: dict[str, bool] = {}
         self.field = QLineEdit(placeholderText=tr("Filter nodes"), clearButtonEnabled=True)
         self.list = _List()
         top = vbox(self.field)
@@ -122,8 +129,11 @@ class Palette(QWidget):
             item.setIcon(0, icons.type_icon(entry.node_type))
             item.setData(0, ENTRY, entry)
             item.setToolTip(0, theme.plain_tooltip(entry.doc))
-        for category, heading in headings.items():
-            heading.setExpanded(category not in self._collapsed)
+        with QSignalBlocker(self.list):
+            for category, heading in headings.items():
+                collapsed = self._collapsed.get(category, heading.childCount() > _MOST_UNFOLDED)
+                heading.setExpanded(not collapsed)
+                _show_fold(heading, collapsed)
         if query:
             self.list.setCurrentIndex(self.list.model().index(0, 0))
         else:
@@ -137,13 +147,12 @@ class Palette(QWidget):
         font.setBold(True)
         item.setFont(0, font)
         item.setForeground(0, theme.colour("caption"))
-        item.setIcon(0, icons.icon("right", "caption"))
         item.setSizeHint(0, QSize(0, max(24, self.fontMetrics().height() + 8)))
         return item
 
     def _note_fold(self, item: QTreeWidgetItem, collapsed: bool) -> None:
-        (self._collapsed.add if collapsed else self._collapsed.discard)(item.text(0))
-        item.setIcon(0, icons.icon("right" if collapsed else "down", "caption"))
+        self._collapsed[item.text(0)] = collapsed
+        _show_fold(item, collapsed)
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if item is not None and (entry := item.data(0, ENTRY)):

@@ -10,6 +10,7 @@ from treewright.lua.analysis import analyse
 from treewright.lua.script import Role
 from treewright.model import Lua, Node
 from treewright.nodes import behaviour_of, present_children
+from treewright.nodes.calls import fitted
 from treewright.nodes.results import Branch
 from treewright.nodes.use import NodeUse, Risk, Scope, TableUse
 from treewright.problems import TreeError
@@ -68,7 +69,7 @@ def _expand(plan: Plan) -> None:
         for name in behaviour_of(node_type).added_args:
             if args[name] == node_type.args[name].default:
                 del args[name]
-        use = NodeUse(len(plan.uses) + 1, node, node_type, parent, scope, args)
+        use = NodeUse(len(plan.uses) + 1, node, fitted(node_type, node), parent, scope, args)
         plan.uses.append(use)
         plan.first_uses.setdefault(scope.key, use)
         if parent:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from treewright.files.game_lua.annotations import read_annotations
 from treewright.files.game_lua.cache import FileCache
+from treewright.files.game_lua.methods import MethodTypes
 from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity
 from treewright.project import NO_LUA, PROJECT_FILE, FromLua, Project
@@ -33,8 +34,12 @@ class Joiner:
 
     def __init__(self) -> None:
         self._last: _Reading | None = None
+        self._methods = MethodTypes()
 
     def read(self, project: Project, files: FileCache, *, insist: bool = False) -> FromLua:
+        return self._methods.added_to(self._from_files(project, files, insist), project)
+
+    def _from_files(self, project: Project, files: FileCache, insist: bool) -> FromLua:
         class_name = project.owner.class_name if project.owner else ""
         if not (project.nodes or project.annotations or class_name):
             return NO_LUA

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from copy import deepcopy
 from dataclasses import replace
 
 from treewright.enums import resolved
@@ -11,17 +12,34 @@ from treewright.model import ArgSpec
 from treewright.nodes.calls import TIME_STEP, Answer, call, type_name
 from treewright.nodes.results import ANY_RESULT
 from treewright.nodetypes import Kind, NodeType
-from treewright.project import VARIADIC, Member, Project
+from treewright.project import VARIADIC, FromLua, Member, Project
 from treewright.worlds.info import declared_owner
 
 # A method that starts so is offered as a condition first.
 _QUESTION_WORDS = ("is", "has", "can", "should", "sees", "knows", "needs")
 
 
-def method_types(project: Project) -> dict[str, NodeType]:
+class MethodTypes:
+    """Gives the same object for as long as the owner and the enums stay the same."""
+
+    def __init__(self) -> None:
+        self._last: tuple[FromLua, object, FromLua] | None = None
+
+    def added_to(self, found: FromLua, project: Project) -> FromLua:
+        declared, last = (project.world, project.owner, project.enums), self._last
+        if last is None or last[0] is not found or last[1] != declared:
+            methods = _method_types(replace(project, from_lua=found))
+            last = (found, deepcopy(declared), replace(found, methods=methods) if methods else found)
+            self._last = last
+        return last[2]
+
+
+def _method_types(project: Project) -> dict[str, NodeType]:
     owner = declared_owner(project)
     methods = owner.methods.items() if owner else ()
-    return {each.name: each for name, method in methods if is_name(name) for each in _types(name, method, project)}
+    return {
+        each.name: each for name, method in methods if is_name(name) for each in _types(name, method, project)
+    }
 
 
 def _types(name: str, method: Member, project: Project) -> list[NodeType]:
