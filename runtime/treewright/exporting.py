@@ -14,6 +14,7 @@ from pathlib import Path, PureWindowsPath
 from treewright.bundle import Bundle
 from treewright.checks import check_bundles
 from treewright.compiler import Export, compile_bundle, compile_many
+from treewright.compiler.definitions import DEFINITIONS_FILE, HEADER, compile_definitions
 from treewright.compiler.export import SIGNATURE
 from treewright.compiler.roster import ENDING, RosterData, compile_roster, roster_lines
 from treewright.files import Library, bundle_to_json, bundles_to_json, dump_json, write_all
@@ -30,11 +31,14 @@ from treewright.rosters import Roster, load_rosters
 from treewright.rosters.sources import GatheredRoster, gather_with_rosters
 
 FORMATS = ("lua", "json")
+# The format of a target that describes its trees and rosters, and holds none of their code.
+DEFINITIONS = "definitions"
 
 _LUA_HEADER = re.compile(rb"(?m)^[^!-~\n]*" + re.escape(SIGNATURE.encode()) + rb"\s*$")
 _LUA_CODE = re.compile(rb"(?m)^[ \t]*(?!--)[!-~].*")
 _LUA_ENDINGS = ([b"return _rt.Tree"], [b"end)(),", b"}"], [ENDING.encode()])
 _JSON_HEADER = re.compile(rb'(?m)^[^ -~\t\n]*\{\s*"format"\s*:\s*"treewright-export/')
+_DEFINITIONS_HEADER = re.compile(rb"[^!-~]*" + rb"\s+".join(map(re.escape, HEADER.encode().split())))
 _DEBUG_MARK = re.compile(rb"(?m)^\s*_rt\.start_watched\(")
 
 
@@ -111,6 +115,13 @@ def _roster_target(roster: GatheredRoster, folder: Path, debug: bool) -> Target:
     return Target(folder / f"{roster.name}.lua", [], "lua", debug, [roster])
 
 
+def definitions_target(targets: list[Target], folder: Path) -> Target:
+    """The file in the folder that describes these exports to a programmer's editor."""
+    sources = [source for target in targets for source in target.sources]
+    rosters = [roster for target in targets for roster in target.rosters]
+    return Target(folder / DEFINITIONS_FILE, sources, DEFINITIONS, False, rosters)
+
+
 def file_format(out: Path) -> str | None:
     """The format of an OUT that names one file; None if it is a folder."""
     suffix = out.suffix.lower().removeprefix(".")
@@ -118,7 +129,11 @@ def file_format(out: Path) -> str | None:
 
 
 def export_paths(
-    paths: Iterable[Path | str], out: Path | str, debug: bool = False, format: str | None = None
+    paths: Iterable[Path | str],
+    out: Path | str,
+    debug: bool = False,
+    format: str | None = None,
+    definitions: bool = False,
 ) -> Exported:
     """Export trees and folders into the folder `out`, or into one file if it ends in .lua or .json."""
     out = Path(out)
@@ -139,12 +154,14 @@ def export_paths(
         if out.exists() and not out.is_dir():
             message = Phrase("this is a file; name a folder, or a file ending in .lua or .json")
             known.append(Problem(message, file=str(out)))
+    if definitions:
+        targets.append(definitions_target(targets, out.parent if one_file else out))
     return export_targets(targets, known)
 
 
 def export_targets(targets: list[Target], known: Iterable[Problem] = ()) -> Exported:
     """Write all of the files, or raise TreeError and write none."""
-    bundles = [bundle for target in targets for bundle in target.bundles]
+    bundles = [bundle for target in targets if target.format != DEFINITIONS for bundle in target.bundles]
     known = [*known, *(problem for target in targets for problem in target.roster_problems)]
     refused = [problem for problems in _refusals(targets).values() for problem in problems]
     warnings = require_sound(bundles, [*known, *refused])
@@ -161,7 +178,8 @@ def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refres
         if path in skip or path in result.refused:
             continue
         try:
-            require_sound(target.bundles, target.roster_problems)
+            if target.format != DEFINITIONS:
+                require_sound(target.bundles, target.roster_problems)
             # A debug export stays one, as the game may be attached to.
             debug = bool(_DEBUG_MARK.search(_ascii_of(path)))
             text = _text_of(replace(target, debug=debug)).encode("utf-8")
@@ -188,6 +206,8 @@ def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refres
 def _text_of(target: Target) -> str:
     bundles = dict(sorted({source.name: source.bundle for source in target.sources}.items()))
     is_json, debug = target.format == "json", target.debug
+    if target.format == DEFINITIONS:
+        return compile_definitions(bundles, [_data_of(each.roster) for each in target.rosters])
     if len(target.rosters) == 1 and not bundles:
         return compile_roster(_data_of(target.rosters[0].roster), debug)
     if target.rosters:
@@ -208,7 +228,10 @@ def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, l
     found: dict[Path, list[Problem]] = {}
     for target in targets:
         path = target.path
-        problems = [clashes[file] for each in target.parts if (file := str(each.path)) in clashes]
+        parts = [] if target.format == DEFINITIONS else target.parts
+        problems = [clashes[file] for each in parts if (file := str(each.path)) in clashes]
+        if target.format == DEFINITIONS and path in firsts.values():
+            problems = [Problem(Phrase("an export has the name of the definitions; rename it"), file=str(path))]
         if not problems:
             real = os.path.realpath(path)
             is_source = path.name == PROJECT_FILE or (path.name.endswith(TREE_SUFFIX) and path.exists())
@@ -221,17 +244,20 @@ def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, l
                 )
                 problems = [Problem(message, file=str(path))]
             elif path not in skip:
-                problems = _content_problems(path)
+                problems = _content_problems(path, target.format)
         if problems:
             found[path] = problems
     return found
 
 
-def _content_problems(path: Path) -> list[Problem]:
+def _content_problems(path: Path, format: str) -> list[Problem]:
     try:
         if path.is_dir():
             return [Problem(Phrase("this is a folder, so the export cannot take its name"), file=str(path))]
         old = _ascii_of(path)
+        if format == DEFINITIONS and not is_blank(old):
+            is_own = _DEFINITIONS_HEADER.match(old)
+            return [] if is_own else [refusal(path, Phrase("a definitions file of Treewright's"))]
         if is_blank(old) or _is_lua_export(old):
             return []
         if not _is_json_export(old):

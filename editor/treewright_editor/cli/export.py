@@ -16,6 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree, or a folder of trees"))
     add("-o", "--out", required=True, type=Path, help=tr("a folder, or one file that ends in .lua or .json"))
     add("--debug", action="store_true", help=tr("include what the debugger needs"))
+    add("--definitions", action="store_true", help=tr("also describe the exports for a Lua language server"))
     add("--format", choices=FORMATS, help=tr("for a folder OUT; lua unless given"))
 
 
@@ -23,15 +24,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.format and file_format(args.out) not in (None, args.format):
         raise UsageError(tr("--format {format} does not fit {out}").format(format=args.format, out=args.out))
-    exported = export_paths(args.paths, args.out, args.debug, args.format)
+    if args.definitions and (file_format(args.out) or args.format) == "json":
+        raise UsageError(tr("--definitions describes only Lua exports"))
+    exported = export_paths(args.paths, args.out, args.debug, args.format, args.definitions)
     for problem in exported.warnings:
         print(tr(str(problem)), file=sys.stderr)
     for path in exported.outside:
         print(tr("Embedded {path}, which is outside the project").format(path=path), file=sys.stderr)
     files = exported.files
     print(
-        tr("Wrote {files}").format(files=files[0])
-        if len(files) == 1
+        tr("Wrote {files}").format(files=", ".join(map(str, files)))
+        if len(files) == 1 or file_format(args.out)
         else tr("Wrote {count} files to {out}").format(count=len(files), out=args.out)
     )
     return 0

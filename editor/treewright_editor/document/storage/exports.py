@@ -96,8 +96,26 @@ class ExportOnSave:
                 result.errors += refreshed.unsound[path]
             else:
                 result.passed_over.append(source.path)
+        if targets:
+            self._refresh_definitions(targets, result)
         result.errors = list(dict.fromkeys(result.errors))
         return result
+
+    def _refresh_definitions(self, targets: list[Target], result: Exported) -> None:
+        """Only where the file is there already: a game that never asked for it gets none."""
+        from treewright.exporting import definitions_target, refresh_targets
+
+        target = definitions_target(targets, self.library.path(self.library.project.export_on_save))
+        is_an_export = any(each.path == target.path for each in targets)
+        if is_an_export or not target.path.is_file() or self._is_current(target):
+            return
+        # Apart from the result, where a refusal would count as that of a tree.
+        asked = Exported()
+        refreshed = refresh_targets(self._permitted([target], asked))
+        result.unasked += [place for place in asked.unasked if place not in result.unasked]
+        result.errors += refreshed.refused.get(target.path, [])
+        if not asked.unasked and not refreshed.refused:
+            self._current[target.path] = (target, _stamp(target.path))
 
     def _targets(self, saved_keys: set[str], result: Exported) -> list[Target]:
         from treewright.exporting import Target, roster_targets

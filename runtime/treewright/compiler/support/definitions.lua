@@ -1,0 +1,84 @@
+---@alias treewright.Status "success"|"failure"|"running"
+
+---@class treewright.Options
+---@field seed? integer # For `random`. Agents without one all differ.
+---@field shared? table # What scripts see as `shared`.
+---@field restore? table # What `save` gave.
+
+---@class treewright.Tree
+---@field name string
+---@field nodes { id: string, name: string, type: string }[]
+---@field bound table<string, string> # The kind of each type that the game must bind.
+
+---@class treewright.Failure
+---@field message string
+---@field tree string
+---@field id? string
+---@field name? string
+---@field field? string
+---@field line? integer
+---@field cause any # What the script raised.
+
+---@class treewright.Children
+---@field count integer
+---@field tick fun(i: integer): treewright.Status
+---@field abort fun(i: integer)
+
+---@class treewright.Agent
+---@field bb table # The blackboard.
+---@field dt number # This tick's seconds.
+---@field now number # The sum of all ticks' seconds.
+---@field failure? treewright.Failure # Set after an error.
+local Agent = {}
+
+--- Runs the tree. Raises a script's error, after the clean-up.
+---@param dt? number # Seconds since the last tick.
+---@return treewright.Status
+function Agent:tick(dt) end
+
+--- Queues an event.
+---@param name string
+---@param data? any
+---@param delay? number # Seconds.
+function Agent:send(name, data, delay) end
+
+--- The data of this tick's last such event (`true` if that is nil), or nil.
+---@param name string
+---@return any
+function Agent:event(name) end
+
+--- The data of all of this tick's such events.
+---@param name string
+---@return any[]
+function Agent:events(name) end
+
+--- Asks the game for something.
+---@param name string
+---@param data? any
+function Agent:request(name, data) end
+
+--- Returns and clears what the tree has asked for.
+---@return { name: string, data: any }[]
+function Agent:requests() end
+
+--- Like `math.random`, but the agent's own.
+---@param m? integer
+---@param n? integer
+---@return number
+function Agent:random(m, n) end
+
+--- Aborts all that is live. The blackboard, gates and waiting events are kept.
+function Agent:stop() end
+
+--- The live nodes, as places in the tree's `nodes`.
+---@return integer[]
+function Agent:live() end
+
+--- A plain table to go on from, with the option `restore`.
+---@param keep? fun(value: any): any # Accepts the tables that are to stay references.
+---@return table
+function Agent:save(keep) end
+
+--- Moves the running agent to another export, or to a roster's row.
+---@param tree treewright.Tree
+function Agent:reload(tree) end
