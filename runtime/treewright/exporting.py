@@ -231,7 +231,9 @@ def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, l
         parts = [] if target.format == DEFINITIONS else target.parts
         problems = [clashes[file] for each in parts if (file := str(each.path)) in clashes]
         if target.format == DEFINITIONS and path in firsts.values():
-            problems = [Problem(Phrase("an export has the name of the definitions; rename it"), file=str(path))]
+            problems = [
+                Problem(Phrase("an export has the name of the definitions; rename it"), file=str(path))
+            ]
         if not problems:
             real = os.path.realpath(path)
             is_source = path.name == PROJECT_FILE or (path.name.endswith(TREE_SUFFIX) and path.exists())

@@ -6,7 +6,9 @@ import re
 from dataclasses import dataclass
 
 from treewright.lua.literals import KEYWORDS, is_name, lua_index, lua_string
+from treewright.model import ArgSpec
 from treewright.nodetypes import show_argument
+from treewright.project import Member, Owner
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.scripting.modules import module_members
 from treewright_editor.scripting.tokens import code_only, tokens
@@ -49,8 +51,10 @@ _LIBRARIES = {
 }
 _STANDARD = "assert error ipairs math next pairs pcall print select string table tonumber tostring type"
 _EVENT_CALL = re.compile(r"""\b(?:events?|send)\s*\(?\s*["']([^"'\n]*)$""")
-_COMPARED = re.compile(r"""(?<![\w.:])(self|params|args)\.(\w+)\s*[=~]=\s*["']([^"'\n]*)$""")
-_MEMBER = re.compile(r"(?<![\w.:])([A-Za-z_]\w*)([.:])(\w*)$")
+_COMPARED = re.compile(r"""(?<![\w.:])(self|params|args)\.([\w.]+)\s*[=~]?=\s*["']([^"'\n]*)$""")
+_FROM_OWNER = r"self(?:[.:]\w+(?:\([^()]*\))?)+"
+_MEMBER = re.compile(rf"(?<![\w.:])({_FROM_OWNER}|[A-Za-z_]\w*)([.:])(\w*)$")
+_ARGUMENT = re.compile(rf"""(?<![\w.:])({_FROM_OWNER})\(((?:[^(){{}},]*,)*)\s*["']([^"'\n]*)$""")
 _DECLARING = re.compile(r"\b(?:local|for|function)\s+(?:\w+\s*,\s*)*\w*$")
 _WORD = re.compile(r"(?<![\w.:])\w*$|(?<=\.\.)\w*$")
 
@@ -100,8 +104,41 @@ def _words(line: str, vocabulary: ScriptVocabulary) -> tuple[str, dict[str, str]
     if call := _EVENT_CALL.search(line):
         return call[1], vocabulary.events
     if (compared := _COMPARED.search(line)) and (spec := vocabulary.declaration(compared[1], compared[2])):
-        return compared[3], {each: spec.enum for each in spec.choices if isinstance(each, str)}
+        return compared[3], _choices(spec)
+    if (given := _ARGUMENT.search(line)) and (method := vocabulary.member(_steps(given[1]))):
+        for param in [*method.parameters.values()][given[2].count(",") :][:1]:
+            return given[3], _choices(vocabulary.resolved(param))
     return "", {}
+
+
+def _choices(spec: ArgSpec) -> dict[str, str]:
+    return {each: spec.enum for each in spec.choices if isinstance(each, str)}
+
+
+def _steps(path: str) -> list[str]:
+    """The names after `self` in such as `self:nearest(3).home`."""
+    return re.split(r"[.:]", re.sub(r"\([^()]*\)", "", path))[1:]
+
+
+def _type_text(member: Member) -> str:
+    return (member.class_name or member.enum or member.type) + ("[]" if member.many else "")
+
+
+def _signature(method: Member) -> str:
+    def shown(name: str) -> str:
+        param = method.takes.get(name)
+        if param is None:
+            return name
+        kind = _type_text(param)
+        return name + ("?" if param.optional else "") + ("" if kind == "any" else f": {kind}")
+
+    return f"({', '.join(map(shown, method.params))})"
+
+
+def _help(member: Member, otherwise: str = "") -> str:
+    if member.deprecated is None:
+        return member.doc or otherwise
+    return f"{tr('Deprecated.')} {member.deprecated or member.doc}".strip()
 
 
 def _plain(name: str, doc: str, typed: str) -> Completion:
@@ -115,20 +152,22 @@ def _call(name: str, signature: str, doc: str, typed: str) -> Completion:
 def _members(
     table: str, mark: str, typed: str, vocabulary: ScriptVocabulary, before: str
 ) -> dict[str, Completion]:
+    holder = vocabulary.holder(_steps(table)) if re.match(r"self\b", table) else Owner()
+    calls = {name: _call(name, _signature(m), _help(m), typed) for name, m in holder.methods.items()}
+    methods = {name: call for name, call in calls.items() if not holder.methods[name].static}
     if mark == ":":
-        methods = vocabulary.owner.methods if table == "self" else {}
-        return {name: _call(name, f"({', '.join(m.params)})", m.doc, typed) for name, m in methods.items()}
+        return methods
     if file := vocabulary.modules.get(table):
         return {
             name: _call(name, signature, "", typed) if signature else _plain(name, "", typed)
             for name, signature in module_members(*file).items()
         }
     declared = {
-        "self": {name: member.doc or member.type for name, member in vocabulary.owner.fields.items()},
         "bb": {key: "" if v is None else f"= {show_argument(v)}" for key, v in vocabulary.blackboard.items()},
         "params": {name: spec.doc or spec.type for name, spec in vocabulary.params.items()},
         "args": {name: spec.doc or spec.type for name, spec in vocabulary.args.items()},
     }.get(table) or dict.fromkeys(_LIBRARIES.get(table, "").split(), "")
+    declared |= {name: _help(member, _type_text(member)) for name, member in holder.fields.items()}
     earlier = code_only(before[: len(before) - len(typed)])
     seen = re.findall(rf"(?<![\w.]){re.escape(table)}\.([A-Za-z_]\w*)", earlier)
     offers = {}
@@ -136,10 +175,9 @@ def _members(
         # A key that is no Lua name needs brackets in place of the dot.
         bracketed = Completion(name, doc, lua_index("", name), len(typed) + 1)
         offers[name] = _plain(name, doc, typed) if is_name(name) else bracketed
-    if table == "self":
-        for name, method in _members(table, ":", typed, vocabulary, before).items():
-            colon = Completion(method.label, method.doc, ":" + method.text, len(typed) + 1, method.back)
-            offers.setdefault(name, colon)
+    for name, call in calls.items():
+        colon = Completion(call.label, call.doc, ":" + call.text, len(typed) + 1, call.back)
+        offers.setdefault(name, colon if name in methods else call)
     return offers
 
 

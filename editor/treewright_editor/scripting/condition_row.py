@@ -30,7 +30,7 @@ from treewright_editor.scripting.conditions import (
     value_to_text,
 )
 from treewright_editor.scripting.row_parameters import name_hint, parameter_for
-from treewright_editor.scripting.subjects import Subject, subjects, value_suggestions
+from treewright_editor.scripting.subjects import Subject, reads_percent, subjects, value_suggestions
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import HELP_ROLE, DropDown
 from treewright_editor.widgets.input import FieldInput, ReadingInput
@@ -196,7 +196,7 @@ class RowInput(FieldInput):
             self._comparisons.item(self.comparison.findData(sign)).setEnabled(is_offered)
         # Lua raises an error when it orders a number and a text.
         wanted = "ordered" if value.comparison in ORDERINGS and kind not in TEXTS else kind
-        takes_percent = known is None or known.may_be_share
+        takes_percent = reads_percent(value.subject, known, self.vocabulary)
         if not compares or (wanted, takes_percent) != (self.operand.wanted, self.operand.takes_percent):
             self.operand.forget()
         self.operand.wanted, self.operand.takes_percent = wanted, takes_percent

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from treewright.lua.literals import lua_index, lua_string, lua_value
 from treewright.model import ArgSpec, Json
+from treewright.project import Member
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.conditions import HAS, IS_TRUE, ConditionRow
 from treewright_editor.widgets.typed_values import may_be_share
@@ -30,9 +31,12 @@ class Subject:
     # As Lua.
     choices: tuple[str, ...] = ()
     many: bool = False
+    minimum: float | None = None
 
     def declared(self, spec: ArgSpec) -> Subject:
-        return replace(self, choices=tuple(map(lua_value, spec.choices)), many=spec.many)
+        return replace(
+            self, choices=tuple(map(lua_value, spec.choices)), many=spec.many, minimum=spec.minimum
+        )
 
     def first_row(self, vocabulary: ScriptVocabulary) -> ConditionRow:
         arguments = (
@@ -46,7 +50,9 @@ class Subject:
         if self.choices:
             return ConditionRow(self.lua, "==", self.choices[0], arguments)
         if self.type in ("number", "integer"):
-            return ConditionRow(self.lua, "<", "0.5" if self.lua == "random" else "0", arguments)
+            return ConditionRow(
+                self.lua, "<", "0.5" if self.lua == "random" else lua_value(self.minimum or 0), arguments
+            )
         if self.type in ("string", "choice", "key"):
             return ConditionRow(self.lua, "==", '""', arguments)
         return ConditionRow(self.lua, IS_TRUE, "", arguments)
@@ -76,17 +82,22 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
         stem = name.replace("_", "").casefold()
         return may_be_share(usual) and not names & {f"max{stem}", f"{stem}max"}
 
+    def holds_share(name: str, member: Member) -> bool:
+        if member.maximum is None:
+            return member.type != "integer" and is_share(name, member.default)
+        return _holds_share(member.spec)
+
     found = [
-        Subject(
-            owner, n, lua_index("self", n), m.type, m.doc, None, m.type != "integer" and is_share(n)
-        ).declared(vocabulary.resolved(m))
+        Subject(owner, n, lua_index("self", n), m.type, m.doc, None, holds_share(n, m)).declared(
+            vocabulary.resolved(m)
+        )
         for n, m in vocabulary.owner.fields.items()
     ]
     found += [
-        Subject(owner, name, f"self:{name}", method.type, method.doc, method.params).declared(
-            vocabulary.resolved(method)
-        )
-        for name, method in vocabulary.owner.methods.items()
+        Subject(
+            owner, n, f"self{'.' if m.static else ':'}{n}", m.type, m.doc, m.params, holds_share(n, m)
+        ).declared(vocabulary.resolved(m))
+        for n, m in vocabulary.owner.methods.items()
     ]
     found += [
         Subject(
@@ -115,6 +126,14 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
         Subject(other, tr("chance"), "random", "number", tr("A new random number from 0 to 1"), ()),
         Subject(other, tr("time"), "now", "number", tr("Seconds since the agent began"), None, False),
     ]
+
+
+def reads_percent(lua: str, known: Subject | None, vocabulary: ScriptVocabulary) -> bool:
+    """Whether 30% beside this subject means 0.3. One that is not on offer may be a nested field."""
+    if known:
+        return known.may_be_share
+    table, _, name = lua.partition(".")
+    return (spec := vocabulary.declaration(table, name)) is None or _holds_share(spec)
 
 
 def value_suggestions(subject: str, argument: bool, vocabulary: ScriptVocabulary) -> list[str]:

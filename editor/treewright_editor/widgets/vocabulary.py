@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
@@ -35,10 +35,23 @@ class ScriptVocabulary:
     def resolved(self, declared: ArgSpec | Member) -> ArgSpec:
         return resolved(declared, Project(enums=self.enums))
 
+    def member(self, names: Sequence[str]) -> Member | None:
+        """Where these names of fields and methods lead, from the owner."""
+        holder = self.holder(names[:-1])
+        return holder.fields.get(names[-1]) or holder.methods.get(names[-1])
+
+    def holder(self, names: Sequence[str]) -> Owner:
+        """The members of the object that they lead to; none if its class is not known."""
+        holder = self.owner
+        for name in names:
+            member = holder.fields.get(name) or holder.methods.get(name)
+            holder = self.owner.classes.get(member.class_name if member and not member.many else "", Owner())
+        return holder
+
     def declaration(self, table: str, name: str) -> ArgSpec | None:
-        """Of `self.name`, `params.name` or `args.name`."""
+        """Of `self.name`, `params.name` or `args.name`. The owner's name may be dotted."""
         if table == "self":
-            return self.resolved(self.owner.fields[name]) if name in self.owner.fields else None
+            return self.resolved(member) if (member := self.member(name.split("."))) else None
         return {"params": self.params, "args": self.args}.get(table, {}).get(name)
 
 

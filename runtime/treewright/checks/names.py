@@ -10,17 +10,18 @@ from functools import cache
 
 from treewright.checks.scripts import crowding, inspect
 from treewright.checks.syntax import is_installed, lua_title, standard_names
-from treewright.enums import resolved
+from treewright.checks.typed import Types, is_closed
 from treewright.files.usage import type_scripts
 from treewright.findings import Finding, warning
+from treewright.lua.chains import ASSIGNED, chains
 from treewright.lua.reach import Fate, Reach, reaches
-from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, TextComparison, role_of
-from treewright.model import ArgSpec, Node, Tree
+from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, role_of
+from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
 from treewright.parameters import Demands
 from treewright.phrases import Phrase, translatable
 from treewright.problems import did_you_mean, suggestion
-from treewright.project import DEFAULT_LUA, Member, Project
+from treewright.project import DEFAULT_LUA, Project
 from treewright.worlds.info import declared_events, declared_owner
 
 # The names that only some scripts see, and which those are.
@@ -137,6 +138,7 @@ class Names:
             self._own | {name for name in self._standard if "." not in name} | {"_ENV"}
         )
         self._owner = declared_owner(project)
+        self._types = Types(project, self._owner)
         self.members = Vocabulary([*self._owner.fields, *self._owner.methods] if self._owner else None)
         self.events = Vocabulary(declared_events(project))
         self.keys = Vocabulary([key for tree in trees for key in tree.blackboard] or None)
@@ -158,6 +160,9 @@ class Names:
                     self.members.made.add(use.key)
                 elif use.how == "write" and use.base == "bb" and (use.start, use.end) not in script.adjusted:
                     self.keys.made.add(use.key)
+            for chain in chains(source, role_of(field)) if self._types.has_classes else ():
+                if chain.operator == ASSIGNED and len(chain.steps) > 1:
+                    self._types.made.add(chain.steps[-1].key)
             for call in script.text_calls:
                 if call.function == "send":
                     self.events.made.add(call.text)
@@ -201,7 +206,7 @@ class Names:
         if not script.parsed:
             return list(findings)
         doubts: dict[str, int] = {}
-        for message, line in self._doubts(script, field, site):
+        for message, line in [*self._doubts(script, field, site), *self._typed(source, script, field, site)]:
             doubts.setdefault(message, line)
         return [*findings, *(warning(field, message, line) for message, line in doubts.items())]
 
@@ -242,25 +247,16 @@ class Names:
                 doubt := self.event_doubt(call.text, makes=call.function == "send")
             ):
                 yield doubt, call.line
-        for comparison in script.text_comparisons:
-            if doubt := self._compared_word(comparison, site):
-                yield doubt, comparison.line
 
-    def _compared_word(self, use: TextComparison, site: Site) -> str:
-        declared: ArgSpec | Member | None = None
-        if use.base == "self" and self._owner:
-            declared = self._owner.fields.get(use.key)
-        elif use.base == "params" and site.tree:
-            declared = site.tree.params.get(use.key)
-        elif use.base == "args" and site.node_type:
-            declared = site.node_type.args.get(use.key)
-        choices = resolved(declared, self.project).choices if declared and declared.type == "choice" else ()
-        if not choices or use.text in choices:
-            return ""
-        return Phrase('{name} is never "{word}"', name=f"{use.base}.{use.key}", word=use.text) + (
-            did_you_mean(use.text, [each for each in choices if isinstance(each, str)])
-            or Phrase("; it is not among its choices")
-        )
+    def _typed(self, source: str, script: Script, field: str, site: Site) -> Iterator[tuple[str, int]]:
+        specs = {
+            "params": site.tree.params if site.tree else {},
+            "args": site.node_type.args if site.node_type and site.sees("args", field) else {},
+        }
+        # Most scripts of a project that declares nothing need not be parsed again.
+        if any(self._owner if use.base == "self" else specs.get(use.base) for use in script.members):
+            for chain in chains(source, role_of(field)):
+                yield from self._types.doubts(chain, specs.get(chain.base, {}))
 
     def _in_each_lua(self, alternatives: Collection[str]) -> bool:
         return all(not standard_names(version).isdisjoint(alternatives) for version in self.versions)
@@ -348,13 +344,12 @@ class Names:
         return ""
 
     def _owner_member(self, use: MemberUse) -> str:
-        if self._owner is None:
+        if self._owner is None or self._owner.is_open:
+            return ""
+        # A class that could not be read has a problem of its own.
+        if self._owner.class_name and not is_closed(self._owner):
             return ""
         key = use.key
-        if use.how == "call" and key in self._owner.methods:
-            return Phrase('"{key}" is a method; call it with a colon: self:{key}(…)', key=key)
-        if use.how == "method" and key in self._owner.fields and key not in self._owner.methods:
-            return Phrase('"{key}" is a field, not a method; read it as self.{key}', key=key)
         hint = self.members.doubt(key, makes=use.how == "write")
         if hint is None:
             return ""

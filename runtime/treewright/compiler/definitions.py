@@ -88,7 +88,9 @@ class _Definitions:
         board = part("Blackboard", [*(_field(*key) for key in keys), "---@field [any] any"])
         given = part("Keys", [_field(*key, is_optional=True) for key in keys])
         agent = part("Agent", [_field("bb", board)], "treewright.Agent")
-        actions = part("Actions", [_field(each.name, self._binding(each, project), each.doc) for each in bound])
+        actions = part(
+            "Actions", [_field(each.name, self._binding(each, project), each.doc) for each in bound]
+        )
         options = part(
             "Options",
             [
@@ -137,7 +139,9 @@ class _Definitions:
                 self._name(name, stem), [_field("params", params), _field("tree", tree)], tree
             )
         # Numbered rows can be thousands, and are looked up by a variable, so only named ones are listed.
-        fields = [_field(row, rows[key]) for row, key, _ in roster.rows if isinstance(row, str) and key in rows]
+        fields = [
+            _field(row, rows[key]) for row, key, _ in roster.rows if isinstance(row, str) and key in rows
+        ]
         any_row = "|".join(rows.values()) or "treewright.Tree"
         self._class(name, [*fields, f"---@field [integer|string] {any_row}"])
 
@@ -151,7 +155,7 @@ def _reached(bundle: Bundle) -> tuple[list[Tree], list[NodeType]]:
             if node.disabled or (kind := bundle.project.node_type(node.type)) is None:
                 continue
             nodes += node.children
-            if kind.is_bound:
+            if kind.is_bound and not kind.file:
                 bound[kind.name] = kind
             elif kind.runs_tree and (used := bundle.resolve(key, node.tree)) in bundle.trees.keys() - keys:
                 keys.append(used)

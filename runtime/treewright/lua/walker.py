@@ -22,30 +22,30 @@ from treewright.lua.script import (
     TextComparison,
 )
 
-_INDEXES = {
+INDEXES = {
     "dot_index_expression": "field",
     "bracket_index_expression": "field",
     "method_index_expression": "method",
 }
-_COMPARISONS = ("==", "~=", "<", ">", "<=", ">=")
+COMPARISONS = ("==", "~=", "<", ">", "<=", ">=")
 
 
-def _text(node: Node) -> str:
+def text_of(node: Node) -> str:
     return (node.text or b"").decode("utf-8")
 
 
-def _part(node: Node, name: str) -> Node:
+def part(node: Node, name: str) -> Node:
     found = node.child_by_field_name(name)
     assert found is not None
     return found
 
 
-def _plain_string(node: Node) -> str | None:
+def plain_string(node: Node) -> str | None:
     """The value of a string literal that has no escapes."""
     if node.type != "string":
         return None
     content = node.child_by_field_name("content")
-    text = _text(content) if content else ""
+    text = text_of(content) if content else ""
     return None if "\\" in text else text
 
 
@@ -55,11 +55,11 @@ def _calculates_with(node: Node, operand: Node) -> bool:
         operator = next(child.type for child in node.children if not child.is_named)
         if operator in ("and", "or", "==", "~="):
             return False
-        if any(part.text == operand.text for part in node.named_children):
+        if any(each.text == operand.text for each in node.named_children):
             return True
     elif node.type not in ("parenthesized_expression", "function_call", "arguments"):
         return False
-    return any(_calculates_with(part, operand) for part in node.named_children)
+    return any(_calculates_with(each, operand) for each in node.named_children)
 
 
 class Walker:
@@ -119,7 +119,7 @@ class Walker:
 
     def _use(self, node: Node, how: str) -> str | None:
         """Note a use of an identifier, and give its name if the script has not declared it."""
-        name = _text(node)
+        name = text_of(node)
         if name in self._declared:
             return None
         self._script.names.append(NameUse(name, node.start_point[0] + 1, self.offset(node.start_byte), how))
@@ -132,16 +132,16 @@ class Walker:
             return self._use(node, how)
         if kind == "function_call":
             self._call(node, is_read=False)
-        elif kind in _INDEXES:
+        elif kind in INDEXES:
             self._index(node, kind, how)
         else:
             self._visit(node)
         return None
 
     def _index(self, node: Node, kind: str, how: str) -> None:
-        table, key_node = _part(node, "table"), _part(node, _INDEXES[kind])
+        table, key_node = part(node, "table"), part(node, INDEXES[kind])
         in_brackets = kind == "bracket_index_expression"
-        key = _plain_string(key_node) if in_brackets else _text(key_node)
+        key = plain_string(key_node) if in_brackets else text_of(key_node)
         base = self._place(table, "read" if key is None else "member")
         if base and key is not None:
             how = "method" if how == "call" and kind == "method_index_expression" else how
@@ -159,12 +159,12 @@ class Walker:
         self._script.calls += 1
         if is_read and not self._functions:
             self._script.reads.append(self.span(node))
-        function = self._place(_part(node, "name"), "call")
-        arguments = statements(_part(node, "arguments"))
-        if function and arguments and (text := _plain_string(arguments[0])) is not None:
+        function = self._place(part(node, "name"), "call")
+        arguments = statements(part(node, "arguments"))
+        if function and arguments and (text := plain_string(arguments[0])) is not None:
             line = arguments[0].start_point[0] + 1
             self._script.text_calls.append(TextCall(function, text, line, *self.span(arguments[0])))
-        if len(arguments) == 2 and _text(_part(node, "name")) == CONTAINS:
+        if len(arguments) == 2 and text_of(part(node, "name")) == CONTAINS:
             self._compare(*arguments)
         # Each argument holds a register, as a level of nesting does.
         self._depth += len(arguments)
@@ -174,20 +174,20 @@ class Walker:
 
     def _binary(self, node: Node) -> None:
         if any(child.type in ("==", "~=") for child in node.children):
-            left, right = _part(node, "left"), _part(node, "right")
+            left, right = part(node, "left"), part(node, "right")
             self._compare(*((right, left) if left.type == "string" else (left, right)))
         for child in node.named_children:
             self._visit(child)
 
     def _compare(self, subject: Node, value: Node) -> None:
-        if subject.type not in _INDEXES or (text := _plain_string(value)) is None:
+        if subject.type not in INDEXES or (text := plain_string(value)) is None:
             return
-        table, field = _part(subject, "table"), _part(subject, _INDEXES[subject.type])
-        key = _plain_string(field) if subject.type == "bracket_index_expression" else _text(field)
-        if table.type == "identifier" and key is not None and _text(table) not in self._declared:
+        table, field = part(subject, "table"), part(subject, INDEXES[subject.type])
+        key = plain_string(field) if subject.type == "bracket_index_expression" else text_of(field)
+        if table.type == "identifier" and key is not None and text_of(table) not in self._declared:
             line = value.start_point[0] + 1
             self._script.text_comparisons.append(
-                TextComparison(_text(table), key, text, line, *self.span(value))
+                TextComparison(text_of(table), key, text, line, *self.span(value))
             )
 
     def _assignment(self, node: Node) -> None:
@@ -195,8 +195,8 @@ class Walker:
         for target in statements(targets):
             self._place(target, "write")
         for target, value in zip(statements(targets), statements(values), strict=False):
-            if target.type in _INDEXES and _calculates_with(value, target):
-                self._script.adjusted.append(self.span(_part(target, _INDEXES[target.type])))
+            if target.type in INDEXES and _calculates_with(value, target):
+                self._script.adjusted.append(self.span(part(target, INDEXES[target.type])))
         self._visit(values)
 
     def _declaration(self, node: Node) -> None:
@@ -208,14 +208,14 @@ class Walker:
         if node.children[0].type == "global":
             self._script.needs_function = True
         else:
-            self._declare(_text(name) for name in names.named_children if name.type == "identifier")
+            self._declare(text_of(name) for name in names.named_children if name.type == "identifier")
 
     def _function(self, node: Node) -> None:
         self._script.has_function = True
-        names = [_text(name) for name in _part(node, "parameters").children_by_field_name("name")]
+        names = [text_of(name) for name in part(node, "parameters").children_by_field_name("name")]
         if target := node.child_by_field_name("name"):
             if node.children[0].type == "local":
-                self._declare([_text(target)])
+                self._declare([text_of(target)])
             else:
                 self._script.needs_function |= node.children[0].type == "global"
                 self._place(target, "write")
@@ -227,7 +227,7 @@ class Walker:
         self._first_local = outer
 
     def _for(self, node: Node) -> None:
-        variables, *values = statements(_part(node, "clause"))
+        variables, *values = statements(part(node, "clause"))
         for value in values:
             self._visit(value)
         if variables.type != "identifier":
@@ -235,10 +235,10 @@ class Walker:
             self._script.has_call = True
             self._script.calls += 1
         names = [variables] if variables.type == "identifier" else statements(variables)
-        self.block(node.child_by_field_name("body"), [_text(name) for name in names])
+        self.block(node.child_by_field_name("body"), [text_of(name) for name in names])
 
     def _repeat(self, node: Node) -> None:
-        self.block(node.child_by_field_name("body"), then=_part(node, "condition"))
+        self.block(node.child_by_field_name("body"), then=part(node, "condition"))
 
     def _branch(self, node: Node) -> None:
         # An empty body has no node, and is a block all the same.
@@ -248,8 +248,8 @@ class Walker:
 
     def _field(self, node: Node) -> None:
         if node.children[0].type == "[":
-            self._visit(_part(node, "name"))
-        self._visit(_part(node, "value"))
+            self._visit(part(node, "name"))
+        self._visit(part(node, "value"))
 
     def _return(self, node: Node) -> None:
         values = [value for group in statements(node) for value in statements(group)]
@@ -274,16 +274,16 @@ class Walker:
             return self._outcomes(statements(node)[0])
         if kind in ("true", "false", "nil"):
             return frozenset([TRUE if kind == "true" else FALSE])
-        if kind == "identifier" and (name := _text(node)) in STATUS_NAMES and name not in self._declared:
+        if kind == "identifier" and (name := text_of(node)) in STATUS_NAMES and name not in self._declared:
             return frozenset([STATUS_NAMES[name]])
-        if (text := _plain_string(node)) in STATUS_NAMES.values():
+        if (text := plain_string(node)) in STATUS_NAMES.values():
             return frozenset([str(text)])
         if kind in ("binary_expression", "unary_expression"):
             operator = next(child.type for child in node.children if not child.is_named)
-            if operator == "not" or operator in _COMPARISONS:
+            if operator == "not" or operator in COMPARISONS:
                 return frozenset([TRUE, FALSE])
             if operator in ("and", "or"):
-                left, right = self._outcomes(_part(node, "left")), self._outcomes(_part(node, "right"))
+                left, right = self._outcomes(part(node, "left")), self._outcomes(part(node, "right"))
                 return right | (left - {FALSE} if operator == "or" else {FALSE})
         return frozenset([UNKNOWN])
 
