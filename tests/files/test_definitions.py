@@ -1,8 +1,8 @@
 import re
 
 import pytest
-from making import act, node, tree, write
 
+from tests.files.making import act, node, tree, write
 from treewright.compiler.export import support_lines
 from treewright.exporting import export_paths
 from treewright.files import Library

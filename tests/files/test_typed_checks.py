@@ -1,6 +1,6 @@
 import pytest
-from making import act, problems
 
+from tests.files.making import act, problems
 from treewright.files import project_from_json
 from treewright_editor.scripting.completions import completions
 from treewright_editor.scripting.subjects import reads_percent, subjects
@@ -74,7 +74,7 @@ def test_a_mistake_gets_one_warning(script, words):
 @pytest.mark.parametrize(
     "script",
     [
-        "print(self.stuff.a.b, self.stuff == 'x', self:stuff(1), self.stranger.anything)",
+        "print(self.stuff.a.b, self.stuff == 'x', self.stranger.anything)",
         "print(self.health <= 1, self.health > 0, self.health * 100 < 30, self.skill == nil)",
         "local self = {}; print(self.target.hpp)",
         "self:cast('fire'); self:cast(self.stuff, 2.0); self:cast(self:nearest()); self.cast(self, 'heal')",

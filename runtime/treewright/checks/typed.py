@@ -66,7 +66,7 @@ class Types:
                 advice = f": {member.deprecated}" if member.deprecated else ""
                 yield Phrase('"{key}" is deprecated', key=step.key) + advice, step.line
             if (member is holder.methods.get(step.key)) != bool(step.call):
-                if step.call and step.call.has_colon and member.type != "any":
+                if step.call and step.call.has_colon and not self._may_be_function(path, step.key, member):
                     message = Phrase(
                         '"{key}" is a field, not a method; read it as {path}.{key}', key=step.key, path=path
                     )
@@ -81,6 +81,11 @@ class Types:
             if is_last:
                 yield from self._operand(path, member, chain)
             holder, is_list = self._owner.classes.get(member.class_name, Owner()), member.many
+
+    def _may_be_function(self, path: str, key: str, field: Member) -> bool:
+        """A project or a world lists the owner's methods apart, but an annotated field may hold one."""
+        annotated = self._project.from_lua.owner
+        return field.type == "any" and (path != "self" or bool(annotated and key in annotated.fields))
 
     def _call(self, path: str, step: Step, call: Call, method: Member) -> Iterator[Doubt]:
         key = step.key or ""
