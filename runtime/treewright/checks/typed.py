@@ -152,6 +152,9 @@ class Types:
         # A script may change its own arguments to anything.
         if given is None or (chain.operator == ASSIGNED and chain.base != "self"):
             return
+        # `x > 0` is a guard, also where the declaration makes it needless.
+        if given.value == 0 and chain.operator not in (ASSIGNED, "=="):
+            return
         if doubt := _beyond(path, resolved(declared, self._project), given.value):
             yield doubt, given.line
 
