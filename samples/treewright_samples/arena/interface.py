@@ -5,7 +5,7 @@ from treewright.project import Member, Owner
 _FIELDS = {
     "hp": Member("number", "Hit points left."),
     "max_hp": Member("number", "Hit points when unhurt."),
-    "health": Member("number", "Hit points as a share of the maximum, from 0 to 1."),
+    "health": Member("number", "Hit points as a share of the maximum, from 0 to 1.", minimum=0, maximum=1),
     "mana": Member("number", "What is left to pay for skills."),
     "sees_enemy": Member("boolean", "The target is in sight."),
     "knows_enemy": Member("boolean", "There is a target: an enemy in sight or still remembered."),
