@@ -20,12 +20,14 @@ class Verdict:
     """What a precondition, test, `when` or score gave, and the values that it read."""
 
     node: int
-    # "precondition", "type_precondition", "test", "when" or "score".
+    # "precondition", "type_precondition", "test", "when", "score", or an "update" that said why it failed.
     script: str
     value: Json
     reads: Reads = ()
     # For a `when`: the transition's number, from 1.
     transition: int = 0
+    # The reason that the script gave, in its own words.
+    said: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,7 @@ class Visit:
     # What a closed gate said, in a list because it may be any value.
     gate: list[Json] = field(default_factory=list)
     test: Verdict | None = None
+    update: Verdict | None = None
     transitions: list[Verdict] = field(default_factory=list)
     scores: dict[int, Verdict] = field(default_factory=dict)
     children: list[Visit] = field(default_factory=list)
@@ -112,6 +115,11 @@ class Tick:
     def requests(self) -> list[tuple[str, Json]]:
         return [(row[2], row[3]) for row in self.rows if row[0] == "request"]
 
+    @property
+    def reasons(self) -> list[tuple[int, str]]:
+        """Each node whose script said why not, and what it said."""
+        return [(row[1], str(row[2])) for row in self.rows if row[0] == "reason"]
+
     @cached_property
     def live_after(self) -> list[int]:
         return sorted(live_after(self.live_before, self.rows))
@@ -153,9 +161,10 @@ def _follow(tick: Tick) -> Course:
     live = set(tick.live_before)
     open_visits: list[Visit] = []
     reads: dict[str, Json] = {}
+    said: dict[int, str] = {}
 
     def verdict(node: int, script: str, value: Json, transition: int = 0) -> Verdict:
-        made = Verdict(node, script, value, tuple(reads.items()), transition)
+        made = Verdict(node, script, value, tuple(reads.items()), transition, said.pop(node, ""))
         reads.clear()
         return made
 
@@ -170,6 +179,8 @@ def _follow(tick: Tick) -> Course:
             open_visits.append(visit)
         elif kind == "read":
             reads[str(a)] = b
+        elif kind == "reason":
+            said[node] = str(a)
         elif kind == "error":
             course.error = course.error or (node, str(a))
         elif kind == "abort":
@@ -203,6 +214,8 @@ def _follow(tick: Tick) -> Course:
             node_type = tick.chart[node].node_type
             if visit.ran and node_type and node_type.kind == "condition":
                 visit.test = verdict(node, "test", a == "success")
+            elif node in said:
+                visit.update = Verdict(node, "update", False, said=said.pop(node))
             while open_visits.pop() is not visit:
                 pass
     return course

@@ -24,11 +24,12 @@ from treewright.nodes import is_present
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """A script's text, what it gave, and the values that it read."""
+    """A script's text, what it gave, the values that it read, and the reason that it gave."""
 
     source: str
     value: Json
     reads: tuple[tuple[str, Json], ...] = ()
+    said: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +127,9 @@ class _Inquiry:
 
     def evidence(self, verdict: Verdict) -> Evidence | None:
         place = self.chart[verdict.node]
-        if verdict.script == "when":
+        if verdict.script == "update":
+            source = ""
+        elif verdict.script == "when":
             source = self.transition(verdict).when
         elif verdict.script == "type_precondition":
             source = place.node_type.precondition if place.node_type else ""
@@ -134,7 +137,8 @@ class _Inquiry:
             source = place.node_type.test if place.node_type else ""
         else:
             source = getattr(place.node, verdict.script)
-        return Evidence(source, verdict.value, verdict.reads) if source or verdict.reads else None
+        is_telling = source or verdict.reads or verdict.said
+        return Evidence(source, verdict.value, verdict.reads, verdict.said) if is_telling else None
 
     def transition(self, verdict: Verdict) -> Transition:
         transitions = self.chart[verdict.node].node.transitions
@@ -157,8 +161,8 @@ class _Inquiry:
     def decisive(self, visit: Visit | None) -> Verdict | None:
         """The one test that accounts for a visit's result, if there is one."""
         while visit:
-            if visit.refusal or visit.test:
-                return visit.refusal or visit.test
+            if verdict := visit.refusal or visit.test or visit.update:
+                return verdict
             if visit.result != "failure":
                 if visit.preconditions:
                     return visit.preconditions[0]
@@ -188,6 +192,8 @@ class _Inquiry:
         result = visit.result
         if visit.test:
             return self.reason(f"test_{result}", verdict=visit.test)
+        if visit.update:
+            return self.reason("ran_failure", verdict=visit.update)
         if place.behaviour.type.is_machine and visit.children:
             return self.machine_ran(visit)
         no_child = "" if visit.children else self.own_words(self.index, "no_child")

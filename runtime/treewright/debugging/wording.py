@@ -22,6 +22,7 @@ TEMPLATES = {
     "evidence_false": "{script} was false",
     "evidence_score": "{script} gave {score}",
     "evidence_with_reads": "{verdict} with {reads}",
+    "evidence_with_reason": "{reason} ({evidence})",
     # It ran.
     "started": "{node} started and is running",
     "running": "{node} is still running",
@@ -154,8 +155,19 @@ def sentence(
     parts = {name: style.node(index, chart[index].title(translate)) for name, index in nodes.items() if index}
     claim = fill(reason.code, **parts, **{name: part(name, value) for name, value in reason.values.items()})
     if reason.evidence:
-        return fill("sentence_with_evidence", claim=claim, evidence=proof(reason.evidence))
+        said, shown = style.text(one_line(reason.evidence.said)), proof(reason.evidence)
+        evidence = (
+            fill("evidence_with_reason", reason=said, evidence=shown) if said and shown else said or shown
+        )
+        if evidence:
+            return fill("sentence_with_evidence", claim=claim, evidence=evidence)
     return fill("sentence", claim=claim)
+
+
+def one_line(said: str) -> str:
+    """A script's reason, fit to stand within a sentence."""
+    text = " ".join(said.split())
+    return text if text.endswith("..") else text.removesuffix(".")
 
 
 def _number(value: Json) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 
+from treewright.debugging.wording import one_line
 from treewright.engine.bounded_json import show, to_bounded_json
 from treewright.files.fields import is_number
 from treewright.model import Json
@@ -38,7 +39,9 @@ def differences(expect: Expectation, seen: Seen, observer: Observer) -> Iterator
 
     for name in expect.runs:
         if not among(name, seen.ran):
-            yield Phrase('"{name}" should run; what ran: {ran}', name=name, ran=leaves(seen.ran))
+            yield Phrase('"{name}" should run; what ran: {ran}', name=name, ran=leaves(seen.ran)) + _reasons(
+                name, seen, observer
+            )
     for name in expect.skips:
         if among(name, seen.ran):
             yield Phrase('"{name}" should not run, but it did', name=name)
@@ -48,7 +51,7 @@ def differences(expect: Expectation, seen: Seen, observer: Observer) -> Iterator
                 '"{name}" should still be running; what is: {live}',
                 name=name,
                 live=leaves(sorted(observer.live)),
-            )
+            ) + _reasons(name, seen, observer)
     for name, wanted in expect.results.items():
         results = [result for node in observer.find(name) for result in seen.results.get(node, ())]
         if wanted not in results:
@@ -57,7 +60,7 @@ def differences(expect: Expectation, seen: Seen, observer: Observer) -> Iterator
                 name=name,
                 wanted=wanted,
                 results=_listing(results),
-            )
+            ) + _reasons(name, seen, observer)
     yield from _out_of_order(Phrase("request"), "data", expect.requests, seen.requests)
     yield from _out_of_order(Phrase("call"), "args", expect.calls, seen.calls)
     for name in expect.no_requests:
@@ -74,6 +77,22 @@ def differences(expect: Expectation, seen: Seen, observer: Observer) -> Iterator
             yield Phrase(
                 "bb.{key} should be {wanted}, but is {found}", key=key, wanted=show(wanted), found=show(found)
             )
+
+
+def _reasons(name: str, seen: Seen, observer: Observer) -> str:
+    """What was said by the node, by those above and below it, and by the steps that lead up to it."""
+    named = set(observer.find(name))
+    above = {each for node in named for each in observer.lineage(node)}
+    told = ""
+    for node, said in seen.reasons.items():
+        lineage = observer.lineage(node)
+        fork = next((each for each in lineage if each in above), 0)
+        is_earlier_step = fork and observer.nodes[fork - 1].type == "sequence" and node < max(named)
+        if fork == node or fork in named or is_earlier_step:
+            told += Phrase(
+                '; "{name}" said: {reason}', name=observer.nodes[node - 1].name, reason=one_line(said)
+            )
+    return told
 
 
 def _out_of_order(noun: str, key: str, wanted: list[Values], made: list[tuple[str, Json]]) -> Iterator[str]:

@@ -15,7 +15,9 @@ from treewright.simulation.actors import StageActor
 
 _TRACE = """
 local _, agent, note = ...
-local WANTED = { visit = true, enter = true, result = true, abort = true, request = true, done = true }
+local WANTED = {
+  visit = true, enter = true, result = true, abort = true, request = true, reason = true, done = true,
+}
 agent:trace(function(_, kind, node, a, b)
   if WANTED[kind] then return note(kind, node, a, b) end
 end)
@@ -32,6 +34,8 @@ class Seen:
 
     ran: dict[int, None] = field(default_factory=dict)
     results: dict[int, dict[str, None]] = field(default_factory=dict)
+    # The last reason that each node's scripts gave.
+    reasons: dict[int, str] = field(default_factory=dict)
     requests: list[tuple[str, Json]] = field(default_factory=list)
     calls: list[tuple[str, Json]] = field(default_factory=list)
 
@@ -64,6 +68,14 @@ class Observer:
         raise Mistake(
             Phrase('{tree} has no node "{name}"', tree=self.actor.tree, name=name) + did_you_mean(name, known)
         )
+
+    def lineage(self, number: int) -> list[int]:
+        """The node and its ancestors."""
+        found = []
+        while number:
+            found.append(number)
+            number = self.nodes[number - 1].parent
+        return found
 
     def _why_disabled(self, name: str) -> str | None:
         """The export leaves such a node out, so only the trees know of it."""
@@ -113,6 +125,9 @@ class Observer:
         elif kind == "request":
             for seen in self.records.values():
                 seen.requests.append((a, to_bounded_json(self._to_python(b))))
+        elif kind == "reason":
+            for seen in self.records.values():
+                seen.reasons[node] = str(to_bounded_json(self._to_python(a)))
         elif kind == "enter":
             self.live.add(node)
             self._ran(node)

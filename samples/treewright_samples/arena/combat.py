@@ -75,14 +75,19 @@ class Combat:
 
     def why_not(self, index: int, name: str, target: int) -> str:
         """Why the skill cannot start, another one under way aside; "" if it can."""
+        obstacle = self.obstacle(index, name, target)
+        return obstacle if isinstance(obstacle, str) else "cooling down"
+
+    def obstacle(self, index: int, name: str, target: int) -> str | float:
+        """As `why_not`, but the seconds left for a skill that is cooling down."""
         crowd, skill = self._crowd, self.skills.get(name)
         if skill is None:
             self._story.complain(
                 index, f'asked for the unknown skill "{name}"{did_you_mean(name, self.skills)}'
             )
             return "unknown skill"
-        if crowd.now + SLACK < self._ready_at.get((index, name), 0):
-            return "cooling down"
+        if (left := self._ready_at.get((index, name), 0) - (crowd.now + SLACK)) > 0:
+            return left
         if skill.cost > crowd.mana[index]:
             return "no mana"
         return self._why_out_of_reach(index, target, skill.range) if skill.range else ""

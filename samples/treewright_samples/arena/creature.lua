@@ -264,9 +264,17 @@ local function skill_and_target(self, mind, args)
   return name, other and other.index or -1
 end
 
+-- By tenths of a second. Each text is made once, as a crowd asks at every tick.
+local COOLING = setmetatable({}, { __index = function(texts, tenths)
+  texts[tenths] = string.format("cooling down, %.1f s left", tenths / 10)
+  return texts[tenths]
+end })
+
 function Creature:can_use(args)
   local mind = own(self)
-  return world.why_not(mind.index, skill_and_target(self, mind, args)) == ""
+  local obstacle = world.obstacle(mind.index, skill_and_target(self, mind, args))
+  if obstacle == "" then return true end
+  return false, type(obstacle) == "number" and COOLING[math.ceil(obstacle * 10)] or obstacle
 end
 
 function Creature:use_skill(args)

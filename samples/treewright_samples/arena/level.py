@@ -133,7 +133,7 @@ class Level(World):
             "halt": movement.halt,
             "face": movement.face,
             "turn": movement.turn,
-            "why_not": combat.why_not,
+            "obstacle": combat.obstacle,
             "use_skill": combat.use,
             "cancel_skill": combat.interrupt,
             "spot_near": places.near,

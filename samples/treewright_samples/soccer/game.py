@@ -78,13 +78,24 @@ class Game:
             self.controller = player
             self.announce()
 
+    def why_no_kick(self, player: Player, target: complex, power: float) -> str:
+        """Empty if he may kick."""
+        if not player.team.play_on:
+            return "play has stopped"
+        if self.holder and self.holder is not player:
+            return "the keeper holds the ball"
+        if not self.holder and abs(self.ball.position - player.position) >= KICK_RANGE:
+            return "the ball is out of reach"
+        if target == self.ball.position:
+            return "the ball is already there"
+        return "" if power > 0 else "the kick has no power"
+
     def kick(self, player: Player, target: complex, power: float, kind: Touch) -> complex | None:
         """Kick if he may, and return where the ball is heading: shots and passes go slightly astray."""
-        ball = self.ball
-        may = self.holder is player if self.holder else abs(ball.position - player.position) < KICK_RANGE
-        aim = target - ball.position
-        if not (may and player.team.play_on and aim and power > 0):
+        if self.why_no_kick(player, target, power):
             return None
+        ball = self.ball
+        aim = target - ball.position
         self._touch(player, kind, None)
         if kind is not Touch.KICK:
             aim *= rect(1, KICK_ERROR * (self.random.random() - self.random.random()))

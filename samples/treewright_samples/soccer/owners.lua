@@ -43,6 +43,14 @@ local function xy(point)
 end
 
 local function point_or_nil(x, y) return x and { x = x, y = y } end
+local function point_or_reason(x, y)
+  if y then return { x = x, y = y } end
+  return nil, x
+end
+local function done(point, reason)
+  if point then return true end
+  return false, reason
+end
 local function body(self) return bodies[self] or refuse("a player before the colon", self) end
 local function slot(player) return slots[player] or refuse("a player", player) end
 local function side(self) return sides[self] or refuse("a team before the colon", self) end
@@ -65,15 +73,15 @@ function Player:interpose(point, distance)
 end
 
 local function kick(self, kind, point, power)
-  return python.kick(slot(self), kind, number(power), xy(point))
+  return point_or_reason(python.kick(slot(self), kind, number(power), xy(point)))
 end
 
-function Player:kick(point, power) return kick(self, "kick", point, power) ~= nil end
-function Player:shoot(point, power) return kick(self, "shot", point, power) ~= nil end
-function Player:pass(point, power) return point_or_nil(kick(self, "pass", point, power)) end
+function Player:kick(point, power) return done(kick(self, "kick", point, power)) end
+function Player:shoot(point, power) return done(kick(self, "shot", point, power)) end
+function Player:pass(point, power) return kick(self, "pass", point, power) end
 
 function Player:find_shot(from, power)
-  return point_or_nil(python.find_shot(slot(self), number(power), xy(from)))
+  return point_or_reason(python.find_shot(slot(self), number(power), xy(from)))
 end
 
 function Player:is_safe_pass(from, power)
@@ -82,8 +90,9 @@ end
 
 function Player:find_pass(power, shortest)
   local mate, x, y = python.find_pass(slot(self), number(power), number(shortest))
-  if mate then return players[mate], { x = x, y = y } end
-  return nil
+  if x then return players[mate], { x = x, y = y } end
+  -- The reason comes third, so that it is never taken for the point.
+  return nil, nil, mate
 end
 
 function Team:ready() python.ready(side(self)) end

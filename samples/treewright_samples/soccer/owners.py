@@ -98,9 +98,22 @@ class Owners:
         players = dict(enumerate(game.players, 1))
         teams = dict(enumerate(game.teams, 1))
 
-        def find_pass(slot: int, power: float, shortest: float) -> tuple[int, float, float] | None:
-            found = players[slot].team.find_pass(players[slot], power, shortest)
-            return (self._slots[found[0]], found[1].real, found[1].imag) if found else None
+        # These three give a text in place of what they could not find or do.
+        def find_pass(slot: int, power: float, shortest: float) -> tuple[int, float, float] | str:
+            passer = players[slot]
+            if found := passer.team.find_pass(passer, power, shortest):
+                return self._slots[found[0]], found[1].real, found[1].imag
+            return passer.team.why_no_pass(passer, power, shortest)
+
+        def find_shot(slot: int, power: float, x: float, y: float) -> MaybePoint | str:
+            team, start = players[slot].team, complex(x, y)
+            return _xy(team.find_shot(start, power)) or team.why_no_shot(start, power)
+
+        def kick(slot: int, kind: str, power: float, x: float, y: float) -> MaybePoint | str:
+            player, target = players[slot], complex(x, y)
+            return _xy(game.kick(player, target, power, Touch(kind))) or game.why_no_kick(
+                player, target, power
+            )
 
         def is_safe_pass(slot: int, power: float, x: float, y: float) -> bool:
             receiver = players[slot]
@@ -111,9 +124,6 @@ class Owners:
         ) -> MaybePoint:
             return _xy(teams[side].score_spots(complex(x, y), safe, shot, distance))
 
-        def kick(slot: int, kind: str, power: float, x: float, y: float) -> MaybePoint:
-            return _xy(game.kick(players[slot], complex(x, y), power, Touch(kind)))
-
         def ready(side: int) -> None:
             teams[side].is_ready = True
 
@@ -123,7 +133,7 @@ class Owners:
             "score_spots": score_spots,
             "kick": kick,
             "ready": ready,
-            "find_shot": lambda slot, power, x, y: _xy(players[slot].team.find_shot(complex(x, y), power)),
+            "find_shot": find_shot,
             "catch": lambda slot: game.catch(players[slot]),
             "take_control": lambda slot: game.take_control(players[slot]),
             "mark": lambda slot, opponent, distance: players[slot].mark(players[opponent], distance),

@@ -97,6 +97,20 @@ class Team:
                 return target
         return None
 
+    def why_no_shot(self, start: complex, power: float) -> str:
+        nearest = complex(self.opponents.goal.real, min(max(start.imag, pitch.GOAL_TOP), pitch.GOAL_BOTTOM))
+        if time_to_roll(abs(nearest - start), power) is None:
+            return "too far from the goal"
+        return "no clear line to the goal"
+
+    def why_no_pass(self, passer: Player, power: float, shortest: float) -> str:
+        mates = [mate for mate in self.players if abs(mate.position - passer.position) > max(shortest, 0)]
+        if not mates:
+            return "every team-mate is too near"
+        if all(time_to_roll(abs(mate.position - self.ball.position), power) is None for mate in mates):
+            return "no team-mate is within a pass's reach"
+        return "no team-mate is free"
+
     def find_pass(self, passer: Player, power: float, shortest: float) -> tuple[Player, complex] | None:
         """Of the safe passes to mates farther away than `shortest`, the one that ends farthest forward."""
         passes = [

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from treewright.compiler.lua.emitter import Emitter, args_table
-from treewright.compiler.lua.scripts import STOP_CHECK
+from treewright.compiler.lua.scripts import STOP_CHECK, reason_reporter
 from treewright.lua.lines import Origin
+from treewright.nodes.code import Gives
 from treewright.nodes.scripted import children_of
 from treewright.nodes.use import NodeUse
 from treewright.nodetypes import Kind
@@ -25,12 +26,17 @@ def _call(code: Emitter, use: NodeUse, field: str, template: str, last: str = ""
     out.origin = outer
 
 
+def _results(code: Emitter, use: NodeUse, function: str, gives: Gives = Gives.VALUE) -> str:
+    call = f"{function}(...)"
+    return f"{reason_reporter(use.index, gives)}{call})" if code.watched else call
+
+
 def precondition(code: Emitter, use: NodeUse) -> None:
     out, state = code.out, f"_a[{use.state_slot}]"
     out.add(f"_v = {has_function(code, use, 'precondition')}")
     out.open("if _v then")
     code.when(f"not {code.mark(use)}", f"{state} = _rt.emptied({state})")
-    _call(code, use, "precondition", "_v = _v(...)")
+    _call(code, use, "precondition", f"_v = {_results(code, use, '_v')}")
     out.add(STOP_CHECK)
     code.trace("precondition", use, "not not _v", '"type"')
     out.turn("else")
@@ -47,10 +53,12 @@ def on_enter(code: Emitter, use: NodeUse) -> None:
 def take_step(code: Emitter, use: NodeUse) -> None:
     function = f"_a[{code.plan.binding_slots[use.type.name]}]"
     if use.type.kind is Kind.CONDITION:
-        _call(code, use, "test", f'_r = {function}(...) and "success" or "failure"')
+        _call(code, use, "test", f'_r = {_results(code, use, function)} and "success" or "failure"')
     else:
         children = children_of(code, use) if use.type.kind is Kind.CONTROL else ""
-        _call(code, use, "update", f"_r = _status({function}(...))", last=children)
+        _call(
+            code, use, "update", f"_r = _status({_results(code, use, function, Gives.STATUS)})", last=children
+        )
     code.out.add(STOP_CHECK)
 
 

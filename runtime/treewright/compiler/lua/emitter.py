@@ -198,7 +198,8 @@ class Emitter:
         explains: bool = False,
     ) -> None:
         names = self.names(use) if names is None else names
-        self.scripts.run(self.out, source, Origin(use.index, field), names, gives, explains and self.watched)
+        watched = self.watched and (explains or gives is Gives.STATUS)
+        self.scripts.run(self.out, source, Origin(use.index, field), names, gives, watched)
 
     def open_if(
         self,

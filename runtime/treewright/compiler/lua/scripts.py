@@ -13,6 +13,7 @@ from functools import lru_cache
 from treewright.lua.analysis import analyse
 from treewright.lua.lines import Body, Lines, Origin
 from treewright.lua.literals import lua_string
+from treewright.lua.reasons import find_reasons
 from treewright.lua.script import AGENT_FUNCTIONS, AGENT_VALUES, STATUS_NAMES, Return, Role, Script
 from treewright.nodes.code import Gives
 from treewright.nodes.results import ANY_RESULT, shadows_a_status
@@ -41,6 +42,7 @@ class Scripts:
 
     def condition(self, out: Body, source: str, names: Mapping[str, str], watched: bool) -> str | None:
         """The script as an expression for an `if`, when it is that simple."""
+        source = _without_reasons(source, Role.VALUE)
         script = analyse(source, Role.VALUE)
         if watched or not script.lone_value or not _is_inlinable(source, Role.VALUE) or _may_stop(script):
             return None
@@ -64,14 +66,18 @@ class Scripts:
     ) -> None:
         """Write a script. `names` has the Lua for each name that it sees beside the agent's own."""
         role = Role.VALUE if gives is Gives.VALUE else Role.BLOCK
+        if not watched and gives is not Gives.NOTHING:
+            source = _without_reasons(source, role)
         script = analyse(source, role)
         outer, out.origin = out.origin, origin
         bindings = self._bindings(out, script, names)
-        reads = _watched_reads(script, origin.node) if watched and gives is Gives.VALUE else []
+        reporter = reason_reporter(origin.node, gives) if watched else ""
         if _is_inlinable(source, role) and out.weight < FULL_FUNCTION and len(bindings) < _MOST_INLINE_LOCALS:
+            reads = _watching(source, role, origin.node, reporter) if watched else []
             _inline(out, script, origin, bindings, gives, reads)
         else:
-            self._call(out, script, bindings, gives, reads)
+            reads = _watching(source, role, origin.node) if watched else []
+            self._call(out, script, bindings, gives, reads, reporter)
         out.origin = outer
         if may_halt and _may_stop(script):
             out.add(STOP_CHECK)
@@ -103,14 +109,20 @@ class Scripts:
         return bindings
 
     def _call(
-        self, out: Body, script: Script, bindings: dict[str, str], gives: Gives, reads: list[Edit]
+        self,
+        out: Body,
+        script: Script,
+        bindings: dict[str, str],
+        gives: Gives,
+        reads: list[Edit],
+        reporter: str,
     ) -> None:
         passed = {name: name for name in (*AGENT_VALUES, *STATUS_NAMES) if name in script.free} | bindings
         is_isolated = bool(_GENERATED_NAME.search(script.body))
         agent = "_a"
         while is_isolated and agent in script.body:
             agent += "_"
-        reads = [(start, end, text.replace("_a:_read", f"{agent}:_read", 1)) for start, end, text in reads]
+        reads = [(start, end, text.replace("_a:_", f"{agent}:_", 1)) for start, end, text in reads]
         parameters = [agent, *passed, *(["..."] if script.needs_function else [])]
         head = f"function({', '.join(parameters)})"
         text = _edited(script.body, reads + _method_calls(script, agent))
@@ -123,6 +135,7 @@ class Scripts:
                 self.functions.append(_definition(f"{callee} = {head}", text, not script.has_long_text))
             self._callees[head, text] = callee
         call = f"{self._callees[head, text]}({', '.join(['_a', *passed.values()])})"
+        call = f"{reporter}{call})" if reporter else call
         out.add(
             {Gives.NOTHING: call, Gives.VALUE: f"_v = {call}", Gives.STATUS: f"_r = _status({call})"}[gives]
         )
@@ -159,14 +172,32 @@ def _method_calls(script: Script, agent: str) -> list[Edit]:
     return [(use.start, use.start, f"{agent}:") for use in uses if use.name not in as_values]
 
 
-def _watched_reads(script: Script, node: int) -> list[Edit]:
-    if script.depth > _DEEPEST_INLINE or len(script.body) > _LONGEST_INLINE * 4:
-        return []
-    edits = [(end, end, ")") for _, end in script.reads]
-    for start, end in sorted(script.reads, key=lambda span: -span[1]):
-        text = lua_string(" ".join(script.body[start:end].split()))
-        edits.append((start, start, f" _a:_read({node}, {text}, "))
-    return edits
+def reason_reporter(node: int, gives: Gives) -> str:
+    """The start of a call that passes a script's results on, and tells the hook of their reason."""
+    return f"_a:_gave({node}, {'true' if gives is Gives.STATUS else 'false'}, "
+
+
+def _without_reasons(source: str, role: Role) -> str:
+    cuts = find_reasons(source, role).cuts
+    return _edited(analyse(source, role).body, cuts) if cuts else source
+
+
+def _watching(source: str, role: Role, node: int, reporter: str = "") -> list[Edit]:
+    """The edits that report what a script reads, and its reasons. Each wraps a span in a call."""
+    script, reasons = analyse(source, role), find_reasons(source, role)
+    wraps = [(span, reporter, ")") for span in reasons.returns if reporter]
+    wraps += [(span, "_a:_text(function() return ", " end)") for span in reasons.texts]
+    if script.depth <= _DEEPEST_INLINE and len(script.body) <= _LONGEST_INLINE * 4:
+        wraps += [(span, f"_a:_passed({span[0]}, ", ")") for span in reasons.conditions]
+        wraps += [(span, f"_a:_asked({span[0]}, ", ")") for span in reasons.calls]
+        for start, end in script.reads if role is Role.VALUE else ():
+            if not any(first <= start < last for first, last in reasons.texts):
+                text = lua_string(" ".join(script.body[start:end].split()))
+                wraps.append(((start, end), f"_a:_read({node}, {text}, ", ")"))
+    # Outermost first; of those around one span, the one listed first.
+    wraps.sort(key=lambda wrap: (wrap[0][0], -wrap[0][1]))
+    edits = [(end, end, closing) for (_, end), _, closing in reversed(wraps)]
+    return edits + [(start, start, " " + opening) for (start, _), opening, _ in wraps]
 
 
 def _edited(text: str, edits: list[Edit]) -> str:

@@ -5,6 +5,7 @@ Tree.debug = true
 
 function _rt.start_watched(run)
   local function report_and_run(agent, carried)
+    agent.refusals = nil
     agent:hook("tick", 0, agent.dt)
     local arrived = agent.seen and agent.arrived or NO_CHILDREN
     for position = 1, #arrived do agent:hook("event", 0, arrived[position].name, arrived[position].data) end
@@ -30,5 +31,30 @@ end
 
 function Agent:_read(index, text, ...)
   self:hook("read", index, text, (...))
+  return ...
+end
+
+-- Reasons. `and` and `or` drop a call's second result, so `refusals` keeps it, the latest first, until
+-- the script returns. `at` is a place in the script.
+function Agent:_asked(at, value, text)
+  if (not value or value == "failure") and type(text) == "string" then
+    self.refusals = { at = at, text = text, earlier = self.refusals }
+  end
+  return value
+end
+
+function Agent:_passed(at, value)
+  while value and self.refusals and self.refusals.at >= at do self.refusals = self.refusals.earlier end
+  return value
+end
+
+-- Only watched agents make the text, so a mistake in it must not change what they do.
+function Agent:_text(make) return (select(2, pcall(make))) end
+
+function Agent:_gave(index, is_update, ...)
+  local value, text = ...
+  if type(text) ~= "string" then text = self.refusals and self.refusals.text end
+  self.refusals = nil
+  if text and text ~= "" and (not value or is_update and value == "failure") then self:hook("reason", index, text) end
   return ...
 end

@@ -1,0 +1,78 @@
+"""The text after false, nil or FAILURE, from the script to the sentence."""
+
+import pytest
+
+from tests.debugging.runs import Run, action, node, write_tree
+from treewright.compiler.lua.scripts import Scripts
+from treewright.lua.lines import Body, Origin
+from treewright.nodes.code import Gives
+
+FUNCTIONS = "local function no(why) return false, why end local function yes() return true, 'fine' end "
+
+
+def play(tmp_path, root):
+    write_tree(tmp_path / "tree.bt.json", root)
+    return Run(tmp_path / "tree.bt.json").step()
+
+
+@pytest.mark.parametrize("start", ["", "local _own = 1 "], ids=["inline", "in a function"])
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        ("nil, 'far'", ["far"]),
+        ("no('far')", ["far"]),
+        ("bb.x or no('far')", ["far"]),
+        ("yes() and no('far')", ["far"]),
+        ("no('far') and no('late')", ["far"]),
+        ("no('far') or no('late')", ["late"]),
+        ("no('far') or (yes() and bb.x)", ["far"]),
+        ("no('far') and true, 'mine'", ["mine"]),
+        ("false, ('%d m'):format(3)", ["3 m"]),
+        ("(no('far') or yes()) and bb.x", []),
+        ("not no('far') and bb.x", []),
+        ("no('far') or true", []),
+        ("FAILURE, 'true in a precondition'", []),
+        ("false, 3", []),
+    ],
+)
+def test_the_reason_is_that_of_the_call_that_decided(tmp_path, start, values, said):
+    run = play(tmp_path, action("hit", precondition=f"{start}{FUNCTIONS}return {values}"))
+    assert run.track.latest.status in ("failure", "running")
+    assert [text for _, text in run.track.latest.reasons] == said
+
+
+def test_a_reason_comes_before_the_values(tmp_path):
+    run = play(tmp_path, node("near", "condition", test="bb.x, 'too far.'"))
+    assert run.why("near") == "“Near” failed: too far (`bb.x, 'too far.'` was false with `bb.x = nil`)."
+
+
+def test_an_update_explains_its_own_failure_and_what_follows(tmp_path):
+    run = play(tmp_path, node("all", "sequence", action("open", "FAILURE, 'locked'"), action("enter")))
+    assert run.why("open") == "“Open” ran and failed: locked."
+    assert run.why("enter").endswith(": locked.")
+
+
+def test_a_when_says_why_the_state_was_not_entered(tmp_path):
+    ways = [{"from": "idle", "to": "hunt", "when": "false, 'not hungry'"}]
+    run = play(tmp_path, node("mind", "state_machine", action("idle"), action("hunt"), transitions=ways))
+    assert "did not take the transition: not hungry (" in run.step().why("hunt")
+
+
+def test_a_mistake_in_a_reason_does_not_stop_the_watched_agent(tmp_path):
+    run = play(tmp_path, action("open", "false, 'needs ' .. bb.key"))
+    assert run.track.latest.status == "failure"
+    assert "concatenate" in run.why("open")
+
+
+def unwatched(source, gives):
+    out = Body()
+    Scripts({}).run(out, source, Origin(1, "update"), {}, gives)
+    return out.texts
+
+
+@pytest.mark.parametrize("gives", [Gives.VALUE, Gives.STATUS])
+def test_unwatched_code_has_no_reasons_but_keeps_their_effects(gives):
+    script = "if bb.far then return false{} end return true"
+    bare = unwatched(script.format(""), gives)
+    assert unwatched(script.format(", string.format('%d m', bb.far)"), gives) == bare
+    assert "self:complain()" in "".join(unwatched(script.format(", self:complain()"), gives))
