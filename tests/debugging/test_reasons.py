@@ -1,11 +1,20 @@
 """The text after false, nil or FAILURE, from the script to the sentence."""
 
+import json
+import re
+
 import pytest
 
 from tests.debugging.runs import Run, action, node, write_tree
+from tests.engine.making import write_project
+from tests.language.playing import LUAS, runtime
 from treewright.compiler.lua.scripts import Scripts
 from treewright.lua.lines import Body, Origin
 from treewright.nodes.code import Gives
+from treewright.scenarios import parse_scenario
+from treewright.scenarios.playing import Play
+from treewright.worlds.info import world_info
+from treewright_editor.cli import main
 
 FUNCTIONS = "local function no(why) return false, why end local function yes() return true, 'fine' end "
 
@@ -76,3 +85,48 @@ def test_unwatched_code_has_no_reasons_but_keeps_their_effects(gives):
     bare = unwatched(script.format(""), gives)
     assert unwatched(script.format(", string.format('%d m', bb.far)"), gives) == bare
     assert "self:complain()" in "".join(unwatched(script.format(", self:complain()"), gives))
+
+
+_GAME = """
+local source, script = ...
+local door = { precondition = function() return true end, [script] = function() return nil, "no key" end }
+door.test, door.update = door.test or door.precondition, door.update or door.precondition
+local agent, said = (loadstring or load)(source)().new({}, { actions = { door = door } }), nil
+agent:trace(function(_, kind, _, text) if kind == "reason" then said = text end end)
+return agent:tick(0.1), said
+"""
+
+
+@pytest.mark.parametrize("lua", LUAS)
+@pytest.mark.parametrize("script", ["precondition", "test", "update"])
+def test_a_bound_type_gives_reasons(tmp_path, lua, script):
+    write_project(tmp_path, types={"door": {"kind": "condition" if script == "test" else "action"}})
+    tree, export = tmp_path / "tree.bt.json", tmp_path / "tree.lua"
+    write_tree(tree, node("door", "door"))
+    assert main(["export", str(tree), "--debug", "-o", str(export)]) == 0
+    assert runtime(lua)[0].execute(_GAME, export.read_text(encoding="utf-8"), script) == ("failure", "no key")
+
+
+def test_a_failed_scenario_tells_the_reasons_that_bear_on_the_node(tmp_path):
+    steps = node("go", "sequence", node("near", "condition", test="false, 'too far'"), action("hit"))
+    write_tree(tmp_path / "tree.bt.json", node("all", "selector", action("eat", "false, 'full'"), steps))
+    text = json.dumps(
+        {
+            "format": "treewright-scenario/1",
+            "tree": "tree.bt.json",
+            "steps": [{"tick": 1, "expect": {"runs": "hit"}}],
+        }
+    )
+    [failure] = Play(parse_scenario(text), tmp_path / "a.scenario.json").failures()
+    assert failure.endswith('"hit" should run; what ran: "Eat", "Near"; "Near" said: too far')
+
+
+@pytest.mark.parametrize(
+    ("world", "wanted"),
+    [("arena", ["out of range", r"cooling down, \d+\.\d s left"]), ("soccer", ["too far from the goal"])],
+)
+def test_the_samples_give_reasons(world, wanted):
+    run = Run(world_info(world).sample, agents=range(1, 13)).step(600)
+    ticks = (tick for track in run.history.tracks.values() for tick in track.between(0, 600))
+    said = "\n".join({text for tick in ticks for _, text in tick.reasons})
+    assert all(re.search(pattern, said) for pattern in wanted), said
