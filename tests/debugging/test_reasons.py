@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.arena.staging import Staged, hero, monster, script
 from tests.debugging.runs import Run, action, node, write_tree
 from tests.engine.making import write_project
 from tests.language.playing import LUAS, runtime
@@ -90,7 +91,6 @@ def test_unwatched_code_has_no_reasons_but_keeps_their_effects(gives):
 _GAME = """
 local source, script = ...
 local door = { precondition = function() return true end, [script] = function() return nil, "no key" end }
-door.test, door.update = door.test or door.precondition, door.update or door.precondition
 local agent, said = (loadstring or load)(source)().new({}, { actions = { door = door } }), nil
 agent:trace(function(_, kind, _, text) if kind == "reason" then said = text end end)
 return agent:tick(0.1), said
@@ -98,13 +98,16 @@ return agent:tick(0.1), said
 
 
 @pytest.mark.parametrize("lua", LUAS)
-@pytest.mark.parametrize("script", ["precondition", "test", "update"])
-def test_a_bound_type_gives_reasons(tmp_path, lua, script):
-    write_project(tmp_path, types={"door": {"kind": "condition" if script == "test" else "action"}})
+@pytest.mark.parametrize("function", ["precondition", "test", "update"])
+def test_a_bound_type_gives_reasons(tmp_path, lua, function):
+    write_project(tmp_path, types={"door": {"kind": "condition" if function == "test" else "action"}})
     tree, export = tmp_path / "tree.bt.json", tmp_path / "tree.lua"
     write_tree(tree, node("door", "door"))
     assert main(["export", str(tree), "--debug", "-o", str(export)]) == 0
-    assert runtime(lua)[0].execute(_GAME, export.read_text(encoding="utf-8"), script) == ("failure", "no key")
+    assert runtime(lua)[0].execute(_GAME, export.read_text(encoding="utf-8"), function) == (
+        "failure",
+        "no key",
+    )
 
 
 def test_a_failed_scenario_tells_the_reasons_that_bear_on_the_node(tmp_path):
@@ -121,12 +124,16 @@ def test_a_failed_scenario_tells_the_reasons_that_bear_on_the_node(tmp_path):
     assert failure.endswith('"hit" should run; what ran: "Eat", "Near"; "Near" said: too far')
 
 
-@pytest.mark.parametrize(
-    ("world", "wanted"),
-    [("arena", ["out of range", r"cooling down, \d+\.\d s left"]), ("soccer", ["too far from the goal"])],
-)
-def test_the_samples_give_reasons(world, wanted):
-    run = Run(world_info(world).sample, agents=range(1, 13)).step(600)
+def test_the_arena_says_why_a_skill_cannot_start():
+    asking = "bb.seen = select(2, self:can_use('slash'))"
+    far = Staged(monster(5, 6, script(asking)), hero(9, 6)).run(1)
+    assert far.sim.actor("Monster").bb["seen"] == "out of range"
+    near = Staged(monster(5, 6, script(f"self:use_skill('slash') {asking}")), hero(6, 6)).run(0.4)
+    assert re.fullmatch(r"cooling down, \d\.\d s left", near.sim.actor("Monster").bb["seen"])
+
+
+def test_soccer_says_why_there_is_no_shot_or_pass():
+    run = Run(world_info("soccer").sample, agents=range(1, 13)).step(600)
     ticks = (tick for track in run.history.tracks.values() for tick in track.between(0, 600))
-    said = "\n".join({text for tick in ticks for _, text in tick.reasons})
-    assert all(re.search(pattern, said) for pattern in wanted), said
+    said = {text for tick in ticks for _, text in tick.reasons}
+    assert said >= {"no clear line to the goal", "no team-mate is free"}
