@@ -9,6 +9,7 @@ from treewright.nodes import script_key
 from treewright_editor.i18n import tr
 from treewright_editor.panels.docked import Panels
 from treewright_editor.shell import Command
+from treewright_editor.shell.files.text_editor import choose_text_editor
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -25,6 +26,10 @@ def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
 
     def has_own_type() -> bool:
         return panels.selected_type() in workspace.project.types
+
+    def has_type_in_file() -> bool:
+        node_type = workspace.project.node_type(panels.selected_type())
+        return bool(node_type and node_type.file)
 
     def can_become_type() -> object:
         current = shell.document.current if shell.document else None
@@ -56,9 +61,10 @@ def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
             "types.edit",
             tr("Edit its type"),
             lambda: panels.focus("types", f"types.{panels.selected_type()}"),
-            enabled=has_own_type,
+            enabled=lambda: has_own_type() or has_type_in_file(),
             icon="edit",
         ),
+        node("types.open_file", tr("Open its Lua file"), panels.open_type_file, icon="code", enabled=has_type_in_file),
         find(
             "search.project",
             tr("Search the project"),
@@ -115,6 +121,7 @@ def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
             enabled=lambda: workspace.folder is not None,
             icon="settings",
         ),
+        change("project.text_editor", tr("Text editor…"), partial(choose_text_editor, shell)),
         change(
             "world.settings",
             tr("World settings…"),

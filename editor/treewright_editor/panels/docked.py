@@ -15,6 +15,7 @@ from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.panels.results import Destination
 from treewright_editor.panels.search.refactor import Refactor
+from treewright_editor.shell.files.text_editor import open_in_text_editor
 
 if TYPE_CHECKING:
     from treewright_editor.panels.inspector.panel import Inspector
@@ -102,11 +103,17 @@ class Panels(QObject):
             self.focus("types" if is_type else "project_settings", place.field, place.line)
         elif module := next((name for name, each in project.modules.items() if each.path == place.file), ""):
             self.focus("project_settings", f"modules.{module}")
+        elif place.file in project.from_lua.sources:
+            open_in_text_editor(self._shell, self._shell.workspace.library.path(place.file), place.line)
         elif place.file.lower().endswith((".lua", ".lua.txt", ".py", ".scenario.json")):
             QApplication.clipboard().setText(f"{self._shell.workspace.library.path(place.file)}:{place.line}")
             self._shell.notify(tr("This file is for a text editor. Its path and line are on the clipboard."))
         else:
             self._shell.reveal(*place)
+
+    def open_type_file(self) -> None:
+        self.types.choose(self.selected_type())
+        self.types.open_file()
 
     def on_revealed(self, document: Document | None, node_id: str, field: str, line: int) -> None:
         if document is None:

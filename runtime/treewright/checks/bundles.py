@@ -12,7 +12,8 @@ from treewright.checks.declarations import check_declared_parameter
 from treewright.checks.flow import FlowCheck
 from treewright.checks.names import Names, Site, tells_of_unset_key
 from treewright.checks.nodes import check_node
-from treewright.checks.projects import UNRESOLVED, check_project
+from treewright.checks.node_files import node_file_errors
+from treewright.checks.projects import check_type, UNRESOLVED, check_project
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
 from treewright.enums import items_of
 from treewright.files.fields import unread_reasons
@@ -22,7 +23,7 @@ from treewright.model import Lua, Node, Tree
 from treewright.nodes import behaviour_of
 from treewright.parameters import DemandFinder
 from treewright.phrases import Phrase
-from treewright.problems import Problem
+from treewright.problems import Problem, Severity
 from treewright.project import PROJECT_FILE, Project
 
 
@@ -61,7 +62,9 @@ def combined(found: Iterable[tuple[Hashable, list[Problem]]], subtrees: Containe
         for problem in problems
         if not (tree in subtrees and tells_of_unset_key(problem.message))
     )
-    return list(dict.fromkeys(kept))
+    once = dict.fromkeys(kept)
+    # A node file's fault is a warning of the project, and an error of each tree that it reaches.
+    return [each for each in once if each.is_error or replace(each, severity=Severity.ERROR) not in once]
 
 
 def check_trees(bundle: Bundle) -> list[Problem]:
@@ -72,6 +75,7 @@ def check_trees(bundle: Bundle) -> list[Problem]:
     if too_large := size_problems(bundle, outlines, order):
         return problems + too_large
     names = _names(bundle, outlines)
+    problems += node_file_errors(bundle, lambda each: check_type(each, Names(bundle.project)))
     finder = DemandFinder(bundle)
     names.demands = {id(tree): finder.of(key) for key, tree in bundle.trees.items()}
     flow = FlowCheck(bundle.project)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from treewright.checks.declarations import check_declaration, check_enums
 from treewright.checks.names import SCOPED_NAMES, Names, Site
+from treewright.checks.node_files import node_file_warnings
 from treewright.checks.syntax import file_fault, is_installed, lua_title
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import type_scripts
@@ -51,12 +53,13 @@ def check_project(
     # Which blackboard a type's script meets is known only in a tree.
     names.keys.made.clear()
     for name, node_type in project.types.items():
-        for finding in _check_type(node_type, names):
+        for finding in check_type(node_type, names):
             findings.append(finding._replace(field=f"types.{name}.{finding.field}".rstrip(".")))
     findings += check_enums(project)
     findings += _check_module_names(project)
     findings += _check_places(project)
     problems = [*placed(findings, file), *project.from_lua.problems]
+    problems += node_file_warnings(project, file, partial(check_type, names=names))
     for name, source in (module_sources or {}).items():
         if name not in project.modules:
             continue
@@ -96,7 +99,7 @@ def _check_module(source: str, project: Project) -> Iterator[Finding]:
         yield warning("", message, use.line)
 
 
-def _check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:
+def check_type(node_type: NodeType, names: Names) -> Iterator[Finding]:
     name = node_type.name
     if name.lower() in FIRST_TYPES or not name:
         yield Finding(

@@ -16,6 +16,8 @@ from treewright.compiler.lua.scripts import GROUP, Scripts
 from treewright.compiler.plan.changes import may_change_params
 from treewright.compiler.plan.expansion import Plan, make_plan
 from treewright.files.exports import bundle_digest
+from treewright.compiler.lua.node_files import embed_node_files
+from treewright.files.formats import SIGNATURE
 from treewright.lua.lines import Lines, Origin
 from treewright.lua.literals import lua_comment, lua_string
 from treewright.lua.values import UNPACK, value_source
@@ -24,8 +26,6 @@ from treewright.nodes.code import LAST, RETURN
 from treewright.nodes.use import Risk
 from treewright.nodetypes import Kind
 
-# Every export has this line, by which a reader can tell it from other Lua.
-SIGNATURE = "-- Exported by Treewright. Change the tree and export it again, instead of editing this file."
 _CORE = ("nodes", "errors", "events", "random", "saving", "agent")
 _DEBUG_ONLY = "-- debug"
 # Gives the body of a Lua function, from whether it is for debugging and the number of its first line.
@@ -99,6 +99,7 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
     scripts = Scripts(bundle.project.modules)
     pieces = _write_functions(plan, scripts, debug)
     pieces += [*scripts.functions, *tables.argument_tables(plan), *tables.node_rows(plan, debug)]
+    node_files = embed_node_files(plan, scripts)
     ending = _write_settings(plan, scripts, debug)
 
     out = Lines()
@@ -127,7 +128,7 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
     )
     _write_grouped(out, pieces)
     out.extend(ending)
-    out.add_plain([*tables.line_map(out.origins, first_line), "return _rt.Tree"])
+    out.add_plain([*tables.line_map(out.origins, first_line), *node_files, "return _rt.Tree"])
     return out
 
 
@@ -139,6 +140,7 @@ def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str
         # The line map may need it too, when a tree has very many differently named fields.
         "unpack": any(UNPACK in text for piece in pieces for text in piece.texts)
         or len({origin.field for piece in pieces for origin in piece.origins}) > GROUP // 2,
+        "node_files": any(use.type.file for use in plan.uses),
         "trace": debug,
     }
     return [*_CORE, *(part for part, is_wanted in wanted.items() if is_wanted)]
@@ -237,7 +239,8 @@ def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
             source = "--" + source if source.startswith("#") else source
             chunk = scripts.isolate("function(...)", source, False, f"modules.{name}")
             out.add(f"_m[{number}] = {chunk}({lua_string(name)})")
-    bound = {name: str(bundle.project.own_types[name].kind) for name in plan.binding_slots}
+    types = bundle.project.own_types
+    bound = {name: str(types[name].kind) for name in plan.binding_slots if not types[name].file}
     out.add(
         f"_rt.Tree.name, _rt.Tree.bound = {lua_string(bundle.tree_name(bundle.main))}, {value_source(bound)}"
     )

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from treewright.bundle import Bundle
-from treewright.compiler.export import SIGNATURE, support_lines, tree_lines
+from treewright.compiler.export import support_lines, tree_lines
+from treewright.files.formats import SIGNATURE
 from treewright.lua.literals import lua_comment
 from treewright.lua.values import UNPACK, value_source
 from treewright.model import Json

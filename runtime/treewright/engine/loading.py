@@ -82,7 +82,7 @@ def _prepare(
     stubs: bool,
 ) -> tuple[Sandbox, StandIns]:
     sandbox = Sandbox(lua or project.lua[0])
-    stand_ins = run_stubs(sandbox, project) if stubs else StandIns()
+    stand_ins = run_stubs(sandbox, project) if stubs else StandIns(project=project)
     for key, value in (globals or {}).items():
         sandbox.globals[key] = sandbox.bridge.to_lua(value)
     stand_ins.add_modules({key: sandbox.bridge.to_lua(it) for key, it in (modules or {}).items()}, project)

@@ -144,9 +144,21 @@ local function absent(name)
 end
 
 -- An export finds this `require` while it loads. It is gone before any tick.
-function host.run_export(source, name, env, modules)
+function host.run_export(source, name, env, modules, find)
   local had = env.require
-  env.require = function(module) return modules[module] or absent(module) end
+  local loading = {}
+  env.require = function(module)
+    if modules[module] then return modules[module] end
+    local found, file = find(module)
+    if not found then return absent(module) end
+    if loading[module] then error('the module "' .. module .. '" requires itself, through others', 2) end
+    loading[module] = true
+    local ok, result = host.run(found, "=" .. file, env, module)
+    loading[module] = nil
+    if not ok then error(result, 0) end
+    modules[module] = result or true
+    return modules[module]
+  end
   local ok, result = host.run(source, name, env)
   env.require = had
   return ok, result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +25,27 @@ class StandIns:
     actions: dict[str, Any] = field(default_factory=dict)
     # A table, or a function that makes one: the owner in a dry run.
     owner: Any = None
+    project: Project | None = None
+
+    def required_file(self, name: object) -> tuple[str, str] | None:
+        """The text and key of the file, in the project's folder, that a node file's `require` means."""
+        from treewright.files import read_text
+
+        project = self.project
+        if not (project and project.folder and project.from_lua.sources and isinstance(name, str)):
+            return None
+        is_declared = any(name == each.require for each in project.modules.values())
+        if is_declared or not re.fullmatch(r"[\w-]+([./][\w-]+)*", name):
+            return None
+        folder, stem = project.folder.resolve(), name.replace(".", "/")
+        # Where the game's own search starts is not known, so each folder above a node file is tried.
+        starts = {start for key in project.from_lua.sources for start in (folder / key).parents}
+        for start in sorted(starts, key=lambda each: (each != folder, each)):
+            for path in ((start / f"{stem}{end}").resolve() for end in (".lua", "/init.lua")):
+                if path.is_relative_to(folder) and path.is_file():
+                    key = path.relative_to(folder).as_posix()
+                    return read_text(path, key), key
+        return None
 
     def add_modules(self, modules: Any, project: Project) -> None:
         """Each may also go by the name that scripts know it under."""
@@ -35,7 +57,7 @@ class StandIns:
 def run_stubs(sandbox: Sandbox, project: Project, environment: Any = None) -> StandIns:
     from treewright.files import read_text
 
-    stand_ins = StandIns(environment)
+    stand_ins = StandIns(environment, project=project)
     if not project.stubs or project.folder is None:
         return stand_ins
     path = project.folder / project.stubs

@@ -10,8 +10,9 @@ from dataclasses import replace
 
 from treewright.bundle import Bundle
 from treewright.enums import enum_values
-from treewright.files.fields import LINES, WRONG, lines_to_json
+from treewright.files.fields import LINES, NAMES, WRONG, lines_to_json
 from treewright.files.formats import EXPORT_FORMAT, require_format
+from treewright.files.game_lua.node_files import joined, read_node_file
 from treewright.files.json_reader import Repeating
 from treewright.files.projects import project_from_json, type_to_json
 from treewright.files.specs import spec_to_json
@@ -23,7 +24,7 @@ from treewright.nodes import present_children
 from treewright.nodetypes import Kind
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
-from treewright.project import Project
+from treewright.project import FromLua, Project
 
 _PROJECT_KEYS = ("lua", "globals", "enums", "types", "modules")
 
@@ -36,7 +37,8 @@ def bundle_to_json(bundle: Bundle) -> dict[str, Json]:
 def bundle_digest(bundle: Bundle) -> str:
     """Tells one version of a tree from another. Layout, notes and the project's Lua versions do not count."""
     body = _body(bundle)
-    text = json.dumps([body.get(part) for part in ("trees", "types", "modules")], sort_keys=True)
+    parts = ["trees", "types", "modules", *(body.keys() & {"node_files"})]
+    text = json.dumps([body.get(part) for part in parts], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -51,7 +53,11 @@ def _body(bundle: Bundle) -> dict[str, Json]:
     scripts = [source for node in nodes for _, source in node_scripts(node)]
     scripts += [source for key in keys for _, source in tree_scripts(bundle.trees[key])]
     scripts += [source for node_type in types for _, source in type_scripts(node_type)]
-    declared = [*(each.args for each in types), *(bundle.trees[key].params for key in keys)]
+    defined = project.from_lua.types
+    of_files = [defined[name] for name in sorted({node.type for node in nodes} & defined.keys())]
+    node_files = {each.file: project.from_lua.sources[each.file] for each in of_files if each.file}
+    scripts += [*node_files.values(), *(source for each in of_files for _, source in type_scripts(each))]
+    declared = [*(each.args for each in (*types, *of_files)), *(bundle.trees[key].params for key in keys)]
     enums = sorted({spec.enum for specs in declared for spec in specs.values() if spec.enum})
     values = {
         "main": bundle.main,
@@ -60,6 +66,10 @@ def _body(bundle: Bundle) -> dict[str, Json]:
         "modules": _modules(bundle, scripts),
         "enums": {name: list(enum_values(project, name) or ()) for name in enums},
         "types": {each.name: type_to_json(replace(each, args=_bare(each.args), extra={})) for each in types},
+        "node_files": {
+            key: {"types": [it.name for it in of_files if it.file == key], "source": lines_to_json(source)}
+            for key, source in node_files.items()
+        },
         "trees": {key: _tree(bundle, key) for key in keys},
     }
     return {key: value for key, value in values.items() if value}
@@ -171,9 +181,11 @@ def _bundle(data: dict[str, Json], file: str, title: str) -> Bundle:
                 sources[name], modules[name] = source, module.get("path") or f"{name}.lua"
         declared["modules"] = modules
     project, _ = project_from_json(declared, file)
+    if "node_files" in data:
+        project.from_lua = _node_files(data["node_files"], file)
     for tree in trees.values():
         _mark_emptied(tree, project)
-    known = ("format", "$schema", "main", "trees", *_PROJECT_KEYS)
+    known = ("format", "$schema", "main", "trees", "node_files", *_PROJECT_KEYS)
     problems = [
         Problem(Phrase('unknown key "{key}"', key=key) + did_you_mean(key, known), file=file, field=key)
         for key in data
@@ -181,6 +193,20 @@ def _bundle(data: dict[str, Json], file: str, title: str) -> Bundle:
     ]
     files = {key: title if key == main else f"{title}[{key}]" for key in trees} if file else {}
     return Bundle(main, trees, project, sources, files=files, problems=problems)
+
+
+def _node_files(value: Json, file: str) -> FromLua:
+    files = []
+    for key, entry in _table(value, "node_files", file).items():
+        source, names = LINES.take(entry.get("source")), NAMES.take(entry.get("types"))
+        if source is WRONG or names is WRONG:
+            message = Phrase('a node file needs its "source" and its "types"; export the tree again')
+            raise TreeError(Problem(message, file=file, field=f"node_files.{key}"))
+        whole = read_node_file(source, key)
+        types = {name: each for name, each in whole.types.items() if name in names}
+        faults = [each for each in whole.faults if each.type in ("", *names)]
+        files.append(replace(whole, types=types, faults=faults))
+    return joined(files)
 
 
 def _mark_emptied(tree: Tree, project: Project) -> None:

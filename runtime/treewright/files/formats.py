@@ -14,6 +14,8 @@ from treewright.problems import Problem, TreeError
 
 TREE_FORMAT = "treewright/1"
 PROJECT_FORMAT = "treewright-project/1"
+# Every Lua export has this line, by which a reader can tell it from other Lua.
+SIGNATURE = "-- Exported by Treewright. Change the tree and export it again, instead of editing this file."
 EXPORT_FORMAT = "treewright-export/1"
 _NOUNS = {
     TREE_FORMAT: Phrase("a tree"),

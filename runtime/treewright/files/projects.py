@@ -150,7 +150,7 @@ def project_from_json(
         elif key == "rosters":
             project.rosters = _read_rosters(fields, value)
         elif key == "types":
-            project.types = _read_types(fields, value)
+            project.types = read_types(fields, value)
         elif key == "owner":
             project.owner = read_owner(fields, value)
         elif key in ("events", "drivers", "settings"):
@@ -199,7 +199,7 @@ def _read_rosters(fields: Fields, data: dict[str, Json]) -> dict[str, RosterSpec
     return rosters
 
 
-def _read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
+def read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
     types = {}
     for name, value in fields.named(data, ("types",)):
         place = ("types", name)

@@ -86,7 +86,7 @@ def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Chan
                 changes.set(holder, path, swapped(value))
         for path, source, role in scripts(model) if isinstance(old, str) else ():
             type_name = model.type if isinstance(model, Node) else path[1] if path[0] == "types" else ""
-            node_type = project.types.get(str(type_name))
+            node_type = project.own_types.get(str(type_name))
             typed = {
                 "self": fields,
                 "params": parameters(holder.file),

@@ -21,7 +21,7 @@ def _instances(sources: Sources, name: str) -> Iterator[Holder]:
 
 
 def require_free_type_name(sources: Sources, name: str) -> None:
-    if name in sources.project.types or is_taken(name):
+    if name in sources.project.own_types or is_taken(name):
         raise NameTaken(name, PROJECT)
 
 

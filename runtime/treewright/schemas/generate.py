@@ -240,6 +240,7 @@ def _export_body() -> Schema:
     tree = {key: _tree_keys()[key] for key in ("name", "blackboard", "params", "handlers", "root")}
     keys = {key: project[key] for key in ("lua", "globals", "modules", "enums", "types")}
     keys |= {"format": {"const": EXPORT_FORMAT}, "main": _STRING, "trees": _table(_object(tree, "root"))}
+    keys["node_files"] = _table(_object({"types": _STRINGS, "source": _ref("lines")}, "types", "source"))
     return _object(keys, "main", "trees")
 
 

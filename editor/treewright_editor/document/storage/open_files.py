@@ -60,6 +60,8 @@ class OpenFiles:
         self.history = History()
         self.project_changed = Notice()
         self.project_opened = Notice()
+        # A node file or an annotated file has changed on disk. Follows `project_changed`.
+        self.lua_changed = Notice()
         # A tree has come, gone or changed its path.
         self.files_changed = Notice()
         # Something has changed that a check or a run would see.
@@ -311,11 +313,11 @@ class OpenFiles:
             self.contents_changed.emit()
         self.edited.emit(document, change)
 
-    def follow_lua(self) -> bool:
-        """Takes in the node files and annotations that have changed, come or gone. Says if any has."""
-        if has_changed := self.library.join_lua(self.project):
+    def follow_lua(self) -> None:
+        """Takes in the node files and annotations that have changed, come or gone."""
+        if self.library.join_lua(self.project):
             self._on_project_changed(Change())
-        return has_changed
+            self.lua_changed.emit()
 
     def _on_project_changed(self, _change: Change) -> None:
         self.library.join_lua(self.project)

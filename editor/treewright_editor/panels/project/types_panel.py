@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QPushButton
 
+from treewright.files.usage import TYPE_SCRIPTS
 from treewright.model import ArgSpec
 from treewright.nodes import BUILTIN_TYPES
 from treewright.nodetypes import Kind, NodeType
@@ -21,6 +22,7 @@ from treewright_editor.panels.project.settings_panel import project_problems
 from treewright_editor.panels.search.refactor import Refactor
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
+from treewright_editor.shell.files.text_editor import open_in_text_editor
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.drop_down import DropDown
 from treewright_editor.widgets.entries import EntriesInput
@@ -61,11 +63,15 @@ class TypesPanel(FormPanel):
         self.menu.addAction(icons.icon("delete"), tr("Remove"), self._remove)
         self.more.setMenu(self.menu)
         self.note = wrapping_label(role="caption")
+        self.open_button = QPushButton(tr("Open its Lua file"))
+        self.open_button.clicked.connect(lambda: self.open_file())
+        # The line of its node file at which the chosen type last raised an error; else 0.
+        self._error_line = 0
         self.messages = ProblemsLabel()
         self.form = Form(self._write)
         self._add_rows(self.form)
         self.column.addLayout(hbox(self.chooser, self.add_button, self.more))
-        for widget in (self.note, self.messages, self.form):
+        for widget in (self.note, self.open_button, self.messages, self.form):
             self.column.addWidget(widget)
         for signal in (shell.project_changed, shell.document_changed, shell.problems_changed):
             signal.connect(self.refresh_if_visible)
@@ -101,14 +107,21 @@ class TypesPanel(FormPanel):
 
     @property
     def _types(self) -> dict[str, NodeType]:
-        return self._shell.workspace.project.types
+        project = self._shell.workspace.project
+        in_files = project.from_lua.types.items()
+        return project.types | {name: it for name, it in in_files if it.file and name not in project.types}
+
+    def open_file(self) -> None:
+        node_type = self._types[self.name]
+        path = self._shell.workspace.library.path(node_type.file)
+        open_in_text_editor(self._shell, path, self._error_line or node_type.line)
 
     def _categories(self) -> list[str]:
         return sorted({each.category for each in self._types.values()} - {""})
 
     def choose(self, name: str) -> None:
         if name != self.name:
-            self.name = name
+            self.name, self._error_line = name, 0
             self.form.forget()
         self.refresh()
 
@@ -116,6 +129,11 @@ class TypesPanel(FormPanel):
         """`field` is as in "types.cast.update"."""
         if names := [name for name in self._types if is_within(field, f"types.{name}")]:
             self.choose(max(names, key=len))
+            self._error_line = line
+            if self._types[self.name].file:
+                self.refresh()
+                self.open_button.setFocus()
+                return
             self.form.focus(field.removeprefix(f"types.{self.name}")[1:] or "title", line)
             self.scroll_to_focus()
 
@@ -123,11 +141,17 @@ class TypesPanel(FormPanel):
         workspace, document, types = self._shell.workspace, self._shell.document, self._types
         self._list_types()
         self.add_button.setEnabled(workspace.folder is not None)
-        self.more.setEnabled(bool(types))
         self.chooser.setEnabled(bool(types))
         self.form.setVisible(bool(types))
         node_type = types.get(self.name)
-        if workspace.folder is None:
+        file = node_type.file if node_type else ""
+        self.more.setEnabled(bool(types) and not file)
+        self.form.setEnabled(not file)
+        self.open_button.setVisible(bool(file))
+        if node_type and file:
+            text = tr("This type is written in {file}, line {line}. Change it there.")
+            self.note.setText(text.format(file=file, line=self._error_line or node_type.line))
+        elif workspace.folder is None:
             self.note.setText(tr("Types belong to a project, and this tree is in none."))
         elif node_type is None:
             self.note.setText(tr("A type is a node of your own that appears in the palette."))
@@ -139,9 +163,12 @@ class TypesPanel(FormPanel):
         problems = project_problems(workspace)
         prefix = f"types.{self.name}"
         own = [each for each in problems if is_within(each.field, prefix)]
+        if file:
+            found = workspace.problems(document) if document else problems
+            own = [replace(each, field="") for each in found if each.file == file]
         if node_type is not None:
             unused = "update" if node_type.kind is Kind.CONDITION else "test"
-            values = {key: getattr(node_type, key) for key in self.form.rows}
+            values = {key: getattr(node_type, key) for key in self.form.rows if not (file and key in TYPE_SCRIPTS)}
             self._update.editor.role = "control" if node_type.kind is Kind.CONTROL else "update"
             self.arguments.field = f"{prefix}.args"
             vocabulary = vocabulary_for(

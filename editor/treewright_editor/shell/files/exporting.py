@@ -32,6 +32,11 @@ class Exporting:
         self._export_complaint = ""
         self._renamed_from: Path | None = None
         self._workspace.moved.connect(self._on_moved)
+        self._workspace.lua_changed.connect(self._on_lua_changed)
+
+    def _on_lua_changed(self) -> None:
+        if self._workspace.project.nodes:
+            self.after_save([])
 
     def _on_moved(self, old: Path) -> None:
         self._renamed_from = old

@@ -22,7 +22,7 @@ local function succeed() return true end
 local function equip(agent)
   for slot = PHASE + 1, _rt.slots do agent[slot] = false end
   for name, slot in next, _rt.binding_slots do
-    local binding = agent.actions[name]
+    local binding = agent.actions and agent.actions[name] or _rt.defined[name]
     if type(binding) == "table" then
       local step = binding.behavior or binding.behaviour or binding.update or binding.test
       local meta = getmetatable(binding)

@@ -26,6 +26,9 @@ local function locate(cause)
       local index, field, line = script_at(at)
       if field and field:find("^modules%.") then
         failure.module = failure.module or "module " .. field:sub(#"modules." + 1) .. ":" .. line
+      elseif field and field:find("^nodes%.") then
+        failure.module = failure.module or field:sub(#"nodes." + 1) .. ":" .. line
+        failure.line_in_file = failure.line_in_file or line
       elseif index then
         if failure.line == 0 then failure.line = line end
         if field then
@@ -48,6 +51,7 @@ local function explain(failure)
   if failure.field then
     text = failure.field .. (failure.line > 0 and ":" .. failure.line or "") .. ": " .. text
   end
+  failure.line = failure.line_in_file or failure.line
   -- A handler is filed under its tree's root.
   local home = node or nodes[1]
   failure.tree, failure.file, failure.field = home.tree_name, home.tree, failure.field or ""
