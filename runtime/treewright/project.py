@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from treewright.model import ArgSpec, Json, Unread
 from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
@@ -108,6 +109,13 @@ class Owner:
     is_open: bool = False
 
 
+class Fault(NamedTuple):
+    """A problem in a node file, and the type that it concerns; empty for all of that file's."""
+
+    type: str
+    problem: Problem
+
+
 @dataclass(frozen=True, slots=True)
 class FromLua:
     """What was read from the project's node files and annotations. Never saved, and never changed."""
@@ -120,6 +128,7 @@ class FromLua:
     methods: dict[str, NodeType] = field(default_factory=dict)
     enums: dict[str, EnumSource] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    faults: tuple[Fault, ...] = ()
 
     def __deepcopy__(self, _memo: object) -> FromLua:
         return self

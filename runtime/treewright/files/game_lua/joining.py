@@ -11,9 +11,12 @@ from pathlib import Path
 from treewright.files.game_lua.annotations import read_annotations
 from treewright.files.game_lua.cache import FileCache
 from treewright.files.game_lua.methods import MethodTypes
+from treewright.files.formats import SIGNATURE
+from treewright.files.game_lua.node_files import NodeFile, joined, read_node_file
+from treewright.files.text import read_text
 from treewright.phrases import Phrase
-from treewright.problems import Problem, Severity
-from treewright.project import NO_LUA, PROJECT_FILE, FromLua, Project
+from treewright.problems import Problem, Severity, TreeError
+from treewright.project import NO_LUA, PROJECT_FILE, Fault, FromLua, Project
 
 # More files than this are looked over at most once in a while, unless the caller insists.
 _MANY_FILES, _REST_SECONDS = 200, 1.0
@@ -67,7 +70,24 @@ def _read(nodes: Stamps, annotations: Stamps, class_name: str, files: FileCache)
         for path, stamp in stamps.items()
         if stamp is None
     ]
-    return replace(found, problems=(*missing, *found.problems))
+    defined = joined(_node_file(path, files) for path in {each.resolve(): each for each in _paths(nodes)}.values())
+    return replace(
+        found,
+        types=found.types | defined.types,
+        sources=defined.sources,
+        faults=defined.faults,
+        problems=(*missing, *found.problems),
+    )
+
+
+def _node_file(path: Path, files: FileCache) -> NodeFile:
+    key = files.key(path)
+    try:
+        source = files.cached(path, "node file", lambda name: read_text(path, name))
+        # Exports that are written among the node files are none of them.
+        return NodeFile(key, "") if SIGNATURE in source else read_node_file(source, key)
+    except TreeError as error:
+        return NodeFile(key, "", faults=[Fault("", replace(each, file=key)) for each in error.problems])
 
 
 def _paths(stamps: Stamps) -> list[Path]:
