@@ -15,11 +15,10 @@ from treewright.bundle import Bundle
 from treewright.checks import check_bundles
 from treewright.compiler import Export, compile_bundle, compile_many
 from treewright.compiler.definitions import DEFINITIONS_FILE, HEADER, compile_definitions
-from treewright.compiler.export import SIGNATURE
 from treewright.compiler.roster import ENDING, RosterData, compile_roster, roster_lines
 from treewright.files import Library, bundle_to_json, bundles_to_json, dump_json, write_all
 from treewright.files.disk import absolute, sweep_drafts
-from treewright.files.formats import EXPORT_FORMAT, is_export, require_replaceable
+from treewright.files.formats import EXPORT_FORMAT, SIGNATURE, is_export, require_replaceable
 from treewright.files.outputs import is_blank, old_content, refusal
 from treewright.files.sources import GatheredTree
 from treewright.files.usage import used_trees
@@ -320,7 +319,11 @@ def _inputs(targets: list[Target]) -> set[str]:
     inputs = {os.path.realpath(source.path) for target in targets for source in target.parts}
     projects = (bundle.project for target in targets for bundle in target.bundles)
     for project in {id(project): project for project in projects}.values():
-        files = (project.stubs, *(module.path for module in project.modules.values()))
+        files = (
+            project.stubs,
+            *project.from_lua.sources,
+            *(module.path for module in project.modules.values()),
+        )
         inputs |= {str(path) for file in files if (path := _real_path(project, file))}
     return inputs
 

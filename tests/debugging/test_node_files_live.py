@@ -50,3 +50,12 @@ def test_a_folder_is_added_by_mouse(shell, tmp_path, monkeypatch):
     assert shell.workspace.project.node_type("skip").kind == "condition"
     shell.workspace.undo()
     assert shell.workspace.project.node_type("skip") is None
+
+
+def test_a_save_reaches_the_running_preview(qtbot, tmp_path):
+    desk = Desk(qtbot, make_window(qtbot, ("canvas", "panels", "preview", "debugger")))
+    desk.open(project(tmp_path, {"hop": SOUND})).start()
+    broken = SOUND.replace("return RUNNING", "error('saved')")
+    desk.await_message("reloaded", lambda: (tmp_path / "nodes/hop.lua").write_text(broken))
+    desk.command("preview.step")
+    desk.until(lambda: "nodes/hop.lua:3: saved" in str(desk.heard))

@@ -67,7 +67,8 @@ def test_literals_and_constants_are_read():
     source = r"""
     local FAR = 0x10
     near = { test = print, title = 'a\t\65\u{95e8}' .. [[b]], args = {
-      a = { default = -FAR / 2 }, b = { choices = { "x", "y" }, default = nil }, c = "boolean", d = { default = {} } } }
+      a = { default = -FAR / 2 }, b = { choices = { "x", "y" }, default = nil },
+      c = "boolean", d = { default = {} } } }
     """
     near = read_node_file(source, "a.lua").types["near"]
     assert (near.kind, near.title) == ("condition", "a\tA门b")
@@ -76,7 +77,7 @@ def test_literals_and_constants_are_read():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("lua", filter(is_installed, LUA_VERSIONS))
+@pytest.mark.parametrize("lua", list(filter(is_installed, LUA_VERSIONS)))
 def test_helpers_modules_and_requires_work_and_no_global_is_set(tmp_path, lua):
     source = """local util = require("nodes.util")
     function twice(n) return 2 * n end
@@ -97,7 +98,9 @@ def test_actions_win_and_only_used_files_are_embedded(tmp_path):
 
 
 def test_a_json_export_carries_the_file(tmp_path):
-    tree = project(tmp_path, {"hop": FORMS["global"] + '\nunused = { test = print, args = { a = { enum = "e" } } }'})
+    tree = project(
+        tmp_path, {"hop": FORMS["global"] + '\nunused = { test = print, args = { a = { enum = "e" } } }'}
+    )
     bundle, out = Library(tmp_path).bundle(tree), tmp_path / "out.json"
     out.write_text(json.dumps(bundle_to_json(bundle)))
     (tmp_path / "nodes/hop.lua").unlink()
@@ -137,7 +140,11 @@ def test_errors_at_run_time_and_at_loading_name_the_file_and_line(tmp_path):
         ("bad = { on_exit = print,\n behavior = 'return 1' }", 2, "should be a function"),
         ("\nbad = { test = print, args = { a = { enum = 'none' } } }", 2, "unknown enum"),
         ("\nbad = make('x')", 2, "cannot be read without running"),
-        ("local M = {}\nfor i = 1, 2 do M['n' .. i] = { test = print } end\nreturn M", 2, "what this line adds"),
+        (
+            "local M = {}\nfor i = 1, 2 do M['n' .. i] = { test = print } end\nreturn M",
+            2,
+            "what this line adds",
+        ),
         ("\nlocal bad = { test = print }", 2, "is not returned"),
         ("bad = { test = print,\n on_entr = print }", 2, 'did you mean "on_enter"'),
     ],

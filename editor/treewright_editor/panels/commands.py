@@ -64,7 +64,13 @@ def panel_commands(shell: Shell, panels: Panels) -> list[Command]:
             enabled=lambda: has_own_type() or has_type_in_file(),
             icon="edit",
         ),
-        node("types.open_file", tr("Open its Lua file"), panels.open_type_file, icon="code", enabled=has_type_in_file),
+        node(
+            "types.open_file",
+            tr("Open its Lua file"),
+            panels.open_type_file,
+            icon="code",
+            enabled=has_type_in_file,
+        ),
         find(
             "search.project",
             tr("Search the project"),

@@ -11,9 +11,9 @@ from treewright.checks.arguments import check_value
 from treewright.checks.declarations import check_declared_parameter
 from treewright.checks.flow import FlowCheck
 from treewright.checks.names import Names, Site, tells_of_unset_key
-from treewright.checks.nodes import check_node
 from treewright.checks.node_files import node_file_errors
-from treewright.checks.projects import check_type, UNRESOLVED, check_project
+from treewright.checks.nodes import check_node
+from treewright.checks.projects import UNRESOLVED, check_project, check_type
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
 from treewright.enums import items_of
 from treewright.files.fields import unread_reasons

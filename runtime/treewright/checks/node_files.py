@@ -72,5 +72,7 @@ def _global_writes(source: str, key: str, project: Project) -> Iterator[Fault]:
     for use in analyse(source, Role.BLOCK).names:
         if use.how == "write" and use.name not in known:
             known.add(use.name)
-            message = Phrase('this assigns the global "{name}" in the game; declare it "local"', name=use.name)
+            message = Phrase(
+                'this assigns the global "{name}" in the game; declare it "local"', name=use.name
+            )
             yield Fault("", Problem(message, Severity.WARNING, key, line=use.line))

@@ -12,11 +12,11 @@ from treewright.compiler.lua import tables
 from treewright.compiler.lua.emitter import Emitter
 from treewright.compiler.lua.exits import define_exit
 from treewright.compiler.lua.lifecycle import write_node
+from treewright.compiler.lua.node_files import embed_node_files
 from treewright.compiler.lua.scripts import GROUP, Scripts
 from treewright.compiler.plan.changes import may_change_params
 from treewright.compiler.plan.expansion import Plan, make_plan
 from treewright.files.exports import bundle_digest
-from treewright.compiler.lua.node_files import embed_node_files
 from treewright.files.formats import SIGNATURE
 from treewright.lua.lines import Lines, Origin
 from treewright.lua.literals import lua_comment, lua_string

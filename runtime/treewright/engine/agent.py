@@ -68,7 +68,9 @@ class LoadedTree(HostOnly):
         environment = stand_ins.environment or sandbox.globals
         modules = sandbox.bridge.to_lua(stand_ins.modules)
         with limit(f"loading {file or 'the tree'}", TICK_SECONDS + len(source) / _SOURCE_BYTES_A_SECOND):
-            ok, result = sandbox.host["run_export"](source, f"={self.chunk_name}", environment, modules, stand_ins.required_file)
+            ok, result = sandbox.host["run_export"](
+                source, f"={self.chunk_name}", environment, modules, stand_ins.required_file
+            )
         if not ok:
             message = str(sandbox.error(result)).replace(f"{self.chunk_name}:", "line ")
             raise TreeError(Problem(message, file=file))

@@ -49,15 +49,15 @@ def bundles_to_json(bundles: Mapping[str, Bundle]) -> dict[str, Json]:
 def _body(bundle: Bundle) -> dict[str, Json]:
     project, keys = bundle.project, used_trees(bundle)
     nodes = [node for key in keys for node in present_nodes(bundle.trees[key].root, project)]
-    types = [project.types[name] for name in sorted({node.type for node in nodes} & project.types.keys())]
+    own = project.own_types
+    used = [own[name] for name in sorted({node.type for node in nodes}) if name in own]
+    types = [each for each in used if not each.file]
+    node_files = {each.file: project.from_lua.sources[each.file] for each in used if each.file}
     scripts = [source for node in nodes for _, source in node_scripts(node)]
     scripts += [source for key in keys for _, source in tree_scripts(bundle.trees[key])]
-    scripts += [source for node_type in types for _, source in type_scripts(node_type)]
-    defined = project.from_lua.types
-    of_files = [defined[name] for name in sorted({node.type for node in nodes} & defined.keys())]
-    node_files = {each.file: project.from_lua.sources[each.file] for each in of_files if each.file}
-    scripts += [*node_files.values(), *(source for each in of_files for _, source in type_scripts(each))]
-    declared = [*(each.args for each in (*types, *of_files)), *(bundle.trees[key].params for key in keys)]
+    scripts += [source for node_type in used for _, source in type_scripts(node_type)]
+    scripts += node_files.values()
+    declared = [*(each.args for each in used), *(bundle.trees[key].params for key in keys)]
     enums = sorted({spec.enum for specs in declared for spec in specs.values() if spec.enum})
     values = {
         "main": bundle.main,
@@ -67,7 +67,7 @@ def _body(bundle: Bundle) -> dict[str, Json]:
         "enums": {name: list(enum_values(project, name) or ()) for name in enums},
         "types": {each.name: type_to_json(replace(each, args=_bare(each.args), extra={})) for each in types},
         "node_files": {
-            key: {"types": [it.name for it in of_files if it.file == key], "source": lines_to_json(source)}
+            key: {"types": [it.name for it in used if it.file == key], "source": lines_to_json(source)}
             for key, source in node_files.items()
         },
         "trees": {key: _tree(bundle, key) for key in keys},

@@ -168,7 +168,9 @@ class TypesPanel(FormPanel):
             own = [replace(each, field="") for each in found if each.file == file]
         if node_type is not None:
             unused = "update" if node_type.kind is Kind.CONDITION else "test"
-            values = {key: getattr(node_type, key) for key in self.form.rows if not (file and key in TYPE_SCRIPTS)}
+            values = {
+                key: getattr(node_type, key) for key in self.form.rows if not (file and key in TYPE_SCRIPTS)
+            }
             self._update.editor.role = "control" if node_type.kind is Kind.CONTROL else "update"
             self.arguments.field = f"{prefix}.args"
             vocabulary = vocabulary_for(

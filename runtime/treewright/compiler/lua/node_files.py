@@ -26,16 +26,16 @@ def embed_node_files(plan: Plan, scripts: Scripts) -> list[str]:
         free = sorted(analyse(file.source, Role.BLOCK).free - file.globals.keys())
         # `require` is kept as it is at loading, since a sandbox may take it away afterwards.
         given = {name: name for name in free if name in STATUS_NAMES or name == "require"}
-        given |= {name: scripts.module(name) for name in free if name in project.modules}
+        for name in filter(project.modules.__contains__, free):
+            given[name] = f"_m[{scripts.used_modules.setdefault(name, len(scripts.used_modules) + 1)}]"
         own = "".join(f"local {it}{f' = {it}' if is_read else ''}; " for it, is_read in file.globals.items())
         tables = ", ".join(f"{lua_key(name)} = {_expression(file.places[name])}" for name in names)
         module_name = lua_string(key.removesuffix(".lua").replace("/", "."))
         chunk = scripts.isolate(
             f"function({', '.join(given)}) {own}local {_RETURNED} = (function(...)",
-            file.source,
+            f"{file.source}\nend)({module_name}) return {{ {tables} }}",
             False,
             f"nodes.{key}",
-            f"end)({module_name}) return {{ {tables} }} end,",
         )
         lines.append(f"_rt.define(function() return {chunk}({', '.join(given.values())}) end)")
     return lines

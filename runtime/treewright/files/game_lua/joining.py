@@ -8,10 +8,10 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from treewright.files.formats import SIGNATURE
 from treewright.files.game_lua.annotations import read_annotations
 from treewright.files.game_lua.cache import FileCache
 from treewright.files.game_lua.methods import MethodTypes
-from treewright.files.formats import SIGNATURE
 from treewright.files.game_lua.node_files import NodeFile, joined, read_node_file
 from treewright.files.text import read_text
 from treewright.phrases import Phrase
@@ -70,7 +70,9 @@ def _read(nodes: Stamps, annotations: Stamps, class_name: str, files: FileCache)
         for path, stamp in stamps.items()
         if stamp is None
     ]
-    defined = joined(_node_file(path, files) for path in {each.resolve(): each for each in _paths(nodes)}.values())
+    defined = joined(
+        _node_file(path, files) for path in {each.resolve(): each for each in _paths(nodes)}.values()
+    )
     return replace(
         found,
         types=found.types | defined.types,

@@ -88,7 +88,9 @@ def joined(files: Iterable[NodeFile]) -> FromLua:
 
 def twice(name: str, file: str, line: int = 0) -> str:
     place = f"{file}:{line}" if line else file
-    return Phrase('the type "{name}" is also defined in {place}; rename or remove one', name=name, place=place)
+    return Phrase(
+        'the type "{name}" is also defined in {place}; rename or remove one', name=name, place=place
+    )
 
 
 def _first_error(node: Node) -> Node:
@@ -188,7 +190,9 @@ def _plain(value: Any, place: tuple[str, ...], line: int, budget: Iterator[int])
         return value
     if value.unsure:
         raise _Unreadable(value.unsure[0])
-    parts = {key: _plain(it, (*place, str(key)), value.lines[key], budget) for key, it in value.fields.items()}
+    parts = {
+        key: _plain(it, (*place, str(key)), value.lines[key], budget) for key, it in value.fields.items()
+    }
     # An empty table is an object only as the arguments, or as one's declaration.
     if list(parts) == list(range(1, len(parts) + 1)) and (parts or len(place) > 2):
         return list(parts.values())
