@@ -57,5 +57,5 @@ def test_a_save_reaches_the_running_preview(qtbot, tmp_path):
     desk.open(project(tmp_path, {"hop": SOUND})).start()
     broken = SOUND.replace("return RUNNING", "error('saved')")
     desk.await_message("reloaded", lambda: (tmp_path / "nodes/hop.lua").write_text(broken))
-    desk.command("preview.step")
+    desk.runner.toggle_play()
     desk.until(lambda: "nodes/hop.lua:3: saved" in str(desk.heard))
