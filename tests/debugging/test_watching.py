@@ -27,6 +27,7 @@ def test_a_write_lasts_is_plotted_and_is_replayed(arena):
     panel.owner.scrollTo(cell)
     desk.qtbot.mouseClick(panel.owner.viewport(), LEFT, pos=panel.owner.visualRect(cell).center())
     assert session.plotted == [("owner", "hp")]
+    assert desk.shell.findChild(Timeline).isVisible()
     session.seek(5)
     assert float(desk.panel("timeline", Timeline).plots.reading("owner", "hp")) == whole
 

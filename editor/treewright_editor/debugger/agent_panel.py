@@ -35,6 +35,9 @@ class AgentPanel(LivePanel):
         self._session = session = runner.session
         self.blackboard = WatchTable(session, "bb", tr("Key"), self._set)
         self.owner = WatchTable(session, "owner", tr("Field"), partial(self._set, scope="owner"))
+        for values in (self.blackboard, self.owner):
+            # In a small window the timeline is a tab behind this one.
+            values.plot_added.connect(partial(runner.shell.show_dock, "timeline"))
         self.owner_note = plain_label(role="caption", wrap=True)
         self.assignment = QLineEdit(placeholderText=tr("Set a key, such as alert = true"))
         self.assignment.returnPressed.connect(self._assign)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem
 
@@ -19,6 +19,8 @@ PLOT_COLUMN = 2
 
 
 class WatchTable(ValueTable):
+    plot_added = Signal()
+
     def __init__(
         self, session: DebugSession, scope: str, heading: str, set_value: Callable[[str, str], None]
     ) -> None:
@@ -31,11 +33,15 @@ class WatchTable(ValueTable):
         self.setColumnWidth(
             PLOT_COLUMN, 16 + max(map(self.fontMetrics().horizontalAdvance, (tr("Plot"), tr("Hide"))))
         )
+        # Before the name, since in a wide dock the far end is too far from it.
+        self.header().moveSection(PLOT_COLUMN, 0)
         self.itemClicked.connect(self._toggle_plot)
 
     def _toggle_plot(self, item: QTreeWidgetItem, column: int) -> None:
         if column == PLOT_COLUMN and item.text(PLOT_COLUMN):
             self._session.toggle_plot(self._scope, item.text(0))
+            if (self._scope, item.text(0)) in self._session.plotted:
+                self.plot_added.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and (item := self.currentItem()):

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from array import array
 from bisect import bisect_left, bisect_right
+from typing import TypeGuard
 
 from treewright.debugging.trace import Tick
 from treewright.debugging.track import Track
 from treewright.model import Json
 
 
-def is_number(value: Json) -> bool:
+def is_number(value: Json) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
 
 
