@@ -127,9 +127,9 @@ def test_a_failed_scenario_tells_the_reasons_that_bear_on_the_node(tmp_path):
 def test_the_arena_says_why_a_skill_cannot_start():
     asking = "bb.seen = select(2, self:can_use('slash'))"
     far = Staged(monster(5, 6, script(asking)), hero(9, 6)).run(1)
-    assert far.sim.actor("Monster").bb["seen"] == "out of range"
+    assert far.actor().bb["seen"] == "out of range"
     near = Staged(monster(5, 6, script(f"self:use_skill('slash') {asking}")), hero(6, 6)).run(0.4)
-    assert re.fullmatch(r"cooling down, \d\.\d s left", near.sim.actor("Monster").bb["seen"])
+    assert re.fullmatch(r"cooling down, \d\.\d s left", near.actor().bb["seen"])
 
 
 def test_soccer_says_why_there_is_no_shot_or_pass():
