@@ -1,4 +1,4 @@
-"""Inputs for what a tree or a project declares: arguments, the owner's members, modules."""
+"""Inputs for what a tree or a project declares: arguments and modules."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class RangeInput(FieldInput):
         self.most.show_value(value[1])
 
 
-class _Record(FieldInput):
+class RecordInput(FieldInput):
     """Its value is a dataclass with a `type`, which is chosen beside its name."""
 
     def __init__(self) -> None:
@@ -101,14 +101,10 @@ class _Record(FieldInput):
             self.type.setFocus()
 
     def write(self, key: str, value: Any, gesture: Hashable | None) -> None:
-        member = replace(self.value, **{key: value})
-        if key == "type" and value != "choice":
-            member = replace(member, enum="")
-        self.display(member)
-        self.report(member, gesture)
+        raise NotImplementedError
 
 
-def _fitting_default(spec: ArgSpec) -> Argument:
+def fitting_default(spec: ArgSpec) -> Argument:
     """As much of the default as the changed declaration allows."""
     if fits(spec.default, spec):
         return spec.default
@@ -120,7 +116,7 @@ def _fitting_default(spec: ArgSpec) -> Argument:
     return next(iter([*kept, *spec.choices]), {"number": 0, "integer": 0, "boolean": False}.get(spec.type))
 
 
-class SpecInput(_Record):
+class SpecInput(RecordInput):
     def __init__(self) -> None:
         super().__init__()
         self.form.add("choices", tr("Choices"), ListInput(example("bite, roar"), of_json=True))
@@ -154,23 +150,11 @@ class SpecInput(_Record):
             # Leaving an enum keeps its values, to go on from.
             spec.choices = () if value else self.vocabulary.resolved(self.value).choices
         if key in ("type", "choices", "enum", "many") and not isinstance(spec.default, Lua):
-            spec.default = _fitting_default(self.vocabulary.resolved(spec))
+            spec.default = fitting_default(self.vocabulary.resolved(spec))
         if spec.required:
             spec.default = None
         self.display(spec)
         self.report(spec, gesture)
-
-
-class MemberInput(_Record):
-    def __init__(self, is_method: bool) -> None:
-        super().__init__()
-        self.form.add("many", "", CheckInput(tr("A list of these")))
-        if is_method:
-            self.form.add("params", tr("Takes"), ListInput(example("target, range")))
-        self.form.add("doc", tr("Help"), TextInput())
-
-    def display(self, value: Member) -> None:
-        self.show_form({"params": value.params}, value)
 
 
 class ModuleInput(FieldInput):

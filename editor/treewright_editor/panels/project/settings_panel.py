@@ -17,7 +17,8 @@ from treewright.refactoring import PROJECT
 from treewright.worlds.info import installed_worlds
 from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr
-from treewright_editor.panels.fields.declarations import MemberInput, ModuleInput
+from treewright_editor.panels.fields.declarations import ModuleInput
+from treewright_editor.panels.fields.members import MethodInput, PlacesInput, ValueInput
 from treewright_editor.panels.fields.enums import EnumInput
 from treewright_editor.panels.fields.unread import (
     UnreadInput,
@@ -111,7 +112,10 @@ class ProjectPanel(FormPanel):
         form.add("note", tr("Note"), NoteInput())
         tip = tr("Each save also exports the project's trees to this folder.")
         form.add(
-            "export_on_save", tr("Export on save"), PathInput(partial(self._browse, True), tr("off")), tip
+            "export_on_save",
+            tr("Export on save"),
+            PathInput(partial(self._browse, True, tr("Export on save")), tr("off")),
+            tip,
         )
         form.add("lua", tr("The game's Lua"), VersionsInput(), stacked=True)
         form.add(
@@ -147,12 +151,21 @@ class ProjectPanel(FormPanel):
         form.box.insertWidget(form.box.indexOf(form.rows["stubs"]), self.world_messages)
         self._add_entries("settings", tr("Other settings"), SettingInput, tr("Add setting"), "setting", None)
         self._add_entries("events", tr("Events"), lambda: TextInput(tr("Help")), tr("Add event"), "event", "")
-        field, method = partial(MemberInput, False), partial(MemberInput, True)
+        places = PlacesInput(partial(self._browse, True, tr("Annotations")), "game/types")
+        form.add(
+            "annotations",
+            tr("Annotations"),
+            places,
+            tr("Lua files or folders with LuaLS or EmmyLua comments"),
+        )
+        classes = SuggestingInput(lambda: shell.workspace.project.from_lua.classes, tr("none"))
+        tip = tr("The annotated class that gives the owner its fields and methods")
+        form.add("owner.class", tr("Owner's class"), classes, tip)
         self._add_entries(
-            "owner.fields", tr("Owner's fields"), field, tr("Add field"), "field", Member("number")
+            "owner.fields", tr("Owner's fields"), ValueInput, tr("Add field"), "field", Member("number")
         )
         self._add_entries(
-            "owner.methods", tr("Owner's methods"), method, tr("Add method"), "method", Member()
+            "owner.methods", tr("Owner's methods"), MethodInput, tr("Add method"), "method", Member()
         )
         renames: dict[str, Callable[[str, str], None]] = {
             "events": refactor.rename_event,
@@ -191,6 +204,7 @@ class ProjectPanel(FormPanel):
         self.world_messages.show_problems([each for each in world.problems if self._is_declared(each.field)])
         values = {key: getattr(project, key, None) for key in self.form.rows}
         values |= {
+            "owner.class": owner.class_name,
             "owner.fields": owner.fields,
             "owner.methods": owner.methods,
             "events": project.events or {},
@@ -219,7 +233,8 @@ class ProjectPanel(FormPanel):
         with self._shell.workspace.edit_project(tr("Edit project settings"), gesture) as project:
             # With nothing declared nothing is checked, so an empty list must become none at all.
             if key.startswith("owner."):
-                owner = replace(project.owner or Owner(), **{key.removeprefix("owner."): value})
+                name = "class_name" if key == "owner.class" else key.removeprefix("owner.")
+                owner = replace(project.owner or Owner(), **{name: value})
                 project.owner = owner if owner != Owner() else None
             elif key == "settings":
                 declared = self._shell.world_check.declared
@@ -237,11 +252,9 @@ class ProjectPanel(FormPanel):
     def _trees(self) -> list[str]:
         return [self._shell.workspace.key(path) for path in self._shell.workspace.tree_paths()]
 
-    def _browse(self, wants_folder: bool) -> str | None:
+    def _browse(self, wants_folder: bool, title: str = "") -> str | None:
         dialogs = self._shell.dialogs
-        path = (
-            dialogs.folder(tr("Export on save")) if wants_folder else dialogs.open_file("Lua", "Lua (*.lua)")
-        )
+        path = dialogs.folder(title) if wants_folder else dialogs.open_file("Lua", "Lua (*.lua)")
         if path is None:
             return None
         try:

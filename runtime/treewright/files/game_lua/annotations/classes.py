@@ -18,6 +18,7 @@ _PLAIN = {
     "number": "number", "float": "number", "double": "number", "integer": "integer", "int": "integer",
     "boolean": "boolean", "bool": "boolean", "true": "boolean", "false": "boolean", "string": "string",
 }  # fmt: skip
+_OPAQUE = ("any", "unknown", "nil", "table", "function", "thread", "userdata", "lightuserdata", "self")
 _FIELD = re.compile(
     r"""(?:(?:public|protected|private|package)\s+(?=[\w\[]+\S*\s+[^\s#@]))?"""
     r"""(?:(\w+)|\[\s*["']([^"']*)["']\s*\]|\[([^\]]*)\])\s*(\??)\s*:?\s*(.*)"""
@@ -25,7 +26,9 @@ _FIELD = re.compile(
 _PARAM = re.compile(r"(\w+|\.\.\.)\s*(\??)\s*:?\s*(.*)")
 
 
-class Parent(NamedTuple):
+class Mention(NamedTuple):
+    """Where a type is named."""
+
     name: str
     file: str
     line: int
@@ -95,7 +98,7 @@ class Classes:
             is_open=bool(unknown) or any(own.is_open for own in owns),
         )
 
-    def lineage(self, name: str) -> tuple[list[str], list[Parent]]:
+    def lineage(self, name: str) -> tuple[list[str], list[Mention]]:
         """The class and its ancestors, nearest first, and the parents that nothing defines."""
         line, unknown = [name], []
         for child in line:
@@ -106,13 +109,27 @@ class Classes:
                     unknown.append(parent)
         return line, unknown
 
-    def _parents(self, name: str) -> Iterator[Parent]:
+    def type_names(self) -> list[str]:
+        return [*self.parts, *self._aliases, *_PLAIN, *_OPAQUE]
+
+    def unknown_types(self, name: str) -> Iterator[Mention]:
+        """Those of the class's own `@field` lines that nothing defines."""
+        known = set(self.type_names())
+        for file, part in self.parts[name]:
+            for tag in read_tags(part.comment)[0]:
+                if tag.name == "field" and (found := _FIELD.match(tag.text)):
+                    for each in self._options(split_type(found[5])[0]):
+                        item = each.parts[0] if each.kind == "array" else each
+                        if item.kind == "name" and item.value not in known:
+                            yield Mention(item.value, file, part.line + tag.offset)
+
+    def _parents(self, name: str) -> Iterator[Mention]:
         for file, part in self.parts.get(name, ()):
             rest = read_tags(part.comment.partition("\n")[0])[0][0].heading()[2]
             while rest.startswith((":", ",")):
                 parent, rest = split_type(rest[1:])
                 for each in self._options(parent):
-                    yield Parent(each.value if each.kind == "name" else "table", file, part.line)
+                    yield Mention(each.value if each.kind == "name" else "table", file, part.line)
 
     def _own(self, name: str) -> _Own:
         if name in self._owns:
