@@ -81,10 +81,13 @@ def test_a_field_has_its_type(line, member):
 @pytest.mark.parametrize(
     "code",
     [
-        "local M = {}\n---@param to Vec\n---@param speed? number\n---@return boolean ok\nfunction M:go(to, speed) end",
-        "M = {}\n--- @param to Vec\n--- @param speed number|nil\n--- @return boolean, string\nfunction M.go(self, to, speed) end",
+        "local M = {}\n---@param to Vec\n---@param speed? number\n---@return boolean ok\n"
+        "function M:go(to, speed) end",
+        "M = {}\n--- @param to Vec\n--- @param speed number|nil\n--- @return boolean, string\n"
+        "function M.go(self, to, speed) end",
         "local M = {}\n---@type fun(self: M, to: Vec, speed?: number): boolean\nM.go = nil",
-        "local M = {\n---@param to Vec\n---@param speed number?\n---@return boolean\ngo = function(self, to, speed) end }",
+        "local M = {\n---@param to Vec\n---@param speed number?\n---@return boolean\n"
+        "go = function(self, to, speed) end }",
         "---@field go fun(me: M, to: Vec, speed?: number): boolean, string",
     ],
 )  # fmt: skip
@@ -201,9 +204,9 @@ def test_a_large_game_parses_only_what_changed_since_the_last_run(tmp_path, monk
 
 
 PIECES = (
-    "\n---@class M ", "\n---@field ", "\n---@alias ", "\n---@enum ", "\n---@param ", "\n---@return ", "\n---|",
-    "\n---@overload ", "\n---@type ", "\nlocal M = ", "\nfunction M:f(x)", "\nself.x = ", " end ", "fun(", "M", "x",
-    "setmetatable(", "return ", "...", "1", " ", *"(){}[]<>|?:,'\"=.",
+    "\n---@class M ", "\n---@field ", "\n---@alias ", "\n---@enum ", "\n---@param ", "\n---@return ",
+    "\n---|", "\n---@overload ", "\n---@type ", "\nlocal M = ", "\nfunction M:f(x)", "\nself.x = ",
+    " end ", "fun(", "M", "x", "setmetatable(", "return ", "...", "1", " ", *"(){}[]<>|?:,'\"=.",
 )  # fmt: skip
 
 

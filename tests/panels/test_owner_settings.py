@@ -13,8 +13,7 @@ def test_a_folder_of_annotations_offers_its_classes(desk, monkeypatch):
     form = desk.panel("project_settings").form
     click(form["annotations"].button)
     combo = form["owner.class"].combo
-    combo.showPopup()
-    combo.hidePopup()
+    combo.setFocus()
     assert [combo.itemText(row) for row in range(combo.count())] == ["Elf", "Orc"]
     combo.setCurrentIndex(1)
     press("Ctrl+S")

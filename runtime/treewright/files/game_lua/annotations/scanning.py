@@ -287,9 +287,7 @@ class _Scanner:
         elif call and (module := _REQUIRE.fullmatch(_text(call))):
             self.same.setdefault(table, f"module {module[1].replace('/', '.')}")
         elif has_metatable and len(arguments) == 2:
-            if self.functions and (path := _path(arguments[1])):
-                self.same.setdefault(table, self._table(path))
-            elif path := _path(arguments[0]):
+            if path := (self.functions and _path(arguments[1])) or _path(arguments[0]):
                 self.same.setdefault(table, self._table(path))
         elif value and value.type in ("identifier", "dot_index_expression") and (path := _path(value)):
             self.same.setdefault(table, self._table(path))
