@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from treewright.problems import Problem
-from treewright.project import EnumSource, Owner, Project
+from treewright.project import EnumSource, Member, Owner, Project
 from treewright.worlds.declared import Declared
 
 
@@ -57,6 +57,9 @@ def declared_owner(project: Project) -> Owner | None:
     # Only naming a class declares nothing, should that class be missing.
     if own and own.class_name and own == Owner(class_name=own.class_name):
         own = None
+    if own and (annotated := project.from_lua.owner):
+        fields, methods = _refined(own.fields, annotated.fields), _refined(own.methods, annotated.methods)
+        own = replace(own, fields=fields, methods=methods)
     owners = [owner for owner in (info.owner if info else None, project.from_lua.owner, own) if owner]
     if not owners:
         return None
@@ -67,6 +70,18 @@ def declared_owner(project: Project) -> Owner | None:
         {name: each for owner in owners for name, each in owner.classes.items()},
         any(owner.is_open for owner in owners),
     )
+
+
+def _refined(own: dict[str, Member], annotated: dict[str, Member]) -> dict[str, Member]:
+    """The project adds to an annotated member, such as the range that annotations cannot give."""
+    blank, refined = Member(), {}
+    for name, member in own.items():
+        base = annotated.get(name)
+        if base is None or member.type not in ("any", base.type):
+            base = blank
+        said = {key: it for key in Member.__slots__ if (it := getattr(member, key)) != getattr(blank, key)}
+        refined[name] = replace(base, **said)
+    return refined
 
 
 def declared_events(project: Project) -> dict[str, str] | None:

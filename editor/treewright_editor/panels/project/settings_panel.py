@@ -19,8 +19,8 @@ from treewright.worlds.info import installed_worlds
 from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr
 from treewright_editor.panels.fields.declarations import ModuleInput
-from treewright_editor.panels.fields.members import MethodInput, PlacesInput, ValueInput
 from treewright_editor.panels.fields.enums import EnumInput
+from treewright_editor.panels.fields.members import MethodInput, PlacesInput, ValueInput
 from treewright_editor.panels.fields.unread import (
     UnreadInput,
     has_faults,
