@@ -36,3 +36,21 @@ def test_a_write_lasts_is_plotted_and_is_replayed(arena):
     desk.await_message("state", desk.runner.replay)
     desk.until(lambda: session.history.last_frame == 12)
     assert session.tick.owner == before
+
+
+def test_a_creature_can_be_moved_drained_and_killed(arena):
+    session = arena.start().step(6).session
+
+    def write(key, value):
+        arena.await_message(
+            "agent", lambda: session.send("set", agent=session.agent, scope="owner", key=key, value=value)
+        )
+
+    there = session.track.owner["x"] + 1
+    write("x", there)
+    write("mana", 0)
+    arena.step(3)
+    assert session.tick.owner["x"] == pytest.approx(there, abs=0.4)
+    assert session.tick.owner["mana"] < 1
+    write("hp", 0)
+    assert session.track.owner["alive"] is False
