@@ -89,6 +89,9 @@ class Types:
 
     def _call(self, path: str, step: Step, call: Call, method: Member) -> Iterator[Doubt]:
         key = step.key or ""
+        # A field that is only annotated as `function` may be meant for a dot or a colon.
+        if method.params == (VARIADIC,):
+            return
         if method.static and call.has_colon:
             yield Phrase("call it with a dot: {path}.{key}(…)", path=path, key=key), step.line
         elif not method.static and not call.passes_receiver:
