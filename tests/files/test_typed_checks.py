@@ -25,7 +25,7 @@ PROJECT = {
         "methods": {
             "cast": {"params": {"skill": SKILL, "power": {"type": "integer", "optional": True}}},
             "nearest": {"class": "Unit"},
-            "callback": {"params": ["..."]},
+            "hook": {"params": ["..."]},
             "say": {"params": ["text"]},
             "log": {"params": ["level", "..."]},
         },
@@ -77,7 +77,7 @@ def test_a_mistake_gets_one_warning(script, words):
     [
         "print(self.stuff.a.b, self.stuff == 'x', self.stranger.anything)",
         "print(self.health <= 1, self.health > 0, self.health * 100 < 30, self.skill == nil)",
-        "self.callback(1); self:callback(1)",
+        "self.hook(1); self:hook(1)",
         "local self = {}; print(self.target.hpp)",
         "self:cast('fire'); self:cast(self.stuff, 2.0); self:cast(self:nearest()); self.cast(self, 'heal')",
         "self:say(); self:say(1); self:log(1, 2, 3); self:nearest(5); self:cast('fire', nil, self:say())",
