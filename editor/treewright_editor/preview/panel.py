@@ -20,7 +20,7 @@ from treewright.worlds.info import world_info
 from treewright_editor import icons
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
-from treewright_editor.preview.dry_run import DryRunPanel
+from treewright_editor.preview.bench.panel import BenchPanel
 from treewright_editor.preview.lists import AgentList, Log
 from treewright_editor.preview.outdated import OutdatedBanner
 from treewright_editor.preview.picture import Picture
@@ -58,13 +58,13 @@ class PreviewPanel(QWidget):
         self.outdated = OutdatedBanner(runner)
         self.picture = Picture(session)
         self.world_bar = WorldBar(runner, self.picture)
-        self.dry_run = DryRunPanel(runner)
+        self.bench = BenchPanel(runner)
         self.agents, self.log = AgentList(runner), Log(runner)
         self.roles = QMenu(self)
         self._world = holding(vbox(self.picture, self.world_bar, grow=self.picture))
         self._idle = self._idle_page()
         self.pages = QStackedWidget()
-        for page in (self._idle, self._world, self.dry_run):
+        for page in (self._idle, self._world, self.bench):
             self.pages.addWidget(page)
         self._lists = QTabWidget(documentMode=True)
         self._lists.addTab(self.agents, tr("Agents"))
@@ -142,7 +142,9 @@ class PreviewPanel(QWidget):
         session = self._session
         world = session.history.world
         if session.mode is Mode.DRY and session.client:
-            self.pages.setCurrentWidget(self.dry_run)
+            if self.pages.currentWidget() is not self.bench:
+                self._lists.setCurrentWidget(self.log)
+            self.pages.setCurrentWidget(self.bench)
         elif world and not world.get("dry"):
             self.pages.setCurrentWidget(self._world)
         else:
@@ -180,6 +182,8 @@ class PreviewPanel(QWidget):
             whole = self._split.height()
             wanted = self.picture.height_for_world() + self.world_bar.sizeHint().height()
             upper = min(wanted, whole * 5 // 6) if self.pages.currentWidget() is self._world else whole // 2
+            if self.pages.currentWidget() is self.bench:
+                upper = whole * 3 // 4
             self._split.setSizes([upper, whole - upper - self._split.handleWidth()])
 
     def _widen(self, wide: bool) -> None:

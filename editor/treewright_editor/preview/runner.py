@@ -19,6 +19,7 @@ from treewright.project import Project
 from treewright.rosters import load_roster
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
+from treewright_editor.preview.bench.values import BenchValues
 from treewright_editor.preview.notices import NodeLocation
 from treewright_editor.preview.session import DebugSession, Mode
 from treewright_editor.preview.world_changes import WorldChanges
@@ -30,7 +31,7 @@ _TYPING_SECONDS = 3
 
 
 class Runner(QObject):
-    # The world's controls, the dry run's stand-ins or the layout to keep have changed.
+    # The world's controls or the layout to keep have changed.
     offers_changed = Signal()
 
     def __init__(self, shell: Shell) -> None:
@@ -39,7 +40,7 @@ class Runner(QObject):
         self.workspace = shell.workspace
         self.session = DebugSession(shell)
         self.controls: list[Message] = []
-        self.stand_ins: Message = {}
+        self.bench = BenchValues(shell, self.session)
         self.world_changes = WorldChanges()
         self._overlays: dict[str, bool] = {}
         # The world, drivers and settings that this run started with. Changing them needs a new run.
@@ -91,6 +92,7 @@ class Runner(QObject):
         else:
             tree = load_roster(workspace.library, roster).row(row_id).tree
             self.start(dry=True, tree=workspace.library.path(tree))
+            self.bench.give_way_to_row()
         self.send_edits()
         session.seek(None)
         session.send("input", kind="row", name=f"{roster}/{row_id}")
@@ -145,6 +147,8 @@ class Runner(QObject):
         self._awaited_row = None
         self._clear_offers()
         self.session.begin(mode, client)
+        if mode is Mode.DRY:
+            self.bench.begin(path)
         self.session.set_speed(self.session.speed)
         if show:
             self.shell.show_dock("preview")
@@ -210,7 +214,7 @@ class Runner(QObject):
             self.stop()
 
     def _clear_offers(self) -> None:
-        self.controls, self.stand_ins = [], {}
+        self.controls = []
         self.offers_changed.emit()
 
     # Edits.
@@ -409,8 +413,6 @@ class Runner(QObject):
         if kind == "controls":
             self.controls = message["controls"]
             self._send_overlays()
-        elif kind == "dry":
-            self.stand_ins = message
         elif kind == "settings" and self.session.mode is Mode.WORLD:
             self.world_changes.edited = message["settings"]
         elif kind == "world" and self.session.mode is Mode.WORLD:

@@ -40,6 +40,7 @@ class ScenarioStep:
     note: str = ""
     agent: str | int = ""
     dt: float | None = None
+    params: Values = field(default_factory=dict)
     owner: Values = field(default_factory=dict)
     blackboard: Values = field(default_factory=dict)
     shared: Values = field(default_factory=dict)
@@ -62,6 +63,8 @@ class Scenario:
     name: str = ""
     note: str = ""
     tree: str = ""
+    # Whether the owner starts as it does on the bench.
+    bench: bool = False
     agent: str | int = ""
     seed: int = 0
     dt: float | None = None

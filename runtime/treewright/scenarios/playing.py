@@ -61,7 +61,7 @@ class Play:
             library = Library.for_path(tree)
             self._check_params(library, tree)
             self._stand_in_for_leaves(library, tree)
-            world = partial(DryRun, path=tree, params=scenario.params)
+            world = partial(DryRun, path=tree, params=scenario.params, bench=scenario.bench)
         self._run = run = Simulation(
             library, scenario.seed, settings=scenario.settings, world=world, debug=True, trust=trust
         )
@@ -181,7 +181,8 @@ class Play:
         if not (step.owner or step.blackboard or step.shared or step.events or step.force or step.lua):
             return
         observer = self._observer(step)
-        for scope, values in (("owner", step.owner), ("bb", step.blackboard), ("shared", step.shared)):
+        owner = {} if self._scenario.bench else step.owner
+        for scope, values in (("owner", owner), ("bb", step.blackboard), ("shared", step.shared)):
             for key, value in values.items():
                 self._use("set", observer.lua[scope], key, run.table(value))
         for event in step.events:
@@ -196,15 +197,19 @@ class Play:
         """The parts of a step that only a tree run alone has."""
         if step.dt is not None:
             world.step_seconds = step.dt
-        for key in step.owner:
+        if step.params:
+            world.set_params(step.params)
+        for key in () if self._scenario.bench else step.owner:
             field = key.partition(".")[0]
             # A module may read fields that no script names, so only a likely slip is refused.
-            is_unknown = world.owner[field] is None and field not in world.fields
-            if is_unknown and (hint := did_you_mean(field, world.fields)):
+            is_unknown = world.owner[field] is None and field not in world.members.fields
+            if is_unknown and (hint := did_you_mean(field, world.members.fields)):
                 raise Mistake(Phrase("no script reads self.{field}", field=field) + hint)
         try:
             for name, value in step.outcomes.items():
                 self._set_outcome(world, name, value)
+            if self._scenario.bench:
+                world.apply({"owner": step.owner})
             for name in {call["name"] for call in step.expect.calls} - self._listening:
                 if world.owner[name] is None:
                     world.stand_in(name)

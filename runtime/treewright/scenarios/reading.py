@@ -43,11 +43,11 @@ _TICK = _whole(Phrase("a whole number from 1 to {most:,}", most=MOST_TICKS), 1, 
 _SECONDS = Shape(Phrase("0 or more seconds"), lambda it: it if is_number(it) and it >= 0 else WRONG)
 _AGENT = Shape(Phrase("an agent's name or number"), lambda it: it if type(it) in (str, int) else WRONG)
 _SOME = Shape(Phrase("a list"), lambda it: [it] if isinstance(it, str | dict) else LIST.take(it))
-_GIVEN = dict.fromkeys(("owner", "blackboard", "shared", "outcomes"), OBJECT)
+_GIVEN = dict.fromkeys(("owner", "blackboard", "shared", "outcomes", "params"), OBJECT)
 _GIVEN |= {"note": LINES, "agent": _AGENT, "dt": _SECONDS}
 _SCENARIO = _GIVEN | {
     "format": TEXT, "name": TEXT, "tree": TEXT, "seed": _whole(Phrase('a whole number'), -(2**63), 2**63),
-    "settings": OBJECT, "params": OBJECT, "steps": LIST,
+    "settings": OBJECT, "bench": FLAG, "steps": LIST,
 }  # fmt: skip
 _STEP = _GIVEN | {
     "tick": _TICK, "until": _TICK, "events": _SOME, "inputs": _SOME, "force": _SOME, "lua": LINES,
@@ -67,7 +67,7 @@ _ITEMS: dict[str, dict[str, Shape]] = {
     "inputs": {"kind": TEXT, "name": TEXT, "value": ANYTHING, "x": NUMBER, "y": NUMBER},
 }
 # The keys that only one kind of scenario has, and what makes a scenario of that kind.
-_ONLY_ALONE = ("dt", "outcomes", "params", "calls"), Phrase('a "tree" to run alone')
+_ONLY_ALONE = ("dt", "outcomes", "params", "calls", "bench"), Phrase('a "tree" to run alone')
 _ONLY_IN_A_WORLD = ("agent", "settings", "inputs"), Phrase('no "tree", which runs the project\'s world')
 
 

@@ -53,10 +53,12 @@ def _replayed(ticks: Sequence[Tick], agent: int, recorded: Values) -> Scenario:
     scenario = Scenario(seed=recorded["seed"])
     if recorded["dry"]:
         scenario.tree, scenario.dt = ticks[0].chart.bundle.main, recorded["step_seconds"]
+        scenario.bench = True
     else:
         scenario.agent = called(agent)
     for command in recorded["commands"]:
-        if command["frame"] < ticks[-1].step and not (recorded["dry"] and command["type"] == "input"):
+        is_idle = recorded["dry"] and command["type"] in ("input", "bench") and not command.get("values")
+        if command["frame"] < ticks[-1].step and not is_idle:
             scenario.steps.append(step := _step_for(command))
             if command.get("agent", agent) != agent and not recorded["dry"]:
                 step.agent = called(command["agent"])
@@ -75,7 +77,9 @@ def _replayed(ticks: Sequence[Tick], agent: int, recorded: Values) -> Scenario:
 
 def _step_for(command: Values) -> ScenarioStep:
     step, kind, lua = ScenarioStep(command["frame"] + 1), command["type"], command.get("lua")
-    if kind == "input":
+    if "values" in command:
+        step = ScenarioStep(step.tick, **command["values"])
+    elif kind == "input":
         step.inputs = [
             {k: command[k] for k in ("kind", "name", "value", "x", "y") if command.get(k) is not None}
         ]

@@ -3,166 +3,212 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from treewright.bundle import Bundle
 from treewright.engine.bounded_json import show, to_bounded_json
-from treewright.files.usage import node_scripts, present_nodes, tree_scripts, type_scripts
-from treewright.lua.script import MemberUse, role_of
+from treewright.engine.sandbox import packaged_lua
 from treewright.model import Json
 from treewright.problems import ScriptError, did_you_mean
+from treewright.simulation.bench.needs import needs_of
+from treewright.simulation.bench.offers import Offer, offers_of
+from treewright.simulation.bench.owner import METHOD, StandInOwner
 from treewright.simulation.stage import LuaStage
 from treewright.worlds import Actor, Row, Scene, World
-from treewright.worlds.info import declared_owner
 
-_BLANKS = {"number": 0, "integer": 0, "boolean": False, "string": ""}
-_METHOD = "self:"
-_STAND_INS = """
-local _, outcomes, called = ...
-local make, turns = {}, {}
-
-function make.new_tick() turns = {} end
-
--- The outcome { in_turn = list } answers a tick's calls one by one, and any further ones with its last.
-function make.method(name)
-  return function(_, ...)
-    called(name, ...)
-    local outcome = outcomes["self:" .. name]
-    if type(outcome) ~= "table" or type(outcome.in_turn) ~= "table" then return outcome end
-    turns[name] = math.min((turns[name] or 0) + 1, #outcome.in_turn)
-    return outcome.in_turn[turns[name]]
-  end
-end
-
-function make.action(name)
-  return function() return outcomes[name] end
-end
-
-function make.condition(name)
-  return function() return outcomes[name] == "success" end
-end
-
--- Runs its children as a sequence does, and then gives the chosen result.
-function make.control(name)
-  return function(_, _, state, _, children)
-    for i = state.at or 1, children.count do
-      state.at = i
-      local status = children.tick(i)
-      if status ~= "success" then return status end
-    end
-    return outcomes[name]
-  end
-end
-
-return make
-"""
+# The outcome that lets a node file's code run.
+OWN_CODE = "own"
+# What `apply` takes, in the order that it applies them.
+PARTS = ("params", "outcomes", "owner", "blackboard")
 
 
 class DryRun(World):
+    """On the `bench`, and for an annotated owner, every declared member starts with a value that fits."""
+
     stage: LuaStage
     size = (400, 240)
 
-    def __init__(self, stage: LuaStage, path: Path, params: Mapping[str, Json] | None = None) -> None:
+    def __init__(
+        self, stage: LuaStage, path: Path, params: Mapping[str, Json] | None = None, bench: bool = False
+    ) -> None:
         super().__init__(stage)
         self._path = path
         tree = stage.tree_at(path)
+        self._statuses: Counter[str] = Counter()
+        self._status = self._leaf = ""
+        self._said: list[str] = []
+        self._said_before: set[str] = set()
         self._outcomes = stage.table({})
-        self._make = stage.lua(_STAND_INS, "dry run", self._outcomes, self._called)
+        source = packaged_lua(f"{__package__}.bench", "stand_ins.lua")
+        self._make = stage.lua(source, "dry run", self._outcomes, self._called)
         self.owner = tree.stand_ins.owner or stage.table({})
         if stage.sandbox.lupa.lua_type(self.owner) == "function":
             self.owner = stage.sandbox.run("return (...)()", "the stubs' owner", self.owner)
             if stage.sandbox.lupa.lua_type(self.owner) != "table":
                 raise ScriptError(f"{stage.project.stubs}: the owner function should return a table")
-        # The owner's fields that scripts name, and its methods that have no stub.
-        self.fields: set[str] = set()
-        self._methods: set[str] = set()
-        declared = {name: str(it.kind) for name, it in stage.project.types.items() if it.is_bound}
-        self.kinds = {
-            n: kind for n, kind in (declared | tree.bound).items() if n not in tree.stand_ins.actions
-        }
-        for name in self.kinds:
-            self._outcomes[name] = "success"
+        self.members = StandInOwner(stage, self.owner, self._outcomes, self._make)
+        self._bench = bench or bool(stage.project.owner and stage.project.owner.class_name)
+        self.kinds: dict[str, str] = {}
+        self._with_code: set[str] = set()
+        self._actions: dict[str, Any] = {}
+        self._blackboard: dict[str, Json] = {}
+        self.adopt_types()
         self.adopt_tree()
-        self._actions = {name: self._make[kind](name) for name, kind in self.kinds.items()}
         self.actor = stage.spawn(
             tree.name, str(path), self.owner, params=params, actions=self._actions, shared=stage.table({})
         )
-        self._statuses: Counter[str] = Counter()
-        self._status = self._leaf = ""
-        self._said: list[str] = []
-        self._said_before: set[str] = set()
 
     def play_row(self, row: Row) -> Actor:
         """The row's agent takes the place of the tree's."""
         stage, former = self.stage, self.actor
         self.actor = stage.spawn_row(
-            row.name, row.key, self.owner, actions=self._actions, shared=stage.table({})
-        )
+            row.name, row.key, self.owner, blackboard=self._blackboard, actions=self._actions,
+            shared=stage.table({}),
+        )  # fmt: skip
         stage.remove(former)
+        self._path = self.actor.path
+        self.adopt_tree()
         return self.actor
 
-    def adopt_tree(self) -> None:
-        """Stand in for the members of the owner that the scripts use and the stubs lack."""
-        bundle = self.stage.loaded[self._path][0].bundle
-        declared = declared_owner(self.stage.project)
-        for use in _owner_uses(bundle):
-            is_method = use.how in ("method", "call")
-            members = (declared.methods if is_method else declared.fields) if declared else {}
-            blank = _BLANKS.get(members[use.key].type) if use.key in members else None
-            missing = self.owner[use.key] is None
-            if is_method and missing:
-                self._replace_method(use.key, blank)
-            elif not is_method and use.key not in self.fields:
-                self.fields.add(use.key)
-                if missing:
-                    self.owner[use.key] = blank
+    def adopt_types(self) -> None:
+        """Stand in for the types that the game would bind and the stubs lack."""
+        compiled, tree = self.stage.loaded[self._path]
+        types = {name: it for name, it in compiled.library.project.own_types.items() if it.is_bound}
+        for name, kind in ({name: str(it.kind) for name, it in types.items()} | tree.bound).items():
+            has_code = name in types and bool(types[name].file)
+            is_known = (self.kinds.get(name), name in self._with_code) == (kind, has_code)
+            if not is_known and name not in tree.stand_ins.actions:
+                self.kinds[name] = kind
+                (self._with_code.add if has_code else self._with_code.discard)(name)
+                self._outcomes[name] = OWN_CODE if has_code else "success"
+                self._bind(name)
 
-    def _replace_method(self, name: str, outcome: Json) -> None:
-        self._methods.add(name)
-        self._outcomes[_METHOD + name] = outcome
-        self.owner[name] = self._make["method"](name)
+    def _bind(self, name: str) -> None:
+        action = None if self._outcomes[name] == OWN_CODE else self._make[self.kinds[name]](name)
+        self._actions = {key: it for key, it in (self._actions | {name: action}).items() if it is not None}
+        for actor in self.stage.actors.values():
+            actor.lua["actions"][name] = action
+
+    def adopt_tree(self) -> None:
+        """Stand in for the members of the owner that the stubs lack, and list what can be set."""
+        compiled = self.stage.loaded[self._path][0]
+        needs = needs_of(compiled.bundle)
+        self.members.adopt(compiled.library.project, needs, self._bench)
+        self.offers: list[Offer] = offers_of(compiled.bundle, needs, self.members, self.kinds)
 
     def stand_in(self, method: str) -> bool:
         """Let an outcome decide what a method gives, even if it has a stub. False if it does already."""
-        if method in self._methods:
+        if method in self.members.methods:
             return False
-        if self.owner[method] is None and (hint := did_you_mean(method, self._methods)):
+        is_unknown = not self._bench and self.owner[method] is None
+        if is_unknown and (hint := did_you_mean(method, self.members.methods)):
             raise ValueError(f"no script calls self:{method}{hint}")
-        self._replace_method(method, None)
+        self.members.stand_in(method, None)
         return True
 
+    def value_of(self, offer: Offer) -> Json:
+        """The present value. An object is an empty one, since its fields are offered by themselves."""
+        if offer.part == "owner":
+            value = self.members.get(offer.key)
+        else:
+            agent = self.actor.lua
+            table = {"outcomes": self._outcomes, "params": agent["params"], "blackboard": agent["bb"]}
+            value = table[offer.part] and table[offer.part][offer.key]
+        if offer.type == "object" and value is not None:
+            return {}
+        return to_bounded_json(self.stage.sandbox.bridge.to_python(value))
+
     def settable(self) -> dict[str, Json]:
-        """What the user can set by hand, with the present values."""
-        convert = self.stage.sandbox.bridge.to_python
-        bound = self.stage.tree_at(self._path).bound
-        kinds = {name: kind for name, kind in self.kinds.items() if name in bound}
-        names = [*kinds, *(_METHOD + name for name in self._methods)]
-        return {
-            "fields": {name: to_bounded_json(convert(self.owner[name])) for name in sorted(self.fields)},
-            "outcomes": {name: to_bounded_json(convert(self._outcomes[name])) for name in sorted(names)},
-            "kinds": kinds,
-        }
+        """The present values of what is offered."""
+        values: dict[str, dict[str, Json]] = {part: {} for part in PARTS}
+        for offer in self.offers:
+            if offer.part in values:
+                values[offer.part][offer.key] = self.value_of(offer)
+        kinds = {name: kind for name, kind in self.kinds.items() if name in values["outcomes"]}
+        return {"fields": values.pop("owner"), **values, "kinds": kinds}
+
+    def apply(self, values: Mapping[str, Json]) -> dict[str, dict[str, Json]]:
+        """Set values by part and key, as a preset has them. Gives those that this tree could take."""
+        taken: dict[str, dict[str, Json]] = {}
+        for part in PARTS:
+            given = values.get(part)
+            for key, value in sorted(given.items()) if isinstance(given, dict) else ():
+                if self._set(part, key, value):
+                    taken.setdefault(part, {})[key] = value
+        return taken
+
+    def _set(self, part: str, key: str, value: Json) -> bool:
+        if part == "owner":
+            self.members.set_field(key, value)
+        elif part == "outcomes":
+            if key.startswith(METHOD):
+                self.stand_in(key.removeprefix(METHOD))
+            try:
+                self.set_outcome(key, value)
+            except ValueError:
+                return False
+        elif not any((offer.part, offer.key) == (part, key) for offer in self.offers):
+            return False
+        elif part == "params":
+            self.set_params({key: value})
+        else:
+            self._blackboard[key] = value
+            self.actor.lua["bb"][key] = self.stage.table(value)
+        return True
+
+    def set_params(self, params: Mapping[str, Json]) -> None:
+        """The tree starts again from its root, since a running node has read its arguments already."""
+        actor = self.actor
+        actor.own_params = {**(actor.own_params or {}), **params}
+        given = actor.lua["given"] = actor.lua["given"] or self.stage.table({})
+        for name, value in params.items():
+            given[name] = self.stage.table(value)
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self.actor.stop()
+        self.actor.agent.reload(self.actor.agent.tree)
 
     def set_outcome(self, name: str, value: Json) -> None:
-        if name in self.kinds:
-            if isinstance(value, bool):
-                value = "success" if value else "failure"
-            allowed = ["success", "failure", *([] if self.kinds[name] == "condition" else ["running"])]
-            if value not in allowed:
-                raise ValueError(f'the outcome of "{name}" is one of {", ".join(allowed)}')
-        elif not name.startswith(_METHOD) or name.removeprefix(_METHOD) not in self._methods:
-            hint = did_you_mean(name, [*self.kinds, *(_METHOD + method for method in self._methods)])
+        methods = [METHOD + method for method in self.members.methods]
+        if name in methods:
+            self.members.set_result(name.removeprefix(METHOD), value)
+            return
+        if name not in self.kinds:
+            hint = did_you_mean(name, [*self.kinds, *methods])
             raise ValueError(f'"{name}" is neither an unbound type nor a method without a stub{hint}')
+        if isinstance(value, bool):
+            value = "success" if value else "failure"
+        self._check_outcome(name, value)
+        changes_code = (self._outcomes[name] == OWN_CODE) != (value == OWN_CODE)
         self._outcomes[name] = self.stage.table(value)
+        if changes_code:
+            self._bind(name)
+            self._start_again()
 
-    def _called(self, name: str, *arguments: Any) -> None:
+    def _check_outcome(self, name: str, value: Json) -> None:
+        allowed = ["success", "failure"]
+        takes_time = self.kinds[name] != "condition"
+        if takes_time and isinstance(value, dict):
+            seconds = value.get("after_seconds")
+            if value.get("result") not in allowed or type(seconds) not in (int, float) or value["after_seconds"] < 0:
+                raise ValueError(
+                    f'the outcome of "{name}" needs a "result", success or failure, and 0 or more "after_seconds"'
+                )
+            return
+        allowed += ["running"] * takes_time + [OWN_CODE] * (name in self._with_code)
+        if value not in allowed:
+            raise ValueError(f'the outcome of "{name}" is one of {", ".join(allowed)}')
+
+    def _called(self, path: str, *arguments: Any) -> None:
         convert = self.stage.sandbox.bridge.to_python
-        self._said.append(f"self:{name}({', '.join(show(convert(it)) for it in arguments)}) has no stub")
+        holder, _, name = f"self.{path}".rpartition(".")
+        call = f"{holder}:{name}({', '.join(show(convert(it)) for it in arguments)})"
+        self._said.append(call if self._bench else f"{call} has no stub")
 
     def step(self) -> None:
-        self._make["new_tick"]()
+        self._make["new_tick"](self.step_seconds)
         status = self.actor.tick(self.step_seconds)
         self._statuses[status] += 1
         for name, data in self.actor.requests():
@@ -189,17 +235,3 @@ class DryRun(World):
             "ticks": dict(sorted(self._statuses.items())),
             "blackboard": to_bounded_json(dict(self.actor.bb)),
         }
-
-
-def _owner_uses(bundle: Bundle) -> Iterator[MemberUse]:
-    from treewright.lua.analysis import analyse
-
-    scripts: list[tuple[str, str]] = []
-    for tree in bundle.trees.values():
-        scripts += tree_scripts(tree)
-        for node in present_nodes(tree.root, bundle.project):
-            scripts += node_scripts(node)
-            if node.type in bundle.project.types:
-                scripts += type_scripts(bundle.project.types[node.type])
-    for field, source in dict.fromkeys(scripts):
-        yield from (use for use in analyse(source, role_of(field)).members if use.base == "self")

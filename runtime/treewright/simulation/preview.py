@@ -10,6 +10,7 @@ import math
 import queue
 import time
 from collections import deque
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,8 +18,10 @@ from treewright.attach import PROTOCOL
 from treewright.engine.bounded_json import to_bounded_json
 from treewright.engine.watch import limit
 from treewright.files import Library
+from treewright.files.disk import absolute
 from treewright.model import Json
 from treewright.problems import ScriptError, TreeError
+from treewright.project import PROJECT_FILE
 from treewright.protocol.messages import Message, apply_edit, bundle_message, encode, rejected_message
 from treewright.simulation.actors import Failure
 from treewright.simulation.compiled_trees import Compiled, CompiledTrees
@@ -38,7 +41,7 @@ _MOST_LATE_SECONDS = 0.25
 _LOGS_A_STEP = 200
 _CONTROL_FIELDS = [field.name for field in dataclasses.fields(Control)]
 # The commands that change the run, and so are repeated by a replay.
-_RECORDED = ("input", "set", "send", "force", "outcome")
+_RECORDED = ("input", "set", "send", "force", "outcome", "bench")
 
 
 def serve(path: Path, seed: int, edit: Message) -> NoReturn:
@@ -97,9 +100,12 @@ class Preview:
         # A replay repeats what the user did, so it must not start from settings that have kept the result.
         if not replay:
             self._first_settings = copy.deepcopy(project.settings)
+        is_tree = not self._path.is_dir() and self._path.name != PROJECT_FILE
+        self._told_offers: object = None
         self._run: Simulation = Simulation(
             self._path,
             self._seed,
+            world=partial(DryRun, path=absolute(self._path), bench=True) if is_tree else None,
             compiled_trees=self._compiled_trees,
             on_log=self._log,
             on_error=self._failed,
@@ -175,6 +181,9 @@ class Preview:
             controls = [{name: getattr(it, name) for name in _CONTROL_FIELDS} for it in run.world.controls()]
             self._say_if_changed("controls", controls=controls)
             if isinstance(run.world, DryRun):
+                if self._told_offers is not run.world.offers:
+                    self._told_offers = offers = run.world.offers
+                    self._say_if_changed("offers", offers=[dataclasses.asdict(it) for it in offers])
                 self._say_if_changed("dry", **run.world.settable())
         # However costly the picture, it gets at most a third of the time. That is counted on the steps'
         # timetable, so that a moment's wait for the processor leaves no gap in the timeline's pictures.
@@ -310,19 +319,21 @@ class Preview:
 
     def _on_reset(self, command: Message) -> None:
         self._seed = int(_number(command, "seed", self._seed))
-        by_hand = {
-            (it["type"], it.get("name") or it.get("key")): (0, it)
-            for _, it in self._recorded
-            if self._outlasts_reset(it)
-        }
+        kept = [it for _, it in self._recorded if self._outlasts_reset(it)]
+        if not isinstance(self._run.world, DryRun):
+            kept = list({it.get("name"): it for it in kept}.values())
+        elif "bench" in command:
+            rows = [it for it in kept if it["type"] == "input"]
+            kept = [*rows[-1:], {"type": "bench", "values": command["bench"]}]
         self._compiled_trees.refresh()
-        self._begin(list(by_hand.values()), goal=0, replay=False)
+        self._begin([(0, it) for it in kept], goal=0, replay=False)
         self._tell_settings()
 
     def _outlasts_reset(self, command: Message) -> bool:
         """Whether a reset keeps this input: a setting, such as the choice of teams, but no event."""
         if isinstance(self._run.world, DryRun):
-            return command["type"] == "outcome" or command.get("scope") == "owner"
+            is_row = command["type"] == "input" and command.get("kind") == "row"
+            return is_row or command["type"] in ("outcome", "bench") or command.get("scope") == "owner"
         return command["type"] == "input" and command.get("kind") == "control"
 
     def _on_replay(self, command: Message) -> None:
@@ -355,6 +366,9 @@ class Preview:
         except TreeError as error:
             raise _BadCommand(error) from None
         self._collect()
+        if played and isinstance(world := self._run.world, DryRun) and world.actor.row:
+            # A scenario that runs a tree alone has no rows.
+            command["values"] = {"params": dict(world.actor.row.params)}
         if played and not self._replaying:
             self._say("played", agent=played.id)
 
@@ -383,14 +397,26 @@ class Preview:
         except (ValueError, ScriptError) as error:
             raise _BadCommand(error) from None
 
+    def _on_bench(self, command: Message) -> None:
+        if not isinstance(self._run.world, DryRun) or not isinstance(command.get("values"), dict):
+            raise _BadCommand('this needs a dry run, and an object as "values"')
+        try:
+            with limit("setting the bench's values"):
+                command["values"] = self._run.world.apply(command["values"])
+        except ScriptError as error:
+            raise _BadCommand(error) from None
+        self._collect()
+
     def _on_edit(self, command: Message) -> None:
         library = self._compiled_trees.library
         try:
             apply_edit(library, command)
+            if isinstance(self._run.world, DryRun):
+                self._run.world.adopt_types()
             paths, problems = self._run.reload()
         except TreeError as error:
             paths, problems = [], error.problems
-        if paths and isinstance(self._run.world, DryRun):
+        if isinstance(self._run.world, DryRun):
             self._run.world.adopt_tree()
         self._collect()
         if paths or not problems:
