@@ -205,13 +205,14 @@ def test_a_dry_run_takes_the_games_answers_by_hand(desk, tmp_path):
         "top", "selector", node("b", "bite", precondition="self:sees() and self.hp > 9"), action("idle")
     )
     desk.open(write_tree(tmp_path / "mind.bt.json", root)).start()
-    page = desk.preview.dry_run
-    desk.until(lambda: page.results)
-    assert page.values.values() == {"self.hp": "nil", "self:sees()": "nil"}
+    page = desk.preview.bench
+    desk.until(lambda: page.inputs)
+    assert [key for _, key in page.inputs] == ["hp", "self:sees", "bite"]
     assert desk.step().marks.statuses["idle"] == "running"
-    desk.enter(page.new_field, "hp = 5 * 2")
-    page.values.topLevelItem(1).setText(1, "true")
-    desk.choose(page.results["bite"], "running")
+    desk.enter(page.search, "hp = 10")
+    for key, label in (("self:sees", "Yes"), ("bite", "Keeps running")):
+        box = page.inputs["outcomes", key].choice.combo
+        box.activated.emit(box.findText(label))
     assert desk.step().marks.statuses == {"top": "running", "b": "running", "idle": "interrupted"}
     desk.await_message("state", lambda: desk.command("run.reset"))
     assert desk.step().marks.statuses["b"] == "running"

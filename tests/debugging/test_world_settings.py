@@ -165,8 +165,9 @@ def test_changes_in_the_world_and_in_the_project_are_joined_or_named_as_a_clash(
 
 def test_a_dry_run_reads_a_result_as_it_shows_it(mind):
     desk = mind(node("ask", "action", update="bb.got = self:spot().x return RUNNING")).start()
-    table = desk.preview.dry_run.values
-    desk.until(lambda: "self:spot()" in table.values())
-    table.topLevelItem(0).setText(1, "{x = 4}")
-    desk.until(lambda: desk.runner.stand_ins["outcomes"] == {"self:spot": {"x": 4}})
+    page = desk.preview.bench
+    desk.until(lambda: page.inputs)
+    result = page.inputs["outcomes", "self:spot"]
+    result.choice.combo.activated.emit(result.choice.combo.findText("Returns"))
+    desk.enter(result.other.line, '{"x": 4}')
     assert desk.step().session.track.blackboard == {"got": 4}

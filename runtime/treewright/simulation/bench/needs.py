@@ -34,7 +34,7 @@ def needs_of(bundle: Bundle) -> Needs:
         needs.events.update(tree.handlers)
         for node in present_nodes(tree.root, project):
             scripts += node_scripts(node)
-            needs.events.update(name for transition in node.transitions for name in transition.on)
+            needs.events.update(it.event for it in node.transitions if it.event)
             if node_type := project.node_type(node.type):
                 needs.types.add(node.type)
                 scripts += type_scripts(node_type)
