@@ -180,6 +180,8 @@ class Project:
     drivers: dict[str, str] = field(default_factory=dict)
     # The world's own data.
     settings: dict[str, Json] = field(default_factory=dict)
+    # By name, values for the bench: its "owner", "outcomes", "params" and "blackboard".
+    presets: dict[str, dict[str, Json]] = field(default_factory=dict)
     # Where the editor exports at each save; empty for nowhere.
     export_on_save: str = ""
     conflicts: list[Json] = field(default_factory=list)

@@ -73,6 +73,7 @@ PROJECT_SHAPES = {
     "world": TEXT,
     "drivers": OBJECT,
     "settings": OBJECT,
+    "presets": OBJECT,
     "export_on_save": TEXT,
     "conflicts": LIST,
     "$schema": TEXT,
@@ -155,6 +156,8 @@ def project_from_json(
             project.owner = read_owner(fields, value)
         elif key in ("events", "drivers", "settings"):
             setattr(project, key, fields.table(value, (key,), {"events": LINES, "drivers": TEXT}.get(key)))
+        elif key == "presets":
+            project.presets = fields.table(value, (key,), OBJECT)
         elif key == "$schema":
             project.extra[key] = value
         elif key != "format":
@@ -235,6 +238,7 @@ def project_to_json(project: Project) -> dict[str, Json]:
         "world": project.world,
         "drivers": dict(project.drivers),
         "settings": dict(project.settings),
+        "presets": dict(project.presets),
         "export_on_save": project.export_on_save,
         "conflicts": list(project.conflicts),
     }

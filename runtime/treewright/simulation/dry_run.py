@@ -192,9 +192,13 @@ class DryRun(World):
         takes_time = self.kinds[name] != "condition"
         if takes_time and isinstance(value, dict):
             seconds = value.get("after_seconds")
-            if value.get("result") not in allowed or type(seconds) not in (int, float) or value["after_seconds"] < 0:
+            if (
+                value.get("result") not in allowed
+                or type(seconds) not in (int, float)
+                or value["after_seconds"] < 0
+            ):
                 raise ValueError(
-                    f'the outcome of "{name}" needs a "result", success or failure, and 0 or more "after_seconds"'
+                    f'"{name}" needs a "result", success or failure, and 0 or more "after_seconds"'
                 )
             return
         allowed += ["running"] * takes_time + [OWN_CODE] * (name in self._with_code)

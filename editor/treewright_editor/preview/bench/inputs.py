@@ -34,8 +34,6 @@ def input_for(offer: Message) -> FieldInput:
         options: list[tuple[str, Json]] = [(tr("Runs its own code"), "own")] if offer["has_code"] else []
         options += [(tr("Succeeds"), "success"), (tr("Fails"), "failure")]
         return ChoiceInput(options) if kind == "condition" else OutcomeInput(options, "success", "failure")
-    if offer["part"] == "outcomes" and kind == "boolean":
-        return OutcomeInput([(tr("Yes"), True), (tr("No"), False)], True, False)
     if offer["part"] == "outcomes" and (kind == "any" or "running" in offer["choices"]):
         words = offer["choices"] or [None, True, False]
         names = {None: tr("Succeeds"), True: tr("Yes"), False: tr("No")}

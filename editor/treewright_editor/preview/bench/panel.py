@@ -97,7 +97,9 @@ class BenchPanel(QWidget):
             grid.addWidget(title, grid.rowCount(), 0, 1, 2)
         events = [offer for offer in offers if offer["part"] == "events"]
         for first in range(0, len(events), 3):
-            grid.addLayout(hbox(*map(self._event_button, events[first : first + 3])), grid.rowCount(), 0, 1, 2)
+            grid.addLayout(
+                hbox(*map(self._event_button, events[first : first + 3])), grid.rowCount(), 0, 1, 2
+            )
         if events and events[0]["used"]:
             data = JsonInput(tr("nothing"))
             data.show_value(self._event_data)

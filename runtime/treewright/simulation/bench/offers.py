@@ -42,12 +42,16 @@ def offers_of(bundle: Bundle, needs: Needs, owner: StandInOwner, kinds: Mapping[
     offers += _members(project, needs, owner)
     for name in sorted(needs.types & kinds.keys()):
         if node_type := project.node_type(name):
-            offers.append(Offer("outcomes", name, kinds[name], doc=node_type.doc, has_code=bool(node_type.file)))
+            offers.append(
+                Offer("outcomes", name, kinds[name], doc=node_type.doc, has_code=bool(node_type.file))
+            )
     offers += (_declared("params", name, it.narrowest) for name, it in parameter_demands(bundle).items())
     blackboard: dict[str, Json] = {}
     for tree in (bundle.trees[bundle.main], *bundle.trees.values()):
         blackboard = tree.blackboard | blackboard
-    offers += (Offer("blackboard", key, _TYPES.get(type(it), "any")) for key, it in sorted(blackboard.items()))
+    offers += (
+        Offer("blackboard", key, _TYPES.get(type(it), "any")) for key, it in sorted(blackboard.items())
+    )
     return offers
 
 
