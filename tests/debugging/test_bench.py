@@ -134,7 +134,12 @@ def test_a_recorded_scenario_replays_what_was_done_on_the_bench(desk, game):
     desk.session.send("recorded")
     desk.until(lambda: heard)
     text = dump_scenario(
-        scenario_from_ticks([desk.session.track.tick_at(frame) for frame in range(1, 12)], "hunt", desk.session.agent, heard[0])
+        scenario_from_ticks(
+            [desk.session.track.tick_at(frame) for frame in range(1, 12)],
+            "hunt",
+            desk.session.agent,
+            heard[0],
+        )
     )
     assert Play(parse_scenario(text), path).failures() == []
     assert Play(parse_scenario(text.replace("0.2", "0.1")), path).failures() != []
