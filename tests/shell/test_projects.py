@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 import treewright
 from tests.shell.window import last_message, make_window, press
+from treewright.files.starter import Start
 from treewright_editor.document import edits
 from treewright_editor.shell.picker import Picker
 
@@ -126,7 +127,7 @@ def test_a_tree_of_another_project_gets_a_window_of_its_own(shell, tmp_path):
 
 
 def test_a_folder_that_is_no_project_can_become_one(bare_window, tmp_path):
-    bare_window.dialogs.answers += [tmp_path, "create"]
+    bare_window.dialogs.answers += [tmp_path, "create", Start()]
     press("Ctrl+Shift+O")
     assert bare_window.workspace.folder == tmp_path and bare_window.document.title == "guard"
 

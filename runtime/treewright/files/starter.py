@@ -1,33 +1,57 @@
-"""Starts a project: a copy of a world's sample, or one small tree to build on."""
+"""Starts a project: from a game's Lua, a world as a stand-in, a world's sample, or one small tree."""
 
 from __future__ import annotations
 
+import contextlib
+import os
+from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 
-from treewright.files.disk import write_all
+from treewright.files.disk import absolute, write_all
+from treewright.files.game_lua.survey import Game
 from treewright.files.library import Library
 from treewright.files.projects import dump_project
 from treewright.files.trees import dump_tree
 from treewright.model import TREE_SUFFIX, Node, Tree
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
-from treewright.project import PROJECT_FILE, Project
-from treewright.worlds.info import installed_worlds, world_info
+from treewright.project import PROJECT_FILE, Owner, Project
+from treewright.worlds.info import WorldInfo, installed_worlds, world_info
 
 
-def create_project(folder: Path | str, sample: str = "") -> Path:
-    """Returns the tree to open first. The folder may exist, but no file in it is ever overwritten."""
-    folder = Path(folder)
+@dataclass(frozen=True, slots=True)
+class Start:
+    """A world as a stand-in, or a game with the class that trees drive; with neither, nothing."""
+
+    world: str = ""
+    game: Game | None = None
+    owner: str = ""
+    # Empty for the game's likely one, or the default.
+    lua: str = ""
+
+
+FROM_NOTHING = Start()
+
+
+def stand_ins() -> dict[str, WorldInfo]:
+    return {name: info for name in installed_worlds() if (info := world_info(name)) and info.stand_in}
+
+
+def require_no_project(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise TreeError(Problem(Phrase("this is a file; name a folder"), file=str(folder)))
-    contents = _sample_files(sample) if sample else _starter_files(folder.resolve().name)
     if (folder / PROJECT_FILE).exists():
         raise TreeError(
             Problem(Phrase("there is a project here already; choose another folder"), file=str(folder))
         )
-    if not sample and any(folder.glob(f"*{TREE_SUFFIX}")):
-        # Trees that were here first only need a project around them.
-        contents = {PROJECT_FILE: contents[PROJECT_FILE]}
+
+
+def create_project(folder: Path | str, sample: str = "", start: Start = FROM_NOTHING) -> Path:
+    """Returns what to open first. The folder may exist, but no file in it is ever overwritten."""
+    folder = Path(folder)
+    require_no_project(folder)
+    contents = _sample_files(sample) if sample else _own_files(absolute(folder), start)
     if taken := [folder / name for name in contents if (folder / name).exists()]:
         raise TreeError(
             Problem(Phrase("this would be overwritten; choose another folder"), file=str(p)) for p in taken
@@ -36,6 +60,50 @@ def create_project(folder: Path | str, sample: str = "") -> Path:
     library = Library(folder)
     drivers = [library.path(key) for key in library.project.drivers.values()]
     return next((path for path in (*drivers, *library.tree_paths()) if path.is_file()), library.folder)
+
+
+def _own_files(folder: Path, start: Start) -> dict[str, bytes]:
+    if start.world:
+        project, files = _stand_in(start.world)
+    elif start.game:
+        project, files = _game_project(folder, start.game, start.owner), {}
+    else:
+        # Trees that were here first only need a project around them.
+        project, files = Project(), {} if any(folder.glob(f"*{TREE_SUFFIX}")) else _first_tree()
+    project.name = folder.resolve().name
+    project.lua = (start.lua,) if start.lua else project.lua
+    return {PROJECT_FILE: dump_project(project).encode("utf-8"), **files}
+
+
+def _game_project(folder: Path, game: Game, owner: str) -> Project:
+    def from_project(place: str) -> str:
+        path = absolute(game.folder / place)
+        # On another drive there is no relative path.
+        with contextlib.suppress(ValueError):
+            path = Path(os.path.relpath(path, folder))
+        return path.as_posix()
+
+    return Project(
+        lua=(game.lua,),
+        nodes=tuple(map(from_project, game.nodes)),
+        annotations=tuple(map(from_project, game.annotations)),
+        owner=Owner(class_name=owner) if owner else None,
+    )
+
+
+def _stand_in(world: str) -> tuple[Project, dict[str, bytes]]:
+    """The sample's project as its world cuts it down, with its Lua and the trees that it still drives."""
+    info = world_info(world)
+    if info is None or info.stand_in is None:
+        names = ", ".join(stand_ins())
+        raise TreeError(Phrase('"{world}" cannot stand in for a game; use {names}', world=world, names=names))
+    library = Library(info.sample)
+    project = deepcopy(library.project)
+    project.note = ""
+    info.stand_in(project)
+    trees = {key for main in project.drivers.values() for key in library.bundle(library.path(main)).trees}
+    files = _sample_files(world).items()
+    return project, {name: data for name, data in files if name in trees or name.endswith(".lua")}
 
 
 def _sample_files(sample: str) -> dict[str, bytes]:
@@ -50,7 +118,7 @@ def _sample_files(sample: str) -> dict[str, bytes]:
     return {path.relative_to(info.sample).as_posix(): path.read_bytes() for path in paths}
 
 
-def _starter_files(name: str) -> dict[str, bytes]:
+def _first_tree() -> dict[str, bytes]:
     react = [
         Node("shout", "request", "Shout", args={"name": "shout", "data": "Who goes there?"}),
         Node("listen", "wait", "Listen", args={"seconds": 1}),
@@ -71,5 +139,4 @@ def _starter_files(name: str) -> dict[str, bytes]:
         blackboard={"alert": False, "steps": 0},
         handlers={"noise": "bb.alert = true"},
     )
-    texts = {PROJECT_FILE: dump_project(Project(name=name)), f"guard{TREE_SUFFIX}": dump_tree(tree)}
-    return {file: text.encode("utf-8") for file, text in texts.items()}
+    return {f"guard{TREE_SUFFIX}": dump_tree(tree).encode("utf-8")}

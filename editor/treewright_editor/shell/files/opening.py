@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths
 
@@ -22,6 +23,9 @@ from treewright_editor.i18n import tr
 from treewright_editor.shell.files.converting import offer_conversion
 from treewright_editor.shell.files.saving import Saving, as_tree_path
 from treewright_editor.shell.workbench import Workbench
+
+if TYPE_CHECKING:
+    from treewright.files.starter import Start
 
 
 def projects_folder() -> Path:
@@ -101,7 +105,7 @@ class Opening:
         if found is None:
             text = tr("{folder} is not a project: it has no treewright.json.").format(folder=folder)
             if self._bench.dialogs.ask(tr("Open project"), text, {"create": tr("Start a project here")}):
-                return self.create_project(folder)
+                return self._start_project(folder)
             return None
         offer_conversion(self._bench, found)
         if workspace.belongs_here(found):
@@ -146,12 +150,12 @@ class Opening:
             paths = (each.stored.path if each.stored else each.path for each in files)
             self._bench.recent.add(folder, [path for path in paths if path and path.exists()])
 
-    def create_project(self, folder: Path, sample: str = "") -> Document | None:
-        from treewright.files.starter import create_project
+    def create_project(self, folder: Path, sample: str = "", start: Start | None = None) -> Document | None:
+        from treewright.files.starter import FROM_NOTHING, create_project
 
         if not self._saving.may_drop_all():
             return None
-        first = create_project(folder, sample)
+        first = create_project(folder, sample, start or FROM_NOTHING)
         self.remember_tabs()
         self._workspace.open_project(None)
         return self.open_path(first)
@@ -173,7 +177,14 @@ class Opening:
 
     def ask_new_project(self) -> None:
         if folder := self._bench.dialogs.folder(tr("Choose or make a folder for the new project")):
-            self.create_project(folder)
+            self._start_project(folder)
+
+    def _start_project(self, folder: Path) -> Document | None:
+        from treewright.files.starter import require_no_project
+
+        require_no_project(folder)
+        start = self._bench.dialogs.start(folder)
+        return self.create_project(folder, start=start) if start else None
 
     def ask_open_project(self) -> None:
         if folder := self._bench.dialogs.folder(tr("Open project")):
