@@ -55,6 +55,13 @@ def started(command, folder, **options):
             reader.join()
 
 
+def without_a_window(folder):
+    # With no window it needs no display, and LÖVE calls no love.draw.
+    with (folder / "conf.lua").open("a", encoding="utf-8") as conf:
+        conf.write("local conf = love.conf\n")
+        conf.write("function love.conf(t) conf(t) t.modules.window, t.modules.graphics = false, false end\n")
+
+
 def has_lua_socket():
     return shutil.which("lua5.4") and subprocess.run(["lua5.4", "-lsocket", "-e", ""]).returncode == 0
 
@@ -108,10 +115,7 @@ def test_break_edit_and_kill_each_side(tmp_path):
 @pytest.mark.skipif(not shutil.which("love"), reason="needs LÖVE")
 def test_the_love_game_can_be_attached_to(tmp_path):
     folder = prepared(tmp_path, "love", "guard")
-    # With no window it needs no display, and LÖVE calls no love.draw.
-    with (folder / "conf.lua").open("a", encoding="utf-8") as conf:
-        conf.write("local conf = love.conf\n")
-        conf.write("function love.conf(t) conf(t) t.modules.window, t.modules.graphics = false, false end\n")
+    without_a_window(folder)
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "XDG_DATA_HOME": str(tmp_path)}
     with started(["love", ".", "0"], folder, env=environment) as (_, printed):
         port = int(printed.get(timeout=60).split()[-1])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from treewright.files.game_lua.annotations import ClassSize, list_classes
-from treewright.files.game_lua.cache import lua_files
+from treewright.files.game_lua.finding import lua_files
 from treewright.files.game_lua.node_files import read_node_file
 from treewright.files.text import read_text
 from treewright.phrases import Phrase
