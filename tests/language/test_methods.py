@@ -48,7 +48,7 @@ def messages(*given, **named):
 def test_an_action_takes_each_kind_of_result(tmp_path, declared, returned, status):
     tree = export_bundle(bundle(tmp_path, {"act": declared}, "self:act"))
     program = f"return Tree.new({{ act = function() return {returned} end }}):tick(0)"
-    assert run("lua54", program, Tree=tree) == status
+    assert run("lua54", program, Tree=tree.source) == status
 
 
 @pytest.mark.parametrize("lua_name", LUAS)
@@ -70,7 +70,7 @@ def test_optional_parameters_are_left_out_of_the_call(tmp_path, lua_name, args, 
         end
         return Tree.new({ ask = ask }):tick(0), seen"""
     tree = export_bundle(bundle(tmp_path, methods, "self:ask?", args))
-    assert run(lua_name, program, Tree=tree) == ("failure", passed)
+    assert run(lua_name, program, Tree=tree.source) == ("failure", passed)
 
 
 def test_the_export_holds_just_the_call(tmp_path):
@@ -78,7 +78,7 @@ def test_the_export_holds_just_the_call(tmp_path):
     tree = export_bundle(bundle(tmp_path, methods, "self:turn", {"degrees": 90}))
     assert "self:turn(90, dt)" in tree.source
     program = "local o = { turn = function(o, by, dt) o.to = by * dt end } Tree.new(o):tick(2) return o.to"
-    assert run("lua54", program, Tree=tree) == 180
+    assert run("lua54", program, Tree=tree.source) == 180
 
 
 def test_a_node_says_what_became_of_its_method(tmp_path):

@@ -11,7 +11,7 @@ from treewright_editor.shell.start_dialog import StartDialog
 
 NODE = "return { behavior = function() end }"
 GAME = {
-    "src/orc.lua": "---@class Orc\n---@field hp number\nlocal Orc = {}\nfunction Orc:update() end\nreturn Orc",
+    "src/orc.lua": "---@class Orc\n---@field hp number\nOrc = {}\nfunction Orc:update() end",
     "src/door.lua": "---@class Door\n---@field open boolean\n---@field locked boolean\n---@field key string",
     "src/roar.lua": NODE,
     "src/ai/bite.lua": NODE,

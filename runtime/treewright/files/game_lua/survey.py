@@ -43,7 +43,7 @@ def survey_game(folder: Path) -> Game:
     every, annotated, node_counts = [], [], {}
     for path in map(Path, lua_files(folder)):
         every.append(key := PurePosixPath(path.relative_to(folder).as_posix()))
-        with contextlib.suppress(TreeError):
+        with contextlib.suppress(OSError, TreeError):
             text = read_text(path)
             if _OUR_OWN.search(text, 0, 2000):
                 continue
@@ -64,7 +64,7 @@ def _once(places: Iterable[str]) -> tuple[str, ...]:
 
 
 def _likely_lua(folder: Path) -> str:
-    with contextlib.suppress(TreeError):
+    with contextlib.suppress(OSError, TreeError):
         if found := _LUARC_VERSION.search(read_text(folder / ".luarc.json")):
             return found[1].lower()
     return next((lua for file, lua in _ENGINES.items() if (folder / file).is_file()), DEFAULT_LUA)
