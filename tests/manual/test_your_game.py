@@ -15,6 +15,7 @@ from tests.shell.window import make_window
 from treewright.files import Library
 from treewright_editor.cli import main
 from treewright_editor.debugger.attach import AttachDialog
+from treewright_editor.preview.bench.panel import BenchPanel
 from treewright_editor.shell.start_dialog import StartDialog
 
 EXAMPLE = ROOT / "examples" / "love"
@@ -54,8 +55,7 @@ def test_from_the_games_folder_to_a_monster_in_the_game(qtbot, tmp_path):
     until(lambda: session.tick)
     assert "succeeded" not in why_potion()
     for name in ("is_hurt", "use_potion"):
-        [box] = [each for each in reader.preview.findChildren(QCheckBox) if name in each.accessibleName()]
-        box.click()
+        reader.preview.findChild(BenchPanel).inputs["outcomes", f"self:{name}"].findChild(QCheckBox).click()
     press("F10")
     until(lambda: "succeeded" in why_potion())
 
