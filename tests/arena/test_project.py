@@ -11,9 +11,10 @@ from tests.arena.staging import KINDS, SAMPLE, SEALED, Staged, hero, monster, sc
 from tests.checkout import blocks, manual_page
 from treewright.checks import check_bundle
 from treewright.enums import resolved
-from treewright.files import Library, dump_project, dump_tree, parse_json
+from treewright.files import Library, dump_project, dump_tree, parse_json, read_project, save_project
 from treewright.problems import TreeError
 from treewright.simulation import Simulation
+from treewright_editor.cli.main import main
 from treewright_samples.arena import INFO
 from treewright_samples.arena.drawing import OVERLAYS
 from treewright_samples.arena.settings import read_settings
@@ -184,12 +185,28 @@ def test_bad_settings_are_named(settings, message):
         read_settings({"map": SEALED, "kinds": KINDS, "skills": SAMPLE["skills"]} | settings)
 
 
+def with_bindings(folder):
+    """The sample, with its follower bound by the arena instead of read from a node file."""
+    project = read_project(shutil.copytree(INFO.sample, folder))[0]
+    project.types["follow_base"] = Library(folder).project.node_type("follow_base")
+    project.nodes, project.settings["bindings"] = (), "lib/follower.lua"
+    save_project(project)
+    return (folder / "nodes/follower.lua").rename(folder / "lib/follower.lua")
+
+
+def test_a_follower_that_the_arena_binds_runs(tmp_path, capsys):
+    bindings = with_bindings(tmp_path / "arena")
+    bindings.write_text("return { follow_base = function() error('bound here') end }", encoding="utf-8")
+    assert main(["run", str(tmp_path / "arena"), "--seconds", "1"]) != 0
+    assert "bound here" in "".join(capsys.readouterr())
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [(None, "has no file"), ("return {", "follower.lua:1"), ("return 3", "must return a table")],
 )
 def test_bad_bindings_are_named(tmp_path, text, message):
-    bindings = shutil.copytree(INFO.sample, tmp_path / "竞技场") / "lib" / "follower.lua"
+    bindings = with_bindings(tmp_path / "竞技场")
     bindings.unlink()
     if text:
         bindings.write_text(text, encoding="utf-8")

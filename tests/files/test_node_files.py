@@ -14,6 +14,8 @@ from treewright.files.game_lua.node_files import read_node_file
 from treewright.model import ArgSpec
 from treewright.problems import ScriptError, TreeError
 from treewright.project import LUA_VERSIONS
+from treewright.protocol.game_edits import GameEdits
+from treewright.protocol.messages import edit_message
 from treewright_editor.cli.main import main
 
 DATA = 'caption = "Hop {by}", args = { by = { type = "number", default = 2 } }'
@@ -171,3 +173,14 @@ def test_an_export_never_replaces_a_node_file(tmp_path, text):
     tree = project(tmp_path, {"hop": FORMS["global"], "a": text})
     assert main(["export", str(tree), "-o", str(tmp_path / "nodes/a.lua")]) != 0
     assert (tmp_path / "nodes/a.lua").read_text() == text
+
+
+def test_a_change_is_compiled_for_an_attached_game(tmp_path):
+    tree, edit = project(tmp_path, {"hop": FORMS["global"]}), edit_message(1, {}, None)
+    edits = GameEdits(tree, edit)
+    edits.heard(
+        {"type": "tree", "tree": "a.bt.json", "digest": bundle_digest(Library(tmp_path).bundle(tree))}
+    )
+    assert edits.compile(edit)[0] is None
+    (tmp_path / "nodes/hop.lua").write_text(FORMS["global"].replace("RUNNING", "1 > 0"))
+    assert "return 1 > 0" in edits.compile(edit)[0]["trees"][0]["source"]

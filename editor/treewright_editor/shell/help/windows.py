@@ -28,6 +28,7 @@ _FIRST_PAGES = (
     "debugging",
     "nodes",
     "scripts",
+    "node-files",
     "arena",
     "soccer",
     "games",

@@ -1,6 +1,16 @@
--- The project's type "follow_base" has no scripts, so the host binds it. The arena runs this file and
--- hands the result to each agent, as your game would:  Follower.new(creature, { actions = bindings })
-local follow_base = {}
+-- A node file: the project lists this folder under "nodes", so the table below is in the palette,
+-- and is embedded in the exports that use it. Save a change while the preview runs, and watch the imp.
+
+--- Follows its leader for as long as it has one.
+local follow_base = {
+  title = "Follow the leader",
+  caption = "Stay within {distance} tiles",
+  category = "Movement",
+  icon = "link",
+  args = {
+    distance = { type = "number", default = 2, minimum = 1.2, doc = "How near to keep, in tiles." },
+  },
+}
 
 function follow_base.precondition(self)
   return self.leader ~= nil
