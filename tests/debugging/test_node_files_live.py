@@ -45,7 +45,7 @@ def test_a_folder_is_added_by_mouse(shell, tmp_path, monkeypatch):
     monkeypatch.setattr(shell.dialogs, "folder", lambda _title: tmp_path / "more")
     panels = shell.findChild(Panels)
     panels.focus("project_settings", "nodes")
-    click(panels.project_settings.form["nodes"].folder_button)
+    click(panels.project_settings.form["nodes"].button)
     assert shell.workspace.project.nodes == ("nodes", "more")
     assert shell.workspace.project.node_type("skip").kind == "condition"
     shell.workspace.undo()

@@ -125,6 +125,9 @@ class ProjectPanel(FormPanel):
             ListInput(example("Vector3, Time")),
             tr("The game's own, so that checks know them"),
         )
+        tip = tr("Lua files or folders whose node tables appear in the palette")
+        nodes = PlacesInput(partial(self._browse, True, tr("Node files")), "ai/nodes")
+        form.add("nodes", tr("Node files"), nodes, tip)
         modules = EntriesInput(
             "modules", lambda: ModuleInput(lua_file), tr("Add module"), ("module", Module()), True
         )

@@ -28,7 +28,7 @@ _DATA = [key for key in TYPE_SHAPES if key not in _FUNCTIONS]
 _MOST_VALUES, _DEEPEST = 20_000, 20
 # Calls that give no node.
 _PLAIN_CALL = re.compile(r"(require|pcall|tonumber|tostring)$|(math|string|os)\.")
-_COMPUTED = Phrase("cannot be read without running the file; write it out")
+_UNSURE = Phrase("what this line adds cannot be read without running the file; write it out")
 
 
 @dataclass(slots=True)
@@ -131,12 +131,15 @@ def _node_tables(top: TopLevel, file: NodeFile) -> Iterator[tuple[str, tuple[str
             if _is_node(old):
                 file.report(str(name), twice(str(name), file.key, old.line), line)
         for line in group.unsure if group is top.returned or group is top.globals else ():
-            file.report("", Phrase("what this line adds ") + _COMPUTED, line, Severity.WARNING)
+            file.report("", _UNSURE, line, Severity.WARNING)
 
 
 def _report_computed(file: NodeFile, name: str, value: Any) -> None:
     if isinstance(value, Computed) and value.callee and not _PLAIN_CALL.match(value.callee):
-        message = Phrase('if "{name}" is a node, its table ', name=name) + _COMPUTED
+        message = Phrase(
+            'if "{name}" is a node, its table cannot be read without running the file; write it out',
+            name=name,
+        )
         file.report(name, message, value.line, Severity.WARNING)
 
 
@@ -152,7 +155,11 @@ def _add_type(file: NodeFile, name: str, table: Table) -> None:
             try:
                 data[str(key)] = _plain(value, (str(key),), line, iter(range(_MOST_VALUES)))
             except _Unreadable as error:
-                message = Phrase('"{key}" of "{name}" ', key=key, name=name) + _COMPUTED
+                message = Phrase(
+                    '"{key}" of "{name}" cannot be read without running the file; write it out',
+                    key=key,
+                    name=name,
+                )
                 file.report(name, message, error.args[0])
         elif key in _FUNCTIONS:
             if value is not None and not isinstance(value, Computed):
@@ -164,7 +171,7 @@ def _add_type(file: NodeFile, name: str, table: Table) -> None:
         message = Phrase('a type has either "{one}" or "{other}"; remove one', one=steps[0], other=steps[1])
         file.report(name, message, table.lines[steps[1]])
     for line in table.unsure:
-        file.report(name, Phrase("what this line adds ") + _COMPUTED, line, Severity.WARNING)
+        file.report(name, _UNSURE, line, Severity.WARNING)
     unread: Unread = []
     for each in read_types(Fields(unread, file.key), {name: data}).values():
         each.file, each.line = file.key, table.line
