@@ -24,6 +24,7 @@ from treewright.debugging.chart import ChartNode
 from treewright.debugging.history import MOST_SECONDS
 from treewright.debugging.track import Span, Track
 from treewright.debugging.values import show_value
+from treewright.debugging.wording import one_line
 from treewright_editor import theme
 from treewright_editor.debugger.plots import Plots
 from treewright_editor.i18n import tr, translatable
@@ -307,11 +308,16 @@ class Timeline(QWidget):
         if track and 0 <= row < len(_MARKS):
             return self._describe_mark(track, list(_MARKS)[row], frame)
         span = track.span_at(frame) if track and point.y() > _RULER else None
-        if span is None:
+        if track is None or span is None:
             return tr("Drag to go back in time. Shift-drag selects a stretch, and the wheel zooms.")
         seconds = (span.last - span.first + 1) * self._session.history.seconds_a_frame
         text = f"{', '.join(leaf.title(tr) for leaf in span.leaves)}: {seconds:.2f} s"
-        return f"{text}, {tr(_ENDINGS[span.ending])}" if span.ending else text
+        lines = [f"{text}, {tr(_ENDINGS[span.ending])}" if span.ending else text]
+        # A stretch that failed says why wherever it is pointed at.
+        ticks = [track.at(frame), track.at(span.last) if span.ending == "failure" else None]
+        said = {node: (tick.chart[node], reason) for tick in ticks if tick for node, reason in tick.reasons}
+        lines += [f"{node.title(tr)}: {one_line(reason)}" for node, reason in said.values()]
+        return "\n".join(lines[:12])
 
     def _describe_mark(self, track: Track, kind: str, frame: int) -> str:
         frames = track.marks[kind]
