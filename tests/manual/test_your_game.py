@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from tests.attach.test_examples import started, without_a_window
 from tests.checkout import ROOT, blocks
 from tests.manual.reader import Reader, until
-from tests.shell.gestures import press, settle, write
+from tests.shell.gestures import press, write
 from tests.shell.window import make_window
 from treewright.files import Library
 from treewright_editor.cli import main
@@ -48,7 +48,7 @@ def test_from_the_games_folder_to_a_monster_in_the_game(qtbot, tmp_path):
 
     def why_potion():
         shell.document.select([potion.id])
-        settle()
+        until(lambda: reader.why.startswith("“Use potion”"))
         return reader.why
 
     press("F10")
