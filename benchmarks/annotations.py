@@ -53,7 +53,7 @@ def measure(count: int) -> dict[str, str]:
 
         def open_game() -> None:
             owner = declared_owner(Library(folder).project)
-            assert owner and len(owner.classes) == count
+            assert owner and owner.classes["Class1"].methods
 
         def only_parse() -> None:
             for path in folder.glob("game/*.lua"):

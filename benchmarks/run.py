@@ -44,6 +44,10 @@ SECTIONS = {
         "that many rows.",
     ),
     "rosters": ("What does a roster cost?", "CPU time in one process, with ten columns and three trees."),
+    "annotations": (
+        "How soon does an annotated game open?",
+        "CPU time to read a project and its owner. Each file has a class, nine fields and eight methods.",
+    ),
     "sizes": (
         "What does a tree ten times as large cost?",
         "CPU time, the median of 5 turns. Python collects garbage as seldom as in `treewright export`; at "

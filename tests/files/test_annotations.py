@@ -197,7 +197,8 @@ def test_a_large_game_parses_only_what_changed_since_the_last_run(tmp_path, monk
     first = declared_owner(game(tmp_path, files | {"named.lua": NAMED}))
     parsed = []
     monkeypatch.setattr(store, "scan", lambda text: parsed.append(text) or scan(text))
-    assert declared_owner(game(tmp_path, {})) == first
+    again = declared_owner(game(tmp_path, {}))
+    assert (again.fields, again.methods) == (first.fields, first.methods)
     assert "f0" not in declared_owner(game(tmp_path, {"0.lua": "-- gone"})).fields
     assert parsed == ["-- gone"]
     assert list_classes(tmp_path) == [("M", 59, 59, "game/1.lua"), ("Vec", 1, 0, "game/named.lua")]

@@ -53,10 +53,12 @@ def read_owner(fields: Fields, data: dict[str, Json]) -> Owner:
     values = fields.read(data, _OWNER_SHAPES, None, ("owner",))
     owner = _read_class(fields, values, ("owner",))
     owner.class_name = values.get("class", "")
+    classes = {}
     for name, value in fields.named(values.get("classes", {}), ("owner", "classes")):
         place = ("owner", "classes", name)
         if (given := fields.take(place, value, OBJECT)) is not WRONG:
-            owner.classes[name] = _read_class(fields, fields.read(given, _CLASS_SHAPES, None, place), place)
+            classes[name] = _read_class(fields, fields.read(given, _CLASS_SHAPES, None, place), place)
+    owner.classes = classes
     return owner
 
 

@@ -63,11 +63,13 @@ def declared_owner(project: Project) -> Owner | None:
     owners = [owner for owner in (info.owner if info else None, project.from_lua.owner, own) if owner]
     if not owners:
         return None
+    # Copying annotated classes would work all of them out.
+    classes = [owner.classes for owner in owners if owner.classes]
     return Owner(
         {name: member for owner in owners for name, member in owner.fields.items()},
         {name: member for owner in owners for name, member in owner.methods.items()},
         owners[-1].class_name,
-        {name: each for owner in owners for name, each in owner.classes.items()},
+        classes[0] if len(classes) == 1 else {name: it for each in classes for name, it in each.items()},
         any(owner.is_open for owner in owners),
     )
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from treewright.files.formats import SIGNATURE
 from treewright.files.game_lua.annotations import read_annotations
 from treewright.files.game_lua.cache import FileCache
+from treewright.files.game_lua.finding import lua_files
 from treewright.files.game_lua.methods import MethodTypes
 from treewright.files.game_lua.node_files import NodeFile, joined, read_node_file
 from treewright.files.text import read_text
@@ -100,23 +101,10 @@ def _stamps(listed: tuple[str, ...], files: FileCache) -> Stamps:
     stamps: Stamps = {}
     for path in map(files.path, listed):
         if os.path.isdir(path):  # noqa: PTH112 (never raises)
-            stamps |= {each: stamp for each in _lua_files(path) if (stamp := _stamp(each))}
+            stamps |= {each: stamp for each in lua_files(path) if (stamp := _stamp(each))}
         else:
             stamps[str(path)] = _stamp(str(path))
     return stamps
-
-
-def _lua_files(folder: Path) -> list[str]:
-    """At any depth, without hidden ones. As text, because a Path for each of thousands is slow."""
-    found, seen = [], set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        if (real := os.path.realpath(parent)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [parent + os.sep + n for n in sorted(names) if n.lower().endswith(".lua") and n[0] != "."]
-    return found
 
 
 def _stamp(path: str) -> tuple[int, ...] | None:

@@ -45,6 +45,7 @@ class _Own(NamedTuple):
 
 class Classes:
     def __init__(self, files: Mapping[str, Facts]) -> None:
+        self.files = files
         # Each class's parts, with their files.
         self.parts: dict[str, list[tuple[str, Definition]]] = defaultdict(list)
         self._aliases: dict[str, Definition] = {}
@@ -73,13 +74,8 @@ class Classes:
 
     def owner(self, name: str) -> Owner:
         """The class, with every class that its members lead to."""
-        classes: dict[str, Owner] = {}
-        waiting = [name]
-        while waiting:
-            if (each := waiting.pop()) and each not in classes:
-                classes[each] = found = self.members(each)
-                waiting += (it.class_name for it in (*found.fields.values(), *found.methods.values()))
-        return replace(classes[name], classes=classes)
+        reached = _Reached(self, name)
+        return replace(reached[name], classes=reached)
 
     def members(self, name: str) -> Owner:
         """Its own and its parents'."""
@@ -264,6 +260,44 @@ class Classes:
             yield kind.value
         for part in kind.parts if kind.kind == "union" else ():
             yield from self._names(part)
+
+
+class _Reached(Mapping[str, Owner]):
+    """The classes that one leads to. Each is worked out when asked for, as a large game has thousands."""
+
+    def __init__(self, classes: Classes, start: str) -> None:
+        self._classes, self._start = classes, start
+        self._known: dict[str, Owner] = {}
+
+    def __getitem__(self, name: str) -> Owner:
+        if name not in self._classes.parts:
+            raise KeyError(name)
+        if name not in self._known:
+            self._known[name] = self._classes.members(name)
+        return self._known[name]
+
+    def __iter__(self) -> Iterator[str]:
+        waiting, seen = [self._start], {"", self._start}
+        for name in waiting:
+            yield name
+            for member in (*self[name].fields.values(), *self[name].methods.values()):
+                if member.class_name not in seen:
+                    seen.add(member.class_name)
+                    waiting.append(member.class_name)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Reached):
+            return super().__eq__(other)
+        return (self._start, self._classes.files) == (other._start, other._classes.files)
+
+    def __hash__(self) -> int:
+        return hash(self._start)
 
 
 def _name_of(option: Type) -> str:
