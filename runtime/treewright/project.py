@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -104,7 +105,7 @@ class Owner:
     # The annotated class that it takes more members from.
     class_name: str = ""
     # By `Member.class_name`. Only the owner itself has them.
-    classes: dict[str, Owner] = field(default_factory=dict)
+    classes: Mapping[str, Owner] = field(default_factory=dict)
     # It has members beyond those declared, so that no name is a mistake.
     is_open: bool = False
 
@@ -127,6 +128,8 @@ class FromLua:
     # The types that call the owner's methods, wherever those are declared.
     methods: dict[str, NodeType] = field(default_factory=dict)
     enums: dict[str, EnumSource] = field(default_factory=dict)
+    # The names of all annotated classes.
+    classes: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
     faults: tuple[Fault, ...] = ()
 
