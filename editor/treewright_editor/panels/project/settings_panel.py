@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtWidgets import QPushButton, QToolButton
 
-from treewright.files.game_lua.annotations import list_classes
 from treewright.problems import Problem
 from treewright.project import LUA_VERSIONS, Member, Module, Owner
 from treewright.refactoring import PROJECT
@@ -162,7 +161,7 @@ class ProjectPanel(FormPanel):
             places,
             tr("Lua files or folders with LuaLS or EmmyLua comments"),
         )
-        classes = SuggestingInput(self._classes, tr("none"))
+        classes = SuggestingInput(lambda: shell.workspace.project.from_lua.classes, tr("none"))
         tip = tr("The annotated class that gives the owner its fields and methods")
         form.add("owner.class", tr("Owner's class"), classes, tip)
         self._add_entries(
@@ -252,11 +251,6 @@ class ProjectPanel(FormPanel):
     def _rename_value(self, editor: FieldInput, old: Any, new: Any) -> None:
         enum = next(row.name.value for row in self.enums.rows if row.input is editor)
         self._refactor.rename_enum_value(enum, old, new)
-
-    def _classes(self) -> list[str]:
-        project = self._shell.workspace.project
-        found = list_classes(project.folder, project.annotations) if project.folder else []
-        return sorted(each.name for each in found)
 
     def _trees(self) -> list[str]:
         return [self._shell.workspace.key(path) for path in self._shell.workspace.tree_paths()]

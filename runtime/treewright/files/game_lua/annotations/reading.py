@@ -56,7 +56,9 @@ def read_annotations(paths: list[Path], class_name: str, files: FileCache) -> Fr
         message = Phrase('unknown class "{name}"', name=class_name) + hint
         file = files.name(files.folder / PROJECT_FILE)
         problems.append(Problem(message, Severity.WARNING, file, field="owner.class"))
-    return FromLua(owner=owner, enums=dict(classes.enums), classes=tuple(sorted(classes.parts)), problems=tuple(problems))
+    return FromLua(
+        owner=owner, enums=dict(classes.enums), classes=tuple(sorted(classes.parts)), problems=tuple(problems)
+    )
 
 
 def _reader(store: Store, path: Path) -> Callable[[str], tuple[str, Facts]]:
