@@ -135,7 +135,7 @@ def test_a_recorded_scenario_replays_what_was_done_on_the_bench(desk, game):
     desk.until(lambda: heard)
     text = dump_scenario(
         scenario_from_ticks(
-            [desk.session.track.tick_at(frame) for frame in range(1, 12)],
+            desk.session.history.ticks(desk.session.agent, 1, 11),
             "hunt",
             desk.session.agent,
             heard[0],
