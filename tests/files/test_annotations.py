@@ -115,6 +115,12 @@ function M.new(x) end
     assert methods["new"].static
 
 
+def test_tags_after_two_dashes_declare_nothing():
+    code = "---@class M\nM = {}\n--- Hits.\n-- @param n number of blows\nfunction M:hit(n) end"
+    hit = owner_of(code).methods["hit"]
+    assert (hit.doc, hit.parameters) == ("Hits.", {"n": Member(optional=True)})
+
+
 def test_fields_that_only_the_code_shows():
     fields = owner_of("""
 ---@class M

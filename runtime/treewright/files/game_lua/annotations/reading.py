@@ -19,6 +19,8 @@ from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, FromLua
 
+_NOT_LUA = Phrase("this is not valid Lua, so annotations near it may be missed")
+
 
 class ClassSize(NamedTuple):
     name: str
@@ -43,9 +45,8 @@ def read_annotations(paths: list[Path], class_name: str, files: FileCache) -> Fr
             continue
         by_file[files.name(path)] = by_digest[digest] = facts
         if facts.error:
-            message = Phrase("this is not valid Lua, so annotations near it may be missed")
             line, column = facts.error
-            problems.append(Problem(message, Severity.WARNING, files.name(path), line=line, column=column))
+            problems.append(Problem(_NOT_LUA, Severity.WARNING, files.name(path), line=line, column=column))
     store.save(by_digest)
     classes = Classes(by_file)
     owner = classes.owner(class_name) if class_name in classes.parts else None

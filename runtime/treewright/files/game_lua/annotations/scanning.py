@@ -162,8 +162,11 @@ class _Scanner:
             if long := re.fullmatch(r"--\[(=*)\[(.*)\]\1\]", text, re.DOTALL):
                 # Code that is commented out keeps its dashes, and so defines nothing.
                 text = long[2]
+            elif text.startswith("---"):
+                text = text[3:]
             else:
-                text = text[3:] if text.startswith("---") else text[2:]
+                # After two dashes a tag is LDoc's, in which no type follows a parameter's name.
+                text = "" if text[2:].lstrip().startswith(("@", "|", "---")) else text[2:]
             if lines[row][:column].strip():
                 self.beside[row] = text
             else:
