@@ -19,7 +19,7 @@ from treewright.project import Project
 from treewright.rosters import load_roster
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
-from treewright_editor.preview.bench.values import BenchValues
+from treewright_editor.preview.bench_values import BenchValues
 from treewright_editor.preview.notices import NodeLocation
 from treewright_editor.preview.session import DebugSession, Mode
 from treewright_editor.preview.world_changes import WorldChanges

@@ -54,7 +54,7 @@ class StandInOwner:
     def member(self, path: str) -> Member | None:
         above, _, name = path.rpartition(".")
         members = self.class_of(above) if above else self.declared
-        return members and (members.fields.get(name) or members.methods.get(name))
+        return (members.fields.get(name) or members.methods.get(name)) if members else None
 
     def class_of(self, path: str) -> Owner | None:
         member = self.member(path)
