@@ -22,7 +22,7 @@ from treewright.files.starter import Start, stand_ins
 from treewright.project import LUA_VERSIONS
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.drop_down import DropDown
-from treewright_editor.widgets.labels import literal, wrapping_label
+from treewright_editor.widgets.labels import literal, plain_label, wrapping_label
 from treewright_editor.widgets.layouts import USUAL, hbox, holding, vbox
 
 _INDENT = (24, 0, 0, 8)
@@ -67,7 +67,7 @@ class StartDialog(QDialog):
         self.folder = QLineEdit(readOnly=True)
         self.choose = QPushButton(tr("Choose…"), autoDefault=False)
         self.choose.clicked.connect(self._choose_folder)
-        self.found = wrapping_label(role="caption")
+        self.found = plain_label(role="caption")
         self.owner, self.lua = DropDown(), DropDown()
         for version in LUA_VERSIONS:
             self.lua.addItem("LuaJIT" if version == "jit" else f"Lua {version}", version)
