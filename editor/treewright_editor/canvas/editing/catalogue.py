@@ -82,7 +82,8 @@ def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
 
 
 def _is_offered(name: str, method: Member) -> bool:
-    return method.deprecated is None and not name.startswith("_")
+    is_constructor = method.static and name == "new"
+    return method.deprecated is None and not name.startswith("_") and not is_constructor
 
 
 def _rank(query: str, entry: Entry) -> int | None:
