@@ -154,6 +154,7 @@ class ProjectPanel(FormPanel):
         form.box.insertWidget(form.box.indexOf(form.rows["stubs"]), self.world_messages)
         self._add_entries("settings", tr("Other settings"), SettingInput, tr("Add setting"), "setting", None)
         self._add_entries("events", tr("Events"), lambda: TextInput(tr("Help")), tr("Add event"), "event", "")
+        form.box.addWidget(wrapping_label(tr("Owner"), "section"))
         places = PlacesInput(partial(self._browse, True, tr("Annotations")), "game/types")
         form.add(
             "annotations",
