@@ -165,8 +165,8 @@ def _add_type(file: NodeFile, name: str, table: Table) -> None:
             if value is not None and not isinstance(value, Computed):
                 file.report(name, Phrase('"{key}" should be a function', key=key), line)
         elif meant := nearest(str(key), (*_DATA, *_FUNCTIONS)):
-            message = Phrase('unknown key "{key}"', key=key) + suggestion(meant)
-            file.report(name, message, line, Severity.WARNING)
+            unknown = Phrase('unknown key "{key}"', key=key) + suggestion(meant)
+            file.report(name, unknown, line, Severity.WARNING)
     if len(steps := [key for key in (*_STEPS, "test") if table.fields.get(key)]) > 1:
         message = Phrase('a type has either "{one}" or "{other}"; remove one', one=steps[0], other=steps[1])
         file.report(name, message, table.lines[steps[1]])
