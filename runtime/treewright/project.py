@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +65,10 @@ class Member:
         """Every parameter, in order. One that is only named may be anything, or left out."""
         return {name: self.takes.get(name) or Member(optional=True) for name in self.params}
 
+    def is_internal(self, name: str) -> bool:
+        """Whether, by this name, it is private or a constructor, and so not meant for trees."""
+        return name.startswith("_") or (self.static and name == "new")
+
     @property
     def is_variadic(self) -> bool:
         return VARIADIC in self.params
@@ -107,6 +111,25 @@ class Owner:
     classes: Mapping[str, Owner] = field(default_factory=dict)
     # It has members beyond those declared, so that no name is a mistake.
     is_open: bool = False
+
+    def declarations(self) -> Iterator[tuple[tuple[str, ...], Member]]:
+        """Each member and declared parameter, also of the classes, with the attributes that lead to it."""
+        for group, members in (("fields", self.fields), ("methods", self.methods)):
+            for name, member in members.items():
+                yield (group, name), member
+                yield from (((group, name, "takes", key), each) for key, each in member.takes.items())
+        for name, inner in self.classes.items():
+            yield from ((("classes", name, *path), each) for path, each in inner.declarations())
+
+    def member_at(self, path: str) -> Member | None:
+        """By its path from the owner, as "target.hp". A path through a method leads into its result."""
+        above, _, name = path.rpartition(".")
+        members = self.class_at(above) if above else self
+        return (members.fields.get(name) or members.methods.get(name)) if members else None
+
+    def class_at(self, path: str) -> Owner | None:
+        member = self.member_at(path)
+        return self.classes.get(member.class_name) if member and not member.many else None
 
 
 class Fault(NamedTuple):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from treewright.files import read_project
+from treewright.project import Member
 from treewright.scenarios.playing import Play
 from treewright.scenarios.reading import parse_scenario
 from treewright.scenarios.recording import scenario_from_ticks
@@ -161,3 +162,37 @@ def test_values_outlast_the_run_and_presets_are_edits_of_the_project(desk, game,
     assert page.inputs["owner", "target.hp"].value == 5
     desk.command("file.save_all")
     assert read_project(tmp_path)[0].presets == {"Weak prey": {"owner": {"target.hp": 5}}}
+
+
+def test_internal_members_are_offered_only_if_the_tree_names_them(game, tmp_path):
+    source = (
+        "---@class Wolf\n---@field hp number\n---@field _a number\n---@field _b number\nlocal Wolf = {}\n"
+    )
+    (tmp_path / "wolf.lua").write_text(source + "function Wolf.new() end\nfunction Wolf:howl() end\n")
+    path = game([{"type": "condition", "test": "self._b"}], owner={"class": "Wolf"}, annotations=["wolf.lua"])
+    offers = on_bench(path).world.offers
+    assert {it.key for it in offers if it.part in ("owner", "outcomes")} == {"hp", "_b", "self:howl"}
+
+
+def test_a_value_that_no_longer_fits_goes_back_to_the_default(desk, game):
+    bench_of(desk.open(game()))
+    bench = desk.runner.bench
+    for key, value in {"mood": "angry", "hp": 90, "armed": True, "speed": 2, "target": None}.items():
+        bench.set("owner", key, value)
+    with desk.runner.workspace.edit_project("Edit") as project:
+        project.enums["moods"] = ("calm",)
+        project.owner.fields |= {"hp": Member("integer", minimum=0, maximum=10), "armed": Member("string")}
+    desk.runner.send_edits()
+    desk.until(lambda: bench.present["owner"]["hp"] == 5)
+    assert bench.chosen["owner"] == {"speed": 2, "target": None}
+    assert [bench.present["owner"][key] for key in ("mood", "armed", "speed")] == ["calm", "", 2]
+
+
+def test_a_renamed_tree_keeps_its_values(desk, game):
+    path = game()
+    bench_of(desk.open(path))
+    desk.runner.bench.set("params", "weak", 33)
+    desk.runner.stop()
+    desk.runner.workspace.move_tree(path, path.with_name("fox.bt.json"))
+    bench_of(desk)
+    assert desk.runner.bench.chosen["params"] == {"weak": 33}

@@ -109,6 +109,10 @@ def check_feeds(field: str, name: str, value: Json, demands: Demands) -> list[Fi
     return []
 
 
+def is_allowed(value: Json, spec: ArgSpec) -> bool:
+    return not any(_check_literal("", "", value, spec))
+
+
 def _check_literal(field: str, name: str, value: Json, spec: ArgSpec) -> Iterator[Finding]:
     if value is None and not spec.required and spec.default is None:
         return

@@ -25,17 +25,22 @@ _LUA_KINDS = {
 }
 
 
-def check_enums(project: Project) -> Iterator[Finding]:
-    """The project's own enums, and those that its owner's members name."""
+def check_enums_and_owner(project: Project) -> Iterator[Finding]:
+    """The project's own enums, and its owner's declarations."""
     for name, source in project.enums.items():
         for value, count in Counter(source).items() if isinstance(source, tuple) else ():
             if count > 1:
                 yield warning(f"enums.{name}", Phrase("{value} is listed twice", value=describe(value)))
-    for group in ("fields", "methods") if project.owner else ():
-        for name, member in getattr(project.owner, group).items():
-            # Exports know nothing of the owner, so this blocks none.
-            for fault in _check_enum_use(f"owner.{group}.{name}", name, member, project):
-                yield warning(fault.field, fault.message)
+    for path, member in project.owner.declarations() if project.owner else ():
+        field, name = ".".join(("owner", *path)), path[-1]
+        if path[-2] == "takes":
+            field = ".".join(("owner", *path[:-2], "params", name))
+        if member.default is None:
+            faults = list(_check_enum_use(field, name, member, project))
+        else:
+            faults = check_declaration(field, name, member.spec, project)
+        # Exports know nothing of the owner, so this blocks none.
+        yield from (warning(fault.field, fault.message) for fault in faults)
 
 
 def check_declaration(field: str, name: str, spec: ArgSpec, project: Project) -> list[Finding]:

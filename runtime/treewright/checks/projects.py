@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from treewright.checks.declarations import check_declaration, check_enums
+from treewright.checks.declarations import check_declaration, check_enums_and_owner
 from treewright.checks.names import SCOPED_NAMES, Names, Site
 from treewright.checks.node_files import node_file_warnings
 from treewright.checks.syntax import file_fault, is_installed, lua_title
@@ -55,7 +55,7 @@ def check_project(
     for name, node_type in project.types.items():
         for finding in check_type(node_type, names):
             findings.append(finding._replace(field=f"types.{name}.{finding.field}".rstrip(".")))
-    findings += check_enums(project)
+    findings += check_enums_and_owner(project)
     findings += _check_module_names(project)
     findings += _check_places(project)
     problems = [*placed(findings, file), *project.from_lua.problems]

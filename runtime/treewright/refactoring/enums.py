@@ -12,6 +12,7 @@ from treewright.model import ArgSpec, Json, Node, Tree
 from treewright.parameters import DemandFinder
 from treewright.project import KeysOf, Member
 from treewright.refactoring.members import renamed, text_comparisons
+from treewright.refactoring.presets import change_preset_values, swapped
 from treewright.refactoring.rosters import rename_value_cells
 from treewright.refactoring.scenarios import scenarios
 from treewright.refactoring.sources import (
@@ -45,8 +46,8 @@ def _declarations(sources: Sources, holder: Holder) -> Iterator[tuple[AttributeP
     if not isinstance(holder.model, Node):
         yield from ((path[:-1], spec) for path, _, spec in sources.arguments(holder) if spec)
     owner = sources.project.owner
-    for group in ("fields", "methods") if owner and holder.file == PROJECT else ():
-        yield from ((("owner", group, name), member) for name, member in getattr(owner, group).items())
+    if owner and holder.file == PROJECT:
+        yield from ((("owner", *path), member) for path, member in owner.declarations())
 
 
 def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Changes:
@@ -72,18 +73,13 @@ def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Chan
     def among(declared: Mapping[str, ArgSpec | Member]) -> set[str]:
         return {name for name, each in declared.items() if each.enum == enum}
 
-    def swapped(value: Json) -> Json:
-        if isinstance(value, list):
-            return [swapped(item) for item in value]
-        return new if value == old and not isinstance(value, bool) else value
-
     fields = among(owner.fields) if (owner := declared_owner(project)) else set()
     for holder in sources.holders():
         model = holder.model
         taken = parameters(holder.file if isinstance(model, Tree) else sources.subtree_of(holder))
         for path, value, spec in sources.arguments(holder):
-            if (path[1] in taken or (spec and spec.enum == enum)) and swapped(value) != value:
-                changes.set(holder, path, swapped(value))
+            if (path[1] in taken or (spec and spec.enum == enum)) and swapped(value, old, new) != value:
+                changes.set(holder, path, swapped(value, old, new))
         for path, source, role in scripts(model) if isinstance(old, str) else ():
             type_name = model.type if isinstance(model, Node) else path[1] if path[0] == "types" else ""
             node_type = project.own_types.get(str(type_name))
@@ -105,6 +101,19 @@ def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Chan
         words = [w for w in scenario.words if w.text == old and not w.is_key and w.place[:2] in places]
         scenario.rewrite(changes, [(word, new) for word in words])
     rename_value_cells(sources, changes, lambda tree, name: name in parameters(tree), old, new)
+
+    def is_parameter(name: str) -> bool:
+        return any(name in parameters(file) for file in sources.trees)
+
+    def is_member(key: str) -> bool:
+        member = owner.member_at(key.removeprefix("self:")) if owner else None
+        return member is not None and member.enum == enum
+
+    for part, concerns in (("params", is_parameter), ("owner", is_member), ("outcomes", is_member)):
+        change_preset_values(sources, changes, part, concerns, old, new)
+    for place, member in project.owner.declarations() if project.owner else ():
+        if member.enum == enum and (default := swapped(member.default, old, new)) != member.default:
+            changes.set(sources.project_holder, ("owner", *place, "default"), default)
     return changes
 
 

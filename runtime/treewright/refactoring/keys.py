@@ -9,6 +9,7 @@ from treewright.lua.literals import lua_string
 from treewright.lua.script import MemberUse
 from treewright.model import Lua, Tree
 from treewright.refactoring.members import member_uses, members_of, renamed
+from treewright.refactoring.presets import change_preset_values, rename_preset_entries
 from treewright.refactoring.rosters import cells_of_key, rename_key_cells
 from treewright.refactoring.scenarios import key_edits, key_uses, scenarios
 from treewright.refactoring.sources import (
@@ -140,7 +141,23 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
             raise NameTaken(new, file)
     rename_key_cells(sources, changes, old, new, within)
     _rename_in_scenarios(sources, changes, old, new, sources.trees.keys() if within is None else within)
+    _rename_in_presets(sources, changes, old, new, sources.files(within))
     return changes
+
+
+def _rename_in_presets(sources: Sources, changes: Changes, old: str, new: str, within: list[str]) -> None:
+    others = [file for file in sources.trees if file not in within]
+
+    def naming(files: list[str]) -> set[str]:
+        params = (each for file in files for each in sources.trees[file].params.items())
+        return {name for name, spec in params if spec.type == "key"}
+
+    # The bench sets only the keys that a tree declares.
+    if any(old in sources.trees[file].blackboard for file in within):
+        is_kept = any(old in sources.trees[file].blackboard for file in others)
+        rename_preset_entries(sources, changes, "blackboard", old, new, is_kept)
+    ours = naming(within) - naming(trees_using_key(sources, old, others))
+    change_preset_values(sources, changes, "params", ours.__contains__, old, new)
 
 
 def _rename_in_scenarios(

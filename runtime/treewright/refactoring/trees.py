@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from treewright.model import Tree
 from treewright.refactoring.members import member_uses, rename_members
+from treewright.refactoring.presets import rename_preset_entries
 from treewright.refactoring.rosters import (
     cells_of_tree,
     columns_of_parameter,
@@ -141,6 +142,8 @@ def rename_parameter(
     for key in family:
         _rename_own_parameter(sources, changes, key, family, old, new)
     rename_entries(sources, changes, "params", old, new, set(family))
+    is_kept = any(old in tree.params for key, tree in sources.trees.items() if key not in family)
+    rename_preset_entries(sources, changes, "params", old, new, is_kept)
     rename_columns(sources, changes, family, old, new)
     rename_given_parameter(declared or {}, sources, changes, family, old, new)
     return changes

@@ -9,6 +9,7 @@ from treewright.model import ArgSpec, Argument, Lua, Node
 from treewright.nodes import BUILTIN_TYPES, is_taken, script_key
 from treewright.nodetypes import NodeType
 from treewright.refactoring.members import rename_members
+from treewright.refactoring.presets import rename_preset_entries
 from treewright.refactoring.scenarios import entries, rename_entries, scenarios
 from treewright.refactoring.sources import PROJECT, Changes, Hit, Holder, NameTaken, Sources, rekeyed
 from treewright.refactoring.trees import rename_given_argument
@@ -43,6 +44,7 @@ def rename_type(sources: Sources, old: str, new: str) -> Changes:
     for holder in _instances(sources, old):
         changes.set(holder, ("type",), new)
     rename_entries(sources, changes, "outcomes", old, new)
+    rename_preset_entries(sources, changes, "outcomes", old, new)
     return changes
 
 

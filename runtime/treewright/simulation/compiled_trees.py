@@ -54,6 +54,9 @@ class CompiledTrees:
             if new.export.source != old.export.source:
                 self._compiled[path] = new
                 changed.append(new)
+            else:
+                # Declarations can change without changing the Lua.
+                self._compiled[path] = replace(old, bundle=new.bundle)
         return changed, problems
 
     def revert(self, old: Compiled) -> None:

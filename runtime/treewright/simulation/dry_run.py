@@ -92,7 +92,7 @@ class DryRun(World):
 
     def adopt_tree(self) -> None:
         """Stand in for the members of the owner that the stubs lack, and list what can be set."""
-        compiled = self.stage.loaded[self._path][0]
+        compiled = self.stage.compiled_trees.at(self._path)
         needs = needs_of(compiled.bundle)
         self.members.adopt(compiled.library.project, needs, self._bench)
         self.offers: list[Offer] = offers_of(compiled.bundle, needs, self.members, self.kinds)

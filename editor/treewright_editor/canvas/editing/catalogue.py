@@ -82,8 +82,7 @@ def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
 
 
 def _is_offered(name: str, method: Member) -> bool:
-    is_constructor = method.static and name == "new"
-    return method.deprecated is None and not name.startswith("_") and not is_constructor
+    return method.deprecated is None and not method.is_internal(name)
 
 
 def _rank(query: str, entry: Entry) -> int | None:

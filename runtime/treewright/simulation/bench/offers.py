@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from treewright.bundle import Bundle
+from treewright.checks.arguments import is_allowed
 from treewright.enums import resolved
 from treewright.model import ArgSpec, Json
 from treewright.parameters import parameter_demands
@@ -33,6 +34,24 @@ class Offer:
     optional: bool = False
     # Of a node type: whether a node file has code for it.
     has_code: bool = False
+    # What a value must meet, where that is declared.
+    spec: ArgSpec | None = None
+
+
+def fits(offer: Mapping[str, Json], value: Json) -> bool:
+    """Whether a value suits an offer, as the preview tells it."""
+    if offer["part"] == "outcomes" and isinstance(value, dict):
+        if isinstance(turns := value.get("in_turn"), list):
+            return all(fits(offer, each) for each in turns)
+        if "after_seconds" in value:
+            return fits(offer, value.get("result"))
+    if offer["type"] == "object":
+        return isinstance(value, dict) or (value is None and offer["optional"])
+    if offer["spec"] is None or (value is None and offer["optional"]):
+        return True
+    spec = ArgSpec(**offer["spec"])
+    # Lua has one empty table for both.
+    return is_allowed([] if spec.many and value == {} else value, spec)
 
 
 def offers_of(bundle: Bundle, needs: Needs, owner: StandInOwner, kinds: Mapping[str, str]) -> list[Offer]:
@@ -50,7 +69,8 @@ def offers_of(bundle: Bundle, needs: Needs, owner: StandInOwner, kinds: Mapping[
     for tree in (bundle.trees[bundle.main], *bundle.trees.values()):
         blackboard = tree.blackboard | blackboard
     offers += (
-        Offer("blackboard", key, _TYPES.get(type(it), "any")) for key, it in sorted(blackboard.items())
+        _declared("blackboard", key, ArgSpec(_TYPES.get(type(it), "any")))
+        for key, it in sorted(blackboard.items())
     )
     return offers
 
@@ -58,15 +78,21 @@ def offers_of(bundle: Bundle, needs: Needs, owner: StandInOwner, kinds: Mapping[
 def _declared(part: str, key: str, spec: ArgSpec, used: bool = True, optional: bool = False) -> Offer:
     kind = "any" if spec.many else spec.type
     choices = () if spec.many else spec.choices
-    return Offer(part, key, kind, used, spec.doc, choices, spec.minimum, spec.maximum, optional)
+    needs_value = spec.required or spec.default is not None or part in ("owner", "outcomes")
+    demand = replace(spec, default=None, required=needs_value, doc="", extra={})
+    return Offer(part, key, kind, used, spec.doc, choices, spec.minimum, spec.maximum, optional, spec=demand)
+
+
+def _public(members: Mapping[str, Member]) -> set[str]:
+    return {name for name, member in members.items() if not member.is_internal(name)}
 
 
 def _members(project: Project, needs: Needs, owner: StandInOwner) -> Iterator[Offer]:
     used = needs.fields | needs.methods
-    paths = used | owner.declared.fields.keys() | owner.declared.methods.keys()
+    paths = used | _public(owner.declared.fields) | _public(owner.declared.methods)
     for path in [*paths]:
         if members := owner.class_of(path):
-            inner = {f"{path}.{name}" for name in members.fields}
+            inner = {f"{path}.{name}" for name in _public(members.fields)}
             paths |= inner
             # A script that names none of an object's fields may read any, through a variable.
             if path in used and not inner & used:

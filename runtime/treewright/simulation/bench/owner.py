@@ -52,13 +52,10 @@ class StandInOwner:
                 holder[name] = self._method(path, stub)
 
     def member(self, path: str) -> Member | None:
-        above, _, name = path.rpartition(".")
-        members = self.class_of(above) if above else self.declared
-        return (members.fields.get(name) or members.methods.get(name)) if members else None
+        return self.declared.member_at(path)
 
     def class_of(self, path: str) -> Owner | None:
-        member = self.member(path)
-        return self.declared.classes.get(member.class_name) if member and not member.many else None
+        return self.declared.class_at(path)
 
     def _blank(self, path: str) -> Json:
         member = self.member(path)
