@@ -117,7 +117,8 @@ def value_to_lua(typed: str, wanted: str = "any", takes_percent: bool = True) ->
     if wanted == "boolean" and text.casefold() not in ("true", "false", "nil"):
         raise Mistyped(tr("This needs true, false or a field."))
     if re.fullmatch(_LITERAL, text):
-        return text
+        # Written as it would be with no quotes, as those are not shown again.
+        return re.sub(r"""^'([^"\\]*)'$""", r'"\1"', text)
     if wanted in TEXTS or not text:
         return lua_string(typed)
     value = read_value(typed, takes_percent)
