@@ -59,3 +59,11 @@ def test_a_save_reaches_the_running_preview(qtbot, tmp_path):
     desk.await_message("reloaded", lambda: (tmp_path / "nodes/hop.lua").write_text(broken))
     desk.runner.toggle_play()
     desk.until(lambda: "nodes/hop.lua:3: saved" in str(desk.heard))
+
+
+def test_the_banner_names_the_file_that_has_a_syntax_error(qtbot, tmp_path):
+    desk = Desk(qtbot, make_window(qtbot, ("canvas", "panels", "preview", "debugger")))
+    desk.open(project(tmp_path, {"hop": SOUND})).start()
+    broken = SOUND.replace("return RUNNING", "return RUNNING +* 1")
+    desk.await_message("rejected", lambda: (tmp_path / "nodes/hop.lua").write_text(broken))
+    desk.until(lambda: "nodes/hop.lua:3: Lua syntax" in desk.preview.notice.label.text())

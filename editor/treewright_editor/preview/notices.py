@@ -56,10 +56,12 @@ def from_message(message: Message, history: History) -> RunNotice:
     problems = message.get("problems")
     first = problems[0] if isinstance(problems, list) and problems and isinstance(problems[0], dict) else {}
     if kind == "rejected":
-        text = tr("The old tree runs on, because the edit has an error: {error}").format(
-            error=first.get("message") or text
-        )
-        return RunNotice(text, "warning", "edit", _place(first))
+        error, place = first.get("message") or text, _place(first)
+        # A line with no field is a line of a file, such as a node file.
+        if place and place.line and not place.field:
+            error = f"{place.tree}:{place.line}: {error}"
+        text = tr("The old tree runs on, because the edit has an error: {error}").format(error=error)
+        return RunNotice(text, "warning", "edit", place)
     if kind == "ended":
         return RunNotice(text, "error", "end", _place(first or message))
     return RunNotice(text, "warning", "command")

@@ -11,7 +11,7 @@ from treewright.checks.arguments import check_value
 from treewright.checks.declarations import check_declared_parameter
 from treewright.checks.flow import FlowCheck
 from treewright.checks.names import Names, Site, tells_of_unset_key
-from treewright.checks.node_files import node_file_errors
+from treewright.checks.node_files import node_file_errors, node_file_scripts
 from treewright.checks.nodes import check_node
 from treewright.checks.projects import UNRESOLVED, check_project, check_type
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
@@ -133,6 +133,7 @@ def _names(bundle: Bundle, outlines: dict[str, Outline]) -> Names:
     names = Names(project, (bundle.trees[key] for key in outlines))
     for node_type in project.types.values():
         names.learn(type_scripts(node_type))
+    names.learn(node_file_scripts(project))
     for key, each in outlines.items():
         names.learn(tree_scripts(bundle.trees[key]))
         names.learn(script for node in each.nodes for script in node_scripts(node))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from treewright.checks.scripts import crowding, inspect
@@ -13,9 +13,10 @@ from treewright.checks.syntax import is_installed, lua_title, standard_names
 from treewright.checks.typed import Types, is_closed
 from treewright.files.usage import type_scripts
 from treewright.findings import Finding, warning
+from treewright.lua.analysis import analyse
 from treewright.lua.chains import ASSIGNED, chains
 from treewright.lua.reach import Fate, Reach, reaches
-from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Script, role_of
+from treewright.lua.script import COMMON_NAMES, MemberUse, NameUse, Role, Script, role_of
 from treewright.model import Node, Tree
 from treewright.nodetypes import Kind, NodeType
 from treewright.parameters import Demands
@@ -209,6 +210,27 @@ class Names:
         for message, line in [*self._doubts(script, field, site), *self._typed(source, script, field, site)]:
             doubts.setdefault(message, line)
         return [*findings, *(warning(field, message, line) for message, line in doubts.items())]
+
+    def function_doubts(
+        self, source: str, node_type: NodeType, global_uses: Collection[tuple[str, int]]
+    ) -> list[tuple[str, int]]:
+        """Of a node file's function. `global_uses` are the names, by line, that its file does not provide."""
+        script, site = analyse(source, Role.BLOCK), Site(node_type=node_type)
+        if not script.parsed:
+            return []
+        names = [use for use in script.names if (use.name, use.line) in global_uses]
+        absent = {*self._given, "agent"} - {*self.project.globals, *self.project.modules}
+        message = translatable(
+            '"{name}" is nil here; a node file\'s functions get (self, args, state, agent)'
+        )
+        doubts: list[tuple[str, int]] = [
+            (Phrase(message, name=name), line) for name, line in sorted(global_uses) if name in absent
+        ]
+        names = [use for use in names if use.name not in absent]
+        bases = {"self", "args"} | {use.name for use in names} - self._given
+        members = [use for use in script.members if use.base in bases]
+        seen = replace(script, names=names, members=members, text_calls=[])
+        return [*doubts, *self._doubts(seen, "update", site), *self._typed(source, seen, "update", site)]
 
     def key_doubt(self, key: str, *, makes: bool) -> str:
         hint = self.keys.doubt(key, makes=makes)

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from treewright.bundle import Bundle
+from treewright.checks.names import Names
 from treewright.checks.syntax import file_fault, is_installed
 from treewright.files.game_lua.node_files import read_node_file, twice
 from treewright.files.usage import present_nodes, used_trees
 from treewright.findings import Finding, placed
 from treewright.lua.analysis import analyse
-from treewright.lua.script import Role
+from treewright.lua.script import STATUS_NAMES, Role
 from treewright.nodetypes import NodeType
 from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity
@@ -20,9 +21,12 @@ from treewright.project import PROJECT_FILE, Fault, Project
 TypeCheck = Callable[[NodeType], Iterable[Finding]]
 
 
-def node_file_warnings(project: Project, file: str, check_type: TypeCheck) -> list[Problem]:
+def node_file_warnings(project: Project, file: str, check_type: TypeCheck, names: Names) -> list[Problem]:
     """`file` is what messages call the project's file."""
-    faults = _faults(project, project.from_lua.sources, check_type)
+    faults = list(_faults(project, project.from_lua.sources, check_type))
+    for key, source in sorted(project.from_lua.sources.items()):
+        if not file_fault(source, names.versions):
+            faults += _function_doubts(source, key, names)
     return [replace(_named(each.problem, file), severity=Severity.WARNING) for each in faults]
 
 
@@ -40,6 +44,33 @@ def node_file_errors(bundle: Bundle, check_type: TypeCheck) -> list[Problem]:
         for name, problem in _faults(project, found.sources if has_unknown else files, check_type)
         if problem.is_error and (name in used if name else has_unknown or problem.file in files)
     ]
+
+
+def node_file_scripts(project: Project) -> Iterator[tuple[str, str]]:
+    """For `Names.learn`. Helpers count too, since they may be given the owner and write to it."""
+    for key, source in project.from_lua.sources.items():
+        for function in read_node_file(source, key).functions:
+            # A `bb` there is the file's own.
+            yield "on_enter", f"local bb, send; {function.as_script()}"
+
+
+def _function_doubts(source: str, key: str, names: Names) -> Iterator[Fault]:
+    file = read_node_file(source, key)
+    uses = analyse(file.source, Role.BLOCK).names
+    provided = {*STATUS_NAMES, *(use.name for use in uses if use.how == "write")}
+    for function, users in file.functions.items():
+        above, length = function.line - 1, function.body.count("\n") + 1
+        free = {(it.name, it.line - above) for it in uses if 0 < it.line - above <= length}
+        free = {(name, line) for name, line in free if name not in provided}
+        found = [
+            names.function_doubts(function.as_script(), file.types[name], free)
+            for name in users
+            if name in file.types
+        ]
+        # Types that share a function may each declare only the arguments that they need of it.
+        for message, line in sorted(dict.fromkeys(found[0] if found else ()), key=lambda doubt: doubt[1]):
+            if all((message, line) in others for others in found[1:]):
+                yield Fault(users[0], Problem(message, Severity.WARNING, key, line=above + line))
 
 
 def _named(problem: Problem, project_file: str) -> Problem:

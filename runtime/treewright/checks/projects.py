@@ -9,7 +9,7 @@ from functools import partial
 
 from treewright.checks.declarations import check_declaration, check_enums_and_owner
 from treewright.checks.names import SCOPED_NAMES, Names, Site
-from treewright.checks.node_files import node_file_warnings
+from treewright.checks.node_files import node_file_scripts, node_file_warnings
 from treewright.checks.syntax import file_fault, is_installed, lua_title
 from treewright.files.fields import unread_reasons
 from treewright.files.usage import type_scripts
@@ -50,6 +50,7 @@ def check_project(
             )
     for node_type in project.types.values():
         names.learn(type_scripts(node_type))
+    names.learn(node_file_scripts(project))
     # Which blackboard a type's script meets is known only in a tree.
     names.keys.made.clear()
     for name, node_type in project.types.items():
@@ -59,7 +60,7 @@ def check_project(
     findings += _check_module_names(project)
     findings += _check_places(project)
     problems = [*placed(findings, file), *project.from_lua.problems]
-    problems += node_file_warnings(project, file, partial(check_type, names=names))
+    problems += node_file_warnings(project, file, partial(check_type, names=names), names)
     for name, source in (module_sources or {}).items():
         if name not in project.modules:
             continue

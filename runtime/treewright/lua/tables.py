@@ -11,6 +11,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from treewright.lua.functions import Function, read_function
 from treewright.lua.returns import statements
 
 _DEEPEST, _LONGEST_TEXT = 60, 100_000
@@ -28,6 +29,7 @@ class Computed:
     is_function: bool = False
     # What is called to make it, as written.
     callee: str = ""
+    function: Function | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -73,6 +75,7 @@ class TopLevel:
         self.assigned: dict[str, bool] = {}
         # Every table that was given a local's name.
         self.named: list[tuple[str, Table]] = []
+        self.functions: list[Function] = []
         self._locals: ChainMap[str, Any] = ChainMap()
         self._read: set[str] = set()
         self._run(root, is_sure=True)
@@ -88,7 +91,7 @@ class TopLevel:
                 for target, value in self._pairs(each):
                     self._assign(target, value, is_sure)
             elif each.type == "function_declaration" and (name := each.child_by_field_name("name")):
-                function = Computed(line_of(each), is_function=True)
+                function = self._function(each)
                 if each.children[0].type == "local":
                     self._locals[_text(name)] = function
                 else:
@@ -170,7 +173,12 @@ class TopLevel:
         if kind in ("unary_expression", "binary_expression"):
             sign = next((child.type for child in node.children if not child.is_named), "")
             return _operate(sign, [self._value(each, depth) for each in parts], unknown)
-        return Computed(unknown.line, is_function=kind in _FUNCTIONS)
+        return self._function(node) if kind in _FUNCTIONS else unknown
+
+    def _function(self, node: Node) -> Computed:
+        if function := read_function(node):
+            self.functions.append(function)
+        return Computed(line_of(node), is_function=True, function=function)
 
     @staticmethod
     def _inheriting(table: Any, meta: Any = None) -> Any:

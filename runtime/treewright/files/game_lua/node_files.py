@@ -15,6 +15,7 @@ from tree_sitter import Node
 from treewright.files.fields import Fields, unread_reasons
 from treewright.files.projects import TYPE_KINDS, TYPE_SHAPES, read_types
 from treewright.lua.analysis import parse
+from treewright.lua.functions import Function
 from treewright.lua.tables import Computed, Table, TopLevel, line_of
 from treewright.model import Json, Unread
 from treewright.nodetypes import NodeType
@@ -40,6 +41,8 @@ class NodeFile:
     places: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # As `TopLevel.assigned`. An export makes them local.
     globals: dict[str, bool] = field(default_factory=dict)
+    # Every function that the top level defines, with the names of the types that have it as one of theirs.
+    functions: dict[Function, list[str]] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
 
     def report(self, name: str, message: str, line: int, severity: Severity = Severity.ERROR) -> None:
@@ -53,6 +56,7 @@ def read_node_file(source: str, key: str) -> NodeFile:
     file, root = NodeFile(key, "--" + source if source.startswith("#") else source), parse(source)
     top = TopLevel(root)
     file.globals = top.assigned
+    file.functions = {each: [] for each in top.functions}
     found: dict[str, Table] = {}
     for name, place, table in _node_tables(top, file):
         if name not in found:
@@ -164,6 +168,8 @@ def _add_type(file: NodeFile, name: str, table: Table) -> None:
         elif key in _FUNCTIONS:
             if value is not None and not isinstance(value, Computed):
                 file.report(name, Phrase('"{key}" should be a function', key=key), line)
+            elif value and value.function:
+                file.functions[value.function].append(name)
         elif meant := nearest(str(key), (*_DATA, *_FUNCTIONS)):
             unknown = Phrase('unknown key "{key}"', key=key) + suggestion(meant)
             file.report(name, unknown, line, Severity.WARNING)
