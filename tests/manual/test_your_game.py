@@ -34,6 +34,9 @@ def test_from_the_games_folder_to_a_monster_in_the_game(qtbot, tmp_path):
     shell.dialogs.answers += [game, StartDialog(shell, game, None).start, "slime"]
     press("Ctrl+Shift+N")
     made, kept = shell.workspace.project, Library(EXAMPLE).project
+    # The example also has the range that the page gives later.
+    hp = kept.owner.fields.pop("hp")
+    assert (hp.minimum, hp.maximum) == (0, 100)
     for key in ("lua", "nodes", "annotations", "owner"):
         assert getattr(made, key) == getattr(kept, key)
 

@@ -38,3 +38,15 @@ def test_a_range_and_a_parameter_are_declared(desk):
     owner = read_project(desk.folder)[0].owner
     assert owner.fields["ammo"] == Member("number", minimum=0, maximum=30, default=12)
     assert owner.methods["shoot"] == Member(params=("target",))
+
+
+def test_an_annotated_number_is_listed_and_takes_a_range(desk):
+    (desk.folder / "orc.lua").write_text("---@class Orc\n---@field rage number Fury\n---@field cry string\n")
+    panel, workspace = desk.panel("project_settings"), desk.shell.workspace
+    panel.form["annotations"].report(("orc.lua",))
+    panel.form["owner.class"].report("Orc")
+    panel.refresh()
+    assert list(panel.ranges.form.rows) == ["rage"]
+    fill(panel.ranges.form["rage"].least.line, "0")
+    fill(panel.ranges.form["rage"].most.line, "30")
+    assert declared_owner(workspace.project).fields["rage"] == Member("number", "Fury", minimum=0, maximum=30)

@@ -9,6 +9,7 @@ from itertools import islice
 from PySide6.QtWidgets import QCompleter, QLineEdit, QTabWidget, QTreeWidgetItem, QWidget
 
 from treewright.debugging.values import show_value
+from treewright.project import Member
 from treewright.worlds.info import declared_events
 from treewright_editor import theme
 from treewright_editor.debugger.watch_table import WatchTable
@@ -95,7 +96,9 @@ class AgentPanel(LivePanel):
             changed = [key for key in earlier.owner | values if earlier.owner.get(key) != values.get(key)]
         # A recording may come from another project.
         declared = session.owner_fields if state and not note and session.mode is not Mode.RECORDING else []
-        self.owner.show_values(dict.fromkeys([*declared, *changed]) | values, changed)
+        is_internal = Member().is_internal
+        public = {key: values.get(key) for key in (*declared, *changed, *values) if not is_internal(key)}
+        self.owner.show_values(public, changed, first=set(declared))
         self.owner_note.setText(note)
         self.owner_note.setVisible(bool(note))
 

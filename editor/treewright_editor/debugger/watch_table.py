@@ -49,10 +49,12 @@ class WatchTable(ValueTable):
         else:
             super().keyPressEvent(event)
 
-    def show_values(self, values: Mapping[str, Json], changed: Collection[str] = ()) -> None:
+    def show_values(
+        self, values: Mapping[str, Json], changed: Collection[str] = (), first: Collection[str] = ()
+    ) -> None:
         plotted = [key for scope, key in self._session.plotted if scope == self._scope]
         # A plotted key stays listed when it is nil, or its plot could not be hidden.
-        super().show_values({**dict.fromkeys(plotted), **values}, changed)
+        super().show_values({**dict.fromkeys(plotted), **values}, changed, first)
         with QSignalBlocker(self):
             for item in filter(None, map(self.topLevelItem, range(self.topLevelItemCount()))):
                 key = item.text(0)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import html
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel
 
 from treewright.debugging.chart import Chart
-from treewright.debugging.why import Reason
+from treewright.debugging.why import Evidence, Reason
 from treewright.debugging.wording import Style, sentence
 from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
@@ -34,6 +35,12 @@ class _Linked(Style):
         families = ", ".join(f"'{family}'" for family in theme.code_font().families())
         look = f"font-family: {families}; background: {theme.mix('window', 'text', 0.08).name()}"
         return f'<span style="{look}">{html.escape(text)}</span>'
+
+
+def _in_brief(reason: Reason) -> Reason:
+    """A script's own reason needs no Lua beside it."""
+    said = reason.evidence.said if reason.evidence else ""
+    return replace(reason, evidence=Evidence("", None, said=said)) if said.strip() else reason
 
 
 class WhyLine(LivePanel):
@@ -82,18 +89,19 @@ class WhyLine(LivePanel):
     def refresh(self) -> None:
         reason, self._chart = self._reason(), self._focus.session.chart
         if isinstance(reason, Reason) and self._chart:
-            self.text = sentence(reason, self._chart, tr)
-            markup = sentence(reason, self._chart, tr, _Linked())
+            whole, brief = sentence(reason, self._chart, tr), _in_brief(reason)
+            self.text = sentence(brief, self._chart, tr)
+            markup = sentence(brief, self._chart, tr, _Linked())
             status = CANVAS_STATUSES.get(reason.status, "")
         else:
-            self.text, status = str(reason), ""
+            self.text, whole, status = str(reason), str(reason), ""
             markup = f'<span style="color: {theme.hex_colour("caption")}">{html.escape(self.text)}</span>'
+        self.label.setToolTip(theme.plain_tooltip(whole))
         if (markup, status) != self._shown:
             self._shown = (markup, status)
             self.label.setText(markup)
             self._room.fit(may_shrink=self._focus.node_id != self._fitted_to)
             self._fitted_to = self._focus.node_id
-            self.label.setToolTip(theme.plain_tooltip(self.text))
             self._icon.setPixmap(
                 (icons.status_icon(status) if status else icons.icon("help", "caption")).pixmap(16)
             )

@@ -137,6 +137,11 @@ class PreviewPanel(QWidget):
             lambda message: self._refresh() if message["type"] in ("world", "tree") else None
         )
         shell.problems_changed.connect(self._refresh_offer)
+        session.began.connect(self._offer_agents)
+
+    def _offer_agents(self) -> None:
+        if self._session.mode is Mode.GAME:
+            self._lists.setCurrentWidget(self.agents)
 
     def _refresh(self) -> None:
         session = self._session

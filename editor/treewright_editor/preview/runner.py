@@ -208,6 +208,7 @@ class Runner(QObject):
         self.session.begin(Mode.NONE)
 
     def _leave_project(self) -> None:
+        self.session.clear_plots()
         self._worlds_without_rows.clear()
         self.world_changes = WorldChanges()
         if self.session.mode is not Mode.NONE:

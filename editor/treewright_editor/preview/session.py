@@ -131,6 +131,10 @@ class DebugSession(QObject):
         self.plotted = others if others != self.plotted else [*others, (scope, key)][-_MOST_PLOTS:]
         self.updated.emit()
 
+    def clear_plots(self) -> None:
+        self.plotted = []
+        self.updated.emit()
+
     def select_stretch(self, frames: tuple[int, int] | None) -> None:
         self.selection = (min(frames), max(frames)) if frames else None
         self.stretch_changed.emit()

@@ -79,10 +79,12 @@ class ValueTable(QTreeWidget):
         items = (self.topLevelItem(position) for position in range(self.topLevelItemCount()))
         return {item.text(0): item.text(1) for item in items if item}
 
-    def show_values(self, values: Mapping[str, Json], changed: Collection[str] = ()) -> None:
+    def show_values(
+        self, values: Mapping[str, Json], changed: Collection[str] = (), first: Collection[str] = ()
+    ) -> None:
         if self.state() == QTreeWidget.State.EditingState:
             return
-        names = sorted(values)
+        names = sorted(values, key=lambda name: (name not in first, name))
         self.blockSignals(True)
         while self.topLevelItemCount() > len(names):
             self.takeTopLevelItem(len(names))

@@ -9,11 +9,11 @@ local function get(owner, key) return owner[key] end
 local function put(owner, key, value) owner[key] = value end
 local function cause(problem) return (text_of(problem):gsub("^[^\n]-:%d+: ", "")) end
 
-local function add_own_fields(owner, values)
+local function add_own_fields(owner, values, agent)
   local room = UNDECLARED_FIELDS
   for key, value in pairs(owner) do
     if room == 0 then return end
-    if type(key) == "string" and type(value) ~= "function" and values[key] == nil then
+    if type(key) == "string" and type(value) ~= "function" and values[key] == nil and not rawequal(value, agent) then
       values[key], room = value, room - 1
     end
   end
@@ -26,7 +26,7 @@ local function changes(record, declared)
     local ok, value = pcall(get, owner, key)
     if ok then values[key] = value else values[key] = "<error: " .. cause(value) .. ">" end
   end
-  pcall(add_own_fields, owner, values)
+  pcall(add_own_fields, owner, values, record.agent)
   local old, new = record.told_owner or {}, {}
   for key, value in next, values do
     -- Most fields are plain and stand still, so those are compared without being written out.

@@ -406,6 +406,10 @@ class Preview:
         except ScriptError as error:
             raise _BadCommand(error) from None
         self._collect()
+        if not self._replaying:
+            # The probe tells an agent's values when it begins to watch it, and otherwise only at a tick.
+            self._collect({"type": "watch", "agents": []})
+            self._collect(self._watch)
 
     def _on_edit(self, command: Message) -> None:
         library = self._compiled_trees.library

@@ -12,11 +12,14 @@ from treewright_editor.panels.fields.arguments import fits
 from treewright_editor.panels.fields.declarations import RangeInput, RecordInput
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.entries import EntriesInput
-from treewright_editor.widgets.input import example
+from treewright_editor.widgets.form import Form
+from treewright_editor.widgets.input import FieldInput, example
 from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.value_inputs import CheckInput, JsonInput, ListInput, TextInput
 
 _NUMBERS = ("number", "integer")
+# A game may annotate thousands of fields. The rest get a range as one of the owner's fields.
+_MOST_RANGES = 60
 
 
 class _MemberInput(RecordInput):
@@ -77,6 +80,44 @@ class MethodInput(_MemberInput):
         takes = {name: each for name, each in value.items() if each != Member(optional=True)}
         member: Member = replace(self.value, params=tuple(value), takes=takes)
         return member
+
+
+class AnnotatedRangesInput(FieldInput):
+    """A range for each annotated number. Its value is the project's own fields, which hold the ranges."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.numbers: dict[str, Member] = {}
+        self.form = Form(self._write)
+        self.box.addWidget(self.form)
+
+    def offer(self, annotated: dict[str, Member]) -> None:
+        numbers = [
+            (name, it)
+            for name, it in annotated.items()
+            if it.type in _NUMBERS and not it.many and not it.is_internal(name)
+        ]
+        self.numbers = dict(numbers[:_MOST_RANGES])
+        for name, member in self.numbers.items():
+            if name not in self.form.rows:
+                self.form.add(name, name, RangeInput(), member.doc)
+        if self.has_value:
+            self.display(self.value)
+
+    def inner(self) -> list[FieldInput]:
+        return [self.form[name] for name in self.numbers]
+
+    def display(self, value: dict[str, Member]) -> None:
+        members = {name: value.get(name, it) for name, it in self.numbers.items()}
+        self.form.show_values({name: (it.minimum, it.maximum) for name, it in members.items()})
+
+    def _write(self, name: str, ends: Any, gesture: Hashable | None) -> None:
+        plain = Member(self.numbers[name].type)
+        member = replace(self.value.get(name, plain), minimum=ends[0], maximum=ends[1])
+        fields = self.value | {name: member}
+        if member == plain:
+            del fields[name]
+        self.report(fields, gesture)
 
 
 class PlacesInput(ListInput):

@@ -19,7 +19,7 @@ from treewright_editor.document import Workspace
 from treewright_editor.i18n import tr
 from treewright_editor.panels.fields.declarations import ModuleInput
 from treewright_editor.panels.fields.enums import EnumInput
-from treewright_editor.panels.fields.members import MethodInput, PlacesInput, ValueInput
+from treewright_editor.panels.fields.members import AnnotatedRangesInput, MethodInput, PlacesInput, ValueInput
 from treewright_editor.panels.fields.unread import (
     UnreadInput,
     has_faults,
@@ -165,6 +165,10 @@ class ProjectPanel(FormPanel):
         classes = SuggestingInput(lambda: shell.workspace.project.from_lua.classes, tr("none"))
         tip = tr("The annotated class that gives the owner its fields and methods")
         form.add("owner.class", tr("Owner's class"), classes, tip)
+        tip = tr("A number with both ends gets a slider on the bench.")
+        self.ranges = form.add(
+            "ranges", tr("Ranges of annotated fields"), AnnotatedRangesInput(), tip, stacked=True
+        )
         self._add_entries(
             "owner.fields", tr("Owner's fields"), ValueInput, tr("Add field"), "field", Member("number")
         )
@@ -214,6 +218,10 @@ class ProjectPanel(FormPanel):
             "events": project.events or {},
             "settings": {key: it for key, it in project.settings.items() if key not in world.declared},
         }
+        self.ranges.offer((project.from_lua.owner or Owner()).fields)
+        values["ranges"] = owner.fields
+        if not self.ranges.numbers:
+            del values["ranges"]
         if not has_faults(project.unread):
             del values["unread"]
         self.form.show_values(values, vocabulary_for(project))
@@ -232,6 +240,8 @@ class ProjectPanel(FormPanel):
         self.scroll_to_focus()
 
     def _write(self, key: str, value: Any, gesture: Hashable | None) -> None:
+        if key == "ranges":
+            key = "owner.fields"
         if key == "export_on_save":
             self._shell.exporting.choose_folder(value)
         with self._shell.workspace.edit_project(tr("Edit project settings"), gesture) as project:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSlider
 
 from treewright.debugging.history import Message
+from treewright.debugging.values import show_value
 from treewright.model import ArgSpec, Json
 from treewright.simulation.bench.starting import starting_value
 from treewright_editor.i18n import tr
@@ -36,7 +37,13 @@ def input_for(offer: Message) -> FieldInput:
         return ChoiceInput(options) if kind == "condition" else OutcomeInput(options, "success", "failure")
     if offer["part"] == "outcomes" and (kind == "any" or "running" in offer["choices"]):
         words = offer["choices"] or [None, True, False]
-        names = {None: tr("Succeeds"), True: tr("Yes"), False: tr("No")}
+        names = {
+            None: tr("Succeeds"),
+            True: tr("Yes"),
+            False: tr("No"),
+            "success": tr("Succeeds"),
+            "failure": tr("Fails"),
+        }
         options = [(names.get(it) or choice_label(it), it) for it in words if it != "running"]
         if offer["choices"]:
             return OutcomeInput(options, "success", "failure")
@@ -49,10 +56,20 @@ def input_for(offer: Message) -> FieldInput:
     if kind == "object":
         return OptionalInput(None, {})
     if kind not in ("number", "integer", "string", "key"):
-        return JsonInput()
+        return _RoundedJson()
     spec = ArgSpec(kind, minimum=offer["minimum"], maximum=offer["maximum"])
     plain = RangeInput(spec) if kind in ("number", "integer") else TextInput()
     return OptionalInput(plain, starting_value(spec)) if offer["optional"] else plain
+
+
+class _RoundedNumber(NumberInput):
+    def to_text(self, value: Any) -> str:
+        return show_value(value) if isinstance(value, float) else super().to_text(value)
+
+
+class _RoundedJson(JsonInput):
+    def to_text(self, value: Any) -> str:
+        return super().to_text(float(show_value(value)) if isinstance(value, float) else value)
 
 
 class _Slider(QSlider):
@@ -66,7 +83,7 @@ class RangeInput(FieldInput):
 
     def __init__(self, spec: ArgSpec) -> None:
         super().__init__()
-        self.number = NumberInput(spec.type == "integer", spec.minimum, spec.maximum)
+        self.number = _RoundedNumber(spec.type == "integer", spec.minimum, spec.maximum)
         self.number.edited.connect(self._typed)
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.box.addLayout(hbox(self.slider, self.number))
