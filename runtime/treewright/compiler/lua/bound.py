@@ -17,6 +17,11 @@ def has_function(code: Emitter, use: NodeUse, name: str) -> str:
     return f"{table} and {table}.{name}"
 
 
+def _fetch(code: Emitter, use: NodeUse, name: str) -> None:
+    """Puts that function in `_v`. In two steps, as gopher-lua miscompiles `_v = _a[n] and _a[n].f`."""
+    code.out.add(f"_v = _a[{code.plan.binding_slots[use.type.name] + 1}]; _v = _v and _v.{name}")
+
+
 def _call(code: Emitter, use: NodeUse, field: str, template: str, last: str = "") -> None:
     out = code.out
     out.needs.add("self")
@@ -33,7 +38,7 @@ def _results(code: Emitter, use: NodeUse, function: str, gives: Gives = Gives.VA
 
 def precondition(code: Emitter, use: NodeUse) -> None:
     out, state = code.out, f"_a[{use.state_slot}]"
-    out.add(f"_v = {has_function(code, use, 'precondition')}")
+    _fetch(code, use, "precondition")
     out.open("if _v then")
     code.when(f"not {code.mark(use)}", f"{state} = _rt.emptied({state})")
     _call(code, use, "precondition", f"_v = {_results(code, use, '_v')}")
@@ -45,7 +50,7 @@ def precondition(code: Emitter, use: NodeUse) -> None:
 
 
 def on_enter(code: Emitter, use: NodeUse) -> None:
-    code.out.add(f"_v = {has_function(code, use, 'on_enter')}")
+    _fetch(code, use, "on_enter")
     _call(code, use, "on_enter", "if _v then _v(...) end")
     code.out.add(STOP_CHECK)
 
@@ -63,5 +68,5 @@ def take_step(code: Emitter, use: NodeUse) -> None:
 
 
 def on_exit(code: Emitter, use: NodeUse) -> None:
-    code.out.add(f"_v = {has_function(code, use, 'on_exit')}")
+    _fetch(code, use, "on_exit")
     _call(code, use, "on_exit", "if _v then _v(...) end", last="_e")

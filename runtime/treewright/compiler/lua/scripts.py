@@ -26,6 +26,7 @@ _LONGEST_INLINE = 1_500
 _MOST_INLINE_LOCALS = 20
 _DEEPEST_INLINE = 30
 _GENERATED_NAME = re.compile(r"(?<!\w)_[a-z]")
+_AND = re.compile(r"\band\b")
 _LINE_END = re.compile(r"\r\n|\n\r|\n|\r")
 Edit = tuple[int, int, str]
 
@@ -209,21 +210,25 @@ def _edited(text: str, edits: list[Edit]) -> str:
     return "".join(parts) + text[done:]
 
 
-def _assignment(statement: Return, gives: Gives, is_expression: bool) -> tuple[Edit, Edit]:
+def _assignment(statement: Return, gives: Gives, script: Script) -> tuple[Edit, Edit]:
     """The edits that turn the two ends of a `return` into an assignment."""
     target = gives.value or "_v"
-    opening, closing = f"{target} =" + (" " if is_expression else ""), ""
+    space = " " if script.is_expression else ""
+    opening, closing = f"{target} ={space}", ""
     if not statement.outcomes:
         opening += ' "success"' if gives is Gives.STATUS else " nil"
     elif gives is Gives.STATUS and not statement.outcomes <= ANY_RESULT:
         opening, closing = "_r = _status(", " )"
+    elif gives is Gives.VALUE and _AND.search(script.body, statement.values_start, statement.end):
+        # gopher-lua leaves an existing local unchanged when an `and` that is assigned to it fails early.
+        opening, closing = f"do local _value ={space}", "; _v = _value end"
     return (statement.start, statement.values_start, opening), (statement.end, statement.end, closing)
 
 
 def _inline(
     out: Body, script: Script, origin: Origin, bindings: dict[str, str], gives: Gives, reads: list[Edit]
 ) -> None:
-    assignments = [_assignment(statement, gives, script.is_expression) for statement in script.returns]
+    assignments = [_assignment(statement, gives, script) for statement in script.returns]
     edits = [opening for opening, _ in assignments] + reads + _method_calls(script, "_a")
     edits += [closing for _, closing in assignments] + (script.straightening or [])
     text = _edited(script.body, edits)

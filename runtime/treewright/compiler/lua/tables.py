@@ -147,4 +147,5 @@ def line_map(origins: Sequence[Origin], first_line: int) -> list[str]:
             spans.append(span)
     words = [",".join(map(str, span)) for span in spans]
     rows = [" ".join(words[start : start + 6]) for start in range(0, len(words), 6)]
-    return [f"_rt.fields = {value_source(list(fields))}", "_rt.lines = [[", *rows, "]]"]
+    anchor = f'_rt.find_lines({first_line + len(origins)}, function() error("") end)'
+    return [anchor, f"_rt.fields = {value_source(list(fields))}", "_rt.lines = [[", *rows, "]]"]

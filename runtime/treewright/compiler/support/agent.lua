@@ -1,12 +1,12 @@
 -- The agent.
 local function overlay(base, changes)
-  for key, value in next, changes or NO_CHILDREN do base[key] = value end
+  for key, value in next, changes or NO_CHILDREN, nil do base[key] = value end
   return base
 end
 
 local function check_bindings(actions)
   local missing = {}
-  for name in next, Tree.bound do
+  for name in next, Tree.bound, nil do
     local kind = type(actions and actions[name])
     if kind ~= "function" and kind ~= "table" and kind ~= "userdata" then missing[#missing + 1] = name end
   end
@@ -21,7 +21,7 @@ local function succeed() return true end
 -- A bound type has two slots: its step, and its table of other functions if it has one.
 local function equip(agent)
   for slot = PHASE + 1, _rt.slots do agent[slot] = false end
-  for name, slot in next, _rt.binding_slots do
+  for name, slot in next, _rt.binding_slots, nil do
     local binding = agent.actions and agent.actions[name] or _rt.defined[name]
     if type(binding) == "table" then
       local step = binding.behavior or binding.behaviour or binding.update or binding.test
@@ -51,7 +51,7 @@ function Tree.new(owner, options)
   options = options or NO_CHILDREN
   if owner == Tree then error(Tree.name .. ": call new with a dot, as in Tree.new(owner)", 2) end
   if type(options) ~= "table" then error(Tree.name .. ": the options of new must be a table", 2) end
-  for _, name in next, TABLE_OPTIONS do
+  for _, name in next, TABLE_OPTIONS, nil do
     if options[name] and type(options[name]) ~= "table" then
       error(Tree.name .. ": the option `" .. name .. "` is " .. show(options[name]) .. ", not a table", 2)
     end
@@ -112,7 +112,7 @@ end
 
 -- Ends a tick in which a script raised or called stop().
 local function break_off(agent, ok, outcome)
-  local failure = not ok and outcome ~= HALT and outcome or nil
+  local failure = not ok and caught(outcome) or nil
   if agent[PHASE] == "stopping" then count_stops(-1) end
   agent[PHASE] = "stopping"
   failure = wind_up(agent, nodes[1], failure and "error" or "stop", failure)
@@ -131,7 +131,7 @@ local function conclude(agent, ok, outcome)
   return "failure"
 end
 
--- Lua 5.1's xpcall passes no arguments. It does call a table that has `__call`, and passes that.
+-- Lua 5.1's xpcall passes no arguments.
 local passes_arguments = select(2, xpcall(function(value) return value end, locate, true))
 
 -- For the rare ticks, which can afford a closure.
@@ -160,7 +160,12 @@ local function tick_with(run)
       return conclude(agent, xpcall(run, locate, agent, _carrying and agent.carried))
     end
   end
-  Agent.__call = run
+  local next_agent
+  local function run_next()
+    local agent = next_agent
+    next_agent = nil
+    return run(agent)
+  end
   return function(agent, dt)
     if dt ~= good_dt then dt = checked_dt(dt) end
     if agent[1] then
@@ -171,7 +176,8 @@ local function tick_with(run)
       agent.dt = dt
       agent.now = agent.now + dt
     end
-    local ok, outcome = xpcall(agent, locate)
+    next_agent = agent
+    local ok, outcome = xpcall(run_next, locate)
     if ok ~= agent[1] then return conclude(agent, ok, outcome) end
     agent[1] = false
     return outcome
@@ -247,7 +253,7 @@ function Agent:reload(new)
   self[PHASE] = false
   -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
   local records = record_nodes(self)
-  for key, record in next, before do
+  for key, record in next, before, nil do
     records[key] = borrowers[key] or records[key] or { type = record.type, parent = record.parent }
   end
   for slot = PHASE + 1, _rt.slots do self[slot] = nil end

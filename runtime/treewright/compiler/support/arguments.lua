@@ -6,7 +6,7 @@ local written = setmetatable({}, { __mode = "k" })
 
 function _rt.written(value)
   local _, tables = detach(value, function() return false end)
-  for each in next, tables do written[each] = true end
+  for each in next, tables, nil do written[each] = true end
   return value
 end
 
@@ -16,7 +16,7 @@ local wrappers = setmetatable({}, { __mode = "k" })
 local function wrapper(value, levels)
   if type(value) ~= "table" then return false end
   if levels > 0 and not written[value] and getmetatable(value) == nil then
-    for _, item in next, value do
+    for _, item in next, value, nil do
       if wrapper(item, levels - 1) then written[value], wrappers[value] = true, levels end
     end
   end
@@ -29,7 +29,7 @@ local function is_the_games(value) return not written[value] end
 local function copy(value)
   if not written[value] then return value end
   local twin, twins = detach(value, is_the_games)
-  for original, each in next, twins do
+  for original, each in next, twins, nil do
     if each ~= original then written[each], wrappers[each] = original, wrappers[original] end
   end
   return twin
@@ -41,7 +41,7 @@ local function renewed(value, own, levels)
   if level and type(own) == "table" and (not levels or level < levels) then
     local twin = {}
     written[twin], wrappers[twin] = true, level
-    for key, item in next, value do twin[key] = renewed(item, own[key], level) end
+    for key, item in next, value, nil do twin[key] = renewed(item, own[key], level) end
     return twin
   end
   local origin = written[own]
@@ -53,7 +53,7 @@ end
 -- Whether a table that was passed on can serve again, which saves making one at every tick.
 -- `source` has `count` keys, apart from those in `lua`, which are evaluated anew.
 local function intact(own, source, count, lua)
-  for name, value in next, own do
+  for name, value in next, own, nil do
     if source[name] == value and not (lua and lua[name]) then
       count = count - 1
     elseif not (lua and lua[name]) then
@@ -67,7 +67,7 @@ _rt.intact = intact
 function _rt.own_params(source, own, is_live, lua)
   if own and not is_live then
     local count = 0
-    for name in next, source do
+    for name in next, source, nil do
       if not (lua and lua[name]) then count = count + 1 end
     end
     own = intact(own, source, count, lua) and own
@@ -75,15 +75,15 @@ function _rt.own_params(source, own, is_live, lua)
   if not own then
     own = {}
     written[own] = true
-    for name, value in next, source do own[name] = copy(value) end
+    for name, value in next, source, nil do own[name] = copy(value) end
     return own
   end
-  for name in next, lua or NO_CHILDREN do own[name] = renewed(source[name], is_live and own[name]) end
+  for name in next, lua or NO_CHILDREN, nil do own[name] = renewed(source[name], is_live and own[name]) end
   return own
 end
 
 function _rt.written_names(params)
   local names = {}
-  for name, value in next, params do names[name] = written[value] and true end
+  for name, value in next, params, nil do names[name] = written[value] and true end
   return names
 end

@@ -77,6 +77,6 @@ function _rt.children(agent, index, functions)
   local record = agent[node.children_slot] or new_children(agent, node)
   agent[node.children_slot], record.functions, record.round = record, functions, record.round + 1
   -- What is left here is from a tick that was broken off, and has been wound up.
-  for position in next, record.unreturned do record.unreturned[position] = nil end
+  for position = 1, #node.children do record.unreturned[position] = nil end
   return record.children
 end

@@ -47,7 +47,7 @@ local function leave(agent, node, cause, reason)
 end
 
 -- Raised to unwind a tick in which stop() was called.
-local HALT = {}
+local HALT = "the agent was stopped in its tick"
 local function halt() error(HALT, 0) end
 
 local function abort(agent, index, cause, reason)

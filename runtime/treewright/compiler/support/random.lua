@@ -1,5 +1,5 @@
 -- Random numbers: L'Ecuyer's two combined generators. Every product is exact in a double, so all
--- Luas agree.
+-- Luas agree. The factors are floats, since a host's integers may have only 32 bits.
 local HALF_SEED, FIRST_MODULUS, SECOND_MODULUS = 67108864, 2147483563, 2147483399
 
 local function start_stream(seed)
@@ -7,8 +7,10 @@ local function start_stream(seed)
   local high = ((seed - low) / HALF_SEED) % HALF_SEED
   -- Rounds of squaring leave neighbouring seeds unrelated.
   for round = 1, 6 do
-    local mixed = (low + round * 11587237) % 67108859
-    low, high = (high + (mixed * mixed) % 67108837) % HALF_SEED, low
+    local mixed = (low + round * 11587237.0) % 67108859
+    local stirred = (high + (mixed * mixed) % 67108837) % HALF_SEED
+    high = low
+    low = stirred
   end
   return { low * 31 + high % 31 + 1, high * 31 + low % 31 + 1 }
 end
@@ -26,14 +28,16 @@ end
 
 function Agent:random(low, high)
   if low == nil then return draw(self) end
-  if high == nil then low, high = 1, low end
+  if high == nil then high = low; low = 1 end
   if type(low) ~= "number" or type(high) ~= "number" or low % 1 ~= 0 or high % 1 ~= 0 then
     error("random: the bounds must be whole numbers", 2)
   end
   if low > high then error("random: the interval is empty", 2) end
   local count, fraction = high - (low - 1.0), draw(self)
   if count > 65536 then fraction = (fraction + draw(self) / FIRST_MODULUS) % 1 end
-  return floor(low) + floor(fraction * count)
+  local offset = floor(fraction * count)
+  local number = floor(low) + offset
+  return number >= low and number or low + 0.0 + offset -- in floats, if the integers wrapped round
 end
 
 -- Each loaded tree numbers its unseeded agents from a place of its own.

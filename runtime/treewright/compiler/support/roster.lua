@@ -2,7 +2,7 @@
 local function copy(value)
   if type(value) ~= "table" then return value end
   local twin = {}
-  for key, item in next, value do twin[key] = copy(item) end
+  for key, item in next, value, nil do twin[key] = copy(item) end
   return twin
 end
 

@@ -16,7 +16,7 @@ local function detach(original, stays)
   local result = copy_of(original)
   while pending[1] do
     local source = table.remove(pending)
-    for key, value in next, source do copies[source][copy_of(key)] = copy_of(value) end
+    for key, value in next, source, nil do copies[source][copy_of(key)] = copy_of(value) end
   end
   return result, copies
 end
@@ -59,12 +59,12 @@ end
 
 local function default_keys()
   local keys = {}
-  for key in next, _rt.blackboard() do keys[key] = true end
+  for key in next, _rt.blackboard(), nil do keys[key] = true end
   return keys
 end
 
 local function add_new_defaults(bb, old_keys)
-  for key, value in next, _rt.blackboard() do
+  for key, value in next, _rt.blackboard(), nil do
     if not old_keys[key] and bb[key] == nil then bb[key] = value end
   end
 end
@@ -76,7 +76,7 @@ end
 local function arguments_from(node, record)
   if not (record.args and record.live) then return false end
   if record.signature == node.signature and (node.type ~= "subtree" or node.changes_args) then
-    for name, value in next, node.changes_args and _rt.written and record.args or NO_CHILDREN do
+    for name, value in next, node.changes_args and _rt.written and record.args or NO_CHILDREN, nil do
       if not (node.lua and node.lua[name]) then _rt.written(value) end
     end
     return record.args
@@ -84,13 +84,13 @@ local function arguments_from(node, record)
   -- A built-in node evaluates its arguments again when it finds none.
   if not node.every_tick then return false end
   local args = _c[node.index]()
-  for name in next, node.lua or NO_CHILDREN do args[name] = record.args[name] end
+  for name in next, node.lua or NO_CHILDREN, nil do args[name] = record.args[name] end
   return args
 end
 
 local function params_from(node, record)
   if not record.params or record.params_signature ~= node.params_signature then return false end
-  for name in next, record.written or NO_CHILDREN do _rt.written(record.params[name]) end
+  for name in next, record.written or NO_CHILDREN, nil do _rt.written(record.params[name]) end
   return record.params
 end
 
@@ -156,12 +156,12 @@ function Agent:save(keep)
   -- `keep` is asked only about the game's values, never about these.
   local own = { [whole] = true }
   local function claim(value) if type(value) == "table" then own[value] = true end end
-  for _, part in next, whole do claim(part) end
-  for _, letter in next, self.inbox or NO_CHILDREN do claim(letter) end
-  for _, request in next, self.outbox or NO_CHILDREN do claim(request) end
-  for _, record in next, whole.nodes do
+  for _, part in next, whole, nil do claim(part) end
+  for _, letter in next, self.inbox or NO_CHILDREN, nil do claim(letter) end
+  for _, request in next, self.outbox or NO_CHILDREN, nil do claim(request) end
+  for _, record in next, whole.nodes, nil do
     claim(record)
-    for _, part in next, record do claim(part) end
+    for _, part in next, record, nil do claim(part) end
   end
   local saved = detach(whole, function(value)
     if value == self.owner or value == self.shared or (keep and not own[value] and keep(value)) then
@@ -183,7 +183,7 @@ local function restore(agent, saved)
     error(Tree.name .. ": restore is damaged: its `now` or `seed` is not a number", 3)
   end
   local stays = {}
-  for _, value in next, saved.references or NO_CHILDREN do stays[value] = true end
+  for _, value in next, saved.references or NO_CHILDREN, nil do stays[value] = true end
   saved = detach(saved, function(value)
     return stays[value] or value == agent.owner or value == agent.shared
   end)

@@ -16,7 +16,10 @@ function _rt.unpack(text)
       elseif letter == "{" then value = {} end
       top.count = top.count + 1
       top.table[top.key or top.count] = value
-      if letter == "{" then outer[#outer + 1], top = top, { table = value, count = 0 } end
+      if letter == "{" then
+        outer[#outer + 1] = top
+        top = { table = value, count = 0 }
+      end
     end
   end
   return top.table[1]

@@ -19,7 +19,7 @@ function _rt.remember_events(agent)
   end
   for position = 1, #_rt.listeners do
     local node = _rt.listeners[position]
-    for name, data in next, agent.seen do
+    for name, data in next, agent.seen, nil do
       if node.remembers == true or node.remembers == name then
         agent[node.keep] = agent[node.keep] or {}
         agent[node.keep][name] = { at = agent.now, data = data }
