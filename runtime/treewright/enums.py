@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from treewright.model import ArgSpec, Json
+from treewright.nodetypes import NodeType
 from treewright.project import EnumSource, KeysOf, Member, Project
 from treewright.worlds.info import world_info
 
@@ -27,17 +28,31 @@ def enum_values(project: Project, name: str) -> tuple[Json, ...] | None:
     return tuple(dict.fromkeys([*source.also, *(table if isinstance(table, dict) else ())]))
 
 
+def enum_names(project: Project, name: str) -> dict[str, Json]:
+    """The values that have names, by those. Only annotations give names."""
+    return {} if name in project.enums else project.from_lua.enum_names.get(name, {})
+
+
 def resolved(declared: ArgSpec | Member, project: Project) -> ArgSpec:
-    """The declaration with its enum's values as its `choices`. An unknown enum has none."""
+    """The declaration with its enum's values as `choices`, and their `names`. An unknown enum has none."""
     if isinstance(declared, Member):
         declared = declared.spec
     if not declared.enum:
         return declared
-    return replace(declared, choices=enum_values(project, declared.enum) or ())
+    choices = enum_values(project, declared.enum) or ()
+    return replace(declared, choices=choices, names=enum_names(project, declared.enum))
 
 
 def all_resolved(declared: Mapping[str, ArgSpec | Member], project: Project) -> dict[str, ArgSpec]:
     return {name: resolved(each, project) for name, each in declared.items()}
+
+
+def resolved_type(project: Project, name: str) -> NodeType | None:
+    """The node type, with its arguments resolved."""
+    found = project.node_type(name)
+    if found and any(spec.enum for spec in found.args.values()):
+        return replace(found, args=all_resolved(found.args, project))
+    return found
 
 
 def items_of(value: Json, spec: ArgSpec) -> list[Json]:

@@ -49,6 +49,22 @@ class ArgSpec:
     enum: str = ""
     # The value is a list of that type.
     many: bool = False
+    # The values of its enum by the names that people know them by. From `enums.resolved`, and never saved.
+    names: dict[str, Json] = field(default_factory=dict)
+
+    def shown(self, value: Any) -> Any:
+        """The value's name if it has one, else the value; for a list, each item's."""
+        if self.many and isinstance(value, list):
+            return [self.shown(item) for item in value]
+        names = (name for name, each in self.names.items() if each == value and not isinstance(value, bool))
+        return next(names, value)
+
+    def named(self, text: str) -> Json:
+        """The value with this name, or None. Capitals matter only where they tell two values apart."""
+        if text in self.names:
+            return self.names[text]
+        found = [each for name, each in self.names.items() if name.casefold() == text.casefold()]
+        return found[0] if found and all(each == found[0] for each in found) else None
 
 
 ARG_TYPES = ("number", "integer", "boolean", "string", "choice", "key", "any")

@@ -119,6 +119,7 @@ class NodeType:
 
         def fill(match: re.Match[str]) -> str:
             value, spec = values.get(match[1]), self.args.get(match[1])
+            value = spec.shown(value) if spec else value
             if spec and spec.many and value and isinstance(value, list):
                 return ", ".join(map(show_argument, value))
             return show_argument(value) if match[1] in values else match[0]

@@ -49,6 +49,7 @@ class Demands:
             type=best.type,
             many=best.many,
             enum=best.enum,
+            names=best.names,
             choices=tuple(choice for choice in best.choices if all(choice in each for each in lists)),
             minimum=max((each.minimum for each in specs if each.minimum is not None), default=None),
             maximum=min((each.maximum for each in specs if each.maximum is not None), default=None),

@@ -150,6 +150,8 @@ class FromLua:
     # The types that call the owner's methods, wherever those are declared.
     methods: dict[str, NodeType] = field(default_factory=dict)
     enums: dict[str, EnumSource] = field(default_factory=dict)
+    # For each `@enum`, its values by their keys.
+    enum_names: dict[str, dict[str, Json]] = field(default_factory=dict)
     # The names of all annotated classes.
     classes: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()

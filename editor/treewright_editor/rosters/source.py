@@ -173,6 +173,11 @@ class RosterSource(GridSource):
 
     def _written(self, entry: Entry) -> str:
         """As it was typed, such as 30%, but with the table's own marks for decimals and lists."""
+        is_new = entry.row >= self.row_count()
+        spec = self._columns[entry.column].spec if is_new else self.cell(entry.row, entry.column).spec
+        if spec and spec.names:
+            # The file holds an enum's values, as trees do.
+            return cell_text(entry.value, self.table)
         has_marks = isinstance(entry.value, list) or "." in entry.text or "," in entry.text
         is_read = entry.value is not None and not isinstance(entry.value, str)
         return cell_text(entry.value, self.table) if is_read and has_marks else entry.text

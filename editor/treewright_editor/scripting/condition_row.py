@@ -10,7 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListView, QWidget
 
-from treewright.lua.literals import is_name
+from treewright.lua.literals import is_name, lua_value
+from treewright.model import ArgSpec
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.conditions import (
@@ -82,11 +83,32 @@ class OperandInput(ReadingInput):
         self.watch_typing(self.combo)
         # What it is compared with: see `value_to_lua`.
         self.wanted, self.takes_percent = "any", True
+        # The declaration whose values' names are shown and read.
+        self._declared = ArgSpec()
         self.combo.editTextChanged.connect(self._typed)
 
+    def _lua(self, typed: str) -> str:
+        declared = self._declared
+        if (named := declared.named(typed.strip())) is not None:
+            return lua_value(named)
+        lua = value_to_lua(typed, self.wanted, self.takes_percent)
+        if declared.names and isinstance(word := literal_value(lua), str) and word not in declared.choices:
+            raise Mistyped(tr("“{text}” is not one of the choices.").format(text=word))
+        return lua
+
+    def _label(self, lua: str) -> str:
+        value = literal_value(lua)
+        name = self._declared.shown(value)
+        return value_to_text(lua) if name == value else str(name)
+
     def _typed(self, text: str) -> None:
-        is_read = self.read(text, lambda typed: value_to_lua(typed, self.wanted, self.takes_percent))
-        if is_read and is_number(self.value) and is_respelled(text):
+        is_read = self.read(text, self._lua)
+        if (
+            is_read
+            and is_number(self.value)
+            and self._declared.named(text.strip()) is None
+            and is_respelled(text)
+        ):
             self.say_reading(self.value)
         self.offer_parameter()
 
@@ -99,13 +121,17 @@ class OperandInput(ReadingInput):
             make(hint, parameter_for(self.value, subject, self.vocabulary), self.report)
             self.revert()
 
-    def suggest(self, values: list[str]) -> None:
-        if values != self._suggestions and not self.combo.hasFocus():
-            self._suggestions = values
+    def suggest(self, values: list[str], declared: ArgSpec | None) -> None:
+        before, self._declared = self._declared, declared or ArgSpec()
+        if before.names != self._declared.names and self.has_value:
+            self.display(self.value)
+        texts = [self._label(value) for value in values]
+        if texts != self._suggestions and not self.combo.hasFocus():
+            self._suggestions = texts
             text = self.combo.currentText()
             self.combo.blockSignals(True)
             self.combo.clear()
-            self.combo.addItems([value_to_text(value) for value in values])
+            self.combo.addItems(texts)
             self.combo.setCurrentIndex(-1)
             self.combo.setEditText(text)
             self.combo.blockSignals(False)
@@ -114,7 +140,7 @@ class OperandInput(ReadingInput):
         self.combo.blockSignals(True)
         self.combo.setCurrentIndex(-1)
         self.drop_typing()
-        self.combo.setEditText("" if value == '""' else value_to_text(value))
+        self.combo.setEditText("" if value == '""' else self._label(value))
         self.combo.blockSignals(False)
         if (line := self.combo.lineEdit()) and not self.combo.hasFocus():
             line.setCursorPosition(0)
@@ -202,7 +228,9 @@ class RowInput(FieldInput):
         self.operand.wanted, self.operand.takes_percent = wanted, takes_percent
         self.operand.setVisible(compares)
         if compares:
-            self.operand.suggest(value_suggestions(value.subject, False, self.vocabulary))
+            table, _, name = value.subject.replace(":", ".").partition(".")
+            declared = self.vocabulary.declaration(table, name)
+            self.operand.suggest(value_suggestions(value.subject, False, self.vocabulary), declared)
             self.operand.show_value(value.value)
         self._display_arguments(value, (known.params if known else None) or ())
 
@@ -211,11 +239,16 @@ class RowInput(FieldInput):
         count = max(len(given), len(names)) if row.arguments is not None else 0
         while len(self.arguments) < count:
             self._add_argument_line()
+        table, *path = row.subject.replace(":", ".").split(".")
+        method = self.vocabulary.member(path) if table == "self" and path else None
+        specs = [self.vocabulary.resolved(each) for each in method.parameters.values()] if method else []
         for number, (line, label) in enumerate(self._argument_lines):
             line.setVisible(number < count)
             if number < count:
                 label.setText(names[number] if number < len(names) else str(number + 1))
-                self.arguments[number].suggest(value_suggestions(row.subject, True, self.vocabulary))
+                spec = specs[number] if number < len(specs) else ArgSpec()
+                others = value_suggestions(row.subject, True, self.vocabulary)
+                self.arguments[number].suggest([*map(lua_value, spec.choices), *others], spec)
                 self.arguments[number].show_value(given[number] if number < len(given) else "nil")
 
     def _add_argument_line(self) -> None:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
-from treewright.enums import all_resolved, enum_sources, enum_values, resolved
+from treewright.enums import all_resolved, enum_names, enum_sources, enum_values, resolved
 from treewright.model import ArgSpec, Json, Tree
-from treewright.project import DEFAULT_LUA, EnumSource, Member, Owner, Project
+from treewright.project import DEFAULT_LUA, EnumSource, FromLua, Member, Owner, Project
 from treewright.worlds.info import declared_events, declared_owner
 
 # Takes words for its name, its declaration, and what puts the Lua that reads it in place.
@@ -31,9 +31,10 @@ class ScriptVocabulary:
     enums: dict[str, EnumSource] = field(default_factory=dict)
     # None where there is no tree to declare one in.
     make_parameter: MakeParameter | None = None
+    enum_names: dict[str, dict[str, Json]] = field(default_factory=dict)
 
     def resolved(self, declared: ArgSpec | Member) -> ArgSpec:
-        return resolved(declared, Project(enums=self.enums))
+        return resolved(declared, Project(from_lua=FromLua(enums=self.enums, enum_names=self.enum_names)))
 
     def member(self, names: Sequence[str]) -> Member | None:
         """Where these names of fields and methods lead, from the owner."""
@@ -72,4 +73,5 @@ def vocabulary_for(
         declared_owner(project) or Owner(),
         project.lua,
         {name: enum_values(project, name) or () for name in enum_sources(project)},
+        enum_names={name: enum_names(project, name) for name in project.from_lua.enum_names},
     )

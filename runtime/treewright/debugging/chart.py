@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from treewright.bundle import Bundle
+from treewright.enums import resolved_type
 from treewright.model import TREE_SUFFIX, Json, Node, Tree
 from treewright.nodes import behaviour_of
 from treewright.nodes.behaviour import Behaviour
@@ -84,7 +85,7 @@ class Chart:
             source = sources.get((tree, node_id))
             if source is None or source.type != kind:
                 source = Node(node_id, kind, name)
-            node_type = bundle.project.node_type(kind)
+            node_type = resolved_type(bundle.project, kind)
             node = ChartNode(index, key, node_id, kind, name, tree, parent, source, node_type)
             self.nodes.append(node)
             self.by_key[key] = node

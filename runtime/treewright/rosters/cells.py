@@ -79,6 +79,8 @@ def _items(text: str, spec: ArgSpec, table: Table) -> list[str]:
 def _choice(text: str, spec: ArgSpec, table: Table) -> Json:
     if text in spec.choices:
         return text
+    if (named := spec.named(text)) is not None:
+        return named
     flag = _BOOLEANS.get(text.casefold())
     if any(choice is flag for choice in spec.choices if flag is not None):
         return flag

@@ -53,7 +53,7 @@ class Editing:
 
     def add(self, entry: Entry, target: Target, source: str = "") -> str:
         """With a `source`, the new state also gets a transition from that one."""
-        links.refuse_if(target.refusal)
+        links.refuse_if(entry.refusal or target.refusal)
         document, parent, name = self.document, target.parent, entry.node_type.name
         if target.above is not None:
             return self.wrap(entry, [target.above])
@@ -72,6 +72,7 @@ class Editing:
         return added
 
     def wrap(self, entry: Entry, cards: Sequence[Card]) -> str:
+        links.refuse_if(entry.refusal)
         with self.document.step(tr("Wrap")):
             wrapper = edits.wrap(self.document, [card.id for card in cards], entry.node_type.name)
             self._fill(wrapper, entry)
@@ -99,6 +100,7 @@ class Editing:
         edits.move(self.document, {node.id: place})
 
     def change_type(self, entry: Entry) -> None:
+        links.refuse_if(entry.refusal)
         document = self.document
         with document.step(tr("Change type")):
             for node_id in [key for key in document.selection if key in document]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import Any
 
-from treewright.enums import all_resolved
+from treewright.enums import items_of, resolved_type
 from treewright.model import TREE_SUFFIX, ArgSpec, Argument, Lua, Node
 from treewright.nodes.calls import TIME_STEP, method_of
-from treewright.nodetypes import Kind, NodeType
+from treewright.nodetypes import Kind, NodeType, show_argument
 from treewright.project import Member, Project
 from treewright.worlds.info import declared_owner
 from treewright_editor.canvas.layout.faces import type_title
@@ -32,6 +32,11 @@ _TIME_UNITS = (
     | dict.fromkeys(("min", "minute", "minutes", "分钟"), 60_000)
 )
 _AS_SPACES = str.maketrans("_/", "  ")
+_MOST_LISTED = 12
+
+
+class _NoSuchChoiceError(Mistyped):
+    """A word is none of an argument's choices."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ class Entry:
     fields: dict[str, Any] = field(default_factory=dict)
     # What was typed after the title, as it is understood.
     detail: str = ""
+    # Why it cannot be added as it was typed.
+    refusal: str = ""
 
     def sample(self) -> Node:
         return Node("", self.node_type.name, **self.fields)
@@ -65,12 +72,7 @@ def entry_of(node_type: NodeType, tree: str = "") -> Entry:
 
 def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
     """`trees` are the references by which subtree nodes would name the project's other trees."""
-    types = {
-        name: replace(each, args=all_resolved(each.args, project))
-        if any(spec.enum for spec in each.args.values())
-        else each
-        for name, each in project.node_types().items()
-    }
+    types = {name: resolved_type(project, name) or each for name, each in project.node_types().items()}
     owner = declared_owner(project)
     offered = {name for name, each in (owner.methods if owner else {}).items() if _is_offered(name, each)}
     # Where a type and a method have one name, the type was made for the purpose, so it comes first.
@@ -131,17 +133,25 @@ def _filled(entry: Entry, rest: str) -> Entry:
     fields: dict[str, Any] = {"name": rest}
     if node_type.script_key == "test":
         fields = {"test": rest}
-    doc = entry.doc
+    doc, refusal = entry.doc, ""
     for order in permutations(names[:3]) if names else ():
         given = dict(zip(order, rest.split(maxsplit=len(order) - 1), strict=False))
         try:
             args = {name: _value(name, text, node_type.args[name]) for name, text in given.items()}
+        except _NoSuchChoiceError as error:
+            refusal = refusal or str(error)
+            continue
         except Mistyped as error:
             doc = tr("This only names the node. {cause}").format(cause=error)
             continue
         if None not in args.values():
+            for name, value in args.items():
+                if (spec := node_type.args[name]).type == "choice" and not isinstance(value, Lua):
+                    given[name] = ", ".join(map(show_argument, items_of(spec.shown(value), spec)))
             detail = ", ".join(f"{name} {text}" for name, text in given.items())
             return replace(entry, fields=entry.fields | {"args": args}, detail=detail)
+    if refusal:
+        return replace(entry, detail=f"⚠ {rest}", doc=refusal, refusal=refusal)
     return replace(entry, fields=entry.fields | fields, detail=f"“{rest}”", doc=doc)
 
 
@@ -153,8 +163,29 @@ def _seconds(text: str) -> int | float | None:
     return int(seconds) if seconds.is_integer() else seconds
 
 
+def _choice(name: str, text: str, spec: ArgSpec) -> Argument:
+    """A whole name or value comes before the start of one. A number must be whole: 1 is not 10."""
+    spelled = [*spec.names.items(), *((show_argument(each), each) for each in spec.choices)]
+    folded = text.casefold()
+    fitting = [
+        *(each for word, each in spelled if word == text),
+        *(each for word, each in spelled if word.casefold() == folded),
+        *(
+            each
+            for word, each in spelled
+            if word.casefold().startswith(folded) and not starts_as_number(word)
+        ),
+    ]
+    if fitting:
+        return fitting[0]
+    listed = [show_argument(spec.shown(each)) for each in spec.choices[:_MOST_LISTED]]
+    choices = ", ".join(listed + ["…"] * (len(spec.choices) > _MOST_LISTED))
+    message = tr("“{text}” is not one of the choices for {name}: {choices}")
+    raise _NoSuchChoiceError(message.format(text=text, name=name, choices=choices))
+
+
 def _value(name: str, text: str, spec: ArgSpec) -> Argument:
-    """None if the text is no value of that type. Raises Mistyped if it was evidently meant as a number."""
+    """None if the text is no value of that type. Raises Mistyped for a bad number or choice."""
     if text.startswith("=") and text[1:].strip():
         return Lua(text[1:].strip())
     if spec.many:
@@ -165,8 +196,7 @@ def _value(name: str, text: str, spec: ArgSpec) -> Argument:
     if spec.type in ("string", "key"):
         return text
     if spec.type == "choice":
-        choices = sorted(spec.choices, key=lambda choice: str(choice) != text)
-        return next((each for each in choices if str(each).casefold().startswith(text.casefold())), None)
+        return _choice(name, text, spec)
     if name == "seconds" and (seconds := _seconds(text)) is not None:
         return seconds
     takes_percent = may_be_share(spec.default if spec.maximum is None else spec.maximum)

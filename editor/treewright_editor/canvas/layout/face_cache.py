@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import fields, replace
 from operator import attrgetter
 
+from treewright.enums import resolved_type
 from treewright.model import Node
 from treewright.project import Project
 from treewright_editor.canvas.layout.faces import Face, face_of
@@ -16,8 +17,10 @@ _plain_values = attrgetter(*(f.name for f in fields(Node) if f.name not in (*_NO
 
 def _look_of_type(project: Project, name: str) -> str:
     """A project's type without its scripts and description, which no card shows."""
-    each = project.own_types.get(name)
-    return repr(each and replace(each, doc="", precondition="", on_enter="", update="", test="", on_exit=""))
+    each = resolved_type(project, name)
+    if each is None or each.builtin:
+        return ""
+    return repr(replace(each, doc="", precondition="", on_enter="", update="", test="", on_exit=""))
 
 
 class FaceCache:
@@ -34,7 +37,7 @@ class FaceCache:
             self._looks[node.type] = _look_of_type(self._project, node.type)
         key = (self._looks[node.type], _plain_values(node), repr(node.args), repr(node.weight))
         face = self._last_faces.get(key) or self._faces.get(key)
-        self._faces[key] = face = face or face_of(node, self._project.node_type(node.type))
+        self._faces[key] = face = face or face_of(node, resolved_type(self._project, node.type))
         return face
 
     def is_true_to(self, project: Project) -> bool:

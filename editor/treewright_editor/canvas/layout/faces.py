@@ -8,6 +8,7 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
+from treewright.enums import resolved_type
 from treewright.lua.script import CONTAINS
 from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
 from treewright.nodes import runs_tree, script_key
@@ -76,8 +77,16 @@ def _code(script: str) -> str:
     return text.one_line(script.replace(CONTAINS, "contains")).removeprefix("return ")
 
 
-def _arguments(node: Node) -> str:
-    return ", ".join(f"{name} {show_argument(value)}" for name, value in node.args.items())
+def _shown_arguments(node: Node, node_type: NodeType | None) -> dict[str, str]:
+    specs = node_type.args if node_type else {}
+    return {
+        name: show_argument(specs[name].shown(value) if name in specs else value)
+        for name, value in node.args.items()
+    }
+
+
+def _arguments(node: Node, node_type: NodeType) -> str:
+    return ", ".join(f"{name} {shown}" for name, shown in _shown_arguments(node, node_type).items())
 
 
 def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
@@ -87,7 +96,7 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     kind = type_title(node_type)
     if runs_tree(node) and node.tree:
         stem = posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
-        return node.name or stem, _arguments(node) or (stem if node.name else kind), False
+        return node.name or stem, _arguments(node, node_type) or (stem if node.name else kind), False
     script = node.test or node.update or (node.on_enter if script_key(node) == "update" else "")
     if script.strip():
         return node.name or kind, _code(script), True
@@ -105,7 +114,7 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
         caption = tr("{kind}, reactive") if node.args["reactive"] else tr("{kind}, resuming")
         caption = caption.format(kind=kind)
     elif node.args:
-        caption = _arguments(node)
+        caption = _arguments(node, node_type)
     elif node.name and node.name != kind:
         caption = kind
     elif not node_type.builtin:
@@ -193,7 +202,7 @@ def node_summary(node: Node, node_type: NodeType | None) -> list[str]:
     """The lines of a tooltip: all that the card may have shortened."""
     kind = type_title(node_type) if node_type else node.type
     lines = [f"{node.name} ({kind})" if node.name else kind]
-    lines += [f"{name} = {show_argument(value)}" for name, value in node.args.items()]
+    lines += [f"{name} = {shown}" for name, shown in _shown_arguments(node, node_type).items()]
     fields = ("tree", "precondition", "score", "on_enter", "update", "test", "on_exit")
     lines += [f"{field}: {getattr(node, field).strip()}" for field in fields if getattr(node, field).strip()]
     return [*lines, *filter(None, [node.note, tr("Disabled") if node.disabled else ""])]
@@ -201,7 +210,9 @@ def node_summary(node: Node, node_type: NodeType | None) -> list[str]:
 
 def state_names(machine: Node, project: Project) -> dict[str, str]:
     """By id, as the cards have them. States with the same title are told apart by their numbers."""
-    titles = [text.one_line(_words(state, project.node_type(state.type))[0]) for state in machine.children]
+    titles = [
+        text.one_line(_words(state, resolved_type(project, state.type))[0]) for state in machine.children
+    ]
     counts = Counter(titles)
     return {
         state.id: f"{title} ({number})" if counts[title] > 1 else title

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from treewright.enums import resolved_type
 from treewright_editor.canvas.editing.hits import Hit, Part
 from treewright_editor.canvas.layout.faces import node_summary, transition_summary
 from treewright_editor.canvas.paint.marks import Marks
@@ -33,7 +34,7 @@ def tooltip_for(hit: Hit, document: Document, marks: Marks) -> str:
     if card is not None and hit.part is Part.ARROW:
         lines = transition_summary(card.node, card.node.transitions[hit.transition], document.project)
     elif card is not None and hit.part is Part.CARD:
-        lines = node_summary(card.node, document.node_type(card.id))
+        lines = node_summary(card.node, resolved_type(document.project, card.node.type))
     else:
         frame = document.frame(hit.frame)
         lines = [frame.text] if frame else []

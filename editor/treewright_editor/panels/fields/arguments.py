@@ -194,6 +194,7 @@ class ArgumentInput(FieldInput):
             choices=() if spec.enum else spec.choices,
             doc="",
             extra={},
+            names={},
         )
         if make := self.vocabulary.make_parameter:
             make(self._name, declared, lambda lua: self._use(ArgumentSource.FIELD, Lua(lua)))
@@ -222,7 +223,7 @@ class ArgumentInput(FieldInput):
             case "boolean":
                 made = CheckInput()
             case "choice":
-                made = ChoiceInput((choice_label(choice), choice) for choice in spec.choices)
+                made = ChoiceInput((choice_label(spec.shown(choice)), choice) for choice in spec.choices)
             case "key":
                 made = KeyInput(self._declare)
             case "string":

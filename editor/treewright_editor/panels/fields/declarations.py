@@ -127,8 +127,8 @@ class SpecInput(RecordInput):
         self.form.add("required", "", CheckInput(tr("Must always be given")))
 
     def display(self, value: ArgSpec) -> None:
-        choices = self.vocabulary.resolved(value).choices
-        self.default.set_spec(ArgSpec(value.type, choices=choices, many=value.many))
+        known = self.vocabulary.resolved(value)
+        self.default.set_spec(ArgSpec(value.type, choices=known.choices, many=value.many, names=known.names))
         values: dict[str, Any] = {"required": value.required}
         if not value.required:
             values["default"] = value.default

@@ -51,6 +51,7 @@ def shared_specs(declared: list[dict[str, ArgSpec]]) -> dict[str, ArgSpec]:
                 default=first.default if all(s.default == first.default for s in specs) else None,
                 choices=tuple(each for each in first.choices if all(each in s.choices for s in specs)),
                 enum=first.enum if all(s.enum == first.enum for s in specs) else "",
+                names=first.names if all(s.names == first.names for s in specs) else {},
                 minimum=max((s.minimum for s in specs if s.minimum is not None), default=None),
                 maximum=min((s.maximum for s in specs if s.maximum is not None), default=None),
             )
@@ -157,7 +158,9 @@ class SeveralPage(QWidget):
         builtin = (node_type := document.node_type(first.id)) and node_type.builtin and not first.tree
         for name, spec in specs.items():
             options = () if spec.many else (True, False) if spec.type == "boolean" else spec.choices
-            field = SharedInput(ArgumentInput(spec, is_event=name == "event", name=name), None, options)
+            field = SharedInput(
+                ArgumentInput(spec, is_event=name == "event", name=name), None, options, spec.shown
+            )
             label = tr(builtin_label(name)) if builtin else spelled_out(name)
             self.arguments.add(name, label, field, f"args.{name}")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
@@ -30,10 +30,17 @@ def _distinct(values: Sequence[Any]) -> list[Any]:
 class SharedInput(FieldInput):
     """Its value is a list, with an item for each node. Where they differ, a menu offers each for all."""
 
-    def __init__(self, field: FieldInput, blank: Any = "", options: Sequence[Any] = ()) -> None:
+    def __init__(
+        self,
+        field: FieldInput,
+        blank: Any = "",
+        options: Sequence[Any] = (),
+        shown: Callable[[Any], Any] = lambda value: value,
+    ) -> None:
         """`blank` is the value of an empty field, and `options` are offered beside the nodes' own."""
         super().__init__()
         self.field, self._blank, self._options = field, blank, options
+        self._named = shown
         self.mixed = tool_button("down", tr("The selected nodes differ. Choose one value for all."), text=" ")
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
@@ -99,7 +106,7 @@ class SharedInput(FieldInput):
         offered = _distinct([*self._options, *_distinct(self.value)[:_MOST_OFFERED]])
         for value in offered:
             if not same_value(value, self._blank):
-                text = literal(shortened(" ".join(show_argument(value).split())))
+                text = literal(shortened(" ".join(show_argument(self._named(value)).split())))
                 self.menu.addAction(text, partial(self._use, value))
         self.menu.addSeparator()
         self.menu.addAction(tr("Reset all"), partial(self._use, self._blank))

@@ -81,7 +81,9 @@ class SettingsForm(FormPanel):
             spec, field = offers.spec(declared), self.form[name]
             if isinstance(field, ChoiceInput):
                 absent = [(tr("none"), None)] if spec.default is None and not spec.required else []
-                field.set_options([*absent, *((choice_label(each), each) for each in spec.choices)])
+                field.set_options(
+                    [*absent, *((choice_label(spec.shown(each)), each) for each in spec.choices)]
+                )
             elif isinstance(field, _TypedInput):
                 field.spec = spec
         self.refresh()

@@ -50,7 +50,8 @@ def input_for(offer: Message) -> FieldInput:
         return OutcomeInput(options, True, False, takes_any=True)
     if offer["choices"]:
         nothing = [(tr("nothing"), None)] if offer["optional"] else []
-        return ChoiceInput([*nothing, *((choice_label(it), it) for it in offer["choices"])])
+        spec = ArgSpec(names=(offer.get("spec") or {}).get("names", {}))
+        return ChoiceInput([*nothing, *((choice_label(spec.shown(it)), it) for it in offer["choices"])])
     if kind == "boolean":
         return CheckInput()
     if kind == "object":

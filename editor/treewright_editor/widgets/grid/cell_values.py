@@ -73,6 +73,15 @@ def read_cell(
     return value
 
 
+def shown_text(text: str, spec: ArgSpec | None, table: Table = PLAIN_TABLE) -> str:
+    """A cell's text, with its enum's names for the values."""
+    if spec is not None and spec.names and text.strip():
+        with suppress(Mistyped):
+            shown = spec.shown(read_cell(text, spec, table=table))
+            return "; ".join(map(cell_text, shown)) if shown and isinstance(shown, list) else cell_text(shown)
+    return text
+
+
 def to_clipboard(rows: Iterable[Iterable[str]]) -> str:
     out = io.StringIO()
     guarded = (["'" + text if _FORMULA.match(text) else text for text in row] for row in rows)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from treewright_editor.widgets.grid.cell_values import cell_text, items_of
+from treewright_editor.widgets.grid.cell_values import cell_text, items_of, shown_text
 from treewright_editor.widgets.grid.source import Cell
 from treewright_editor.widgets.labels import literal
 
@@ -23,8 +23,10 @@ class ChoicesMenu(QMenu):
         self.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self._spec = cell.spec
         self._many = cell.spec is not None and cell.spec.many
-        self._ticked = items_of(cell.text) if self._many else [cell.text]
-        for text in dict.fromkeys([*map(cell_text, cell.choices), *(self._ticked if self._many else ())]):
+        shown = shown_text(cell.text, cell.spec)
+        self._ticked = items_of(shown) if self._many else [shown]
+        offered = [shown_text(cell_text(each), cell.spec) for each in cell.choices]
+        for text in dict.fromkeys([*offered, *(self._ticked if self._many else ())]):
             action = self.addAction(literal(text))
             action.setData(text)
             action.setCheckable(True)

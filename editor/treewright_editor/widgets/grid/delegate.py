@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from treewright_editor import theme
 from treewright_editor.icons import paint_icon
-from treewright_editor.widgets.grid.cell_values import cell_text, truth
+from treewright_editor.widgets.grid.cell_values import cell_text, shown_text, truth
 from treewright_editor.widgets.grid.model import GridModel, Index, has_check_box
 
 ARROW_WIDTH = 18
@@ -89,12 +89,15 @@ class CellDelegate(QStyledItemDelegate):
         line.setStyleSheet(
             f"border: 2px solid {theme.hex_colour('accent')}; border-radius: 0; padding: 0 2px"
         )
+        text = shown_text(cell.text, cell.spec, self._model.source.table)
         if cell.origin == "own":
-            line.setText(cell.text.replace("\n", _BREAK))
+            line.setText(text.replace("\n", _BREAK))
         else:
-            line.setPlaceholderText(cell.text)
+            line.setPlaceholderText(text)
         if cell.choices:
-            completer = QCompleter([cell_text(choice) for choice in cell.choices], line)
+            completer = QCompleter(
+                [shown_text(cell_text(choice), cell.spec) for choice in cell.choices], line
+            )
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             line.setCompleter(completer)
         line.setProperty("before", line.text())

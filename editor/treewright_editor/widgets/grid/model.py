@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont
 
 from treewright_editor import theme
 from treewright_editor.i18n import tr
-from treewright_editor.widgets.grid.cell_values import read_cell, truth
+from treewright_editor.widgets.grid.cell_values import read_cell, shown_text, truth
 from treewright_editor.widgets.grid.source import Cell, Entry, GridSource
 from treewright_editor.widgets.typed_values import Mistyped, read_number
 
@@ -126,9 +126,11 @@ class GridModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             cell = self.cell(index)
-            return "" if has_check_box(cell) else cell.text[:_LONGEST_SHOWN].replace("\n", " ↵ ")
+            text = shown_text(cell.text, cell.spec, self.source.table)
+            return "" if has_check_box(cell) else text[:_LONGEST_SHOWN].replace("\n", " ↵ ")
         if role == _Role.AccessibleTextRole:
-            return self.cell(index).text
+            cell = self.cell(index)
+            return shown_text(cell.text, cell.spec, self.source.table)
         if role == _Role.ToolTipRole:
             cell = self.cell(index)
             origin = {"own": "", "inherited": tr("Inherited"), "default": tr("The default")}[cell.origin]

@@ -71,6 +71,25 @@ class Classes:
             options = [each for each in self._options(Type("name", name)) if each != NIL]
             if options and all(each.kind == "literal" for each in options):
                 self.enums[name] = tuple(dict.fromkeys(each.value for each in options))
+        self.enum_names = {name: names for name in self.enums if (names := self._value_names(name))}
+
+    def _value_names(self, enum: str) -> dict[str, Json]:
+        """Also through an alias. A key that reads as another of the values would mislead, so is left out."""
+        values = set(self.enums[enum])
+        texts = {str(each) for each in values}
+        reached = [enum]
+        for name in reached:
+            reached += [
+                it for it in self._names(self._meanings[name]) if it in self._aliases and it not in reached
+            ]
+        tables = [self._aliases[name] for name in reached]
+        return {
+            key: value
+            for table in tables
+            if "key" not in read_tags(table.comment)[0][0].heading()[0]
+            for key, value in table.entries
+            if key and value in values and key not in texts
+        }
 
     def owner(self, name: str) -> Owner:
         """The class, with every class that its members lead to."""

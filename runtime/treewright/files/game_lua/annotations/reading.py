@@ -58,7 +58,11 @@ def read_annotations(paths: list[Path], class_name: str, files: FileCache) -> Fr
         file = files.name(files.folder / PROJECT_FILE)
         problems.append(Problem(message, Severity.WARNING, file, field="owner.class"))
     return FromLua(
-        owner=owner, enums=dict(classes.enums), classes=tuple(sorted(classes.parts)), problems=tuple(problems)
+        owner=owner,
+        enums=dict(classes.enums),
+        enum_names=classes.enum_names,
+        classes=tuple(sorted(classes.parts)),
+        problems=tuple(problems),
     )
 
 
