@@ -49,9 +49,10 @@ def decide() -> Bundle:
 
 
 def resume() -> Bundle:
-    node = Node("work", "action", update=f"{COUNT}\nreturn RUNNING")
+    node = Node("work", "action", update=f"{COUNT}\nreturn self.done and SUCCESS or RUNNING")
     for depth in range(10, 0, -1):
-        node = Node(f"s{depth}", "sequence", precondition=f"self.depth >= {depth}", children=[node])
+        steps = [node, Node(f"then{depth}", "action", update=COUNT)]
+        node = Node(f"s{depth}", "sequence", precondition=f"self.depth >= {depth}", children=steps)
     return alone(node)
 
 

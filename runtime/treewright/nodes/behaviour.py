@@ -96,6 +96,10 @@ class Behaviour(ABC):
     def write_step(self, code: Code, use: NodeUse, handover: Handover) -> None:
         """Leave the node's result in `_r`."""
 
+    def only_resumes(self, use: NodeUse) -> bool:
+        """Whether, while a child keeps running, its step does nothing but tick that child."""
+        return False
+
     def returns_if_running(self, code: Code, use: NodeUse, handover: Handover) -> bool:
         """Whether the step itself returns from the function when a child keeps running."""
         return False

@@ -39,6 +39,8 @@ class Emitter:
         self.table = "_w" if watched else "_f"
         self.out = Body()
         self.functions: list[Lines] = []
+        # The nodes that a shortcut has been written for. They stay in its function, to see its `_known`.
+        self.on_shortcut: set[NodeUse] = set()
         self._write_node = write_node
         # Functions wait here, so that a deep tree does not recurse deeply.
         self._waiting: deque[Callable[[], None]] = deque()
@@ -81,7 +83,13 @@ class Emitter:
         out.levels -= 1
         out.origin = outer
 
+    def levels_left(self) -> int:
+        """How many nodes may still nest in this function, counting the one being written."""
+        return _MOST_LEVELS - self.out.levels + 1
+
     def has_room(self, use: NodeUse) -> bool:
+        if use in self.on_shortcut:
+            return True
         out = self.out
         fits = use.size == 1 or out.nodes + min(use.size, _MOST_NODES // 2) <= _MOST_NODES
         return fits and out.levels < _MOST_LEVELS and out.weight < FULL_FUNCTION
@@ -208,15 +216,14 @@ class Emitter:
         source: str,
         names: dict[str, str],
         keyword: str = "if",
-        unless: str = "",
+        form: str = "{}",
     ) -> bool:
         """Start an `if` on a script that is a plain expression; write nothing if it is not one."""
         test = self.plain_test(source, names)
         if test is not None:
             out, outer = self.out, self.out.origin
             out.origin = Origin(use.index, field, 1)
-            test = f"{unless} or {test}" if unless else test
-            (out.turn if keyword == "elseif" else out.open)(f"{keyword} {test} then")
+            (out.turn if keyword == "elseif" else out.open)(f"{keyword} {form.format(test)} then")
             out.origin = outer
         return test is not None
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from treewright.compiler.lua import bound
 from treewright.compiler.lua.emitter import Emitter
 from treewright.compiler.lua.scripts import STOP_CHECK
+from treewright.compiler.plan.steady import is_rechecked, steady_path
 from treewright.lua.lines import Origin
 from treewright.lua.literals import lua_comment, lua_index
 from treewright.lua.values import value_source
 from treewright.nodes import behaviour_of
-from treewright.nodes.code import Gives, Handover
+from treewright.nodes.code import NOTHING_KNOWN, RETURN, Gives, Handover
 from treewright.nodes.use import NodeUse, Risk
 from treewright.nodetypes import Kind
 
@@ -28,8 +29,54 @@ def comment_on(use: NodeUse) -> str:
 
 
 def write_node(code: Emitter, use: NodeUse, handover: Handover) -> None:
+    def is_plain(each: NodeUse) -> bool:
+        return code.plain_test(each.node.precondition, code.names(each, inner=False)) is not None
+
+    code.out.add(comment_on(use))
+    if_running = (RETURN,) if handover.is_last else handover.if_running
+    may_skip = if_running[-1:] == (RETURN,) and not (code.watched or use in code.on_shortcut)
+    if may_skip and (path := steady_path(use, code.levels_left(), is_plain)):
+        code.out.open("do")
+        _write_shortcut(code, path, if_running)
+        _write_in_full(code, use, handover)
+        code.out.close()
+    else:
+        _write_in_full(code, use, handover)
+
+
+def _write_shortcut(code: Emitter, path: list[NodeUse], if_running: tuple[str, ...]) -> None:
+    """A live leaf tells where every node above it stands, so their marks are neither read nor stored.
+
+    If the leaf does not keep running, the full code takes over. So that no script runs twice, `_known` has
+    the number of the node whose precondition failed, or else the leaf's result.
+    """
+    out, leaf, outer = code.out, path[-1], code.out.origin
+    code.on_shortcut.update(path)
+    out.add("local _known")
+    out.open(f"if {code.mark(leaf)} then")
+    guarded = [use for use in path if is_rechecked(use)]
+    for use in guarded:
+        keyword, names = "if" if use is guarded[0] else "elseif", code.names(use, inner=False)
+        code.open_if(use, "precondition", use.node.precondition, names, keyword, "not ({})")
+        out.add(f"_known = {use.index}")
+    if guarded:
+        out.turn("else")
+    out.origin = Origin(leaf.index)
+    _evaluate_arguments(code, leaf)
+    if behaviour_of(leaf.type).has_memory:
+        out.add(f"local _k = {code.mark(leaf)}")
+    behaviour_of(leaf.type).write_step(code, leaf, NOTHING_KNOWN)
+    out.origin = outer
+    code.when_running(if_running, is_sure=leaf.results == {"running"})
+    if leaf.results != {"running"}:
+        out.add("_known = _r")
+    if guarded:
+        out.close()
+    out.close()
+
+
+def _write_in_full(code: Emitter, use: NodeUse, handover: Handover) -> None:
     out = code.out
-    out.add(comment_on(use))
     code.copy_params(use)
     if handover.is_admitted:
         _write_admitted(code, use, handover)
@@ -75,7 +122,13 @@ def _has_entry_work(use: NodeUse) -> bool:
 
 def _open_precondition(code: Emitter, use: NodeUse, field: str, source: str, names: dict[str, str]) -> None:
     out = code.out
-    if code.open_if(use, field, source, names, unless="" if use.node.recheck else code.mark(use)):
+    if not use.node.recheck:
+        form = code.mark(use) + " or {}"
+    elif use in code.on_shortcut:
+        form = f"_known ~= {use.index} and (_known or {{}})"
+    else:
+        form = "{}"
+    if code.open_if(use, field, source, names, form=form):
         return
     if not use.node.recheck:
         out.add(f"_v = {code.mark(use)}")
@@ -132,6 +185,12 @@ def _write_admitted(code: Emitter, use: NodeUse, handover: Handover) -> None:
     results = code.possible(use.results)
     if kind.is_bound:
         bound.take_step(code, use)
+    elif use in code.on_shortcut and not use.children and results != {"running"}:
+        out.open("if _known then")
+        out.add("_r = _known")
+        out.turn("else")
+        behaviour.write_step(code, use, handover)
+        out.close()
     else:
         behaviour.write_step(code, use, handover)
     if behaviour.returns_if_running(code, use, handover):

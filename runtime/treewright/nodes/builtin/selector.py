@@ -97,6 +97,9 @@ class _InOrder(Behaviour):
             runs, write, "_r, _k" if is_marked else "_r", lambda group: reached([group[0][0], group[-1][-1]])
         )
 
+    def only_resumes(self, use: NodeUse) -> bool:
+        return len(use.children) == 1 or not use.may_be("reactive", True)
+
     def returns_if_running(self, code: Code, use: NodeUse, handover: Handover) -> bool:
         return bool(_early_return(code, use, handover))
 
