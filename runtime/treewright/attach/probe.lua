@@ -138,6 +138,20 @@ function Probe.new(options)
   return self
 end
 
+-- `socket.core`, the C half of LuaSocket, has no `bind`. A host without `require` can load only that half.
+local function bind(socket, host, port)
+  if socket.bind then return socket.bind(host, port) end
+  local server, problem = (find(host, ":", 1, true) and socket.tcp6 or socket.tcp4 or socket.tcp)()
+  if not server then return nil, problem end
+  server:setoption("reuseaddr", true)
+  local ok
+  ok, problem = server:bind(host, port)
+  if ok then ok, problem = server:listen() end
+  if ok then return server end
+  server:close()
+  return nil, problem
+end
+
 --- Waits for the editor on a TCP port, through LuaSocket. Returns nil and a message if it cannot.
 function Probe.listen(options)
   options = options or {}
@@ -145,7 +159,7 @@ function Probe.listen(options)
   if not (host == "localhost" or host == "::1" or match(host, "^127%.%d+%.%d+%.%d+$")) then
     assert(type(options.token) == "string" and options.token ~= "", "listening beyond loopback needs a token")
   end
-  local server, problem = socket.bind(host, options.port or 7447)
+  local server, problem = bind(socket, host, options.port or 7447)
   if not server then return nil, format("cannot listen on %s:%s: %s", host, options.port or 7447, problem) end
   server:settimeout(0)
   local self = Probe.new(options)
