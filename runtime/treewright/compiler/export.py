@@ -1,25 +1,28 @@
-"""Assembles an export: the support code that it needs, then the tree's own functions and data."""
+"""Assembles an export: the support code that its trees need, once, then each tree's functions and data."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from treewright.bundle import Bundle
 from treewright.compiler.lua import tables
 from treewright.compiler.lua.emitter import Emitter
 from treewright.compiler.lua.exits import define_exit
 from treewright.compiler.lua.lifecycle import write_node
-from treewright.compiler.lua.node_files import embed_node_files
+from treewright.compiler.lua.node_files import embed_node_files, note_node_files
 from treewright.compiler.lua.scripts import GROUP, Scripts
+from treewright.compiler.lua.shared import Shared
 from treewright.compiler.plan.changes import may_change_params
 from treewright.compiler.plan.expansion import Plan, make_plan
 from treewright.files.exports import bundle_digest
 from treewright.files.formats import SIGNATURE
 from treewright.lua.lines import Lines, Origin
-from treewright.lua.literals import lua_comment, lua_string
+from treewright.lua.literals import is_name, lua_comment, lua_string
 from treewright.lua.values import UNPACK, value_source
 from treewright.nodes import behaviour_of
 from treewright.nodes.code import LAST, RETURN
@@ -28,8 +31,11 @@ from treewright.nodetypes import Kind
 
 _CORE = ("nodes", "errors", "events", "random", "saving", "agent")
 _DEBUG_ONLY = "-- debug"
-# Gives the body of a Lua function, from whether it is for debugging and the number of its first line.
-Writer = Callable[[bool, int], list[str]]
+# The support code that knows no tree, and runs once for a file.
+_COMMON = ("common",)
+_TABLES = "_rt, _n, _f, _w, _x, _s, _c"
+# Adds trees to a pack, and gives the body of a Lua function that makes something of them.
+Writer = Callable[["Pack"], list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +59,39 @@ class Export:
     line_owners: list[int]
 
 
+class _TreeCode(NamedTuple):
+    """One tree's share of a file, before its lines have their numbers."""
+
+    # The texts of the support code that it needs.
+    support: list[str]
+    body: Lines
+    isolated: set[int]
+    node_files: list[str]
+
+
+class Pack:
+    """The trees of one file."""
+
+    def __init__(self, debug: bool) -> None:
+        self.debug = debug
+        self._plans: list[Plan] = []
+        # Lua that comes after the trees, once however often it is asked for.
+        self.helpers: dict[str, list[str]] = {}
+
+    def add(self, bundle: Bundle) -> str:
+        """Gives the Lua that names the tree."""
+        self._plans.append(make_plan(bundle))
+        return f"_trees[{len(self._plans)}]"
+
+    def source(self, title: str, ending: Sequence[str]) -> str:
+        texts = _write_file(title, self._plans, self.debug, is_lone=False).texts
+        return "\n".join([*texts, *(line for each in self.helpers.values() for line in each), *ending, ""])
+
+
 def compile_bundle(bundle: Bundle, debug: bool = False) -> Export:
     """The bundle must have passed the checks."""
     plan = make_plan(bundle)
-    lines = _write_file(plan, debug, 1)
+    lines = _write_file(bundle.tree_name(bundle.main), [plan], debug, is_lone=True)
     return Export("\n".join(lines.texts) + "\n", _node_infos(plan), [origin.node for origin in lines.origins])
 
 
@@ -64,17 +99,12 @@ def compile_many(
     bundles: Mapping[str, Bundle], debug: bool = False, others: Mapping[str, Writer] | None = None
 ) -> str:
     """One file that returns a table of trees, and of any others, by name."""
-    texts = [SIGNATURE, "return {"]
-    writers: dict[str, Writer] = {name: partial(tree_lines, bundle) for name, bundle in bundles.items()}
-    for name, write in {**writers, **(others or {})}.items():
-        texts.append(f"[{lua_string(name)}] = (function()")
-        texts += write(debug, len(texts) + 1)
-        texts.append("end)(),")
-    return "\n".join([*texts, "}", ""])
-
-
-def tree_lines(bundle: Bundle, debug: bool, first_line: int) -> list[str]:
-    return _write_file(make_plan(bundle), debug, first_line).texts
+    pack, texts = Pack(debug), ["return {"]
+    bodies = {name: [f"return {pack.add(bundle)}"] for name, bundle in bundles.items()}
+    bodies |= {name: write(pack) for name, write in (others or {}).items()}
+    for name, body in bodies.items():
+        texts += [f"[{lua_string(name)}] = (function()", *body, "end)(),"]
+    return pack.source("A pack of trees", [*texts, "}"])
 
 
 def _node_infos(plan: Plan) -> list[NodeInfo]:
@@ -88,37 +118,77 @@ def _node_infos(plan: Plan) -> list[NodeInfo]:
 
 
 @cache
+def _support_text(part: str) -> str:
+    return (Path(__file__).with_name("support") / f"{part}.lua").read_text(encoding="utf-8")
+
+
 def support_lines(part: str, debug: bool) -> list[str]:
-    text = (Path(__file__).with_name("support") / f"{part}.lua").read_text(encoding="utf-8")
-    return ["", *(line for line in text.splitlines() if debug or not line.endswith(_DEBUG_ONLY))]
+    return _shipped(_support_text(part), debug)
 
 
-def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
-    bundle = plan.bundle
-    name = bundle.tree_name(bundle.main)
-    scripts = Scripts(bundle.project.modules)
-    pieces = _write_functions(plan, scripts, debug)
-    pieces += [*scripts.functions, *tables.argument_tables(plan), *tables.node_rows(plan, debug)]
-    node_files = embed_node_files(plan, scripts)
-    ending = _write_settings(plan, scripts, debug)
+@cache
+def _shipped(text: str, debug: bool) -> list[str]:
+    """Support code without its comments and indentation. It has no string or comment that spans lines."""
+    lines = (line.strip() for line in text.splitlines() if debug or not line.endswith(_DEBUG_ONLY))
+    return [line.removesuffix(_DEBUG_ONLY).rstrip() for line in lines if line and not line.startswith("--")]
 
+
+def _write_file(title: str, plans: Sequence[Plan], debug: bool, is_lone: bool) -> Lines:
+    shared = Shared()
+    for plan in plans:
+        note_node_files(plan, shared)
+    trees = [_write_tree(plan, shared, debug) for plan in plans]
     out = Lines()
-    out.add_plain([lua_comment(name), SIGNATURE, '-- The support code comes first; search for "The tree."'])
-    _write_isolated(out, scripts.isolated)
+    out.add_plain([lua_comment(title), SIGNATURE, '-- The support code comes first; search for "The tree."'])
+    out.add_plain(_linter_lines(plans))
+    starts = _write_isolated(out, shared.isolated)
+    optional = _write_support(out, trees, debug)
+    if not is_lone:
+        out.add("local _trees = {}")
+    for number, tree in enumerate(trees, 1):
+        if not is_lone:
+            out.add(f"_trees[{number}] = (function()")
+        wanted = ", ".join(f"[{optional[text]}] = true" for text in tree.support if text in optional)
+        out.add(f"local {_TABLES} = {', '.join('{}' for _ in _TABLES.split())}")
+        out.add(f"_support({_TABLES}{f', {{ {wanted} }}' if optional else ''})")
+        origins = [
+            each
+            for place in sorted(tree.isolated)
+            for each in enumerate(shared.isolated[place].origins, starts[place])
+        ]
+        origins += enumerate(tree.body.origins, len(out.texts) + 1)
+        out.extend(tree.body)
+        out.add_plain([*tables.line_map(origins, len(out.texts) + 1), *tree.node_files, "return _rt.Tree"])
+        if not is_lone:
+            out.add("end)()")
+    return out
+
+
+def _linter_lines(plans: Sequence[Plan]) -> list[str]:
+    """Matters of style are nothing to mend in a generated file. luacheck still reports unknown globals."""
+    names = sorted({name for plan in plans for name in plan.bundle.project.globals if is_name(name)})
+    known = f", globals {' '.join(names)}" if names else ""
+    return [f"-- luacheck: ignore 2 3 4 5 6{known}", "---@diagnostic disable"]
+
+
+def _write_support(out: Lines, trees: Sequence[_TreeCode], debug: bool) -> dict[str, int]:
+    """Trees share its bytecode, as each calls one function. Numbers the parts that only some of them need."""
+    users = Counter(text for tree in trees for text in tree.support)
+    optional = {text: number for number, text in enumerate(users, 1) if users[text] < len(trees)}
     out.add('local SUCCESS, FAILURE, RUNNING = "success", "failure", "running"')
-    out.add("local _rt, _n, _f, _w, _x, _s, _c, _m = {}, {}, {}, {}, {}, {}, {}, {}")
-    out.add("local _status")
-    out.add(
-        "-- Whether any agent has called stop() in its tick, or was ever carried: cheaper than asking each."
-    )
+    out.add("local _m, _status, _support = {}, nil, nil")
+    # Whether any agent has called stop() in its tick, or was ever carried: cheaper than asking each.
     out.add("local _stopping, _carrying = false, false")
     out.add("do")
-    for part in _support_parts(plan, [*pieces, ending], debug):
+    for part in _COMMON:
         out.add_plain(support_lines(part, debug))
-    for own in filter(None, dict.fromkeys(behaviour_of(use.type).support(use) for use in plan.uses)):
-        out.add_plain(["", *own.splitlines()])
+    out.add(f"function _support({_TABLES}, _wanted)")
+    for text in users:
+        lines = _shipped(text, debug)
+        out.add_plain([f"if _wanted[{optional[text]}] then", *lines, "end"] if text in optional else lines)
     out.add_plain(
         [
+            "end",
             "end",
             "",
             "-- The tree. _a is the agent, _r the last node's result, _v the last script's value, and _k a",
@@ -126,10 +196,25 @@ def _write_file(plan: Plan, debug: bool, first_line: int) -> Lines:
             "-- _carried has the marks of nodes that are live only because a reload or restore left them so.",
         ]
     )
-    _write_grouped(out, pieces)
-    out.extend(ending)
-    out.add_plain([*tables.line_map(out.origins, first_line), *node_files, "return _rt.Tree"])
-    return out
+    return optional
+
+
+def _write_tree(plan: Plan, shared: Shared, debug: bool) -> _TreeCode:
+    project, sources = plan.bundle.project, plan.bundle.module_sources
+    modules = {
+        name: (project.folder, name, it.require, sources.get(name)) for name, it in project.modules.items()
+    }
+    scripts = Scripts(modules, shared)
+    pieces = _write_functions(plan, scripts, debug)
+    pieces += [*scripts.functions, *tables.argument_tables(plan), *tables.node_rows(plan, debug)]
+    node_files = embed_node_files(plan, scripts)
+    ending = _write_settings(plan, scripts, debug)
+    support = [_support_text(part) for part in _support_parts(plan, [*pieces, ending], debug)]
+    support += filter(None, dict.fromkeys(behaviour_of(use.type).support(use) for use in plan.uses))
+    body = Lines()
+    _write_grouped(body, pieces)
+    body.extend(ending)
+    return _TreeCode(support, body, scripts.isolated, node_files)
 
 
 def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str]:
@@ -146,17 +231,21 @@ def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str
     return [*_CORE, *(part for part, is_wanted in wanted.items() if is_wanted)]
 
 
-def _write_isolated(out: Lines, definitions: Sequence[Lines]) -> None:
+def _write_isolated(out: Lines, definitions: Sequence[Lines]) -> list[int]:
+    """Gives the number of each one's first line."""
+    starts: list[int] = []
     if not definitions:
-        return
+        return starts
     out.add("-- Modules and scripts that must not see this file's own names.")
     out.add("local _o = {")
     for start in range(0, len(definitions), GROUP):
         out.add("(function() return {")
         for definition in definitions[start : start + GROUP]:
+            starts.append(len(out.texts) + 1)
             out.extend(definition)
         out.add("} end)(),")
     out.add("}")
+    return starts
 
 
 def _write_grouped(out: Lines, pieces: Sequence[Lines]) -> None:
@@ -233,12 +322,15 @@ def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
     for name, number in scripts.used_modules.items():
         module = bundle.project.modules[name]
         if module.require:
-            out.add(f"_m[{number}] = require({lua_string(module.require)})")
+            value = f"require({lua_string(module.require)})"
         else:
             source = bundle.module_sources[name]
             source = "--" + source if source.startswith("#") else source
             chunk = scripts.isolate("function(...)", source, False, f"modules.{name}")
-            out.add(f"_m[{number}] = {chunk}({lua_string(name)})")
+            value = f"{chunk}({lua_string(name)})"
+        if number not in scripts.shared.loaded:
+            scripts.shared.loaded.add(number)
+            out.add(f"_m[{number}] = {value}")
     types = bundle.project.own_types
     bound = {name: str(types[name].kind) for name in plan.binding_slots if not types[name].file}
     out.add(

@@ -7,9 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from treewright.bundle import Bundle
-from treewright.compiler.export import support_lines, tree_lines
-from treewright.files.formats import SIGNATURE
-from treewright.lua.literals import lua_comment
+from treewright.compiler.export import Pack, support_lines
 from treewright.lua.values import UNPACK, value_source
 from treewright.model import Json
 
@@ -28,10 +26,11 @@ class RosterData(NamedTuple):
 
 def compile_roster(roster: RosterData, debug: bool = False) -> str:
     """The roster and its trees must have passed the checks."""
-    return "\n".join([*roster_lines(roster, debug, 1), ""])
+    pack = Pack(debug)
+    return pack.source(roster.name, roster_lines(roster, pack))
 
 
-def roster_lines(roster: RosterData, debug: bool, first_line: int) -> list[str]:
+def roster_lines(roster: RosterData, pack: Pack) -> list[str]:
     numbers = {key: number for number, key in enumerate(sorted(roster.bundles), 1)}
     names: dict[str, dict[str, None]] = {key: {} for key in numbers}
     for _, key, params in roster.rows:
@@ -58,20 +57,16 @@ def roster_lines(roster: RosterData, debug: bool, first_line: int) -> list[str]:
             values.pop()
         rows.append(f"_rows[{value_source(row_id)}] = _row({{{', '.join(values)}}}, _k[{numbers[key]}])")
 
-    texts = [lua_comment(roster.name), SIGNATURE, "local _trees = {}"]
+    data = []
     for key, number in numbers.items():
         given = {name: list(each.values()) for name, each in tables[key].items()}
-        texts.append(f"_trees[{number}] = (function()")
-        texts += tree_lines(replace(roster.bundles[key], row_tables=given), debug, first_line + len(texts))
-        texts.append("end)()")
-    data = [
-        f"_k[{number}] = kind(_trees[{number}], {value_source(list(names[key]))})"
-        for key, number in numbers.items()
-    ]
+        tree = pack.add(replace(roster.bundles[key], row_tables=given))
+        data.append(f"_k[{number}] = kind({tree}, {value_source(list(names[key]))})")
     data += [f"_t[{number}] = {text}" for text, number in shared.items()]
-    texts += [*support_lines("roster", debug), "local _rows, _k, _t, _row = {}, {}, {}, setmetatable"]
+    pack.helpers["roster"] = support_lines("roster", pack.debug)
     if any(UNPACK in text for text in data):
-        texts += ["local _rt = {}", *support_lines("unpack", debug)]
+        pack.helpers["unpack"] = ["local _rt = {}", *support_lines("unpack", pack.debug)]
+    texts = ["local _rows, _k, _t, _row = {}, {}, {}, setmetatable"]
     return [*texts, *_grouped([*data, *rows]), ENDING]
 
 

@@ -7,9 +7,10 @@ at the top of the file, before any of them exists.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
 
+from treewright.compiler.lua.shared import Shared
 from treewright.lua.analysis import analyse
 from treewright.lua.lines import Body, Lines, Origin
 from treewright.lua.literals import lua_string
@@ -32,12 +33,13 @@ Edit = tuple[int, int, str]
 
 
 class Scripts:
-    def __init__(self, modules: Mapping[str, object]) -> None:
-        self._modules = modules
+    def __init__(self, modules: Mapping[str, Hashable], shared: Shared | None = None) -> None:
+        """`modules` has what tells each apart from another project's of that name."""
+        self._modules, self.shared = modules, shared or Shared()
         self.used_modules: dict[str, int] = {}
         self.used_names: set[str] = set()
-        # Definitions that go at the top of the file, and those that go beside the tree's functions.
-        self.isolated: list[Lines] = []
+        # The places of its definitions at the top of the file, and those that go beside the tree's functions.
+        self.isolated: set[int] = set()
         self.functions: list[Lines] = []
         self._callees: dict[tuple[str, str], str] = {}
 
@@ -85,9 +87,17 @@ class Scripts:
 
     def isolate(self, head: str, text: str, indented: bool, field: str = "") -> str:
         """Define a function at the top of the file, and give the Lua that names it."""
-        self.isolated.append(_definition(head, text, indented, "end,", field))
-        group, place = divmod(len(self.isolated) - 1, GROUP)
+        shared = self.shared
+        number = shared.places.setdefault((head, text, field), len(shared.places))
+        if number == len(shared.isolated):
+            shared.isolated.append(_definition(head, text, indented, "end,", field))
+        self.isolated.add(number)
+        group, place = divmod(number, GROUP)
         return f"_o[{group + 1}][{place + 1}]"
+
+    def module(self, name: str) -> str:
+        """The Lua that names a module."""
+        return f"_m[{self.used_modules.setdefault(name, self.shared.module_number(self._modules[name]))}]"
 
     def _bindings(self, out: Body, script: Script, names: Mapping[str, str]) -> dict[str, str]:
         """The locals that the script needs beyond those of the function around it."""
@@ -103,7 +113,7 @@ class Scripts:
             elif name in AGENT_FUNCTIONS and how != "call":
                 bindings[name] = f'_rt.closure(_a, "{name}")'
             elif name in self._modules:
-                bindings[name] = f"_m[{self.used_modules.setdefault(name, len(self.used_modules) + 1)}]"
+                bindings[name] = self.module(name)
             elif name == "_ENV" and how == "write":
                 bindings[name] = name
         self.used_names |= script.free

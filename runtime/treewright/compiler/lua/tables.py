@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from treewright.compiler.lua.scripts import GROUP
 from treewright.compiler.plan.expansion import Plan
@@ -126,11 +126,11 @@ def default_params(tree: Tree) -> str:
     )
 
 
-def line_map(origins: Sequence[Origin], first_line: int) -> list[str]:
+def line_map(origins: Iterable[tuple[int, Origin]], own_line: int) -> list[str]:
     """Spans of "first line, count, node, field, the script's line", as support/errors.lua reads them."""
     fields: dict[str, int] = {}
     spans: list[list[int]] = []
-    for number, (node, field, line) in enumerate(origins, first_line):
+    for number, (node, field, line) in origins:
         if not (field or line):
             continue
         span = [number, 1, node, fields.setdefault(field, len(fields) + 1) if field else 0, line]
@@ -147,5 +147,5 @@ def line_map(origins: Sequence[Origin], first_line: int) -> list[str]:
             spans.append(span)
     words = [",".join(map(str, span)) for span in spans]
     rows = [" ".join(words[start : start + 6]) for start in range(0, len(words), 6)]
-    anchor = f'_rt.find_lines({first_line + len(origins)}, function() error("") end)'
+    anchor = f'_rt.find_lines({own_line}, function() error("") end)'
     return [anchor, f"_rt.fields = {value_source(list(fields))}", "_rt.lines = [[", *rows, "]]"]

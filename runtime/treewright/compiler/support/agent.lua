@@ -42,8 +42,7 @@ local function set_params(agent)
   agent.params = overlay(overlay(_rt.params(), of_row), agent.given)
 end
 
-local unpack, BLANK_SLOTS = table.unpack or unpack, {}
-for slot = 1, 200 do BLANK_SLOTS[slot] = false end
+local unpack = table.unpack or unpack
 
 local TABLE_OPTIONS = { "blackboard", "params" }
 
@@ -102,12 +101,6 @@ local function begin_with_mail(agent, dt)
   agent.dt = dt
   agent.now = agent.now + dt
   agent[PHASE] = deliver(agent) and "mailed" or true
-end
-
-local stopped_in_tick = 0
-local function count_stops(change)
-  stopped_in_tick = stopped_in_tick + change
-  _stopping = stopped_in_tick > 0
 end
 
 -- Ends a tick in which a script raised or called stop().
