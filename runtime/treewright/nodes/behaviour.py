@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from treewright.findings import Finding
 from treewright.model import Json, Node
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.quiet import AWAKE, Quiet
 from treewright.nodes.results import ANY_RESULT, Branch, Results
 from treewright.nodes.use import NodeUse
 from treewright.nodetypes import Kind, NodeType
@@ -116,6 +117,16 @@ class Behaviour(ABC):
     def has_rival(self, use: NodeUse, child: NodeUse) -> str:
         """Lua for whether another child is live while this one is tried; empty if none can be."""
         return ""
+
+    # When it next needs a tick, so that an agent in a crowd may sleep: see quiet.py.
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        """Until when it only keeps running, if it is live."""
+        return AWAKE
+
+    def fails_until(self, quiet: Quiet, use: NodeUse) -> str:
+        """Until when it only fails, if it is not live. Asked only if no argument is Lua."""
+        return AWAKE
 
     # Its own checks. Those of its declared arguments and its number of children are made for it.
 

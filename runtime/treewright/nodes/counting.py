@@ -6,6 +6,7 @@ from abc import abstractmethod
 
 from treewright.model import ArgSpec
 from treewright.nodes.code import Code
+from treewright.nodes.quiet import AWAKE, Quiet
 from treewright.nodes.use import NodeUse
 from treewright.nodes.wrapper import Wrapper
 
@@ -21,6 +22,14 @@ class CountingGate(Wrapper):
     @abstractmethod
     def count(self, code: Code, use: NodeUse) -> str:
         """The statement that records one use."""
+
+    @abstractmethod
+    def closed_until(self, quiet: Quiet, use: NodeUse) -> str:
+        """Until when it stays closed."""
+
+    def fails_until(self, quiet: Quiet, use: NodeUse) -> str:
+        if_open = AWAKE if use.may_be("from", "enter") else super().fails_until(quiet, use)
+        return quiet.latest(self.closed_until(quiet, use), if_open)
 
     def keeps(self, use: NodeUse) -> bool:
         return True

@@ -9,6 +9,7 @@ from treewright.findings import Finding, warning
 from treewright.model import Node
 from treewright.nodes.behaviour import Behaviour
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.quiet import Quiet
 from treewright.nodes.results import (
     Branch,
 )
@@ -24,6 +25,9 @@ class Ranking(Behaviour):
         for child in use.children:
             code.node_function(child)
         code.out.add(f'_r = _rt.try_in_order(_a, {use.index}, {code.table}, _k, "{self.onward}")')
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        return quiet.by_mark(use, {child: quiet.runs(child) for child in use.children})
 
 
 class Shuffling(Ranking):

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from treewright.model import Node
 from treewright.nodes.behaviour import Behaviour
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.quiet import AWAKE, Quiet
 from treewright.nodes.results import (
     ANY_RESULT,
     Branch,
@@ -34,3 +35,9 @@ class Wrapper(Behaviour):
         tests = [f'_r == "{old}" then _r = "{new}"' for old, new in self.changes.items() if old in possible]
         if tests:
             code.out.add(f"if {' elseif '.join(tests)} end")
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        return quiet.runs(use.children[0])
+
+    def fails_until(self, quiet: Quiet, use: NodeUse) -> str:
+        return AWAKE if "failure" in self.changes else quiet.if_entered(use, quiet.fails(use.children[0]))

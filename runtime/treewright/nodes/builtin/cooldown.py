@@ -6,6 +6,7 @@ from treewright.model import ArgSpec
 from treewright.nodes.behaviour import built_in
 from treewright.nodes.code import Code
 from treewright.nodes.counting import FROM, CountingGate
+from treewright.nodes.quiet import AWAKE, Quiet
 from treewright.nodes.use import NodeUse
 from treewright.nodetypes import Kind
 
@@ -44,6 +45,10 @@ class Cooldown(CountingGate):
             deadline = f"{key} and {deadline} or not {key} and {own}"
         code.out.add(f"_v = {deadline}")
         return f"not _v or {code.now()} + 1e-6 >= _v", f"_v - {code.now()}"
+
+    def closed_until(self, quiet: Quiet, use: NodeUse) -> str:
+        shared = f"_a.cooldowns and _a.cooldowns[{quiet.arg(use, 'key')}]"
+        return f"({shared if use.args['key'] else f'_a[{use.keep_slot}]'} or {AWAKE})"
 
     def count(self, code: Code, use: NodeUse) -> str:
         deadline, key = f"{code.now()} + {code.arg(use, 'seconds')}", code.arg(use, "key")

@@ -6,6 +6,7 @@ from treewright.model import ArgSpec, Json, Lua
 from treewright.nodes.behaviour import built_in
 from treewright.nodes.code import Code
 from treewright.nodes.counting import FROM, CountingGate
+from treewright.nodes.quiet import AWAKE, FOR_EVER, Quiet
 from treewright.nodes.use import NodeUse
 from treewright.nodetypes import Kind
 
@@ -35,6 +36,9 @@ class Limit(CountingGate):
     def open_gate(self, code: Code, use: NodeUse) -> tuple[str, str]:
         count = f"_a[{use.keep_slot}] or 0"
         return f"({count}) < {code.arg(use, 'times')}", count
+
+    def closed_until(self, quiet: Quiet, use: NodeUse) -> str:
+        return quiet.either(f"(_a[{use.keep_slot}] or 0) < {quiet.arg(use, 'times')}", AWAKE, FOR_EVER)
 
     def count(self, code: Code, use: NodeUse) -> str:
         statement = f"_a[{use.keep_slot}] = (_a[{use.keep_slot}] or 0) + 1"

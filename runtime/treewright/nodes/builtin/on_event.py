@@ -5,6 +5,7 @@ from __future__ import annotations
 from treewright.model import ArgSpec, Json, Node
 from treewright.nodes.behaviour import built_in
 from treewright.nodes.code import Code
+from treewright.nodes.quiet import AWAKE, FOR_EVER, Quiet
 from treewright.nodes.use import NodeUse
 from treewright.nodes.wrapper import Wrapper
 from treewright.nodetypes import Kind
@@ -86,6 +87,12 @@ class OnEvent(Wrapper):
             code.when(into if "into" in use.lua_args else "", f"bb[{into}] = {data}")
         if use.keep_slot:
             code.out.add(f"{heard} = nil")
+
+    def fails_until(self, quiet: Quiet, use: NodeUse) -> str:
+        if not use.keep_slot:
+            return FOR_EVER
+        recalls = f"_rt.recalls(_a, {use.keep_slot}, {quiet.arg(use, 'event')}, {quiet.arg(use, 'remember')})"
+        return quiet.either(recalls, AWAKE, FOR_EVER)
 
     def situation(self, node: Node, situation: str) -> str:
         return "forgotten" if situation == "closed" and node.args.get("remember") else situation

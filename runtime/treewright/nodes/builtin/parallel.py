@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from treewright.model import ArgSpec, Node
 from treewright.nodes.behaviour import Behaviour, built_in
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.quiet import AWAKE, FOR_EVER, Quiet
 from treewright.nodes.results import (
     ANY_RESULT,
     SUCCESS,
@@ -65,6 +66,10 @@ class Parallel(Behaviour):
             enough += f" or _won >= ({code.arg(use, 'success')} or {count})"
         too_many = f"_lost >= {code.arg(use, 'failure')} or _won + _lost == {count}"
         code.out.add(f'_r = ({enough}) and "success" or ({too_many}) and "failure" or "running"')
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        times = [quiet.either(f"_a[{each.done_slot}]", FOR_EVER, quiet.runs(each)) for each in use.children]
+        return quiet.earliest(*times) if times else AWAKE
 
     def abort_leftovers(self, code: Code, use: NodeUse) -> None:
         code.when(f"_won + _lost < {len(use.children)}", f'_rt.abort_children(_a, {use.index}, "finished")')

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from treewright.model import ArgSpec, Node
 from treewright.nodes.behaviour import Behaviour, built_in
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.quiet import Quiet
 from treewright.nodes.results import (
     ANY_RESULT,
     RUNNING,
@@ -33,6 +34,9 @@ class _Again(Behaviour):
         is_short = f"{times} <= 0 or _k + 1 < {times}" if use.lua_args else f"_k + 1 < {times}"
         code.when(is_short if use.args["times"] else "", '_r = "running"')
         out.close()
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        return quiet.runs(use.children[0])
 
 
 @built_in(

@@ -8,6 +8,7 @@ from treewright.findings import Finding, warning
 from treewright.model import ArgSpec, Node
 from treewright.nodes.behaviour import Behaviour, built_in
 from treewright.nodes.code import RETURN, WIDEST, Code, Handover
+from treewright.nodes.quiet import AWAKE, FOR_EVER, Quiet
 from treewright.nodes.results import (
     SUCCESS,
     Branch,
@@ -110,6 +111,18 @@ class _InOrder(Behaviour):
     def has_rival(self, use: NodeUse, child: NodeUse) -> str:
         may_have = use.stateful and use.may_be("reactive", True) and child is not use.children[-1]
         return f"_a[{use.slot}] > {child.index}" if may_have else ""
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        times, before = {}, FOR_EVER
+        for child in use.children:
+            times[child] = quiet.earliest(before, quiet.runs(child))
+            if use.may_be("reactive", True):
+                before = quiet.earliest(before, quiet.fails(child)) if self.onward == "failure" else AWAKE
+        return quiet.by_mark(use, times)
+
+    def fails_until(self, quiet: Quiet, use: NodeUse) -> str:
+        tried = use.children if self.onward == "failure" else use.children[:1]
+        return quiet.if_entered(use, quiet.earliest(*map(quiet.fails, tried))) if tried else AWAKE
 
     def check_branches(self, node: Node, children: Sequence[Branch]) -> Iterator[tuple[Node, Finding]]:
         for index, child in enumerate(children[:-1]):

@@ -11,6 +11,7 @@ from treewright.lua.literals import lua_comment, lua_string
 from treewright.model import ANY_STATE, ArgSpec, Json, Node, Transition
 from treewright.nodes.behaviour import Behaviour, built_in
 from treewright.nodes.code import Code, Gives, Handover
+from treewright.nodes.quiet import AWAKE, Quiet
 from treewright.nodes.results import (
     ANY_RESULT,
     RUNNING,
@@ -76,6 +77,15 @@ class StateMachine(Behaviour):
     def write_exit(self, code: Code, use: NodeUse) -> None:
         if use.keep_slot:
             code.out.add(f'_a[{use.keep_slot}] = _e == "aborted" and _k')
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        """A transition that waits for neither an event nor a result is tested at every tick."""
+        tested = {source for _, _, each, source, _ in _arrows(use) if not (each.event or each.on)}
+        if None in tested:
+            return AWAKE
+        return quiet.by_mark(
+            use, {state: AWAKE if state in tested else quiet.runs(state) for state in use.children}
+        )
 
     def check_branches(self, node: Node, children: Sequence[Branch]) -> Iterator[tuple[Node, Finding]]:
         return _dead_parts(node, {state.node.id: state.results for state in children})

@@ -8,6 +8,7 @@ from treewright.findings import Finding, warning
 from treewright.model import ArgSpec, Node
 from treewright.nodes.behaviour import Behaviour, built_in
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.quiet import Quiet
 from treewright.nodes.results import (
     ANY_RESULT,
     FAILURE,
@@ -45,6 +46,12 @@ class Timeout(Behaviour):
         out.turn("else")
         code.child(use.children[0])
         out.close()
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        return quiet.earliest(f"_a[{use.slot}]", quiet.runs(use.children[0]))
+
+    def fails_until(self, quiet: Quiet, use: NodeUse) -> str:
+        return quiet.if_entered(use, quiet.fails(use.children[0]))
 
     def check_branches(self, node: Node, children: Sequence[Branch]) -> Iterator[tuple[Node, Finding]]:
         if node.args.get("seconds") == 0:

@@ -9,6 +9,7 @@ from treewright.lua.lines import Origin
 from treewright.model import ArgSpec, Node
 from treewright.nodes.behaviour import built_in
 from treewright.nodes.code import Code, Gives, Handover
+from treewright.nodes.quiet import AWAKE, FOR_EVER, Quiet
 from treewright.nodes.ranking import Ranking
 from treewright.nodes.results import (
     Branch,
@@ -67,6 +68,11 @@ class Utility(Ranking):
 
     def has_rival(self, use: NodeUse, child: NodeUse) -> str:
         return f"_a[{use.slot}] ~= {child.index}" if _rescores(use) else ""
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        order = f"_a[{use.extra_slot}]"
+        scoring = f"({order} and {order}.due or {AWAKE})" if _rescores(use) else FOR_EVER
+        return quiet.earliest(scoring, super().runs_until(quiet, use))
 
     def check_child(self, child: Node) -> Iterator[Finding]:
         if not child.score.strip():

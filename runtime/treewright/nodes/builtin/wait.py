@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from treewright.model import ArgSpec, Node
 from treewright.nodes.behaviour import Behaviour, built_in
 from treewright.nodes.code import Code, Handover
+from treewright.nodes.quiet import FOR_EVER, Quiet
 from treewright.nodes.results import (
     RUNNING,
     SUCCESS,
@@ -47,6 +48,11 @@ class Wait(Behaviour):
             return
         may_end = f"not {code.arg(use, 'forever')} and " if "forever" in use.lua_args else ""
         code.out.add(f'_r = {may_end}{code.now()} + 1e-6 >= _k and "success" or "running"')
+
+    def runs_until(self, quiet: Quiet, use: NodeUse) -> str:
+        if "forever" in use.lua_args:
+            return quiet.either(quiet.arg(use, "forever"), FOR_EVER, f"_a[{use.slot}]")
+        return FOR_EVER if self.type.is_endless(use.node) else f"_a[{use.slot}]"
 
     def situation(self, node: Node, situation: str) -> str:
         if situation == "running" and not self.type.is_endless(node):
