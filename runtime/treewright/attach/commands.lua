@@ -15,10 +15,14 @@ local commands = { ping = function() end }
 local function need(value, message) return value or error(message, 0) end
 local function record_of(self, m) return need(self.by_id[m.agent or 0], "there is no agent " .. tostring(m.agent)) end
 
+local function compile(self, source, name)
+  return need(self.load, "this game cannot compile Lua: it has no `load`, and gave its probe none")(source, name)
+end
+
 local function expression(self, source)
   local names = "local self, bb, shared, now, dt = ... "
-  local chunk, problem = self.load(names .. "return " .. source, "=expression")
-  return need(chunk or self.load(names .. source, "=expression"), problem)
+  local chunk, problem = compile(self, names .. "return " .. source, "=expression")
+  return need(chunk or compile(self, names .. source, "=expression"), problem)
 end
 
 local function value_of(self, m, key, record)
@@ -84,19 +88,19 @@ function commands.force(self, m)
 end
 
 function commands.pause(self)
-  for id in next, self.watched do
+  for id in next, self.watched, nil do
     if self.by_id[id] then freeze(self, self.by_id[id]) end
   end
   tell_state(self)
 end
 
 function commands.play(self)
-  for _, record in next, self.records do thaw(self, record) end
+  for _, record in next, self.records, nil do thaw(self, record) end
   tell_state(self)
 end
 
 function commands.step(self)
-  for record in next, self.frozen do
+  for record in next, self.frozen, nil do
     thaw(self, record)
     record.stepping = true
   end
@@ -107,9 +111,9 @@ function commands.reload(self, m)
   local keys, problems = {}, {}
   for _, edit in ipairs(m.trees) do
     need(type(edit.tree) == "string" and type(edit.source) == "string", "an edit needs a tree and a source")
-    local ok, Tree = pcall(function() return need(self.load(edit.source, "=" .. edit.tree))() end)
+    local ok, Tree = pcall(function() return need(compile(self, edit.source, "=" .. edit.tree))() end)
     local problem = not ok and Tree or (type(Tree) ~= "table" or not Tree.new) and "that is not an export"
-    for agent, record in next, not problem and self.records or {} do
+    for agent, record in next, not problem and self.records or {}, nil do
       if record.chart.key == edit.tree then
         local old = agent.tree
         local moved, refusal = adjust(self, record, "reload", Tree)

@@ -34,7 +34,7 @@ local function write(value, levels)
   end
   if levels == 0 then return '"<table>"' end
   local keys, parts, listed, cut = {}, {}, true, false
-  for key in next, value do
+  for key in next, value, nil do
     if #keys >= room then cut = true break end
     keys[#keys + 1] = key
   end

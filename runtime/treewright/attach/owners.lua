@@ -28,7 +28,7 @@ local function changes(record, declared)
   end
   pcall(add_own_fields, owner, values, record.agent)
   local old, new = record.told_owner or {}, {}
-  for key, value in next, values do
+  for key, value in next, values, nil do
     -- Most fields are plain and stand still, so those are compared without being written out.
     local kind = type(value)
     local plain = kind == "boolean" or kind == "number" and value == value
@@ -36,7 +36,7 @@ local function changes(record, declared)
     if not plain then new[key] = json(value, 1) end
     if old[key] ~= new[key] then parts[#parts + 1] = quote(key) .. ":" .. (plain and json(value) or new[key]) end
   end
-  for key in next, old do
+  for key in next, old, nil do
     if new[key] == nil then parts[#parts + 1] = quote(key) .. ":null" end
   end
   record.told_owner = new
@@ -75,7 +75,7 @@ end
 local function undone(record)
   local written = record.written
   record.written = nil
-  for key, was in next, written do
+  for key, was in next, written, nil do
     local ok, now = pcall(get, record.agent.owner, key)
     local numbers = type(now) == "number" and type(was.old) == "number" and type(was.new) == "number"
     if ok and (now == was.old or numbers and abs(now - was.old) < abs(now - was.new)) then

@@ -25,7 +25,7 @@ end
 local function detach(self)
   self.peer, self.watched, self.breakpoints, self.added, self.removed = nil, {}, {}, {}, {}
   self.fields = nil
-  for _, record in next, self.records do
+  for _, record in next, self.records, nil do
     record.forces, record.written = nil, nil
     thaw(self, record)
     retrace(self, record)
@@ -68,15 +68,15 @@ local function greet(self, peer, m)
   detach(self)
   self.peer, peer.session = peer, {}
   say(self, "hello", '"protocol":%d,"name":%s,"lua":%s,"preview":%s', Probe.PROTOCOL, json(self.name),
-    json(rawget(_G, "jit") and "jit" or match(_VERSION, "%d.*")), json(self.on_break ~= nil))
-  for _, record in next, self.records do self.added[record], record.failure = true, record.agent.failure end
+    json(rawget(_G, "jit") and "jit" or match(_VERSION, "^Lua (%d.*)") or _VERSION), json(self.on_break ~= nil))
+  for _, record in next, self.records, nil do self.added[record], record.failure = true, record.agent.failure end
   announce(self)
   if not self.on_break then tell_state(self) end
 end
 
 local function sweep(self, records)
   local told
-  for record in next, records do
+  for record in next, records, nil do
     local agent = record.agent
     if record.filled > 0 or record.tree ~= agent.tree then catch_up(self, record) end
     if record.failure ~= agent.failure then
@@ -105,7 +105,8 @@ local function serve(self, peer)
   while not peer.gone and lines < LINES_A_POLL do
     local stop = find(peer.lines, "\n", peer.at, true)
     local piece = sub(peer.lines, peer.at, stop or -1)
-    peer.inbox[#peer.inbox + 1], peer.unread, peer.at = piece ~= "" and piece or nil, peer.unread + #piece, peer.at + #piece
+    if piece ~= "" then peer.inbox[#peer.inbox + 1] = piece end
+    peer.unread, peer.at = peer.unread + #piece, peer.at + #piece
     if peer.unread > (peer == self.peer and LINE_BYTES or GREETING_BYTES) then return drop(self, peer) end
     if stop then
       local line = concat(peer.inbox)
@@ -236,7 +237,7 @@ function Probe:exchange()
   if self.peer then announce(self) end
   if self.stale then
     self.stale = false
-    for _, record in next, self.records do retrace(self, record) end
+    for _, record in next, self.records, nil do retrace(self, record) end
   end
   if self.peer then transmit(self, self.peer) end
 end

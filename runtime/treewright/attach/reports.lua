@@ -41,11 +41,11 @@ end
 -- The blackboard's keys that differ from what the editor was last told.
 local function changes(record)
   local parts, old, new = {}, record.told_bb or {}, {}
-  for key, value in next, record.agent.bb do
+  for key, value in next, record.agent.bb, nil do
     new[key] = json(value)
     if old[key] ~= new[key] then parts[#parts + 1] = quote(text_of(key)) .. ":" .. new[key] end
   end
-  for key in next, old do
+  for key in next, old, nil do
     if not new[key] then parts[#parts + 1] = quote(text_of(key)) .. ":null" end
   end
   record.told_bb = new
@@ -63,7 +63,7 @@ end
 local function announce(self)
   if not next(self.added) and not self.removed[1] then return end
   local records, added = {}, {}
-  for record in next, self.added do records[#records + 1] = record end
+  for record in next, self.added, nil do records[#records + 1] = record end
   table.sort(records, function(a, b) return a.id < b.id end)
   for i, record in ipairs(records) do
     record.tree, record.chart = record.agent.tree, chart_of(self, record.agent.tree)
@@ -91,7 +91,7 @@ end
 
 local function tell_state(self)
   local ids = {}
-  for record in next, self.frozen do ids[#ids + 1] = record.id end
+  for record in next, self.frozen, nil do ids[#ids + 1] = record.id end
   table.sort(ids)
   say(self, "state", '"playing":%s,"frame":%d,"frozen":%s', json(not ids[1]), self.frame, list(ids))
 end

@@ -54,7 +54,7 @@ local function finish(self, record, status)
       if not record.eager then a, b = json(a), json(b) end
       trace[#trace + 1] = '["' .. rows[i] .. '",' .. rows[i + 1] .. "," .. a .. "," .. b .. "]"
     end
-    for node, seconds in next, record.times or times do times[#times + 1] = format("[%d,%.0fe-9]", node, seconds * 1e9) end
+    for node, seconds in next, record.times or times, nil do times[#times + 1] = format("[%d,%.0fe-9]", node, seconds * 1e9) end
     if record.gap then record.told_bb, record.told_owner = nil, nil end
     local owner = self.fields and ',"owner":' .. owners.changes(record, self.fields) or ""
     say(self, "tick", '"agent":%d,"revision":%d,"frame":%d,"now":%s,"dt":%s,"status":"%s","trace":%s,"before":%s,'
@@ -132,7 +132,7 @@ end
 -- Only agents that the editor has a use for are traced. The others run their plain code.
 local function retrace(self, record)
   local wanted = self.watched[record.id] or record.stepping or record.forces and next(record.forces)
-  for where, breakpoints in next, self.breakpoints do
+  for where, breakpoints in next, self.breakpoints, nil do
     for _, point in ipairs(breakpoints) do
       wanted = wanted or record.chart.has[where] and (point.agent or record.id) == record.id
     end

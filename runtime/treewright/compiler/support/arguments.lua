@@ -70,7 +70,7 @@ function _rt.own_params(source, own, is_live, lua)
     for name in next, source, nil do
       if not (lua and lua[name]) then count = count + 1 end
     end
-    own = intact(own, source, count, lua) and own
+    if not intact(own, source, count, lua) then own = nil end
   end
   if not own then
     own = {}

@@ -9,8 +9,9 @@ local function position_in(text)
 end
 
 -- `fail` was written on the line `written_on`, so it shows how many lines were put before the export.
+-- Not pcall: in gopher-lua, an error with no handler parts every caller's locals from their closures.
 function _rt.find_lines(written_on, fail)
-  local chunk, line = position_in(tostring((select(2, pcall(fail)))))
+  local chunk, line = position_in(tostring((select(2, xpcall(fail, tostring)))))
   own_chunk, shift = chunk, (line or 0) - written_on
 end
 

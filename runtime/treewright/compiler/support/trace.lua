@@ -53,7 +53,7 @@ function Agent:_text(make) return (select(2, pcall(make))) end
 
 function Agent:_gave(index, is_update, ...)
   local value, text = ...
-  if type(text) ~= "string" then text = self.refusals and self.refusals.text end
+  if type(text) ~= "string" then text = self.refusals and self.refusals.text or nil end
   self.refusals = nil
   if text and text ~= "" and (not value or is_update and value == "failure") then self:hook("reason", index, text) end
   return ...

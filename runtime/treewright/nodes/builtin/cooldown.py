@@ -40,9 +40,10 @@ class Cooldown(CountingGate):
 
     def open_gate(self, code: Code, use: NodeUse) -> tuple[str, str]:
         own, key = f"_a[{use.keep_slot}]", code.arg(use, "key")
-        deadline = f"_a.cooldowns and _a.cooldowns[{key}]" if use.args["key"] else own
+        # Each ends in an `or`, since gopher-lua miscompiles an `and` that is assigned to a local.
+        deadline = f"_a.cooldowns and _a.cooldowns[{key}] or nil" if use.args["key"] else own
         if "key" in use.lua_args:
-            deadline = f"{key} and {deadline} or not {key} and {own}"
+            deadline = f"not {key} and {own} or {key} and {deadline}"
         code.out.add(f"_v = {deadline}")
         return f"not _v or {code.now()} + 1e-6 >= _v", f"_v - {code.now()}"
 
