@@ -15,10 +15,9 @@ local Owner = {}
 Owner.__index = Owner
 
 -- The call numbered `raise_at` in a tick raises, and so does every second one after it.
-function Owner:note(text, ...)
-  -- MoonSharp's select counts no values as one.
-  local count = table.pack and table.pack(...).n or select("#", ...)
-  for place = 1, count do text = text .. " " .. show((select(place, ...))) end
+function Owner:note(...)
+  local text = ... -- not a parameter of its own, since MoonSharp counts an empty `...` as one nil
+  for place = 2, select("#", ...) do text = text .. " " .. show((select(place, ...))) end
   self.log[#self.log + 1], self.calls = text, self.calls + 1
   if self.calls == self.stop_at then self.agent:stop() end
   if self.raise_at and self.calls >= self.raise_at and (self.calls - self.raise_at) % 2 == 0 then
