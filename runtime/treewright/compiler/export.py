@@ -29,10 +29,10 @@ from treewright.nodes.code import LAST, RETURN
 from treewright.nodes.use import Risk
 from treewright.nodetypes import Kind
 
-_CORE = ("nodes", "errors", "events", "random", "saving", "agent")
+_CORE = ("nodes", "errors", "saving", "agent")
 _DEBUG_ONLY = "-- debug"
 # The support code that knows no tree, and runs once for a file.
-_COMMON = ("common",)
+_COMMON = ("common", "lines", "events", "random")
 _TABLES = "_rt, _n, _f, _w, _x, _s, _c"
 # Adds trees to a pack, and gives the body of a Lua function that makes something of them.
 Writer = Callable[["Pack"], list[str]]
@@ -176,7 +176,7 @@ def _write_support(out: Lines, trees: Sequence[_TreeCode], debug: bool) -> dict[
     users = Counter(text for tree in trees for text in tree.support)
     optional = {text: number for number, text in enumerate(users, 1) if users[text] < len(trees)}
     out.add('local SUCCESS, FAILURE, RUNNING = "success", "failure", "running"')
-    out.add("local _m, _status, _support = {}, nil, nil")
+    out.add("local _m, _y, _status, _support = {}, {}, nil, nil")
     # Whether any agent has called stop() in its tick, or was ever carried: cheaper than asking each.
     out.add("local _stopping, _carrying = false, false")
     out.add("do")
@@ -206,7 +206,7 @@ def _write_tree(plan: Plan, shared: Shared, debug: bool) -> _TreeCode:
     }
     scripts = Scripts(modules, shared)
     pieces = _write_functions(plan, scripts, debug)
-    pieces += [*scripts.functions, *tables.argument_tables(plan), *tables.node_rows(plan, debug)]
+    pieces += [*scripts.functions, *tables.argument_tables(plan), *tables.node_rows(plan, shared, debug)]
     node_files = embed_node_files(plan, scripts)
     ending = _write_settings(plan, scripts, debug)
     support = [_support_text(part) for part in _support_parts(plan, [*pieces, ending], debug)]

@@ -18,6 +18,8 @@ class Shared:
     loaded: set[int] = field(default_factory=set)
     # For each node file, the types that any of the trees takes from it.
     file_types: dict[Hashable, dict[str, None]] = field(default_factory=dict)
+    # The place in `_y` of each shape of a node's row, by its Lua.
+    shapes: dict[str, int] = field(default_factory=dict)
 
     def module_number(self, identity: Hashable) -> int:
         return self.modules.setdefault(identity, len(self.modules) + 1)

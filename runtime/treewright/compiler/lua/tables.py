@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from treewright.compiler.lua.scripts import GROUP
+from treewright.compiler.lua.shared import Shared
 from treewright.compiler.plan.expansion import Plan
 from treewright.lua.lines import Lines, Origin
 from treewright.lua.literals import lua_number, lua_string
@@ -15,28 +16,34 @@ from treewright.nodes import behaviour_of
 from treewright.nodes.use import NodeUse, Risk
 
 
-def node_rows(plan: Plan, debug: bool) -> Iterator[Lines]:
+def node_rows(plan: Plan, shared: Shared, debug: bool) -> Iterator[Lines]:
     for start in range(0, len(plan.uses), GROUP // 10):
-        lines = Lines()
-        lines.open("_rt.describe({")
+        lines, rows = Lines(), []
         for use in plan.uses[start : start + GROUP // 10]:
-            lines.add(_row(plan, use, debug))
+            own, shape = _row(plan, use, debug)
+            if shape not in shared.shapes:
+                shared.shapes[shape] = len(shared.shapes) + 1
+                lines.add(f"_y[{len(shared.shapes)}] = _rt.shape({{ {shape} }})")
+            rows.append(f"{{ _y[{shared.shapes[shape]}], {{ {own} }} }},")
+        lines.open("_rt.describe({")
+        for row in rows:
+            lines.add(row)
         lines.close("})")
         yield lines
 
 
-def _row(plan: Plan, use: NodeUse, debug: bool) -> str:
-    node, parent = use.node, use.parent
-    parts = [f"id = {lua_string(node.id)}, type = {lua_string(node.type)}"]
+def _row(plan: Plan, use: NodeUse, debug: bool) -> tuple[str, str]:
+    """The fields that depend on the node's place, and its shape: those that others are likely to have too."""
+    node, parent, user = use.node, use.parent, use.scope.user
+    own, parts = [], [f"type = {lua_string(node.type)}"]
+    (parts if user else own).append(f"id = {lua_string(node.id)}")
     if node.name:
-        parts.append(f"name = {lua_string(node.name)}")
-    parts.append(f"parent = {parent.index if parent else 0}")
-    if parent is use.scope.user:
-        # A release does not depend on what its own file is called.
-        key = use.scope.key if parent or debug else ""
-        parts.append(
-            f"tree = {lua_string(key)}, tree_name = {lua_string(plan.bundle.tree_name(use.scope.key))}"
-        )
+        (parts if user else own).append(f"name = {lua_string(node.name)}")
+    own.append(f"parent = {parent.index if parent else 0}")
+    # A release does not depend on what its own file is called.
+    parts.append(f"tree = {lua_string(use.scope.key if user or debug else '')}")
+    if user:
+        parts.append(f"use = true, tree_name = {lua_string(plan.bundle.tree_name(use.scope.key))}")
     slots = (
         ("slot", use.slot),
         ("args", use.args_slot),
@@ -47,7 +54,7 @@ def _row(plan: Plan, use: NodeUse, debug: bool) -> str:
         ("owed", use.owed_slot),
         ("done", use.done_slot),
     )
-    parts += [f"{name} = {slot}" for name, slot in slots if slot]
+    own += [f"{name} = {slot}" for name, slot in slots if slot]
     flags = (
         ("borrows", use.borrows),
         ("marks_child", behaviour_of(use.type).marks_child),
@@ -67,7 +74,7 @@ def _row(plan: Plan, use: NodeUse, debug: bool) -> str:
         signature = _signature(user) if user else zlib.crc32(ascii(default_params(main)).encode())
         parts.append(f"params_signature = {signature}")
     parts += [f"{name} = {value_source(value)}" for name, value in behaviour_of(use.type).row(use).items()]
-    return "{ " + ", ".join(parts) + " },"
+    return ", ".join(own), ", ".join(parts)
 
 
 def _signature(use: NodeUse) -> int:

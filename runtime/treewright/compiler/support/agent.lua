@@ -1,9 +1,4 @@
 -- The agent.
-local function overlay(base, changes)
-  for key, value in next, changes or NO_CHILDREN, nil do base[key] = value end
-  return base
-end
-
 local function check_bindings(actions)
   local missing = {}
   for name in next, Tree.bound, nil do
@@ -257,5 +252,3 @@ function Agent:reload(new)
 end
 
 function _rt.start(run) Agent.tick = tick_with(run) end
-
-function _rt.emptied(state) return state and next(state) == nil and state or {} end

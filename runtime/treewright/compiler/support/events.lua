@@ -50,23 +50,6 @@ function Agent:events(name)
   return found
 end
 
--- The place and name of this tick's next event that a state machine's transitions wait for.
-function _rt.next_event(agent, index, after)
-  local arrived, wanted = agent.arrived, nodes[index].events
-  for position = after + 1, #arrived do
-    if wanted[arrived[position].name] then return position, arrived[position].name end
-  end
-end
-
-function _rt.handle(agent, handlers)
-  local arrived = agent.arrived
-  for position = 1, #arrived do
-    local letter = arrived[position]
-    local listeners = handlers[letter.name] or NO_CHILDREN
-    for turn = 1, #listeners do _f[listeners[turn]](agent, letter.data) end
-  end
-end
-
 function Agent:request(name, data)
   if type(name) ~= "string" then error("request: the name is " .. show(name) .. ", not a string", 2) end
   local outbox = self.outbox

@@ -1,40 +1,30 @@
 -- Nodes. An agent keeps its state in numbered slots; a node's slot is false unless it is live.
 -- That of a node with `marks_child` holds the number of its current child, or 0.
-local error, next, pcall, select, tonumber, tostring, type, xpcall =
-  error, next, pcall, select, tonumber, tostring, type, xpcall
-local floor, getmetatable, HUGE = math.floor, getmetatable, math.huge
 local nodes, exits = _n, _x
-local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, { seen = false }
-local by_key, NO_CHILDREN = {}, {}
+local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, overlay({}, Agent)
+setmetatable(_rt, COMMON)
+
+-- Only restoring and reloading look a node up by its key.
+local by_key = setmetatable({}, { __index = function(self, key)
+  setmetatable(self, nil)
+  for index = 1, #nodes do self[nodes[index].key] = nodes[index] end
+  return self[key]
+end })
 Agent.__index, Agent.tree, _rt.Tree = Agent, Tree, Tree
 
--- An agent's first slot is false between ticks and true during one. If its next tick has mail to look at,
--- it is "waiting" and "mailed" instead. It is "stopping" once only aborts may run.
-local PHASE = 1
-local function is_busy(agent) return agent[PHASE] and agent[PHASE] ~= "waiting" end
-
+-- Each row comes after its shape, which holds what it has in common with others in the file.
 function _rt.describe(rows)
   for position = 1, #rows do
-    local row = rows[position]
-    local parent = nodes[row.parent]
-    row.index, row.name, row.children = #nodes + 1, row.name or row.type, NO_CHILDREN
+    local row = setmetatable(rows[position][2], rows[position][1])
+    local parent, prefix = nodes[row.parent], ""
     if parent then
       if parent.children == NO_CHILDREN then parent.children = {} end
       parent.children[#parent.children + 1] = row
-      row.use = parent.type == "subtree" and parent.key .. "/" or parent.use
-      row.tree, row.tree_name = row.tree or parent.tree, row.tree_name or parent.tree_name
+      prefix = parent.type == "subtree" and parent.key .. "/" or parent.key:sub(1, #parent.key - #parent.id)
     end
-    row.key = (row.use or "") .. row.id
-    nodes[row.index], by_key[row.key] = row, row
+    row.index, row.key = #nodes + 1, prefix .. row.id
+    nodes[row.index] = row
   end
-end
-
--- A node that cannot keep running has no slot, and one that is live only while its child is borrows
--- that child's. If a reload leaves either kind live on its own, it is carried for a tick.
-local function carried(agent, index) return agent.carried and agent.carried[index] end
-
-local function mark_of(agent, node)
-  return node.slot and agent[node.slot] or _carrying and carried(agent, node.index)
 end
 
 local function leave(agent, node, cause, reason)
@@ -46,10 +36,6 @@ local function leave(agent, node, cause, reason)
   if exit then exit(agent, "aborted", mark) end
 end
 
--- Raised to unwind a tick in which stop() was called.
-local HALT = "the agent was stopped in its tick"
-local function halt() error(HALT, 0) end
-
 local function abort(agent, index, cause, reason)
   local node = nodes[index]
   if not (node and (node.slot and agent[node.slot] or _carrying and carried(agent, index))) then return end
@@ -59,10 +45,6 @@ local function abort(agent, index, cause, reason)
   if agent[PHASE] == "stopping" then halt() end
 end
 _rt.abort = abort
-
-function _rt.halt_if_stopped(agent)
-  if agent[PHASE] == "stopping" then halt() end
-end
 
 function _rt.abort_children(agent, index, reason)
   local children = nodes[index].children
@@ -83,5 +65,22 @@ function _rt.make_way(agent, index)
     local current = parent.marks_child and not parent.borrows and mark_of(agent, parent)
     if current and current ~= branch.index then abort(agent, current, branch.index, "takeover") end
     branch, parent = parent, nodes[parent.parent]
+  end
+end
+
+-- The place and name of this tick's next event that a state machine's transitions wait for.
+function _rt.next_event(agent, index, after)
+  local arrived, wanted = agent.arrived, nodes[index].events
+  for position = after + 1, #arrived do
+    if wanted[arrived[position].name] then return position, arrived[position].name end
+  end
+end
+
+function _rt.handle(agent, handlers)
+  local arrived = agent.arrived
+  for position = 1, #arrived do
+    local letter = arrived[position]
+    local listeners = handlers[letter.name] or NO_CHILDREN
+    for turn = 1, #listeners do _f[listeners[turn]](agent, letter.data) end
   end
 end

@@ -40,7 +40,7 @@ function Agent:random(low, high)
   return number >= low and number or low + 0.0 + offset -- in floats, if the integers wrapped round
 end
 
--- Each loaded tree numbers its unseeded agents from a place of its own.
+-- Each loaded file numbers its unseeded agents from a place of its own.
 local last_seed = 0
-for digit in tostring(Tree):gmatch("%x") do last_seed = (last_seed * 16 + tonumber(digit, 16)) % 67108859 end
+for digit in tostring(Agent):gmatch("%x") do last_seed = (last_seed * 16 + tonumber(digit, 16)) % 67108859 end
 last_seed = last_seed * HALF_SEED

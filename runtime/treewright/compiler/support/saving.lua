@@ -1,26 +1,6 @@
 -- Saving, restoring and reloading. Nodes go by key, so a tree may be edited in between.
 local SAVE_FORMAT = "treewright-save/1"
 
--- A deep copy that keeps cycles. Tables with a metatable, and those that `stays`, are not copied.
--- It also gives what each table became.
-local function detach(original, stays)
-  local copies, pending = {}, {}
-  local function copy_of(value)
-    if type(value) ~= "table" or getmetatable(value) ~= nil then return value end
-    if not copies[value] then
-      copies[value] = stays(value) and value or {}
-      if copies[value] ~= value then pending[#pending + 1] = value end
-    end
-    return copies[value]
-  end
-  local result = copy_of(original)
-  while pending[1] do
-    local source = table.remove(pending)
-    for key, value in next, source, nil do copies[source][copy_of(key)] = copy_of(value) end
-  end
-  return result, copies
-end
-
 local function key_of(index) return nodes[index] and nodes[index].key end
 
 local function record_of(agent, node)
