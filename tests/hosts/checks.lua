@@ -122,7 +122,7 @@ local function attached(agent)
   local inbox, outbox = {}, {}
   local probe = given.probe().new({
     send = function(text) outbox[#outbox + 1] = text end,
-    receive = function() return table.remove(inbox, 1) end,
+    receive = function() return inbox[1] and table.remove(inbox, 1) end,
   })
   probe:add(agent, 'The "first"')
   return function(line)
