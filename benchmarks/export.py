@@ -1,6 +1,8 @@
 """How long checking and exporting take, how soon the command starts, and how soon a limit is refused."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,7 +13,7 @@ from tables import parser_with_all, print_table
 
 from treewright import limits
 
-TREES = 200
+TREES, SMALL_TREES = 200, 2000
 
 
 def seconds(*words: object, status: int = 0, says: str = "", repeats: int = 1) -> float:
@@ -28,8 +30,18 @@ def seconds(*words: object, status: int = 0, says: str = "", repeats: int = 1) -
     return least
 
 
-def export(path: Path, **expected: object) -> float:
+def export_again(path: Path, **expected: object) -> float:
     return seconds("-m", "treewright_editor", "export", path, "-o", path.parent / "out", **expected)
+
+
+def export(path: Path, repeats: int = 1, **expected: object) -> float:
+    """With no earlier export to build on."""
+    times = []
+    for _ in range(repeats):
+        shutil.rmtree(path.parent / "out", ignore_errors=True)
+        shutil.rmtree(os.environ["TREEWRIGHT_HOME"], ignore_errors=True)
+        times.append(export_again(path, **expected))
+    return min(times)
 
 
 def write(path: Path, root: dict) -> Path:
@@ -76,6 +88,24 @@ def project(folder: Path) -> dict[str, float]:
     }
 
 
+def one_edit(folder: Path) -> dict[str, float]:
+    def save(tree: int, first_branch: int) -> None:
+        branches = [branch(first_branch + each) for each in range(3)]
+        write(folder / "many" / f"tree{tree}.bt.json", {"type": "selector", "children": branches})
+
+    for tree in range(SMALL_TREES):
+        save(tree, tree * 3)
+    first = export(folder / "many")
+    before = {path: path.stat().st_mtime_ns for path in (folder / "out").iterdir()}
+    save(7, SMALL_TREES * 3)
+    again = export_again(folder / "many")
+    assert [path.name for path, was in before.items() if path.stat().st_mtime_ns != was] == ["tree7.lua"]
+    return {
+        f"`treewright export`, {SMALL_TREES:,} trees of 28 nodes, the first time": first,
+        "The same again, after an edit to one tree": again,
+    }
+
+
 def refusals(folder: Path) -> dict[str, float]:
     leaf = {"type": "action", "update": "self:act()"}
     deep = leaf
@@ -102,7 +132,7 @@ def refusals(folder: Path) -> dict[str, float]:
 
 
 def main(folder: Path, everything: bool) -> None:
-    times, refused = project(folder), refusals(folder)
+    times, refused = project(folder) | one_edit(folder), refusals(folder)
     times[f"Refusing a file past a limit, the slowest of {len(refused)} cases"] = max(refused.values())
     if everything:
         times |= refused
@@ -112,4 +142,5 @@ def main(folder: Path, everything: bool) -> None:
 if __name__ == "__main__":
     options = parser_with_all(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TREEWRIGHT_HOME"] = str(Path(scratch, "home"))
         main(Path(scratch), options.all)

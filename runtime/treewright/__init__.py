@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     from treewright.problems import ScriptError, TreeError
 
 __all__ = ["Agent", "LoadedTree", "Request", "ScriptError", "Status", "TreeError", "load", "load_roster"]
+
+# A file of this package that changed later may differ from the code that is running.
+IMPORTED_AT = time.time()
 
 
 def __getattr__(name: str) -> object:

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -16,12 +16,14 @@ from treewright.checks import check_bundles
 from treewright.compiler import Export, compile_bundle, compile_many
 from treewright.compiler.definitions import DEFINITIONS_FILE, HEADER, compile_definitions
 from treewright.compiler.roster import ENDING, RosterData, compile_roster, roster_lines
+from treewright.export_cache import ExportCache
 from treewright.files import Library, bundle_to_json, bundles_to_json, dump_json, write_all
 from treewright.files.disk import absolute, sweep_drafts
 from treewright.files.formats import EXPORT_FORMAT, SIGNATURE, is_export, require_replaceable
 from treewright.files.outputs import is_blank, old_content, refusal
 from treewright.files.sources import GatheredTree
 from treewright.files.usage import used_trees
+from treewright.fingerprints import fingerprint
 from treewright.model import TREE_SUFFIX
 from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, Severity, TreeError
@@ -32,6 +34,8 @@ from treewright.rosters.sources import GatheredRoster, gather_with_rosters
 FORMATS = ("lua", "json")
 # The format of a target that describes its trees and rosters, and holds none of their code.
 DEFINITIONS = "definitions"
+# Is told how many steps are done, and how many there are.
+Progress = Callable[[int, int], None]
 
 _LUA_HEADER = re.compile(rb"(?m)^[^!-~\n]*" + re.escape(SIGNATURE.encode()) + rb"\s*$")
 _LUA_CODE = re.compile(rb"(?m)^[ \t]*(?!--)[!-~].*")
@@ -43,6 +47,7 @@ _DEBUG_MARK = re.compile(rb"(?m)^\s*_rt\.start_watched\(")
 
 @dataclass(frozen=True, slots=True)
 class Exported:
+    # Also those that were up to date, and so were not touched.
     files: list[Path]
     warnings: list[Problem]
     # The embedded files that lie outside their project.
@@ -81,9 +86,14 @@ class Refreshed:
     refused: dict[Path, list[Problem]] = field(default_factory=dict)
 
 
-def require_sound(bundles: Iterable[Bundle], known: Iterable[Problem] = ()) -> list[Problem]:
+def require_sound(
+    bundles: Iterable[Bundle], known: Iterable[Problem] = (), cache: ExportCache | None = None
+) -> list[Problem]:
     """The warnings. Raises TreeError with the errors, among which are any that are already `known`."""
-    problems = list(dict.fromkeys([*known, *check_bundles(bundles)]))
+    found = (
+        check_bundles(bundles, cache.check_project, cache.check_trees) if cache else check_bundles(bundles)
+    )
+    problems = list(dict.fromkeys([*known, *found]))
     if errors := [problem for problem in problems if problem.is_error]:
         raise TreeError(errors)
     return problems
@@ -133,6 +143,7 @@ def export_paths(
     debug: bool = False,
     format: str | None = None,
     definitions: bool = False,
+    progress: Progress = lambda done, total: None,
 ) -> Exported:
     """Export trees and folders into the folder `out`, or into one file if it ends in .lua or .json."""
     out = Path(out)
@@ -155,35 +166,49 @@ def export_paths(
             known.append(Problem(message, file=str(out)))
     if definitions:
         targets.append(definitions_target(targets, out.parent if one_file else out))
-    return export_targets(targets, known)
+    return export_targets(targets, known, progress)
 
 
-def export_targets(targets: list[Target], known: Iterable[Problem] = ()) -> Exported:
-    """Write all of the files, or raise TreeError and write none."""
+def export_targets(
+    targets: list[Target], known: Iterable[Problem] = (), progress: Progress = lambda done, total: None
+) -> Exported:
+    """Write all of the files that are out of date, or raise TreeError and write none."""
     bundles = [bundle for target in targets if target.format != DEFINITIONS for bundle in target.bundles]
     known = [*known, *(problem for target in targets for problem in target.roster_problems)]
     refused = [problem for problems in _refusals(targets).values() for problem in problems]
-    warnings = require_sound(bundles, [*known, *refused])
-    write_all({target.path: _text_of(target) for target in targets})
+    cache, steps = ExportCache(target.path for target in targets), len(bundles) + len(targets)
+
+    def counted() -> Iterator[Bundle]:
+        for done, bundle in enumerate(bundles):
+            progress(done, steps)
+            yield bundle
+
+    warnings = require_sound(counted(), [*known, *refused], cache)
+    texts = {}
+    for done, target in enumerate(targets, len(bundles) + 1):
+        if text := _new_content(target, cache):
+            texts[target.path] = text
+        progress(done, steps)
+    write_all(texts)
+    sweep_drafts({target.path.parent for target in targets})
+    cache.save()
     return Exported([target.path for target in targets], warnings, _embedded_from_outside(targets))
 
 
-def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refreshed:
+def refresh_targets(targets: list[Target]) -> Refreshed:
     """Bring each file up to date by itself, so that one tree's faults hold up no other."""
-    result = Refreshed(refused=_refusals(targets, skip))
-    texts = {}
+    result = Refreshed(refused=_refusals(targets))
+    cache, texts = ExportCache(target.path for target in targets), {}
     for target in targets:
         path = target.path
-        if path in skip or path in result.refused:
+        if path in result.refused:
             continue
         try:
             if target.format != DEFINITIONS:
-                require_sound(target.bundles, target.roster_problems)
+                require_sound(target.bundles, target.roster_problems, cache)
             # A debug export stays one, as the game may be attached to.
             debug = bool(_DEBUG_MARK.search(_ascii_of(path)))
-            text = _text_of(replace(target, debug=debug)).encode("utf-8")
-            # A game that watches the folder should not reload what has not changed.
-            if text != old_content(path):
+            if text := _new_content(replace(target, debug=debug), cache):
                 texts[path] = text
         except TreeError as error:
             result.unsound[path] = error.problems
@@ -199,7 +224,20 @@ def refresh_targets(targets: list[Target], skip: Container[Path] = ()) -> Refres
                 result.refused[path] = [Problem(system_reason(error), file=str(error.filename))]
                 del texts[path]
     sweep_drafts({target.path.parent for target in targets})
+    cache.save()
     return result
+
+
+def _new_content(target: Target, cache: ExportCache) -> bytes | None:
+    """None if the file is right as it is: a game that watches the folder should not reload it."""
+    of = cache.fingerprints.of
+    trees = [(each.name, of(each.bundle)) for each in target.sources]
+    rosters = [
+        (each.name, _data_of(each.roster)._replace(bundles=cache.fingerprints.each_of(each.roster.bundles)))
+        for each in target.rosters
+    ]
+    inputs = fingerprint((target.format, target.debug, trees, rosters))
+    return cache.new_content(target.path, inputs, target.bundles, partial(_text_of, target))
 
 
 def _text_of(target: Target) -> str:
@@ -218,7 +256,7 @@ def _text_of(target: Target) -> str:
     return dump_json(bundle_to_json(bundle)) if is_json else compile_bundle(bundle, debug=debug).source
 
 
-def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, list[Problem]]:
+def _refusals(targets: list[Target]) -> dict[Path, list[Problem]]:
     """Why some of these files must not be written."""
     sources = [source for target in targets for source in target.parts]
     inputs = _inputs(targets)
@@ -244,7 +282,7 @@ def _refusals(targets: list[Target], skip: Container[Path] = ()) -> dict[Path, l
                     "an export must not overwrite a tree, a module or a project; choose another place"
                 )
                 problems = [Problem(message, file=str(path))]
-            elif path not in skip:
+            else:
                 problems = _content_problems(path, target.format)
         if problems:
             found[path] = problems
@@ -346,7 +384,10 @@ def _embedded_from_outside(targets: list[Target]) -> list[Path]:
         if bundle.project.folder is None:
             continue
         top = bundle.project.folder.resolve()
-        modules = bundle_to_json(bundle).get("modules", {}) if bundle.module_sources else {}
+        # Finding the modules that a tree uses is slow, and matters only if one lies outside.
+        places = (_real_path(bundle.project, each.path) for each in bundle.project.modules.values())
+        has_outside = any(place and not place.is_relative_to(top) for place in places)
+        modules = bundle_to_json(bundle).get("modules", {}) if has_outside else {}
         files = [
             tables.get(id(bundle), ""),
             *used_trees(bundle),

@@ -4,11 +4,34 @@ from __future__ import annotations
 
 import argparse
 import sys
+import time
 from pathlib import Path
 
 from treewright.exporting import FORMATS, export_paths, file_format
 from treewright_editor.cli.main import UsageError, fewer_collections
+from treewright_editor.cli.status import status_line
 from treewright_editor.i18n import tr
+
+_QUIET_SECONDS = 0.5
+
+
+class _Progress:
+    """Says nothing during a short run."""
+
+    def __init__(self) -> None:
+        self._start, self._shown = time.monotonic(), ""
+
+    def show(self, done: int, total: int) -> None:
+        if time.monotonic() - self._start >= _QUIET_SECONDS:
+            self._set(tr("Exporting… {percent}%").format(percent=100 * done // total))
+
+    def clear(self) -> None:
+        self._set("")
+
+    def _set(self, text: str) -> None:
+        if text != self._shown:
+            self._shown = text
+            status_line(text)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +49,13 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(tr("--format {format} does not fit {out}").format(format=args.format, out=args.out))
     if args.definitions and (file_format(args.out) or args.format) == "json":
         raise UsageError(tr("--definitions describes only Lua exports"))
-    exported = export_paths(args.paths, args.out, args.debug, args.format, args.definitions)
+    progress = _Progress()
+    try:
+        exported = export_paths(
+            args.paths, args.out, args.debug, args.format, args.definitions, progress.show
+        )
+    finally:
+        progress.clear()
     for problem in exported.warnings:
         print(tr(str(problem)), file=sys.stderr)
     for path in exported.outside:

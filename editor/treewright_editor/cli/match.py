@@ -9,6 +9,7 @@ from pathlib import Path
 
 from treewright.problems import TreeError
 from treewright_editor.cli import UsageError
+from treewright_editor.cli.status import status_line
 from treewright_editor.i18n import tr
 from treewright_samples.soccer.matches.report import report
 from treewright_samples.soccer.matches.results import MatchFailure, Series
@@ -72,14 +73,9 @@ def _play(args: argparse.Namespace) -> Series:
             on_progress=_show_progress,
         )
     finally:
-        _status_line("")
+        status_line("")
 
 
 def _show_progress(series: Series) -> None:
     text = tr("Played {count} of {planned}. Ctrl+C stops and reports.")
-    _status_line(text.format(count=len(series.results), planned=series.planned))
-
-
-def _status_line(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{text:60}\r", end="", file=sys.stderr, flush=True)
+    status_line(text.format(count=len(series.results), planned=series.planned))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from treewright.bundle import Bundle
@@ -35,8 +35,15 @@ def check_bundle(bundle: Bundle) -> list[Problem]:
     return check_bundles([bundle])
 
 
-def check_bundles(bundles: Iterable[Bundle]) -> list[Problem]:
-    """The problems of several trees. Those of a project or subtree that they share are given once."""
+def check_bundles(
+    bundles: Iterable[Bundle],
+    of_project: Callable[[Project, dict[str, str], str], list[Problem]] = check_project,
+    of_trees: Callable[[Bundle], list[Problem]] | None = None,
+) -> list[Problem]:
+    """The problems of several trees. Those of a project or subtree that they share are given once.
+
+    A caller that remembers results gives its own `check_project` and `check_trees`.
+    """
     projects: dict[int, Project] = {}
     # Each list of problems, with the tree that was being checked. A tree goes by its project and file.
     found: list[tuple[Hashable, list[Problem]]] = []
@@ -46,9 +53,9 @@ def check_bundles(bundles: Iterable[Bundle]) -> list[Problem]:
             projects[id(bundle.project)] = bundle.project
             # A JSON export declares its types and modules itself.
             file = bundle.files.get(PROJECT_FILE) or bundle.files.get(bundle.main) or PROJECT_FILE
-            found.append((None, check_project(bundle.project, bundle.module_sources, file)))
+            found.append((None, of_project(bundle.project, bundle.module_sources, file)))
         files = {key: (id(bundle.project), bundle.files.get(key, key)) for key in bundle.trees}
-        found.append((files[bundle.main], check_trees(bundle)))
+        found.append((files[bundle.main], (of_trees or check_trees)(bundle)))
         subtrees.update(file for key, file in files.items() if key != bundle.main)
     return combined(found, subtrees)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import errno
+import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -77,6 +78,13 @@ def read_tree(path: Path | str) -> tuple[Tree, list[Problem]]:
     return tree, unread_problems(tree, str(path))
 
 
+def _digest_of(path: Path) -> bytes:
+    if path.stat().st_size > limits.FILE_BYTES:
+        return b""  # It is refused unread.
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
+
+
 def _not_a_source(reference: str) -> Phrase:
     return Phrase(
         '"{tree}" is a JSON export; name the {suffix} file that it was made from',
@@ -103,7 +111,8 @@ class Library:
         self._joiner = Joiner()
         # The saved project as it was parsed, and the same with what its Lua files gave.
         self._joined = (self._no_project, self._no_project)
-        self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], Any]] = {}
+        # For each file and kind of reading: its status, the digest of its bytes, and what was read.
+        self._cache: dict[tuple[Path, str], tuple[tuple[int, ...], bytes, Any]] = {}
         # For each variant: what stood for its file and for its base, and the tree that they gave.
         self._resolved: dict[Path, tuple[Tree | Variant, Tree, Tree]] = {}
 
@@ -313,7 +322,7 @@ class Library:
                 file = self.name(path)
                 if not path.is_file():
                     raise TreeError(Problem(Phrase("this is not a file"), file=file))
-                cached = self._cache[path, kind] = (stamp, read(file))
+                cached = self._cache[path, kind] = (stamp, _digest_of(path), read(file))
         except (OSError, ValueError) as error:
             reason = (
                 system_reason(error) if isinstance(error, OSError) else Phrase("this is not a valid path")
@@ -321,7 +330,19 @@ class Library:
             raise TreeError(
                 Problem(Phrase("cannot be read: {reason}", reason=reason), file=self.name(path))
             ) from error
-        return cast("T", cached[1])
+        return cast("T", cached[2])
+
+    def forget_changed(self) -> None:
+        """Compare the files' bytes too, as a change can leave a file's size and times as they were."""
+        for (path, kind), (_, digest, _) in self._cache.copy().items():
+            with contextlib.suppress(OSError):
+                if path.is_file() and _digest_of(path) == digest:
+                    continue
+            self._cache.pop((path, kind), None)
+        self._joiner = Joiner()
+        if self._unsaved_project is not None:
+            self._unsaved_project = replace(self._unsaved_project)
+            self.join_lua(self._unsaved_project)
 
     def _gather(self, path: Path, tree: Tree) -> Bundle:
         project, problems = self._open_project()

@@ -13,7 +13,6 @@ from treewright.files.sources import GatheredTree
 from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 from treewright_editor.document.document import Document
-from treewright_editor.document.file import file_status
 from treewright_editor.document.storage.open_files import OpenFiles
 from treewright_editor.i18n import tr
 
@@ -60,20 +59,19 @@ class ExportOnSave:
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        # For each export that is known to be right: what it was made from, and its stamp on disk.
-        self._current: dict[Path, tuple[Target, object]] = {}
 
     def run(self, saved: Iterable[Path]) -> Exported:
         """`saved` are the files whose faults the user wants to hear of."""
         from treewright.exporting import refresh_targets
 
         library = self.library
+        library.forget_changed()
         keys = {library.key(path) for path in saved}
         result = Exported(errors=list(library.project_problems))
         if not library.project.export_on_save:
             return result
         targets = self._permitted(self._targets(keys, result), result)
-        refreshed = refresh_targets(targets, {each.path for each in targets if self._is_current(each)})
+        refreshed = refresh_targets(targets)
         result.files = refreshed.written
         for target in targets:
             path, (source,) = target.path, target.parts
@@ -84,7 +82,7 @@ class ExportOnSave:
             if path in refreshed.refused:
                 result.errors += refreshed.refused[path]
             elif path not in refreshed.unsound:
-                self._current[path] = (target, _stamp(path))
+                continue
             elif (
                 library.key(source.path) in keys
                 or any(keys & each.trees.keys() for each in target.bundles)
@@ -107,15 +105,13 @@ class ExportOnSave:
 
         target = definitions_target(targets, self.library.path(self.library.project.export_on_save))
         is_an_export = any(each.path == target.path for each in targets)
-        if is_an_export or not target.path.is_file() or self._is_current(target):
+        if is_an_export or not target.path.is_file():
             return
         # Apart from the result, where a refusal would count as that of a tree.
         asked = Exported()
         refreshed = refresh_targets(self._permitted([target], asked))
         result.unasked += [place for place in asked.unasked if place not in result.unasked]
         result.errors += refreshed.refused.get(target.path, [])
-        if not asked.unasked and not refreshed.refused:
-            self._current[target.path] = (target, _stamp(target.path))
 
     def _targets(self, saved_keys: set[str], result: Exported) -> list[Target]:
         from treewright.exporting import Target, roster_targets
@@ -155,30 +151,6 @@ class ExportOnSave:
                 result.unasked.append(place)
         return permitted
 
-    def _is_current(self, target: Target) -> bool:
-        if target.path not in self._current:
-            return False
-        old, stamp = self._current[target.path]
-        # The library gives the same objects until a file changes. To `==`, 1 and true would be alike.
-        return (
-            stamp == _stamp(target.path)
-            and old.bundles == target.bundles
-            and [id(each.roster.rows) for each in old.rosters]
-            == [id(each.roster.rows) for each in target.rosters]
-            and all(
-                was.project is now.project and all(was.trees[key] is tree for key, tree in now.trees.items())
-                for was, now in zip(old.bundles, target.bundles, strict=True)
-            )
-        )
-
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
-
-
-def _stamp(path: Path) -> object:
-    try:
-        return file_status(path)
-    except OSError:
-        # Equal to nothing, so a missing export is never current.
-        return object()
