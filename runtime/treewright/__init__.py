@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import time
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+from treewright import started  # noqa: F401 (notes the time, before any other module is loaded)
 
 if TYPE_CHECKING:
     from treewright.engine.agent import Agent, LoadedTree, Request, Status
@@ -12,9 +13,6 @@ if TYPE_CHECKING:
     from treewright.problems import ScriptError, TreeError
 
 __all__ = ["Agent", "LoadedTree", "Request", "ScriptError", "Status", "TreeError", "load", "load_roster"]
-
-# A file of this package that changed later may differ from the code that is running.
-IMPORTED_AT = time.time()
 
 
 def __getattr__(name: str) -> object:

@@ -115,7 +115,8 @@ def _problem_to_json(problem: Problem) -> Json:
 
 def _problem_from_json(data: Json) -> Problem:
     values = {name: _phrase_from_json(value) for name, value in data.items()}
-    return Problem(**values | {"severity": Severity(data["severity"])})
+    values["severity"] = Severity(values["severity"])
+    return Problem(**values)
 
 
 def _phrase_to_json(value: object) -> Json:

@@ -14,7 +14,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import treewright
+from treewright import started
 from treewright.bundle import Bundle
 from treewright.model import Layout
 
@@ -83,13 +83,13 @@ class Fingerprints:
 def code_fingerprint() -> str:
     """Of Treewright's own files, as a checkout changes while its version number does not."""
     parts: list[object] = [_versions()]
-    for parent, folders, names in os.walk(Path(treewright.__file__).parent):
+    for parent, folders, names in os.walk(Path(__file__).parent):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for path in (Path(parent, name) for name in sorted(names)):
             try:
                 parts.append((path.name, digest(path.read_bytes())))
                 status = path.stat()
-                is_as_loaded = max(status.st_mtime, status.st_ctime) < treewright.IMPORTED_AT
+                is_as_loaded = max(status.st_mtime, status.st_ctime) < started.AT
             except OSError:
                 is_as_loaded = False
             if not is_as_loaded:
