@@ -143,7 +143,7 @@ def project_from_json(
     require_format(data, PROJECT_FORMAT, file)
     project = Project(folder)
     fields = Fields(project.unread, file)
-    for key, value in fields.read(data, PROJECT_SHAPES, project.extra).items():
+    for key, value in fields.read(data, _shapes_for(data), project.extra).items():
         if key == "modules":
             project.modules = _read_modules(fields, value)
         elif key == "enums":
@@ -165,6 +165,13 @@ def project_from_json(
     return project, [
         Problem(reason, file=file, field=field) for field, reason in unread_reasons(project.unread)
     ]
+
+
+def _shapes_for(data: dict[str, Json]) -> dict[str, Shape]:
+    if "luau" not in str(data.get("lua")).lower():
+        return PROJECT_SHAPES
+    wanted = Phrase('"5.1" for a game on Luau, which runs exports for Lua 5.1')
+    return PROJECT_SHAPES | {"lua": Shape(wanted, _take_versions)}
 
 
 def _read_modules(fields: Fields, data: dict[str, Json]) -> dict[str, Module]:

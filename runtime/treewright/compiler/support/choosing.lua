@@ -22,7 +22,8 @@ function _rt.rank(agent, index)
       order[count] = child
     end
   end
-  for position = #order, count + 1, -1 do order[position] = nil end
+  -- Removed, not set to nil, which gopher-lua would go on sorting.
+  for _ = count + 1, #order do table.remove(order) end
   sort_keys = order.scores
   table.sort(order, higher_key)
 end
