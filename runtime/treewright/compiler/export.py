@@ -17,6 +17,7 @@ from treewright.compiler.lua.lifecycle import write_node
 from treewright.compiler.lua.node_files import embed_node_files, note_node_files
 from treewright.compiler.lua.scripts import GROUP, Scripts
 from treewright.compiler.lua.shared import Shared
+from treewright.compiler.lua.sleep import define_sleep
 from treewright.compiler.plan.changes import may_change_params
 from treewright.compiler.plan.expansion import Plan, make_plan
 from treewright.files.exports import bundle_digest
@@ -32,7 +33,7 @@ from treewright.nodetypes import Kind
 _CORE = ("nodes", "errors", "saving", "agent")
 _DEBUG_ONLY = "-- debug"
 # The support code that knows no tree, and runs once for a file.
-_COMMON = ("common", "lines", "events", "random")
+_COMMON = ("common", "lines", "events", "random", "heap", "seats", "crowd", "sleep")
 _TABLES = "_rt, _n, _f, _w, _x, _s, _c"
 # Adds trees to a pack, and gives the body of a Lua function that makes something of them.
 Writer = Callable[["Pack"], list[str]]
@@ -267,7 +268,7 @@ def _write_functions(plan: Plan, scripts: Scripts, debug: bool) -> list[Lines]:
     _define_root(plain, bool(handlers))
     for use in plan.uses:
         define_exit(plain, use)
-    pieces = plain.finish()
+    pieces = plain.finish() + define_sleep(plain)
     if handlers:
         pieces.append(table := Lines())
         table.add(f"_rt.handlers = {value_source(handlers)}")

@@ -1,7 +1,7 @@
 """What a node type may use to say when it next needs a tick.
 
-A time is Lua for a value of the agent's `now`. Until then, ticks without events would run no script in the node
-and change nothing, so a crowd may leave them out. It is worked out just after a tick.
+A time is Lua for a value of the agent's `now`. Until then, ticks without events would run no script in the
+node and change nothing, so a crowd may leave them out. It is worked out just after a tick.
 """
 
 from __future__ import annotations

@@ -28,6 +28,7 @@ local function equip(agent)
     end
   end
   if _rt.uses_shared then agent.shared = agent.shared or {} end
+  if agent.seat then agent.seat:reloaded() end
 end
 
 local function set_params(agent)

@@ -10,6 +10,7 @@ function Agent:send(name, data, delay)
   local inbox = self.inbox or {}
   inbox[#inbox + 1] = { name = name, data = data == nil or data, due = self.now + (delay or 0) }
   self.inbox, self[PHASE] = inbox, WITH_MAIL[self[PHASE]] or self[PHASE]
+  if self.seat then self.seat:posted(inbox[#inbox], delay) end
 end
 
 -- Forgets what belonged to the last tick only.

@@ -1,7 +1,7 @@
 -- Nodes. An agent keeps its state in numbered slots; a node's slot is false unless it is live.
 -- That of a node with `marks_child` holds the number of its current child, or 0.
 local nodes, exits = _n, _x
-local Tree, Agent = { nodes = nodes, bound = {}, debug = false }, overlay({}, Agent)
+local Tree, Agent = { nodes = nodes, bound = {}, debug = false, crowd = new_crowd }, overlay({}, Agent)
 setmetatable(_rt, COMMON)
 
 -- Only restoring and reloading look a node up by its key.
