@@ -57,7 +57,7 @@ def test_a_runaway_recursion_is_an_error_that_still_cleans_up(lua):
 
 
 @on_every_lua
-@pytest.mark.parametrize("call", ["tick(0)", "save()", "reload(self.agent.tree)"])
+@pytest.mark.parametrize("call", ["tick(0)", "save()"])
 def test_an_agent_cannot_be_used_inside_its_own_tick(lua, call):
     program = """local owner = {} owner.agent = Tree.new(owner)
         return select(2, pcall(owner.agent.tick, owner.agent, 0))"""
@@ -280,7 +280,7 @@ def test_an_agent_saved_in_format_1_goes_on(lua):
 
 @on_every_lua
 def test_a_save_in_a_newer_format_is_refused(lua):
-    program = "return select(2, pcall(Tree.new, {}, { restore = { format = 'treewright-save/2' } }))"
+    program = "return select(2, pcall(Tree.new, {}, { restore = { format = 'treewright-save/3' } }))"
     assert "cannot read" in run(lua, program, Tree=export(act()))
 
 

@@ -106,22 +106,43 @@ function commands.step(self)
   end
 end
 
+-- Raises if the agent would refuse the tree.
+local function try_on(agent, Tree)
+  need(Tree.hot_fix.format == agent.tree.hot_fix.format, "the edit's export is too new for the game's")
+  Tree.hot_fix.check(agent.actions)
+  need(agent.busy or not agent[1] or agent[1] == "waiting",
+    "an agent is in mid-tick, and its export is too old to wait for the tick's end")
+end
+
+-- Moves all of a tree's agents, or none and gives the reason. One in mid-tick moves when that tick ends.
+local function move_all(self, key, Tree)
+  local moving = {}
+  for agent, record in pairs(self.records) do
+    if record.chart.key == key then
+      local ok, refusal = pcall(try_on, agent, Tree)
+      if not ok then return refusal end
+      moving[#moving + 1] = record
+    end
+  end
+  -- An on_exit may yield below, and agents that the game adds meanwhile need the edit too.
+  for _, record in ipairs(moving) do
+    if record.agent.tree ~= Tree then self.replaced[record.agent.tree] = Tree end
+  end
+  for _, record in ipairs(moving) do
+    local ok, problem = adjust(self, record, "reload", Tree)
+    if not ok then complain(self, problem) end
+    catch_up(self, record)
+  end
+end
+
 function commands.reload(self, m)
   need(type(m.serial) == "number" and find(json(m.serial), "^%d+$"), "the serial should be a whole number")
   local keys, problems = {}, {}
   for _, edit in ipairs(m.trees) do
     need(type(edit.tree) == "string" and type(edit.source) == "string", "an edit needs a tree and a source")
     local ok, Tree = pcall(function() return need(compile(self, edit.source, "=" .. edit.tree))() end)
-    local problem = not ok and Tree or (type(Tree) ~= "table" or not Tree.new) and "that is not an export"
-    for agent, record in next, not problem and self.records or {}, nil do
-      if record.chart.key == edit.tree then
-        local old = agent.tree
-        local moved, refusal = adjust(self, record, "reload", Tree)
-        if agent.tree == Tree then self.replaced[old] = Tree elseif not moved then problem = refusal end
-        if not moved and agent.tree == Tree then complain(self, refusal) end
-        catch_up(self, record)
-      end
-    end
+    local problem = not ok and Tree or (type(Tree) ~= "table" or not Tree.hot_fix) and "that is not an export"
+      or move_all(self, edit.tree, Tree)
     if problem then problems[#problems + 1] = JSON.text_of(problem) else keys[#keys + 1] = quote(edit.tree) end
   end
   if keys[1] then say(self, "reloaded", '"serial":%s,"trees":%s', json(m.serial), list(keys)) end

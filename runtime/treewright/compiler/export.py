@@ -30,10 +30,10 @@ from treewright.nodes.code import LAST, RETURN
 from treewright.nodes.use import Risk
 from treewright.nodetypes import Kind
 
-_CORE = ("nodes", "errors", "saving", "agent")
+_CORE = ("nodes", "errors", "saving", "agent", "lifecycle")
 _DEBUG_ONLY = "-- debug"
 # The support code that knows no tree, and runs once for a file.
-_COMMON = ("common", "lines", "events", "random", "heap", "seats", "crowd", "sleep")
+_COMMON = ("common", "lines", "events", "random", "packing", "bindings", "heap", "seats", "crowd", "sleep")
 _TABLES = "_rt, _n, _f, _w, _x, _s, _c"
 # Adds trees to a pack, and gives the body of a Lua function that makes something of them.
 Writer = Callable[["Pack"], list[str]]

@@ -19,7 +19,7 @@ from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 T = TypeVar("T")
 # Lua reads at least this much source in a second.
 _SOURCE_BYTES_A_SECOND = 2_000_000
-_SCRIPTS = ("precondition", "behavior", "update", "test", "on_enter", "on_exit")
+_SCRIPTS = ("precondition", "behavior", "behaviour", "update", "test", "on_enter", "on_exit")
 
 
 class Status(StrEnum):
@@ -130,9 +130,16 @@ class LoadedTree(HostOnly):
         shared: Any = None,
         actions: Any = None,
         restore: Mapping[str, Any] | None = None,
+        decode: Callable[[Any], Any] | None = None,
     ) -> Agent:
         """Start an agent. Raises TreeError if a bound type is missing from `actions`."""
-        options = {"seed": seed, "blackboard": blackboard, "params": params, "restore": restore}
+        options = {
+            "seed": seed,
+            "blackboard": blackboard,
+            "params": params,
+            "restore": restore,
+            "decode": decode,
+        }
         return Agent(self, {} if owner is None else owner, actions, shared, options)
 
     def beside(self, other: LoadedTree) -> LoadedTree:
@@ -185,6 +192,8 @@ class Agent(LuaValue):
         self._tick = bridge.lua["tick"]
         self._invoke = bridge.lua["invoke"]
         self.owner = owner
+        # The trees that a reload in mid-tick is still to move to.
+        self._coming: list[LoadedTree] = []
         # The owner goes first, so that the options' references to a dict owner stay references.
         lua_owner, lua_shared = bridge.by_reference(owner), bridge.by_reference(shared)
         table = bridge.to_lua(options)
@@ -204,7 +213,10 @@ class Agent(LuaValue):
             read = (
                 action.get if isinstance(action, Mapping) else lambda key, it=action: getattr(it, key, None)
             )
-            table[name] = bridge.to_lua({key: self._script(read(key)) for key in _SCRIPTS})
+            scripts = {key: self._script(read(key)) for key in _SCRIPTS if read(key) is not None}
+            # With none of them, its own names let the export point out a near match.
+            names = action if isinstance(action, Mapping) else dir(action)
+            table[name] = bridge.to_lua(scripts or dict.fromkeys(names, True))
         return table
 
     def _script(self, script: Any) -> Any:
@@ -227,6 +239,11 @@ class Agent(LuaValue):
 
     @property
     def tree(self) -> LoadedTree:
+        if self._coming and self._value is not None:
+            same, running = self._tree.sandbox.globals["rawequal"], self._value["tree"]
+            self._tree = next((it for it in self._coming if same(it.lua, running)), self._tree)
+            if not self.busy():
+                self._coming.clear()
         return self._tree
 
     @property
@@ -259,7 +276,7 @@ class Agent(LuaValue):
 
     def _watched_tick(self, dt: float | None) -> Any:
         outer = CURRENT_TURN[0]
-        CURRENT_TURN.append(Turn("", self._tree))
+        CURRENT_TURN.append(Turn("", self.tree))
         try:
             with limit("a tick"):
                 return self._tick(self._lua_agent(), dt)
@@ -295,24 +312,52 @@ class Agent(LuaValue):
         """The numbers of the live nodes, parents first. Node n is `tree.nodes[n - 1]`."""
         return self._bridge.to_python(self._call("live")) or []
 
-    def save(self, keep: Callable[[Any], bool] | None = None) -> dict[str, Any]:
-        """Plain data for the `restore` option. Python objects in it stay references."""
-        saved: dict[str, Any] = self._bridge.to_python(self._call("save", keep))
+    def busy(self) -> bool:
+        """Whether it is in mid-tick."""
+        # An export from before `busy` has no reload that waits, either.
+        return self._lua_agent()["busy"] is not None and bool(self._call("busy"))
+
+    def abandon(self) -> None:
+        """End a tick whose Lua coroutine will never be resumed."""
+        self._call("abandon")
+
+    def reset(
+        self,
+        owner: Any = None,
+        *,
+        seed: int | None = None,
+        blackboard: Mapping[str, Any] | None = None,
+        params: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Abort all that is live, and start as new for this owner."""
+        owner = {} if owner is None else owner
+        lua_owner = self._bridge.by_reference(owner)
+        try:
+            self._call("reset", lua_owner, {"seed": seed, "blackboard": blackboard, "params": params})
+        except ScriptError:
+            # An on_exit that raises does not undo the reset.
+            if self._tree.sandbox.globals["rawequal"](self._lua_agent()["owner"], lua_owner):
+                self.owner = owner
+            raise
+        self.owner = owner
+
+    def save(
+        self, keep: Callable[[Any], bool] | None = None, *, encode: Callable[[Any], Any] | None = None
+    ) -> dict[str, Any]:
+        """Plain data for the `restore` option. Python objects stay references, unless `encode` gives data."""
+        options = {"keep": keep, "encode": encode} if encode else keep
+        saved: dict[str, Any] = self._bridge.to_python(self._call("save", options))
         return saved
 
     def reload(self, tree: LoadedTree) -> None:
         """Go on under an edited tree, keeping the blackboard and the live nodes that still fit."""
-        tree = tree.beside(self._tree)
-        try:
-            self._call("reload", tree.lua)
-        finally:
-            # An old on_exit that raises need not undo the reload.
-            if self._tree.sandbox.globals["rawequal"](self._lua_agent()["tree"], tree.lua):
-                self._tree = tree
+        tree = tree.beside(self.tree)
+        self._coming.insert(0, tree)
+        self._call("reload", tree.lua)
 
     def trace(self, hook: Callable[..., str | None] | None) -> None:
         """Call `hook(kind, node, a, b)` for all that happens in a tick; None stops. Needs debug=True."""
-        if not self._tree.debug:
+        if not self.tree.debug:
             raise TreeError("only a debug export can be traced; load the tree with debug=True")
         adapt = "local hook = ... return function(_, kind, node, a, b) return hook(kind, node, a, b) end"
         self._call("trace", hook and self._tree.sandbox.run(adapt, "trace", self._bridge.to_lua(hook)))

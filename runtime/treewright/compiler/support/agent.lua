@@ -1,14 +1,19 @@
 -- The agent.
 local function check_bindings(actions)
-  local missing = {}
-  for name in next, Tree.bound, nil do
+  local missing, faults = {}, {}
+  for name in next, _rt.binding_slots, nil do
     local kind = type(actions and actions[name])
-    if kind ~= "function" and kind ~= "table" and kind ~= "userdata" then missing[#missing + 1] = name end
+    if kind == "function" or kind == "table" or kind == "userdata" then
+      local fault = binding_fault(actions[name])
+      if fault then faults[#faults + 1] = "the binding of " .. name .. " " .. fault end
+    elseif Tree.bound[name] then
+      missing[#missing + 1] = name
+    end
   end
-  if missing[1] then
-    table.sort(missing)
-    error(Tree.name .. ": `actions` has no function or table for: " .. table.concat(missing, ", "), 3)
-  end
+  table.sort(missing)
+  table.sort(faults)
+  if missing[1] then table.insert(faults, 1, "`actions` has no function or table for: " .. table.concat(missing, ", ")) end
+  if faults[1] then error(Tree.name .. ": " .. table.concat(faults, ". "), 3) end
 end
 
 local function succeed() return true end
@@ -18,6 +23,7 @@ local function equip(agent)
   for slot = PHASE + 1, _rt.slots do agent[slot] = false end
   for name, slot in next, _rt.binding_slots, nil do
     local binding = agent.actions and agent.actions[name] or _rt.defined[name]
+    if type(binding) == "userdata" then binding = functions_of(binding) or binding end
     if type(binding) == "table" then
       local step = binding.behavior or binding.behaviour or binding.update or binding.test
       local meta = getmetatable(binding)
@@ -42,22 +48,30 @@ local unpack = table.unpack or unpack
 
 local TABLE_OPTIONS = { "blackboard", "params" }
 
-function Tree.new(owner, options)
-  options = options or NO_CHILDREN
-  if owner == Tree then error(Tree.name .. ": call new with a dot, as in Tree.new(owner)", 2) end
-  if type(options) ~= "table" then error(Tree.name .. ": the options of new must be a table", 2) end
-  for _, name in next, TABLE_OPTIONS, nil do
+local function check_options(method, options)
+  if type(options) ~= "table" then error(Tree.name .. ": the options of " .. method .. " must be a table", 3) end
+  for position = 1, #TABLE_OPTIONS do
+    local name = TABLE_OPTIONS[position]
     if options[name] and type(options[name]) ~= "table" then
-      error(Tree.name .. ": the option `" .. name .. "` is " .. show(options[name]) .. ", not a table", 2)
+      error(Tree.name .. ": the option `" .. name .. "` is " .. show(options[name]) .. ", not a table", 3)
     end
   end
   local seed = options.seed
-  if seed == nil then
-    last_seed = last_seed + 1
-    seed = last_seed
-  elseif type(seed) ~= "number" or seed % 1 ~= 0 then
-    error(Tree.name .. ": the seed is " .. show(seed) .. ", not an integer", 2)
+  if seed ~= nil and (type(seed) ~= "number" or seed % 1 ~= 0) then
+    error(Tree.name .. ": the seed is " .. show(seed) .. ", not an integer", 3)
   end
+end
+
+local function new_seed()
+  last_seed = last_seed + 1
+  return last_seed
+end
+
+function Tree.new(owner, options)
+  options = options or NO_CHILDREN
+  if owner == Tree then error(Tree.name .. ": call new with a dot, as in Tree.new(owner)", 2) end
+  check_options("new", options)
+  local seed = options.seed or new_seed()
   check_bindings(options.actions)
   -- Sized at once, since a table that grows doubles. The fields that a tick uses most come first, where
   -- Lua finds them soonest; `tick` is one, to save looking it up in Agent.
@@ -69,7 +83,7 @@ function Tree.new(owner, options)
   if options.actions then agent.actions = options.actions end
   if options.roster_row then agent.roster_row = options.roster_row end
   equip(agent)
-  if options.restore ~= nil then restore(agent, options.restore) end
+  if options.restore ~= nil then restore(agent, options.restore, options.decode) end
   overlay(agent.bb, options.blackboard)
   if options.params then agent.given = overlay(agent.given or {}, options.params) end
   set_params(agent)
@@ -99,10 +113,38 @@ local function begin_with_mail(agent, dt)
   agent[PHASE] = deliver(agent) and "mailed" or true
 end
 
+-- A reload or reset waits in `deferred` while the agent is busy. One that is under way is first there, so
+-- that abandon() takes it up again.
+local function defer(agent, call)
+  agent.deferred = agent.deferred or {}
+  table.insert(agent.deferred, is_busy(agent) and #agent.deferred + 1 or 1, call)
+  -- The tick must not end by its short way.
+  if agent[PHASE] == true then agent[PHASE] = "mailed" end
+end
+
+local function end_deferred(agent)
+  local call = table.remove(agent.deferred, 1)
+  if not agent.deferred[1] then agent.deferred = nil end
+  return call
+end
+
+-- Makes the calls that waited, and raises the first error.
+local function wrap_up(agent, failure)
+  local problem
+  while agent.deferred and not agent.reporting do
+    if agent.hook then agent:trace(agent.hook) end -- debug
+    local call = end_deferred(agent)
+    local ok, message = pcall(agent[call.method], agent, call[1], call[2])
+    if not ok then problem = problem or message end
+  end
+  if failure then raise(agent, failure) end
+  if problem then error(problem, 0) end
+end
+
 -- Ends a tick in which a script raised or called stop().
 local function break_off(agent, ok, outcome)
   local failure = not ok and caught(outcome) or nil
-  if agent[PHASE] == "stopping" then count_stops(-1) end
+  count_stop(agent, nil)
   agent[PHASE] = "stopping"
   failure = wind_up(agent, nodes[1], failure and "error" or "stop", failure)
   agent[PHASE] = "waiting"
@@ -113,10 +155,10 @@ local function conclude(agent, ok, outcome)
   local phase = agent[PHASE]
   if ok and phase ~= "stopping" then
     agent[PHASE] = phase == "mailed" and "waiting"
+    if agent.deferred then wrap_up(agent) end
     return outcome
   end
-  local failure = break_off(agent, ok, outcome)
-  if failure then raise(agent, failure) end
+  wrap_up(agent, break_off(agent, ok, outcome))
   return "failure"
 end
 
@@ -175,13 +217,12 @@ end
 
 function Agent:stop()
   if is_busy(self) then
-    if self[PHASE] ~= "stopping" then count_stops(1) end
+    if self[PHASE] ~= "stopping" then count_stop(self, true) end
     self[PHASE] = "stopping"
     return
   end
   settle(self)
-  local failure = break_off(self, true)
-  if failure then raise(self, failure) end
+  wrap_up(self, break_off(self, true))
 end
 
 function Agent:live()
@@ -214,13 +255,14 @@ function Tree.hot_fix.adopt(agent, records, old_keys)
 end
 
 function Agent:reload(new)
-  if is_busy(self) then error(Tree.name .. ": an agent cannot be reloaded inside its own tick", 2) end
   local hot_fix = type(new) == "table" and new.hot_fix
   if not hot_fix then error(Tree.name .. ": reload takes a tree, as an export returns it", 2) end
   if hot_fix.format ~= SAVE_FORMAT then
     error(Tree.name .. ": the new tree takes " .. show(hot_fix.format) .. ", which this export cannot give", 2)
   end
   hot_fix.check(self.actions)
+  defer(self, { method = "reload", new })
+  if is_busy(self) then return end
   settle(self)
   local failure
   local before, borrowers = record_nodes(self), {}
@@ -236,10 +278,11 @@ function Agent:reload(new)
   self[PHASE] = true
   prune(nodes[1])
   if self[PHASE] == "stopping" then
-    count_stops(-1)
+    count_stop(self, nil)
     failure, borrowers = wind_up(self, nodes[1], "stop", failure), {}
   end
   self[PHASE] = false
+  end_deferred(self)
   -- A node that has just been aborted keeps its type on record, so its parent can tell that it is gone.
   local records = record_nodes(self)
   for key, record in next, before, nil do
@@ -249,7 +292,7 @@ function Agent:reload(new)
   self.carried = false
   if new.tree then self.roster_row = new end
   hot_fix.adopt(self, records, default_keys())
-  if failure then raise(self, failure) end
+  wrap_up(self, failure)
 end
 
 function _rt.start(run) Agent.tick = tick_with(run) end

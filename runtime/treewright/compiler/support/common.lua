@@ -16,10 +16,10 @@ local function is_busy(agent) return agent[PHASE] and agent[PHASE] ~= "waiting" 
 local BLANK_SLOTS = {}
 for slot = 1, 200 do BLANK_SLOTS[slot] = false end
 
-local stopped_in_tick = 0
-local function count_stops(change)
-  stopped_in_tick = stopped_in_tick + change
-  _stopping = stopped_in_tick > 0
+local stopped_in_tick = setmetatable({}, { __mode = "k" })
+local function count_stop(agent, is_stopped)
+  stopped_in_tick[agent] = is_stopped
+  _stopping = next(stopped_in_tick) ~= nil
 end
 
 -- A node that cannot keep running has no slot, and one that is live only while its child is borrows

@@ -4,6 +4,7 @@
 ---@field seed? integer # For `random`. Agents without one all differ.
 ---@field shared? table # What scripts see as `shared`.
 ---@field restore? table # What `save` gave.
+---@field decode? fun(data: any): any # Turns what `encode` gave back into the game's object.
 
 ---@class treewright.Tree
 ---@field name string
@@ -75,10 +76,22 @@ function Agent:stop() end
 function Agent:live() end
 
 --- A plain table to go on from, with the option `restore`.
----@param keep? fun(value: any): any # Accepts the tables that are to stay references.
+---@param options? { encode?: (fun(value: any): any), keep?: (fun(value: any): any) }|fun(value: any): any # A function is `keep`.
 ---@return table
-function Agent:save(keep) end
+function Agent:save(options) end
 
---- Moves the running agent to another export, or to a roster's row.
+--- Whether the agent is in mid-tick, as while one of its scripts has yielded.
+---@return boolean
+function Agent:busy() end
+
+--- Ends a tick whose coroutine will never be resumed. Every live node gets its on_exit.
+function Agent:abandon() end
+
+--- Aborts all that is live, and makes the agent as new.
+---@param owner any
+---@param options? { seed?: integer, blackboard?: table, params?: table, shared?: table, actions?: table }
+function Agent:reset(owner, options) end
+
+--- Moves the running agent to another export, or to a roster's row. In mid-tick it waits for the tick's end.
 ---@param tree treewright.Tree
 function Agent:reload(tree) end

@@ -1,5 +1,6 @@
 -- Saving, restoring and reloading. Nodes go by key, so a tree may be edited in between.
-local SAVE_FORMAT = "treewright-save/1"
+-- A reload hands over records in the first format. A save is the same, packed.
+local SAVE_FORMAT, PACKED_FORMAT = "treewright-save/1", "treewright-save/2"
 
 local function key_of(index) return nodes[index] and nodes[index].key end
 
@@ -123,17 +124,34 @@ local function apply_records(agent, records)
   end
 end
 
-function Agent:save(keep)
+-- Whether a table has no methods, so that only a list of references can tell it from decoded data.
+local function looks_like_data(value)
+  local meta = getmetatable(value)
+  return meta == nil or type(meta) == "table" and rawget(meta, "__index") == nil
+end
+
+function Agent:save(options)
   if is_busy(self) then error(Tree.name .. ": an agent cannot be saved inside its own tick", 2) end
+  local keep, encode = options, nil
+  if type(options) == "table" and getmetatable(options) == nil then
+    keep, encode = options.keep, options.encode
+    for name in next, options, nil do
+      if name ~= "keep" and name ~= "encode" then
+        error(Tree.name .. ": save takes `encode` and `keep`, not " .. show(name), 2)
+      end
+    end
+  end
   settle(self)
   local references = {}
   local whole = {
-    format = SAVE_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
+    format = PACKED_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
     bb = self.bb, defaults = default_keys(), params = self.given, inbox = self.inbox,
     outbox = self.outbox or nil, cooldowns = self.cooldowns, limit_keys = self.limit_keys,
     nodes = record_nodes(self),
+    -- Shows `restore` which metatable a decoder gives to lists.
+    list = { true },
   }
-  -- `keep` is asked only about the game's values, never about these.
+  -- `keep` and `encode` are asked only about the game's values, never about these.
   local own = { [whole] = true }
   local function claim(value) if type(value) == "table" then own[value] = true end end
   for _, part in next, whole, nil do claim(part) end
@@ -143,30 +161,57 @@ function Agent:save(keep)
     claim(record)
     for _, part in next, record, nil do claim(part) end
   end
-  local saved = detach(whole, function(value)
-    if value == self.owner or value == self.shared or (keep and not own[value] and keep(value)) then
-      references[#references + 1] = value
-      return true
+  local saved = pack_save(whole, function(value, is_encoded)
+    local role = rawequal(value, self.owner) and "owner" or rawequal(value, self.shared) and "shared"
+    if role and encode then return { ["$"] = role } end
+    local is_object = role or type(value) ~= "table" or getmetatable(value) ~= nil
+    if not is_object and (own[value] or is_encoded) then return nil end
+    local stays = is_object or keep and keep(value)
+    if encode and not is_encoded and (stays or not keep) then
+      local data = encode(value)
+      if data and not rawequal(data, value) then return { ["$"] = "object" }, data end
     end
+    if not stays then return nil end
+    if type(value) == "table" and (role or looks_like_data(value)) then references[#references + 1] = value end
+    return value
   end)
   saved.references = references[1] and references
   return saved
 end
 
-local function restore(agent, saved)
-  local format = type(saved) == "table" and saved.format
-  if format ~= SAVE_FORMAT then
+-- Tells a save's data from the game's objects in it. A decoder may have put metatables on the data.
+local function data_test(agent, saved)
+  local stays, of_records = {}, getmetatable(saved)
+  local of_lists = type(saved.list) == "table" and getmetatable(saved.list) or nil
+  local references = type(saved.references) == "table" and saved.references or NO_CHILDREN
+  for _, value in next, references, nil do stays[value] = true end
+  return function(value)
+    if stays[value] or rawequal(value, agent.owner) or rawequal(value, agent.shared) then return false end
+    local meta = getmetatable(value)
+    return meta == nil or meta == of_records or meta == of_lists or of_records ~= nil and looks_like_data(value)
+  end
+end
+
+local SAVED_TABLES = { "stream", "bb", "defaults", "params", "inbox", "outbox", "cooldowns", "limit_keys", "nodes" }
+
+local function restore(agent, packed, decode)
+  local format = type(packed) == "table" and packed.format
+  if format ~= SAVE_FORMAT and format ~= PACKED_FORMAT then
     local cause = format and "has the format " .. show(format) .. ", which this export cannot read"
     error(Tree.name .. ": restore " .. (cause or "is not a table from agent:save()"), 3)
   end
+  local saved, problem = unpack_save(packed, format == PACKED_FORMAT, agent, data_test(agent, packed), decode)
+  if not saved then error(Tree.name .. ": restore " .. problem, 3) end
   if type(saved.now) ~= "number" or type(saved.seed) ~= "number" then
     error(Tree.name .. ": restore is damaged: its `now` or `seed` is not a number", 3)
   end
-  local stays = {}
-  for _, value in next, saved.references or NO_CHILDREN, nil do stays[value] = true end
-  saved = detach(saved, function(value)
-    return stays[value] or value == agent.owner or value == agent.shared
-  end)
+  -- A store may give its own null for a part that was left out.
+  for position = 1, #SAVED_TABLES do
+    local part = saved[SAVED_TABLES[position]]
+    if type(part) == "userdata" or type(part) == "table" and next(part) == nil then
+      saved[SAVED_TABLES[position]] = nil
+    end
+  end
   agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
   agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
   if saved.inbox then agent.inbox, agent[PHASE] = saved.inbox, "waiting" end

@@ -13,11 +13,20 @@ function _rt.start_watched(run)
   end
   function watched_tick(agent, dt)
     begin_with_mail(agent, checked_dt(dt))
+    -- The hook hears the end of this tick before any reload that waits for it.
+    agent.reporting = true
     local ok, outcome = pcall(run_slowly, report_and_run, agent)
+    agent.reporting = nil
     local hook = agent.hook or ignore
     if not ok then hook(agent, "error", agent.failure and agent.failure.node or 0, outcome) end
     hook(agent, "done", 0, ok and outcome or "error")
-    if not ok then error(outcome, 0) end
+    if not ok then
+      local failure = agent.failure
+      pcall(wrap_up, agent)
+      agent.failure = failure
+      error(outcome, 0)
+    end
+    wrap_up(agent)
     return outcome
   end
 end
