@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from itertools import product
 
 import pytest
 
@@ -17,21 +18,30 @@ from treewright.lua.values import value_source
 on_every_lua = pytest.mark.parametrize("lua", LUAS)
 
 
-@pytest.fixture(
-    params=[(lua, json) for lua in ("lua5.1", "lua5.4", "luajit") for json in ("cjson", "dkjson")], ids=str
-)
+LUANTI = "/usr/share/games/minetest/builtin/common/serialize.lua"
+LIBRARIES = {
+    "lua-cjson": "local json = require('cjson')",
+    "lua-dkjson": "local json = require('dkjson')",
+    "minetest-server": f"core = {{}} dofile('{LUANTI}') "
+    "local json = { encode = core.serialize, decode = core.deserialize }",
+}
+CARRIERS = [
+    *product(["lua5.1", "lua5.4", "luajit"], ["lua-cjson", "lua-dkjson"]),
+    ("luajit", "minetest-server"),
+]
+
+
+@pytest.fixture(params=CARRIERS, ids=" ".join)
 def with_json(request, tmp_path):
     """Runs a program that has `Tree`, and `carried(save)`, which goes through the library and back."""
-    lua, library = request.param
-    if (
-        not shutil.which(lua)
-        or subprocess.run([lua, "-l", library, "-e", ""], capture_output=True).returncode
-    ):
-        pytest.skip(f"needs {lua} with lua-{library}")
+    lua, package = request.param
+    library = LIBRARIES[package]
+    if not shutil.which(lua) or subprocess.run([lua, "-e", library], capture_output=True).returncode:
+        pytest.skip(f"needs {lua} and {package}")
 
     def play(tree, program):
         (tmp_path / "tree.lua").write_text(tree, encoding="utf-8")
-        start = f"""local Tree, json = dofile("tree.lua"), require("{library}")
+        start = f"""local Tree = dofile("tree.lua") {library}
             function say(text) io.write(text, " ") end
             local function carried(saved) return (json.decode(json.encode(saved))) end """
         done = subprocess.run(
