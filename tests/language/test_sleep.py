@@ -11,7 +11,7 @@ from tests.language.trees import export, run
 from treewright.compiler import compile_bundle
 from treewright.model import Node
 
-# Plays a seeded script on a few agents, and gives all that could be seen and how many calls they slept through.
+# Plays a seeded game with a few agents. Gives all that could be seen, and how many calls they slept through.
 PLAY = """
 local game, seed, mode, every, trees = ...
 local function roll(count) seed = seed * 16807.0 % 2147483647 return math.floor(seed % count) + 1 end
@@ -27,7 +27,7 @@ for number = 1, 4 do
   function owner:note(...)
     local other = agents[roll(4)]
     see(number, self.agent.now, self.agent.dt, other.now, other.dt)
-    if roll(6) == 1 then other:send("ping", number, mode ~= "alone" and every and roll(2) == 1 and 0.5 or nil) end
+    if roll(6) == 1 then other:send("ping", number, every and roll(2) == 1 and 0.5 or nil) end
     return getmetatable(self).note(self, ...)
   end
   agents[number] = trees[1].new(owner, { seed = number, actions = game.actions })
@@ -39,8 +39,8 @@ for _ = 1, 300 do
   for _, agent in ipairs(agents) do
     local flags = {}
     for place = 1, 6 do flags[place] = roll(5) > 1 end
-    local pick = picks[roll(4)]
-    agent.owner:begin(flags, { pick, true, pick, false }, { roll(30), roll(3), roll(9), 2 }, roll(40) == 1 and 1 or nil)
+    local pick, raise_at = picks[roll(4)], roll(40) == 1 and 1 or nil
+    agent.owner:begin(flags, { pick, true, pick, false }, { roll(30), roll(3), roll(9), 2 }, raise_at)
   end
   local agent, deed, ok, result = agents[roll(4)], roll(60), true, nil
   if deed <= 4 then agent:send(deed <= 2 and "ping" or "pong", deed, roll(2) == 1 and roll(64) / 64 or nil)
@@ -134,7 +134,7 @@ def on(event, child):
 
 SLEEPS = """local agent, crowd = Tree.new({}), Tree.crowd()
     crowd:add(agent)
-    for _ = 1, 5 do crowd:tick(0.01) end
+    for _ = 1, 50 do crowd:tick(0.01) end
     return rawget(agent, "now") == nil"""
 IDLE = {
     "a wait": wait(5, on_enter="say(1)", on_exit="say(2)"),
@@ -148,7 +148,10 @@ IDLE = {
         "state_machine", wait(5, id="a"), act("say(1)", id="b"),
         transitions=[{"from": "a", "to": "b", "event": "hit", "when": "self.x"}],
     ),
-    "a wide selector": node("selector", *(node("cooldown", on("e", wait(1)), args={"seconds": 1}) for _ in range(40)), wait(5)),
+    "a wide selector": node(
+        "selector", *(node("cooldown", act("say(1)"), args={"seconds": 1 + extra}) for extra in range(40)),
+        wait(5),
+    ),
     "a wide parallel": node("parallel", *(wait(5 + extra) for extra in range(400))),
 }  # fmt: skip
 

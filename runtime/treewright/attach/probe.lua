@@ -188,7 +188,21 @@ local function accept(self)
   })
 end
 
+local function add_crowd(self, crowd, name_of)
+  local function follow(agent, has_joined)
+    if not has_joined then return self:remove(agent) end
+    if not agent.tree then return end
+    local name = name_of
+    if type(name_of) == "function" then name = name_of(agent) end
+    self:add(agent, name)
+  end
+  for _, agent in ipairs(crowd:agents()) do follow(agent, true) end
+  crowd:_follow(self, follow)
+end
+
+--- Takes an agent and its name; or a crowd, and a function that names each agent that is in it or joins it.
 function Probe:add(agent, name)
+  if agent._follow then return add_crowd(self, agent, name) end
   if self.records[agent] then return self.records[agent].id end
   local newest = agent.tree
   while self.replaced[newest] do newest = self.replaced[newest] end
@@ -202,6 +216,10 @@ function Probe:add(agent, name)
 end
 
 function Probe:remove(agent)
+  if agent and agent._follow then
+    agent:_follow(self, nil)
+    for _, member in ipairs(agent:agents()) do self:remove(member) end
+  end
   local record = self.records[agent]
   if not record then return end
   if self.peer then

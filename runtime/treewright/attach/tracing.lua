@@ -10,6 +10,8 @@ local function frozen_tick() return "running" end
 
 local function freeze(self, record)
   if rawget(record.agent, "tick") == frozen_tick then return end
+  -- This wakes an agent that sleeps in a crowd, whose time would otherwise go on.
+  record.agent:live()
   self.frozen[record], record.own_tick = true, rawget(record.agent, "tick")
   rawset(record.agent, "tick", frozen_tick)
 end

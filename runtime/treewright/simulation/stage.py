@@ -5,15 +5,19 @@ from __future__ import annotations
 import random
 from collections import deque
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from treewright.bundle import Bundle
+from treewright.compiler import compile_bundle
 from treewright.engine import LoadedTree, Sandbox
 from treewright.engine.agent import CURRENT_TURN, Agent, Turn
 from treewright.engine.sandbox import place_of
 from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.values import HostOnly, LuaValue
 from treewright.engine.watch import WATCH, limit
+from treewright.model import Node, Tree
 from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
@@ -35,6 +39,12 @@ return { ids = ids, turns = turns, tick = function(agent, dt)
   return status or "failure"
 end }
 """
+
+
+@cache
+def _any_export() -> str:
+    """A world may want a crowd before it has a tree, and every export makes them."""
+    return compile_bundle(Bundle("crowd", {"crowd": Tree(Node("idle", "action"))}, Project())).source
 
 
 def _is_plain_table(value: object) -> bool:
@@ -227,6 +237,9 @@ class LuaStage(HostOnly):
     def lua(self, source: str, name: str, *arguments: Any) -> Any:
         given = [it if callable(it) and not isinstance(it, LuaValue) else self.table(it) for it in arguments]
         return self.sandbox.run(source, name, self._tick, *given)
+
+    def crowd(self) -> Any:
+        return self.sandbox.run(_any_export(), "crowd")["crowd"]()
 
     def table(self, data: Any) -> Any:
         return self.sandbox.bridge.to_lua(data)

@@ -138,6 +138,9 @@ class Stage(Protocol):
         Python functions among those are called with no conversion, which is the fast way across.
         """
 
+    def crowd(self) -> Any:
+        """A new crowd, as an export's `crowd()` gives, for the world's own Lua."""
+
     def table(self, data: Any) -> Any:
         """A Lua table made from nested dicts and lists."""
 

@@ -20,6 +20,8 @@ local CREATURE = {
   __tostring = function(self) return self.name end,
 }
 -- A mind is what scripts cannot reach: the agent, the move under way, and so on.
+local Mind = {}
+Mind.__index = Mind
 local minds, mind_of, named = {}, {}, {}
 local clock = 0
 
@@ -385,18 +387,19 @@ function bridge.post(index, name, key1, value1, key2, value2, key3, value3)
   send(mind, name, details)
 end
 
-function bridge.create(index, facts)
+function bridge.create(index, facts, crowd)
   local self = setmetatable({
     name = facts.name, kind = facts.kind, team = facts.team, alive = true,
     x = facts.home.x, y = facts.home.y, home = facts.home, home_distance = 0, region = "",
     hp = facts.max_hp, max_hp = facts.max_hp, health = 1, mana = facts.mana,
     friend_hurt = false, friends_near = 0, moving = false, casting = false, skill_status = SUCCESS,
   }, CREATURE)
-  local mind = {
+  local mind = setmetatable({
     index = index, owner = self, alive = true, home_x = self.x, home_y = self.y, max_hp = facts.max_hp,
     route = facts.route, leg = 1, leader = facts.leader ~= "" and facts.leader,
     attack = facts.attack, reach = facts.reach, span = facts.memory,
-  }
+  }, Mind)
+  crowd:add(mind)
   minds[index], mind_of[self], named[facts.name] = mind, mind, self
   self:forget()
   return self
@@ -435,7 +438,7 @@ function bridge.memories(index)
 end
 
 -- Rows of: who sees, whom, x, y.
-function bridge.see(now, _, ...)
+function bridge.see(now, ...)
   clock = now
   local row = { ... }
   for at = 1, #row, 4 do
@@ -453,35 +456,44 @@ local function serve(self, mind, request)
   if not served then world.complain(mind.index, "made a bad request: " .. tostring(problem)) end
 end
 
+-- A crowd ticks the mind and not its agent, so that each creature senses, thinks and acts before the next.
+function Mind.tick(mind, dt)
+  local self, row, at = mind.owner, mind.row, mind.row_at
+  -- The dead are handed no senses.
+  if not row then return end
+  local friend = minds[row[at + 6]]
+  mind.row = false
+  self.x, self.y, self.hp, self.mana = row[at + 1], row[at + 2], row[at + 3], row[at + 4]
+  self.health, self.home_distance = self.hp / mind.max_hp, distance(self, mind.home_x, mind.home_y)
+  self.friends_near = math.floor(row[at + 5])
+  self.friend_hurt, self.hurt_friend = friend ~= nil, friend and friend.owner
+  if mind.leader then
+    local leader = named[mind.leader]
+    self.leader = leader.alive and leader or nil
+  end
+  -- Scripts can write to memories, and this is outside any tick: an error here would stop every creature.
+  if mind.records[1] and not pcall(recall, self, mind) then
+    Creature.forget(self)
+    world.complain(mind.index, "loses its memory, which a script has damaged; add to it with self:remember")
+  end
+  local agent = mind.agent
+  if agent and not mind.suspended then
+    tick(agent, dt)
+    local requests = agent:requests()
+    for number = 1, #requests do serve(self, mind, requests[number]) end
+  end
+  -- How a move or a skill ended is kept for the one tick that follows.
+  if mind.move_ended then mind.move_status, mind.move_ended = nil, false end
+  if mind.skill_ended then self.skill, mind.skill_ended = nil, false end
+end
+
 -- Rows of: who, x, y, hp, mana, friends near, the nearest hurt friend.
-function bridge.think(now, dt, ...)
+function bridge.feel(now, ...)
   clock = now
   local row = { ... }
   for at = 1, #row, 7 do
     local mind = minds[row[at]]
-    local self, friend = mind.owner, minds[row[at + 6]]
-    self.x, self.y, self.hp, self.mana = row[at + 1], row[at + 2], row[at + 3], row[at + 4]
-    self.health, self.home_distance = self.hp / mind.max_hp, distance(self, mind.home_x, mind.home_y)
-    self.friends_near = math.floor(row[at + 5])
-    self.friend_hurt, self.hurt_friend = friend ~= nil, friend and friend.owner
-    if mind.leader then
-      local leader = named[mind.leader]
-      self.leader = leader.alive and leader or nil
-    end
-    -- Scripts can write to memories, and this is outside any tick: an error here would stop every creature.
-    if mind.records[1] and not pcall(recall, self, mind) then
-      Creature.forget(self)
-      world.complain(mind.index, "loses its memory, which a script has damaged; add to it with self:remember")
-    end
-    local agent = mind.agent
-    if agent and not mind.suspended then
-      tick(agent, dt)
-      local requests = agent:requests()
-      for number = 1, #requests do serve(self, mind, requests[number]) end
-    end
-    -- How a move or a skill ended is kept for the one tick that follows.
-    if mind.move_ended then mind.move_status, mind.move_ended = nil, false end
-    if mind.skill_ended then self.skill, mind.skill_ended = nil, false end
+    mind.row, mind.row_at = row, at
   end
 end
 

@@ -15,7 +15,7 @@ from treewright_samples.arena.arrays import Indexes
 from treewright_samples.arena.combat import Combat
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.meddling import set_body
-from treewright_samples.arena.minds import Minds
+from treewright_samples.arena.minds import TURNS, Minds
 from treewright_samples.arena.movement import Movement
 from treewright_samples.arena.places import Places
 from treewright_samples.arena.player import PlayerControls
@@ -24,8 +24,6 @@ from treewright_samples.arena.story import Story
 from treewright_samples.arena.terrain import Terrain
 from treewright_samples.arena.triggers import Triggers
 
-# Each step a third of the crowd senses and thinks, so each creature does ten times a second.
-TURNS = 3
 STEPS_PER_FOOTSTEP = 12
 
 
@@ -73,12 +71,13 @@ class Level(World):
     def step(self) -> None:
         crowd, triggers = self.crowd, self.triggers
         thinkers, walkers = self._whose_turn(TURNS), self._whose_turn(STEPS_PER_FOOTSTEP)
+        turn = self.steps % TURNS
         self.steps += 1
         crowd.now = self.steps * self.step_seconds
         if self.player:
             self.player.step()
         triggers.cross_regions(thinkers)
-        self.minds.think(senses.look(crowd, thinkers), TURNS * self.step_seconds)
+        self.minds.think(turn, senses.look(crowd, thinkers), TURNS * self.step_seconds)
         self._narrate()
         self.movement.step(self.step_seconds)
         self.combat.step()

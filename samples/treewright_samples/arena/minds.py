@@ -19,6 +19,8 @@ from treewright_samples.arena.settings import Settings, Spawn
 
 # Rows handed over in one call. Lua 5.1 and LuaJIT take at most 8,000 arguments.
 BATCH = 400
+# Each step a third of the creatures sense and think, so each does ten times a second.
+TURNS = 3
 
 
 class Percepts(NamedTuple):
@@ -41,6 +43,8 @@ class Minds:
 
     def __init__(self, stage: Stage, crowd: Crowd, settings: Settings) -> None:
         self._stage, self._crowd, self._settings = stage, crowd, settings
+        # A Lua crowd for each turn, since sensing is done for the same creatures in one batch.
+        self._turns = [stage.crowd() for _ in range(TURNS)]
         self.owners: list[Any] = []
         self.actors: list[Actor | None] = []
         self._bindings = self._load_bindings(settings.bindings) if settings.bindings else None
@@ -82,7 +86,7 @@ class Minds:
             "reach": attack.range if attack else 1.5,
             "memory": kind.memory,
         }
-        self.owners.append(self._lua.create(index, self._stage.table(facts)))
+        self.owners.append(self._lua.create(index, self._stage.table(facts), self._turns[index % TURNS]))
         self.actors.append(None)
 
     def give_tree(self, index: int, spawn: Spawn) -> None:
@@ -118,13 +122,14 @@ class Minds:
             actor.stop()
         self._lua.set_alive(index, alive)
 
-    def think(self, percepts: Percepts, seconds: float) -> None:
+    def think(self, turn: int, percepts: Percepts, seconds: float) -> None:
         """Hand over what was sensed, and tick those creatures' trees."""
         crowd, who = self._crowd, percepts.lookers
         there, here = crowd.position[percepts.seen], crowd.position[who]
-        self._hand_over(self._lua.see, seconds, who[percepts.seer], percepts.seen, there.real, there.imag)
+        self._hand_over(self._lua.see, who[percepts.seer], percepts.seen, there.real, there.imag)
         body = here.real, here.imag, crowd.hp[who], crowd.mana[who]
-        self._hand_over(self._lua.think, seconds, who, *body, percepts.friends, percepts.hurt_friend)
+        self._hand_over(self._lua.feel, who, *body, percepts.friends, percepts.hurt_friend)
+        self._turns[turn].tick(self._turns[turn], seconds)
 
     def memories(self, index: int) -> list[tuple[complex, float, bool]]:
         """For each enemy that it remembers: where, how fresh from 1 to 0, and whether it is in sight."""
@@ -134,10 +139,10 @@ class Minds:
             for record in self._lua.memories(index).values()
         ]
 
-    def _hand_over(self, receive: Callable[..., None], seconds: float, *columns: Any) -> None:
+    def _hand_over(self, receive: Callable[..., None], *columns: Any) -> None:
         rows = np.column_stack(columns)
         for start in range(0, len(rows), BATCH):
-            receive(self._crowd.now, seconds, *rows[start : start + BATCH].ravel().tolist())
+            receive(self._crowd.now, *rows[start : start + BATCH].ravel().tolist())
 
     def _load_bindings(self, name: str) -> Any:
         folder = self._stage.project.folder

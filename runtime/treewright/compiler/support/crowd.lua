@@ -270,6 +270,9 @@ function Crowd:remove(agent)
   tell_followers(self, agent, false)
 end
 
+-- For the probe: `follower(agent, has_joined)` hears of each that joins or leaves. Nil ends that.
+function Crowd:_follow(key, follower) self.followers[key] = follower end
+
 function Crowd:agents()
   local found = {}
   for _, seat in next, self.seats, nil do found[#found + 1] = seat end
