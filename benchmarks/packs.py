@@ -10,6 +10,7 @@ from itertools import count
 from treewright.bundle import Bundle
 from treewright.compiler import compile_bundle, compile_many
 from treewright.compiler.roster import RosterData, compile_roster
+from treewright.exporting import require_sound
 from treewright.model import Json, Node, Tree
 
 TREES, NODES, SUBTREE_NODES, ROWS = 200, 25, 100, 5000
@@ -29,6 +30,17 @@ for _, loaded in ipairs(kept) do
 end
 return held() - before
 """
+TICK = """
+local loaded, agents, best = (loadstring or load)(...)(), {}, math.huge
+local Tree = loaded.tree1 or loaded
+for place = 1, 200 do agents[place] = Tree.new({ hp = math.huge, n = 0 }) end
+for _ = 1, 15 do
+  local began = os.clock()
+  for _ = 1, 50 do for place = 1, #agents do agents[place]:tick(0.1) end end
+  best = math.min(best, os.clock() - began)
+end
+return best / 50 / #agents * 1e6
+"""
 
 
 def branches(size: int, numbers: Iterator[int]) -> list[Node]:
@@ -42,7 +54,7 @@ def branches(size: int, numbers: Iterator[int]) -> list[Node]:
     while size:
         length = size if size < 8 else dice.randint(3, 5)
         branch = node("sequence")
-        branch.children = [node("condition", update=f"self.hp < {next(numbers)}")]
+        branch.children = [node("condition", test=f"self.hp < {next(numbers)}")]
         branch.children += [
             node("wait", args={"seconds": dice.randint(1, 9)})
             if dice.random() < 0.4
@@ -64,6 +76,7 @@ def bundles(subtree_nodes: int) -> dict[str, Bundle]:
             children.insert(number % len(children), Node("use", "subtree", tree="common"))
             trees["common"] = common
         made[f"tree{number}"] = Bundle("main", trees)
+    require_sound(made.values())
     return made
 
 
@@ -71,6 +84,11 @@ def kilobytes(sources: list[str]) -> list[float]:
     """Of the files, then of each Lua's memory."""
     runtimes = (import_module(f"lupa.{name}").LuaRuntime() for name in LUAS.values())
     return [sum(map(len, sources)) / 1024, *(lua.execute(MEASURE, *sources) for lua in runtimes)]
+
+
+def microseconds(source: str) -> list[float]:
+    """Of a tick in which every branch is tried."""
+    return [import_module(f"lupa.{name}").LuaRuntime().execute(TICK, source) for name in LUAS.values()]
 
 
 def report(title: str, sizes: list[float], unit: float = 1024) -> None:
@@ -83,6 +101,9 @@ def main() -> None:
         trees = bundles(size)
         report(f"A lone export each{title}", kilobytes([compile_bundle(it).source for it in trees.values()]))
         report(f"One pack{title}", kilobytes([compile_many(trees)]))
+    print(f"\n| A tick of a tree with that subtree, µs | {' | '.join(LUAS)} |\n|---|--:|--:|--:|")
+    report("Alone", microseconds(compile_bundle(trees["tree1"]).source), 1)
+    report("In the pack", microseconds(compile_many(trees)), 1)
     tree = {"main": bundles(0)["tree0"]}
     rows = [(row, "main", {f"p{at}": row + at for at in range(10)}) for row in range(1, ROWS + 2)]
     few, many = (kilobytes([compile_roster(RosterData("r", tree, part))]) for part in (rows[:1], rows))
