@@ -12,7 +12,7 @@ from tests.language.playing import LUAS
 from treewright.compiler import compile_bundle, compile_many
 from treewright.exporting import export_paths
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+ARENA = Path(__file__).parents[2] / "samples/treewright_samples/arena/project"
 COUNTER = "loads = loads + 1\nlocal M, n = {}, 0\nfunction M.next() n = n + 1 return n end\nreturn M"
 NODE_FILE = """
 local n = 0
@@ -68,7 +68,9 @@ def test_a_node_file_runs_once_for_trees_that_use_different_types_of_it(tmp_path
 
 def test_an_error_in_a_shared_module_names_the_tree_that_called_it(tmp_path):
     roots = {name: act("counter.fail()", id=f"in_{name}") for name in "ab"}
-    paths = project(tmp_path, roots, {"counter.lua": '\nreturn { fail = function() error("no") end }'}, **MODULES)
+    paths = project(
+        tmp_path, roots, {"counter.lua": '\nreturn { fail = function() error("no") end }'}, **MODULES
+    )
     script = "local agent = (...).b.new({}) return (select(2, pcall(agent.tick, agent)))"
     assert run("lua54", script, packed(paths, tmp_path / "pack.lua")).endswith(
         "(in_b): update:1: module counter:2: no"
@@ -132,9 +134,13 @@ def test_exports_pass_luacheck_which_still_finds_an_unknown_global(tmp_path, deb
         command = ["luacheck", "--no-config", "--formatter=plain", *map(str, paths)]
         return subprocess.run(command, capture_output=True, text=True, check=False).stdout.splitlines()
 
-    files = export_paths([EXAMPLES / "arena"], tmp_path / "out", debug).files
+    files = export_paths([ARENA], tmp_path / "out", debug).files
     pack = write(tmp_path / "pack.lua", compile_many(users_of_a_subtree(10), debug))
-    declared = bundle(act("Game.score = Game.score + 1"), {"globals": ["Game"], "format": "treewright-project/1"})
-    assert warnings(*files, pack, write(tmp_path / "declared.lua", compile_bundle(declared, debug).source)) == []
+    declared = bundle(
+        act("Game.score = Game.score + 1"), {"globals": ["Game"], "format": "treewright-project/1"}
+    )
+    assert (
+        warnings(*files, pack, write(tmp_path / "declared.lua", compile_bundle(declared, debug).source)) == []
+    )
     slip = write(tmp_path / "slip.lua", compile_bundle(bundle(act("self.n = misspelt")), debug).source)
     assert "'misspelt'" in warnings(slip)[0]

@@ -15,6 +15,7 @@ from treewright.compiler.lua.emitter import Emitter
 from treewright.compiler.lua.exits import define_exit
 from treewright.compiler.lua.lifecycle import write_node
 from treewright.compiler.lua.node_files import embed_node_files, note_node_files
+from treewright.compiler.lua.patterns import extract_patterns, set_subtrees_apart
 from treewright.compiler.lua.scripts import GROUP, Scripts
 from treewright.compiler.lua.shared import Shared
 from treewright.compiler.lua.sleep import define_sleep
@@ -65,7 +66,8 @@ class _TreeCode(NamedTuple):
 
     # The texts of the support code that it needs.
     support: list[str]
-    body: Lines
+    pieces: list[Lines]
+    ending: Lines
     isolated: set[int]
     node_files: list[str]
 
@@ -138,6 +140,7 @@ def _write_file(title: str, plans: Sequence[Plan], debug: bool, is_lone: bool) -
     shared = Shared()
     for plan in plans:
         note_node_files(plan, shared)
+    set_subtrees_apart(plans)
     trees = [_write_tree(plan, shared, debug) for plan in plans]
     out = Lines()
     out.add_plain([lua_comment(title), SIGNATURE, '-- The support code comes first; search for "The tree."'])
@@ -145,7 +148,8 @@ def _write_file(title: str, plans: Sequence[Plan], debug: bool, is_lone: bool) -
     starts = _write_isolated(out, shared.isolated)
     optional = _write_support(out, trees, debug)
     if not is_lone:
-        out.add("local _trees = {}")
+        out.add("local _trees, _p = {}, {}")
+    borrowed = _write_patterns(out, plans, trees)
     for number, tree in enumerate(trees, 1):
         if not is_lone:
             out.add(f"_trees[{number}] = (function()")
@@ -157,12 +161,31 @@ def _write_file(title: str, plans: Sequence[Plan], debug: bool, is_lone: bool) -
             for place in sorted(tree.isolated)
             for each in enumerate(shared.isolated[place].origins, starts[place])
         ]
-        origins += enumerate(tree.body.origins, len(out.texts) + 1)
-        out.extend(tree.body)
+        origins += borrowed[number - 1]
+        start = len(out.texts)
+        _write_grouped(out, tree.pieces)
+        out.extend(tree.ending)
+        origins += enumerate(out.origins[start:], start + 1)
         out.add_plain([*tables.line_map(origins, len(out.texts) + 1), *tree.node_files, "return _rt.Tree"])
         if not is_lone:
             out.add("end)()")
     return out
+
+
+def _write_patterns(
+    out: Lines, plans: Sequence[Plan], trees: Sequence[_TreeCode]
+) -> list[list[tuple[int, Origin]]]:
+    """Gives each tree the numbered lines that it uses."""
+    borrowed: list[list[tuple[int, Origin]]] = [[] for _ in trees]
+    patterns = extract_patterns(plans, [tree.pieces for tree in trees], _TABLES)
+    for start in range(0, len(patterns), GROUP):
+        out.add("do local function _define()")
+        for pattern in patterns[start : start + GROUP]:
+            for tree, origins in pattern.origins.items():
+                borrowed[tree] += enumerate(origins, len(out.texts) + 1)
+            out.add_plain(pattern.texts)
+        out.add("end _define() end")
+    return borrowed
 
 
 def _linter_lines(plans: Sequence[Plan]) -> list[str]:
@@ -212,10 +235,7 @@ def _write_tree(plan: Plan, shared: Shared, debug: bool) -> _TreeCode:
     ending = _write_settings(plan, scripts, debug)
     support = [_support_text(part) for part in _support_parts(plan, [*pieces, ending], debug)]
     support += filter(None, dict.fromkeys(behaviour_of(use.type).support(use) for use in plan.uses))
-    body = Lines()
-    _write_grouped(body, pieces)
-    body.extend(ending)
-    return _TreeCode(support, body, scripts.isolated, node_files)
+    return _TreeCode(support, pieces, ending, scripts.isolated, node_files)
 
 
 def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str]:

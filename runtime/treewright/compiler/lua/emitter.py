@@ -90,6 +90,8 @@ class Emitter:
     def has_room(self, use: NodeUse) -> bool:
         if use in self.on_shortcut:
             return True
+        if use.index in self.plan.apart:
+            return False
         out = self.out
         fits = use.size == 1 or out.nodes + min(use.size, _MOST_NODES // 2) <= _MOST_NODES
         return fits and out.levels < _MOST_LEVELS and out.weight < FULL_FUNCTION

@@ -146,8 +146,7 @@ def line_map(origins: Iterable[tuple[int, Origin]], own_line: int) -> list[str]:
             last
             and last[0] + last[1] == number
             and last[2:4] == span[2:4]
-            and last[4]
-            and last[4] + last[1] == line
+            and line == (last[4] and last[4] + last[1])
         ):
             last[1] += 1
         else:

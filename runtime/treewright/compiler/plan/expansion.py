@@ -29,6 +29,8 @@ class Plan:
     slots: int = 1
     # Whether any script gets a copy of `params`, and so needs to know which tables came from a file.
     copies_params: bool = False
+    # The roots of subtrees whose code the file's trees share, and so is not written into their parents'.
+    apart: set[int] = field(default_factory=set)
 
     def new_slot(self) -> int:
         self.slots += 1
