@@ -1,5 +1,5 @@
 -- Times 1,000 minds. Each kind of mind gets a Lua of its own, so that LuaJIT's traces do not mix.
-local by_hand, Tree = ...
+local by_hand, Tree, is_crowd = ...
 local AGENTS, TICKS_A_PHASE, PHASES = 1000, 10, 20
 local owners, agents = {}, {}
 for number = 1, AGENTS do owners[number], agents[number] = by_hand.owner(number), false end
@@ -12,9 +12,13 @@ end
 
 local before = kilobytes()
 for number = 1, Tree and AGENTS or 0 do agents[number] = Tree.new(owners[number], { seed = number }) end
+local crowd = is_crowd and Tree.crowd()
+for number = 1, crowd and AGENTS or 0 do crowd:add(agents[number]) end
 
 local function tick_all()
-  if Tree then
+  if crowd then
+    crowd:tick(0.125)
+  elseif Tree then
     for number = 1, AGENTS do agents[number]:tick(0.125) end
   else
     local tick = by_hand.tick

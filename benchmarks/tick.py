@@ -13,6 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from tables import parser_with_all, print_table
 
@@ -25,15 +26,23 @@ from treewright_samples.arena import INFO
 
 HERE = Path(__file__).parent
 PROGRAMS = ("lua5.1", "lua5.4", "luajit")
-SERVE = """local answers = loadfile({})(dofile({}), dofile({}))
+SERVE = """local answers = loadfile({})(dofile({}), dofile({}), {})
 for name in io.lines() do print(("%.17g"):format(answers[name]())) io.stdout:flush() end"""
 EMBEDDED = {"5.1": "lua51", "5.4": "lua54", "LuaJIT": "luajit21"}
 COUNT = "self.n = self.n + 1"
-DETAILS = ("Unwatched debug, times release",)
+DEBUG_COST = "Unwatched debug, times release"
 ROUNDS = 10
 # Lua salts its hashes anew at each start, and two keys then collide or do not. A median of the starts
 # would jump between those two speeds, so they are averaged.
-STARTS = 60
+STARTS = 30
+
+
+class Minds(NamedTuple):
+    """One way to run a case: tick.lua's arguments."""
+
+    by_hand: Path
+    export: Path
+    is_crowd: bool = False
 
 
 def alone(root: Node) -> Bundle:
@@ -63,8 +72,9 @@ def guard() -> Bundle:
 class Program:
     """What tick.lua gives, from a Lua program in a process of its own."""
 
-    def __init__(self, name: str, files: list[Path]) -> None:
-        command = [name, "-e", SERVE.format(*(lua_string(str(each)) for each in files))]
+    def __init__(self, name: str, minds: Minds) -> None:
+        files = (lua_string(str(each)) for each in (HERE / "tick.lua", minds.by_hand, minds.export))
+        command = [name, "-e", SERVE.format(*files, str(minds.is_crowd).lower())]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def ask(self, name: str) -> float:
@@ -78,10 +88,11 @@ class Program:
 class Embedded:
     """The same from one of lupa's Luas, which are what the preview and the Python API run."""
 
-    def __init__(self, name: str, files: list[Path]) -> None:
+    def __init__(self, name: str, minds: Minds) -> None:
+        files = HERE / "tick.lua", minds.by_hand, minds.export
         lua = import_module(f"lupa.{name}").LuaRuntime()
         timer, *parts = (each.read_text(encoding="utf-8") for each in files)
-        self._answers = lua.execute(timer, *map(lua.execute, parts))
+        self._answers = lua.execute(timer, *map(lua.execute, parts), minds.is_crowd)
 
     def ask(self, name: str) -> float:
         return self._answers[name]()
@@ -90,17 +101,25 @@ class Embedded:
         self._answers = None
 
 
-def measure(start: Callable[[list[Path]], Program | Embedded], case: str, exports: list[Path]) -> list[float]:
-    """Nanoseconds a tick by hand and for each export, then the release's bytes an agent and garbage."""
-    kinds = [start([HERE / "tick.lua", HERE / "by_hand" / f"{case}.lua", export]) for export in exports]
+def time_ticks(start: Callable[[Minds], Program | Embedded], ways: list[Minds]) -> list[float]:
+    """Nanoseconds a tick in each way."""
+    kinds = [start(minds) for minds in ways]
     # In turns, so that a busy moment of the machine falls on all alike.
     rounds = [[kind.ask("round") * 1e9 for kind in kinds] for _ in range(ROUNDS)]
     if len({kind.ask("work_done") for kind in kinds}) != 1:
-        raise SystemExit(f"{case}: the export did other work than the hand-written code")
-    memory = [kinds[1].ask("bytes_an_agent"), abs(kinds[1].ask("garbage"))]
+        raise SystemExit(f"{ways[0].by_hand.stem}: the export did other work than the hand-written code")
     for kind in kinds:
         kind.close()
-    return [*map(statistics.median, zip(*rounds, strict=True)), *memory]
+    return [*map(statistics.median, zip(*rounds, strict=True))]
+
+
+def weigh(kind: Program | Embedded) -> tuple[float, float]:
+    """Bytes an agent, and bytes of garbage a steady tick."""
+    for _ in range(ROUNDS):
+        kind.ask("round")
+    memory = kind.ask("bytes_an_agent"), abs(kind.ask("garbage"))
+    kind.close()
+    return memory
 
 
 def main(folder: Path, everything: bool) -> None:
@@ -113,22 +132,30 @@ def main(folder: Path, everything: bool) -> None:
         sources = ["return false", *(export_bundle(make(), debug).source for debug in (False, True))]
         for path, source in zip(exports, sources, strict=True):
             path.write_text(source, encoding="utf-8")
+        by_hand = HERE / "by_hand" / f"{make.__name__}.lua"
+        plain, lone, debug = (Minds(by_hand, export) for export in exports)
+        crowd = lone._replace(is_crowd=True)
+        ways = [plain, crowd, lone, *([debug] if everything else [])]
         for title, start in luas.items():
-            runs = [measure(start, make.__name__, exports) for _ in range(STARTS)]
-            hand, release, debug, size, garbage = map(statistics.mean, zip(*runs, strict=True))
+            runs = [time_ticks(start, ways) for _ in range(STARTS)]
+            hand, in_crowd, by_itself, *unwatched = map(statistics.mean, zip(*runs, strict=True))
+            (size, garbage), (_, crowd_garbage) = weigh(start(lone)), weigh(start(crowd))
+            detail = {DEBUG_COST: f"{unwatched[0] / by_itself:.2f}"} if everything else {}
             rows.append(
                 {
                     "Tree": make.__name__,
                     "Lua": title,
                     "By hand, ns": f"{hand:.1f}",
-                    "Export, ns": f"{release:.1f}",
-                    "Times by hand": f"{release / hand:.2f}",
-                    "Unwatched debug, times release": f"{debug / release:.2f}",
+                    "In a crowd, ns": f"{in_crowd:.1f}",
+                    "Crowd, times by hand": f"{in_crowd / hand:.2f}",
+                    "Alone, ns": f"{by_itself:.1f}",
+                    "Alone, times by hand": f"{by_itself / hand:.2f}",
+                    **detail,
                     "Bytes an agent": f"{size:.0f}",
-                    "Garbage, bytes a steady tick": f"{garbage:.1f}",
+                    "Garbage, bytes a steady tick": f"{max(garbage, crowd_garbage):.1f}",
                 }
             )
-    print_table(rows, () if everything else DETAILS, labels=2)
+    print_table(rows, labels=2)
 
 
 if __name__ == "__main__":
