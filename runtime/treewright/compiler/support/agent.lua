@@ -295,4 +295,8 @@ function Agent:reload(new)
   wrap_up(self, failure)
 end
 
-function _rt.start(run) Agent.tick = tick_with(run) end
+function _rt.start(run)
+  Agent.tick = tick_with(run)
+  -- What a crowd needs to tick many agents under one xpcall.
+  function Agent._parts() return Agent.tick, run, locate, conclude end
+end

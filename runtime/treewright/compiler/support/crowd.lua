@@ -13,8 +13,8 @@ end
 
 local function new_shift(crowd, every, place)
   return {
-    crowd = crowd, every = every, place = place, seats = {}, plain = {}, joining = {}, at = 0,
-    turns = 0.0, last = crowd.now, before = crowd.now, dt = 0, dt_before = 0,
+    crowd = crowd, every = every, place = place, seats = {}, plain = {}, runs = {}, joining = {},
+    at = 0, turns = 0.0, last = crowd.now, before = crowd.now, dt = 0, dt_before = 0,
   }
 end
 
@@ -149,17 +149,63 @@ local function attend(crowd, shift, at)
   tick_seat(crowd, seat)
 end
 
--- The inner loop. After an error it is called again, and goes on behind `shift.at`.
+local function conclude_for(agent, ok, outcome)
+  local _, _, _, conclude = agent._parts()
+  conclude(agent, ok, outcome)
+end
+
+-- The inner loop. It does what `agent:tick` does for an agent with no mail, but for the xpcall, which is
+-- the whole shift's. `crowd.bare` is false during every other call, as those clean up after themselves.
 local function tick_rest(crowd, shift)
-  local plain, dt = shift.plain, shift.dt
+  local plain, runs, dt = shift.plain, shift.runs, shift.dt
+  crowd.bare = true
   for at = shift.at + 1, #shift.seats do
     local agent = plain[at]
-    if agent then
+    if agent and not agent[1] then
       shift.at = at
-      agent:tick(dt)
+      agent[1] = true
+      agent.dt = dt
+      agent.now = agent.now + dt
+      runs[at](agent)
+      if agent[1] == true then
+        agent[1] = false
+      else
+        crowd.bare = false
+        conclude_for(agent, true)
+        crowd.bare = true
+      end
     else
-      attend(crowd, shift, at)
+      crowd.bare = false
+      if agent then
+        shift.at = at
+        agent:tick(dt)
+      else
+        attend(crowd, shift, at)
+      end
+      crowd.bare = true
     end
+  end
+end
+
+-- The two functions for that xpcall, which in Lua 5.1 passes no arguments.
+local function loop_and_handler(crowd)
+  local function loop() tick_rest(crowd, crowd.shift) end
+  local function handler(cause)
+    if not crowd.bare then return cause end
+    local _, _, locate = crowd.shift.seats[crowd.shift.at].agent._parts()
+    return locate(cause)
+  end
+  return loop, handler
+end
+
+-- After an error the loop starts again, behind `shift.at`.
+local function tick_shift(crowd, shift)
+  while true do
+    local ok, message = xpcall(crowd.loop, crowd.handler)
+    if ok then return end
+    local agent = shift.seats[shift.at].agent
+    if crowd.bare then ok, message = pcall(conclude_for, agent, false, message) end
+    if not ok then report_error(crowd, agent, message) end
   end
 end
 
@@ -180,11 +226,7 @@ local function take_turn(crowd, shift, dt)
     for at = 1, #seats do wait_in_line(crowd, seats[at]) end
   elseif seats[1] then
     crowd.shift = shift
-    while true do
-      local ok, message = pcall(tick_rest, crowd, shift)
-      if ok then break end
-      report_error(crowd, seats[shift.at].agent, message)
-    end
+    tick_shift(crowd, shift)
     if crowd.late.size > 0 then tick_late(crowd, shift, HUGE) end
     crowd.shift = false
   end
@@ -302,5 +344,6 @@ local function new_crowd(options)
     alarms = new_heap(), late = new_heap(), line = new_heap(), followers = {},
   }, Crowd)
   crowd.always = new_shift(crowd, 0, 0)
+  crowd.loop, crowd.handler = loop_and_handler(crowd)
   return crowd
 end

@@ -1,6 +1,7 @@
 -- A crowd's seats. Each agent has one, in a shift: the agents that take their turn in the same calls.
 -- A shift lists its waking `seats` in the order of joining, and `plain` has the agent of each that needs
--- nothing but a tick with the shift's dt. Every other seat keeps the time of its `last` tick itself.
+-- nothing but a tick with the shift's dt, and `runs` its tree's code. Every other seat keeps the time of its
+-- `last` tick itself.
 -- The agent may be of another export, so the two know each other only by their methods.
 local Seat = {}
 Seat.__index = Seat
@@ -40,6 +41,7 @@ end
 -- Drops the seats that sleep or have gone, and merges in those that have joined or woken.
 local function tidy(shift)
   local old, joining, seats, plain, count, next_old, next_new = shift.seats, shift.joining, {}, {}, 0, 1, 1
+  local runs = {}
   table.sort(joining, joined_sooner)
   for _ = 1, #old + #joining do
     local seat, new = old[next_old], joining[next_new]
@@ -53,9 +55,10 @@ local function tidy(shift)
     else
       count = count + 1
       seat.at, seats[count], plain[count] = count, seat, not seat.last and seat.agent
+      runs[count] = seat.run or false
     end
   end
-  shift.seats, shift.plain, shift.joining, shift.untidy = seats, plain, {}, false
+  shift.seats, shift.plain, shift.runs, shift.joining, shift.untidy = seats, plain, runs, {}, false
 end
 
 -- The crowd's time at which the first of a waking agent's events is due.
@@ -82,8 +85,9 @@ function Seat:posted(letter, delay)
   if self.shift.every > 0 then ring_by(self, letter.due - self.agent.now + last) end
 end
 
--- The agent has another tree, which may be able to sleep once it has been ticked.
+-- The agent has another tree or another `tick`, so the crowd looks at it anew once it has been ticked.
 function Seat:reloaded()
+  if self.asleep then self.agent:_wake() end
   single_out(self)
   self.restless = true
 end
@@ -105,6 +109,15 @@ function Seat:woken()
   heap_put(shift.crowd.late, self, self.order)
 end
 
+-- Lets the inner loop run the agent's tree, unless a debugger or the game has given it another `tick`.
+local function make_plain(seat)
+  local agent, shift = seat.agent, seat.shift
+  if not agent._parts then return end
+  local tick, run = agent._parts()
+  if agent.tick ~= tick then return end
+  seat.last, seat.run, shift.plain[seat.at], shift.runs[seat.at] = false, run, agent, run
+end
+
 -- Falling asleep and waking cost about as much as this many idle ticks.
 local SHORTEST_SLEEP = 8
 
@@ -117,7 +130,7 @@ local function tick_seat(crowd, seat)
   agent:tick(dt)
   if seat.gone or seat.restless then return end
   if not (crowd.sleeps and agent.tree and agent.tree._quiet_until) then
-    if seat.at and crowd.shift == shift then seat.last, shift.plain[seat.at] = false, agent end
+    if seat.at and crowd.shift == shift then make_plain(seat) end
     return
   end
   local own_now, own_dt = agent.now, agent.dt

@@ -36,6 +36,7 @@ function Agent:trace(hook)
   if hook == ignore then hook = nil end
   if not (hook or self.hook) then return end
   self.hook, self.tick = hook or is_busy(self) and ignore or nil, hook and watched_tick or Agent.tick
+  if self.seat then self.seat:reloaded() end
 end
 
 function Agent:_read(index, text, ...)
