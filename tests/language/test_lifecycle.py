@@ -170,15 +170,15 @@ def test_a_binding_with_no_known_function_is_refused(lua, binding, ending):
 
 
 @on_every_lua
-def test_a_userdatas_functions_are_found(lua):
+def test_a_userdatas_functions_are_called_as_its_methods(lua):
     program = """local object, members = io.tmpfile(), {}
         object:close()
-        function members.update() say('update') end
+        function members:update(owner) say(self == object and owner.name) end
         function members.on_exit() say('exit') end
         debug.setmetatable(object, { __index = function(_, name) return members[name] or error(name) end })
-        say(Tree.new({}, { actions = { go = object } }):tick(0))
+        say(Tree.new({ name = 'orc' }, { actions = { go = object } }):tick(0))
         return said()"""
-    assert run(lua, program, Tree=export(node("go"), BOUND)) == "update, exit, success"
+    assert run(lua, program, Tree=export(node("go"), BOUND)) == "orc, exit, success"
 
 
 def test_python_has_the_same_lifecycle():

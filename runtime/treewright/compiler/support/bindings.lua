@@ -12,10 +12,24 @@ do
     return ok and CALLABLE[type(found)] and found or nil
   end
 
-  -- The known functions of a userdata, as a table; nil if it has none.
+  -- Written out, since some hosts find a method's object only in a call with a colon.
+  local METHODS = {
+    update = function(object, ...) return object:update(...) end,
+    behavior = function(object, ...) return object:behavior(...) end,
+    behaviour = function(object, ...) return object:behaviour(...) end,
+    test = function(object, ...) return object:test(...) end,
+    precondition = function(object, ...) return object:precondition(...) end,
+    on_enter = function(object, ...) return object:on_enter(...) end,
+    on_exit = function(object, ...) return object:on_exit(...) end,
+  }
+
+  -- The known functions of a userdata, as a table; nil if it has none. A delegate brings its own object.
   function functions_of(binding)
     local found = {}
-    for position = 1, #KNOWN do found[KNOWN[position]] = function_at(binding, KNOWN[position]) end
+    for name, method in next, METHODS, nil do
+      local member = function_at(binding, name)
+      found[name] = type(member) == "function" and function(...) return method(binding, ...) end or member
+    end
     return next(found) and found
   end
 
