@@ -31,7 +31,9 @@ local function effects_of(owner)
   return table.concat(parts, " | ")
 end
 
-local function play(case, Tree, before_tick)
+local function tick_alone(agent, dt) return trapped(agent.tick, agent, dt) end
+
+local function play(case, Tree, before_tick, take_tick)
   local owner = game.owner()
   owner.agent = Tree.new(owner, { seed = case.seed, actions = game.actions })
   for number, tick in ipairs(case.ticks) do
@@ -40,7 +42,11 @@ local function play(case, Tree, before_tick)
     owner:begin(tick.flags, tick.picks, tick.numbers, tick.raise_at, tick.stop_at)
     local stopped = tick.stop_first and trapped(agent.stop, agent) and "error, then " or ""
     for _, event in ipairs(tick.events) do agent:send(event[1], event[2], event[3]) end
-    same(stopped .. trapped(agent.tick, agent, tick.dt), tick.result, "the result of tick " .. number)
+    -- A crowd tells only of errors.
+    local result = (take_tick or tick_alone)(agent, tick.dt)
+    if result or tick.result:find("error$") then
+      same(stopped .. tostring(result), tick.result, "the result of tick " .. number)
+    end
     same(effects_of(owner), tick.effects, "the effect of tick " .. number)
   end
 end
@@ -54,6 +60,12 @@ for _, make in ipairs(given.trees) do
   check(name .. ", saved", function()
     play(case, Release, function(owner)
       owner.agent = Release.new(owner, { restore = owner.agent:save(), actions = game.actions })
+    end)
+  end)
+  check(name .. ", in a crowd", function()
+    local crowd = Release.crowd()
+    play(case, Release, function(owner, number) if number == 1 then crowd:add(owner.agent) end end, function(_, dt)
+      return trapped(crowd.tick, crowd, dt)
     end)
   end)
   check(name .. ", reloaded", function()
@@ -115,6 +127,20 @@ check("unseeded agents differ", function()
     same(drawn[number], nil, "an earlier agent with this number")
     drawn[number] = true
   end
+end)
+
+check("a crowd's rates, sleep and errors", function()
+  local Sleeper, messages, owners = given.sleeper(), {}, {}
+  local crowd = Sleeper.crowd({ on_error = function(_, message) messages[#messages + 1] = message end })
+  crowd:add(faulty_agent(Faulty, "raises"), { every = 1 })
+  for number = 1, 20 do
+    owners[number] = { rounds = 0 }
+    crowd:add(Sleeper.new(owners[number]), { every = number % 2 * 0.5 })
+  end
+  for _ = 1, 40 do crowd:tick(0.25) end
+  for number = 1, 20 do same(owners[number].rounds, 3, "the count of rounds of agent " .. number) end
+  same(#messages, 10, "the number of errors")
+  has(messages[10], FAULTS[1].text)
 end)
 
 -- The probe, over a link that is two lists.

@@ -75,6 +75,16 @@ def faulty_tree():
     return Bundle("faulty.bt.json", {"faulty.bt.json": Tree(root, "Faulty")}, project, {"tools": tools})
 
 
+def sleeper_tree():
+    steps = [
+        Node("nap", "wait", args={"seconds": 2.5}),
+        Node("count", "action", update="self.rounds = self.rounds + 1"),
+    ]
+    return Bundle(
+        "sleeper.bt.json", {"sleeper.bt.json": Tree(Node("root", "sequence", children=steps))}, Project()
+    )
+
+
 def draws(seed):
     stream = Stream(seed)
     return {"seed": seed, "numbers": [stream(60000) for _ in range(5)]}
@@ -88,6 +98,7 @@ def suite_source(trees=30):
         f"local given = {{ trees = {{}}, draws = {literal([draws(seed) for seed in SEEDS])} }}",
         f"given.game, given.probe = {read(HERE.parent / 'language/game.lua')}, {chunk(probe_source())}",
         f"given.faulty = {{ {exports(faulty_tree())} }}",
+        f"given.sleeper = {chunk(compile_bundle(sleeper_tree()).source)}",
         *(f"given.trees[{seed + 1}] = {chunk('return ' + random_tree(seed))}" for seed in range(trees)),
         (HERE / "checks.lua").read_text(encoding="utf-8"),
     ]
