@@ -136,7 +136,7 @@ local function retrace(self, record)
   local wanted = self.watched[record.id] or record.stepping or record.forces and next(record.forces)
   for where, breakpoints in next, self.breakpoints, nil do
     for _, point in ipairs(breakpoints) do
-      wanted = wanted or record.chart.has[where] and (point.agent or record.id) == record.id
+      if record.chart.has[where] and (point.agent or record.id) == record.id then wanted = true end
     end
   end
   wanted = wanted and record.agent.tree.debug and self.records[record.agent] and true or nil

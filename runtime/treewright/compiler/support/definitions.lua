@@ -19,6 +19,7 @@
 ---@field field? string
 ---@field line? integer
 ---@field cause any # What the script raised.
+---@field traceback? string # The stack where it arose, if the host has `debug`.
 
 ---@class treewright.Children
 ---@field count integer

@@ -43,4 +43,4 @@ end
 -- Each loaded file numbers its unseeded agents from a place of its own.
 local last_seed = 0
 for digit in tostring(Agent):gmatch("%x") do last_seed = (last_seed * 16 + tonumber(digit, 16)) % 67108859 end
-last_seed = last_seed * HALF_SEED
+last_seed = floor(last_seed * (HALF_SEED + 0.0))
