@@ -3,7 +3,8 @@
 local pack_save, unpack_save
 do
   local DEEPEST = 24
-  local ODD_NUMBERS = { inf = HUGE, ["-inf"] = -HUGE, nan = HUGE - HUGE }
+  -- Not from math.huge, which is finite on some hosts.
+  local ODD_NUMBERS = { inf = 1 / 0, ["-inf"] = -1 / 0, nan = 0 / 0 }
   local SIMPLE = { boolean = true, number = true, string = true }
 
   -- JSON keeps 14 digits, and does not tell 2.0 from 2.
@@ -11,7 +12,7 @@ do
     local text = tostring(value)
     if value ~= value then
       text = "nan"
-    elseif value == HUGE or value == -HUGE then
+    elseif value == ODD_NUMBERS.inf or value == -ODD_NUMBERS.inf then
       text = value > 0 and "inf" or "-inf"
     elseif value > -1e14 and value < 1e14 and not text:find("%.0$") and tonumber(("%.14g"):format(value)) == value then
       return value
