@@ -31,7 +31,7 @@ function _rt.reset(agent, key)
   for position = 1, #_rt.keyed_limits do
     local limit = _rt.keyed_limits[position]
     local own = limit.limit_key
-    if own == true then own = agent.limit_keys and agent.limit_keys[limit.key] end
+    if own == true then own = agent.limit_keys and agent.limit_keys[limit.key] or nil end
     if own == key then agent[limit.keep] = false end
   end
 end
