@@ -44,6 +44,7 @@ local function decode(saved)
 end
 
 local crowd = Wisp.crowd({ on_error = function(_, message) minetest.log("error", "[wisps] " .. message) end })
+if probe then probe:add(crowd, function(agent) return "Wisp " .. agent.owner.id end) end
 
 local Body = {
   initial_properties = { visual = "sprite", textures = { "[combine:1x1^[noalpha^[colorize:gold:255" }, glow = 14 },
@@ -65,9 +66,7 @@ end
 
 function Body:on_deactivate()
   wisps[self.id], newcomers[self] = nil, nil
-  if not self.agent then return end
-  crowd:remove(self.agent)
-  if probe then probe:remove(self.agent) end
+  if self.agent then crowd:remove(self.agent) end
 end
 
 function Body:sees(object)
@@ -101,7 +100,6 @@ minetest.register_globalstep(function(dt)
     newcomers[body] = nil
     body.agent, body.saved = Wisp.new(body, { restore = body.saved, decode = decode }), nil
     crowd:add(body.agent, { every = 0.2 })
-    if probe then probe:add(body.agent, "Wisp " .. body.id) end
   end
   if probe then probe:poll() end
   crowd:tick(dt)

@@ -25,10 +25,9 @@ local function run_room(room, probe)
   local crowd = Monster.crowd({ on_error = function(agent, message) agent.owner:say("failed: " .. message) end })
   for i = 1, setting("monsters_a_room") do
     local body = setmetatable({ name = "Monster " .. room .. "." .. i, x = 0 }, Body)
-    local agent = Monster.new(body)
-    crowd:add(agent, { every = 0.1 })
-    probe:add(agent, body.name)
+    crowd:add(Monster.new(body), { every = 0.1 })
   end
+  probe:add(crowd, function(agent) return agent.owner.name end)
   local last = skynet.now()
   while true do
     skynet.sleep(STEP)
