@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,10 +32,17 @@ from treewright.nodes.code import LAST, RETURN
 from treewright.nodes.use import Risk
 from treewright.nodetypes import Kind
 
-_CORE = ("nodes", "errors", "saving", "agent", "lifecycle")
+_CORE = ("nodes", "tree")
 _DEBUG_ONLY = "-- debug"
-# The support code that knows no tree, and runs once for a file.
-_COMMON = ("common", "lines", "events", "random", "packing", "bindings", "heap", "seats", "crowd", "sleep")
+# The support code that runs once for a file. The rest runs once for each tree.
+_COMMON = (
+    "common", "lines", "events", "random", "packing", "bindings", "heap", "seats", "crowd", "sleep",
+    "errors", "saving", "agent", "lifecycle",
+)  # fmt: skip
+# A string, which stays; a comment; or spaces beside a sign.
+_SPARE = re.compile(
+    r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|--.*| +(?=[=~<>+*/%{}()#,])|(?<=[=<>+*/%{},]) +"""
+)
 _TABLES = "_rt, _n, _f, _w, _x, _s, _c"
 # Adds trees to a pack, and gives the body of a Lua function that makes something of them.
 Writer = Callable[["Pack"], list[str]]
@@ -131,9 +139,9 @@ def support_lines(part: str, debug: bool) -> list[str]:
 
 @cache
 def _shipped(text: str, debug: bool) -> list[str]:
-    """Support code without its comments and indentation. It has no string or comment that spans lines."""
-    lines = (line.strip() for line in text.splitlines() if debug or not line.endswith(_DEBUG_ONLY))
-    return [line.removesuffix(_DEBUG_ONLY).rstrip() for line in lines if line and not line.startswith("--")]
+    """Support code without its comments and needless spaces. It has no string or comment that spans lines."""
+    lines = (line for line in text.splitlines() if debug or not line.endswith(_DEBUG_ONLY))
+    return list(filter(None, (_SPARE.sub(lambda match: match["text"] or "", line).strip() for line in lines)))
 
 
 def _write_file(title: str, plans: Sequence[Plan], debug: bool, is_lone: bool) -> Lines:

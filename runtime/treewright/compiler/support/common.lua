@@ -1,5 +1,5 @@
--- What knows no tree. This part, and those on lines, events and random numbers, run once for a file. The
--- others run once for each of its trees, and Lua 5.1 lets them use 60 of these parts' names in all.
+-- The parts that export.py lists as common run once for a file, and reach a tree through an agent. The others
+-- run once for each of its trees, and Lua 5.1 lets them use 60 of the common parts' names in all.
 local error, next, pcall, select, tonumber, tostring, type, xpcall =
   error, next, pcall, select, tonumber, tostring, type, xpcall
 local floor, getmetatable, HUGE = math.floor, getmetatable, math.huge

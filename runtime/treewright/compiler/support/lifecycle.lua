@@ -12,10 +12,11 @@ local FORGOTTEN = { "inbox", "outbox", "seen", "arrived", "carried", "cooldowns"
 local FIRST_SEED = last_seed
 
 function Agent:reset(owner, options)
+  local rt = self._rt
   options = options or NO_CHILDREN
-  check_options("reset", options)
-  if options.restore ~= nil then error(Tree.name .. ": reset cannot restore; use new", 2) end
-  if options.actions then check_bindings(options.actions) end
+  check_options(rt, "reset", options)
+  if options.restore ~= nil then error(rt.Tree.name .. ": reset cannot restore; use new", 2) end
+  if options.actions then rt.Tree.hot_fix.check(options.actions) end
   local was_busy = is_busy(self)
   defer(self, { method = "reset", owner, options })
   if was_busy then return self:stop() end
@@ -27,7 +28,7 @@ function Agent:reset(owner, options)
   end
   -- An agent that was given no seed does not repeat its last life.
   self.seed = options.seed or self.seed > FIRST_SEED and self.seed <= last_seed and new_seed() or self.seed
-  self.owner, self.now, self.dt, self.bb = owner, 0, 0, overlay(_rt.blackboard(), options.blackboard)
+  self.owner, self.now, self.dt, self.bb = owner, 0, 0, overlay(rt.blackboard(), options.blackboard)
   if options.shared then self.shared = options.shared end
   if options.actions then self.actions = options.actions end
   if options.params then self.given = overlay({}, options.params) end

@@ -84,3 +84,10 @@ function _rt.handle(agent, handlers)
     for turn = 1, #listeners do _f[listeners[turn]](agent, letter.data) end
   end
 end
+
+-- In brackets, as a tail call would leave the traceback with another first level on each Lua.
+local function locate(cause) return (locate_in(_rt, cause)) end
+
+-- For the code that all trees share.
+Agent._rt, _rt.nodes, _rt.by_key, _rt.exits, _rt.arguments = _rt, nodes, by_key, exits, _c
+_rt.leave, _rt.locate = leave, locate
