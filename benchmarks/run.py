@@ -29,6 +29,11 @@ SECTIONS = {
         "sequences, and *guard* the arena's patrol tree on a creature that does next to nothing. When other"
         " work shares the processor's cache, *guard* has measured 3 to 4.5 times by hand.",
     ),
+    "crowd": (
+        "What do sleeping agents cost?",
+        "CPU time of one frame, the mean of 60 at 60 Hz. Each agent waits behind an `on_event`, then runs a "
+        "script and waits again. What a crowd costs is the waits that end: those ticks, and the waking.",
+    ),
     "attach": (
         "What does the debugger cost my game?",
         "CPU time of 1,000 agents on Lua 5.4, the best of 7 runs of 100 frames.",

@@ -51,6 +51,7 @@ for _ = 1, 300 do
   elseif deed == 9 and agent.trace then agent:trace(roll(3) == 1 and function(_, ...) see(...) end or nil)
   elseif deed == 10 and every then crowd:add(agent, { every = every * (roll(3) - 1) })
   elseif deed == 11 then agent.bb.slot = 77
+  elseif deed == 12 then ok, result = pcall(agent.reset, agent, agent.owner)
   end
   see(ok, result)
   -- These add up without rounding.

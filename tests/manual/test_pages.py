@@ -49,8 +49,10 @@ def test_the_plain_lua_game(lua_name, tmp_path):
     lua, printed = import_module(f"lupa.{lua_name}").LuaRuntime(), []
     lua.globals().package.path = str(tmp_path / "?.lua")
     lua.globals().print = printed.append
-    lua.execute(blocks("games.md", "lua")[0])
-    assert printed == blocks("games.md", "text")[0].splitlines()
+    for program, output in zip(blocks("games.md", "lua")[:2], blocks("games.md", "text")[:2], strict=True):
+        printed.clear()
+        lua.execute(program)
+        assert printed == output.splitlines()
 
 
 def test_the_control_type_ends_with_the_first_child_to_finish():

@@ -10,6 +10,7 @@
 ---@field name string
 ---@field nodes { id: string, name: string, type: string }[]
 ---@field bound table<string, string> # The kind of each type that the game must bind.
+---@field crowd fun(options?: treewright.CrowdOptions): treewright.Crowd # Makes a crowd, for agents of any trees.
 
 ---@class treewright.Failure
 ---@field message string
@@ -96,3 +97,17 @@ function Agent:reset(owner, options) end
 --- Moves the running agent to another export, or to a roster's row. In mid-tick it waits for the tick's end.
 ---@param tree treewright.Tree
 function Agent:reload(tree) end
+
+---@class treewright.CrowdOptions
+---@field on_error? fun(agent: treewright.Agent, message: string)
+---@field budget? number # The most ticks in one call or, with `clock`, the most time.
+---@field clock? fun(): number
+---@field sleep? boolean # False keeps every agent awake.
+
+---@class treewright.Crowd
+---@field add fun(self: treewright.Crowd, agent: treewright.Agent, options?: { every?: number }) # Again, to change its rate.
+---@field remove fun(self: treewright.Crowd, agent: treewright.Agent)
+---@field tick fun(self: treewright.Crowd, dt?: number) # Ticks the agents that are due.
+---@field agents fun(self: treewright.Crowd): treewright.Agent[]
+---@field busy fun(self: treewright.Crowd): boolean # Whether a call of `tick` is under way.
+---@field abandon fun(self: treewright.Crowd) # Ends a call whose coroutine will never be resumed.

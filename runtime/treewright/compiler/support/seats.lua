@@ -119,7 +119,7 @@ local function make_plain(seat)
 end
 
 -- Falling asleep and waking cost about as much as this many idle ticks.
-local SHORTEST_SLEEP = 8
+local SHORTEST_SLEEP = 16
 
 local function tick_seat(crowd, seat)
   if seat.gone or seat.asleep or seat.call == crowd.calls then return end
