@@ -23,11 +23,13 @@ PAGE = HERE.parent / "docs" / "figures.md"
 SECTIONS = {
     "tick": (
         "What does a tick cost in my game?",
-        "CPU time of one agent's tick among 1,000, in turns with the same logic written by hand "
-        "(`benchmarks/by_hand`): the median of 10 rounds, averaged over 60 starts of Lua. *decide* is a "
-        "selector of 8 guarded sequences of 3 actions, *resume* a running action under 10 guarded "
-        "sequences, and *guard* the arena's patrol tree on a creature that does next to nothing. When other"
-        " work shares the processor's cache, *guard* has measured 3 to 4.5 times by hand.",
+        "CPU time of one agent's tick among 1,000, in a crowd and by a lone `agent:tick`, in turns with the "
+        "same logic written by hand (`benchmarks/by_hand`): the median of 10 rounds, averaged over 30 starts "
+        "of Lua. *decide* is a selector of 8 guarded sequences of 3 actions, *resume* a running action under "
+        "10 guarded sequences that each have a second step, and *guard* the arena's patrol tree on a "
+        "creature that does next to nothing. No agent sleeps. Bytes are those of a lone agent. The garbage "
+        "is the crowd's own, shared among its agents. When other work shares the processor's cache, *guard* "
+        "has measured 3 to 4.5 times by hand alone.",
     ),
     "crowd": (
         "What do sleeping agents cost?",
