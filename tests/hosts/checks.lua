@@ -169,6 +169,8 @@ check("the probe", function()
   has(ask('{"type":"ping"}'), '"status":"running"')
   ask('{"type":"set","agent":1,"key":"mood","value":["a\\nb",-1.5]}')
   same(game.show(agent.bb.mood), "{1=a\nb,2=-1.5}", "the value that was set")
+  has(ask('{"type":"set","agent":1,"key":"word","value":"\\u00e9\\u4e2d\\ud83d\\ude00"}'), "é中😀")
+  same(agent.bb.word, "é中😀", "the text that was set")
   local answer = ask('{"type":"set","agent":1,"key":"sum","lua":"1 + 2"}')
   if loadstring or load then same(agent.bb.sum, 3, "the sum") else has(answer, "cannot compile Lua") end
   agent.owner.fault = "raises"

@@ -5,7 +5,8 @@ local next, pcall, rawget, tostring, type = next, pcall, rawget, tostring, type
 
 local VALUE_LEVELS, VALUE_ITEMS, VALUE_CHARACTERS = 4, 100, 500
 
-local function escape(c) return format("\\u%04x", c:byte()) end
+-- MoonSharp's patterns see only a character's low byte, so one that is wider than a byte can come here.
+local function escape(c) return string.char(c:byte()) == c and format("\\u%04x", c:byte()) or c end
 local function quote(text) return '"' .. gsub(text, "[^ !#-[%]^-\255]", escape) .. '"' end
 
 -- The game's own __tostring may raise, and that must not reach the game.
@@ -56,12 +57,17 @@ end
 
 local function list(parts) return "[" .. concat(parts, ",") .. "]" end
 
-local function utf8_of(code)
-  if code < 128 then return string.char(code) end
+-- Where strings are UTF-16, as in a Lua written in C#, a character is not spelt in bytes.
+local IS_WIDE = pcall(string.char, 256) and string.char(256) ~= string.char(0)
+
+local function character(code)
+  if code < 128 or IS_WIDE and code < 65536 then return string.char(code) end
+  if IS_WIDE then return string.char(0xD7C0 + math.floor(code / 1024), 0xDC00 + code % 1024) end
   local tail, ceiling = "", 64
   repeat
     tail = string.char(128 + code % 64) .. tail
-    code, ceiling = math.floor(code / 64), math.floor(ceiling / 2)
+    code = math.floor(code / 64)
+    ceiling = math.floor(ceiling / 2)
   until code < ceiling
   return string.char(256 - 2 * ceiling + code) .. tail
 end
@@ -74,9 +80,9 @@ local function read_string(text, at)
     parts[#parts + 1] = sub(text, at, stop - 1)
     if sub(text, stop, stop) == '"' then return concat(parts), stop + 1 end
     local high, low = match(text, "^u([dD][89abAB]%x%x)\\u([dD]%x%x%x)", stop + 1)
-    local code = match(text, "^u(%x%x%x%x)", stop + 1)
-    code = high and (tonumber(high, 16) - 0xD7C0) * 1024 + tonumber(low, 16) % 1024 or code and tonumber(code, 16)
-    parts[#parts + 1] = code and utf8_of(code) or assert(ESCAPES[sub(text, stop + 1, stop + 1)])
+    local unit = match(text, "^u(%x%x%x%x)", stop + 1)
+    local code = high and (tonumber(high, 16) - 0xD7C0) * 1024 + tonumber(low, 16) % 1024 or unit and tonumber(unit, 16)
+    parts[#parts + 1] = code and character(code) or assert(ESCAPES[sub(text, stop + 1, stop + 1)])
     at = stop + (high and 12 or code and 6 or 2)
   end
 end

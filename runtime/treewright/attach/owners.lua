@@ -7,7 +7,7 @@ local UNDECLARED_FIELDS = 100
 
 local function get(owner, key) return owner[key] end
 local function put(owner, key, value) owner[key] = value end
-local function cause(problem) return (text_of(problem):gsub("^[^\n]-:%d+: ", "")) end
+local function cause(problem) return (text_of(problem):gsub("^[^\n]-:%(?%d[%d,)-]*: ", "")) end
 
 local function add_own_fields(owner, values, agent)
   local room = UNDECLARED_FIELDS
