@@ -2,15 +2,18 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from tests.files.making import act, bundle, node, tree, write
-from tests.language.playing import LUAS
+from tests.language.playing import LUAS, ExportPlayer
+from tests.language.strategies import make_case
 from treewright.compiler import compile_bundle, compile_many
 from treewright.exporting import export_paths
+from treewright.model import Node, Tree
 
 ARENA = Path(__file__).parents[2] / "samples/treewright_samples/arena/project"
 COUNTER = "loads = loads + 1\nlocal M, n = {}, 0\nfunction M.next() n = n + 1 return n end\nreturn M"
@@ -125,6 +128,24 @@ def test_a_subtree_of_many_trees_is_written_once_and_acts_as_if_alone(lua, debug
         alone = run(lua, PLAY % "...", compile_bundle(bundles[name], debug).source)
         assert "update:2: five" in alone
         assert run(lua, PLAY % f"(...).{name}", pack) == alone
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_so_does_a_random_subtree(seed):
+    case = make_case(seed, 60)
+
+    def user(number):
+        before = [Node(f"w{at}", "wait", args={"seconds": 0}) for at in range(number)]
+        root = Node("top", "sequence", children=[*before, Node("use", "subtree", tree=case.bundle.main)])
+        trees = {**case.bundle.trees, "user": Tree(root)}
+        return replace(case.bundle, main="user", trees=trees)
+
+    def seen(source):
+        player = ExportPlayer(source, LUAS[seed % len(LUAS)], seed)
+        return [player.play(tick) for tick in case.ticks]
+
+    pack = compile_many({f"t{number}": user(number) for number in range(8)})
+    assert seen(f"return (function() {pack} end)().t5") == seen(compile_bundle(user(5)).source)
 
 
 @pytest.mark.skipif(not shutil.which("luacheck"), reason="luacheck is not installed")
