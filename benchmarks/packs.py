@@ -102,13 +102,17 @@ def main() -> None:
         report(f"A lone export each{title}", kilobytes([compile_bundle(it).source for it in trees.values()]))
         report(f"One pack{title}", kilobytes([compile_many(trees)]))
     print(f"\n| A tick of a tree with that subtree, µs | {' | '.join(LUAS)} |\n|---|--:|--:|--:|")
-    report("Alone", microseconds(compile_bundle(trees["tree1"]).source), 1)
-    report("In the pack", microseconds(compile_many(trees)), 1)
+    sources = {"Alone": compile_bundle(trees["tree1"]).source, "In the pack": compile_many(trees)}
+    turns = [{title: microseconds(source) for title, source in sources.items()} for _ in range(3)]
+    for title in sources:
+        report(title, [min(each) for each in zip(*(turn[title] for turn in turns), strict=True)], 1)
     tree = {"main": bundles(0)["tree0"]}
     rows = [(row, "main", {f"p{at}": row + at for at in range(10)}) for row in range(1, ROWS + 2)]
     few, many = (kilobytes([compile_roster(RosterData("r", tree, part))]) for part in (rows[:1], rows))
     each = [round((more - less) * 1024 / ROWS) for less, more in zip(few, many, strict=True)]
-    print(f"\nBytes for a roster's row of 10 numbers, in the same order: {each}")
+    print(
+        f"\nBytes for a roster's row of 10 numbers, in the file and in each Lua's memory: {', '.join(map(str, each))}."
+    )
 
 
 if __name__ == "__main__":
