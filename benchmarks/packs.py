@@ -110,9 +110,8 @@ def main() -> None:
     rows = [(row, "main", {f"p{at}": row + at for at in range(10)}) for row in range(1, ROWS + 2)]
     few, many = (kilobytes([compile_roster(RosterData("r", tree, part))]) for part in (rows[:1], rows))
     each = [round((more - less) * 1024 / ROWS) for less, more in zip(few, many, strict=True)]
-    print(
-        f"\nBytes for a roster's row of 10 numbers, in the file and in each Lua's memory: {', '.join(map(str, each))}."
-    )
+    listed = ", ".join(map(str, each))
+    print(f"\nBytes for a roster's row of 10 numbers, in the file and in each Lua's memory: {listed}.")
 
 
 if __name__ == "__main__":

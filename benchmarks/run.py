@@ -55,6 +55,11 @@ SECTIONS = {
         "How soon does an annotated game open?",
         "CPU time to read a project and its owner. Each file has a class, nine fields and eight methods.",
     ),
+    "packs": (
+        "What do many trees cost in my game?",
+        "Memory after a full collection, once each tree has had an agent that was ticked, saved and stopped. "
+        "No two scripts are alike. Ticks are CPU time, the best of 45 turns.",
+    ),
     "sizes": (
         "What does a tree ten times as large cost?",
         "CPU time, the median of 5 turns. Python collects garbage as seldom as in `treewright export`; at "
