@@ -35,6 +35,10 @@ def test_on_a_plain_lua(name, suite):
     assert_passes(program(name, name), suite)
 
 
+def test_on_a_lua_with_no_load_and_no_debug(suite):
+    assert_passes(program("lua5.1", "lua5.1"), "-e", "load, loadstring, debug = nil, nil, nil", suite)
+
+
 @pytest.mark.parametrize("host", ["fengari", "wasmoon"])
 def test_in_javascript(host, suite):
     node = program("node", "nodejs")
