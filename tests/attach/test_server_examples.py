@@ -45,6 +45,9 @@ minetest.after(0, function()
     end)
   end)
 end)
+minetest.register_globalstep(function()
+  if os.remove(minetest.get_worldpath() .. "/stop") then minetest.request_shutdown() end
+end)
 """
 
 
@@ -85,7 +88,7 @@ def luanti(home, trusted):
     environment = os.environ | {"HOME": str(home)}
     with started(command, home, env=environment, stderr=subprocess.STDOUT) as (server, printed):
         yield printed
-        server.terminate()
+        (home / "world/stop").touch()  # a signal sometimes hangs a server that has just started
         assert server.wait(60) == 0
 
 
