@@ -35,7 +35,8 @@ def node_rows(plan: Plan, shared: Shared, debug: bool) -> Iterator[Lines]:
 def _row(plan: Plan, use: NodeUse, debug: bool) -> tuple[str, str]:
     """The fields that depend on the node's place, and its shape: those that others are likely to have too."""
     node, parent, user = use.node, use.parent, use.scope.user
-    own, parts = [], [f"type = {lua_string(node.type)}"]
+    own: list[str] = []
+    parts = [f"type = {lua_string(node.type)}"]
     (parts if user else own).append(f"id = {lua_string(node.id)}")
     if node.name:
         (parts if user else own).append(f"name = {lua_string(node.name)}")
