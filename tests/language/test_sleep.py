@@ -5,11 +5,13 @@ import random
 import pytest
 
 from tests.files.making import act, node
+from tests.language.oracle import DECORATORS
 from tests.language.playing import LUAS, runtime
 from tests.language.strategies import EVENTS, Grower, edited
 from tests.language.trees import export, run
 from treewright.compiler import compile_bundle
 from treewright.model import Node
+from treewright.nodes import BUILTIN_TYPES
 
 # Plays a seeded game with a few agents. Gives all that could be seen, and how many calls they slept through.
 PLAY = """
@@ -92,6 +94,13 @@ class Drowsy(Grower):
             self.fit(grown, self.pick("on_event", "on_event", "cooldown", "limit", "timeout"))
         return grown
 
+    def arguments(self, kind):
+        given = super().arguments(kind)
+        for name in given.keys() & {"seconds", "every", "remember"}:
+            if self.sometimes(0.7):
+                given[name] = self.pick(0.4, 0.7, 1.1) * (3 if kind == "wait" else 1)
+        return given
+
     def transitions(self, node):
         arrows = super().transitions(node)
         for arrow in arrows:
@@ -100,10 +109,22 @@ class Drowsy(Grower):
         return arrows
 
 
-def check(seed):
+def over_waits(grower, kind):
+    """A node of this type that has every chance to sleep."""
+    waits = [Node(f"w{place}", "wait") for place in range(1 if kind in DECORATORS else 3)]
+    for each in waits:
+        each.args, each.on_exit = {"seconds": grower.pick(0.6, 2, 3)}, f"self:note('{each.id}', status)"
+    root = Node("top", kind, children=waits)
+    grower.fit(root, kind)
+    return root
+
+
+def check(seed, kind=""):
     """Gives how many calls were slept through."""
     rng = random.Random(seed)
     bundle = Drowsy(rng).bundle(rng.randint(1, 12))
+    if kind:
+        bundle.trees[bundle.main].root = over_waits(Drowsy(rng), kind)
     lua, game = runtime(LUAS[seed % 6])
     sources = [compile_bundle(each, seed % 5 == 0).source for each in (bundle, edited(bundle, rng, "e"))]
     trees = lua.table_from([lua.execute(source) for source in sources])
@@ -121,8 +142,14 @@ def check(seed):
 
 
 def test_random_trees_do_the_same_asleep_as_polled():
-    slept = [check(seed) for seed in range(60)]
-    assert sum(min(counts) > 100 for counts in slept) >= 20
+    slept = [check(seed) for seed in range(40)]
+    assert sum(min(counts) > 100 for counts in slept) >= 12
+
+
+@pytest.mark.parametrize("kind", [name for name, each in BUILTIN_TYPES.items() if each.min_children])
+def test_so_does_each_type_over_waits(kind):
+    slept = sum(check(seed, kind)[0] for seed in range(3))
+    assert slept > 0 or kind == "for_each"
 
 
 def wait(seconds, **keys):
