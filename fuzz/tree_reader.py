@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["treewright"]):
     from treewright.checks.syntax import syntax_fault
     from treewright.compiler import compile_bundle
     from treewright.files import dump_tree, parse_tree
-    from treewright.files.json_reader import containers
+    from treewright.files.json.reader import containers
     from treewright.files.text import decode_text
     from treewright.merging import Side, conflicts_of, resolve_tree, with_removed
     from treewright.merging.versions import Version, diff_versions, merge_versions

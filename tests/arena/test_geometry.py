@@ -5,9 +5,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from treewright_samples.arena.grid import SpatialGrid
-from treewright_samples.arena.navigation import Planner
-from treewright_samples.arena.terrain import CLEARANCE, Terrain
+from treewright_samples.arena.space.grid import SpatialGrid
+from treewright_samples.arena.space.navigation import Planner
+from treewright_samples.arena.space.terrain import CLEARANCE, Terrain
 
 
 def random_terrain(seed, count):

@@ -23,7 +23,7 @@ from treewright.files import (
     read_tree,
     tree_from_json,
 )
-from treewright.files.json_reader import Repeating, parse_with_comments
+from treewright.files.json.reader import Repeating, parse_with_comments
 from treewright.files.tree_reader import NODE_SHAPES
 from treewright.model import Lua
 from treewright.problems import TreeError

@@ -1,4 +1,4 @@
-"""Forms of Lua that gopher-lua runs wrongly and in silence. No registry offers it, so the text is searched."""
+"""Forms of Lua that gopher-lua runs wrongly, in silence. No registry offers it, so the text is searched."""
 
 from pathlib import Path
 

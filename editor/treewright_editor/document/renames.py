@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from treewright.bundle import Bundle
 from treewright.files import read_text
-from treewright.files.json_reader import parse_json
+from treewright.files.json.reader import parse_json
 from treewright.files.library import find_trees
 from treewright.files.variants import derive, resolve
 from treewright.files.variants.paths import rebased

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from treewright.files.fields import VALUE_LEVELS, describe, is_number, listing
-from treewright.files.json_reader import containers
+from treewright.files.json.fields import VALUE_LEVELS, describe, is_number, listing
+from treewright.files.json.reader import containers
 from treewright.findings import Finding, softened, warning
 from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
 from treewright.parameters import Demands

@@ -16,7 +16,7 @@ from treewright.checks.nodes import check_node
 from treewright.checks.projects import UNRESOLVED, check_project, check_type
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
 from treewright.enums import items_of
-from treewright.files.fields import unread_reasons
+from treewright.files.json.fields import unread_reasons
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
 from treewright.findings import Finding, placed, softened, warning
 from treewright.model import Lua, Node, Tree

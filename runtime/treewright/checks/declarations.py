@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from treewright.checks.arguments import check_feeds, check_spec, wanted_words
 from treewright.enums import enum_sources, resolved
-from treewright.files.fields import describe
+from treewright.files.json.fields import describe
 from treewright.findings import Finding, warning
 from treewright.model import ArgSpec, Lua
 from treewright.parameters import Demands

@@ -11,7 +11,7 @@ from treewright.checks.declarations import check_declaration, check_enums_and_ow
 from treewright.checks.names import SCOPED_NAMES, Names, Site
 from treewright.checks.node_files import node_file_scripts, node_file_warnings
 from treewright.checks.syntax import file_fault, is_installed, lua_title
-from treewright.files.fields import unread_reasons
+from treewright.files.json.fields import unread_reasons
 from treewright.files.usage import type_scripts
 from treewright.findings import Finding, placed, warning
 from treewright.lua.analysis import analyse

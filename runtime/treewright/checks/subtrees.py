@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from treewright import limits
 from treewright.bundle import Bundle
-from treewright.files.json_reader import TOO_DEEP, TOO_MANY
+from treewright.files.json.reader import TOO_DEEP, TOO_MANY
 from treewright.findings import Finding, placed
 from treewright.model import Node
 from treewright.nodes import is_present, runs_tree

@@ -2,8 +2,8 @@
 
 from treewright.files.disk import write_all, write_atomic
 from treewright.files.exports import bundle_from_json, bundle_to_json, bundles_from_json, bundles_to_json
-from treewright.files.json_reader import parse_json
-from treewright.files.json_writer import dump_json
+from treewright.files.json.reader import parse_json
+from treewright.files.json.writer import dump_json
 from treewright.files.library import Library, find_trees, read_tree, tree_stem
 from treewright.files.projects import (
     dump_project,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from treewright.files.fields import LINES, WRONG
-from treewright.files.json_reader import Comment, PathPart
+from treewright.files.json.fields import LINES, WRONG
+from treewright.files.json.reader import Comment, PathPart
 from treewright.model import ARG_TYPES, Json
 
 # For each kind of object: its key for prose, and the kinds that it holds. "*" is any name or index.

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from treewright.files.disk import absolute, shown
-from treewright.files.json_reader import containers
+from treewright.files.json.reader import containers
 from treewright.files.library import find_trees
 from treewright.files.projects import dump_project, parse_project
 from treewright.files.text import decode_exactly, decode_text, needs_encoding, read_bytes

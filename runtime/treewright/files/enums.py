@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from treewright.files.fields import NAMES, WRONG, Fields, is_number
+from treewright.files.json.fields import NAMES, WRONG, Fields, is_number
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.project import EnumSource, KeysOf

@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from treewright.bundle import Bundle
 from treewright.enums import enum_values
-from treewright.files.fields import LINES, NAMES, WRONG, lines_to_json
 from treewright.files.formats import EXPORT_FORMAT, require_format
 from treewright.files.game_lua.node_files import joined, read_node_file
-from treewright.files.json_reader import Repeating
+from treewright.files.json.fields import LINES, NAMES, WRONG, lines_to_json
+from treewright.files.json.reader import Repeating
 from treewright.files.projects import project_from_json, type_to_json
 from treewright.files.specs import spec_to_json
 from treewright.files.tree_reader import read_tree_object

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from treewright.files.fields import LINES, NAMES, WRONG, is_number, lines_to_json
+from treewright.files.json.fields import LINES, NAMES, WRONG, is_number, lines_to_json
 from treewright.model import Frame, Json, Layout
 
 RESERVED_IDS = ("$direction", "$folded", "$frames")

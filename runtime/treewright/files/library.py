@@ -18,7 +18,7 @@ from treewright.files.disk import absolute, shown
 from treewright.files.exports import bundles_from_json
 from treewright.files.formats import is_export
 from treewright.files.game_lua.joining import Joiner
-from treewright.files.json_reader import parse_with_comments
+from treewright.files.json.reader import parse_with_comments
 from treewright.files.projects import find_project, parse_project
 from treewright.files.text import read_text
 from treewright.files.tree_reader import unread_problems

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from treewright.files.fields import (
+from treewright.files.json.fields import (
     ANYTHING,
     FLAG,
     LINES,

@@ -10,7 +10,8 @@ from typing import Any
 from treewright.files.comments import place_comments
 from treewright.files.disk import absolute
 from treewright.files.enums import enum_to_json, read_enums
-from treewright.files.fields import (
+from treewright.files.formats import PROJECT_FORMAT, require_format, save_text
+from treewright.files.json.fields import (
     LINES,
     LIST,
     NAMES,
@@ -26,9 +27,8 @@ from treewright.files.fields import (
     put_back,
     unread_reasons,
 )
-from treewright.files.formats import PROJECT_FORMAT, require_format, save_text
-from treewright.files.json_reader import parse_with_comments
-from treewright.files.json_writer import dump_json
+from treewright.files.json.reader import parse_with_comments
+from treewright.files.json.writer import dump_json
 from treewright.files.owners import owner_to_json, read_owner
 from treewright.files.specs import read_specs, spec_to_json
 from treewright.files.text import is_encoding, read_text

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from treewright import limits
-from treewright.files.fields import (
+from treewright.files.json.fields import (
     FLAG,
     LINES,
     LIST,
@@ -23,7 +23,7 @@ from treewright.files.fields import (
     stray,
     unread_reasons,
 )
-from treewright.files.json_reader import TOO_DEEP, TOO_MANY
+from treewright.files.json.reader import TOO_DEEP, TOO_MANY
 from treewright.files.layout import layout_from_json
 from treewright.files.specs import read_argument, read_specs
 from treewright.model import Json, Node, Transition, Tree, all_nodes

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from treewright.files.fields import LINES, lines_to_json, put_back
 from treewright.files.formats import TREE_FORMAT
+from treewright.files.json.fields import LINES, lines_to_json, put_back
 from treewright.files.layout import layout_to_json
 from treewright.files.specs import argument_to_json, spec_to_json
 from treewright.files.tree_reader import NODE_SHAPES

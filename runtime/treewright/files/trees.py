@@ -7,10 +7,10 @@ from pathlib import Path
 from treewright import limits
 from treewright.files.comments import place_comments
 from treewright.files.exports import bundle_from_json
-from treewright.files.fields import LINES, lines_to_json
 from treewright.files.formats import TREE_FORMAT, is_export, require_format, save_text
-from treewright.files.json_reader import TOO_DEEP, TOO_MANY, Comment, parse_with_comments
-from treewright.files.json_writer import dump_json
+from treewright.files.json.fields import LINES, lines_to_json
+from treewright.files.json.reader import TOO_DEEP, TOO_MANY, Comment, parse_with_comments
+from treewright.files.json.writer import dump_json
 from treewright.files.tree_reader import read_tree_object, unread_problems
 from treewright.files.tree_writer import tree_to_json
 from treewright.files.variants import is_variant, stored_form, variant_from_json, variant_to_json

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from treewright.files.disk import shown
-from treewright.files.json_reader import TOO_DEEP
+from treewright.files.json.reader import TOO_DEEP
 from treewright.files.text import WrongEncoding
 from treewright.importers.draft import Draft
 from treewright.importers.sources import Format, Source, in_file, read_source

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from treewright import limits
-from treewright.files.json_reader import TOO_DEEP, TOO_MANY, containers
+from treewright.files.json.reader import TOO_DEEP, TOO_MANY, containers
 from treewright.importers.values import as_number, as_text, is_plain, show_settings, whole
 from treewright.importers.wording import Look
 from treewright.lua.literals import lua_string, lua_value

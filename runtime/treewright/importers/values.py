@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 
 from treewright.checks.arguments import check_value
-from treewright.files.fields import describe
+from treewright.files.json.fields import describe
 from treewright.model import Argument, Json, Lua
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError

@@ -11,7 +11,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from treewright import limits
-from treewright.files.json_reader import TOO_DEEP, TOO_MANY
+from treewright.files.json.reader import TOO_DEEP, TOO_MANY
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 

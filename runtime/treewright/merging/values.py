@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
-from treewright.files.fields import LINES, WRONG, lines_to_json
+from treewright.files.json.fields import LINES, WRONG, lines_to_json
 from treewright.files.usage import NODE_SCRIPTS
 from treewright.merging.lines import merge_lines
 from treewright.model import Json

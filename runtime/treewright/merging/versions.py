@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from treewright.files import Library, dump_project, dump_tree, parse_project, read_text, tree_to_json
-from treewright.files.fields import Stray, unread_reasons
 from treewright.files.formats import PROJECT_FORMAT, TREE_FORMAT, is_export, save_text
-from treewright.files.json_reader import Repeating, containers, parse_with_comments
+from treewright.files.json.fields import Stray, unread_reasons
+from treewright.files.json.reader import Repeating, containers, parse_with_comments
 from treewright.files.projects import project_to_json
 from treewright.files.tree_reader import unread_problems
 from treewright.files.trees import open_tree, open_tree_file

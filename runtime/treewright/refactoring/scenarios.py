@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from treewright.files.json_reader import parse_json
+from treewright.files.json.reader import parse_json
 from treewright.lua.script import MemberUse, Role
 from treewright.problems import TreeError
 from treewright.refactoring.members import event_uses, member_uses, renamed

@@ -7,8 +7,8 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from treewright.files.fields import describe
-from treewright.files.json_reader import parse_json
+from treewright.files.json.fields import describe
+from treewright.files.json.reader import parse_json
 from treewright.model import ArgSpec, Json
 from treewright.phrases import Phrase
 from treewright.problems import TreeError

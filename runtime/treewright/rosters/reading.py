@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from treewright.files.fields import listing
+from treewright.files.json.fields import listing
 from treewright.files.text import read_bytes
 from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, TreeError, did_you_mean

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from treewright.debugging.wording import one_line
 from treewright.engine.bounded_json import show, to_bounded_json
-from treewright.files.fields import is_number
+from treewright.files.json.fields import is_number
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.scenarios.model import Expectation, Values

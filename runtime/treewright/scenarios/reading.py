@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from treewright.files import read_text
-from treewright.files.fields import (
+from treewright.files.json.fields import (
     ANYTHING,
     FLAG,
     LINES,
@@ -24,7 +24,7 @@ from treewright.files.fields import (
     one_of,
     unread_reasons,
 )
-from treewright.files.json_reader import parse_json
+from treewright.files.json.reader import parse_json
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from treewright.files import dump_json, read_text, write_atomic
-from treewright.files.fields import lines_to_json
+from treewright.files.json.fields import lines_to_json
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from treewright.files.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUMBER, OBJECT, TEXT, Shape
 from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT
+from treewright.files.json.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUMBER, OBJECT, TEXT, Shape
 from treewright.files.owners import MEMBER_SHAPES, VALUE_SHAPES
 from treewright.files.projects import PROJECT_SHAPES, ROSTER_SHAPES, TYPE_KINDS, TYPE_SHAPES
 from treewright.files.specs import SPEC_SHAPES

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from treewright.problems import did_you_mean
-from treewright_samples.arena.arrays import where
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.minds import Minds
 from treewright_samples.arena.movement import Movement
 from treewright_samples.arena.settings import Skill
+from treewright_samples.arena.space.arrays import where
 from treewright_samples.arena.story import Story
 from treewright_samples.arena.triggers import Triggers
 

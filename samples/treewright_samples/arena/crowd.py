@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from treewright_samples.arena.arrays import Flags, Floats, Indexes, Points
-from treewright_samples.arena.grid import SpatialGrid
 from treewright_samples.arena.settings import CreatureKind, Spawn
-from treewright_samples.arena.terrain import Terrain
+from treewright_samples.arena.space.arrays import Flags, Floats, Indexes, Points
+from treewright_samples.arena.space.grid import SpatialGrid
+from treewright_samples.arena.space.terrain import Terrain
 
 NOBODY = -1
 

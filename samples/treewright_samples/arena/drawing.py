@@ -8,10 +8,10 @@ import numpy as np
 
 from treewright.phrases import Phrase
 from treewright.worlds import Control, Scene
-from treewright_samples.arena.arrays import where
 from treewright_samples.arena.level import Level
+from treewright_samples.arena.space.arrays import where
+from treewright_samples.arena.space.terrain import rectangles
 from treewright_samples.arena.story import LARGEST_CAST
-from treewright_samples.arena.terrain import rectangles
 from treewright_samples.steering import xy
 
 OVERLAYS = (

@@ -11,7 +11,6 @@ import numpy as np
 
 from treewright.worlds import Row, Stage, World
 from treewright_samples.arena import senses
-from treewright_samples.arena.arrays import Indexes
 from treewright_samples.arena.combat import Combat
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.meddling import set_body
@@ -20,8 +19,9 @@ from treewright_samples.arena.movement import Movement
 from treewright_samples.arena.places import Places
 from treewright_samples.arena.player import PlayerControls
 from treewright_samples.arena.settings import Spawn, kind_of_row, read_settings
+from treewright_samples.arena.space.arrays import Indexes
+from treewright_samples.arena.space.terrain import Terrain
 from treewright_samples.arena.story import Story
-from treewright_samples.arena.terrain import Terrain
 from treewright_samples.arena.triggers import Triggers
 
 STEPS_PER_FOOTSTEP = 12

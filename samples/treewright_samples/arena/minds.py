@@ -12,10 +12,10 @@ import numpy as np
 from treewright.files import read_text
 from treewright.problems import ScriptError, TreeError
 from treewright.worlds import Actor, Stage, setting_problem
-from treewright_samples.arena.arrays import Indexes
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.interface import OWNER
 from treewright_samples.arena.settings import Settings, Spawn
+from treewright_samples.arena.space.arrays import Indexes
 
 # Rows handed over in one call. Lua 5.1 and LuaJIT take at most 8,000 arguments.
 BATCH = 400

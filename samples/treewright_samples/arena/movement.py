@@ -7,13 +7,13 @@ import cmath
 import numpy as np
 
 from treewright_samples import steering
-from treewright_samples.arena.arrays import Indexes, Points, where
 from treewright_samples.arena.crowd import Crowd
 from treewright_samples.arena.minds import Minds
-from treewright_samples.arena.navigation import Planner
 from treewright_samples.arena.settings import show_point
+from treewright_samples.arena.space.arrays import Indexes, Points, where
+from treewright_samples.arena.space.navigation import Planner
+from treewright_samples.arena.space.terrain import CLEARANCE
 from treewright_samples.arena.story import Story
-from treewright_samples.arena.terrain import CLEARANCE
 
 MAX_FORCE = 24.0
 # Forces are differences of velocity; this is how fast, each second, a body tries to close them.

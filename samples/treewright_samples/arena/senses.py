@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treewright_samples.arena.arrays import Indexes, Points
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.minds import Minds, Percepts
+from treewright_samples.arena.space.arrays import Indexes, Points
 
 # An enemy this near is noticed on any side.
 TOUCH = 1.3

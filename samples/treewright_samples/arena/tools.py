@@ -11,7 +11,7 @@ from treewright.worlds import Actor, Control, Input, Row
 from treewright_samples.arena.encounter import meeting_place
 from treewright_samples.arena.level import Level
 from treewright_samples.arena.settings import Spawn, show_point
-from treewright_samples.arena.terrain import CLEARANCE
+from treewright_samples.arena.space.terrain import CLEARANCE
 
 TOOLS = {
     "send": "Send the player",

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treewright_samples.arena.arrays import Indexes, Points, where
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.minds import Minds
 from treewright_samples.arena.senses import Sound, spread_sounds
 from treewright_samples.arena.settings import Pack, Settings
+from treewright_samples.arena.space.arrays import Indexes, Points, where
 
 PICK_UP = 0.7
 # Only a creature going faster than this share of its speed makes footsteps: walking is silent.

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from treewright.files import dump_project, dump_tree, parse_json, parse_project
-from treewright.files.fields import Stray, stray, unread_reasons
+from treewright.files.json.fields import Stray, stray, unread_reasons
 from treewright.files.tree_reader import unread_problems
 from treewright.model import Json, Unread
 from treewright.problems import Problem, TreeError

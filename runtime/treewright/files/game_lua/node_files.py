@@ -12,7 +12,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from treewright.files.fields import Fields, unread_reasons
+from treewright.files.json.fields import Fields, unread_reasons
 from treewright.files.projects import TYPE_KINDS, TYPE_SHAPES, read_types
 from treewright.lua.analysis import parse
 from treewright.lua.functions import Function

@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping
 
-from treewright.files.fields import FLAG, LIST, NAMES, OBJECT, TEXT, WRONG, Fields, KeyPath, Shape, put_back
 from treewright.files.formats import TREE_FORMAT
+from treewright.files.json.fields import (
+    FLAG,
+    LIST,
+    NAMES,
+    OBJECT,
+    TEXT,
+    WRONG,
+    Fields,
+    KeyPath,
+    Shape,
+    put_back,
+)
 from treewright.files.tree_reader import NODE_SHAPES, SCRIPT_ALIASES, TREE_SHAPES, read_branches, settle_ids
 from treewright.files.tree_writer import node_to_json
 from treewright.files.variants.patches import NODE_TABLES, NULLS, TREE_TABLES, Keys

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 
-from treewright.files.fields import unread_reasons
+from treewright.files.json.fields import unread_reasons
 from treewright.files.layout import layout_from_json
 from treewright.files.tree_reader import read_branches, read_tree_object, settle_ids
 from treewright.files.variants.arranging import Arrangement, Seat

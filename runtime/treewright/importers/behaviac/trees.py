@@ -7,7 +7,7 @@ from pathlib import Path
 
 from treewright import limits
 from treewright.files.disk import absolute
-from treewright.files.json_reader import TOO_MANY
+from treewright.files.json.reader import TOO_MANY
 from treewright.importers.batch import Batch
 from treewright.importers.behaviac.builder import BehaviacBuilder
 from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported

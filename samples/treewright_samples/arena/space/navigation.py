@@ -10,7 +10,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from treewright_samples.arena.terrain import Terrain, rectangles
+from treewright_samples.arena.space.terrain import Terrain, rectangles
 
 LONGEST_ROOM = 8
 # A search yields the work it has just done, in steps, and returns its waypoints or why there are none.

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from treewright.files.json_reader import Repeating
+from treewright.files.json.reader import Repeating
 from treewright.model import Json
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode

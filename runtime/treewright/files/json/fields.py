@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from treewright.files.json_reader import Repeating, containers
+from treewright.files.json.reader import Repeating, containers
 from treewright.model import Json, Unread
 from treewright.phrases import Phrase, joined
 from treewright.problems import Problem, TreeError, did_you_mean

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treewright_samples.arena.arrays import Flags, Floats, Points, spread
 from treewright_samples.arena.settings import FLOOR, WALL
+from treewright_samples.arena.space.arrays import Flags, Floats, Points, spread
 from treewright_samples.steering import TINY, unit
 
 # How near a wall the centre of any body may come, so that all fit through a door one tile wide.

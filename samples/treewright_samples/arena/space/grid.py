@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from treewright_samples.arena.arrays import Floats, Indexes, Points, spread
+from treewright_samples.arena.space.arrays import Floats, Indexes, Points, spread
 
 CELL = 3
 

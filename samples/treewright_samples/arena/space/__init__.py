@@ -1,0 +1,1 @@
+"""The level's geometry: walls, paths, and who is near whom."""
