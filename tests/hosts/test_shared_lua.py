@@ -1,4 +1,4 @@
-"""Forms of Lua that gopher-lua runs wrongly, in silence. No registry offers it, so the text is searched."""
+"""Forms of Lua that gopher-lua runs wrongly and in silence. The tests lack it, so they search the text."""
 
 from pathlib import Path
 
