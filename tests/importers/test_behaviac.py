@@ -234,7 +234,7 @@ def test_operands(tmp_path):
     owner = SimpleNamespace(out=0, mood="Calm", Say=lambda _self, *values: said.extend(values) or True)
     assert made.start(owner).ticks() == ":S"
     assert said == ["a, (b)", -3, {"x": 1.5, "tags": ["Red", "Blue"]}, None]
-    assert made.agent.save()["bb"]["copy"] == [4, -7, 6]
+    assert made.agent.bb["copy"] == [4, -7, 6]
     assert made.project.owner.fields["out"].type == "integer" and not made.notes
 
 

@@ -104,7 +104,7 @@ BLACKBOARD = {"hp": 60, "zero": 0, "list": [4, 5], "unit": {"x": 1}, "名": "a"}
 )
 def test_data_node(tmp_path, leaf, status, out):
     made = imported(tmp_path, leaf).start(blackboard=BLACKBOARD)
-    assert (made.ticks(), made.agent.save()["bb"].get("out")) == (f":{status}", out)
+    assert (made.ticks(), made.agent.bb.out) == (f":{status}", out)
 
 
 def test_log_assert_and_events(tmp_path, capsys):
