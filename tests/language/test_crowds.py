@@ -126,17 +126,72 @@ def test_a_removed_sleeper_goes_on_alone(play):
 
 
 @pytest.mark.parametrize("lua", LUAS[1:])
-def test_a_call_whose_coroutine_is_lost_can_be_abandoned(lua):
-    program = """local crowd = Tree.crowd()
-        crowd:add(named("a", function(a) if a.now == 2 then coroutine.yield() end end))
+@pytest.mark.parametrize("options", ["", "budget = 5"])
+@pytest.mark.parametrize(
+    "ending", ["crowd:abandon()", "a:abandon()", "crowd:remove(a) a:abandon() crowd:add(a)"]
+)
+def test_a_call_whose_coroutine_is_lost_can_be_abandoned(lua, options, ending):
+    program = f"""local crowd = Tree.crowd({{ {options} }})
+        local a = named("a", function(a) if a.now == 2 then coroutine.yield() end end)
+        crowd:add(a)
         crowd:add(named("b"))
         crowd:tick(1)
         coroutine.wrap(crowd.tick)(crowd, 1)
         say(crowd:busy())
-        crowd:abandon()
+        {ending}
         crowd:tick(1)
         return said()"""
-    assert run(lua, START + program, Tree=TREE) == "a 1, b 1, a 1, true, a 1, b 2"
+    last_call = "a 1, b 2" if not options and "add" not in ending else "b 2, a 1"
+    assert run(lua, START + program, Tree=TREE) == "a 1, b 1, a 1, true, " + last_call
+
+
+@pytest.mark.parametrize("lua", LUAS[1:])
+@pytest.mark.parametrize("calls", [0, 3])
+def test_an_agent_that_is_busy_elsewhere_is_reported_and_loses_no_time(lua, calls):
+    program = f"""local crowd
+        local function on_error(agent, text) say(text) agent:abandon() say(crowd:busy()) end
+        crowd = Tree.crowd({{ on_error = on_error }})
+        local a = named("a", function(a) if a.dt == 0 then coroutine.yield() end end)
+        crowd:add(a)
+        for _ = 1, {calls} do crowd:tick(1) end
+        coroutine.wrap(a.tick)(a, 0)
+        crowd:tick(1)
+        crowd:tick(1)
+        return said(), Tree.name"""
+    said, name = run(lua, START + program, Tree=TREE)
+    assert said.endswith(
+        f"a 0, {name}: the crowd cannot tick an agent that is still inside its own tick, true, a 2"
+    )
+
+
+@pytest.mark.parametrize("tree", ["Tree", "Other"])
+@pytest.mark.parametrize("driver", ["copy", "second"])
+def test_a_save_keeps_the_time_since_the_last_tick(play, tree, driver):
+    said = play(f"""
+        local crowd, second, agent = Tree.crowd(), Tree.crowd(), {tree}.new({{}})
+        crowd:add(agent, {{ every = 2 }})
+        repeat crowd:tick(0.25) until agent.now > 0
+        crowd:tick(0.25)
+        agent:send("hit", true, 1)
+        crowd:tick(0.5)
+        local copy = {tree}.new({{}}, {{ restore = {tree}.new({{}}, {{ restore = agent:save() }}):save() }})
+        copy:send("hit", true, 1)
+        if {driver} == second then second:add(copy, {{ every = 2 }}) end
+        for call = 1, 4 do {driver}:tick(0.25) say(call) end
+        return said()""")
+    assert said.replace("other ", "") == "1, hit, 2, 3, hit, 4"
+
+
+@pytest.mark.parametrize("tree", ["Tree", "Other"])
+def test_a_reset_carries_no_time_over(play, tree):
+    assert play(f"""
+        local crowd, agent = Tree.crowd(), {tree}.new({{}})
+        crowd:add(agent, {{ every = 2 }})
+        repeat crowd:tick(0.25) until agent.now > 0
+        crowd:tick(1)
+        agent:reset({{}})
+        crowd:tick(1)
+        return agent.now""") == 1  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -145,6 +200,8 @@ def test_a_call_whose_coroutine_is_lost_can_be_abandoned(lua):
         ("Tree:crowd()", "call it with a dot"),
         ("Tree.crowd({ budget = 0 })", "the budget is 0"),
         ("Tree.crowd({ on_error = 'log' })", '`on_error` is "log"'),
+        ("Tree.crowd({ onerror = print })", 'are `on_error`, `budget`, `clock` and `sleep`, not "onerror"'),
+        ("Tree.crowd({ budget = 0.002 })", "not a whole number of ticks; for a time, give a `clock` too"),
         ("crowd:add(Tree)", "add takes an agent"),
         ("crowd:add(named('a'), 0.1)", "such as { every = 0.1 }"),
         ("crowd:add(named('a'), { every = -1 })", "`every` is -1"),

@@ -72,8 +72,9 @@ end
 local function begin_with_mail(agent, dt)
   local rt = agent._rt
   if is_busy(agent) then error(rt.Tree.name .. ": an agent cannot be ticked inside its own tick", 3) end
-  agent.dt = dt
-  agent.now = agent.now + dt
+  agent.dt = dt + (agent.owed or 0)
+  agent.now = agent.now + agent.dt
+  if agent.owed then agent.owed = nil end
   agent[PHASE] = deliver(agent) and "mailed" or true
 end
 

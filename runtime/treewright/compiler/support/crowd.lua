@@ -56,10 +56,14 @@ local function shift_for(crowd, every)
   return lane.by_place[lane.place]
 end
 
+local function current_seat(crowd) return crowd.alone or crowd.shift and crowd.shift.seats[crowd.shift.at] end
+
 local function vacate(seat)
   local agent, shift = seat.agent, seat.shift
   local crowd, lane = shift.crowd, shift.crowd.rates[shift.every]
   if seat.asleep then agent:_wake() end
+  -- The call is still in this agent's tick, so its abandon() must find the crowd.
+  if agent._parts and current_seat(crowd) == seat then agent.left_crowd = crowd end
   single_out(seat)
   heap_drop(crowd.alarms, seat)
   heap_drop(crowd.line, seat)
@@ -115,7 +119,9 @@ end
 
 local function report_error(crowd, agent, message)
   if crowd.on_error then
+    crowd.reporting = true
     local ok, problem = pcall(crowd.on_error, agent, message)
+    crowd.reporting = false
     if ok then return end
     message = problem
   end
@@ -176,7 +182,7 @@ local function tick_rest(crowd, shift)
       end
     else
       crowd.bare = false
-      if agent then
+      if agent and agent[1] == "waiting" then
         shift.at = at
         agent:tick(dt)
       else
@@ -264,19 +270,29 @@ end
 function Crowd:busy() return self.ticking end
 
 -- Those whose turn had not come keep their time for the next.
-function Crowd:abandon()
-  local shift = self.shift
-  local seat = self.alone or shift and shift.seats[shift.at]
+local function end_call(crowd)
+  local shift = crowd.shift
   if shift then
-    for _, other in next, self.seats, nil do
+    for _, other in next, crowd.seats, nil do
       if other.shift == shift and other.asleep then other.agent:_wake() end
       if other.shift == shift then single_out(other) end
     end
-    while self.late.size > 0 do enlist(heap_take(self.late, HUGE)) end
+    while crowd.late.size > 0 do enlist(heap_take(crowd.late, HUGE)) end
     shift.visitor = false
   end
-  self.ticking, self.shift, self.alone = false, false, false
+  crowd.ticking, crowd.shift, crowd.alone, crowd.reporting = false, false, false, false
+end
+
+function Crowd:abandon()
+  local seat = current_seat(self)
+  end_call(self)
   if seat and seat.agent.abandon then seat.agent:abandon() end
+end
+
+-- An agent's tick is being abandoned. If this crowd began that tick, its call is lost too.
+function Crowd:_abandoned(agent)
+  local seat = current_seat(self)
+  if seat and seat.agent == agent and not self.reporting then end_call(self) end
 end
 
 local function tell_followers(crowd, agent, has_joined)
@@ -296,9 +312,11 @@ function Crowd:add(agent, options)
   local is_member = self.seats[agent]
   if is_member and old.shift.every == every then return end
   if is_member then vacate(old) elseif old then old.shift.crowd:remove(agent) end
+  local owed = agent._parts and agent.owed
+  if owed then agent.owed = nil end
   local seat = setmetatable({
     agent = agent, shift = shift_for(self, every), order = next_number(self), call = self.calls,
-    last = is_member and old.last or self.now,
+    last = is_member and old.last or self.now - (owed or 0),
   }, Seat)
   agent.seat, self.seats[agent] = seat, seat
   enlist(seat)
@@ -323,10 +341,17 @@ function Crowd:agents()
   return found
 end
 
+local CROWD_OPTIONS = { on_error = true, budget = true, clock = true, sleep = true }
+
 local function new_crowd(options)
   options = options or NO_CHILDREN
   if type(options) ~= "table" or options.crowd then
     error("crowd: call it with a dot and a table of options, as in Tree.crowd({})", 2)
+  end
+  for name in next, options, nil do
+    if not CROWD_OPTIONS[name] then
+      error("crowd: the options are `on_error`, `budget`, `clock` and `sleep`, not " .. show(name), 2)
+    end
   end
   for _, name in ipairs({ "on_error", "clock" }) do
     if options[name] and type(options[name]) ~= "function" and type(options[name]) ~= "userdata" then
@@ -336,6 +361,9 @@ local function new_crowd(options)
   local budget = options.budget
   if budget and not (type(budget) == "number" and budget > 0) then
     error("crowd: the budget is " .. show(budget) .. ", not a number above 0", 2)
+  end
+  if budget and not options.clock and budget < HUGE and budget % 1 ~= 0 then
+    error("crowd: the budget is " .. show(budget) .. ", not a whole number of ticks; for a time, give a `clock` too", 2)
   end
   -- The counts are floats, since some hosts' integers end at 2^31.
   local crowd = setmetatable({

@@ -7,6 +7,7 @@ function Agent:send(name, data, delay)
   if delay ~= nil and (type(delay) ~= "number" or not (delay > -HUGE and delay < HUGE)) then
     error("send: the delay is " .. show(delay) .. ", not a finite number of seconds", 2)
   end
+  if self.owed and delay and delay > 0 then delay = delay + self.owed end
   local inbox = self.inbox or {}
   inbox[#inbox + 1] = { name = name, data = data == nil or data, due = self.now + (delay or 0) }
   self.inbox, self[PHASE] = inbox, WITH_MAIL[self[PHASE]] or self[PHASE]

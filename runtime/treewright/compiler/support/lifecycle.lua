@@ -3,12 +3,16 @@ function Agent:busy() return is_busy(self) or false end
 
 function Agent:abandon()
   if not is_busy(self) then return end
+  if self.seat then self.seat.shift.crowd:_abandoned(self) end
+  if self.left_crowd then self.left_crowd:_abandoned(self) end
   local failure = break_off(self, true)
   if self.reporting then self.reporting = nil; if self.hook then self:hook("done", 0, "failure") end end -- debug
   wrap_up(self, failure)
 end
 
-local FORGOTTEN = { "inbox", "outbox", "seen", "arrived", "carried", "cooldowns", "limit_keys", "stream", "failure" }
+local FORGOTTEN = {
+  "inbox", "outbox", "seen", "arrived", "carried", "cooldowns", "limit_keys", "stream", "failure", "owed",
+}
 local FIRST_SEED = last_seed
 
 function Agent:reset(owner, options)
@@ -33,6 +37,7 @@ function Agent:reset(owner, options)
   if options.actions then self.actions = options.actions end
   if options.params then self.given = overlay({}, options.params) end
   equip(self)
+  if self.seat then self.seat:restarted() end
   set_params(self)
   wrap_up(self, failure)
 end

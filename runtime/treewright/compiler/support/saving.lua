@@ -146,12 +146,12 @@ function Agent:save(options)
     end
   end
   settle(self)
-  local references = {}
+  local references, owed = {}, self.seat and self.seat:owed() or self.owed or 0
   local whole = {
     format = PACKED_FORMAT, now = self.now, dt = self.dt, seed = self.seed, stream = self.stream,
     bb = self.bb, defaults = default_keys(rt), params = self.given, inbox = self.inbox,
     outbox = self.outbox or nil, cooldowns = self.cooldowns, limit_keys = self.limit_keys,
-    nodes = record_nodes(self),
+    nodes = record_nodes(self), owed = owed > 0 and owed or nil,
     -- Shows `restore` which metatable a decoder gives to lists.
     list = { true },
   }
@@ -220,6 +220,8 @@ local function restore(agent, packed, decode)
   agent.now, agent.dt, agent.seed, agent.stream = saved.now, saved.dt, saved.seed, saved.stream
   agent.bb, agent.given, agent.cooldowns = saved.bb or {}, saved.params, saved.cooldowns
   if saved.inbox then agent.inbox, agent[PHASE] = saved.inbox, "waiting" end
+  -- Time that a crowd had yet to give it. Its first tick, or the crowd that it joins, takes that over.
+  if is_seconds(saved.owed) then agent.owed, agent[PHASE] = saved.owed, "waiting" end
   agent.outbox, agent.limit_keys = saved.outbox, saved.limit_keys
   add_new_defaults(rt, agent.bb, saved.defaults or NO_CHILDREN)
   apply_records(agent, saved.nodes or NO_CHILDREN)

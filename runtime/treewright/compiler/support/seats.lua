@@ -78,6 +78,9 @@ local function watch_mail(seat)
   if seat.shift.every > 0 and not (seat.gone or seat.asleep) then ring_by(seat, mail_time(seat)) end
 end
 
+-- The crowd's time since the agent's last tick, which its next tick will be given.
+function Seat:owed() return self.shift.crowd.now - last_turn(self) end
+
 -- The agent has been sent a letter.
 function Seat:posted(letter, delay)
   local last = last_turn(self)
@@ -90,6 +93,12 @@ function Seat:reloaded()
   if self.asleep then self.agent:_wake() end
   single_out(self)
   self.restless = true
+end
+
+-- The agent has been reset, so it is owed no time.
+function Seat:restarted()
+  self:reloaded()
+  self.last = self.shift.crowd.now
 end
 
 -- The sleeping agent's `now` and `dt`.
@@ -125,6 +134,11 @@ local function tick_seat(crowd, seat)
   if seat.gone or seat.asleep or seat.call == crowd.calls then return end
   local agent, shift, now = seat.agent, seat.shift, crowd.now
   local last = seat.last or shift.before
+  if agent._parts and is_busy(agent) then
+    seat.last = last
+    single_out(seat)
+    error(agent.tree.name .. ": the crowd cannot tick an agent that is still inside its own tick", 0)
+  end
   local dt = last == shift.before and now == shift.last and shift.dt or now - last
   seat.last, seat.call, seat.restless = now, crowd.calls, false
   agent:tick(dt)
