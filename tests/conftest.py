@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -16,6 +17,14 @@ settings.load_profile("seeded")
 def private_home(tmp_path_factory, monkeypatch):
     """Keep settings, consents and recovery files away from the developer's own."""
     monkeypatch.setenv("TREEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def garbage_collected_on_this_thread():
+    """As in the editor: Qt crashes if a worker's collection destroys an earlier test's widget."""
+    gc.disable()
+    yield
+    gc.collect(2 if gc.get_count()[2] >= 100 else 1)
 
 
 def pytest_make_parametrize_id(val, argname):

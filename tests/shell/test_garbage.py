@@ -3,8 +3,10 @@ import threading
 import weakref
 
 import pytest
+import shiboken6
 from PySide6.QtCore import QObject
 
+from treewright_editor.shell.background import Background
 from treewright_editor.shell.garbage import Collector
 
 
@@ -20,7 +22,6 @@ def collector(qapp):
     yield collector
     collector.stop()
     gc.unfreeze()
-    gc.enable()
 
 
 def test_garbage_that_a_worker_makes_is_freed_on_the_windows_thread(collector, qtbot):
@@ -42,3 +43,14 @@ def test_garbage_that_has_grown_old_is_freed_too(collector):
             Knot()
         collector.collect()
     assert knot() is None
+
+
+def test_a_job_that_outlives_its_window_touches_nothing_of_it(qapp, caplog):
+    owner, release, delivered = QObject(), threading.Event(), []
+    background = Background(owner)
+    background.run(lambda: release.wait(60), delivered.append)
+    shiboken6.delete(owner)
+    release.set()
+    background._pool.shutdown()
+    qapp.processEvents()
+    assert not delivered and not caplog.records

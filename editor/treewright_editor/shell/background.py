@@ -7,28 +7,28 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 T = TypeVar("T")
+_POLL_MS = 10
 
 
 class Background(QObject):
     """One worker thread. Its jobs run in order, and must read only copies of what the window edits."""
 
-    _job_ended = Signal()
-
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._pool = ThreadPoolExecutor(max_workers=1)
         self._jobs: deque[tuple[Future[Any], Callable[[Future[Any]], object]]] = deque()
-        self._job_ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        # The worker sends no signal: that would crash if the window were being destroyed just then.
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._deliver)
 
     def run(self, work: Callable[[], T], then: Callable[[Future[T]], object]) -> None:
         """`then` gets the finished job, on the window's thread."""
-        job = self._pool.submit(work)
-        self._jobs.append((job, then))
-        job.add_done_callback(lambda _job: self._job_ended.emit())
+        self._jobs.append((self._pool.submit(work), then))
+        self._poll.start()
 
     def wait(self) -> None:
         self._pool.submit(lambda: None).result()
@@ -38,6 +38,8 @@ class Background(QObject):
         while self._jobs and self._jobs[0][0].done():
             job, then = self._jobs.popleft()
             then(job)
+        if not self._jobs:
+            self._poll.stop()
 
 
 class _FirstPaint(QTimer):
