@@ -183,7 +183,7 @@ LOOSE = "$loose"
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class ChildPosition:
     parent: str
     # The id of the next sibling; with none, the node comes last.
     before: str = ""
@@ -198,12 +198,12 @@ class NodeChange:
     keys: dict[str, Json] = field(default_factory=dict)
     remove: bool = False
     replace: Node | None = None
-    move: Place | None = None
+    move: ChildPosition | None = None
 
 
 @dataclass(slots=True)
 class Addition:
-    place: Place
+    place: ChildPosition
     node: Node
 
 

@@ -9,7 +9,18 @@ from pathlib import Path
 from treewright.files import tree_stem
 from treewright.files.variants import derive, resolve, settled
 from treewright.files.variants.patches import NODE_TABLES, NULLS, TREE_TABLES, Keys
-from treewright.model import LOOSE, ROOT, Addition, Node, NodeChange, Origin, Place, Transition, Tree, Variant
+from treewright.model import (
+    LOOSE,
+    ROOT,
+    Addition,
+    ChildPosition,
+    Node,
+    NodeChange,
+    Origin,
+    Transition,
+    Tree,
+    Variant,
+)
 from treewright_editor.document import edits, snapshots, subtrees
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
@@ -173,7 +184,7 @@ def restore(document: Document, node_id: str) -> None:
     parent = IndexedTree(origin.base).parent(node_id)
     variant = _with_changes(origin.variant, {node_id: NodeChange()})
     if successor := origin.variant.changes[node_id].replace:
-        place = Place(parent.id, node_id) if parent else Place(LOOSE)
+        place = ChildPosition(parent.id, node_id) if parent else ChildPosition(LOOSE)
         variant = replace(variant, added=[*variant.added, Addition(place, successor)])
     with document.step(label):
         _become(document, variant, label)
@@ -257,13 +268,13 @@ def _move_one(workspace: Workspace, document: Document, node_id: str) -> None:
     _hand_over(workspace, document, part, replace(_with_changes(variant, left), added=added))
 
 
-def _place_among(document: Document, node_id: str, known: dict[str, Node]) -> Place:
+def _place_among(document: Document, node_id: str, known: dict[str, Node]) -> ChildPosition:
     parent = document.parent(node_id)
     if parent is None:
-        return Place(LOOSE if document.is_loose(node_id) else ROOT)
+        return ChildPosition(LOOSE if document.is_loose(node_id) else ROOT)
     there = {child.id for child in known[parent.id].children}
     later = parent.children[document.index(node_id) + 1 :]
-    return Place(parent.id, next((each.id for each in later if each.id in there), ""))
+    return ChildPosition(parent.id, next((each.id for each in later if each.id in there), ""))
 
 
 def _hand_over(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from treewright.enums import resolved
-from treewright.lua.chains import ASSIGNED, Call, Chain, Literal, Step
+from treewright.lua.chains import ASSIGNED, Call, Chain, ChainLink, Literal
 from treewright.lua.literals import lua_value
 from treewright.model import ArgSpec, Json
 from treewright.phrases import Phrase
@@ -87,7 +87,7 @@ class Types:
         annotated = self._project.from_lua.owner
         return field.type == "any" and (path != "self" or bool(annotated and key in annotated.fields))
 
-    def _call(self, path: str, step: Step, call: Call, method: Member) -> Iterator[Doubt]:
+    def _call(self, path: str, step: ChainLink, call: Call, method: Member) -> Iterator[Doubt]:
         key = step.key or ""
         # A field that is only annotated as `function` may be meant for a dot or a colon.
         if method.params == (VARIADIC,):

@@ -35,7 +35,7 @@ class Call(NamedTuple):
     is_open: bool
 
 
-class Step(NamedTuple):
+class ChainLink(NamedTuple):
     # None for a key that is worked out, or a number.
     key: str | None
     line: int
@@ -44,7 +44,7 @@ class Step(NamedTuple):
 
 class Chain(NamedTuple):
     base: str
-    steps: tuple[Step, ...]
+    steps: tuple[ChainLink, ...]
     # A comparison, ASSIGNED, or empty; and the other side, if it is a literal. A list's CONTAINS is "==".
     operator: str = ""
     operand: Literal | None = None
@@ -68,7 +68,7 @@ def chains(source: str, role: Role) -> tuple[Chain, ...]:
 
 
 def _chain(name: Node) -> Chain:
-    steps: list[Step] = []
+    steps: list[ChainLink] = []
     node = name
     while (index := node.parent) and index.type in INDEXES and part(index, "table") == node:
         key = part(index, INDEXES[index.type])
@@ -76,7 +76,7 @@ def _chain(name: Node) -> Chain:
         if (outer := index.parent) and outer.type == "function_call" and part(outer, "name") == index:
             call, node = _call(outer, receiver, index.type == "method_index_expression"), outer
         text = plain_string(key) if index.type == "bracket_index_expression" else text_of(key)
-        steps.append(Step(text, key.start_point[0] + 1, call))
+        steps.append(ChainLink(text, key.start_point[0] + 1, call))
     operator, other = next(_partners(node), ("", None))
     return Chain(text_of(name), tuple(steps), operator, _literal(other) if other else None)
 

@@ -33,7 +33,7 @@ _NODE_LISTS = (("expect", "runs"), ("expect", "skips"), ("expect", "running"), (
 _OUTCOME = re.compile(r"(node|self):")
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     """One match. It stays equal for as long as the text that holds it is unchanged."""
 
     hit: Hit
@@ -93,7 +93,7 @@ class Replacement:
         self.places = [*self._in_models(), *self._in_frames(), *self._in_scenarios()] if text else []
         self._tables = {roster.file: roster.table for roster in rosters}
         found = matching(sources, text, match_case, whole_word)
-        in_cells: list[Place] = []
+        in_cells: list[Occurrence] = []
         for roster in rosters if text else ():
             for place, is_free in self._in_cells(roster):
                 found.append(place.hit)
@@ -103,7 +103,7 @@ class Replacement:
         reached = {_spot(place.hit) for place in self.places} | self._followers
         self.left = list({(_spot(hit), hit.line): hit for hit in found if _spot(hit) not in reached}.values())
 
-    def _in_cells(self, roster: Roster) -> Iterator[tuple[Place, bool]]:
+    def _in_cells(self, roster: Roster) -> Iterator[tuple[Occurrence, bool]]:
         """Each match, and whether it may change: only in a csv, and there only in a text parameter."""
         table = roster.table
         for row, cells in enumerate(table.rows):
@@ -112,9 +112,9 @@ class Replacement:
                 is_free = bool(table.style and given and given[1].type in _TEXT_TYPES) and not _is_path(text)
                 hit = Hit(roster.file, "", "", table.place(row, column), 0, text)
                 for match in self._pattern.finditer(text):
-                    yield Place(hit, ("cell", row, column), text, *match.span()), is_free
+                    yield Occurrence(hit, ("cell", row, column), text, *match.span()), is_free
 
-    def _in_models(self) -> Iterator[Place]:
+    def _in_models(self) -> Iterator[Occurrence]:
         for holder in self._holders.values():
             for path, text in _texts(holder):
                 for match in self._pattern.finditer(text):
@@ -125,7 +125,7 @@ class Replacement:
                         self._inherited[holder.file, holder.position, path] = origin
                         self._followers.add(_spot(hit))
                     else:
-                        yield Place(hit, ("model", holder.position, path), text, *match.span())
+                        yield Occurrence(hit, ("model", holder.position, path), text, *match.span())
 
     def _origin(self, holder: Holder, path: AttributePath, text: str) -> tuple[str, int] | None:
         """The holder in the furthest base that has this same text."""
@@ -138,21 +138,21 @@ class Replacement:
             return None
         return self._origin(base, path, text) or (file, position)
 
-    def _in_frames(self) -> Iterator[Place]:
+    def _in_frames(self) -> Iterator[Occurrence]:
         for file, tree in self._sources.trees.items():
             for frame in tree.layout.frames:
                 for match in self._pattern.finditer(frame.text):
                     hit = line_hit(file, frame.text, match.start())._replace(node_id=frame.id, field="layout")
-                    yield Place(hit, ("frame", frame.id), frame.text, *match.span())
+                    yield Occurrence(hit, ("frame", frame.id), frame.text, *match.span())
 
-    def _in_scenarios(self) -> Iterator[Place]:
+    def _in_scenarios(self) -> Iterator[Occurrence]:
         ids = {each.model.id for each in self._holders.values() if isinstance(each.model, Node)}
         for scenario in self._scenarios.values():
             for word in scenario.words:
                 if self._pattern.search(word.text) and (start := self._free_from(word, ids)) is not None:
                     hit = line_hit(scenario.file, scenario.text, word.start)
                     for match in self._pattern.finditer(word.text, start):
-                        yield Place(hit, ("scenario", word), word.text, *match.span())
+                        yield Occurrence(hit, ("scenario", word), word.text, *match.span())
 
     def _free_from(self, word: Word, ids: set[str]) -> int | None:
         """Where the user's own words begin in a scenario's string, if it has any."""
@@ -166,7 +166,7 @@ class Replacement:
         is_folder = keys[:1] == ("settings",) and word.text.strip("/") in self._folders
         return None if word.is_key or is_keyword or is_result or is_folder or _is_path(word.text) else 0
 
-    def replaced(self, chosen: Iterable[Place], new: str) -> Replaced:
+    def replaced(self, chosen: Iterable[Occurrence], new: str) -> Replaced:
         """Raises NameTaken if two keys of a scenario would become one."""
         by_text = defaultdict(list)
         for place in chosen:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from treewright.refactoring import Hit, Sources
-from treewright.refactoring.replacing import Place, Replacement
+from treewright.refactoring.replacing import Occurrence, Replacement
 from treewright.rosters import is_workbook
 from treewright_editor.document import Refused, edits
 from treewright_editor.document.renames import apply_changes, read_sources, refusing_taken_names
@@ -31,9 +31,9 @@ class ReplaceBar(QWidget):
         """`again` searches afresh, which leads to `preview`."""
         super().__init__()
         self._shell, self._results, self._plan, self._again = shell, results, plan, again
-        self._places: list[Place] = []
+        self._places: list[Occurrence] = []
         self._left: list[Hit] = []
-        self._unticked: set[Place] = set()
+        self._unticked: set[Occurrence] = set()
         self.text = QLineEdit(placeholderText=tr("Replace with"))
         self.button = QPushButton()
         self.setLayout(hbox(self.text, self.button, gap=4))
@@ -66,7 +66,7 @@ class ReplaceBar(QWidget):
         self._unticked ^= {self._places[row]}
         self._count()
 
-    def _chosen(self) -> list[Place]:
+    def _chosen(self) -> list[Occurrence]:
         return [place for place in self._places if place not in self._unticked]
 
     def _count(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from treewright.model import LOOSE, ROOT, Node, Place, Tree, Variant, all_nodes
+from treewright.model import LOOSE, ROOT, ChildPosition, Node, Tree, Variant, all_nodes
 
 
 def broods(tree: Tree) -> dict[str, list[Node]]:
@@ -32,7 +32,7 @@ class Arrangement:
         self.loose = _seat(Node(LOOSE, "", children=base.loose), False)
         self.inherited = _by_id(self.root) | _by_id(self.loose)
         self._seats = dict(self.inherited)
-        self._places: dict[Seat, Place] = {}
+        self._places: dict[Seat, ChildPosition] = {}
         # What did not work out, by the id of the moved or added node: the parent or sibling that is gone.
         self.homeless: dict[str, str] = {}
         self.unanchored: dict[str, str] = {}

@@ -18,7 +18,7 @@ from treewright.files.variants.patches import (
     tree_keys,
 )
 from treewright.files.variants.resolving import lone_copy, resolve
-from treewright.model import LOOSE, ROOT, Addition, NodeChange, Place, Tree, Variant
+from treewright.model import LOOSE, ROOT, Addition, ChildPosition, NodeChange, Tree, Variant
 from treewright.orders import displaced
 
 
@@ -110,9 +110,9 @@ class _Derivation:
             for key in children
         )
 
-    def _chain(self, children: list[str], moved: set[str]) -> dict[str, Place]:
+    def _chain(self, children: list[str], moved: set[str]) -> dict[str, ChildPosition]:
         return {
-            key: replace(self.earlier_places.get(key, Place("")), before=following)
+            key: replace(self.earlier_places.get(key, ChildPosition("")), before=following)
             for key, following in zip(children, [*children[1:], ""], strict=False)
             if key in moved
         }

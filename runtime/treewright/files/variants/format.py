@@ -20,7 +20,7 @@ from treewright.files.json.fields import (
 from treewright.files.tree_reader import NODE_SHAPES, SCRIPT_ALIASES, TREE_SHAPES, read_branches, settle_ids
 from treewright.files.tree_writer import node_to_json
 from treewright.files.variants.patches import NODE_TABLES, NULLS, TREE_TABLES, Keys
-from treewright.model import Addition, Json, Node, NodeChange, Place, Variant
+from treewright.model import Addition, ChildPosition, Json, Node, NodeChange, Variant
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
@@ -31,7 +31,7 @@ def _take_place(value: Json) -> Json:
     extra = {key: item for key, item in value.items() if key not in ("parent", "before")}
     parent, before = value.get("parent"), value.get("before") or ""
     if isinstance(parent, str) and isinstance(before, str) and all(key.startswith("x-") for key in extra):
-        return Place(parent, before, extra)
+        return ChildPosition(parent, before, extra)
     return WRONG
 
 
@@ -85,7 +85,7 @@ def variant_from_json(data: dict[str, Json], file: str = "") -> Variant:
         is_whole = isinstance(item, dict) and isinstance(item.get("node"), dict)
         is_whole = is_whole and not getattr(item, "repeats", None)
         place = _take_place({key: item[key] for key in item if key != "node"}) if is_whole else WRONG
-        if not isinstance(place, Place):
+        if not isinstance(place, ChildPosition):
             reason = Phrase(
                 'item {number} of "added" should have a "parent", a "node" and perhaps a "before", once each',
                 number=number,
@@ -142,7 +142,7 @@ def _change_to_json(change: NodeChange) -> Keys:
     return _ordered(change.keys | {key: value for key, value in optional.items() if value}, CHANGE_SHAPES)
 
 
-def _place_to_json(place: Place) -> Keys:
+def _place_to_json(place: ChildPosition) -> Keys:
     return {"parent": place.parent} | ({"before": place.before} if place.before else {}) | place.extra
 
 
