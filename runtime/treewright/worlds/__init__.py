@@ -3,6 +3,7 @@
 from treewright.model import ArgSpec
 from treewright.worlds.declared import Table
 from treewright.worlds.info import WorldInfo
+from treewright.worlds.matchups import Matchup, Matchups
 from treewright.worlds.scene import Scene
 from treewright.worlds.world import Actor, Control, Input, Row, Stage, World, setting_problem
 
@@ -11,6 +12,8 @@ __all__ = [
     "ArgSpec",
     "Control",
     "Input",
+    "Matchup",
+    "Matchups",
     "Row",
     "Scene",
     "Stage",

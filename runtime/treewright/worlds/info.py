@@ -10,6 +10,7 @@ from pathlib import Path
 from treewright.problems import Problem
 from treewright.project import EnumSource, Member, Owner, Project
 from treewright.worlds.declared import Declared
+from treewright.worlds.matchups import Matchups
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class WorldInfo:
     declared_settings: Declared = field(default_factory=dict)
     # Cuts the sample's project down to what `treewright new --world` starts from.
     stand_in: Callable[[Project], None] | None = None
+    # Lets a trial be set up by picking who fights whom.
+    matchups: Matchups | None = None
 
 
 def installed_worlds() -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from treewright.project import KeysOf
 from treewright.worlds import WorldInfo
 from treewright_samples.arena.interface import EVENTS, OWNER
+from treewright_samples.arena.matchups import MATCHUPS
 from treewright_samples.arena.settings import DECLARED, check_settings
 from treewright_samples.arena.stand_in import clear_the_level
 
@@ -19,4 +20,5 @@ INFO = WorldInfo(
     enums={"skill": KeysOf("skills"), "kind": KeysOf("kinds"), "region": KeysOf("regions")},
     declared_settings=DECLARED,
     stand_in=clear_the_level,
+    matchups=MATCHUPS,
 )

@@ -17,6 +17,7 @@ from treewright.worlds import Row, Table, setting_problem
 
 WALL, FLOOR = "#", "."
 LARGEST_MAP = 2000
+MOST_OF_A_FIGHTER = 500
 Record = TypeVar("Record")
 
 
@@ -81,6 +82,18 @@ class Spawn:
     )
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fighter:
+    kind: str = _setting(Phrase("With none, its row gives the kind."), "", type="choice", enum="kinds")
+    tree: str = _setting(Phrase("With no tree or row, it plays as its kind's first spawn."), "", type="tree")
+    row: str = _setting(Phrase("A roster's row, in place of a tree."), "", type="row")
+    count: int = _number(1, Phrase("How many of them."), least=1, most=MOST_OF_A_FIGHTER)
+    ours: bool = _setting(Phrase("It is on the side that is measured. With none, the player is."), False)
+    params: dict[str, Json] = field(
+        default_factory=dict, metadata={"doc": Phrase("Parameters of its tree."), "type": "params"}
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Pack:
     at: complex = _setting(Phrase("Where it lies, in tiles."))
@@ -109,7 +122,15 @@ class Settings:
     regions: dict[str, Region] = field(
         default_factory=dict, metadata={"doc": Phrase("Where they overlap, the later counts.")}
     )
+    fight: list[Fighter] = field(
+        default_factory=list,
+        metadata={"doc": Phrase("If any are listed, they fight in place of the spawns.")},
+    )
     player: str = _setting(Phrase("The spawn that the user steers."), "", type="choice", enum="spawns")
+    player_skill: float = _number(1, Phrase("Below 1, the player's autopilot hesitates and misses."), most=1)
+    scatter: float = _number(0, Phrase("Tiles from its place that a creature may start."), most=20)
+    reaction: float = _number(0, Phrase("Mean seconds from seeing an enemy to noticing it."), most=10)
+    damage_spread: float = _number(0, Phrase("The share by which a blow may be weaker or stronger."), most=1)
     kind_column: str = _setting(
         Phrase("The column of a roster that gives a row's kind."), "kind", type="column", enum="kinds"
     )
@@ -120,7 +141,7 @@ class Settings:
     )
 
 
-_TYPES = {float: "number", bool: "boolean", str: "string", complex: "point"}
+_TYPES = {float: "number", int: "integer", bool: "boolean", str: "string", complex: "point"}
 
 
 def _declare(spec: Field[Any]) -> Any:
@@ -232,7 +253,7 @@ class _SettingsReader:
             if key not in values and spec.default is MISSING and spec.default_factory is MISSING:
                 self._fault(where, Phrase('"{key}" is missing', key=key))
                 values[key] = None
-        if shape is Spawn and values.get("kind", "") == values.get("row", "") == "":
+        if shape in (Spawn, Fighter) and values.get("kind", "") == values.get("row", "") == "":
             self._fault(where, Phrase('"{key}" is missing', key="kind"))
         return shape(**values)
 
@@ -305,6 +326,9 @@ class _SettingsReader:
             return value
         if shape is float:
             return self._expect(value, where, _is_number(value), Phrase("a number"))
+        if shape is int:
+            is_whole = _is_number(value) and value == int(value)
+            return int(value) if is_whole else self._expect(value, where, False, Phrase("a whole number"))
         if shape is bool:
             return self._expect(value, where, type(value) is bool, Phrase("true or false"))
         if shape is str:
