@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from treewright_samples.soccer.matches import estimates
+from treewright.experiments import estimates
 from treewright_samples.soccer.matches.report import report
 from treewright_samples.soccer.matches.results import MatchResult, Series
 from treewright_samples.soccer.scoresheet import TeamTally

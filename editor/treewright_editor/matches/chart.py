@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from treewright.experiments.estimates import Estimate
 from treewright_editor import theme
 from treewright_editor.i18n import tr, translatable
-from treewright_samples.soccer.matches.estimates import Estimate
 from treewright_samples.soccer.matches.report import show_chance, show_number
 from treewright_samples.soccer.matches.results import SHARES, Comparison
 

@@ -192,8 +192,12 @@ class World(ABC):
         """Put this monster where the user can see what it does. None if the world cannot."""
         return None
 
+    def finished(self) -> bool:
+        """Whether a trial's run may end here, before its time is up. Asked after each step."""
+        return False
+
     def summary(self) -> dict[str, Json]:
-        """What `treewright run` prints at the end."""
+        """What `treewright run` prints at the end. A number or boolean at its top is a trial's measure."""
         return {}
 
     def edited_settings(self) -> dict[str, Json] | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable
 
+from treewright.experiments.estimates import Estimate
 from treewright.phrases import Phrase
-from treewright_samples.soccer.matches.estimates import Estimate
 from treewright_samples.soccer.matches.results import SHARES, Series
 
 Translate = Callable[[str], str]

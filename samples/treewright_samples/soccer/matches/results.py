@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 
+from treewright.experiments import estimates
+from treewright.experiments.estimates import Estimate, PairedDifference
 from treewright.model import Json
 from treewright.phrases import Phrase, joined
 from treewright.problems import TreeError
-from treewright_samples.soccer.matches import estimates
-from treewright_samples.soccer.matches.estimates import Estimate, PairedDifference
 from treewright_samples.soccer.scoresheet import TeamTally
 
 MATCH_SECONDS = 180

@@ -1,4 +1,4 @@
-"""95% intervals, and the chance of a difference between equals. A match is the unit of sampling."""
+"""95% intervals, and the chance of a difference between equals. A run is the unit of sampling."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _MANY = 2000
 
 @dataclass(frozen=True)
 class Estimate:
-    """One match gives a mean but no interval."""
+    """One run gives a mean but no interval."""
 
     mean: float
     low: float | None
@@ -25,7 +25,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class PairedDifference(Estimate):
-    # How often equal teams would differ at least so much.
+    # How often equals would differ at least so much.
     p: float
 
     @property
@@ -69,21 +69,21 @@ def mean(values: Sequence[float], least: float = -math.inf, most: float = math.i
 
 
 def difference(differences: Sequence[float]) -> PairedDifference:
-    """A paired t test of each match's difference."""
+    """A paired t test of each run's difference."""
     estimate = mean(differences)
     count = len(differences)
     if count < 2 or abs(estimate.mean) < 1e-12:
         p = 1.0
     else:
         error = _standard_error(differences)
-        # A few matches can agree closely by luck, which t mistakes for certainty. No result is less
-        # likely between equals than that of every match falling the same way.
+        # A few runs can agree closely by luck, which t mistakes for certainty. No result is less
+        # likely between equals than that of every run falling the same way.
         p = max(t_tails(estimate.mean / error, count - 1) if error else 0, 0.5 ** (count - 1))
     return PairedDifference(estimate.mean, estimate.low, estimate.high, p)
 
 
 def signs(leads: Sequence[int]) -> PairedDifference:
-    """An exact sign test of matches won (1), drawn (0) and lost (-1)."""
+    """An exact sign test of runs won (1), drawn (0) and lost (-1)."""
     won, lost = leads.count(1), leads.count(-1)
     ways, tail = 1, 0
     for k in range(min(won, lost) + 1):
@@ -105,9 +105,9 @@ def proportion(hits: int, count: int) -> Estimate:
 
 
 def pooled(shares: Sequence[tuple[int, int]]) -> list[float]:
-    """For each match's (part, whole), a value such that their mean is the share over all matches.
+    """For each run's (part, whole), a value such that their mean is the share over all runs.
 
-    Their spread gives that share's standard error (the delta method), weighing each match by its whole.
+    Their spread gives that share's standard error (the delta method), weighing each run by its whole.
     """
     usual_whole = fmean(whole for _, whole in shares)
     if not usual_whole:

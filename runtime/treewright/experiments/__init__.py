@@ -1,0 +1,1 @@
+"""Many seeded runs of a world, and what can be concluded from them."""
