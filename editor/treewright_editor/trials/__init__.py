@@ -1,0 +1,1 @@
+"""The window that runs a world many times over: trials, sweeps, rosters and tuning."""
