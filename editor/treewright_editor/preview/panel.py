@@ -55,6 +55,7 @@ class PreviewPanel(QWidget):
         self._session = session = runner.session
         self._not_to_drive: Document | None = None
         self.notice, self.offer, self.keep, self.behind = Banner(), Banner(), Banner(), Banner()
+        self.staged = Banner()
         self.outdated = OutdatedBanner(runner)
         self.picture = Picture(session)
         self.world_bar = WorldBar(runner, self.picture)
@@ -75,7 +76,7 @@ class PreviewPanel(QWidget):
         split.addWidget(self.pages)
         split.addWidget(self._lists)
         split.setStretchFactor(1, 1)
-        banners = (self.keep, self.behind, self.outdated, self.notice, self.offer)
+        banners = (self.staged, self.keep, self.behind, self.outdated, self.notice, self.offer)
         self.setLayout(vbox(self._transport(), split, *banners, grow=split))
         self._connect()
         self._refresh()
@@ -125,6 +126,8 @@ class PreviewPanel(QWidget):
         self.keep.acted.connect(runner.keep_settings)
         self.behind.acted.connect(runner.restart)
         self.behind.dismissed.connect(self.behind.hide)
+        self.staged.acted.connect(lambda: runner.start())
+        self.staged.dismissed.connect(self.staged.hide)
         self.keep.dismissed.connect(self.keep.hide)
         for signal in (
             session.state_changed,
@@ -159,6 +162,10 @@ class PreviewPanel(QWidget):
         self.speed.setCurrentIndex(self.speed.findData(session.speed))
         self.speed.setEnabled(session.mode is not Mode.GAME)
         self.seed.setEnabled(session.mode not in (Mode.GAME, Mode.RECORDING))
+        if not self.seed.hasFocus():
+            self.seed.setValue(session.seed)
+        staging = self._runner.staging if session.mode is Mode.WORLD else None
+        self.staged.say(staging.title if staging else "", action=tr("Usual world"))
         notice = session.notice
         if notice is None:
             self.notice.say("")

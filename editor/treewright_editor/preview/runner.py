@@ -16,12 +16,14 @@ from treewright.debugging.history import Message
 from treewright.model import Tree
 from treewright.problems import TreeError
 from treewright.project import Project
+from treewright.protocol.messages import rejected_message
 from treewright.rosters import load_roster
 from treewright_editor.document import Change, Document, Refused
 from treewright_editor.i18n import tr
 from treewright_editor.preview.bench_values import BenchValues
-from treewright_editor.preview.notices import NodeLocation
+from treewright_editor.preview.notices import NodeLocation, from_message
 from treewright_editor.preview.session import DebugSession, Mode
+from treewright_editor.preview.staging import Staging
 from treewright_editor.preview.world_changes import WorldChanges
 from treewright_editor.shell import Shell
 
@@ -42,6 +44,7 @@ class Runner(QObject):
         self.controls: list[Message] = []
         self.bench = BenchValues(shell, self.session)
         self.world_changes = WorldChanges()
+        self.staging: Staging | None = None
         self._overlays: dict[str, bool] = {}
         # The world, drivers and settings that this run started with. Changing them needs a new run.
         self._setup: object = None
@@ -86,7 +89,7 @@ class Runner(QObject):
         session, workspace = self.session, self.workspace
         if self.has_world and workspace.project.world not in self._worlds_without_rows:
             is_current = session.mode is Mode.WORLD and session.client and not self.needs_restart
-            if not (is_current or self.start()):
+            if not ((is_current and not self.staging) or self.start()):
                 return
             self._awaited_row = roster, row_id
         else:
@@ -117,7 +120,14 @@ class Runner(QObject):
             return False
         return session.client is not None or session.mode is Mode.RECORDING or session.cursor is not None
 
-    def start(self, dry: bool = False, show: bool = True, tree: Path | None = None) -> bool:
+    def watch(self, staging: Staging) -> None:
+        """Plays that run, with the trees as they are now."""
+        if self.start(staging=staging):
+            self.session.play()
+
+    def start(
+        self, dry: bool = False, show: bool = True, tree: Path | None = None, staging: Staging | None = None
+    ) -> bool:
         """Begin a run, paused. False if the user would not let the project's own world run.
 
         Changes to the world that are not yet kept are carried into it, and stay on offer. A dry run is of
@@ -140,15 +150,21 @@ class Runner(QObject):
             self._carry_changes()
             if self.has_settings_to_keep:
                 project = replace(self.workspace.project, settings=self.world_changes.began)
-        client = PreviewSession(
-            path, self.session.seed, self.unsaved(), project, self.workspace.library.tables
-        )
+        overlay, tables = self.unsaved(), self.workspace.library.tables
+        if staging:
+            overlay, project, tables = staging.stand_ins(self.workspace.library)
+            if staging is not self.staging:
+                self.session.seed = staging.seed
+        self.staging = staging
+        client = PreviewSession(path, self.session.seed, overlay, project, tables)
         self._setup = copy.deepcopy(self._current_setup())
         self._awaited_row = None
         self._clear_offers()
         self.session.begin(mode, client)
         if mode is Mode.DRY:
             self.bench.begin(path)
+        elif staging and staging.seconds:
+            self.session.send("pause_at", time=staging.seconds, seed=staging.seed)
         self.session.set_speed(self.session.speed)
         if show:
             self.shell.show_dock("preview")
@@ -186,13 +202,13 @@ class Runner(QObject):
             self.send_edits()
             self.session.send("reset", seed=self.session.seed)
         else:
-            self.start()
+            self.start(staging=self.staging)
 
     def set_seed(self, seed: int) -> None:
         if seed != self.session.seed:
             self.session.seed = seed
             if self.session.mode is Mode.WORLD and self.session.client and self.has_settings_to_keep:
-                self.start()
+                self.start(staging=self.staging)
             elif self.session.in_preview:
                 self.reset()
 
@@ -203,6 +219,7 @@ class Runner(QObject):
         self.session.send("replay", frame=frame)
 
     def stop(self) -> None:
+        self.staging = None
         self.world_changes = WorldChanges()
         self._clear_offers()
         self.session.begin(Mode.NONE)
@@ -268,7 +285,14 @@ class Runner(QObject):
         if self.needs_restart and not self.clashes and not self._waits_for_typing():
             self.restart()
         elif self.session.client is not None:
-            self.session.client.edit(self.unsaved(), self.project(), tables=self.workspace.library.tables)
+            overlay, project, tables = self.unsaved(), self.project(), self.workspace.library.tables
+            if self.staging and self.session.mode is Mode.WORLD:
+                try:
+                    overlay, project, tables = self.staging.stand_ins(self.workspace.library)
+                except TreeError as error:
+                    self.session.tell(from_message(rejected_message(0, error.problems), self.session.history))
+                    return
+            self.session.client.edit(overlay, project, tables=tables)
             if self.needs_restart:
                 self.offers_changed.emit()
 
@@ -291,7 +315,7 @@ class Runner(QObject):
     def restart(self) -> None:
         playing = self.session.playing
         # The preview's tab must not cover the settings that are being edited.
-        if not (self.has_world and self.start(show=False)):
+        if not (self.has_world and self.start(show=False, staging=self.staging)):
             self.session.begin(Mode.NONE)
             self._clear_offers()
         elif playing:
@@ -414,7 +438,7 @@ class Runner(QObject):
         if kind == "controls":
             self.controls = message["controls"]
             self._send_overlays()
-        elif kind == "settings" and self.session.mode is Mode.WORLD:
+        elif kind == "settings" and self.session.mode is Mode.WORLD and not self.staging:
             self.world_changes.edited = message["settings"]
         elif kind == "world" and self.session.mode is Mode.WORLD:
             self.world_changes.edited = None

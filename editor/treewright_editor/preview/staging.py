@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from treewright.files import Library
-from treewright.model import Json
+from treewright.model import Json, Tree
+from treewright.project import Project
+from treewright.table import Table
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,14 @@ class Staging:
     # When the run ended. The preview pauses there.
     seconds: float | None = None
 
-    def over(self, library: Library) -> Library:
+    def stand_ins(self, library: Library) -> tuple[dict[Path, Tree], Project, dict[Path, Table]]:
+        """The trees, project and tables that the preview takes in place of their files."""
         staged, project = library.snapshot(), library.project
         staged.project = replace(
             project,
             settings=project.settings | dict(self.settings),
             drivers=project.drivers | dict(self.drivers),
         )
-        return self.adjust(staged) if self.adjust else staged
+        staged = self.adjust(staged) if self.adjust else staged
+        trees = {path: tree for path, tree in staged.overlay.items()}
+        return trees, staged.project, staged.tables
