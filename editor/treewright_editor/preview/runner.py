@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPlainTextEdit
 
 from treewright.debugging.history import Message
-from treewright.model import Tree
+from treewright.model import Tree, Variant
 from treewright.problems import TreeError
 from treewright.project import Project
 from treewright.protocol.messages import rejected_message
@@ -163,8 +163,8 @@ class Runner(QObject):
         self.session.begin(mode, client)
         if mode is Mode.DRY:
             self.bench.begin(path)
-        elif staging and staging.seconds:
-            self.session.send("pause_at", time=staging.seconds, seed=staging.seed)
+        elif staging and staging.seconds and staging.seed == self.session.seed:
+            self.session.send("pause_at", time=staging.seconds)
         self.session.set_speed(self.session.speed)
         if show:
             self.shell.show_dock("preview")
@@ -237,7 +237,7 @@ class Runner(QObject):
 
     # Edits.
 
-    def unsaved(self) -> dict[Path, Tree]:
+    def unsaved(self) -> dict[Path, Tree | Variant]:
         documents = (each for each in self.workspace.loaded if each.modified or each.path is None)
         return {self.workspace.path_of(each): each.tree for each in documents}
 

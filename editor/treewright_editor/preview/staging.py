@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from treewright.files import Library
-from treewright.model import Json, Tree
+from treewright.model import Json, Tree, Variant
 from treewright.project import Project
 from treewright.table import Table
 
@@ -24,7 +24,7 @@ class Staging:
     # When the run ended. The preview pauses there.
     seconds: float | None = None
 
-    def stand_ins(self, library: Library) -> tuple[dict[Path, Tree], Project, dict[Path, Table]]:
+    def stand_ins(self, library: Library) -> tuple[dict[Path, Tree | Variant], Project, dict[Path, Table]]:
         """The trees, project and tables that the preview takes in place of their files."""
         staged, project = library.snapshot(), library.project
         staged.project = replace(
@@ -33,5 +33,4 @@ class Staging:
             drivers=project.drivers | dict(self.drivers),
         )
         staged = self.adjust(staged) if self.adjust else staged
-        trees = {path: tree for path, tree in staged.overlay.items()}
-        return trees, staged.project, staged.tables
+        return staged.overlay, staged.project, staged.tables

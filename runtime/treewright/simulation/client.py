@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Self
 
 from treewright.attach import DEFAULT_PORT, PROTOCOL
-from treewright.model import Json, Tree
+from treewright.model import Json, Tree, Variant
 from treewright.project import Project
 from treewright.protocol.game_edits import GameEdits
 from treewright.protocol.game_reader import read_game
@@ -51,7 +51,7 @@ class Session(ABC):
 
     def edit(
         self,
-        overlay: Mapping[Path, Tree],
+        overlay: Mapping[Path, Tree | Variant],
         project: Project | None = None,
         resend: Iterable[str] = (),
         tables: Mapping[Path, Table] | None = None,
@@ -112,7 +112,7 @@ class PreviewSession(Session):
         self,
         path: str | os.PathLike[str],
         seed: int = 0,
-        overlay: Mapping[Path, Tree] | None = None,
+        overlay: Mapping[Path, Tree | Variant] | None = None,
         project: Project | None = None,
         tables: Mapping[Path, Table] | None = None,
     ) -> None:
@@ -149,7 +149,7 @@ class GameSession(Session):
         host: str = "127.0.0.1",
         port: int = DEFAULT_PORT,
         token: str = "",
-        overlay: Mapping[Path, Tree] | None = None,
+        overlay: Mapping[Path, Tree | Variant] | None = None,
         project: Project | None = None,
     ) -> None:
         super().__init__()

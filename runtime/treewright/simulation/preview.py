@@ -69,6 +69,7 @@ class Preview:
         apply_edit(self._compiled_trees.library, edit)
         self._output: list[str] = []
         self._speed = 1.0
+        self._pause_frame: int | None = None
         self._due = self._scene_due = 0.0
         self._overlays: frozenset[str] = frozenset()
         self._watch: Message = {"type": "watch", "agents": []}
@@ -230,7 +231,7 @@ class Preview:
         self._collect()
         if self._replaying:
             self._advance_replay()
-        elif self._reason or not (self._playing or run.frame < self._goal):
+        elif self._reason or run.frame == self._pause_frame or not (self._playing or run.frame < self._goal):
             self._halt()
         else:
             now = time.monotonic()
@@ -317,8 +318,13 @@ class Preview:
         self._scene_due = self._due
         self._tell_state()
 
+    def _on_pause_at(self, command: Message) -> None:
+        self._pause_frame = self._run.steps_in(_number(command, "time"))
+
     def _on_reset(self, command: Message) -> None:
-        self._seed = int(_number(command, "seed", self._seed))
+        seed = int(_number(command, "seed", self._seed))
+        if seed != self._seed:
+            self._seed, self._pause_frame = seed, None
         kept = [it for _, it in self._recorded if self._outlasts_reset(it)]
         if not isinstance(self._run.world, DryRun):
             kept = list({it.get("name"): it for it in kept}.values())
