@@ -16,6 +16,7 @@ ANY_STATE = "*"
 AS_STATE = "x-as-state"
 TREE_SUFFIX = ".bt.json"
 SCENARIO_SUFFIX = ".scenario.json"
+TRIAL_SUFFIX = ".trial.json"
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,12 +26,13 @@ _KINDS: Mapping[str, tuple[str, Mapping[str, str]]] = {
     "declaration": ("doc", {}),
     "events": ("", {"*": "event"}),
     "event": ("", {}),
+    "trial": ("", {}),
 }
 _HEADING_KEYS = ("format", "name", "note", "root", "base", "$schema")
 
 
 def place_comments(data: Json, kind: str, comments: Iterable[Comment]) -> list[str]:
-    """Writes them into a "tree", a "variant" or a "project". Returns those for the file's own note."""
+    """Writes them into a "tree", a "variant", a "project" or a "trial". Returns those for its own note."""
     left = []
     gathered: dict[tuple[int, PathPart], tuple[Json, PathPart, list[str]]] = {}
     for text, path in comments:

@@ -17,10 +17,12 @@ PROJECT_FORMAT = "treewright-project/1"
 # Every Lua export has this line, by which a reader can tell it from other Lua.
 SIGNATURE = "-- Exported by Treewright. Change the tree and export it again, instead of editing this file."
 EXPORT_FORMAT = "treewright-export/1"
+TRIAL_FORMAT = "treewright-trial/1"
 _NOUNS = {
     TREE_FORMAT: Phrase("a tree"),
     PROJECT_FORMAT: Phrase("a project file"),
     EXPORT_FORMAT: Phrase("a JSON export"),
+    TRIAL_FORMAT: Phrase("a trial"),
 }
 
 
@@ -54,7 +56,7 @@ def require_format(data: Json, wanted: str, file: str) -> None:
 
 
 def _is_newer(found: Json) -> bool:
-    match = re.fullmatch(r"treewright(?:-project|-export)?/(\d{1,9}(?:\.\d+)?)", str(found))
+    match = re.fullmatch(r"treewright(?:-project|-export|-trial)?/(\d{1,9}(?:\.\d+)?)", str(found))
     return match is not None and float(match[1]) > 1
 
 

@@ -23,6 +23,7 @@ from treewright.files.json.fields import (
     is_number,
     one_of,
     unread_reasons,
+    whole_number,
 )
 from treewright.files.json.reader import parse_json
 from treewright.model import Json
@@ -32,21 +33,15 @@ from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, S
 
 MOST_TICKS = 1_000_000
 
-
-def _whole(wanted: str, least: int, most: int) -> Shape:
-    return Shape(
-        wanted, lambda it: int(it) if is_number(it) and it % 1 == 0 and least <= it <= most else WRONG
-    )
-
-
-_TICK = _whole(Phrase("a whole number from 1 to {most:,}", most=MOST_TICKS), 1, MOST_TICKS)
+_TICK = whole_number(Phrase("a whole number from 1 to {most:,}", most=MOST_TICKS), 1, MOST_TICKS)
 _SECONDS = Shape(Phrase("0 or more seconds"), lambda it: it if is_number(it) and it >= 0 else WRONG)
 _AGENT = Shape(Phrase("an agent's name or number"), lambda it: it if type(it) in (str, int) else WRONG)
 _SOME = Shape(Phrase("a list"), lambda it: [it] if isinstance(it, str | dict) else LIST.take(it))
 _GIVEN = dict.fromkeys(("owner", "blackboard", "shared", "outcomes", "params"), OBJECT)
 _GIVEN |= {"note": LINES, "agent": _AGENT, "dt": _SECONDS}
 _SCENARIO = _GIVEN | {
-    "format": TEXT, "name": TEXT, "tree": TEXT, "seed": _whole(Phrase('a whole number'), -(2**63), 2**63),
+    "format": TEXT, "name": TEXT, "tree": TEXT,
+    "seed": whole_number(Phrase('a whole number'), -(2**63), 2**63),
     "settings": OBJECT, "bench": FLAG, "steps": LIST,
 }  # fmt: skip
 _STEP = _GIVEN | {

@@ -105,6 +105,12 @@ def one_of(choices: Iterable[str]) -> Shape:
     return Shape(listing(allowed), lambda value: value if value in allowed else WRONG)
 
 
+def whole_number(wanted: str, least: int, most: int) -> Shape:
+    return Shape(
+        wanted, lambda it: int(it) if is_number(it) and it % 1 == 0 and least <= it <= most else WRONG
+    )
+
+
 def object_or_names(blank: Json) -> Shape:
     def take(value: Json) -> Any:
         if isinstance(value, dict):
