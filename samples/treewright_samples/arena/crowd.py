@@ -92,6 +92,7 @@ class Crowd:
         columns["region"] = np.zeros(len(spawns), np.intp)
         for name, column in columns.items():
             setattr(self, name, np.concatenate([getattr(self, name), column]) if added.start else column)
+        self.largest_radius = float(self.radius.max(initial=0))
         for index in added:
             self.revive(index)
         self.index_positions()

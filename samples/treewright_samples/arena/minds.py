@@ -125,10 +125,13 @@ class Minds:
     def think(self, turn: int, percepts: Percepts, seconds: float) -> None:
         """Hand over what was sensed, and tick those creatures' trees."""
         crowd, who = self._crowd, percepts.lookers
-        there, here = crowd.position[percepts.seen], crowd.position[who]
-        self._hand_over(self._lua.see, who[percepts.seer], percepts.seen, there.real, there.imag)
-        body = here.real, here.imag, crowd.hp[who], crowd.mana[who]
-        self._hand_over(self._lua.feel, who, *body, percepts.friends, percepts.hurt_friend)
+        if len(percepts.seen):
+            there = crowd.position[percepts.seen]
+            self._hand_over(self._lua.see, who[percepts.seer], percepts.seen, there.real, there.imag)
+        if len(who):
+            here = crowd.position[who]
+            body = here.real, here.imag, crowd.hp[who], crowd.mana[who]
+            self._hand_over(self._lua.feel, who, *body, percepts.friends, percepts.hurt_friend)
         self._turns[turn].tick(self._turns[turn], seconds)
 
     def memories(self, index: int) -> list[tuple[complex, float, bool]]:
@@ -140,7 +143,7 @@ class Minds:
         ]
 
     def _hand_over(self, receive: Callable[..., None], *columns: Any) -> None:
-        rows = np.column_stack(columns)
+        rows = np.array(columns, float).T
         for start in range(0, len(rows), BATCH):
             receive(self._crowd.now, *rows[start : start + BATCH].ravel().tolist())
 

@@ -10,7 +10,7 @@ from treewright_samples import steering
 from treewright_samples.arena.crowd import Crowd
 from treewright_samples.arena.minds import Minds
 from treewright_samples.arena.settings import show_point
-from treewright_samples.arena.space.arrays import Indexes, Points, where
+from treewright_samples.arena.space.arrays import Flags, Indexes, Points, where
 from treewright_samples.arena.space.navigation import Planner
 from treewright_samples.arena.space.terrain import CLEARANCE
 from treewright_samples.arena.story import Story
@@ -86,25 +86,35 @@ class Movement:
             elif goal == crowd.goal[index]:
                 self._fail(index, goal, outcome)
         separation, overlap = self._meet_neighbours()
-        self._steer(separation, seconds)
-        crowd.position += steering.capped(crowd.velocity * seconds + overlap, FARTHEST_PER_STEP, np.minimum)
+        moving = crowd.on_path & ~crowd.rooted
+        # Much of a small fight is spent standing, and numpy takes as long over two bodies as over a hundred.
+        if np.count_nonzero(moving) or np.count_nonzero(crowd.velocity) or np.count_nonzero(overlap):
+            self._steer(moving, separation, seconds)
+            stride = crowd.velocity * seconds + overlap
+            crowd.position += steering.capped(stride, FARTHEST_PER_STEP, np.minimum)
         self._meet_walls()
         self._turn_heads(seconds)
-        self._follow_paths()
+        if np.count_nonzero(crowd.on_path):
+            self._follow_paths()
         crowd.index_positions()
 
     def _meet_neighbours(self) -> tuple[Points, Points]:
         """Reports new contacts. Returns each body's separation force, and its share of any overlap."""
         crowd = self._crowd
         living = crowd.alive.nonzero()[0]
-        reach = crowd.radius[living] + crowd.radius.max(initial=0) + PERSONAL_SPACE
+        reach = crowd.radius[living] + crowd.largest_radius + PERSONAL_SPACE
         asker, other, offset = crowd.grid.pairs(crowd.position[living], reach)
         own = living[asker]
         gap = np.abs(offset) - crowd.radius[own] - crowd.radius[other]
         close = (own != other) & (gap < PERSONAL_SPACE)
+        if not np.count_nonzero(close):
+            self._contacts = set()
+            return np.zeros(len(crowd), complex), np.zeros(len(crowd), complex)
         own, other, offset, gap = own[close], other[close], offset[close], gap[close]
-        # Two on the very same spot still need a way apart.
-        away = -offset + (offset == 0) * np.sign(own - other) * 0.01 * np.exp(1j * (own + other))
+        away = -offset
+        if np.count_nonzero(offset) < len(offset):
+            # Two on the very same spot still need a way apart.
+            away += (offset == 0) * np.sign(own - other) * 0.01 * np.exp(1j * (own + other))
 
         # A contact lasts until the two have clearly parted, so that jostling is one collision.
         near = zip(own.tolist(), other.tolist(), gap.tolist(), strict=True)
@@ -121,13 +131,14 @@ class Movement:
         np.add.at(total, owners, vectors)
         return total
 
-    def _steer(self, separation: Points, seconds: float) -> None:
+    def _steer(self, moving: Flags, separation: Points, seconds: float) -> None:
         crowd = self._crowd
-        moving = crowd.on_path & ~crowd.rooted
         speed = crowd.speed * crowd.pace * moving
         braking = np.where(crowd.last_leg, 0.2, 0.02)
         onward = steering.arrive(crowd.position, crowd.velocity, crowd.waypoint, speed, braking, np.minimum)
-        forces = [steering.capped(separation * moving, MAX_FORCE / 2, np.minimum), onward * RESPONSE]
+        forces = [onward * RESPONSE]
+        if np.count_nonzero(separation):
+            forces.insert(0, steering.capped(separation * moving, MAX_FORCE / 2, np.minimum))
         force = steering.prioritised(forces, MAX_FORCE, np.minimum)
         crowd.velocity = steering.capped(
             crowd.velocity + force * seconds, crowd.speed * crowd.alive, np.minimum
@@ -145,9 +156,12 @@ class Movement:
 
     def _turn_heads(self, seconds: float) -> None:
         crowd = self._crowd
-        free = crowd.on_path & (crowd.gaze_until <= crowd.now) & (np.abs(crowd.velocity) > 0.2)
-        crowd.gaze[free] = steering.unit(crowd.velocity[free])
-        turn = np.clip(np.angle(crowd.gaze * crowd.heading.conj()), -TURN_RATE * seconds, TURN_RATE * seconds)
+        free = crowd.on_path & (crowd.gaze_until <= crowd.now)
+        if np.count_nonzero(free):
+            free &= np.abs(crowd.velocity) > 0.2
+            crowd.gaze[free] = steering.unit(crowd.velocity[free])
+        wanted, most = crowd.gaze * crowd.heading.conj(), TURN_RATE * seconds
+        turn = np.minimum(np.maximum(np.arctan2(wanted.imag, wanted.real), -most), most)
         crowd.heading = steering.unit(crowd.heading * np.exp(1j * turn))
 
     def _follow_paths(self) -> None:

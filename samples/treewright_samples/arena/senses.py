@@ -22,6 +22,8 @@ class Sound(NamedTuple):
 
 def look(crowd: Crowd, lookers: Indexes) -> Percepts:
     """Enemies are seen within the view cone unless a wall hides them; friends keep in touch all round."""
+    if not len(lookers):
+        return Percepts(lookers, lookers, lookers, lookers, lookers)
     asker, other, offset = crowd.grid.pairs(crowd.position[lookers], crowd.sight[lookers])
     own, distance = lookers[asker], np.abs(offset)
     present = crowd.alive[other] & (own != other)
@@ -32,14 +34,16 @@ def look(crowd: Crowd, lookers: Indexes) -> Percepts:
     seen = (present & ~friendly & in_cone).nonzero()[0]
     seen = seen[crowd.terrain.clear_share(crowd.position[own[seen]], crowd.position[other[seen]]) >= 1]
 
-    hurt = (present & friendly & (crowd.hp[other] < crowd.max_hp[other])).nonzero()[0]
-    hurt = hurt[np.argsort(distance[hurt], kind="stable")]
-    helpers, nearest = np.unique(asker[hurt], return_index=True)
+    friends = (present & friendly).nonzero()[0]
     hurt_friend = np.full(len(lookers), NOBODY)
-    hurt_friend[helpers] = other[hurt[nearest]]
+    if len(friends):
+        hurt = friends[crowd.hp[other[friends]] < crowd.max_hp[other[friends]]]
+        hurt = hurt[distance[hurt].argsort(kind="stable")]
+        helpers, nearest = np.unique(asker[hurt], return_index=True)
+        hurt_friend[helpers] = other[hurt[nearest]]
 
-    friends = np.bincount(asker[present & friendly], minlength=len(lookers))
-    return Percepts(lookers, friends, hurt_friend, asker[seen], other[seen])
+    counts = np.bincount(asker[friends], minlength=len(lookers))
+    return Percepts(lookers, counts, hurt_friend, asker[seen], other[seen])
 
 
 def spread_sounds(crowd: Crowd, minds: Minds, sounds: list[Sound]) -> None:

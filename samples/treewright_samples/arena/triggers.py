@@ -48,6 +48,8 @@ class Triggers:
         crowd = self._crowd
         ready = (self.pack_ready_at <= crowd.now).nonzero()[0]
         which, taker, _ = crowd.grid.pairs(self.pack_places[ready], PICK_UP)
+        if not len(taker):
+            return
         hurt = crowd.alive[taker] & (crowd.hp[taker] < crowd.max_hp[taker])
         for number, index in zip(ready[which[hurt]].tolist(), taker[hurt].tolist(), strict=True):
             if self.pack_ready_at[number] <= crowd.now:
@@ -55,6 +57,8 @@ class Triggers:
                 yield index, self.packs[number]
 
     def cross_regions(self, walkers: Indexes) -> None:
+        if not len(walkers):
+            return
         crowd = self._crowd
         places = crowd.position[walkers]
         regions = self._region_at[places.imag.astype(np.intp), places.real.astype(np.intp)]
@@ -66,6 +70,8 @@ class Triggers:
         crowd.region[walkers] = regions
 
     def make_footsteps(self, walkers: Indexes) -> None:
+        if not len(walkers):
+            return
         crowd = self._crowd
         loud = (crowd.footsteps[walkers] > 0) & (
             np.abs(crowd.velocity[walkers]) > crowd.speed[walkers] * LOUD_PACE

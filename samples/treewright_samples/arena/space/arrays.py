@@ -17,5 +17,5 @@ def where(flags: Flags) -> list[int]:
 
 def spread(counts: Indexes) -> tuple[Indexes, Indexes]:
     """For groups of these sizes laid end to end: each item's group, and its place in the group."""
-    group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+    group = np.arange(len(counts)).repeat(counts)
+    return group, np.arange(len(group)) - (counts.cumsum() - counts)[group]

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from treewright_samples.arena.space.arrays import Floats, Indexes, Points, spread
 
 CELL = 3
+# Up to this many pairs, measuring them all is quicker than finding the cells.
+FEW_PAIRS = 2000
 
 
 class SpatialGrid:
@@ -15,14 +19,23 @@ class SpatialGrid:
     def __init__(self, width: int, height: int, points: Points, members: Indexes) -> None:
         self._columns, self._rows = width // CELL + 1, height // CELL + 1
         own = points[members]
-        cells = (own.imag / CELL).astype(np.intp) * self._columns + (own.real / CELL).astype(np.intp)
-        order = np.argsort(cells, kind="stable")
+        self._cells = (own.imag / CELL).astype(np.intp) * self._columns + (own.real / CELL).astype(np.intp)
+        order = self._cells.argsort(kind="stable")
         self._members, self._points = members[order], own[order]
-        self._starts = np.zeros(self._columns * self._rows + 1, np.intp)
-        np.cumsum(np.bincount(cells, minlength=self._columns * self._rows), out=self._starts[1:])
+
+    @cached_property
+    def _starts(self) -> Indexes:
+        starts = np.zeros(self._columns * self._rows + 1, np.intp)
+        np.cumsum(np.bincount(self._cells, minlength=self._columns * self._rows), out=starts[1:])
+        return starts
 
     def pairs(self, centres: Points, radius: Floats | float) -> tuple[Indexes, Indexes, Points]:
         """Each centre's index with each member within its radius, and the offset to that member."""
+        if len(centres) * len(self._members) <= FEW_PAIRS:
+            offsets = self._points - centres[:, None]
+            near = np.abs(offsets) <= (radius[:, None] if isinstance(radius, np.ndarray) else radius)
+            asker, found = near.nonzero()
+            return asker, self._members[found], offsets[near]
         left, right = self._span(centres.real, radius, self._columns)
         top, bottom = self._span(centres.imag, radius, self._rows)
         asker, nth = spread(bottom - top + 1)

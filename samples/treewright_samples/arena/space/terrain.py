@@ -13,6 +13,9 @@ from treewright_samples.steering import TINY, unit
 
 # How near a wall the centre of any body may come, so that all fit through a door one tile wide.
 CLEARANCE = 0.38
+# Up to this many lines or bodies, it pays to ask of each whether any wall is near it at all.
+FEW = 6
+ROUNDING = 1e-6
 
 
 class Terrain:
@@ -83,6 +86,8 @@ class Terrain:
     def clear_share(self, starts: Points, ends: Points) -> Floats:
         """For each line from a point on the floor, the share of it that comes before any wall."""
         share = np.ones(len(starts))
+        if len(starts) <= FEW and all(map(self._is_open, starts.tolist(), ends.tolist())):
+            return share
         offsets = ends - starts
         for begin, change in ((starts.real, offsets.real), (starts.imag, offsets.imag)):
             # Look at the tile just beyond each grid line that is crossed.
@@ -92,14 +97,16 @@ class Terrain:
             crossing = first[line] + np.where(forward, nth + 1, -nth)
             at = (crossing - begin[line]) / change[line]
             beyond = starts[line] + offsets[line] * (at + 1e-9)
-            column = np.clip(beyond.real + 1, 0, self.width + 1).astype(np.intp)
-            row = np.clip(beyond.imag + 1, 0, self.height + 1).astype(np.intp)
+            column = np.minimum(np.maximum(beyond.real + 1, 0), self.width + 1).astype(np.intp)
+            row = np.minimum(np.maximum(beyond.imag + 1, 0), self.height + 1).astype(np.intp)
             blocked = self._walls[row * self._stride + column]
             np.minimum.at(share, line[blocked], at[blocked])
         return share
 
     def push_out(self, points: Points) -> Points:
         """How far each body on the floor must move to keep its clearance from the walls."""
+        if len(points) <= FEW and all(self._is_open(point, point, CLEARANCE) for point in points.tolist()):
+            return np.zeros(len(points), complex)
         column, row = np.floor(points.real), np.floor(points.imag)
         x, y = points.real - column - 0.5, points.imag - row - 0.5
         to_x, to_y = np.where(x > 0, 1, -1), np.where(y > 0, 1, -1)
@@ -113,6 +120,21 @@ class Terrain:
         push_y = above * np.maximum(CLEARANCE - gap_y, 0) + off_corner * gap_y
         push: Points = -to_x * push_x - 1j * to_y * push_y
         return push
+
+    def _is_open(self, start: complex, end: complex, margin: float = 0) -> bool:
+        """Whether the box with these corners, grown by the margin, is all floor."""
+        margin += ROUNDING
+        left, right = (start.real, end.real) if start.real < end.real else (end.real, start.real)
+        top, bottom = (start.imag, end.imag) if start.imag < end.imag else (end.imag, start.imag)
+        if not (
+            margin <= left <= right < self.width - margin and margin <= top <= bottom < self.height - margin
+        ):
+            return False
+        first, beyond = int(left - margin) + 1, int(right + margin) + 2
+        for row in range(int(top - margin) + 1, int(bottom + margin) + 2):
+            if self._tiles.find(1, row * self._stride + first, row * self._stride + beyond) >= 0:
+                return False
+        return True
 
     def _tile(self, point: complex) -> int:
         return (math.floor(point.imag) + 1) * self._stride + math.floor(point.real) + 1
