@@ -1,5 +1,7 @@
 """The steps of "A team of your own" in the soccer page."""
 
+from dataclasses import replace
+
 from tests.manual.reader import Reader, until
 from tests.shell.gestures import choose, click
 from tests.shell.window import make_window
@@ -16,8 +18,9 @@ def test_a_copied_team_is_changed_watched_and_compared(qtbot):
     shell.dialogs.answers.append("mine")
     shell.browser.duplicate_folder(teams / "classic")
     kick = shell.open_path(teams / "mine/kick.bt.json")
-    assert kick.node("get_rid_of_it").precondition == "self:is_threatened(60)"
-    edits.set_field(kick, "get_rid_of_it", "precondition", "self:is_threatened(20)")
+    pressure = kick.tree.params["pressure"]
+    assert pressure.default == 60
+    edits.set_tree_field(kick, "params", {**kick.tree.params, "pressure": replace(pressure, default=20)})
 
     until(lambda: reader.preview.world_bar.settings["red"].findText("mine") >= 0)
     choose(reader.preview.world_bar.settings["red"], "mine")

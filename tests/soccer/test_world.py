@@ -133,3 +133,15 @@ def test_a_wrong_argument_is_the_scripts_error(project, script, wanted):
     match = Simulation(project, settings={"red": "teams/mine"})
     match.step(2)
     assert [(error.id, wanted in error.message) for error in match.errors] == [("tend_goal", True)]
+
+
+@pytest.mark.parametrize(
+    ("scorers", "measures"),
+    [([], (False, False, 0)), (["Red"], (True, False, 1)), (["Blue", "Blue"], (False, True, -2))],
+)
+def test_a_trials_measures_are_told_from_reds_side(project, scorers, measures):
+    world = Simulation(project).world
+    for colour in scorers:
+        world.game.sheet.goal(colour)
+    summary = world.summary()
+    assert (summary["won"], summary["lost"], summary["goal_difference"]) == measures

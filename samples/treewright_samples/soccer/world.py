@@ -77,10 +77,14 @@ class Soccer(World):
             self._grabbed = self._dragged = None
 
     def summary(self) -> dict[str, Json]:
-        return {
+        red, blue = self.game.sheet.tallies.values()
+        sides = {
             side: {"team": self.folders[side], **asdict(tally)}
-            for side, tally in zip(SIDES, self.game.sheet.tallies.values(), strict=True)
+            for side, tally in zip(SIDES, (red, blue), strict=True)
         }
+        # A trial's measures, told from Red's side.
+        lead = red.goals - blue.goals
+        return {**sides, "won": lead > 0, "lost": lead < 0, "goal_difference": lead}
 
     def edited_settings(self) -> dict[str, Json] | None:
         saved = self.stage.project.settings
