@@ -35,7 +35,7 @@ def add_features(shell: Shell) -> None:
     debugger.install(shell, canvases, runner)
     jobs.install(shell, docked, runner)
     rosters.install(shell, runner)
-    matches.install(shell)
+    matches.install(shell, runner)
     importing.install(shell)
     comparing.install(shell)
 

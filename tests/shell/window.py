@@ -40,7 +40,8 @@ def _install(names, shell):
     canvases = canvas.install(shell) if "canvas" in names else canvas.Canvases(shell)
     for name in names:
         if name != "canvas":
-            needs = {"panels": [canvases], "debugger": [canvases, shell.findChild(Runner)]}.get(name, [])
+            runner = shell.findChild(Runner)
+            needs = {"panels": [canvases], "debugger": [canvases, runner], "matches": [runner]}.get(name, [])
             import_module(f"treewright_editor.{name}.feature").install(shell, *needs)
 
 

@@ -7,7 +7,7 @@ from treewright_editor.matches.dialog import MatchDialog
 
 @pytest.fixture
 def window(qtbot):
-    window = make_window(qtbot, features=["matches"])
+    window = make_window(qtbot, features=["preview", "matches"])
     yield window
     window.close()
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from treewright.experiments.estimates import Estimate
 from treewright_editor import theme
+from treewright_editor.charts.chart import LEFT, MARGIN, RIGHT, Chart, Part, paint_whisker
 from treewright_editor.i18n import tr, translatable
 from treewright_samples.soccer.matches.report import show_chance, show_number
 from treewright_samples.soccer.matches.results import SHARES, Comparison
@@ -23,8 +23,6 @@ TITLES = {
 }
 # Not red and blue: each team wears both in turn.
 _COLOURS = ("teal", "orange")
-_MARGIN = 12
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def _paled(name: str) -> QColor:
@@ -44,9 +42,9 @@ def _chance(row: Comparison) -> str:
     return tr("Could be chance") if row.difference.could_be_chance else tr("Unlikely to be chance")
 
 
-class ComparisonChart(QWidget):
+class ComparisonChart(Chart):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(tr("Results appear here as matches end."))
         self.teams = ("", "")
         self.rows: dict[str, Comparison] = {}
         self.setAccessibleName(tr("Match statistics"))
@@ -66,24 +64,17 @@ class ComparisonChart(QWidget):
         line = self.fontMetrics().height()
         return QSize(line * 42, round(line * 2.7 * (len(TITLES) + 1)))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.colour("border"))
-            painter.setBrush(theme.colour("card"))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-            area = QRectF(self.rect()).adjusted(_MARGIN, 4, -_MARGIN, -4)
-            if not self.rows:
-                painter.setPen(theme.colour("caption"))
-                painter.drawText(
-                    area, Qt.AlignmentFlag.AlignCenter, tr("Results appear here as matches end.")
-                )
-                return
-            area.setHeight(area.height() / (len(self.rows) + 1))
-            self._paint_legend(painter, area)
-            for name, row in self.rows.items():
-                area.translate(0, area.height())
-                self._paint_row(painter, area, name, row)
+    @property
+    def is_empty(self) -> bool:
+        return not self.rows
+
+    def paint_plot(self, painter: QPainter, area: QRectF) -> list[Part]:
+        area.setHeight(area.height() / (len(self.rows) + 1))
+        self._paint_legend(painter, area)
+        for name, row in self.rows.items():
+            area.translate(0, area.height())
+            self._paint_row(painter, area, name, row)
+        return []
 
     def _paint_legend(self, painter: QPainter, area: QRectF) -> None:
         metrics = self.fontMetrics()
@@ -92,23 +83,22 @@ class ComparisonChart(QWidget):
             name = metrics.elidedText(team, Qt.TextElideMode.ElideMiddle, round(area.width() / 4))
             painter.fillRect(QRectF(x, area.center().y() - 5, 10, 10), _paled(colour))
             painter.setPen(theme.colour("text"))
-            painter.drawText(QRectF(x + 16, area.top(), area.width(), area.height()), _LEFT, name)
+            painter.drawText(QRectF(x + 16, area.top(), area.width(), area.height()), LEFT, name)
             x += metrics.horizontalAdvance(name) + 36
         painter.setPen(theme.colour("caption"))
-        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.drawText(area, right, tr("Per match, with 95% intervals"))
+        painter.drawText(area, RIGHT, tr("Per match, with 95% intervals"))
 
     def _paint_row(self, painter: QPainter, area: QRectF, name: str, row: Comparison) -> None:
         width_of = self.fontMetrics().horizontalAdvance
         line = self.fontMetrics().height()
-        title_width = max(width_of(tr(title)) for title in TITLES.values()) + _MARGIN
-        figures_width = width_of(_figures("wins", Estimate(1, 0.9, 1))) + 2 * _MARGIN
+        title_width = max(width_of(tr(title)) for title in TITLES.values()) + MARGIN
+        figures_width = width_of(_figures("wins", Estimate(1, 0.9, 1))) + 2 * MARGIN
         chance_width = width_of(tr("Unlikely to be chance"))
         bars_width = area.width() - title_width - figures_width - chance_width
         painter.setPen(theme.colour("grid"))
         painter.drawLine(area.topLeft(), area.topRight())
         painter.setPen(theme.colour("text"))
-        painter.drawText(area, _LEFT, tr(TITLES[name]))
+        painter.drawText(area, LEFT, tr(TITLES[name]))
         sides = (row.home, row.away)
         most = 1 if name in SHARES else max(side.high or side.mean for side in sides) or 1
         notes = (
@@ -118,12 +108,12 @@ class ComparisonChart(QWidget):
         for index, estimate in enumerate(sides):
             lane = QRectF(area.left() + title_width, area.center().y() + (index - 1) * line, bars_width, line)
             self._paint_bar(painter, lane, estimate, most, _COLOURS[index])
-            lane.translate(bars_width + _MARGIN, 0)
+            lane.translate(bars_width + MARGIN, 0)
             lane.setWidth(area.right() - lane.left())
             painter.setPen(theme.colour("text"))
-            painter.drawText(lane, _LEFT, _figures(name, estimate))
+            painter.drawText(lane, LEFT, _figures(name, estimate))
             painter.setPen(theme.colour(notes[index][1]))
-            painter.drawText(lane.adjusted(figures_width - _MARGIN, 0, _MARGIN, 0), _LEFT, notes[index][0])
+            painter.drawText(lane.adjusted(figures_width - MARGIN, 0, MARGIN, 0), LEFT, notes[index][0])
 
     def _paint_bar(
         self, painter: QPainter, lane: QRectF, estimate: Estimate, most: float, colour: str
@@ -134,7 +124,4 @@ class ComparisonChart(QWidget):
         if estimate.low is not None and estimate.high is not None:
             y = lane.center().y()
             ends = [lane.left() + value * scale for value in (estimate.low, estimate.high)]
-            painter.setPen(QPen(theme.colour("text"), 1.4))
-            painter.drawLine(QPointF(ends[0], y), QPointF(ends[1], y))
-            for x in ends:
-                painter.drawLine(QPointF(x, y - 3), QPointF(x, y + 3))
+            paint_whisker(painter, QLineF(ends[0], y, ends[1], y))

@@ -23,19 +23,21 @@ from treewright.files import find_project
 from treewright.problems import TreeError
 from treewright_editor.i18n import tr
 from treewright_editor.matches.chart import ComparisonChart
+from treewright_editor.matches.match_list import MatchList, staging_of
+from treewright_editor.preview.runner import Runner
 from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import hbox, vbox
-from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, Series
+from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, MatchResult, Series
 from treewright_samples.soccer.matches.series import MOST_MATCHES, ClusterError, play_series
 from treewright_samples.soccer.matches.squad import Squad, read_squad, sample_teams, team_folders, team_name
 
 
 class MatchDialog(QDialog):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, runner: Runner) -> None:
         super().__init__(shell)
         self.setWindowTitle(tr("Soccer Matches"))
-        self._shell = shell
+        self._shell, self._runner = shell, runner
         self.match_seconds: float = MATCH_SECONDS
         # The playing thread replaces this whole, and the timer shows it.
         self.series: Series | None = None
@@ -55,6 +57,8 @@ class MatchDialog(QDialog):
         self.seed = QSpinBox(maximum=999_999_999)
         self.scheduler = QLineEdit(placeholderText=tr("None: use this computer"))
         self.chart = ComparisonChart()
+        self.match_list = MatchList()
+        self.match_list.chosen.connect(self._watch)
         self.verdict = plain_label(wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.problem = QPlainTextEdit(readOnly=True)
@@ -126,9 +130,11 @@ class MatchDialog(QDialog):
         close.clicked.connect(self.reject)
         buttons = hbox(self.progress, None, self.show_node, self.play, close, gap=12)
         buttons.setStretchFactor(self.progress, 100)
-        parts = (self._choices, self.chart, self.verdict, self.problem, buttons)
-        self.setLayout(vbox(*parts, margin=16, gap=12, grow=self.chart))
-        self.resize(820, 580)
+        hint = plain_label(tr("Click a match to watch it."), "caption")
+        results = hbox(self.chart, vbox(hint, self.match_list, gap=4), gap=12, grow=self.chart)
+        parts = (self._choices, results, self.verdict, self.problem, buttons)
+        self.setLayout(vbox(*parts, margin=16, gap=12, grow=results))
+        self.resize(1000, 580)
 
     def _browse_if_asked(self, box: QComboBox) -> None:
         if box.currentData() is None:
@@ -214,6 +220,7 @@ class MatchDialog(QDialog):
                 tr("{team} (away)").format(team=series.away),
             )
         self.chart.show_rows(teams, series.compare())
+        self.match_list.show_matches(series.results)
         self.verdict.setText(self._verdict(series, *teams))
 
     def _verdict(self, series: Series, home: str, away: str) -> str:
@@ -236,6 +243,19 @@ class MatchDialog(QDialog):
                 lead.format(team=home if goals.mean > 0 else away, goals=f"{abs(goals.mean):.2f}")
             )
         return " ".join(sentences)
+
+    def _watch(self, match: MatchResult) -> None:
+        assert self.series
+        workspace, folders = self._shell.workspace, self._folders.values()
+        if workspace.project.world != "soccer" or {*map(find_project, folders)} != {workspace.folder}:
+            text = tr("To watch a match, open a soccer project that holds both teams, and play them there.")
+            self._shell.dialogs.error(self.windowTitle(), text)
+            return
+        home, away = map(workspace.key, folders)
+        with self._shell.reporting():
+            self._runner.watch(staging_of(self.series, match, home, away, self.match_seconds))
+            # It would cover the preview. The series goes on, and its results are kept.
+            self.hide()
 
     def _failed_tree(self, failure: MatchFailure) -> Path | None:
         """The file at fault, if it is the open project's."""

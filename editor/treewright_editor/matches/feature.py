@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from treewright_editor.i18n import tr
+from treewright_editor.preview.runner import Runner
 from treewright_editor.shell import Command, Shell
 
 if TYPE_CHECKING:
     from treewright_editor.matches.dialog import MatchDialog
 
 
-def install(shell: Shell) -> None:
+def install(shell: Shell, runner: Runner) -> None:
     dialog: MatchDialog | None = None
 
     def show() -> None:
@@ -19,7 +20,7 @@ def install(shell: Shell) -> None:
         if dialog is None:
             from treewright_editor.matches.dialog import MatchDialog
 
-            dialog = MatchDialog(shell)
+            dialog = MatchDialog(shell, runner)
             shell.closing.connect(dialog.shut_down)
         dialog.offer_teams()
         dialog.show()
