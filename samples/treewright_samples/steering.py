@@ -18,6 +18,11 @@ Least = Callable[[Any, Any], Any]
 TINY = 1e-100
 
 
+def _lesser(first: float, second: float) -> float:
+    """Quicker than `min`, which takes any number of arguments."""
+    return second if second < first else first
+
+
 def xy(point: complex) -> tuple[float, float]:
     return point.real, point.imag
 
@@ -26,7 +31,7 @@ def unit(vector: Vector) -> Vector:
     return vector / (abs(vector) + TINY)
 
 
-def capped(vector: Vector, limit: Any, least: Least = min) -> Vector:
+def capped(vector: Vector, limit: Any, least: Least = _lesser) -> Vector:
     """The vector, shortened to `limit` if it is longer."""
     scale: float = least(1.0, limit / (abs(vector) + TINY))
     return vector * scale
@@ -40,7 +45,12 @@ def seek(position: Vector, velocity: Vector, target: Vector, max_speed: Any) -> 
 
 
 def arrive(
-    position: Vector, velocity: Vector, target: Vector, max_speed: Any, braking: Any = 0.3, least: Least = min
+    position: Vector,
+    velocity: Vector,
+    target: Vector,
+    max_speed: Any,
+    braking: Any = 0.3,
+    least: Least = _lesser,
 ) -> Vector:
     """Head for the target, never faster than would reach it in the time `braking`."""
     offset = target - position
@@ -69,7 +79,7 @@ def interpose(
     distance: float,
     max_speed: Any,
     braking: float = 0.6,
-    least: Least = min,
+    least: Least = _lesser,
 ) -> Vector:
     """Stand `distance` from what is guarded, on the line to the threat."""
     spot = guarded + unit(threat - guarded) * distance
@@ -89,14 +99,14 @@ def repulsion(offset: Vector) -> Vector:
     return offset / (length * length + TINY)
 
 
-def accumulate(total: Vector, force: Vector, max_force: Any, least: Least = min) -> Vector:
+def accumulate(total: Vector, force: Vector, max_force: Any, least: Least = _lesser) -> Vector:
     """Add as much of a force as the maximum still has room for."""
     room: float = max_force - abs(total)
     scale: float = least(1.0, (room > 0) * room / (abs(force) + TINY))
     return total + force * scale
 
 
-def prioritised(forces: Iterable[Vector], max_force: Any, least: Least = min) -> Vector:
+def prioritised(forces: Iterable[Vector], max_force: Any, least: Least = _lesser) -> Vector:
     """The sum of the forces, most urgent first, each taking what the earlier ones left of the maximum."""
     total: Any = 0j
     for force in forces:

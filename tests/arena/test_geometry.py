@@ -83,3 +83,22 @@ def test_the_grid_finds_the_same_neighbours_as_looking_at_everyone():
     asker, found, _ = SpatialGrid(24, 18, points, members).pairs(points, radii)
     expected = {(a, b) for a in range(300) for b in members if abs(points[a] - points[b]) <= radii[a]}
     assert sorted(zip(asker, found, strict=True)) == sorted(expected)
+
+
+def test_one_body_meets_the_same_walls_as_it_does_in_a_crowd():
+    terrain, _, points = random_terrain(10, 600)
+    # Spawns stand on tiles' middles, so lines often pass exactly through a wall's corner.
+    middles = [complex(int(point.real) + 0.5, int(point.imag) + 0.5) for point in points]
+    starts = np.array(points + middles)
+    ends = starts + np.resize([1 + 1j, -1.5, 0.5j, -2 + 2j, 0.3 - 0.9j, 0, 40], len(starts))
+    alone = [slice(at, at + 1) for at in range(len(starts))]
+    assert [terrain.push_out(starts[one])[0] for one in alone] == terrain.push_out(starts).tolist()
+    shares = [terrain.clear_share(starts[one], ends[one])[0] for one in alone]
+    assert shares == terrain.clear_share(starts, ends).tolist()
+
+
+def test_one_body_has_the_same_neighbours_in_the_same_order_as_in_a_crowd():
+    points = np.array(random_terrain(11, 300)[2])
+    grid = SpatialGrid(24, 18, points, np.arange(0, 300, 2))
+    asker, found, _ = grid.pairs(points, 4)
+    assert [grid.around(point, 4) for point in points] == [found[asker == at].tolist() for at in range(300)]

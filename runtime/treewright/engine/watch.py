@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 TICK_SECONDS = 2.0
@@ -19,6 +17,12 @@ class TimeLimit:
     waited: float = 0
     worked: float = 0
 
+    def __enter__(self) -> None:
+        WATCH.limits.append(self)
+
+    def __exit__(self, *_: object) -> None:
+        WATCH.limits.pop()
+
 
 @dataclass(slots=True)
 class Watch:
@@ -30,11 +34,6 @@ class Watch:
 WATCH = Watch()
 
 
-@contextmanager
-def limit(what: str, seconds: float = TICK_SECONDS) -> Iterator[None]:
+def limit(what: str, seconds: float = TICK_SECONDS) -> TimeLimit:
     """In a guarded child, end the process if this block takes too long. Outer limits wait meanwhile."""
-    WATCH.limits.append(TimeLimit(what, seconds))
-    try:
-        yield
-    finally:
-        WATCH.limits.pop()
+    return TimeLimit(what, seconds)

@@ -24,6 +24,8 @@ from treewright.simulation.stage import LuaStage
 from treewright.simulation.world_loading import WorldFactory, settings_problems, world_factory
 from treewright.worlds import Actor, Input, Scene, World
 
+_A_TICK = Phrase("a tick")
+
 
 class Simulation(LuaStage):
     """One run of a world. The same project, seed and inputs always give the same run.
@@ -93,7 +95,7 @@ class Simulation(LuaStage):
         for _ in range(count):
             self.frame += 1
             self.time = self.frame * self.world.step_seconds
-            with limit(Phrase("a tick")):
+            with limit(_A_TICK):
                 self.world.step()
 
     def run(self, seconds: float) -> None:

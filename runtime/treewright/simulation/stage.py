@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections import deque
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -239,7 +239,11 @@ class LuaStage(HostOnly):
         return self.sandbox.run(source, name, self._tick, *given)
 
     def crowd(self) -> Any:
-        return self.sandbox.run(_any_export(), "crowd")["crowd"]()
+        return self._new_crowd()
+
+    @cached_property
+    def _new_crowd(self) -> Any:
+        return self.sandbox.run(_any_export(), "crowd")["crowd"]
 
     def table(self, data: Any) -> Any:
         return self.sandbox.bridge.to_lua(data)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from cmath import rect
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, compress, repeat, starmap
 from math import pi
+from operator import lt, sub
 from random import Random
 
 from treewright_samples.soccer import pitch
@@ -63,8 +64,10 @@ class Game:
         """End a tick. All move at once, so that neither side sees the other's step first."""
         places = [player.position for player in self.players]
         pushes = [0j] * len(places)
-        for first, second in self._pairs if self.sheet.rest < STAND_OFF_TICKS else ():
-            if abs(places[first] - places[second]) < SEPARATION_VIEW:
+        if self.sheet.rest < STAND_OFF_TICKS:
+            # No Python code runs for the many pairs that are far apart.
+            gaps = map(abs, starmap(sub, combinations(places, 2)))
+            for first, second in compress(self._pairs, map(lt, gaps, repeat(SEPARATION_VIEW))):
                 push = SEPARATION_WEIGHT * repulsion(places[first] - places[second])
                 pushes[first] += push
                 pushes[second] -= push
