@@ -1,0 +1,116 @@
+"""CMA-ES over the knobs' ranges, each scaled to run from 0 to 1."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from cmaes import CMA
+from numpy.typing import NDArray
+
+from treewright.experiments.results import Results
+from treewright.experiments.tuning.goals import Range, Target, Values
+
+Floats = NDArray[np.float64]
+_FIRST_SPREAD, _WIDEST_SPREAD, _NARROWEST_SPREAD = 0.3, 0.6, 1e-4
+# Tries may fall this far outside a range, and then take its limit. Else a limit could never be reached.
+_OVERHANG = 0.1
+
+
+def population(knobs: int) -> int:
+    """The tries in a generation: the method's usual number, but no fewer than noise calls for."""
+    return max(6, 4 + int(3 * math.log(knobs)))
+
+
+@dataclass(frozen=True)
+class _Generation:
+    # A row or an item for each try.
+    positions: Floats
+    means: Floats
+    counts: Floats
+
+
+class Search:
+    def __init__(self, ranges: Sequence[Range], target: Target, seed: int) -> None:
+        self._ranges, self._target = ranges, target
+        self._random = np.random.default_rng(abs(seed))
+        self._past: list[_Generation] = []
+        self._restart(np.array([each.start_position for each in ranges]), _FIRST_SPREAD)
+
+    @property
+    def values(self) -> Values:
+        """The mean of the distribution. The best try of all would mostly be the luckiest."""
+        return self._values_at(self._cma.mean)
+
+    def ask(self) -> list[Values]:
+        self._asked = np.array([self._cma.ask() for _ in range(self._cma.population_size)])
+        return [self._values_at(position) for position in self._asked]
+
+    def tell(self, results: Sequence[Results]) -> None:
+        """What each of the tries gave, all on the same seeds."""
+        measured = [list(each.values(self._target.measure).values()) for each in results]
+        means = np.array([fmean(values) if values else 0.0 for values in measured])
+        counts = np.array([float(len(values)) for values in measured])
+        latest = _Generation(self._asked, means, counts)
+        if counts.any():
+            self._past.append(latest)
+        # Values that break runs come last, however well their other runs went.
+        scores = [
+            (len(each.failures), loss if count else math.inf)
+            for each, loss, count in zip(results, self._losses(latest), counts, strict=True)
+        ]
+        order = sorted(set(scores))
+        if len(order) > 1:
+            self._cma.tell([(at, order.index(it)) for at, it in zip(self._asked, scores, strict=True)])
+        else:
+            # Nothing tells the tries apart, so stay put and look further afield.
+            self._restart(self._cma.mean, min(_WIDEST_SPREAD, 3 * float(self._spreads().max())))
+
+    def _losses(self, latest: _Generation) -> Floats:
+        aim = self._target.aim
+        if isinstance(aim, str):
+            return -latest.means if aim == "max" else latest.means
+        if not self._past:
+            return latest.means
+        # Shared seeds make tries comparable, but cannot say on which side of a value they lie: the luck of
+        # a few seeds moves them all. Earlier generations, on other seeds, can.
+        reach = self._spreads() * math.sqrt(len(self._ranges))
+        return np.array([abs(_smoothed(self._past, at, reach) - aim) for at in latest.positions])
+
+    def _spreads(self) -> Floats:
+        return np.maximum(self._asked.std(axis=0), _NARROWEST_SPREAD)  # type: ignore[no-any-return]
+
+    def _restart(self, mean: Floats, spread: float) -> None:
+        bounds = np.array([[-_OVERHANG, 1 + _OVERHANG]] * len(mean))
+        self._cma = CMA(
+            np.clip(mean, 0, 1),
+            spread,
+            bounds,
+            seed=int(self._random.integers(2**32)),
+            population_size=population(len(mean)),
+        )
+
+    def _values_at(self, position: Floats) -> Values:
+        return {each.knob: each.value_at(float(at)) for each, at in zip(self._ranges, position, strict=True)}
+
+
+def _smoothed(past: Sequence[_Generation], position: Floats, reach: Floats) -> float:
+    """The measure at a position, by a linear fit to the tries near it.
+
+    The slope comes only from differences within generations, which the seeds' luck does not enter.
+    """
+    offsets = (np.array([each.positions for each in past]) - position) / reach
+    means = np.array([each.means for each in past])
+    nearness = np.exp(-0.5 * (offsets**2).sum(axis=2)) + 1e-12
+    weights = np.array([each.counts for each in past]) * nearness
+    centres = np.einsum("gt,gtk->gk", weights, offsets) / weights.sum(axis=1, keepdims=True)
+    within = offsets - centres[:, None]
+    # The identity holds the slope near 0 while few runs bear on it.
+    spread = np.einsum("gt,gtk,gtl->kl", weights, within, within) + np.eye(len(position))
+    # From one of the means, so that a measure which never varies comes out exactly.
+    base = means.flat[weights.argmax()]
+    slope = np.linalg.solve(spread, np.einsum("gt,gtk,gt->k", weights, within, means - base))
+    return float(base + np.average(means - base - offsets @ slope, weights=weights))
