@@ -15,6 +15,7 @@ from treewright_samples.arena.settings import Skill
 from treewright_samples.arena.space.arrays import where
 from treewright_samples.arena.story import Story
 from treewright_samples.arena.triggers import Triggers
+from treewright_samples.arena.variety import Variety
 
 # How far out of range a target may step during the cast and still be hit.
 LEEWAY = 0.6
@@ -50,6 +51,7 @@ class Wound(NamedTuple):
 class Tally:
     skills: Counter[str] = field(default_factory=Counter)
     damage: float = 0
+    wounds: float = 0
     kills: int = 0
     deaths: int = 0
 
@@ -63,10 +65,13 @@ class Combat:
         movement: Movement,
         triggers: Triggers,
         story: Story,
+        variety: Variety,
     ) -> None:
         self.skills = skills
         self._crowd, self._minds, self._movement = crowd, minds, movement
-        self._triggers, self._story = triggers, story
+        self._triggers, self._story, self._variety = triggers, story, variety
+        # How many times a creature has died or been removed.
+        self.fallen = 0
         self.casts: dict[int, Cast] = {}
         self._ready_at: dict[tuple[int, str], float] = {}
         self.tallies: defaultdict[int, Tally] = defaultdict(Tally)
@@ -105,7 +110,7 @@ class Combat:
         target = target if skill.range else index
         lands_at = crowd.now + skill.cast
         self.casts[index] = Cast(name, skill, target, lands_at, lands_at + skill.recovery)
-        self._ready_at[index, name] = crowd.now + skill.cooldown
+        self._ready_at[index, name] = crowd.now + skill.cooldown + self._variety.hesitation(index)
         crowd.mana[index] -= skill.cost
         crowd.rooted[index] = skill.rooted
         self.tallies[index].skills[name] += 1
@@ -147,6 +152,7 @@ class Combat:
         crowd = self._crowd
         amount = min(amount, crowd.hp.item(index))
         self._change_hp(index, -amount, "hurt", attacker, skill)
+        self.tallies[index].wounds += amount
         if attacker != NOBODY:
             self.tallies[attacker].damage += amount
         if crowd.hp[index] > 0:
@@ -165,6 +171,7 @@ class Combat:
         self.interrupt(index, "died")
         self._movement.halt(index)
         self._crowd.alive[index] = False
+        self.fallen += 1
         self._crowd.respawn_at[index] = self._crowd.now + seconds
 
     def _end(self, index: int) -> Cast | None:
@@ -190,7 +197,8 @@ class Combat:
         here = crowd.place(index)
         if skill.noise:
             self._triggers.sound(here, skill.noise, index)
-        if self._why_out_of_reach(index, cast.target, skill.range + LEEWAY):
+        is_out_of_reach = self._why_out_of_reach(index, cast.target, skill.range + LEEWAY)
+        if is_out_of_reach or (skill.damage and self._variety.misses(index)):
             centre, struck = here + crowd.heading.item(index) * min(skill.range, 1.5), []
         else:
             centre = crowd.place(cast.target)
@@ -209,7 +217,7 @@ class Combat:
                 self.interrupt(other, "hit")
                 self._story.tell(index, f"interrupts the {theirs.name} of", other)
             if skill.damage:
-                self.hurt(other, skill.damage, index, cast.name)
+                self.hurt(other, self._variety.damage(skill.damage), index, cast.name)
 
     def _caught(self, index: int, centre: complex, skill: Skill) -> list[int]:
         """Those in a skill's area: friends if it heals, and enemies unless that is all it does."""

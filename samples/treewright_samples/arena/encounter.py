@@ -4,37 +4,56 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections.abc import Callable
 
 from treewright.phrases import Phrase
 from treewright.problems import TreeError
-from treewright_samples.arena.level import Level
+from treewright_samples.arena.crowd import Crowd
+from treewright_samples.arena.space.terrain import Terrain
 
 # Out of the reach of a sword. A monster that sees less far comes within this share of its sight.
 MEETING_DISTANCE, SIGHT_SHARE = 3.5, 0.65
 _FARTHEST = 6
 
 
-def meeting_place(level: Level, sight: float) -> tuple[complex, float]:
+def meeting_place(crowd: Crowd, player: int | None, sight: float) -> tuple[complex, float]:
     """A free tile ahead of the player and in its view, and the degrees at which it faces the player."""
-    crowd, terrain = level.crowd, level.crowd.terrain
-    if level.player:
-        index = level.player.index
-        centre = crowd.place(index) if crowd.alive[index] else crowd.spawns[index].at
-        ideal = centre + crowd.heading.item(index) * min(MEETING_DISTANCE, sight * SIGHT_SHARE)
+    if player is None:
+        centre = ideal = middle_of(crowd.terrain)
     else:
-        floor = (~terrain.grid).nonzero()
-        if not len(floor[0]):
-            raise TreeError(Phrase("the map has no floor"))
-        tiles = floor[1] + 0.5 + (floor[0] + 0.5) * 1j
-        centre = ideal = tiles.item(int(abs(tiles - complex(terrain.width, terrain.height) / 2).argmin()))
-    middle = complex(math.floor(centre.real) + 0.5, math.floor(centre.imag) + 0.5)
+        centre = crowd.place(player) if crowd.alive[player] else crowd.spawns[player].at
+        ideal = centre + crowd.heading.item(player) * min(MEETING_DISTANCE, sight * SIGHT_SHARE)
+
+    def is_taken(tile: complex) -> bool:
+        return any(abs(crowd.place(other) - tile) < 1 for other in crowd.grid.around(tile, 1))
+
+    place = tile_in_view(crowd.terrain, centre, ideal, is_taken)
+    return place, math.degrees(cmath.phase(centre - place))
+
+
+def tile_in_view(
+    terrain: Terrain, centre: complex, ideal: complex, is_taken: Callable[[complex], bool] = lambda _: False
+) -> complex:
+    """Of the tiles in a straight walk from `centre`, one that is near `ideal` and about as far away."""
+    middle = tile_middle(centre)
     reach = range(-_FARTHEST, _FARTHEST + 1)
     around = [middle + complex(x, y) for x in reach for y in reach]
-    in_view = [tile for tile in around if terrain.is_floor(tile) and terrain.is_walkable(centre, tile)]
 
     def cost(tile: complex) -> tuple[bool, float]:
-        is_taken = any(abs(crowd.place(other) - tile) < 1 for other in crowd.grid.around(tile, 1))
-        return is_taken, abs(tile - ideal) + 2 * abs(abs(tile - centre) - abs(ideal - centre))
+        return is_taken(tile), abs(tile - ideal) + 2 * abs(abs(tile - centre) - abs(ideal - centre))
 
-    place = min(in_view, key=cost, default=middle)
-    return place, math.degrees(cmath.phase(centre - place))
+    floor = sorted(filter(terrain.is_floor, around), key=cost)
+    return next((tile for tile in floor if terrain.is_walkable(centre, tile)), middle)
+
+
+def middle_of(terrain: Terrain) -> complex:
+    """The floor tile nearest to the middle of the map."""
+    rows, columns = (~terrain.grid).nonzero()
+    if not len(rows):
+        raise TreeError(Phrase("the map has no floor"))
+    tiles = columns + 0.5 + (rows + 0.5) * 1j
+    return complex(tiles[abs(tiles - complex(terrain.width, terrain.height) / 2).argmin()])
+
+
+def tile_middle(point: complex) -> complex:
+    return complex(math.floor(point.real) + 0.5, math.floor(point.imag) + 0.5)

@@ -6,6 +6,7 @@ from treewright_samples.arena.combat import Combat
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.minds import Minds
 from treewright_samples.arena.movement import Movement
+from treewright_samples.arena.variety import Variety
 
 DIRECTIONS = {"left": -1, "a": -1, "right": 1, "d": 1, "up": -1j, "w": -1j, "down": 1j, "s": 1j}
 ATTACK_KEY = "space"
@@ -14,7 +15,11 @@ GRACE_SECONDS = 3.0
 
 
 class PlayerControls:
-    def __init__(self, index: int, crowd: Crowd, minds: Minds, movement: Movement, combat: Combat) -> None:
+    def __init__(
+        self, index: int, crowd: Crowd, minds: Minds, movement: Movement, combat: Combat, variety: Variety
+    ) -> None:
+        self._autopilots = variety.autopilots
+        self._autopilots.add(index)
         self._crowd, self._minds, self._movement, self._combat = crowd, minds, movement, combat
         self.index = index
         self.autopilot = True
@@ -57,6 +62,10 @@ class PlayerControls:
         if steered != self.steered:
             self.steered = steered
             self._minds.suspend(self.index, steered)
+            if steered:
+                self._autopilots.discard(self.index)
+            else:
+                self._autopilots.add(self.index)
 
     def _attack(self) -> None:
         """Strike the nearest enemy in range, or the air."""

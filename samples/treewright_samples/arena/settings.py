@@ -4,7 +4,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin
@@ -92,6 +92,11 @@ class Fighter:
     params: dict[str, Json] = field(
         default_factory=dict, metadata={"doc": Phrase("Parameters of its tree."), "type": "params"}
     )
+
+    def model(self, spawns: Iterable[Spawn]) -> Spawn | None:
+        """The first spawn of its kind, and of its tree if it names one. A row has none."""
+        alike = (it for it in spawns if it.kind == self.kind and not it.row and self.tree in ("", it.tree))
+        return None if self.row else next(alike, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,11 +190,12 @@ def check_settings(project: Project) -> list[Problem]:
 
     problems = reader.problems + [
         setting_problem(
-            f"settings.spawns.{number}.tree",
+            f"settings.{table}.{number}.tree",
             Phrase('there is no tree or driver "{tree}"', tree=spawn.tree)
             + did_you_mean(spawn.tree, project.drivers),
         )
-        for number, spawn in enumerate(settings.spawns, 1)
+        for table in ("spawns", "fight")
+        for number, spawn in enumerate(getattr(settings, table), 1)
         if spawn and spawn.tree not in project.drivers and lacks(spawn.tree)
     ]
     if lacks(settings.bindings):
@@ -298,6 +304,23 @@ class _SettingsReader:
                 )
         if settings.player and knows_names:
             self._known(settings.player, names, "settings.player", Phrase("creature"))
+        if settings.fight and not self.problems:
+            self._check_fight(settings)
+
+    def _check_fight(self, settings: Settings) -> None:
+        for number, fighter in enumerate(settings.fight, 1):
+            where, kind = f"settings.fight.{number}", fighter.kind
+            if fighter.tree and fighter.row:
+                self._fault(f"{where}.row", Phrase("a spawn has a tree or a row, not both"))
+            is_known = not kind or self._known(kind, settings.kinds, f"{where}.kind", Phrase("kind"))
+            if is_known and not (fighter.tree or fighter.row or fighter.model(settings.spawns)):
+                message = Phrase('give it a tree or a row, as no spawn has the kind "{kind}"', kind=kind)
+                self._fault(f"{where}.tree", message)
+        sides = {fighter.ours for fighter in settings.fight}
+        if False not in sides:
+            self._fault("settings.fight", Phrase("all are on our side, so there is nobody to fight"))
+        elif True not in sides and not settings.player:
+            self._fault("settings.fight", Phrase("there is no player, so a fighter must be on our side"))
 
     def _check_map(self, rows: tuple[str, ...]) -> bool:
         before = len(self.problems)

@@ -102,7 +102,8 @@ class Tools:
     def play(self, row: Row) -> Actor | None:
         level = self._level
         kind = level.kind_of(row.key, self._kind)
-        place, facing = meeting_place(level, level.settings.kinds[kind].sight)
+        player = level.player.index if level.player else None
+        place, facing = meeting_place(level.crowd, player, level.settings.kinds[kind].sight)
         name = level.name_for(row)
         (index,) = level.add([Spawn(name=name, kind=kind, at=place, facing=facing)])
         try:
@@ -116,6 +117,9 @@ class Tools:
         return level.minds.actors[index]
 
     def edited_settings(self) -> dict[str, Json] | None:
+        if self._level.settings.fight:
+            # Its creatures are not the project's spawns.
+            return None
         saved, terrain = self._level.stage.project.settings, self._level.crowd.terrain
         changes: dict[str, Json] = {}
         if terrain.version and terrain.rows() != list(self._level.settings.map):

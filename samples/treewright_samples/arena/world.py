@@ -44,9 +44,13 @@ class Arena(Level):
     def edited_settings(self) -> dict[str, Json] | None:
         return self._tools.edited_settings()
 
+    def finished(self) -> bool:
+        return self.referee is not None and self.referee.has_decided
+
     def summary(self) -> dict[str, Json]:
         crowd, tallies = self.crowd, self.combat.tallies
         summary: dict[str, Json] = {
+            **(self.referee.measures() if self.referee else {}),
             "alive": int(crowd.alive.sum()),
             "skills_used": sum(tally.skills.total() for tally in tallies.values()),
             "deaths": sum(tally.deaths for tally in tallies.values()),
