@@ -1,7 +1,8 @@
 import pytest
 
-from tests.shell.window import make_window
+from tests.shell.window import last_message, make_window
 from tests.soccer.situations import edit_node
+from treewright.simulation import Simulation
 from treewright_editor.matches.dialog import MatchDialog
 
 
@@ -43,3 +44,33 @@ def test_a_failure_leads_to_its_node(window, qtbot, tmp_path):
     assert 'away team "marking", seed 0' in dialog.problem.toPlainText()
     dialog.show_node.click()
     assert (window.document.path, window.document.selection) == (path, ("go_home",))
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_click_plays_that_very_match_in_the_preview(window, qtbot, tmp_path, seed):
+    window.open_sample("soccer", tmp_path / "soccer")
+    dialog, runner = open_dialog(window, 1), window.findChild(Runner)
+    dialog.seed.setValue(seed)
+    dialog.play.click()
+    qtbot.waitUntil(lambda: not dialog.is_playing, timeout=60_000)
+    dialog.match_list.picked.emit(0)
+    assert runner.session.playing and runner.session.seed == seed and not dialog.isVisible()
+
+    staged = window.workspace.library.snapshot()
+    staged.overlay, staged.project, staged.tables = runner.staging.stand_ins(staged)
+    again = Simulation(staged, seed=seed)
+    for _ in range(round(runner.staging.seconds / again.world.step_seconds)):
+        again.step()
+    match, tallies = dialog.series.results[0], again.world.game.sheet.tallies
+    assert (match.home, match.away) == (
+        tallies["Blue" if seed else "Red"],
+        tallies["Red" if seed else "Blue"],
+    )
+
+
+def test_teams_from_outside_the_project_say_how_to_watch_them(window, qtbot):
+    dialog = open_dialog(window, 1)
+    dialog.play.click()
+    qtbot.waitUntil(lambda: not dialog.is_playing, timeout=60_000)
+    dialog.match_list.picked.emit(0)
+    assert "open a soccer project" in last_message(window)
