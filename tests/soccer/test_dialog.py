@@ -4,6 +4,7 @@ from tests.shell.window import last_message, make_window
 from tests.soccer.situations import edit_node
 from treewright.simulation import Simulation
 from treewright_editor.matches.dialog import MatchDialog
+from treewright_editor.preview.runner import Runner
 
 
 @pytest.fixture
