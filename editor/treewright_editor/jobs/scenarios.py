@@ -1,7 +1,8 @@
-"""Runs the project's scenarios in a guarded child, and leads from a failure to its step and node."""
+"""Runs the project's scenarios and bounded trials, and leads from a failure to its step and node."""
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
@@ -12,6 +13,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QSplitter, QWidget
 
+from treewright.experiments.bounds import find_bounded_trials, is_trial, run_bounded_trial
 from treewright.files import find_trees, read_text
 from treewright.problems import Problem, TreeError
 from treewright.refactoring import Hit
@@ -37,10 +39,18 @@ class _Run:
         self.paths, self.misses_edits = paths, misses_edits
         self.worker = Worker()
         self.results: list[Result] = []
-        self.is_cancelled = self.is_over = False
+        self.cancel = threading.Event()
+        self.is_over = False
 
-    def remaining(self) -> Iterator[Path]:
-        return (path for path in self.paths if not self.is_cancelled)
+    def work(self, on_result: Callable[[Result], None]) -> None:
+        scenarios = (path for path in self._remaining() if not is_trial(path))
+        run_scenarios(scenarios, on_result=on_result, worker=self.worker)
+        for path in filter(is_trial, self._remaining()):
+            if result := run_bounded_trial(path, cancel=self.cancel):
+                on_result(result)
+
+    def _remaining(self) -> Iterator[Path]:
+        return (path for path in self.paths if not self.cancel.is_set())
 
 
 class ScenarioPanel(QWidget):
@@ -89,6 +99,7 @@ class ScenarioPanel(QWidget):
         if workspace.folder is None or not self._settle_edits():
             return
         paths = find_trees(workspace.folder, into_projects=False, suffix=SCENARIO_SUFFIX)
+        paths += find_bounded_trials(workspace.folder, into_projects=False)
         # After a refusal, those that run a tree alone still run, and the others say why they cannot.
         if needs_consent(workspace.project) and any(map(_runs_the_world, paths)):
             self._has_consent()
@@ -96,15 +107,15 @@ class ScenarioPanel(QWidget):
         run = self._run = _Run(paths, bool(workspace.unsaved()))
 
         def tell(result: Result) -> None:
-            if not run.is_cancelled:
+            if not run.cancel.is_set():
                 self._found.emit(run, result)
 
-        def then(job: Future[list[Result]]) -> None:
+        def then(job: Future[None]) -> None:
             run.is_over = True
             self._show()
             job.result()
 
-        self._background.run(lambda: run_scenarios(run.remaining(), on_result=tell, worker=run.worker), then)
+        self._background.run(lambda: run.work(tell), then)
         shell.show_dock("scenarios")
         self._show()
 
@@ -122,7 +133,7 @@ class ScenarioPanel(QWidget):
 
     def cancel(self) -> None:
         if (run := self._run) and not run.is_over:
-            run.is_cancelled = True
+            run.cancel.set()
             run.worker.close()
 
     def _take(self, run: _Run, result: Result) -> None:
@@ -177,7 +188,7 @@ class ScenarioPanel(QWidget):
 
 def _runs_the_world(path: Path) -> bool:
     with suppress(TreeError, OSError):
-        return not read_scenario(path).tree
+        return is_trial(path) or not read_scenario(path).tree
     return False
 
 
@@ -187,6 +198,8 @@ def _summary(run: _Run) -> str:
         text = tr("Running: {done} of {count} done.")
     elif done < count:
         text = tr("Cancelled after {done} of {count}, of which {passed} passed.")
+    elif any(map(is_trial, run.paths)):
+        text = tr("{passed} of {count} scenarios and trials passed.")
     else:
         text = tr("{passed} of {count} scenarios passed.")
     text = text.format(done=done, count=count, passed=sum(each.passed for each in run.results))
