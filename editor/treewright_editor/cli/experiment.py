@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from treewright.experiments.bounds import failed_runs_words
 from treewright.experiments.knobs import Knob, Knobs
 from treewright.experiments.series import MOST_RUNS
 from treewright.experiments.workers import Workers
+from treewright.model import Json
 from treewright.problems import Problem, Severity
 from treewright_editor.cli.status import status_line
 from treewright_editor.i18n import tr
@@ -71,6 +73,11 @@ def warn_of_idle_knobs(knobs: Knobs, chosen: Iterable[Knob]) -> None:
     for knob in chosen:
         if why := knobs.why_no_effect(knob):
             print(tr(str(Problem(why, Severity.WARNING, field=knob.name))), file=sys.stderr)
+
+
+def print_json(record: dict[str, Json], failures: Sequence[str], cancelled: bool) -> None:
+    notes = {"failures": failures, "cancelled": cancelled}
+    print(json.dumps(record | {key: note for key, note in notes.items() if note}, indent=2))
 
 
 def print_failures(failures: Sequence[str], done: int) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import re
 import sys
 from dataclasses import replace
@@ -67,8 +66,7 @@ def run(args: argparse.Namespace) -> int:
         labelled = ((label(it.value), each) for it in found.points for each in it.results.failures)
         failures = [joined(": ", [value, str(each)]) for value, each in labelled]
     if args.json:
-        notes = {"failures": failures, "cancelled": found.cancelled}
-        print(json.dumps(found.to_json() | {key: it for key, it in notes.items() if it}, indent=2))
+        experiment.print_json(found.to_json(), failures, found.cancelled)
     else:
         print(title(trial_name(trial, args.file), trial, found))
         if isinstance(found, Results):

@@ -30,7 +30,11 @@ def title(name: str, trial: Trial, found: Results | Sweep) -> str:
 
 
 def results_lines(results: Results, names: list[str]) -> list[str]:
-    lines = ["", *aligned([[name, _cell(results.measure(name), results)] for name in names])] if names else []
+    lines = (
+        ["", *aligned([[name, measure_cell(results.measure(name), results)] for name in names])]
+        if names
+        else []
+    )
     return lines + _remarks([results], names)
 
 
@@ -47,7 +51,9 @@ def sweep_lines(sweep: Sweep, names: list[str], is_roster: bool) -> list[str]:
         rows = [[sweep.name, *across]]
         for index in order:
             point = sweep.points[index]
-            cells = (_cell(columns[it][index], point.results) + " *" * (index in odd[it]) for it in across)
+            cells = (
+                measure_cell(columns[it][index], point.results) + " *" * (index in odd[it]) for it in across
+            )
             rows.append([label(point.value), *cells])
         lines += ["", *aligned(rows)]
         if any(odd.values()):
@@ -57,7 +63,7 @@ def sweep_lines(sweep: Sweep, names: list[str], is_roster: bool) -> list[str]:
     return lines + _remarks([sweep.points[index].results for index in order], names)
 
 
-def _cell(measure: Measure | None, results: Results) -> str:
+def measure_cell(measure: Measure | None, results: Results) -> str:
     if measure is None:
         return "-"
     if results.all_same or (measure.same and not measure.is_share):

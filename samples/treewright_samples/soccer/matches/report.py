@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Callable
 
 from treewright.experiments.estimates import Estimate
+from treewright.experiments.wording import aligned
 from treewright.phrases import Phrase
 from treewright_samples.soccer.matches.results import SHARES, Series
 
@@ -74,17 +74,7 @@ def _table(series: Series, tr: Translate) -> list[str]:
         chance = tr("could be chance" if row.difference.could_be_chance else "unlikely to be chance")
         estimates = (tr(show_estimate(name, each)) for each in (row.home, row.away))
         rows.append([tr(_STATISTICS[name]), *estimates, f"{chance} ({show_chance(row.difference.p)})"])
-    widths = [max(map(_columns, cells)) for cells in zip(*rows, strict=True)]
-    return ["   ".join(map(_padded, row, widths)).rstrip() for row in rows]
-
-
-def _columns(text: str) -> int:
-    """A terminal gives a Chinese character two columns."""
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _columns(text))
+    return aligned(rows)
 
 
 def _verdict(series: Series) -> str:
