@@ -84,6 +84,11 @@ SECTIONS = {
         "How many monsters can the arena hold?",
         "CPU time on one core for 20 simulated seconds on Lua 5.4. Real time is 33.3 ms a step.",
     ),
+    "trials": (
+        "How long does a trial take?",
+        "By the clock, with the start of the workers. The player fights the arena's boss, with the variety "
+        "that a new trial has, until one dies or for 120 simulated seconds.",
+    ),
     "soccer": (
         "How long does a soccer match take?",
         "CPU time on one core with no window, the mean of 3 matches.",

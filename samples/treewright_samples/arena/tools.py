@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import cached_property
 
 from treewright.model import Json
 from treewright.problems import TreeError
@@ -37,12 +38,10 @@ def _tile(point: complex) -> complex:
 class Tools:
     def __init__(self, level: Level) -> None:
         self._level = level
-        trees = level.stage.trees()
         self._kinds = tuple(level.settings.kinds)
         monsters = [spawn for spawn in level.settings.spawns if spawn.name != level.settings.player]
         self._kind = monsters[0].kind if monsters else next(iter(self._kinds), "")
-        usual = level.stage.project.drivers.get(monsters[0].tree, monsters[0].tree) if monsters else ""
-        self._tree = usual if usual in trees else next(iter(trees), "")
+        self._usual_tree = monsters[0].tree if monsters else ""
         # Each creature's spawn as the project file has it, so that saving changes only what was edited.
         self._spawns: dict[int, Json] = dict(enumerate(level.stage.project.settings.get("spawns", [])))
         self._last_point = 0j
@@ -51,6 +50,13 @@ class Tools:
         self._route_begun = False
         # The creature of the row that was last played. It is no part of the level that is kept.
         self._played: int | None = None
+
+    @cached_property
+    def _tree(self) -> str:
+        """Found when it is first needed, as a trial should not search the project's folder in each run."""
+        stage = self._level.stage
+        trees, usual = stage.trees(), stage.project.drivers.get(self._usual_tree, self._usual_tree)
+        return usual if usual in trees else next(iter(trees), "")
 
     def controls(self) -> list[Control]:
         offered = [name for name in TOOLS if name != "send" or self._level.player]

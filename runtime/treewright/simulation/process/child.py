@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import os
 import pickle
@@ -149,5 +150,11 @@ def main() -> NoReturn:
     WATCH.on = True
     for target, arguments in ((link.listen, ()), (link.pulse, ()), (_watch, (link,))):
         threading.Thread(target=target, args=arguments, daemon=True).start()
+    _work(link, link.jobs.get())
+    gc.collect()
+    # What is left is mostly imports. Passing over them makes the later collections quick.
+    gc.freeze()
     while True:
         _work(link, link.jobs.get())
+        # Python cannot see how large a Lua state is, and would leave it to count against later jobs.
+        gc.collect()
