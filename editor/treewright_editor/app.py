@@ -26,6 +26,7 @@ def add_features(shell: Shell) -> None:
     from treewright_editor.panels import feature as panels
     from treewright_editor.preview import feature as preview
     from treewright_editor.rosters import feature as rosters
+    from treewright_editor.trials import feature as trials
     from treewright_editor.variants import feature as variants
 
     canvases = canvas.install(shell)
@@ -35,6 +36,7 @@ def add_features(shell: Shell) -> None:
     debugger.install(shell, canvases, runner)
     jobs.install(shell, docked, runner)
     rosters.install(shell, runner)
+    trials.install(shell, runner)
     matches.install(shell, runner)
     importing.install(shell)
     comparing.install(shell)

@@ -126,7 +126,7 @@ class PreviewPanel(QWidget):
         self.keep.acted.connect(runner.keep_settings)
         self.behind.acted.connect(runner.restart)
         self.behind.dismissed.connect(self.behind.hide)
-        self.staged.acted.connect(lambda: runner.start())
+        self.staged.acted.connect(self._leave_staging)
         self.staged.dismissed.connect(self.staged.hide)
         self.keep.dismissed.connect(self.keep.hide)
         for signal in (
@@ -165,7 +165,8 @@ class PreviewPanel(QWidget):
         if not self.seed.hasFocus():
             self.seed.setValue(session.seed)
         staging = self._runner.staging if session.mode is Mode.WORLD else None
-        self.staged.say(staging.title if staging else "", action=tr("Usual world"))
+        leave = tr("Back to the results") if staging and staging.back else tr("Usual world")
+        self.staged.say(staging.title if staging else "", action=leave)
         notice = session.notice
         if notice is None:
             self.notice.say("")
@@ -185,6 +186,14 @@ class PreviewPanel(QWidget):
         self.keep.say(text, "warning" if clashes else "accent", tr("Keep in the project"))
         waits = runner.needs_restart and not clashes
         self.behind.say(tr("This run has the old settings.") if waits else "", action=tr("Start again"))
+
+    def _leave_staging(self) -> None:
+        staging = self._runner.staging
+        if staging and staging.back:
+            self._runner.stop()
+            staging.back()
+        else:
+            self._runner.start()
 
     def _stop_shaping(self) -> None:
         self._shaping = False

@@ -23,6 +23,8 @@ class Staging:
     adjust: Callable[[Library], Library] | None = None
     # When the run ended. The preview pauses there.
     seconds: float | None = None
+    # Takes the user back to where the run was picked.
+    back: Callable[[], object] | None = None
 
     def stand_ins(self, library: Library) -> tuple[dict[Path, Tree | Variant], Project, dict[Path, Table]]:
         """The trees, project and tables that the preview takes in place of their files."""

@@ -76,6 +76,7 @@ class TrialSetup(QObject):
         self.file.changed.connect(self._read)
         self._take(self.file)
         self.workspace.project_opened.connect(self._change_project)
+        self.workspace.files_changed.connect(self._leave_if_deleted)
         self.workspace.edited.connect(self._on_tree_edit)
         self.workspace.project_changed.connect(self._count_edit)
         self.workspace.tables_changed.connect(self._count_edit)
@@ -98,9 +99,9 @@ class TrialSetup(QObject):
         """Not to be changed: see `edit`."""
         return self._trial
 
-    def knobs(self) -> Knobs:
+    def knobs(self, trial: Trial | None = None) -> Knobs:
         declared = self.shell.world_check.declared or None
-        return Knobs(self.workspace.library_snapshot(), self._trial, declared=declared)
+        return Knobs(self.workspace.library_snapshot(), trial or self._trial, declared=declared)
 
     def caption(self, measure: str) -> str:
         captions = self.matchups.measures if self.matchups else {}
@@ -188,6 +189,10 @@ class TrialSetup(QObject):
         self.refused.emit(self.damage)
         self.changed.emit()
 
+    def _leave_if_deleted(self) -> None:
+        if self.path and self.file not in self.workspace.files():
+            self._take(self._draft)
+
     def _change_project(self) -> None:
         self._draft = self._new_draft()
         self._take(self._draft)
@@ -210,7 +215,9 @@ class TrialSetup(QObject):
     def is_outdated(self, prepared: Prepared) -> bool:
         """Whether the same seeds might now give other runs."""
         then, now = prepared.trial, self._trial
-        same = all(getattr(then, key) == getattr(now, key) for key in ("settings", "drivers", "set", "seconds"))
+        same = all(
+            getattr(then, key) == getattr(now, key) for key in ("settings", "drivers", "set", "seconds")
+        )
         return prepared.revision != self._revision or not same
 
     def watch(

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright.bundle import Bundle
-from treewright.files import Library, find_project, read_tree
+from treewright.files import Library, find_project, find_trees, read_tree
 from treewright.files.disk import absolute
 from treewright.files.library import real_path
 from treewright.home import user_folder
-from treewright.model import TREE_SUFFIX, Node, Tree, Variant
+from treewright.model import TREE_SUFFIX, TRIAL_SUFFIX, Node, Tree, Variant
 from treewright.problems import TreeError
 from treewright.project import Project
 from treewright_editor.document.changes import Change, Notice, Refused
@@ -109,7 +109,7 @@ class OpenFiles:
     def _settle_in(self, path: Path | None) -> None:
         self.library = Library.for_path(path) if path else Library(user_folder() / "untitled")
         self._bases = Bases(self.library, self.path_of)
-        # Scenarios that a rename has changed, by key.
+        # The tables, trials and scenarios that are held in memory, by key.
         self.texts: dict[str, TextFile] = {}
         # In the order in which they were made.
         self.renames: dict[Difference, Rename] = {}
@@ -211,6 +211,9 @@ class OpenFiles:
         arriving = (each.path for each in self._trees if each.path and each.exists and each.has_moved)
         inside = (path for path in arriving if path.is_relative_to(library.folder))
         return sorted({*(path for path in found if path not in library.removed), *inside})
+
+    def trial_paths(self) -> list[Path]:
+        return find_trees(self.folder, into_projects=False, suffix=TRIAL_SUFFIX) if self.folder else []
 
     def library_snapshot(self) -> Library:
         """For another thread: the project as it is now, which later edits leave alone."""

@@ -43,7 +43,7 @@ class _TypedInput(TextInput):
         self.read(text, lambda text: (read_setting if is_spelled(self.spec) else read_cell)(text, self.spec))
 
 
-def _input(spec: ArgSpec) -> FieldInput:
+def setting_input(spec: ArgSpec) -> FieldInput:
     if spec.type == "lines":
         lines = NoteInput()
         lines.text.setStyleSheet(
@@ -70,7 +70,7 @@ class SettingsForm(FormPanel):
         self.form = Form(self._write)
         self.form.setMaximumWidth(_WIDEST)
         for name, spec in self._specs.items():
-            self.form.add(name, tr(spelled_out(name)), _input(offers.spec(spec)), tr(spec.doc))
+            self.form.add(name, tr(spelled_out(name)), setting_input(offers.spec(spec)), tr(spec.doc))
         self.column.addWidget(self.form)
 
     def refresh(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDesktopServices, QIcon, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treewright.files import tree_stem
-from treewright.model import TREE_SUFFIX
+from treewright.model import TREE_SUFFIX, TRIAL_SUFFIX
 from treewright_editor import icons, theme
 from treewright_editor.document import subtrees, variants
 from treewright_editor.document.file import File
@@ -66,6 +66,7 @@ class ProjectBrowser(QWidget):
         self.items: dict[Path, QTreeWidgetItem] = {}
         self._marked: set[Path] = set()
         self._tables: list[Path] = []
+        self._trials: list[Path] = []
         # The icons that marks of problems have replaced.
         self._own_icons: dict[Path, QIcon] = {}
         self._marks: Mapping[str, str] = {}
@@ -104,6 +105,7 @@ class ProjectBrowser(QWidget):
                     self.items[part] = self._item(parent, part, is_tree=part == path)
                     self.items[part].setExpanded(part not in folded)
                 parent = self.items[part]
+        self._list_trials()
         self._nest_variants(folded)
         self.list.setRootIsDecorated(any(item.childCount() for item in self.items.values()))
         self._apply_filter()
@@ -126,6 +128,23 @@ class ProjectBrowser(QWidget):
             item = self.items[path] = self._item(self.list.invisibleRootItem(), path, is_tree=False)
             item.setData(0, _IS_FOLDER, False)
             item.setIcon(0, icons.icon("table", "accent"))
+
+    def _list_trials(self) -> None:
+        """Last, and together."""
+        self._trials = self._workspace.trial_paths()
+        for path in self._trials:
+            item = self.items[path] = self._item(self.list.invisibleRootItem(), path, is_tree=False)
+            item.setData(0, _IS_FOLDER, False)
+            item.setIcon(0, icons.icon("chart", "accent"))
+            item.setText(0, self._name(path))
+
+    def _name(self, path: Path) -> str:
+        if path in self._trials:
+            return path.name.removesuffix(TRIAL_SUFFIX)
+        return path.name if path in self._tables else tree_stem(path)
+
+    def _is_tree(self, path: Path) -> bool:
+        return path not in self._tables and path not in self._trials
 
     def _above(self, item: QTreeWidgetItem) -> list[Path]:
         """Its own path, and those of the bases and folders that it is shown under."""
@@ -169,8 +188,7 @@ class ProjectBrowser(QWidget):
     def _mark_unsaved(self) -> None:
         unsaved = {each.path for each in self._workspace.unsaved() if each.path and each.path in self.items}
         for path in unsaved ^ self._marked:
-            name = path.name if path in self._tables else tree_stem(path)
-            self.items[path].setText(0, name + (" •" if path in unsaved else ""))
+            self.items[path].setText(0, self._name(path) + (" •" if path in unsaved else ""))
         self._marked = unsaved
 
     def _mark_problems(self) -> None:
@@ -205,7 +223,9 @@ class ProjectBrowser(QWidget):
 
     def menu_for(self, path: Path | None) -> QMenu:
         menu = QMenu(self)
-        if path in self._tables:
+        if path and not self._is_tree(path):
+            if path in self._trials:
+                menu.addAction(icons.icon("delete"), tr("Delete…"), lambda: self.delete(path))
             url = QUrl.fromLocalFile(path.parent)
             menu.addAction(icons.icon("folder"), tr("Show the folder"), lambda: QDesktopServices.openUrl(url))
             return menu
@@ -226,7 +246,7 @@ class ProjectBrowser(QWidget):
         return menu
 
     def rename(self, path: Path) -> None:
-        if path in self._tables:
+        if not self._is_tree(path):
             return
         name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
         new = self._opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
@@ -249,8 +269,32 @@ class ProjectBrowser(QWidget):
                     self._workspace.open(copies[front])
 
     def delete(self, path: Path) -> None:
-        if path in self._tables:
-            return
+        if path in self._trials:
+            self._delete_trial(path)
+        elif path not in self._tables:
+            self._delete_tree(path)
+
+    def _delete_trial(self, path: Path) -> None:
+        workspace, key, title = self._workspace, self._workspace.key(path), tr("Delete trial")
+        text = tr("Move {file} to the trash?").format(file=key)
+        with self._bench.reporting():
+            if self._bench.dialogs.ask(title, text, {"delete": tr("Delete")}) and self._trash(
+                title, key, path
+            ):
+                if key in workspace.texts:
+                    workspace.forget(workspace.texts[key])
+                workspace.files_changed.emit()
+
+    def _trash(self, title: str, key: str, file: Path) -> bool:
+        """False if there is no trash, and the user would rather keep the file."""
+        if file.exists() and not QFile(file).moveToTrash():
+            text = tr("There is no trash here. Delete {file} for good?").format(file=key)
+            if not self._bench.dialogs.ask(title, text, {"delete": tr("Delete")}):
+                return False
+            file.unlink()
+        return True
+
+    def _delete_tree(self, path: Path) -> None:
         workspace, dialogs = self._workspace, self._bench.dialogs
         text = tr("Move {file} to the trash?").format(file=workspace.key(path))
         if users := subtrees.users_of(workspace, path):
@@ -265,11 +309,8 @@ class ProjectBrowser(QWidget):
         file = path if document is None or document.path != path else document.stored and document.stored.path
         with self._bench.reporting():
             orphans = list(map(workspace.document, heirs))
-            if file and file.exists() and not QFile(file).moveToTrash():
-                text = tr("There is no trash here. Delete {file} for good?").format(file=workspace.key(path))
-                if not dialogs.ask(tr("Delete tree"), text, {"delete": tr("Delete")}):
-                    return
-                file.unlink()
+            if file and not self._trash(tr("Delete tree"), workspace.key(path), file):
+                return
             if document:
                 workspace.forget(document)
             if orphans:

@@ -70,6 +70,8 @@ class Opening:
             self.remember_tabs()
             workspace.open_project(path)
             self._report_damaged_project()
+            if self._bench.open_other(path):
+                return None
             self._offer_another_base(path)
         elif self._bench.open_other(path):
             return None

@@ -47,7 +47,7 @@ class Watching:
         """Takes in new and removed trees, and changes to subtrees and modules that are not open."""
         self._workspace.checker.invalidate()
         self.finish_renames()
-        if self._workspace.tree_paths() != self._trees:
+        if self._listed() != self._trees:
             self._workspace.files_changed.emit()
 
     def finish_renames(self) -> None:
@@ -58,8 +58,11 @@ class Watching:
             with self._bench.reporting(), renames.refusing_taken_names():
                 renames.follow_arrivals(self._workspace)
 
+    def _listed(self) -> list[Path]:
+        return [*self._workspace.tree_paths(), *self._workspace.trial_paths()]
+
     def _follow_folders(self) -> None:
-        self._trees = self._workspace.tree_paths()
+        self._trees = self._listed()
         top = self._workspace.library.folder
         folders = {
             str(folder) for path in self._trees for folder in path.parents if folder.is_relative_to(top)
