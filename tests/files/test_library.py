@@ -184,6 +184,7 @@ def test_the_schemas_accept_the_fixtures_and_the_samples():
         "tree": [STORED / "tree-1.bt.json", *find_trees(SAMPLES)],
         "project": [STORED / "project-1.json", *SAMPLES.rglob("treewright.json")],
         "export": [STORED / "export-1.json"],
+        "trial": [STORED / "trial-1.trial.json", *SAMPLES.rglob("*.trial.json")],
     }
     for name, paths in files.items():
         validator = jsonschema.Draft202012Validator(load_schema(name))

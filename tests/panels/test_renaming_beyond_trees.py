@@ -143,3 +143,14 @@ def test_a_module_is_searched_in_its_own_encoding(desk):
         project.modules["aim"] = Module("aim.lua", encoding="gbk")
     desk.panels.refactor.rename_key("target", "foe")
     assert listed(desk) == [("aim.lua", 2)]
+
+
+def test_a_trial_s_knob_follows_its_tree_and_its_parameter(desk):
+    path, refactor = desk.folder / "a.trial.json", desk.panels.refactor
+    path.write_text('{"set": {"inner:range": 2}}', encoding="utf-8")
+    refactor.rename_tree(desk.folder / "inner.bt.json", desk.folder / "near.bt.json")
+    desk.shell.workspace.save_all()
+    desk.shell.open_path(desk.folder / "near.bt.json")
+    refactor.rename_parameter("range", "reach")
+    desk.shell.workspace.save_all()
+    assert path.read_text(encoding="utf-8") == '{"set": {"near:reach": 2}}'

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from treewright.checks import check_bundles
+from treewright.experiments.trial_check import check_trials, is_trial
 from treewright.files.sources import Gathered
 from treewright.problems import Problem
 from treewright.project import PROJECT_FILE
@@ -20,7 +21,7 @@ from treewright_editor.i18n import tr
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree, or a folder of trees"))
+    add("paths", nargs="+", type=Path, metavar="PATH", help=tr("a tree or a trial, or a folder of them"))
     add("--strict", action="store_true", help=tr("exit with 1 on warnings too"))
     add("--trust", action="store_true", help=tr("let a project's own world check its settings"))
     add("--json", action="store_true", help=tr("print one JSON object"))
@@ -28,12 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @fewer_collections()
 def run(args: argparse.Namespace) -> int:
-    sources, rosters = gather_with_rosters(args.paths)
+    sources, rosters = gather_with_rosters(path for path in args.paths if not is_trial(path))
     bundles = [tree.bundle for tree in sources.trees]
     bundles += [bundle for each in rosters for bundle in each.roster.bundles.values()]
     in_rosters = [problem for each in rosters for problem in each.roster.problems]
     problems = list(dict.fromkeys(sources.problems + check_bundles(bundles) + in_rosters))
     problems += _settings_problems(sources, args.trust)
+    problems += [each for each in check_trials(args.paths, args.trust) if each not in problems]
     errors = sum(problem.is_error for problem in problems)
     counts = {"trees": len(sources.trees), "errors": errors, "warnings": len(problems) - errors}
     if args.json:

@@ -16,7 +16,7 @@ from treewright.files.variants import derive, resolve
 from treewright.files.variants.paths import rebased
 from treewright.merging import merge_projects, merge_trees
 from treewright.merging.variants import merge_variants
-from treewright.model import SCENARIO_SUFFIX, Tree, Variant
+from treewright.model import SCENARIO_SUFFIX, TRIAL_SUFFIX, Tree, Variant
 from treewright.problems import TreeError
 from treewright.refactoring import PROJECT, TREE, Changes, NameTaken, Sources
 from treewright.refactoring.replaying import Rename
@@ -157,7 +157,8 @@ def read_sources(workspace: Workspace) -> tuple[Sources, list[str]]:
 def _scenario_keys(workspace: Workspace) -> list[str]:
     if workspace.folder is None:
         return []
-    return list(map(workspace.key, find_trees(workspace.folder, into_projects=False, suffix=SCENARIO_SUFFIX)))
+    found = find_trees(workspace.folder, into_projects=False, suffix=(SCENARIO_SUFFIX, TRIAL_SUFFIX))
+    return list(map(workspace.key, found))
 
 
 def _code_keys(workspace: Workspace) -> list[str]:

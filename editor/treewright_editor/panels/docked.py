@@ -105,7 +105,7 @@ class Panels(QObject):
             self.focus("project_settings", f"modules.{module}")
         elif place.file in project.from_lua.sources:
             open_in_text_editor(self._shell, self._shell.workspace.library.path(place.file), place.line)
-        elif place.file.lower().endswith((".lua", ".lua.txt", ".py", ".scenario.json")):
+        elif place.file.lower().endswith((".lua", ".lua.txt", ".py", ".scenario.json", ".trial.json")):
             QApplication.clipboard().setText(f"{self._shell.workspace.library.path(place.file)}:{place.line}")
             self._shell.notify(tr("This file is for a text editor. Its path and line are on the clipboard."))
         else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from treewright.experiments.knob_places import (
     KnobPlace,
@@ -12,25 +12,28 @@ from treewright.experiments.knob_places import (
     SettingAt,
     TreeParam,
     find_place,
-    with_setting,
 )
+from treewright.experiments.setups import Setup
 from treewright.experiments.trial import Trial, dump_trial
 from treewright.files import Library, dump_project, dump_tree, write_all
 from treewright.files.formats import PROJECT_FORMAT, TREE_FORMAT, TRIAL_FORMAT, savable
+from treewright.files.json.fields import describe
 from treewright.files.variants import stored_form
+from treewright.knob_names import with_setting
 from treewright.model import Json, Tree
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
-from treewright.project import PROJECT_FILE
+from treewright.project import PROJECT_FILE, Project
 from treewright.rosters import cell_text, csv_bytes, load_roster
 from treewright.table import Cell
+from treewright.worlds.declared import place_of
 
 
 @dataclass(slots=True)
 class KnobEdits:
     """What it takes to give knobs their values for good."""
 
-    # By a tree's key, its parameters' new defaults.
+    # By a tree's key, its parameters' new defaults. Bases come before their variants.
     defaults: dict[str, dict[str, Json]] = field(default_factory=dict)
     # By a roster's name, its cells' new texts. They include the heading of a column that is added.
     cells: dict[str, dict[Cell, str]] = field(default_factory=dict)
@@ -39,25 +42,56 @@ class KnobEdits:
     trial: Trial | None = None
 
 
+def trial_setup(
+    library: Library, trial: Trial, values: Mapping[str, Json] | None = None, trust: bool = False
+) -> Setup:
+    return Setup.of(trial_library(library, trial, values), trial.seconds, trust=trust)
+
+
 def trial_library(library: Library, trial: Trial, values: Mapping[str, Json] | None = None) -> Library:
     """The project as the trial runs it, with `values` over the trial's own. Raises TreeError.
 
-    The values are taken on trust: see `Knobs.check`.
+    Types and ranges are for `Knobs.check`.
     """
     staged = with_trial_settings(library, trial)
     given = [*trial.set.items(), *(values or {}).items()]
-    edits = _edits(staged, {find_place(staged, knob): value for knob, value in given})
-    tables = {(each := load_roster(staged, name)).path: each.table for name in edits.cells}
-    for name, cells in edits.cells.items():
-        path = load_roster(staged, name).path
-        tables[path] = tables[path].with_cells(cells)
-    staged.tables |= tables
-    for key, defaults in edits.defaults.items():
-        path = staged.path(key)
-        staged.stand_in(path, stored_form(_with_defaults(staged.tree(path), defaults)))
-    if edits.settings is not None:
-        staged.project = replace(staged.project, settings=edits.settings)
+    places = {find_place(staged, knob): value for knob, value in given}
+    _make(staged, _edits(staged, places), places)
     return staged
+
+
+def _make(library: Library, edits: KnobEdits, values: Mapping[KnobPlace, Json]) -> None:
+    """In memory, as unsaved edits."""
+    for key, defaults in edits.defaults.items():
+        path = library.path(key)
+        library.stand_in(path, stored_form(_with_defaults(library.tree(path), defaults)))
+    for name, cells in edits.cells.items():
+        roster = load_roster(library, name)
+        # Two rosters may read two sheets of one workbook, and a library holds one table for a file.
+        paths = [library.path(each.file) for each in library.project.rosters.values()]
+        if roster.table.style is None and paths.count(roster.path) > 1:
+            library.project = _with_own_file(library, name)
+        library.tables[library.path(library.project.rosters[name].file)] = roster.table.with_cells(cells)
+    if edits.settings is not None:
+        library.project = replace(library.project, settings=edits.settings)
+    for place, value in values.items():
+        if isinstance(place, RowParam):
+            roster = load_roster(library, place.roster)
+            row = roster.row(place.id)
+            if row.params.get(place.param, roster.specs[row.tree][place.param].default) != value:
+                message = Phrase(
+                    'its cell cannot give "{name}" the value {value}', name=place.param, value=describe(value)
+                )
+                raise TreeError(Problem(message, file=roster.file, field=f"{place.roster}/{place.id}"))
+
+
+def _with_own_file(library: Library, name: str) -> Project:
+    """The project, in which this roster's table is known by a name that no other shares."""
+    project = library.project
+    spec = project.rosters[name]
+    file = PurePath(spec.file)
+    own = replace(spec, file=file.with_stem(f"{file.stem} ({name})").as_posix())
+    return replace(project, rosters=project.rosters | {name: own})
 
 
 def with_trial_settings(library: Library, trial: Trial) -> Library:
@@ -103,18 +137,18 @@ def knob_files(
 ) -> dict[Path, bytes]:
     """What `write_knobs` would write. Raises TreeError for a workbook's cell."""
     edits = knob_edits(library, trial, values)
-    files = {}
-    for key, defaults in edits.defaults.items():
-        path = library.path(key)
-        files[path] = savable(path, dump_tree(_with_defaults(library.tree(path), defaults)), TREE_FORMAT)
     for name, cells in edits.cells.items():
         roster = load_roster(library, name)
         if roster.table.style is None:
-            message = Phrase("Treewright does not write workbooks; type {text} here yourself", text="")
-            raise TreeError(
-                Problem(message, file=roster.file, field=roster.table.place(*cell)) for cell in cells
-            )
-        files[roster.path] = csv_bytes(roster.table.with_cells(cells), roster.file)
+            message = Phrase("Treewright does not write workbooks; change this cell in a spreadsheet")
+            raise TreeError(Problem(message, file=roster.file, field=roster.table.place(*at)) for at in cells)
+    after = with_trial_settings(library, trial)
+    _make(after, edits, {find_place(after, knob): value for knob, value in values.items()})
+    files = {}
+    for path in map(library.path, edits.defaults):
+        files[path] = savable(path, dump_tree(after.overlay[path]), TREE_FORMAT)
+    for roster in (load_roster(after, name) for name in edits.cells):
+        files[roster.path] = csv_bytes(roster.table, roster.file)
     if edits.settings is not None:
         path = library.folder / PROJECT_FILE
         text = dump_project(replace(library.project, settings=edits.settings))
@@ -126,6 +160,9 @@ def knob_files(
 
 def _edits(library: Library, values: Mapping[KnobPlace, Json]) -> KnobEdits:
     edits = KnobEdits()
+    paths = {place.path for place in values if isinstance(place, SettingAt)}
+    for outer in {path[:count] for path in paths for count in range(len(path))} & paths:
+        raise TreeError(Phrase('"{name}" is set both as a whole and in part', name=place_of(outer)))
     for place, value in values.items():
         match place:
             case TreeParam(key, param):
@@ -134,7 +171,14 @@ def _edits(library: Library, values: Mapping[KnobPlace, Json]) -> KnobEdits:
                 _set_cell(library, place, value, edits.cells.setdefault(place.roster, {}))
             case SettingAt(path):
                 edits.settings = with_setting(edits.settings or library.project.settings, path, value)
+    edits.defaults = dict(
+        sorted(edits.defaults.items(), key=lambda it: _bases(library.tree(library.path(it[0]))))
+    )
     return edits
+
+
+def _bases(tree: Tree) -> int:
+    return 1 + _bases(tree.origin.base) if tree.origin else 0
 
 
 def _set_cell(library: Library, place: RowParam, value: Json, cells: dict[Cell, str]) -> None:

@@ -10,27 +10,25 @@ from functools import cached_property
 from treewright.checks.arguments import check_parameter
 from treewright.enums import resolved
 from treewright.experiments.knob_edits import trial_library, with_trial_settings
+from treewright.experiments.knob_effects import Overrides
 from treewright.experiments.knob_places import (
-    SETTINGS,
     KnobPlace,
     RowParam,
     SettingAt,
-    SettingPath,
     TreeParam,
     find_place,
-    named_parts,
-    setting_value,
     tree_holder,
 )
 from treewright.experiments.trial import Trial
 from treewright.files import Library
+from treewright.knob_names import SETTINGS, SettingPath, part_names, setting_value, split_knob
 from treewright.model import ARG_TYPES, ArgSpec, Json
 from treewright.parameters import Demands, parameter_demands
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.rosters import load_roster, load_rosters, read_cell
 from treewright.simulation.declared_check import RecordParameters
-from treewright.simulation.settings_check import inspect_settings
+from treewright.simulation.settings_check import awaits_consent, inspect_settings
 from treewright.table import Table as Sheet
 from treewright.worlds.declared import Declared, Table, each_setting, with_table_choices
 from treewright.worlds.info import world_info
@@ -76,6 +74,7 @@ class Knobs:
     ) -> None:
         self._source, self._trial, self._trust, self._given = library, trial, trust, declared
         self._unset = with_trial_settings(library, trial)
+        self._settings_of: dict[Library, dict[SettingPath, Knob]] = {}
 
     def find(self, name: str) -> Knob:
         """Raises TreeError, with the near match."""
@@ -110,11 +109,28 @@ class Knobs:
                 for param, spec in roster.specs.get(row.tree, {}).items():
                     name, place = f"{roster.name}/{row.id}:{param}", RowParam(roster.name, row.id, param)
                     knobs.append(Knob(name, place, spec, row.params.get(param, spec.default)))
-        return knobs + [each for each in self._settings(library) if not isinstance(each.value, dict | list)]
+        # Points, maps and the like can be named, but would bury the rest.
+        whole = {
+            each.path
+            for each in each_setting(self.declared, library.project.settings)
+            if each.spec.many or each.spec.type not in (*ARG_TYPES, "params")
+        }
+        settings = [
+            knob
+            for path, knob in self._settings(library).items()
+            if not isinstance(knob.value, dict | list)
+            and (knob.value is not None or knob.spec.type != "any")
+            and whole.isdisjoint((path[:1], path[:3]))
+        ]
+        return knobs + sorted(settings, key=lambda knob: knob.name)
 
     def why_no_effect(self, knob: Knob) -> str:
         """Empty unless the files show that no agent of this trial reads the knob."""
-        return ""
+        return self._overrides.why_no_effect(knob.name, knob.place)
+
+    @cached_property
+    def _overrides(self) -> Overrides:
+        return Overrides(self._library, self.declared)
 
     @cached_property
     def _library(self) -> Library:
@@ -139,40 +155,54 @@ class Knobs:
                 row = roster.row(place.id)
                 spec = roster.specs[row.tree][place.param]
                 return Knob(name, place, spec, row.params.get(place.param, spec.default))
-            knobs = (
-                _tree_knobs(library, "", place.key)
-                if isinstance(place, TreeParam)
-                else self._settings(library)
-            )
-            if found := next((each for each in knobs if each.place == place), None):
-                return replace(found, name=name)
-            dotted = name.partition(":")[2].strip()
-            hint = did_you_mean(dotted, (each.name.partition(":")[2] for each in knobs))
+            if isinstance(place, TreeParam):
+                return replace(
+                    next(it for it in _tree_knobs(library, "", place.key) if it.place == place), name=name
+                )
+            settings = self._settings(library)
+            if place.path in settings:
+                return replace(settings[place.path], name=name)
+            if not self._trust and awaits_consent(library.project):
+                # The world may declare it, but may not be asked.
+                return Knob(name, place, ArgSpec(), None)
+            dotted = split_knob(name)[1]
+            hint = did_you_mean(dotted, (split_knob(each.name)[1] for each in settings.values()))
             raise TreeError(Phrase('there is no setting "{name}"', name=dotted) + hint)
         except TreeError as error:
             raise TreeError(it if it.file else replace(it, field=name) for it in error.problems) from None
 
-    def _settings(self, library: Library) -> list[Knob]:
-        """Each that the settings hold or the world declares, at every depth."""
-        project, declared = library.project, self.declared
-        settings = project.settings
-        specs = {path: _spec_like(value) for path, value in _parts(settings, ())}
-        parameters = RecordParameters(project, library)
-        for setting in each_setting(declared, settings):
-            spec = resolved(with_table_choices(setting.spec, declared, settings), project)
-            specs[setting.path] = spec if spec.type in ARG_TYPES else replace(spec, type="any", many=False)
-            if spec.type == "params" and isinstance(setting.value, dict | None):
-                table = declared[str(setting.path[0])]
-                demands = parameters.of(
-                    table.columns if isinstance(table, Table) else declared, setting.record
-                )
-                specs |= {(*setting.path, name): each.narrowest for name, each in (demands or {}).items()}
-        knobs = []
-        for path, spec in specs.items():
-            value = setting_value(settings, path)
-            name = f"{SETTINGS}:{_dotted(settings, path)}"
-            knobs.append(Knob(name, SettingAt(path), spec, spec.default if value is None else value))
-        return knobs
+    def _settings(self, library: Library) -> dict[SettingPath, Knob]:
+        if library not in self._settings_of:
+            self._settings_of[library] = _setting_knobs(library, self.declared)
+        return self._settings_of[library]
+
+
+def _setting_knobs(library: Library, declared: Declared) -> dict[SettingPath, Knob]:
+    """Each that the settings hold or the world declares, at every depth."""
+    project, settings = library.project, library.project.settings
+    names = dict(_parts(settings, (), f"{SETTINGS}:"))
+    specs = {path: _spec_like(setting_value(settings, path)) for path in names}
+    parameters = RecordParameters(project, library)
+    for setting in each_setting(declared, settings):
+        spec = resolved(with_table_choices(setting.spec, declared, settings), project)
+        specs[setting.path] = (
+            spec if spec.type in ARG_TYPES else replace(spec, type="any", many=False, choices=())
+        )
+        if spec.type == "params" and isinstance(setting.value, dict | None):
+            table = declared[str(setting.path[0])]
+            demands = parameters.of(table.columns if isinstance(table, Table) else declared, setting.record)
+            specs |= {(*setting.path, name): each.narrowest for name, each in (demands or {}).items()}
+
+    def name_of(path: SettingPath) -> str:
+        return names.get(path) or (
+            f"{name_of(path[:-1])}.{path[-1]}" if path[1:] else f"{SETTINGS}:{path[0]}"
+        )
+
+    knobs = {}
+    for path, spec in specs.items():
+        value = setting_value(settings, path)
+        knobs[path] = Knob(name_of(path), SettingAt(path), spec, spec.default if value is None else value)
+    return knobs
 
 
 def _tree_knobs(library: Library, holder: str, key: str) -> list[Knob]:
@@ -182,20 +212,12 @@ def _tree_knobs(library: Library, holder: str, key: str) -> list[Knob]:
     ]
 
 
-def _parts(value: Json, path: SettingPath) -> Iterator[tuple[SettingPath, Json]]:
-    for _, step in named_parts(value):
-        yield (*path, step), value[step]
-        yield from _parts(value[step], (*path, step))
+def _parts(value: Json, path: SettingPath, start: str) -> Iterator[tuple[SettingPath, str]]:
+    for step, name in part_names(value).items():
+        yield (*path, step), start + name
+        yield from _parts(value[step], (*path, step), f"{start}{name}.")
 
 
 def _spec_like(value: Json) -> ArgSpec:
     """For a setting that the world does not declare."""
     return ArgSpec({bool: "boolean", int: "number", float: "number", str: "string"}.get(type(value), "any"))
-
-
-def _dotted(settings: Json, path: SettingPath) -> str:
-    words = []
-    for step in path:
-        words.append(step if isinstance(step, str) else list(named_parts(settings))[step][0])
-        settings = setting_value(settings, (step,))
-    return ".".join(words)

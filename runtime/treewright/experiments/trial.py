@@ -60,7 +60,7 @@ class Trial:
     set: dict[str, Json] = field(default_factory=dict)
     # By measure.
     bounds: dict[str, Bound] = field(default_factory=dict)
-    # The keys that start with "x-", with their places.
+    # "$schema" and the keys that start with "x-", with their places.
     own_keys: Unread = field(default_factory=list)
 
 
@@ -80,6 +80,8 @@ def parse_trial(text: str, file: str = "") -> Trial:
     fields = Fields([], file)
     values = fields.read(data, TRIAL_SHAPES, None)
     values.pop("format", None)
+    if "$schema" in values:
+        fields.keep(("$schema",), values.pop("$schema"), "")
     values["note"] = "\n".join(filter(None, [values.get("note"), *remarks]))
     for key, shape in (("drivers", TEXT), ("settings", None), ("set", None)):
         values[key] = fields.table(values.get(key, {}), (key,), shape)
@@ -110,7 +112,9 @@ def dump_trial(trial: Trial) -> str:
     blank = Trial()
     data: dict[str, Json] = {"format": TRIAL_FORMAT}
     for key in TRIAL_SHAPES:
-        if key == "seconds" or (key != "format" and getattr(trial, key) != getattr(blank, key)):
+        if key == "seconds" or (
+            key not in ("$schema", "format") and getattr(trial, key) != getattr(blank, key)
+        ):
             data[key] = getattr(trial, key)
     if trial.note:
         data["note"] = lines_to_json(trial.note)

@@ -13,7 +13,7 @@ from treewright.files.json.reader import containers
 from treewright.files.library import find_trees
 from treewright.files.projects import dump_project, parse_project
 from treewright.files.text import decode_exactly, decode_text, needs_encoding, read_bytes
-from treewright.model import SCENARIO_SUFFIX
+from treewright.model import SCENARIO_SUFFIX, TRIAL_SUFFIX
 from treewright.phrases import Phrase
 from treewright.problems import TreeError
 from treewright.project import PROJECT_FILE, Project
@@ -32,7 +32,7 @@ def is_refused(path: Path) -> bool:
 def refused_files(folder: Path, encoding: str = "") -> list[Path]:
     """Those among a project's files. `encoding` is used to read the project file, which names some."""
     paths = [folder / PROJECT_FILE, *find_trees(folder, into_projects=False)]
-    paths += find_trees(folder, into_projects=False, suffix=SCENARIO_SUFFIX)
+    paths += find_trees(folder, into_projects=False, suffix=(SCENARIO_SUFFIX, TRIAL_SUFFIX))
     if project := _project(folder, encoding):
         parts = (
             part.values() if isinstance(part, dict) else part for part, _ in containers(project.settings)

@@ -18,11 +18,13 @@ PROJECT_FORMAT = "treewright-project/1"
 SIGNATURE = "-- Exported by Treewright. Change the tree and export it again, instead of editing this file."
 EXPORT_FORMAT = "treewright-export/1"
 TRIAL_FORMAT = "treewright-trial/1"
+SCENARIO_FORMAT = "treewright-scenario/1"
 _NOUNS = {
     TREE_FORMAT: Phrase("a tree"),
     PROJECT_FORMAT: Phrase("a project file"),
     EXPORT_FORMAT: Phrase("a JSON export"),
     TRIAL_FORMAT: Phrase("a trial"),
+    SCENARIO_FORMAT: Phrase("a scenario"),
 }
 
 

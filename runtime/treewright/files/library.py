@@ -49,7 +49,9 @@ def real_path(path: Path) -> Path:
     return path
 
 
-def find_trees(folder: Path, *, into_projects: bool = True, suffix: str = TREE_SUFFIX) -> list[Path]:
+def find_trees(
+    folder: Path, *, into_projects: bool = True, suffix: str | tuple[str, ...] = TREE_SUFFIX
+) -> list[Path]:
     """The tree files, or those of another suffix, at any depth, without hidden ones.
 
     Linked folders are followed. One that has several names is listed once, under its own if that is here.

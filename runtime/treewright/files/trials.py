@@ -9,6 +9,7 @@ MOST_RUNS = 1_000_000
 _SECONDS = Shape(Phrase("a number above 0"), lambda it: it if is_number(it) and it > 0 else WRONG)
 
 TRIAL_SHAPES = {
+    "$schema": TEXT,
     "format": TEXT,
     "name": TEXT,
     "note": LINES,

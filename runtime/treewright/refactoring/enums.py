@@ -25,6 +25,7 @@ from treewright.refactoring.sources import (
     rekeyed,
     scripts,
 )
+from treewright.refactoring.trials import rename_knob_values
 from treewright.worlds.info import declared_owner
 
 
@@ -100,7 +101,8 @@ def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Chan
         places |= {("owner", name) for name in fields}
         words = [w for w in scenario.words if w.text == old and not w.is_key and w.place[:2] in places]
         scenario.rewrite(changes, [(word, new) for word in words])
-    rename_value_cells(sources, changes, lambda tree, name: name in parameters(tree), old, new)
+    for rename in (rename_value_cells, rename_knob_values):
+        rename(sources, changes, lambda tree, name: name in parameters(tree), old, new)
 
     def is_parameter(name: str) -> bool:
         return any(name in parameters(file) for file in sources.trees)

@@ -23,6 +23,7 @@ from treewright.refactoring.sources import (
     rekeyed,
     scripts,
 )
+from treewright.refactoring.trials import rename_knob_values
 
 
 class _Use(NamedTuple):
@@ -142,6 +143,13 @@ def rename_key(sources: Sources, old: str, new: str, within: Collection[str] | N
     rename_key_cells(sources, changes, old, new, within)
     _rename_in_scenarios(sources, changes, old, new, sources.trees.keys() if within is None else within)
     _rename_in_presets(sources, changes, old, new, sources.files(within))
+    naming = {
+        (file, name)
+        for file in sources.files(within)
+        for name, spec in sources.trees[file].params.items()
+        if spec.type == "key"
+    }
+    rename_knob_values(sources, changes, lambda tree, name: (tree, name) in naming, old, new)
     return changes
 
 

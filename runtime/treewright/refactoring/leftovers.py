@@ -58,10 +58,12 @@ def _in_settings(sources: Sources, names: Collection[str]) -> list[Hit]:
 
 
 def _in_all_settings(sources: Sources, names: Collection[str]) -> list[Hit]:
-    """The project's, and those that scenarios give their world."""
+    """The project's, and those that scenarios and trials give their world."""
     hits = _in_settings(sources, names)
     for each in scenarios(sources):
-        hits += each.hits(w for w in each.words if w.text in names and w.path[:1] == ("settings",))
+        hits += each.hits(
+            w for w in each.words if w.text in names and w.path[:1] in (("settings",), ("set",))
+        )
     return hits
 
 

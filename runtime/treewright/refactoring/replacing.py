@@ -163,7 +163,7 @@ class Replacement:
             return None if ids.issuperset(word.text.split("/")) else 0
         is_keyword = any(keys[: len(each)] == each for each in (*_KEYWORDS, _KEYWORDS_OF_INPUTS))
         is_result = keys[:1] == ("outcomes",) and word.text in ("success", "failure", "running")
-        is_folder = keys[:1] == ("settings",) and word.text.strip("/") in self._folders
+        is_folder = keys[:1] in (("settings",), ("set",)) and word.text.strip("/") in self._folders
         return None if word.is_key or is_keyword or is_result or is_folder or _is_path(word.text) else 0
 
     def replaced(self, chosen: Iterable[Occurrence], new: str) -> Replaced:

@@ -1,4 +1,4 @@
-"""The names in scenario files. They are changed in the text, so that comments and layout stay."""
+"""The names in scenario and trial files. They are changed in the text, so that comments and layout stay."""
 
 from __future__ import annotations
 
@@ -55,10 +55,10 @@ class ScenarioText(NamedTuple):
                 raise NameTaken(new, self.file)
             text = text[: word.start] + json.dumps(new, ensure_ascii=False) + text[word.end :]
         if text != self.text:
-            changes.texts[self.file] = (self.text, text)
+            changes.texts[self.file] = (changes.texts.get(self.file, (self.text,))[0], text)
 
 
-def _words(text: str) -> Iterator[Word]:
+def words_of(text: str) -> Iterator[Word]:
     # For each open list the index, and for each open object the key, or None before it.
     path: list[str | int | None] = []
     for token in _TOKEN.finditer(text):
@@ -79,13 +79,13 @@ def _words(text: str) -> Iterator[Word]:
 def step_lines(text: str, step: int) -> tuple[int, int] | None:
     """The first and last line that hold a word of this step. All count from 1."""
     with suppress(ValueError, IndexError):
-        starts = [word.start for word in _words(text) if word.path[:2] == ("steps", step - 1)]
+        starts = [word.start for word in words_of(text) if word.path[:2] == ("steps", step - 1)]
         return text.count("\n", 0, starts[0]) + 1, text.count("\n", 0, starts[-1]) + 1
     return None
 
 
 def scenarios(sources: Sources) -> Iterator[ScenarioText]:
-    """The project's scenarios, less those that cannot be read."""
+    """The project's scenarios, less those that cannot be read. A trial counts as one that runs the world."""
     for file, text in sources.scenarios.items():
         try:
             data = parse_json(text)
@@ -93,7 +93,7 @@ def scenarios(sources: Sources) -> Iterator[ScenarioText]:
             continue
         written = data.get("tree") if isinstance(data, dict) else None
         tree = _tree_key(sources, file, written) if written and isinstance(written, str) else ""
-        yield ScenarioText(file, text, list(_words(text)), tree)
+        yield ScenarioText(file, text, list(words_of(text)), tree)
 
 
 def _tree_key(sources: Sources, file: str, written: str) -> str:
@@ -167,13 +167,15 @@ def rename_entries(
 
 
 def tree_words(sources: Sources, scenario: ScenarioText, file: str) -> list[Word]:
-    """Where it gives the tree's path: as the one to run, unless by its role, or in the world's settings."""
+    """Where it gives the tree's path: as the one to run, unless by its role, or for the world."""
     return [
         word
         for word in scenario.words
         if not word.is_key
         and (
             (word.path == ("tree",) and scenario.tree == file and word.text not in sources.project.drivers)
-            or (word.path[:1] == ("settings",) and sources.resolve(PROJECT, word.text) == file)
+            or (
+                word.path[0] in ("settings", "drivers", "set") and sources.resolve(PROJECT, word.text) == file
+            )
         )
     ]

@@ -77,7 +77,7 @@ class Sources:
     def __init__(self, trees: Mapping[str, Tree], project: Project) -> None:
         """`trees` are by key: their paths from the project's folder. After an edit, make new Sources."""
         self.trees, self.project = trees, project
-        # The texts, by key, of the scenarios and of the project's own code: modules, stubs, a world.
+        # The texts, by key, of the scenarios and trials, and of the project's code: modules, stubs, a world.
         self.scenarios: dict[str, str] = {}
         self.code: dict[str, str] = {}
         # By the name of the roster.

@@ -29,6 +29,7 @@ from treewright.refactoring.sources import (
     scripts,
     strings,
 )
+from treewright.refactoring.trials import knob_uses, rename_knob_parameters, rename_knob_trees
 from treewright.worlds.declared import Declared
 
 
@@ -50,7 +51,7 @@ def uses_of_tree(sources: Sources, file: str) -> list[Hit]:
     hits += [Hit(key, "", "", "base", 0, file) for key in sources.trees if sources.base_of(key) == file]
     hits += [sources.project_holder.hit(("drivers", role), file) for role in _roles(sources, file)]
     hits += [sources.project_holder.hit(path, file) for path in _settings(sources, file)]
-    hits += cells_of_tree(sources, file)
+    hits += cells_of_tree(sources, file) + knob_uses(sources, [file])
     return hits + [hit for each in scenarios(sources) for hit in each.hits(tree_words(sources, each, file))]
 
 
@@ -80,6 +81,7 @@ def rename_tree(sources: Sources, old: str, new: str) -> Changes:
             for word in tree_words(sources, scenario, old)
         ]
         scenario.rewrite(changes, edits)
+    rename_knob_trees(sources, changes, old, new)
     rename_tree_cells(sources, changes, old, new)
     return changes
 
@@ -123,7 +125,7 @@ def _sharing_parameter(sources: Sources, file: str, name: str) -> list[str]:
 def uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
     family = _sharing_parameter(sources, file, name)
     hits = dict.fromkeys(hit for key in family for hit in _own_uses_of_parameter(sources, key, name))
-    return [*hits, *columns_of_parameter(sources, family, name)]
+    return [*hits, *columns_of_parameter(sources, family, name), *knob_uses(sources, family, name)]
 
 
 def _own_uses_of_parameter(sources: Sources, file: str, name: str) -> list[Hit]:
@@ -145,6 +147,7 @@ def rename_parameter(
     is_kept = any(old in tree.params for key, tree in sources.trees.items() if key not in family)
     rename_preset_entries(sources, changes, "params", old, new, is_kept)
     rename_columns(sources, changes, family, old, new)
+    rename_knob_parameters(sources, changes, family, old, new)
     rename_given_parameter(declared or {}, sources, changes, family, old, new)
     return changes
 

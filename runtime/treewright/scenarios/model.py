@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from treewright.model import Json
 
-SCENARIO_FORMAT = "treewright-scenario/1"
 DEFAULT_DT = 0.1
 # How a key of `outcomes` starts, unless it names a bound type.
 METHOD, LEAF = "self:", "node:"

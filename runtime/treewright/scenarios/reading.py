@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from treewright.files import read_text
+from treewright.files.formats import SCENARIO_FORMAT
 from treewright.files.json.fields import (
     ANYTHING,
     FLAG,
@@ -29,7 +30,7 @@ from treewright.files.json.reader import parse_json
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
-from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, ScenarioStep, Values
+from treewright.scenarios.model import Expectation, Scenario, ScenarioStep, Values
 
 MOST_TICKS = 1_000_000
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from treewright.files import dump_json, read_text, write_atomic
+from treewright.files.formats import SCENARIO_FORMAT
 from treewright.files.json.fields import lines_to_json
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
-from treewright.scenarios.model import SCENARIO_FORMAT, Expectation, Scenario, ScenarioStep
+from treewright.scenarios.model import Expectation, Scenario, ScenarioStep
 
 
 def dump_scenario(scenario: Scenario) -> str:

@@ -1,4 +1,4 @@
-"""JSON Schemas for the three formats. `python -m treewright.schemas` writes them afresh."""
+"""JSON Schemas for the formats. `python -m treewright.schemas` writes them afresh."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from pathlib import Path
 
 from treewright.model import Json
 
-FORMATS = ("tree", "project", "export")
+FORMATS = ("tree", "project", "export", "trial")
 
 
 def schema_path(name: str) -> Path:
-    """The shipped schema of "tree", "project" or "export"."""
+    """The shipped schema of one of FORMATS."""
     return Path(__file__).with_name(f"{name}.schema.json")
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT
+from treewright.files.formats import EXPORT_FORMAT, PROJECT_FORMAT, TREE_FORMAT, TRIAL_FORMAT
 from treewright.files.json.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUMBER, OBJECT, TEXT, Shape
 from treewright.files.owners import MEMBER_SHAPES, VALUE_SHAPES
 from treewright.files.projects import PROJECT_SHAPES, ROSTER_SHAPES, TYPE_KINDS, TYPE_SHAPES
 from treewright.files.specs import SPEC_SHAPES
 from treewright.files.tree_reader import NODE_SHAPES, TRANSITION_SHAPES, TREE_SHAPES
+from treewright.files.trials import BOUND_SHAPES, MOST_RUNS, TRIAL_SHAPES
 from treewright.files.variants.format import CHANGE_SHAPES, VARIANT_SHAPES
 from treewright.model import ARG_TYPES, ArgSpec, Json
 from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
@@ -72,6 +73,7 @@ def schemas() -> dict[str, Schema]:
             _export(),
             _node_definitions(is_export=True) | {"type": _type(), "export": _export_body()},
         ),
+        "trial": (_trial(), {}),
     }
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {
@@ -247,3 +249,17 @@ def _export_body() -> Schema:
 def _export() -> Schema:
     several = _object({"format": {"const": EXPORT_FORMAT}, "exports": _table(_ref("export"))}, "exports")
     return {"required": ["format"], "oneOf": [_ref("export"), several]}
+
+
+def _trial() -> Schema:
+    pair = _list({"type": ["number", "null"]}) | {"minItems": 2, "maxItems": 2}
+    keys = _keys(
+        TRIAL_SHAPES,
+        format={"const": TRIAL_FORMAT},
+        seconds={"type": "number", "exclusiveMinimum": 0},
+        runs={"type": "integer", "minimum": 1, "maximum": MOST_RUNS},
+        seed={"type": "integer"},
+        drivers=_table(_STRING),
+        bounds=_table(_any_of(_object(_keys(BOUND_SHAPES)) | {"minProperties": 1}, pair)),
+    )
+    return _object(keys, "format")

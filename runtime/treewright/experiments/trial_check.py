@@ -1,0 +1,71 @@
+"""What is wrong with trial files, found without running them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from treewright.experiments.knob_edits import trial_library
+from treewright.experiments.knobs import Knobs
+from treewright.experiments.trial import Trial, read_trial
+from treewright.files import Library, find_trees
+from treewright.model import TRIAL_SUFFIX
+from treewright.phrases import Phrase, system_reason
+from treewright.problems import Problem, Severity, TreeError, did_you_mean
+from treewright.project import PROJECT_FILE
+from treewright.simulation.settings_check import inspect_settings
+
+
+def is_trial(path: Path) -> bool:
+    return path.name.lower().endswith(TRIAL_SUFFIX)
+
+
+def check_trials(paths: Iterable[Path], trust: bool = False) -> list[Problem]:
+    """Of those that are trials, and of the trials in those that are folders or project files."""
+    problems = []
+    found: list[Path] = []
+    for path in paths:
+        top = path.parent if path.name == PROJECT_FILE else path
+        found += find_trees(top, suffix=TRIAL_SUFFIX) if top.is_dir() else [path] * is_trial(path)
+    for path in dict.fromkeys(found):
+        try:
+            faults = check_trial(Library.for_path(path, full_names=True), read_trial(path), trust)
+        except TreeError as error:
+            faults = error.problems
+        except OSError as error:
+            faults = [Problem(Phrase("cannot be read: {reason}", reason=system_reason(error)))]
+        problems += [replace(each, file=each.file or str(path)) for each in faults]
+    return problems
+
+
+def check_trial(library: Library, trial: Trial, trust: bool = False) -> list[Problem]:
+    """The trial's own problems have no file. Only a run can tell whether a bound's measure exists."""
+    if library.project_problems:
+        return library.project_problems
+    if not library.project.world:
+        return [
+            Problem(
+                Phrase('a trial needs a {file} with a "world", in its folder or above', file=PROJECT_FILE)
+            )
+        ]
+    problems = []
+    for role, tree in trial.drivers.items():
+        if not library.path(tree).is_file():
+            hint = did_you_mean(tree, map(library.key, library.tree_paths()))
+            message = Phrase('there is no tree "{tree}"{hint}', tree=tree, hint=hint)
+            problems.append(Problem(message, field=f"drivers.{role}"))
+    usual = inspect_settings(library.project, trust, library)
+    knobs = Knobs(library, trial, trust, usual.declared)
+    try:
+        knobs.check()
+        staged = trial_library(library, trial)
+    except TreeError as error:
+        return problems + error.problems
+    if staged.project.settings != library.project.settings:
+        found = inspect_settings(staged.project, trust, staged).problems
+        problems += [replace(each, file="") for each in found if each not in usual.problems]
+    reasons = {name: knobs.why_no_effect(knobs.find(name)) for name in trial.set}
+    return problems + [
+        Problem(why, Severity.WARNING, field=f"set.{name}") for name, why in reasons.items() if why
+    ]
