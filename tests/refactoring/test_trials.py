@@ -17,7 +17,8 @@ TEXT = """{ // orc:leash is in a comment
                           {"name": "Two", "tree": "ai/orc.bt.json"}]},
   "set": {"orc:leash": 1, "brute:pack": 2, "ai/orc.bt.json:mood": "calm", "elite:leash": 3, "part:leash": 4,
           "monsters/1:leash": 5, "monsters/2:slot": "prey", "settings:kinds.big.hp": 6,
-          "settings:spawns.Two.params.leash": 7, "settings:spawns.2.kind": "big", "settings:spawns.Orc.kind": "x"}
+          "settings:spawns.Two.params.leash": 7, "settings:spawns.2.kind": "big",
+          "settings:spawns.Orc.kind": "x"}
 }"""
 
 

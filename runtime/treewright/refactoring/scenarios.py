@@ -50,9 +50,11 @@ class ScenarioText(NamedTuple):
 
     def rewrite(self, changes: Changes, edits: Edits) -> None:
         keys, text = {(word.path, word.text) for word in self.words if word.is_key}, self.text
+        keys -= {(word.path, word.text) for word, _ in edits if word.is_key}
         for word, new in sorted(edits, key=lambda edit: -edit[0].start):
             if word.is_key and (word.path, new) in keys:
                 raise NameTaken(new, self.file)
+            keys |= {(word.path, new)} if word.is_key else set()
             text = text[: word.start] + json.dumps(new, ensure_ascii=False) + text[word.end :]
         if text != self.text:
             changes.texts[self.file] = (changes.texts.get(self.file, (self.text,))[0], text)
