@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from treewright.phrases import Phrase
@@ -14,10 +16,28 @@ from treewright.simulation.guard import Ended, Worker
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Parcel:
+    name: str
+    # By their paths in the folder.
+    files: Mapping[str, bytes]
+
+
 @dataclass
 class _Pool:
     started: list[Worker] = field(default_factory=list)
     idle: list[Worker] = field(default_factory=list)
+    folders: dict[str, TemporaryDirectory[str]] = field(default_factory=dict)
+
+    def unpacked(self, parcel: Parcel) -> Path:
+        if parcel.name not in self.folders:
+            folder = TemporaryDirectory(prefix="treewright-runs-", ignore_cleanup_errors=True)
+            for name, data in parcel.files.items():
+                path = Path(folder.name, name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+            self.folders[parcel.name] = folder
+        return Path(self.folders[parcel.name].name).resolve()
 
 
 _lock = threading.Lock()
@@ -32,12 +52,13 @@ def call(token: str, function: Callable[..., T], *arguments: Any) -> T | Excepti
         if token in _finished:
             return Ended(Phrase("the run was stopped"))
         pool = _pools.setdefault(token, _Pool())
+        given = [pool.unpacked(each) if isinstance(each, Parcel) else each for each in arguments]
         if not pool.idle:
             pool.started.append(Worker())
             pool.idle.append(pool.started[-1])
         worker = pool.idle.pop()
     try:
-        return worker.call(function, *arguments)
+        return worker.call(function, *given)
     except (ScriptError, TreeError, OSError) as error:
         return error
     finally:
@@ -54,3 +75,5 @@ def finish(token: str) -> None:
         pool = _pools.pop(token, _Pool())
     for worker in pool.started:
         worker.close()
+    for folder in pool.folders.values():
+        folder.cleanup()

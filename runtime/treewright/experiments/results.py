@@ -8,7 +8,8 @@ from treewright.experiments import estimates
 from treewright.experiments.estimates import Estimate, PairedDifference
 from treewright.model import Json
 from treewright.phrases import Phrase, joined
-from treewright.problems import Problem, TreeError, did_you_mean
+from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
+from treewright.simulation.guard import Ended
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,16 @@ class FailedRun:
     # The file that holds the node, and the node's id.
     tree: str = ""
     node: str = ""
+    # The mistakes in the project's files that kept the world from starting, if that is what happened.
+    problems: tuple[Problem, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def of(cls, seed: int, error: Exception) -> FailedRun:
+        if isinstance(error, Ended):
+            return cls(seed, str(error), error.agent_name, error.file, error.node_id)
+        if isinstance(error, TreeError):
+            return cls(seed, str(error), tree=error.problems[0].file, node=error.problems[0].node_id)
+        return cls(seed, str(error), node=error.node_id if isinstance(error, ScriptError) else "")
 
     def __str__(self) -> str:
         places = filter(None, [Phrase("seed {seed}", seed=self.seed), self.agent])
@@ -76,7 +87,8 @@ class Results:
     @property
     def all_same(self) -> bool:
         """The seed made no difference to any measure, so these runs say no more than one would."""
-        return len(self.runs) > 1 and all(run.measures == self.runs[0].measures for run in self.runs)
+        first = self.runs[0].measures if len(self.runs) > 1 else {}
+        return bool(first) and all(run.measures == first for run in self.runs)
 
     def names(self) -> list[str]:
         return list({name: None for run in self.runs for name in run.measures})

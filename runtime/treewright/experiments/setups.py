@@ -1,7 +1,8 @@
-"""All that a run depends on but its seed."""
+"""All that a run depends on but its seed and the project's saved files."""
 
 from __future__ import annotations
 
+import os
 import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,9 @@ from treewright.simulation.consent import needs_consent
 
 @dataclass(frozen=True)
 class Setup:
-    folder: Path
+    """It holds paths as text, because a cluster's workers may run another system."""
+
+    folder: str
     seconds: float
     trust: bool
     # The project, and the unsaved trees and tables. Pickled, so that later edits do not reach it.
@@ -28,12 +31,26 @@ class Setup:
         """The library as it is now, with `settings` over its project's. Raises TreeError."""
         if library.project_problems:
             raise TreeError(library.project_problems)
-        project = replace(library.project, settings=library.project.settings | dict(settings or {}))
-        unsaved = pickle.dumps((project, library.overlay, library.tables, library.removed))
-        return cls(library.folder, seconds, trust or not needs_consent(project), unsaved)
+        project, folder = library.project, library.folder
+        unsaved = (
+            replace(project, folder=None, settings=project.settings | dict(settings or {})),
+            {way_to(path, folder): tree for path, tree in library.overlay.items()},
+            {way_to(path, folder): table for path, table in library.tables.items()},
+            sorted(way_to(path, folder) for path in library.removed),
+        )
+        return cls(str(folder), seconds, trust or not needs_consent(project), pickle.dumps(unsaved))
 
-    def library(self) -> Library:
-        """A new library with what a run sees, as for watching one in the preview."""
-        library = Library(self.folder)
-        library.project, library.overlay, library.tables, library.removed = pickle.loads(self.unsaved)
+    def library(self, empty: Library | None = None) -> Library:
+        """A new library with what a run sees. `empty` is one to fill, as for a copy of the folder."""
+        library = empty or Library(Path(self.folder))
+        project, overlay, tables, removed = pickle.loads(self.unsaved)
+        library.project = replace(project, folder=library.folder)
+        library.overlay = {library.path(way): tree for way, tree in overlay.items()}
+        library.tables = {library.path(way): table for way, table in tables.items()}
+        library.removed = set(map(library.path, removed))
         return library
+
+
+def way_to(path: Path, folder: Path) -> str:
+    """Unlike a file's key, this follows no link."""
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()

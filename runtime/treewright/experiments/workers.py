@@ -6,7 +6,7 @@ import os
 import threading
 import uuid
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import islice
@@ -43,6 +43,8 @@ class Workers(AbstractContextManager["Workers"]):
         self.cancel = cancel or threading.Event()
         self._token = uuid.uuid4().hex
         self._stack = ExitStack()
+        self._parcels: dict[str, object] = {}
+        self._send: Callable[[children.Parcel], object] = lambda parcel: parcel
 
     def __enter__(self) -> Workers:
         venue = self._cluster() if self.scheduler else self._this_machine()
@@ -55,6 +57,15 @@ class Workers(AbstractContextManager["Workers"]):
     @property
     def cancelled(self) -> bool:
         return self.cancel.is_set()
+
+    def parcel(self, name: str, pack: Callable[[], Mapping[str, bytes]]) -> object:
+        """An argument that reaches the child as the path of a folder with these files.
+
+        They are packed once for each name, and sent once to each machine.
+        """
+        if name not in self._parcels:
+            self._parcels[name] = self._send(children.Parcel(name, pack()))
+        return self._parcels[name]
 
     def each(
         self, function: Callable[..., T], calls: Iterable[tuple[Any, ...]]
@@ -109,6 +120,8 @@ class Workers(AbstractContextManager["Workers"]):
             ) from None
         with client:
             self.jobs = max(self.jobs, sum(client.nthreads().values()))
+            # As a task, which the scheduler can do again if the worker that holds it is lost.
+            self._send = lambda parcel: client.submit(children.Parcel, parcel.name, parcel.files, pure=False)
             try:
                 yield client.get_executor(pure=False)
             finally:
