@@ -5,11 +5,12 @@ import time
 
 from tables import parser_with_all, print_table
 
+from treewright.experiments.workers import cores
 from treewright.files import Library
 from treewright.simulation import Simulation
 from treewright_samples.soccer import INFO, drawing
 from treewright_samples.soccer.matches.results import MATCH_SECONDS
-from treewright_samples.soccer.matches.series import cores, play_series
+from treewright_samples.soccer.matches.series import play_series
 from treewright_samples.soccer.matches.squad import read_squad
 
 LIBRARY = Library(INFO.sample)

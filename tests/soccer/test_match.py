@@ -88,7 +88,7 @@ def test_a_cluster_gives_the_same_results_without_the_teams_folder(mine, squads)
 @pytest.mark.parametrize("address", ["no such scheme://", "tcp://127.0.0.1:{port}"])
 def test_a_scheduler_out_of_reach_is_named_and_its_client_closed(address, monkeypatch, capsys):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("treewright_samples.soccer.matches.series.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("treewright.experiments.workers.CONNECT_SECONDS", 0.2)
     closed, close = [], distributed.Client.close
     monkeypatch.setattr(distributed.Client, "close", lambda client: (closed.append(client), close(client)))
     # Bound but not listening, so that the port is ours and refuses.

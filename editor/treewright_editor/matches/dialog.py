@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from treewright.experiments.workers import ClusterError
 from treewright.files import find_project
 from treewright.problems import TreeError
 from treewright_editor.i18n import tr
@@ -29,7 +30,7 @@ from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, MatchResult, Series
-from treewright_samples.soccer.matches.series import MOST_MATCHES, ClusterError, play_series
+from treewright_samples.soccer.matches.series import MOST_MATCHES, play_series
 from treewright_samples.soccer.matches.squad import Squad, read_squad, sample_teams, team_folders, team_name
 
 

@@ -55,7 +55,9 @@ def pack_copy(setup: Setup) -> dict[str, bytes]:
     paths = {path for path in _needed(setup) if path.drive == folder.drive and path.is_file()}
     if sum(path.stat().st_size for path in paths) > MOST_MEGABYTES * 2**20:
         raise ClusterError(
-            Phrase("a cluster is sent the project's files, which may be {size} MB at most", size=MOST_MEGABYTES)
+            Phrase(
+                "a cluster is sent the project's files, which may be {size} MB at most", size=MOST_MEGABYTES
+            )
         )
     ways = {path: way_to(path, folder) for path in paths}
     # With as many of the folders above it as it takes to hold the files outside the project.

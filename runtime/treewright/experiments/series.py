@@ -46,15 +46,13 @@ def run_setups(
     Raises TreeError if mistakes in the project's files keep all of them from starting.
     """
     results = [Results(len(seeds)) for _ in setups]
-    with closing(stream(workers, ((setup, seed) for seed in seeds for setup in setups))) as outcomes:
-        try:
-            for outcome, own in zip(outcomes, cycle(results)):
-                own.add(outcome)
-                if own is results[-1] and own.done == min(len(seeds), _SEEDS_TO_START):
-                    _require_a_start(results)
-                on_progress(results)
-        except KeyboardInterrupt:
-            workers.cancel.set()
+    runs = ((setup, seed) for seed in seeds for setup in setups)
+    with closing(stream(workers, runs)) as outcomes, workers.interruptible():
+        for outcome, own in zip(outcomes, cycle(results)):
+            own.add(outcome)
+            if own is results[-1] and own.done == min(len(seeds), _SEEDS_TO_START):
+                _require_a_start(results)
+            on_progress(results)
     return results
 
 

@@ -58,6 +58,14 @@ class Workers(AbstractContextManager["Workers"]):
     def cancelled(self) -> bool:
         return self.cancel.is_set()
 
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """In this block Ctrl+C cancels, so that what was gathered is kept."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.cancel.set()
+
     def parcel(self, name: str, pack: Callable[[], Mapping[str, bytes]]) -> object:
         """An argument that reaches the child as the path of a folder with these files.
 
@@ -78,15 +86,14 @@ class Workers(AbstractContextManager["Workers"]):
         futures = (self._executor.submit(children.call, self._token, function, *call) for call in calls)
         waiting: deque[Future[T | Exception]] = deque()
         try:
-            while not self.cancelled:
-                waiting.extend(islice(futures, self.jobs * _AHEAD - len(waiting)))
-                if not waiting:
-                    return
-                # With a timeout, so that cancelling is seen.
-                if wait([waiting[0]], timeout=0.1).done:
-                    yield _outcome(waiting.popleft())
-        except KeyboardInterrupt:
-            self.cancel.set()
+            with self.interruptible():
+                while not self.cancelled:
+                    waiting.extend(islice(futures, self.jobs * _AHEAD - len(waiting)))
+                    if not waiting:
+                        return
+                    # With a timeout, so that cancelling is seen.
+                    if wait([waiting[0]], timeout=0.1).done:
+                        yield _outcome(waiting.popleft())
         finally:
             for future in waiting:
                 future.cancel()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+
 from treewright.files import Library
 from treewright.phrases import Phrase
 from treewright.problems import TreeError, did_you_mean
@@ -34,4 +36,5 @@ def find_row(library: Library, key: str) -> Row:
         table.text(roster.layout.heading, column).strip().casefold(): table.text(line, column).strip()
         for column, line in lines.items()
     }
-    return Row(key, row.tree, row.params, cells)
+    # A copy, because the roster is kept for later runs and a world may change what it is given.
+    return Row(key, row.tree, copy.deepcopy(row.params), cells)
