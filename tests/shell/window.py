@@ -41,8 +41,13 @@ def _install(names, shell):
     for name in names:
         if name != "canvas":
             runner = shell.findChild(Runner)
-            needs = {"panels": [canvases], "debugger": [canvases, runner], "matches": [runner]}.get(name, [])
-            import_module(f"treewright_editor.{name}.feature").install(shell, *needs)
+            needs = {
+                "panels": [canvases],
+                "debugger": [canvases, runner],
+                "matches": [runner],
+                "trials": [runner],
+            }
+            import_module(f"treewright_editor.{name}.feature").install(shell, *needs.get(name, []))
 
 
 def make_window(qtbot, features=None):

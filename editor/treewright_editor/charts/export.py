@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from treewright.files import write_atomic
@@ -18,12 +19,13 @@ class ExportButton(QPushButton):
         """`name` is suggested for the file."""
         super().__init__(tr("Export"), autoDefault=False)
         self._shell, self._name = shell, name
-        menu = QMenu(self)
+        self._menu = menu = QMenu(self)
         self.table = menu.addAction(tr("Table (CSV)…"), lambda: self._save(tr("Tables"), ".csv", csv))
-        self.picture = menu.addAction(
-            tr("Picture…"), lambda: self._save(tr("Pictures"), ".png", chart.picture)
-        )
+        self.picture = self.add_picture(tr("Picture…"), chart)
         self.setMenu(menu)
+
+    def add_picture(self, label: str, chart: Chart) -> QAction:
+        return self._menu.addAction(label, lambda: self._save(tr("Pictures"), ".png", chart.picture))
 
     def _save(self, kind: str, suffix: str, contents: Callable[[], bytes]) -> None:
         dialogs, workspace = self._shell.dialogs, self._shell.workspace

@@ -343,11 +343,16 @@ class Runner(QObject):
         session, document = self.session, self.shell.document
         if session.info is not None and not switch and document is not self._unwatched:
             return
+        is_first = session.info is None and not switch
         self._unwatched = None
         if session.info is not None and (document is None or self.runs(document, session.agent)):
             return
         present = [agent.id for agent in session.history.agents.values() if not agent.gone]
         chosen = next((agent for agent in present if document and self.runs(document, agent)), None)
+        if chosen is None and is_first and present and self.staging and session.mode is Mode.WORLD:
+            # The tree in front has no part in the run that was picked. Opponents come last.
+            self.show_agent(present[-1])
+            return
         if chosen is None:
             self._unwatched = document
             chosen = None if session.info else next(iter(present), None)

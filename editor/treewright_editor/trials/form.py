@@ -70,12 +70,12 @@ class TrialForm(FormPanel):
         workspace = setup.workspace
         for cause in (setup.changed, setup.project_edited, workspace.files_changed):
             cause.connect(self.refresh_if_visible)
-        setup.replaced.connect(lambda: self.numbers.show_problems([]))
 
     def refresh(self) -> None:
         trial = self._setup.trial()
         self.setEnabled(not self._setup.damage)
         self.numbers.show_values({key: getattr(trial, key) for key in _LIMITS})
+        self.numbers.show_problems([])
         self._show_matchup()
         self._show_variety()
         self._show_roles()
@@ -95,13 +95,9 @@ class TrialForm(FormPanel):
     def _show_variety(self) -> None:
         project, values = self._setup.workspace.project, {}
         info = world_info(project.world)
-        specs = (
-            {name: info.declared_settings[name] for name in info.matchups.variety}
-            if info and info.matchups
-            else {}
-        )
-        for name, spec in specs.items():
-            if isinstance(spec, ArgSpec):
+        declared, offer = info.declared_settings if info else {}, self._setup.matchups
+        for name in offer.variety if offer else ():
+            if isinstance(spec := declared[name], ArgSpec):
                 if name not in self.variety.rows:
                     self.variety.add(name, tr(spelled_out(name)), setting_input(spec), tr(spec.doc))
                 values[name] = self._setup.trial().settings.get(name)

@@ -10,11 +10,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QSplitter, QWidget
 
+from treewright.experiments.bounds import failed_runs_words
 from treewright.experiments.estimates import Estimate
 from treewright.experiments.knob_edits import trial_library
 from treewright.experiments.results import Measure, Results, Run
 from treewright.experiments.series import run_setup
 from treewright.experiments.setups import Setup
+from treewright.experiments.sweeps import span_of
 from treewright.experiments.tables import runs_csv
 from treewright.experiments.trial import Bound
 from treewright.experiments.workers import Workers
@@ -49,8 +51,7 @@ def _run(prepared: Prepared, publish: Callable[[Results], None], cancel: threadi
         return run_setup(workers, setup, range(prepared.seed, prepared.seed + prepared.runs), report)
 
 
-def _standing(bound: Bound, estimate: Estimate) -> str:
-    low, high = (estimate.mean if end is None else end for end in (estimate.low, estimate.high))
+def _standing(bound: Bound, low: float, high: float) -> str:
     if bound.excludes(low, high):
         return tr("Out of bounds")
     is_inside = not bound.excludes(low, low) and not bound.excludes(high, high)
@@ -79,12 +80,13 @@ class TrialTab(QWidget):
         self.export = ExportButton(
             setup.shell, self.chart, lambda: runs_csv(self.results), lambda: setup.name
         )
+        self.export.add_picture(tr("Picture of the histogram…"), self.histogram)
         self._lay_out()
         self.bar.requested.connect(self._start)
         self.chart.picked.connect(self._pick_measure)
         self.histogram.picked.connect(self._list_runs)
         self.all_runs.clicked.connect(self._list_all_runs)
-        self.runs.picked.connect(self._watch)
+        self.runs.picked.connect(lambda row: self._watch(self.runs.runs[row]))
         self.notable.aboutToShow.connect(self.fill_notable)
         setup.replaced.connect(self.bar.clear)
         for cause in (self.bar.updated, setup.changed):
@@ -100,11 +102,11 @@ class TrialTab(QWidget):
         measures = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         measures.setWidget(self.chart)
         heading = hbox(self.runs_title, None, self.all_runs)
-        self._lower = splitter(self.histogram, holding(vbox(heading, self.runs, gap=4)), [420, 340])
+        self._lower = splitter(self.histogram, holding(vbox(heading, self.runs, gap=4)), [360, 400])
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         split.addWidget(measures)
         split.addWidget(self._lower)
-        split.setSizes([260, 240])
+        split.setSizes([220, 300])
         self.bar.add(self.watch)
         self.bar.add(self.export)
         self.setLayout(vbox(split, self.verdict, self.failures, self.bar, margin=8, gap=8, grow=split))
@@ -148,8 +150,8 @@ class TrialTab(QWidget):
         if results.all_same:
             estimate = Estimate(measure.mean, None, None)
             text = tr("{value} in every run").format(value=show_measure(measure.mean, measure.is_share))
-        if bound and measure.count > 1:
-            note = _standing(bound, measure)
+        if bound and (span := span_of(measure)):
+            note = _standing(bound, *span)
         elif measure.count < len(results.runs):
             note = tr("in {count} runs").format(count=measure.count)
         low, high = (0, 1) if measure.is_share else (None, None)
@@ -162,8 +164,7 @@ class TrialTab(QWidget):
             stopped = tr("Stopped after {done} of {planned} runs.")
             sentences.append(stopped.format(done=results.done, planned=results.planned))
         if results.failures:
-            failed = tr("{count} of {done} runs failed, and are not counted.")
-            sentences.append(failed.format(count=len(results.failures), done=results.done))
+            sentences.append(tr(failed_runs_words(len(results.failures), results.done)))
         if results.runs and not self._measures:
             sentences.append(tr("This world measures nothing: its summary() gives no number or boolean."))
         elif results.all_same:
@@ -207,7 +208,9 @@ class TrialTab(QWidget):
         columns: list[Column] = [(tr("Seed"), lambda run: run.seed), (tr("Seconds"), lambda run: run.seconds)]
         for each in dict.fromkeys((_WON, name)):
             if each in self._measures and each != "seconds":
-                columns.append((self._setup.caption(each), partial(_value, each)))
+                columns.append(
+                    (tr("Won") if each == _WON else self._setup.caption(each), partial(_value, each))
+                )
         self.runs.show_runs(runs, columns)
         self.runs_title.setText(tr("Click one of {count} runs to watch it").format(count=len(runs)))
         self.all_runs.setVisible(bar is not None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QTabWidget, QWidget
 
 from treewright.model import TRIAL_SUFFIX
 from treewright_editor.i18n import tr
@@ -15,7 +15,6 @@ from treewright_editor.trials.setup import TrialSetup
 from treewright_editor.trials.trial_tab import TrialTab
 from treewright_editor.widgets.banner import Banner
 from treewright_editor.widgets.buttons import icon_button
-from treewright_editor.widgets.drop_down import DropDown
 from treewright_editor.widgets.layouts import hbox, holding, splitter, vbox
 
 _SIZE = QSize(1140, 640)
@@ -35,7 +34,8 @@ class TrialsWindow(QWidget):
         self.setWindowTitle(tr("Trials"))
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
         self.setup = setup = TrialSetup(runner, self)
-        self.files = DropDown()
+        self.files = QComboBox()
+        self.files.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.files.setAccessibleName(tr("Trial"))
         self.save = QPushButton(tr("Save"))
         self.save_as = icon_button("duplicate", tr("Save as…"), lambda: self._save(as_new=True))
@@ -44,7 +44,9 @@ class TrialsWindow(QWidget):
         self.tabs = QTabWidget(documentMode=True)
         for title, tab in _tabs(setup).items():
             self.tabs.addTab(tab, title)
-        left = vbox(hbox(self.files, self.save, self.save_as, margin=8), self.form, grow=self.form)
+        left = vbox(
+            hbox(self.files, self.save, self.save_as, margin=8, grow=self.files), self.form, grow=self.form
+        )
         split = splitter(holding(left), holding(vbox(self.problem, self.tabs, grow=self.tabs)), [340, 800])
         split.setStretchFactor(1, 1)
         self.setLayout(vbox(split))

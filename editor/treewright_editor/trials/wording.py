@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from treewright.experiments.results import Measure
+from treewright.experiments.wording import estimate_words
 from treewright_editor.i18n import tr
 
 
@@ -13,8 +14,6 @@ def show_measure(value: float, is_share: bool = False) -> str:
 
 
 def figures(measure: Measure) -> str:
-    mean = show_measure(measure.mean, measure.is_share)
-    if measure.low is None or measure.high is None:
-        return tr("{value} in every run").format(value=mean) if measure.same else mean
-    low, high = (show_measure(end, measure.is_share) for end in (measure.low, measure.high))
-    return tr("{mean}  ({low} to {high})").format(mean=mean, low=low, high=high)
+    if measure.same and not measure.is_share:
+        return tr("{value} in every run").format(value=show_measure(measure.mean))
+    return tr(estimate_words(measure, measure.is_share))
