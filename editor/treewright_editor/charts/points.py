@@ -65,7 +65,7 @@ class PointChart(Chart):
         span: tuple[float, float] | None = None,
         bounds: tuple[float | None, float | None] | None = None,
     ) -> None:
-        """`span` fixes the upright axis. `bounds` are shaded, and either end may be open."""
+        """`span` fixes the upright axis. `bounds` are shaded; an end may be open, or both be one."""
         self.points, self._show, self._span, self._bounds = list(points), show, span, bounds
         told = points if len(points) <= _MOST_DESCRIBED else [each for each in points if each.stands_out]
         self.describe(title, [f"{each.label}: {each.text}" for each in told[:_MOST_DESCRIBED]])
@@ -85,9 +85,8 @@ class PointChart(Chart):
             low, high = self._bounds
             top = area.top() if high is None else up.place(high)
             bottom = area.bottom() if low is None else up.place(low)
-            painter.fillRect(
-                QRectF(area.left(), top, area.width(), bottom - top), theme.tint("success", 0.14)
-            )
+            shade = theme.tint("success", 0.7 if low == high else 0.14)
+            painter.fillRect(QRectF(area.left(), top - 1, area.width(), bottom - top + 2), shade)
         is_curve = len(self.points) > 1 and all(point.x is not None for point in self.points)
         column = area.width() / len(self.points)
         xs = (

@@ -10,13 +10,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QGridLayout,
     QLineEdit,
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
     QSpinBox,
-    QWidget,
 )
 
 from treewright.experiments.workers import ClusterError
@@ -28,7 +26,7 @@ from treewright_editor.matches.match_list import MatchList, staging_of
 from treewright_editor.preview.runner import Runner
 from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import plain_label
-from treewright_editor.widgets.layouts import hbox, vbox
+from treewright_editor.widgets.layouts import captioned, hbox, holding, vbox
 from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, MatchResult, Series
 from treewright_samples.soccer.matches.series import MOST_MATCHES, play_series
 from treewright_samples.soccer.matches.squad import Squad, read_squad, sample_teams, team_folders, team_name
@@ -111,22 +109,14 @@ class MatchDialog(QDialog):
             self._thread.join()
 
     def _lay_out(self) -> None:
-        self._choices = QWidget()
-        grid = QGridLayout(self._choices)
-        grid.setContentsMargins(0, 0, 0, 0)
-        fields: list[tuple[str, QWidget, int]] = [
-            (tr("Home team"), self.home, 1),
-            (tr("Away team"), self.away, 1),
-            (tr("Matches"), self.matches, 0),
-            (tr("First seed"), self.seed, 0),
-            (tr("Dask scheduler"), self.scheduler, 1),
-        ]
-        for column, (title, field, stretch) in enumerate(fields):
-            label = plain_label(title, "caption")
-            label.setBuddy(field)
-            grid.addWidget(label, 0, column)
-            grid.addWidget(field, 1, column)
-            grid.setColumnStretch(column, stretch)
+        fields = {
+            tr("Home team"): self.home,
+            tr("Away team"): self.away,
+            tr("Matches"): self.matches,
+            tr("First seed"): self.seed,
+            tr("Dask scheduler"): self.scheduler,
+        }
+        self._choices = holding(captioned(fields, grow=(self.home, self.away, self.scheduler)))
         close = QPushButton(tr("Close"), autoDefault=False)
         close.clicked.connect(self.reject)
         buttons = hbox(self.progress, None, self.show_node, self.play, close, gap=12)

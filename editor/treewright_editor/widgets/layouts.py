@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
+
+from treewright_editor.widgets.labels import plain_label
 
 _Box = TypeVar("_Box", bound=QBoxLayout)
 _Part = QWidget | QBoxLayout | None
@@ -35,6 +38,16 @@ def _filled(layout: _Box, parts: tuple[_Part, ...], margin: _Margin, gap: int, g
         else:
             layout.addLayout(part, int(part is grow))
     return layout
+
+
+def captioned(fields: Mapping[str, QWidget], grow: Collection[QWidget] = ()) -> QHBoxLayout:
+    """A row of fields, each under its caption."""
+    row = hbox(gap=8)
+    for caption, field in fields.items():
+        label = plain_label(caption, "caption")
+        label.setBuddy(field)
+        row.addLayout(vbox(label, field, gap=2), int(field in grow))
+    return row
 
 
 def holding(layout: QLayout) -> QWidget:

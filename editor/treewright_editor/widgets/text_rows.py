@@ -64,6 +64,12 @@ class TextRows(QTableView):
         self.rows.endResetModel()
         self.verticalScrollBar().setValue(scrolled)
 
+    def select(self, row: int) -> None:
+        """Without scrolling to it."""
+        self.setAutoScroll(False)
+        self.selectRow(row)
+        self.setAutoScroll(True)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.picked.emit(self.currentIndex().row())
