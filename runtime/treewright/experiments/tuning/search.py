@@ -16,6 +16,9 @@ from treewright.experiments.tuning.goals import Range, Target, Values
 
 Floats = NDArray[np.float64]
 _FIRST_SPREAD, _WIDEST_SPREAD, _NARROWEST_SPREAD = 0.3, 0.6, 1e-4
+# Under noise the spread shrinks by chance, until the tries are too alike to show the way. So while noise
+# hides their differences it has a floor, which sinks from the one to the other in the course of the search.
+_FIRST_FLOOR, _LAST_FLOOR = 0.2, 0.035
 # Tries may fall this far outside a range, and then take its limit. Else a limit could never be reached.
 _OVERHANG = 0.1
 
@@ -49,8 +52,8 @@ class Search:
         self._asked = np.array([self._cma.ask() for _ in range(self._cma.population_size)])
         return [self._values_at(position) for position in self._asked]
 
-    def tell(self, results: Sequence[Results]) -> None:
-        """What each of the tries gave, all on the same seeds."""
+    def tell(self, results: Sequence[Results], elapsed: float) -> None:
+        """What each of the tries gave, all on the same seeds. `elapsed` goes from 0 to 1 over the search."""
         measured = [list(each.values(self._target.measure).values()) for each in results]
         means = np.array([fmean(values) if values else 0.0 for values in measured])
         counts = np.array([float(len(values)) for values in measured])
@@ -63,11 +66,15 @@ class Search:
             for each, loss, count in zip(results, self._losses(latest), counts, strict=True)
         ]
         order = sorted(set(scores))
-        if len(order) > 1:
-            self._cma.tell([(at, order.index(it)) for at, it in zip(self._asked, scores, strict=True)])
-        else:
+        spread = float(self._spreads().max())
+        if len(order) == 1:
             # Nothing tells the tries apart, so stay put and look further afield.
-            self._restart(self._cma.mean, min(_WIDEST_SPREAD, 3 * float(self._spreads().max())))
+            self._restart(self._cma.mean, min(_WIDEST_SPREAD, 3 * spread))
+            return
+        self._cma.tell([(at, order.index(it)) for at, it in zip(self._asked, scores, strict=True)])
+        floor = _FIRST_FLOOR * (_LAST_FLOOR / _FIRST_FLOOR) ** elapsed
+        if spread < floor and _lost_in_noise(measured):
+            self._restart(self._cma.mean, 1.3 * floor)
 
     def _losses(self, latest: _Generation) -> Floats:
         aim = self._target.aim
@@ -78,7 +85,8 @@ class Search:
         # Shared seeds make tries comparable, but cannot say on which side of a value they lie: the luck of
         # a few seeds moves them all. Earlier generations, on other seeds, can.
         reach = self._spreads() * math.sqrt(len(self._ranges))
-        return np.array([abs(_smoothed(self._past, at, reach) - aim) for at in latest.positions])
+        level, slope = _local_line(self._past, self._cma.mean, reach)
+        return np.abs(level + (latest.positions - self._cma.mean) @ slope - aim)
 
     def _spreads(self) -> Floats:
         return np.maximum(self._asked.std(axis=0), _NARROWEST_SPREAD)  # type: ignore[no-any-return]
@@ -97,8 +105,17 @@ class Search:
         return {each.knob: each.value_at(float(at)) for each, at in zip(self._ranges, position, strict=True)}
 
 
-def _smoothed(past: Sequence[_Generation], position: Floats, reach: Floats) -> float:
-    """The measure at a position, by a linear fit to the tries near it.
+def _lost_in_noise(measured: Sequence[Sequence[float]]) -> bool:
+    """Whether the tries' means differ by less than about twice their standard error."""
+    samples = [np.array(values, dtype=float) for values in measured if len(values) > 1]
+    if not samples:
+        return True
+    noise = fmean(each.var(ddof=1) / len(each) for each in samples)
+    return bool(np.var([each.mean() for each in samples]) < 4 * noise)
+
+
+def _local_line(past: Sequence[_Generation], position: Floats, reach: Floats) -> tuple[float, Floats]:
+    """The measure and its slope at a position, by a linear fit to the tries near it.
 
     The slope comes only from differences within generations, which the seeds' luck does not enter.
     """
@@ -110,7 +127,7 @@ def _smoothed(past: Sequence[_Generation], position: Floats, reach: Floats) -> f
     within = offsets - centres[:, None]
     # The identity holds the slope near 0 while few runs bear on it.
     spread = np.einsum("gt,gtk,gtl->kl", weights, within, within) + np.eye(len(position))
-    # From one of the means, so that a measure which never varies comes out exactly.
-    base = means.flat[weights.argmax()]
-    slope = np.linalg.solve(spread, np.einsum("gt,gtk,gt->k", weights, within, means - base))
-    return float(base + np.average(means - base - offsets @ slope, weights=weights))
+    # Less one of each generation's means, so that a knob with no effect has a slope of exactly 0.
+    rises = means - np.take_along_axis(means, weights.argmax(axis=1, keepdims=True), axis=1)
+    slope = np.linalg.solve(spread, np.einsum("gt,gtk,gt->k", weights, within, rises))
+    return float(np.average(means - offsets @ slope, weights=weights)), slope / reach

@@ -128,7 +128,7 @@ class Tuner:
             if values := [it for each in results for it in each.values(self._target.measure).values()]:
                 self._history.append(fmean(values))
             self._require_measure(patient=number + 1 < min(count, _PATIENCE))
-            self._search.tell(results)
+            self._search.tell(results, number / (count - 1))
 
     def _try(self, tries: list[Values], seeds: range, confirming: bool = False) -> list[Results]:
         """Equal tries, as integers give, are run once."""
