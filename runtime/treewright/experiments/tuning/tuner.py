@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from treewright.experiments.knob_edits import trial_library
+from treewright.experiments.knob_edits import trial_setup
 from treewright.experiments.knobs import Knobs
 from treewright.experiments.results import Results
 from treewright.experiments.series import run_setups
-from treewright.experiments.setups import Setup
 from treewright.experiments.trial import Trial
 from treewright.experiments.tuning.goals import Range, Target, Values
 from treewright.experiments.tuning.outcome import Tuning
@@ -64,7 +63,7 @@ def tune(
     Knobs(library, trial, trust).check({each.knob: each.low for each in ranges})
 
     def play(tries: list[Values], seeds: range, on_run: Callable[[list[Results]], None]) -> list[Results]:
-        setups = [Setup.of(trial_library(library, trial, each), trial.seconds, trust=trust) for each in tries]
+        setups = [trial_setup(library, trial, each, trust) for each in tries]
         return run_setups(workers, setups, seeds, on_run)
 
     return Tuner(play, ranges, target, runs, seed, on_progress).run()
