@@ -244,7 +244,8 @@ class MatchDialog(QDialog):
             return
         home, away = map(workspace.key, folders)
         with self._shell.reporting():
-            self._runner.watch(staging_of(self.series, match, home, away, self.match_seconds))
+            staging = staging_of(self.series, match, home, away, self.match_seconds)
+            self._runner.watch(replace(staging, back=self.show))
             # It would cover the preview. The series goes on, and its results are kept.
             self.hide()
 
