@@ -81,7 +81,7 @@ MATCHUPS = Matchups(
     usual=_usual,
     write=_write,
     read=_read,
-    variety={"player_skill": 0.5, "scatter": 1.5, "reaction": 0.3, "damage_spread": 0.25},
+    variety={"player_skill": 0.4, "scatter": 1.5, "reaction": 0.3, "damage_spread": 0.25},
     measures={
         "won": Phrase("Win rate"),
         "time_to_kill": Phrase("Time to kill"),
