@@ -86,10 +86,12 @@ class Search:
         # a few seeds moves them all. Earlier generations, on other seeds, can.
         reach = self._spreads() * math.sqrt(len(self._ranges))
         level, slope = _local_line(self._past, self._cma.mean, reach)
-        return np.abs(level + (latest.positions - self._cma.mean) @ slope - aim)
+        expected: Floats = level + (latest.positions - self._cma.mean) @ slope
+        return np.abs(expected - aim)
 
     def _spreads(self) -> Floats:
-        return np.maximum(self._asked.std(axis=0), _NARROWEST_SPREAD)  # type: ignore[no-any-return]
+        spreads: Floats = self._asked.std(axis=0)
+        return np.maximum(spreads, _NARROWEST_SPREAD)
 
     def _restart(self, mean: Floats, spread: float) -> None:
         bounds = np.array([[-_OVERHANG, 1 + _OVERHANG]] * len(mean))
