@@ -69,12 +69,15 @@ def forgetful(tmp_path):
         "world": "world.py:Forgetful",
         "settings": {"list": []},
         "modules": {"counter": {"path": "../lib/counter.lua"}},
+        "nodes": ["nodes"],
+        "annotations": ["types.lua"],
+        "owner": {"class": "Orc"},
         "rosters": {"monsters": {"file": "monsters.csv"}},
     }
     orc = {
         "format": "treewright/1",
         "params": {"skills": {"type": "string", "many": True, "default": []}},
-        "root": {"type": "action", "update": "self.ticks = counter.next()\nreturn RUNNING"},
+        "root": {"type": "count"},
     }
     files = {
         "game/treewright.json": json.dumps(project),
@@ -82,6 +85,8 @@ def forgetful(tmp_path):
         "game/monsters.csv": "id,tree,skills\n1,orc,bite\n",
         "game/world.py": FORGETFUL,
         "game/tally/counts.py": "SEEN = []",
+        "game/nodes/count.lua": "count = { update = function(self) self.ticks = counter.next() end }",
+        "game/types.lua": "---@class Orc\n---@field ticks integer\n---@field roar fun(self: Orc): boolean",
         "game/map.txt": "#..#",
         "lib/counter.lua": "local n = 0\nreturn { next = function() n = n + 1 return n end }",
     }
