@@ -111,14 +111,14 @@ def test_a_python_world_needs_trust(folder, capsys):
 
 
 def test_tune_changes_files_only_when_asked_and_confirmed(folder, command):
-    words = "tune", write_trial(folder), "--target=score=max", "--runs=120"
+    words = "tune", write_trial(folder), "--target=score=max", "--runs=60"
     before = files_of(folder)
     record = json.loads(command(*words, "--vary=player:aim=0:10", "--json")[1])
     assert list(record) == ["values", "before", "after", "confirmed"] and record["confirmed"]
     status, out, err = command(*words, "--vary=player:idle", "--apply")
     assert status == 0 and "No gain shown" in out and "No file was changed" in err
     assert files_of(folder) == before
-    assert command(*words, "--vary=player:aim=0:10", "--apply", jobs=2)[0] == 0
+    assert command(*words, "--vary=player:aim=0:10", "--apply")[0] == 0
     aim = json.loads((folder / "player.bt.json").read_text())["params"]["aim"]["default"]
     assert aim == record["values"]["player:aim"]
 

@@ -5,10 +5,12 @@ import json
 import pytest
 from PySide6.QtCore import QPoint
 
+from tests.experiments.known_world import write_known_world
 from tests.panels.desk import INNER, PROJECT, Desk, write_tree
 from tests.shell.gestures import click
 from tests.shell.window import press
 from treewright.files import Library
+from treewright.simulation.consent import give_consent
 from treewright_editor.cli.main import main
 from treewright_editor.document import edits
 from treewright_editor.document.survey import Survey
@@ -244,6 +246,19 @@ def test_a_failed_scenario_leads_to_its_step_and_node(full):
         assert (full.shell.document.title, full.shell.document.selection) == (tree, ("act",))
     step = panel.source.textCursor().selectedText()
     assert ("skips" in step, "runs" in step) == (True, False)
+
+
+def test_a_trial_with_bounds_runs_with_the_scenarios(qtbot, tmp_path):
+    folder = write_known_world(tmp_path / "range")
+    trial = {"format": "treewright-trial/1", "runs": 2, "bounds": {"fixed": {"maximum": 2}}}
+    (folder / "shoot.trial.json").write_text(json.dumps(trial))
+    give_consent(Library(folder).project)
+    desk = Desk(qtbot, folder / "player.bt.json")
+    desk.shell.commands.run("run.scenarios")
+    panel = desk.shell.findChild(Jobs).scenarios
+    desk.until(panel.cancel_button.isHidden)
+    assert panel.summary.text() == "0 of 1 scenarios and trials passed."
+    assert panel.results.entries[0].message == "shoot: fixed should be at most 2, but was 3 in 2 runs"
 
 
 def test_scenarios_can_be_cancelled(full):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from statistics import quantiles
 
 from treewright.experiments.knob_edits import trial_library
-from treewright.experiments.results import FailedRun, Measure, Results
-from treewright.experiments.series import run_setup, run_setups, stream
+from treewright.experiments.results import Measure, Results
+from treewright.experiments.series import run_setups, stream
 from treewright.experiments.setups import Setup
 from treewright.experiments.trial import Trial
 from treewright.experiments.workers import Workers
@@ -152,25 +152,14 @@ def sweep_roster(
     staged = trial_library(library, trial)
     sweep = Sweep(roster, [Point(row, Results(len(seeds))) for row in _rows(staged, roster)])
 
-    def runs(points: list[Point]) -> Iterator[tuple[Setup, int]]:
-        for point in points:
-            setup = Setup.of(staged, trial.seconds, row_settings(library, trial, point.value), trust)
-            yield from ((setup, seed) for seed in seeds)
-
-    # What would fail for every row is raised here, once.
-    row_settings(library, trial, sweep.points[0].value)
-    run_setup(workers, Setup.of(staged, trial.seconds, trust=trust), seeds[:1])
+    setups = (
+        Setup.of(staged, trial.seconds, row_settings(library, trial, point.value), trust)
+        for point in sweep.points
+    )
     try:
-        while not workers.cancelled and (left := [it for it in sweep.points if it.results.cancelled]):
-            try:
-                with closing(stream(workers, runs(left))) as outcomes:
-                    for number, outcome in enumerate(outcomes):
-                        left[number // len(seeds)].results.add(outcome)
-                        on_progress(sweep)
-            except TreeError as error:
-                # A row that the world refuses stops no other.
-                refused = next(point.results for point in left if point.results.cancelled)
-                refused.failures += [FailedRun(seed, str(error)) for seed in seeds[refused.done :]]
+        with closing(stream(workers, ((setup, seed) for setup in setups for seed in seeds))) as outcomes:
+            for number, outcome in enumerate(outcomes):
+                sweep.points[number // len(seeds)].results.add(outcome)
                 on_progress(sweep)
     except KeyboardInterrupt:
         workers.cancel.set()

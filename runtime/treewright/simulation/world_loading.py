@@ -51,7 +51,7 @@ def _own_world(project: Project, file: Path, trust: bool) -> WorldFactory:
         raise _refusal(
             Phrase(
                 "{path} is Python code, which can do anything that you can. If you trust it, "
-                "agree to it in the editor, or give `treewright run` the flag --trust",
+                "agree to it in the editor, or give the command the flag --trust",
                 path=written,
             )
         )
