@@ -253,7 +253,7 @@ def test_a_trial_with_bounds_runs_with_the_scenarios(qtbot, tmp_path):
     trial = {"format": "treewright-trial/1", "runs": 2, "bounds": {"fixed": {"maximum": 2}}}
     (folder / "shoot.trial.json").write_text(json.dumps(trial))
     give_consent(Library(folder).project)
-    desk = Desk(qtbot, folder / "player.bt.json")
+    desk = Desk(qtbot, folder / "player.bt.json", features=None)
     desk.shell.commands.run("run.scenarios")
     panel = desk.shell.findChild(Jobs).scenarios
     desk.until(panel.cancel_button.isHidden)

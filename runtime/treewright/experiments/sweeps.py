@@ -156,13 +156,11 @@ def sweep_roster(
         Setup.of(staged, trial.seconds, row_settings(library, trial, point.value), trust)
         for point in sweep.points
     )
-    try:
-        with closing(stream(workers, ((setup, seed) for setup in setups for seed in seeds))) as outcomes:
-            for number, outcome in enumerate(outcomes):
-                sweep.points[number // len(seeds)].results.add(outcome)
-                on_progress(sweep)
-    except KeyboardInterrupt:
-        workers.cancel.set()
+    runs = ((setup, seed) for setup in setups for seed in seeds)
+    with workers.interruptible(), closing(stream(workers, runs)) as outcomes:
+        for number, outcome in enumerate(outcomes):
+            sweep.points[number // len(seeds)].results.add(outcome)
+            on_progress(sweep)
     return sweep
 
 
