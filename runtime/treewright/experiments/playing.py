@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import math
 import numbers
 import sys
@@ -101,11 +100,6 @@ def _leaving_nothing(project: Project) -> Iterator[None]:
             for name in [name for name in set(sys.modules) - before if _is_own_module(name, folders)]:
                 del sys.modules[name]
             sys.path[:] = search_path
-        # Python does not know how much memory a dead Lua holds, and would let them pile up.
-        gc.collect()
-        if not gc.get_freeze_count():
-            # What the first run left is the program itself. Passing it over makes collections quick.
-            gc.freeze()
 
 
 def _is_own_module(name: str, folders: tuple[Path, ...]) -> bool:

@@ -37,6 +37,8 @@ class Movement:
         self.paths: dict[int, list[complex]] = {}
         self._replanned: set[int] = set()
         self._contacts: set[tuple[int, int]] = set()
+        self._last_bodies: tuple[bytes, bytes, int] | None = None
+        self._last_heads: tuple[bytes, bytes] | None = None
 
     def order(self, index: int, x: float, y: float, pace: float, within: float) -> None:
         crowd, goal = self._crowd, complex(x, y)
@@ -85,17 +87,29 @@ class Movement:
                 self._next_waypoint(index)
             elif goal == crowd.goal[index]:
                 self._fail(index, goal, outcome)
-        separation, overlap = self._meet_neighbours()
         moving = crowd.on_path & ~crowd.rooted
         # Much of a small fight is spent standing, and numpy takes as long over two bodies as over a hundred.
-        if np.count_nonzero(moving) or np.count_nonzero(crowd.velocity) or np.count_nonzero(overlap):
-            self._steer(moving, separation, seconds)
-            stride = crowd.velocity * seconds + overlap
-            crowd.position += steering.capped(stride, FARTHEST_PER_STEP, np.minimum)
-        self._meet_walls()
-        self._turn_heads(seconds)
+        # While all stand, a step that finds things as the last one found them would change nothing either.
+        standing = not (np.count_nonzero(moving) or np.count_nonzero(crowd.velocity))
+        bodies = (
+            (crowd.position.tobytes(), crowd.alive.tobytes(), crowd.terrain.version) if standing else None
+        )
+        heads = (crowd.heading.tobytes(), crowd.gaze.tobytes()) if standing else None
+        if not standing or bodies != self._last_bodies:
+            self._move_bodies(moving, standing, seconds)
+        if not standing or heads != self._last_heads:
+            self._turn_heads(seconds)
+        self._last_bodies, self._last_heads = bodies, heads
         if np.count_nonzero(crowd.on_path):
             self._follow_paths()
+
+    def _move_bodies(self, moving: Flags, standing: bool, seconds: float) -> None:
+        crowd = self._crowd
+        separation, overlap = self._meet_neighbours()
+        if not standing:
+            self._steer(moving, separation, seconds)
+        crowd.position += steering.capped(crowd.velocity * seconds + overlap, FARTHEST_PER_STEP, np.minimum)
+        self._meet_walls()
         crowd.index_positions()
 
     def _meet_neighbours(self) -> tuple[Points, Points]:

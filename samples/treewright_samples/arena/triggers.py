@@ -47,6 +47,8 @@ class Triggers:
         """Yields each hurt creature that stands on a pack, with the pack."""
         crowd = self._crowd
         ready = (self.pack_ready_at <= crowd.now).nonzero()[0]
+        if not len(ready):
+            return
         which, taker, _ = crowd.grid.pairs(self.pack_places[ready], PICK_UP)
         if not len(taker):
             return
