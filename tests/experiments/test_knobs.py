@@ -147,6 +147,9 @@ def test_values_are_read_and_checked_by_the_declaration(library):
     for name, text in (("orc:leash", "51"), ("orc:leash", "nan"), ("orc:pack", "1.5"), ("orc:mood", "sad")):
         with pytest.raises(TreeError, match=name):
             knobs.find(name).parse(text)
+    for value in (float("nan"), float("inf"), None, "3"):
+        with pytest.raises(TreeError, match=r"set\.orc:leash"):
+            knobs_of(library, set={"orc:leash": value}).check()
     with pytest.raises(TreeError, match="same knob"):
         knobs.check({"orc:leash": 2, "brute:leash": 3})
     with pytest.raises(TreeError, match="as a whole and in part"):

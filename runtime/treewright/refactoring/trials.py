@@ -145,7 +145,8 @@ def _renamed_knob(trial: _Trial, dotted: str, value: Json, rename: SettingsRenam
     """Its dotted path and its value, as they come out of renaming the settings that it gives."""
     steps = setting_steps(trial.settings, dotted)
     before = with_setting(trial.settings, tuple(step for _, step in steps), value)
-    after, words = rename(before, trial.drivers), []
+    after: Json = rename(before, trial.drivers)
+    words = []
     for written, step in steps:
         renamed = list(after)[list(before).index(step)] if isinstance(step, str) else step
         before, after = before[step], after[renamed]
