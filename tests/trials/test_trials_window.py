@@ -173,7 +173,8 @@ def test_the_watched_run_is_the_one_that_was_measured(qtbot, shell, arena):
     simulation.run(picked.seconds)
     assert picked.measures.items() <= simulation.world.summary().items()
     scene = session.history.scene_at(session.frame)
-    drawn = json.loads(json.dumps(simulation.draw(selected=session.agent).shapes))
+    overlays = [each["name"] for each in runner.controls if each["kind"] == "overlay" and each["value"]]
+    drawn = json.loads(json.dumps(simulation.draw(overlays, session.agent).shapes))
     assert scene["frame"] == simulation.frame
     assert [it for it in scene["shapes"] if it[0] != "layer"] == [it for it in drawn if it[0] != "layer"]
     assert shell.document.path.name == "boss.bt.json"

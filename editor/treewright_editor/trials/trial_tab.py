@@ -12,10 +12,9 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QSplitter
 
 from treewright.experiments.bounds import failed_runs_words
 from treewright.experiments.estimates import Estimate
-from treewright.experiments.knob_edits import trial_library
+from treewright.experiments.knob_edits import trial_setup
 from treewright.experiments.results import Measure, Results, Run
 from treewright.experiments.series import run_setup
-from treewright.experiments.setups import Setup
 from treewright.experiments.sweeps import span_of
 from treewright.experiments.tables import runs_csv
 from treewright.experiments.trial import Bound
@@ -46,7 +45,7 @@ def _run(prepared: Prepared, publish: Callable[[Results], None], cancel: threadi
             due = time.monotonic() + results.done / 10_000
             publish(results.copy())
 
-    setup = Setup.of(trial_library(prepared.library, prepared.trial), prepared.trial.seconds)
+    setup = trial_setup(prepared.library, prepared.trial)
     with Workers(scheduler=prepared.scheduler, cancel=cancel) as workers:
         return run_setup(workers, setup, range(prepared.seed, prepared.seed + prepared.runs), report)
 
