@@ -15,6 +15,7 @@ from treewright.simulation.consent import give_consent
 from treewright_editor.document import edits
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.runner import Runner
+from treewright_editor.preview.world_changes import WorldChanges
 from treewright_editor.trials.trial_tab import TrialTab
 from treewright_editor.trials.window import TrialsWindow
 
@@ -122,8 +123,7 @@ def test_a_trial_is_set_up_saved_and_edited_without_typing_a_file(shell, arena):
     line.fighter.setCurrentIndex(line.offered.index(row))
     line.count.setValue(3)
     type_in(form.variety["player_skill"], "0.8")
-    form.own_values.add.click()
-    form.own_values.choice.textActivated.emit("boss:enrage_below")
+    form.own_values.add_knob(arena.setup.knobs().find("boss:enrage_below"))
     type_in(form.own_values.rows["boss:enrage_below"].field, "0.25")
     form.bounds.fill_menu()
     form.bounds.menu.actions()[0].trigger()
@@ -163,6 +163,9 @@ def test_a_damaged_file_is_explained_and_left_alone_until_it_is_mended(shell, kn
 def test_the_watched_run_is_the_one_that_was_measured(qtbot, shell, arena):
     tab = run(qtbot, arena, seed=5, set={"boss:enrage_below": 1, "boss:rest": 0.1})
     picked, runner = tab.runs.runs[1], shell.findChild(Runner)
+    project = shell.workspace.project
+    unkept = project.settings | {"spawns": project.settings["spawns"][:1]}
+    runner.world_changes = WorldChanges(project.world, project.settings, project.settings, unkept)
     tab.runs.picked.emit(1)
     session = runner.session
     session.set_speed(16)
@@ -179,7 +182,7 @@ def test_the_watched_run_is_the_one_that_was_measured(qtbot, shell, arena):
     assert [it for it in scene["shapes"] if it[0] != "layer"] == [it for it in drawn if it[0] != "layer"]
     assert shell.document.path.name == "boss.bt.json"
     assert shell.workspace.unsaved() == []
-    assert not runner.has_settings_to_keep
     shell.findChild(PreviewPanel).staged.button.click()
     assert arena.isVisible()
     assert runner.staging is None
+    assert runner.world_changes.shown == unkept

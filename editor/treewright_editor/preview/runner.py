@@ -195,7 +195,7 @@ class Runner(QObject):
         return True
 
     def reset(self) -> None:
-        if self.session.mode is not Mode.DRY:
+        if self.session.mode is not Mode.DRY and not self.staging:
             self.world_changes = WorldChanges()
             self._carry_changes()
         if self.session.in_preview and not self.needs_restart:
@@ -219,8 +219,10 @@ class Runner(QObject):
         self.session.send("replay", frame=frame)
 
     def stop(self) -> None:
+        # Changes that wait to be kept are the usual world's, and outlast a run that was only watched.
+        if not self.staging:
+            self.world_changes = WorldChanges()
         self.staging = None
-        self.world_changes = WorldChanges()
         self._clear_offers()
         self.session.begin(Mode.NONE)
 

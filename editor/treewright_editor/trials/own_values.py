@@ -6,7 +6,6 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from treewright.experiments.knobs import Knob, Knobs
@@ -14,9 +13,9 @@ from treewright.model import Json
 from treewright.problems import TreeError
 from treewright_editor.i18n import tr
 from treewright_editor.panels.world.form import setting_input
+from treewright_editor.trials.knob_choice import pick_knob
 from treewright_editor.trials.setup import TrialSetup
 from treewright_editor.widgets.buttons import tool_button
-from treewright_editor.widgets.drop_down import DropDown
 from treewright_editor.widgets.field_problems import ProblemsLabel
 from treewright_editor.widgets.input import FieldInput
 from treewright_editor.widgets.labels import plain_label, wrapping_label
@@ -51,16 +50,10 @@ class OwnValuesForm(QWidget):
         super().__init__()
         self._setup = setup
         self.rows: dict[str, _Row] = {}
-        self._offered: dict[str, Knob] = {}
         self.add = tool_button("add", tr("Give a parameter or a setting another value"), self._offer)
-        self.choice = DropDown(editable=True)
-        if completer := self.choice.completer():
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        self.choice.textActivated.connect(self._add)
         heading = hbox(plain_label(tr("In this trial only"), "section"), None, self.add)
-        self._column = vbox(heading, self.choice, gap=4)
+        self._column = vbox(heading, gap=4)
         self.setLayout(self._column)
-        self.choice.hide()
 
     def refresh(self) -> None:
         values = self._setup.trial().set
@@ -85,18 +78,11 @@ class OwnValuesForm(QWidget):
 
     def _offer(self) -> None:
         taken = {row.knob.place for row in self.rows.values() if row.knob}
-        self._offered = {knob.name: knob for knob in self._knobs().all() if knob.place not in taken}
-        self.choice.clear()
-        self.choice.addItems(list(self._offered))
-        self.choice.setCurrentIndex(-1)
-        self.choice.show()
-        self.choice.setFocus()
+        pick_knob(self._setup, self, lambda knob: knob.place not in taken, self.add_knob)
 
-    def _add(self, name: str) -> None:
-        if knob := self._offered.get(name):
-            self.choice.hide()
-            self._write(self._setup.trial().set | {name: knob.value})
-            self.rows[name].field.focus()
+    def add_knob(self, knob: Knob) -> None:
+        self._write(self._setup.trial().set | {knob.name: knob.value})
+        self.rows[knob.name].field.focus()
 
     def _remove(self, name: str) -> None:
         self._write({key: value for key, value in self._setup.trial().set.items() if key != name})
