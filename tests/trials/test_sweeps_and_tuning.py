@@ -109,7 +109,7 @@ def test_typed_values_are_read_by_the_declaration(known):
 
 
 def test_a_roster_is_sorted_and_a_row_can_be_watched(arena, qtbot):
-    tab = open_tab(arena, RosterSweepTab, seconds=6)
+    tab = open_tab(arena, RosterSweepTab, seconds=4)
     tab.runs.setValue(2)
     show_measure(tab, "damage_taken")
     run(qtbot, tab)
@@ -147,6 +147,11 @@ def test_tuned_values_are_applied_and_taken_back(known, qtbot):
     assert not tab.apply.isEnabled()
     known.workspace.undo()
     assert tab.setup.knobs().find("player:aim").value == 2 and tab.apply.isEnabled()
+
+    tab.bar.latest = replace(tab.tuning, cancelled=True)
+    known.dialogs.answers.append(None)
+    tab.apply.click()
+    assert "not confirmed" in last_message(known) and tab.setup.knobs().find("player:aim").value == 2
 
 
 def test_an_idle_knob_shows_no_gain(known, qtbot):

@@ -12,6 +12,7 @@ from treewright.files import write_atomic
 from treewright_editor.charts.chart import Chart
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
+from treewright_editor.shell.files.questions import completed
 
 
 class ExportButton(QPushButton):
@@ -37,10 +38,6 @@ class ExportButton(QPushButton):
         if workspace.folder and workspace.rosters_in(workspace.key(path)):
             dialogs.error(tr("Export"), tr("{file} is a roster. Choose another name.").format(file=path.name))
             return
-        # The file dialog has asked only about the name as it was typed.
-        if path != chosen and path.exists():
-            question = tr("{file} exists already.").format(file=path.name)
-            if not dialogs.ask(tr("Export"), question, {"replace": tr("Replace")}):
-                return
-        with self._shell.reporting():
-            write_atomic(path, contents())
+        if completed(dialogs, chosen, path):
+            with self._shell.reporting():
+                write_atomic(path, contents())

@@ -79,7 +79,8 @@ class PointChart(Chart):
 
     def paint_plot(self, painter: QPainter, area: QRectF) -> list[Part]:
         line = self.fontMetrics().height()
-        area.adjust(0, line / 2, 0, -line - 4)
+        is_curve = len(self.points) > 1 and all(point.x is not None for point in self.points)
+        area.adjust(0, line / 2, 0, -line * (1 if is_curve else 2) - 4)
         up = paint_left_axis(painter, area, self._span or self._fitting_span(), self._show)
         if self._bounds:
             low, high = self._bounds
@@ -87,7 +88,6 @@ class PointChart(Chart):
             bottom = area.bottom() if low is None else up.place(low)
             shade = theme.tint("success", 0.7 if low == high else 0.14)
             painter.fillRect(QRectF(area.left(), top - 1, area.width(), bottom - top + 2), shade)
-        is_curve = len(self.points) > 1 and all(point.x is not None for point in self.points)
         column = area.width() / len(self.points)
         xs = (
             self._lay_along_number(painter, area) if is_curve else self._lay_in_columns(painter, area, column)
@@ -129,8 +129,10 @@ class PointChart(Chart):
         xs = [area.left() + (index + 0.5) * column for index in range(len(self.points))]
         line = self.fontMetrics().height()
         if column >= 2.5 * line:
-            names = (self.shortened(point.label, column - 7) for point in self.points)
-            paint_bottom_labels(painter, area, zip(xs, names, strict=True))
+            # The first word, such as a row's id, goes above the rest.
+            for part, drop in ((0, 0), (2, line)):
+                names = (self.shortened(it.label.partition(" ")[part], column - 7) for it in self.points)
+                paint_bottom_labels(painter, area.translated(0, drop), zip(xs, names, strict=True))
         else:
             ranks = Axis(1, max(len(xs), 2), xs[0], xs[-1]).ticks(4 * line, whole=True)
             paint_bottom_labels(

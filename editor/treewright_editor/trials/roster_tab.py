@@ -87,6 +87,10 @@ class RosterSweepTab(SweepView):
     def subject(self) -> str:
         return self.sweep.name if self.sweep else ""
 
+    def title(self, measure: str) -> str:
+        text = tr("{measure} against each row of {roster}, with 95% intervals")
+        return text.format(measure=measure, roster=self.subject())
+
     def label(self, value: Json) -> str:
         return self._labels.get(value, str(value))
 

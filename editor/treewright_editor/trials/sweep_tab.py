@@ -74,6 +74,10 @@ class SweepTab(SweepView):
         assert self._swept
         return self._swept.name
 
+    def title(self, measure: str) -> str:
+        text = tr("{measure} for each value of {knob}, with 95% intervals")
+        return text.format(measure=measure, knob=self.subject())
+
     def label(self, value: Json) -> str:
         assert self._swept
         return value_words(self._swept, value)

@@ -74,6 +74,9 @@ class SweepView(QWidget):
         """What the points are, as a heading."""
         raise NotImplementedError
 
+    def title(self, measure: str) -> str:
+        raise NotImplementedError
+
     def label(self, value: Json) -> str:
         raise NotImplementedError
 
@@ -144,11 +147,10 @@ class SweepView(QWidget):
             any(each and each.is_share for each in measures),
             self.setup.trial().bounds.get(name),
         )
-        title = tr("{measure} by {subject}, with 95% intervals").format(
-            measure=caption, subject=self.subject()
-        )
+        if is_share:
+            self.setup.shares.add(name)
         self.chart.show_points(
-            title,
+            self.title(caption),
             list(shown.values()),
             partial(show_measure, is_share=is_share),
             (0, 1) if is_share else None,

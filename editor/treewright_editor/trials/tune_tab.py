@@ -44,6 +44,7 @@ class TuneTab(QWidget):
         self._prepared: Prepared | None = None
         self._target = Target("", "max")
         self._warning = ""
+        self._history: tuple[float, ...] = ()
         self._applied: Step | None = None
         self.measure = MeasureChoice(setup)
         self.aim = DropDown()
@@ -86,7 +87,7 @@ class TuneTab(QWidget):
     def _lay_out(self) -> None:
         fields = {tr("Measure"): self.measure, tr("Aim"): self.aim, tr("Value"): self.value}
         target = captioned(fields | {tr("Runs in all"): self.runs})
-        self.knobs.setFixedHeight(self.fontMetrics().height() * 8)
+        self.knobs.setFixedHeight(self.fontMetrics().height() * 9)
         self.bar.add(self.export)
         self.bar.add(self.apply)
         knobs = hbox(self.knobs, vbox(self.add_knob, None), gap=8)
@@ -149,9 +150,12 @@ class TuneTab(QWidget):
         self.knobs.show_found(latest.values if latest else {})
         if isinstance(latest, Progress):
             self.bar.show_progress(latest.done, latest.total)
-            self._show_search(latest.history)
+            self._history = latest.history
         elif latest is None:
-            self.search.show_points("", [])
+            self._history = ()
+        elif tuning and tuning.before and tuning.before.is_share:
+            self.setup.shares.add(self._target.measure)
+        self._show_search()
         self.comparison.show_rows(self._compared(tuning) if tuning else [], self._comparison_title())
         self.comparison.setVisible(not self.comparison.is_empty)
         self.search.setVisible(self.comparison.is_empty or not self.search.is_empty)
@@ -170,10 +174,12 @@ class TuneTab(QWidget):
         aim = self._target.aim
         return None if isinstance(aim, str) else (aim, aim)
 
-    def _show_search(self, history: tuple[float, ...]) -> None:
+    def _show_search(self) -> None:
         name = self._target.measure
         show = partial(show_measure, is_share=name in self.setup.shares)
-        points = [Point(str(at), Estimate(it, None, None), show(it), at) for at, it in enumerate(history, 1)]
+        points = [
+            Point(str(at), Estimate(it, None, None), show(it), at) for at, it in enumerate(self._history, 1)
+        ]
         title = tr("The search: {measure} in each generation").format(measure=self.setup.caption(name))
         self.search.show_points(title, points, show, bounds=self._aim_line)
 

@@ -42,6 +42,7 @@ class TunedKnobs(QTableWidget):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         header = self.horizontalHeader()
         header.setDefaultAlignment(LEFT)
         header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
@@ -56,6 +57,8 @@ class TunedKnobs(QTableWidget):
         self.rows[knob.name] = _Row(knob, low, high)
         for column, field, title in ((_LOW, low, tr("Lowest")), (_HIGH, high, tr("Highest"))):
             field.setAccessibleName(f"{knob.name}: {title}")
+            # The theme gives fields in tables no border, but these are always open to typing.
+            field.setStyleSheet("QLineEdit { border: 1px solid palette(mid); margin: 2px 8px 2px 0; }")
             self.setCellWidget(at, column, field)
         self._write(at, _NAME, knob.name, f"{knob.name}\n{knob.spec.doc}".strip())
         self._write(at, _NOW, value_words(knob, knob.value))
