@@ -72,7 +72,7 @@ class ProgressLine:
 def warn_of_idle_knobs(knobs: Knobs, chosen: Iterable[Knob]) -> None:
     for knob in chosen:
         if why := knobs.why_no_effect(knob):
-            print(tr(str(Problem(why, Severity.WARNING, field=knob.name))), file=sys.stderr)
+            print(tr(str(Problem(why, Severity.WARNING))), file=sys.stderr)
 
 
 def print_json(record: dict[str, Json], failures: Sequence[str], cancelled: bool) -> None:

@@ -89,7 +89,9 @@ def _as_asked(trial: Trial, library: Library, args: argparse.Namespace) -> Trial
     for name, text in args.set:
         knob = knobs.find(name)
         values[knob.place] = name, knob.parse(text)
-    experiment.warn_of_idle_knobs(knobs, (knobs.find(name) for name, _ in values.values()))
+    # A roster brings in rows and trees that the trial itself does not use.
+    if args.roster is None:
+        experiment.warn_of_idle_knobs(knobs, (knobs.find(name) for name, _ in values.values()))
     seed = trial.seed if args.seed is None else args.seed
     return replace(trial, set=dict(values.values()), runs=args.runs or trial.runs, seed=seed)
 
