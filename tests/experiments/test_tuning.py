@@ -158,7 +158,7 @@ def test_seeds_are_never_used_again_and_the_runs_are_not_exceeded(runs):
     seeds = [seed for _, each in calls for seed in each]
     assert len(seeds) == len(set(seeds))
     assert calls[-1] == ([{}, found.values], found.seeds)
-    assert runs - 6 < found.runs == sum(len(tries) * len(each) for tries, each in calls) <= runs
+    assert runs - 10 < found.runs == sum(len(tries) * len(each) for tries, each in calls) <= runs
 
 
 def test_values_that_break_runs_are_avoided():

@@ -23,7 +23,7 @@ _FIRST_FLOOR, _LAST_FLOOR = 0.2, 0.035
 _OVERHANG = 0.1
 
 
-def population(knobs: int) -> int:
+def least_population(knobs: int) -> int:
     """The tries in a generation: the method's usual number, but no fewer than noise calls for."""
     return max(6, 4 + int(3 * math.log(knobs)))
 
@@ -37,8 +37,11 @@ class _Generation:
 
 
 class Search:
-    def __init__(self, ranges: Sequence[Range], target: Target, seed: int) -> None:
+    def __init__(self, ranges: Sequence[Range], target: Target, runs: int, seed: int) -> None:
         self._ranges, self._target = ranges, target
+        # With no fit to earlier generations, only a larger one averages out the luck in their ranking.
+        afforded = min(10, runs // 30) if isinstance(target.aim, str) else 0
+        self.population = max(afforded, least_population(len(ranges)))
         self._random = np.random.default_rng(abs(seed))
         self._past: list[_Generation] = []
         self._restart(np.array([each.start_position for each in ranges]), _FIRST_SPREAD)
@@ -49,7 +52,7 @@ class Search:
         return self._values_at(self._cma.mean)
 
     def ask(self) -> list[Values]:
-        self._asked = np.array([self._cma.ask() for _ in range(self._cma.population_size)])
+        self._asked = np.array([self._cma.ask() for _ in range(self.population)])
         return [self._values_at(position) for position in self._asked]
 
     def tell(self, results: Sequence[Results], elapsed: float) -> None:
@@ -100,7 +103,7 @@ class Search:
             spread,
             bounds,
             seed=int(self._random.integers(2**32)),
-            population_size=population(len(mean)),
+            population_size=self.population,
         )
 
     def _values_at(self, position: Floats) -> Values:

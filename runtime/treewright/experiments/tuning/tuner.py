@@ -13,7 +13,7 @@ from treewright.experiments.series import run_setups
 from treewright.experiments.trial import Trial
 from treewright.experiments.tuning.goals import Range, Target, Values
 from treewright.experiments.tuning.outcome import Tuning
-from treewright.experiments.tuning.search import Search, population
+from treewright.experiments.tuning.search import Search, least_population
 from treewright.experiments.workers import Workers
 from treewright.files import Library
 from treewright.phrases import Phrase
@@ -44,7 +44,7 @@ class Progress:
 
 
 def least_runs(knobs: int) -> int:
-    searching = _FEWEST_GENERATIONS * _FEWEST_SEEDS * population(max(1, knobs))
+    searching = _FEWEST_GENERATIONS * _FEWEST_SEEDS * least_population(max(1, knobs))
     return max(searching + 2 * _FEWEST_CONFIRMING_SEEDS, searching * 3 // 2)
 
 
@@ -82,7 +82,7 @@ class Tuner:
         _require_workable(ranges, runs)
         self._play, self._target, self._runs, self._on_progress = play, target, runs, on_progress
         self._start = {each.knob: each.start for each in ranges}
-        self._search = Search(ranges, target, seed)
+        self._search = Search(ranges, target, runs, seed)
         # A third of the runs are kept back: half for the start, and half for the values.
         self._kept_seeds = range(seed, seed + max(_FEWEST_CONFIRMING_SEEDS, runs // 6))
         self._spent = Results()
@@ -112,7 +112,7 @@ class Tuner:
         )
 
     def _run_generations(self) -> None:
-        knobs, tries = len(self._start), population(len(self._start))
+        knobs, tries = len(self._start), self._search.population
         budget = self._runs - 2 * len(self._kept_seeds)
         count = min(20 + 4 * knobs, max(_FEWEST_GENERATIONS, budget // (tries * (_FEWEST_SEEDS + 1))))
         shares = [1 + (_GROWTH - 1) * number / (count - 1) for number in range(count)]
