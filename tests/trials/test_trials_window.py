@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 
 from tests.experiments.known_world import write_known_world
 from tests.shell.window import last_message, make_window
@@ -186,3 +187,16 @@ def test_the_watched_run_is_the_one_that_was_measured(qtbot, shell, arena):
     assert arena.isVisible()
     assert runner.staging is None
     assert runner.world_changes.shown == unkept
+
+
+def test_a_world_without_fighters_offers_a_tree_for_each_role(shell, known):
+    folder = shell.workspace.folder
+    (folder / "rival.bt.json").write_bytes((folder / "player.bt.json").read_bytes())
+    with shell.workspace.edit_project("Add a role") as project:
+        project.drivers["archer"] = "player.bt.json"
+    assert known.form.sides["ours"].isHidden()
+    box = known.form.roles["archer"].findChild(QComboBox)
+    QTest.keyClick(box, Qt.Key.Key_Down)
+    assert known.setup.trial().drivers == {"archer": "rival.bt.json"}
+    QTest.keyClick(box, Qt.Key.Key_Up)
+    assert known.setup.trial().drivers == {}

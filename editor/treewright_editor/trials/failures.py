@@ -23,7 +23,7 @@ class FailureList(QWidget):
         self._setup = setup
         self._prepared: Prepared | None = None
         self._failures: Sequence[FailedRun] = ()
-        self.list = QListWidget(uniformItemSizes=True)
+        self.list = QListWidget()
         self.list.setAccessibleName(tr("Failed runs"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(self.fontMetrics().height() * 4)

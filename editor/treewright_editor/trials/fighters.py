@@ -26,7 +26,8 @@ class _Line(QWidget):
         if completer := self.fighter.completer():
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.count = QSpinBox(minimum=1, maximum=_MOST_OF_A_KIND, prefix="× ", keyboardTracking=False)
+        self.count = QSpinBox(minimum=1, maximum=_MOST_OF_A_KIND, prefix="× ")
+        self.count.setKeyboardTracking(False)
         self.count.setAccessibleName(tr("How many"))
         self.remove = tool_button("remove", tr("Remove"))
         self.setLayout(hbox(self.fighter, self.count, self.remove))

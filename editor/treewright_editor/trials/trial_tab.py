@@ -98,7 +98,8 @@ class TrialTab(QWidget):
         return self.bar.latest or Results()
 
     def _lay_out(self) -> None:
-        measures = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        measures = QScrollArea(widgetResizable=True)
+        measures.setFrameShape(QFrame.Shape.NoFrame)
         measures.setWidget(self.chart)
         heading = hbox(self.runs_title, None, self.all_runs)
         self._lower = splitter(self.histogram, holding(vbox(heading, self.runs, gap=4)), [360, 400])
