@@ -44,4 +44,4 @@ class MatchList(TextRows):
 
     def show_matches(self, matches: list[MatchResult]) -> None:
         self.matches = ordered = sorted(matches, key=lambda it: (it.home.goals - it.away.goals, it.seed))
-        self.show_rows([tr("Home"), tr("Score"), tr("Seed")], len(ordered), lambda row: _cells(ordered[row]))
+        self.show_rows([tr("Home"), tr("Goals"), tr("Seed")], len(ordered), lambda row: _cells(ordered[row]))

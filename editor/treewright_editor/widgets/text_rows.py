@@ -43,7 +43,8 @@ class TextRows(QTableView):
     picked = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.rows = _Rows(self)
         self.setModel(self.rows)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
