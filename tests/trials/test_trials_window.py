@@ -14,6 +14,8 @@ from treewright.files.starter import create_project
 from treewright.simulation import Simulation
 from treewright.simulation.consent import give_consent
 from treewright_editor.document import edits
+from treewright_editor.panels.docked import Panels
+from treewright_editor.panels.results import Destination
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.world_changes import WorldChanges
@@ -58,6 +60,27 @@ def run(qtbot, window, **trial):
 def type_in(field, text):
     field.line.selectAll()
     QTest.keyClicks(field.line, text)
+
+
+def test_a_trial_s_faults_are_among_the_project_s_problems(qtbot, tmp_path):
+    shell, key = make_window(qtbot, features=["panels", "preview", "trials"]), "trials/bad.trial.json"
+    create_project(tmp_path / "arena", "arena")
+    (tmp_path / "arena" / key).write_text('{"set": {"boss:enrage_belo": 0.5}}')
+    (tmp_path / "arena" / "torn.trial.json").write_text("{")
+    shell.open_path(tmp_path / "arena")
+
+    def found():
+        qtbot.waitUntil(lambda: shell.project_check.is_complete, timeout=30_000)
+        return {each.file: each.field for each in shell.project_check.problems}
+
+    assert found() == {key: "set.boss:enrage_belo", "torn.trial.json": ""}
+    shell.findChild(Panels).go(Destination(key, "", found()[key], 0))
+    setup = shell.findChild(TrialsWindow).setup
+    setup.edit(replace(setup.trial(), set={"boss:enrage_below": 0.5}))
+    assert key not in found()
+    boss = shell.workspace.library.path(shell.workspace.project.drivers["boss"])
+    edits.set_tree_field(shell.workspace.document(boss), "params", {})
+    assert found()[key] == "set.boss:enrage_below"
 
 
 def test_a_trial_runs_unsaved_trees_and_lists_the_runs_of_a_bar(qtbot, shell, known):

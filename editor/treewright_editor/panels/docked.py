@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
+from treewright.model import TRIAL_SUFFIX
 from treewright.nodes import runs_tree
 from treewright.refactoring import PROJECT, Hit, Sources
 from treewright_editor.document import Document
@@ -105,7 +106,9 @@ class Panels(QObject):
             self.focus("project_settings", f"modules.{module}")
         elif place.file in project.from_lua.sources:
             open_in_text_editor(self._shell, self._shell.workspace.library.path(place.file), place.line)
-        elif place.file.lower().endswith((".lua", ".lua.txt", ".py", ".scenario.json", ".trial.json")):
+        elif place.file.lower().endswith(TRIAL_SUFFIX) and project.world and not place.line:
+            self._shell.reveal(*place)
+        elif place.file.lower().endswith((".lua", ".lua.txt", ".py", ".scenario.json", TRIAL_SUFFIX)):
             QApplication.clipboard().setText(f"{self._shell.workspace.library.path(place.file)}:{place.line}")
             self._shell.notify(tr("This file is for a text editor. Its path and line are on the clipboard."))
         else:

@@ -7,12 +7,15 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from treewright.files import Library
 from treewright.problems import Problem, Severity
+from treewright.project import Project
 from treewright.worlds.declared import Declared, each_setting
 from treewright_editor.document import Change, Document, Workspace
 from treewright_editor.document.checking import Checked
@@ -54,8 +57,23 @@ class TreeCheck:
             self._workspace.checker.accept(job.result())
 
 
+def _check_world(
+    project: Project, library: Library, trials: dict[Path, str | None]
+) -> tuple[CheckedSettings, list[Problem]]:
+    """The settings, and the trials, each with its text if the editor holds it."""
+    from treewright.experiments.trial_check import check_trial_file
+    from treewright.simulation.settings_check import inspect_settings
+
+    usual = inspect_settings(project, library=library)
+    return usual, [
+        problem
+        for path, text in trials.items()
+        for problem in check_trial_file(library, path, library.key(path), text, usual=usual)
+    ]
+
+
 class WorldCheck(QObject):
-    """Keeps the declarations and problems of the world's settings up to date, whichever tree is open."""
+    """Keeps the world's declarations, and the problems of its settings and trials, up to date."""
 
     changed = Signal()
     finished = Signal()
@@ -64,7 +82,9 @@ class WorldCheck(QObject):
         super().__init__(parent)
         self._workspace = workspace
         self.problems: list[Problem] = []
+        self.trial_problems: list[Problem] = []
         self.declared: Declared = {}
+        self._trials: list[Path] = []
         self._busy = False
         # A worker of its own: a project's world may hang for a minute, and backups must not wait.
         self._background = Background(self)
@@ -73,11 +93,17 @@ class WorldCheck(QObject):
         for cause in (workspace.project_opened, workspace.project_changed, workspace.files_changed):
             cause.connect(self.invalidate)
         workspace.checker.outdated.connect(self._follow_trees)
+        workspace.text_edited.connect(self.invalidate)
+        workspace.files_changed.connect(self._list_trials)
+        self._list_trials()
+
+    def _list_trials(self) -> None:
+        self._trials = self._workspace.trial_paths()
 
     def _follow_trees(self) -> None:
-        """Only settings that name rows or give parameters depend on what trees and rosters hold."""
+        """Only trials, and settings that name rows or give parameters, depend on trees and rosters."""
         settings = each_setting(self.declared, self._workspace.project.settings)
-        if any(each.value and each.spec.type in ("row", "params") for each in settings):
+        if self._trials or any(each.value and each.spec.type in ("row", "params") for each in settings):
             self.invalidate()
 
     @property
@@ -90,20 +116,23 @@ class WorldCheck(QObject):
     def _start(self) -> None:
         if self._busy or self._workspace.history.is_recording:
             self.invalidate()
-        elif not self._workspace.project.world:
+        elif not self._workspace.project.world and not self._trials:
+            self.trial_problems = []
             self._publish([], {})
         else:
-            from treewright.simulation.settings_check import inspect_settings
-
             self._busy, project = True, copy.copy(self._workspace.project)
             project.drivers, project.settings = dict(project.drivers), dict(project.settings)
             library = self._workspace.library_snapshot()
-            self._background.run(lambda: inspect_settings(project, library=library), self._finish)
+            texts = self._workspace.texts.values()
+            held = {each.path: each.content for each in texts if each.path in self._trials}
+            trials = {path: held.get(path) for path in self._trials}
+            self._background.run(partial(_check_world, project, library, trials), self._finish)
 
-    def _finish(self, job: Future[CheckedSettings]) -> None:
+    def _finish(self, job: Future[tuple[CheckedSettings, list[Problem]]]) -> None:
         self._busy = False
         if not self._timer.isActive():
-            self._publish(*job.result())
+            settings, self.trial_problems = job.result()
+            self._publish(*settings)
 
     def _publish(self, problems: list[Problem], declared: Declared) -> None:
         if (problems, declared) != (self.problems, self.declared):
@@ -150,7 +179,7 @@ class ProjectCheck(QObject):
         workspace.project_opened.connect(self._start_afresh)
         for cause in (workspace.checker.outdated, workspace.opened, workspace.closed):
             cause.connect(self.invalidate)
-        for cause in (workspace.problems_changed, workspace.front_changed):
+        for cause in (workspace.problems_changed, workspace.front_changed, workspace.text_edited):
             cause.connect(self._publish)
         world.finished.connect(self._publish)
         workspace.edited.connect(self._on_edited)
@@ -225,6 +254,8 @@ class ProjectCheck(QObject):
             key = workspace.key(workspace.front.path)
             problems.sort(key=lambda each: each.file != key)
         problems += self._world.problems
+        # A trial also meets the faults of the trees and rosters that it names.
+        problems += [each for each in dict.fromkeys(self._world.trial_problems) if each not in problems]
         is_complete = self._is_swept and not self._world.is_due
         if (problems, is_complete) != (self.problems, self.is_complete):
             self.problems, self.is_complete = problems, is_complete

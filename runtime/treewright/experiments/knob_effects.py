@@ -16,6 +16,7 @@ from treewright.problems import TreeError
 from treewright.rosters import load_roster, load_rosters
 from treewright.worlds.declared import Declared, Table, place_of, records, references
 from treewright.worlds.info import world_info
+from treewright.worlds.matchups import Cast
 
 _MOST_NAMED = 3
 # What a message calls a use, and whether it gives a value of its own.
@@ -32,9 +33,11 @@ class Overrides:
         match place:
             case TreeParam(key, param):
                 uses = list(self._of_tree(key, param))
+                if not uses and self._cast:
+                    return Phrase('"{knob}" can have no effect: that tree is not in this trial', knob=name)
             case RowParam():
                 uses = list(self._of_row(place))
-                if not uses and self._fighting is not None:
+                if not uses and self._cast:
                     return Phrase('"{knob}" can have no effect: that row is not in this trial', knob=name)
             case _:
                 return ""
@@ -60,18 +63,15 @@ class Overrides:
                     yield from inherited
 
     def _direct(self, key: str, param: str) -> Iterator[_Use]:
-        library, drivers = self._library, self._library.project.drivers
-
-        def is_it(written: str) -> bool:
-            return library.key(library.path(drivers.get(written, written))) == key
-
+        library = self._library
         for place, named, given in self._records:
-            if "row" not in named and is_it(named["tree"]):
+            if "row" not in named and self._key(named["tree"]) == key:
                 yield place, param in given
         listed = {named.get("tree") for _, named, _ in self._records}
-        yield from ((role, False) for role in drivers if role not in listed and is_it(role))
+        roles = () if self._cast else library.project.drivers
+        yield from ((role, False) for role in roles if role not in listed and self._key(role) == key)
         for user, target, args in self._subtree_nodes:
-            if target == key:
+            if target == key and user in self._running:
                 yield user, param in args
         for roster in load_rosters(library):
             for row in roster.rows.values():
@@ -85,6 +85,9 @@ class Overrides:
         roster = load_roster(self._library, place.roster)
         yield from self._row_uses(f"{place.roster}/{place.id}", place.param)
         column = roster.layout.parent if roster.layout else None
+        rows = {part.row for part in self._cast.values()} - {f"{place.roster}/{place.id}"}
+        if self._cast and not any(row.startswith(f"{place.roster}/") for row in rows):
+            return
         if column is not None and any(
             roster.table.text(line, column).strip().removesuffix(".0") == str(place.id)
             for line in roster.by_line
@@ -93,20 +96,40 @@ class Overrides:
 
     def _row_uses(self, row: str, param: str) -> list[_Use]:
         uses = [(place, param in given) for place, named, given in self._records if named.get("row") == row]
-        is_free = not uses if self._fighting is None else row in self._fighting
-        return uses + [(row, False)] * is_free
+        return uses if uses or self._cast else [(row, False)]
 
     @cached_property
-    def _fighting(self) -> set[str] | None:
-        """None unless the trial is a matchup."""
+    def _cast(self) -> Cast:
+        """Empty unless the trial is a fight, and then nobody else is in it."""
         project = self._library.project
         info = world_info(project.world)
-        matchup = info.matchups.read(project, project.settings) if info and info.matchups else None
-        return {*matchup.ours, *matchup.theirs} if matchup else None
+        return info.matchups.cast(project.settings) if info and info.matchups else {}
+
+    @cached_property
+    def _running(self) -> set[str]:
+        """The keys of the trees that may run in this trial."""
+        if not self._cast:
+            return set(self._trees)
+        rows = {f"{it.name}/{row.id}": row for it in load_rosters(self._library) for row in it.rows.values()}
+        found = {self._key(part.tree) for part in self._cast.values() if part.tree and not part.row}
+        found |= {rows[part.row].tree for part in self._cast.values() if part.row in rows}
+        while more := {target for user, target, _ in self._subtree_nodes if user in found} - found:
+            found |= more
+        return found
+
+    def _key(self, written: str) -> str:
+        library = self._library
+        return library.key(library.path(library.project.drivers.get(written, written)))
 
     @cached_property
     def _records(self) -> list[tuple[str, dict[str, str], dict[str, Json]]]:
         """Those of the settings that name a tree or a row: the place, those names, and its parameters."""
+        if self._cast:
+            return [
+                (place_of(path), {"row": part.row} if part.row else {"tree": part.tree}, dict(part.params))
+                for path, part in self._cast.items()
+                if part.row or part.tree
+            ]
         settings, found = self._library.project.settings, []
         parts: list[tuple[tuple[str | int, ...], Declared, Json]] = [((), self._declared, settings)]
         for name, table in self._declared.items():

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from treewright.experiments.knob_edits import trial_library
 from treewright.experiments.knobs import Knobs
-from treewright.experiments.trial import Trial, read_trial
+from treewright.experiments.trial import Trial, parse_trial, read_trial
 from treewright.files import Library, find_trees
 from treewright.model import TRIAL_SUFFIX
 from treewright.phrases import Phrase, system_reason
 from treewright.problems import Problem, Severity, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE
-from treewright.simulation.settings_check import inspect_settings
+from treewright.simulation.settings_check import CheckedSettings, inspect_settings
 
 
 def is_trial(path: Path) -> bool:
@@ -29,18 +29,37 @@ def check_trials(paths: Iterable[Path], trust: bool = False) -> list[Problem]:
         top = path.parent if path.name == PROJECT_FILE else path
         found += find_trees(top, suffix=TRIAL_SUFFIX) if top.is_dir() else [path] * is_trial(path)
     for path in dict.fromkeys(found):
-        try:
-            faults = check_trial(Library.for_path(path, full_names=True), read_trial(path), trust)
-        except TreeError as error:
-            faults = error.problems
-        except OSError as error:
-            faults = [Problem(Phrase("cannot be read: {reason}", reason=system_reason(error)))]
-        problems += [replace(each, file=each.file or str(path)) for each in faults]
+        library = Library.for_path(path, full_names=True)
+        problems += check_trial_file(library, path, str(path), trust=trust)
     return problems
 
 
-def check_trial(library: Library, trial: Trial, trust: bool = False) -> list[Problem]:
-    """The trial's own problems have no file. Only a run can tell whether a bound's measure exists."""
+def check_trial_file(
+    library: Library,
+    path: Path,
+    name: str,
+    text: str | None = None,
+    trust: bool = False,
+    usual: CheckedSettings | None = None,
+) -> list[Problem]:
+    """`name` is what its problems call it, and `text` stands in for what is on disk."""
+    try:
+        trial = read_trial(path) if text is None else parse_trial(text)
+        faults = check_trial(library, trial, trust, usual)
+    except TreeError as error:
+        faults = error.problems
+    except OSError as error:
+        faults = [Problem(Phrase("cannot be read: {reason}", reason=system_reason(error)))]
+    return [replace(each, file=name) if each.file in ("", str(path)) else each for each in faults]
+
+
+def check_trial(
+    library: Library, trial: Trial, trust: bool = False, usual: CheckedSettings | None = None
+) -> list[Problem]:
+    """The trial's own problems have no file. Only a run can tell whether a bound's measure exists.
+
+    `usual` is what the world says of the project's own settings, if it has been asked already.
+    """
     if library.project_problems:
         return library.project_problems
     if not library.project.world:
@@ -55,7 +74,7 @@ def check_trial(library: Library, trial: Trial, trust: bool = False) -> list[Pro
             hint = did_you_mean(tree, map(library.key, library.tree_paths()))
             message = Phrase('there is no tree "{tree}"{hint}', tree=tree, hint=hint)
             problems.append(Problem(message, field=f"drivers.{role}"))
-    usual = inspect_settings(library.project, trust, library)
+    usual = usual or inspect_settings(library.project, trust, library)
     knobs = Knobs(library, trial, trust, usual.declared)
     try:
         knobs.check()

@@ -18,6 +18,7 @@ from treewright.refactoring.sources import PROJECT, Changes, NameTaken, Sources,
 from treewright.refactoring.trials import SettingsRename, rename_in_trial_settings
 from treewright.worlds import Table
 from treewright.worlds.declared import Declared, each_setting, names_in, references
+from treewright.worlds.info import world_info
 
 
 def rename_record(declared: Declared, name: str, sources: Sources, old: str, new: str) -> Changes:
@@ -63,10 +64,12 @@ def rename_record(declared: Declared, name: str, sources: Sources, old: str, new
 def rename_given_parameter(
     declared: Declared, sources: Sources, changes: Changes, files: Collection[str], old: str, new: str
 ) -> None:
-    """In each record that runs one of these trees, by its path, as a driver, or through a roster's row."""
+    """In each record that runs one of these trees, by path, as a driver, through a row or by its kind."""
     rows = cache(lambda: trees_of_rows(sources))
+    info = world_info(sources.project.world)
 
     def rename(settings: dict[str, Json], drivers: Mapping[str, str]) -> dict[str, Json]:
+        cast = info.matchups.cast(settings) if info and info.matchups else {}
         for setting in list(each_setting(declared, settings)):
             if (
                 setting.spec.type != "params"
@@ -76,7 +79,8 @@ def rename_given_parameter(
                 continue
             table = declared[str(setting.path[0])]
             named = references(table.columns if isinstance(table, Table) else declared, setting.record)
-            tree = named.get("tree", "")
+            part = cast.get(setting.path[:-1])
+            tree = part.tree if part else named.get("tree", "")
             tree = rows().get(named["row"], "") if "row" in named else drivers.get(tree, tree)
             if sources.resolve(PROJECT, tree) in files:
                 if new in setting.value:

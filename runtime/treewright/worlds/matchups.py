@@ -19,6 +19,20 @@ class Matchup:
 
 
 @dataclass(frozen=True)
+class Part:
+    """What one record of the settings runs, with all that it takes from other records."""
+
+    # A driver or a tree; a row goes before it.
+    tree: str
+    row: str
+    params: Mapping[str, Json]
+
+
+# By the path of each record: its table, and its name or its index from 0.
+Cast = Mapping[tuple[str | int, ...], Part]
+
+
+@dataclass(frozen=True)
 class Matchups:
     # The world's own fighters, by the names to show. Any roster's row is a fighter too.
     fighters: Callable[[Project], list[str]]
@@ -32,6 +46,8 @@ class Matchups:
     variety: Mapping[str, Json] = field(default_factory=dict)
     # The measures to show first, with their captions.
     measures: Mapping[str, str] = field(default_factory=dict)
+    # All who take part in the fight that these settings, which may have faults, stage. Empty if none.
+    cast: Callable[[Mapping[str, Json]], Cast] = lambda _settings: {}
 
     def settings(self, project: Project, matchup: Matchup) -> dict[str, Json]:
         """A new trial's settings. Where the project sets its own variety, that holds."""

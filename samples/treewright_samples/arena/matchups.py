@@ -9,6 +9,7 @@ from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.project import Project
 from treewright.worlds import Matchup, Matchups
+from treewright.worlds.matchups import Cast, Part
 
 
 def _spawns(project: Project) -> list[dict[str, Json]]:
@@ -76,11 +77,41 @@ def _read(project: Project, settings: Mapping[str, Json]) -> Matchup | None:
     return Matchup(dict(ours) or _player(project), dict(theirs))
 
 
+def _cast(settings: Mapping[str, Json]) -> Cast:
+    """Whom `line_up` would stand on the map."""
+    spawns, fight = _parts(settings, "spawns"), _parts(settings, "fight")
+    cast = {}
+    for path, (entry, part) in fight.items():
+        alike = (
+            it
+            for spawn, it in spawns.values()
+            if spawn.get("kind") == entry.get("kind") and not it.row and part.tree in ("", it.tree)
+        )
+        model = part if part.row else next(alike, part)
+        cast[path] = Part(model.tree, part.row, {**model.params, **part.params})
+    if fight and (player := settings.get("player")) and not any(it.get("ours") for it, _ in fight.values()):
+        cast |= {path: part for path, (spawn, part) in spawns.items() if spawn.get("name") == player}
+    return cast
+
+
+def _parts(settings: Mapping[str, Json], table: str) -> dict[tuple[str | int, ...], tuple[Json, Part]]:
+    """Each record by its path, with what it says itself."""
+    listed = settings.get(table)
+    parts: dict[tuple[str | int, ...], tuple[Json, Part]] = {}
+    for index, record in enumerate(listed if isinstance(listed, list) else ()):
+        if isinstance(record, dict):
+            tree, row = (str(record.get(key) or "") for key in ("tree", "row"))
+            params = record.get("params")
+            parts[table, index] = record, Part(tree, row, params if isinstance(params, dict) else {})
+    return parts
+
+
 MATCHUPS = Matchups(
     fighters=lambda project: list(_fighters(project)),
     usual=_usual,
     write=_write,
     read=_read,
+    cast=_cast,
     variety={"player_skill": 0.4, "scatter": 1.5, "reaction": 0.3, "damage_spread": 0.25},
     measures={
         "won": Phrase("Win rate"),

@@ -66,6 +66,8 @@ class OpenFiles:
         self.files_changed = Notice()
         # Something has changed that a check or a run would see.
         self.contents_changed = Notice()
+        # Emitted when a trial or a scenario has changed in memory.
+        self.text_edited = Notice()
         self.edited = Notice()
         self.state_changed = Notice()
         # Follows `state_changed`, but only once for a step or a save of many trees.
@@ -187,6 +189,7 @@ class OpenFiles:
     def text_file(self, key: str) -> TextFile:
         if key not in self.texts:
             self.texts[key] = TextFile(Stored.read(self.library.path(key)), key)
+            self.texts[key].changed.connect(lambda _change: self.text_edited.emit())
             self.texts[key].state_changed.connect(lambda: self.state_changed.emit(None))
         return self.texts[key]
 
