@@ -1,0 +1,1 @@
+"""Drives a tree with no world, to find its bugs."""
