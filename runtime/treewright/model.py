@@ -170,6 +170,10 @@ class Tree:
     unread: Unread = field(default_factory=list)
     # Set if the tree was resolved from a variant, and then it is saved as one.
     origin: Origin | None = field(default=None, compare=False, repr=False)
+    # Lua expressions that must be true after every tick.
+    always: list[str] = field(default_factory=list)
+    # Why each of these findings of `explore` is no fault, by the finding's key.
+    dismissed: dict[str, str] = field(default_factory=dict)
 
     def walk(self) -> Iterator[Node]:
         """Every node, those of detached branches last."""

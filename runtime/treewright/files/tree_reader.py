@@ -38,6 +38,8 @@ TREE_SHAPES = {
     "blackboard": OBJECT,
     "params": OBJECT,
     "handlers": OBJECT,
+    "always": LIST,
+    "dismissed": OBJECT,
     "root": Shape(Phrase("a node"), lambda value: value if isinstance(value, dict) else WRONG),
     "loose": LIST,
     "conflicts": LIST,
@@ -86,6 +88,8 @@ def read_tree_object(data: dict[str, Json], file: str) -> Tree:
     tree.blackboard = fields.table(values.get("blackboard", {}), ("blackboard",))
     tree.params = read_specs(fields, values.get("params", {}), ("params",))
     tree.handlers = fields.table(values.get("handlers", {}), ("handlers",), LINES)
+    tree.always = _rules(fields, values.get("always", []))
+    tree.dismissed = fields.table(values.get("dismissed", {}), ("dismissed",), LINES)
     tree.conflicts = values.get("conflicts", [])
     roots = [values["root"]] if "root" in values else []
     tops = read_branches(roots + _objects(fields, "loose", values.get("loose", []), Phrase("a node")), file)
@@ -137,6 +141,21 @@ def _objects(fields: Fields, key: str, items: list[Json], wanted: str) -> list[d
             )
             fields.keep((key,), item, reason, is_item=True)
     return [item for item in items if isinstance(item, dict)]
+
+
+def _rules(fields: Fields, items: list[Json]) -> list[str]:
+    rules = []
+    for number, item in enumerate(items, 1):
+        if (rule := LINES.take(item)) is WRONG:
+            reason = Phrase(
+                'item {number} of "always" should be a Lua expression in quotes, not {found}',
+                number=number,
+                found=describe(item),
+            )
+            fields.keep(("always",), item, reason, is_item=True)
+        elif rule:
+            rules.append(rule)
+    return rules
 
 
 def _require_within_limits(tops: list[dict[str, Json]], file: str) -> None:

@@ -23,6 +23,8 @@ def tree_to_json(tree: Tree) -> dict[str, Json]:
         "blackboard": dict(tree.blackboard),
         "params": {name: spec_to_json(spec) for name, spec in tree.params.items()},
         "handlers": {event: lines_to_json(script) for event, script in tree.handlers.items()},
+        "always": [lines_to_json(rule) for rule in tree.always if rule.strip()],
+        "dismissed": {key: lines_to_json(reason) for key, reason in tree.dismissed.items()},
         "root": tree.root and node_to_json(tree.root),
         "loose": [node_to_json(node) for node in tree.loose],
         "conflicts": list(tree.conflicts),

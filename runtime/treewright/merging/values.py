@@ -37,9 +37,9 @@ _TEXTS = _patterns(
 # Objects that are left out when they are empty, and lists that are sets.
 _TABLES = _patterns(
     "args blackboard params handlers modules types types.*.args owner owner.* events drivers settings enums"
-    " presets"
+    " presets dismissed"
 )
-_SETS = _patterns("lua globals enums.* params.*.choices types.*.args.*.choices")
+_SETS = _patterns("always lua globals enums.* params.*.choices types.*.args.*.choices")
 
 
 def _is_among(field: Field, patterns: list[Field]) -> bool:

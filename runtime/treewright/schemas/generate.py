@@ -88,6 +88,8 @@ def _tree_keys() -> Schema:
         format={"const": TREE_FORMAT},
         params=_ref("declarations"),
         handlers=_table(_ref("lines")),
+        always=_list(_ref("lines")),
+        dismissed=_table(_ref("lines")),
         root=_ref("node"),
         loose=_list(_ref("node")),
     )
@@ -125,6 +127,8 @@ def _variant() -> Schema:
         format={"const": TREE_FORMAT},
         note=removable(_ref("lines")),
         handlers=_table(removable(_ref("lines"))),
+        always=removable(_list(_ref("lines"))),
+        dismissed=_table(removable(_ref("lines"))),
         changes=_table(_object({key: removable(schema) for key, schema in change.items()})),
         added=_list(_object(place | {"node": branch}, "parent", "node")),
     )

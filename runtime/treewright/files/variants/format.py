@@ -40,7 +40,7 @@ _PLACE = Shape(Phrase('an object with a "parent" and perhaps a "before"'), _take
 VARIANT_SHAPES = {
     **{key: TREE_SHAPES[key] for key in ("format", "$schema", "name")},
     "base": TEXT,
-    **{key: TREE_SHAPES[key] for key in ("note", *TREE_TABLES)},
+    **{key: TREE_SHAPES[key] for key in ("note", *TREE_TABLES, "always")},
     NULLS: NAMES,
     "changes": OBJECT,
     "added": LIST,

@@ -16,7 +16,7 @@ Keys: TypeAlias = dict[str, Json]
 # A key, or a table and a name in it.
 Spot: TypeAlias = tuple[str, ...]
 NODE_TABLES = ("args",)
-TREE_TABLES = ("blackboard", "params", "handlers")
+TREE_TABLES = ("blackboard", "params", "handlers", "dismissed")
 # Lists what has null as its value, as "blackboard.target", since a plain null removes.
 NULLS = "nulls"
 # In a variant's layout: none of the base's positions count.
