@@ -129,8 +129,25 @@ local function outcome(ok, ...)
   return false, text((...))
 end
 
+-- Puts the globals back as they were before any script ran.
+function host.reset_globals()
+  setmetatable(_G, nil)
+  for name in next, _G do _G[name] = nil end
+  for name, value in next, host.environment() do _G[name] = value end
+  _G._G = _G
+end
+
+-- A host that runs the same sources again and again may set `host.chunks` to a table, which keeps them compiled.
+local function compile_once(source, name, env)
+  local chunks = (not env or env == _G) and host.chunks
+  if not chunks then return compile(source, name, env) end
+  local problem
+  if not chunks[source] then chunks[source], problem = compile(source, name, env) end
+  return chunks[source], problem
+end
+
 function host.run(source, name, env, ...)
-  local chunk, problem = compile(source, name, env)
+  local chunk, problem = compile_once(source, name, env)
   if not chunk then return false, text(problem) end
   return outcome(pcall(chunk, ...))
 end

@@ -34,6 +34,9 @@ class Run:
     # For the tree's random choices.
     seed: int = 0
 
+    def then(self, *steps: Step) -> Run:
+        return Run(self.steps + steps, self.params, self.seed)
+
     def scenario(self, tree: str) -> Scenario:
         """The same inputs for the scenario runner, with nothing expected yet."""
         scenario = Scenario(tree=tree, bench=True, seed=self.seed, params=dict(self.params))
@@ -93,8 +96,8 @@ class Trace:
     courses: list[Course]
     # Each with the tick, from 1, at which it first arose.
     faults: dict[Fault, int]
-    # The blackboard's states, roughly: a key, and the kind of value that it had.
-    states: frozenset[str] = frozenset()
+    # After each step that raised no error, the blackboard's entries, roughly.
+    states: list[frozenset[str]]
 
     def by_step(self) -> Iterator[tuple[Step, list[Course]]]:
         at = 0

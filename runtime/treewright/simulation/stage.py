@@ -6,6 +6,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -92,8 +93,25 @@ class LuaStage(HostOnly):
         mark = CURRENT_TURN.append if WATCH.on else None
         self._ticking = sandbox.run(_TICK, "stage", sandbox.bridge.lua["tick"], self._report, mark)
         self._tick = self._ticking["tick"]
-        sandbox.run("math.randomseed((...))", "stage", self.seed % 2**31)
-        self._stand_ins[self.library.folder] = run_stubs(sandbox, self.project)
+        self._prepare_globals()
+
+    def _prepare_globals(self) -> None:
+        self.sandbox.run("math.randomseed((...))", "stage", self.seed % 2**31)
+        self._stand_ins = {self.library.folder: run_stubs(self.sandbox, self.project)}
+
+    def clear(self, seed: int) -> None:
+        """Drop all agents, trees and globals, with no on_exit. It costs far less than a new stage."""
+        for actor in self.actors.values():
+            actor.lua = None
+            actor.agent.close()
+        self.actors, self.loaded, self._failures, self._spawned = {}, {}, {}, 0
+        self.seed = seed
+        self.random.seed(seed)
+        # The exports get the names that they had, by which a traceback is read.
+        self.sandbox.chunk_numbers = count(1)
+        self.sandbox.host["chunks"] = self.sandbox.host["chunks"] or self.table({})
+        self.sandbox.host["reset_globals"]()
+        self._prepare_globals()
 
     @property
     def errors(self) -> list[Failure]:
