@@ -46,13 +46,11 @@ class _QuickBench(DryRun):
 class Driver:
     """Raises TreeError if the tree cannot start. Nothing here stops an endless script."""
 
-    def __init__(self, library: Library, path: Path) -> None:
-        self.library, self.path = library, path
+    def __init__(self, library: Library, path: Path, on_play: Callable[[Run], None] | None = None) -> None:
+        self.library, self.path, self.on_play = library, path, on_play
         self.stage = Simulation(library, world=partial(DryRun, path=path, bench=True), debug=True)
         compiled, tree = self.stage.loaded[path]
         self.bundle, self.key, self.nodes = compiled.bundle, compiled.bundle.main, tree.nodes
-        # Called before each run is played.
-        self.on_play: Callable[[Run], None] | None = None
         # All that any run has shown.
         self.courses: list[Course] = []
         self._rows: list[Row] = []
@@ -89,7 +87,9 @@ class Driver:
         for done in range(0, step.ticks, _TICKS_AT_ONCE):
             ticks = min(_TICKS_AT_ONCE, step.ticks - done)
             with limit(_A_TICK):
-                state, *numbers = self._recorder["run"](bench.actor.lua, bench.new_tick, ticks, float(step.dt))
+                state, *numbers = self._recorder["run"](
+                    bench.actor.lua, bench.new_tick, ticks, float(step.dt)
+                )
             trace.courses += map(self.courses.__getitem__, numbers)
             if errors := self.stage.errors:
                 for it in errors:

@@ -80,7 +80,9 @@ class Search:
         for course in trace.courses if trace.faults else ():
             self._note_entries(course)
         if length:
-            self._kept.append(_Kept(replace(trace.run, steps=trace.run.steps[:length]), self.inputs_of(trace.run), worth))
+            self._kept.append(
+                _Kept(replace(trace.run, steps=trace.run.steps[:length]), self.inputs_of(trace.run), worth)
+            )
 
     def _unseen_rows(self, course: Course) -> Sequence[Hashable]:
         if course in self._courses:
