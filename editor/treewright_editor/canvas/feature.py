@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from treewright.nodes import runs_tree
+from treewright.problems import Problem
 from treewright_editor.canvas import commands
 from treewright_editor.canvas.editing import targets
 from treewright_editor.canvas.editing.catalogue import Entry
@@ -38,6 +39,7 @@ class Canvases(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell = shell
+        self._found: list[Problem] = []
         self.menu_extensions: list[MenuExtension] = []
         self.palette = Palette(lambda: shell.workspace.project)
 
@@ -58,6 +60,7 @@ class Canvases(QObject):
         shell.project_changed.connect(self._on_project_changed)
         shell.revealed.connect(self._on_revealed)
         shell.workspace.problems_changed.connect(self._show_problems)
+        shell.document_changed.connect(lambda document: self._found and self._show_problems(document))
         self.palette.chosen.connect(self._add)
         self.palette.list.dragged.connect(self._carry)
         self.palette.list.dropped.connect(self._drop)
@@ -97,7 +100,16 @@ class Canvases(QObject):
     def _show_problems(self, document: Document) -> None:
         if isinstance(view := self._shell.view_of(document), CanvasView):
             own = self._shell.workspace.own_problems(document)
-            view.show_problems([problem for problems in own.values() for problem in problems])
+            key = self._shell.workspace.key(document)
+            found = [each for each in self._found if each.file == key]
+            view.show_problems([*(problem for problems in own.values() for problem in problems), *found])
+
+    def mark_found(self, found: list[Problem]) -> None:
+        """Marks these on their cards too, beside what the checks say."""
+        if found != self._found:
+            self._found = found
+            for document in self._shell.workspace.documents:
+                self._show_problems(document)
 
     def _on_refused(self, reason: str) -> None:
         self._shell.notify(reason, error=True)

@@ -156,11 +156,14 @@ class Timeline(QWidget):
         least = 64 / self._scale() * pace
         power = 10 ** math.floor(math.log10(least))
         gap = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
-        first = math.ceil(history.time_of(self._start()) / gap - 1e-9)
+        origin = history.time_of(0)
+        first = math.ceil((origin + self._start() * pace) / gap - 1e-9)
         for count in range(first, first + int(self.seconds_shown / gap) + 1):
-            x = round(self.x_of((count * gap - history.time_of(0)) / pace))
+            frame = (count * gap - origin) / pace
+            x = round(self.x_of(frame))
             painter.fillRect(x, 5, 1, _RULER - 5, theme.colour("border"))
-            label = f"{count * gap:.6g} s"
+            # The marks are evenly spaced in frames, but a replayed finding may jump in time between them.
+            label = f"{round(history.time_of(frame + 1e-9), 6) + 0:.6g} s"
             if x + 4 + painter.fontMetrics().horizontalAdvance(label) < self.width():
                 painter.drawText(x + 4, _RULER - 5, label)
 

@@ -20,10 +20,10 @@ from treewright_editor.charts.export import ExportButton
 from treewright_editor.charts.points import Point, PointChart
 from treewright_editor.i18n import tr
 from treewright_editor.trials.failures import FailureList
-from treewright_editor.trials.job import JobBar
 from treewright_editor.trials.measure_choice import MeasureChoice
 from treewright_editor.trials.setup import Prepared, TrialSetup
 from treewright_editor.trials.wording import figures, show_measure
+from treewright_editor.widgets.job_bar import JobBar
 from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.layouts import vbox
 from treewright_editor.widgets.text_rows import TextRows

@@ -24,10 +24,10 @@ from treewright_editor.charts.histogram import Histogram
 from treewright_editor.charts.intervals import IntervalChart, IntervalRow
 from treewright_editor.i18n import tr
 from treewright_editor.trials.failures import FailureList
-from treewright_editor.trials.job import JobBar
 from treewright_editor.trials.runs import Column, RunList
 from treewright_editor.trials.setup import Prepared, TrialSetup
 from treewright_editor.trials.wording import figures, show_measure
+from treewright_editor.widgets.job_bar import JobBar
 from treewright_editor.widgets.labels import literal, plain_label, wrapping_label
 from treewright_editor.widgets.layouts import hbox, holding, splitter, vbox
 

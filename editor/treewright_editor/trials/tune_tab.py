@@ -24,13 +24,13 @@ from treewright_editor.document.undo.history import Step
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.trials.applying import apply_values
 from treewright_editor.trials.failures import FailureList
-from treewright_editor.trials.job import JobBar
 from treewright_editor.trials.knob_choice import pick_knob
 from treewright_editor.trials.measure_choice import MeasureChoice
 from treewright_editor.trials.setup import Prepared, TrialSetup
 from treewright_editor.trials.tuned_knobs import TunedKnobs
 from treewright_editor.trials.wording import figures, show_measure
 from treewright_editor.widgets.drop_down import DropDown
+from treewright_editor.widgets.job_bar import JobBar
 from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.layouts import captioned, hbox, vbox
 from treewright_editor.widgets.typed_values import Mistyped, read_number

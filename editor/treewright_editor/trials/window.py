@@ -10,7 +10,6 @@ from treewright.model import TRIAL_SUFFIX
 from treewright_editor.i18n import tr
 from treewright_editor.preview.runner import Runner
 from treewright_editor.trials.form import TrialForm
-from treewright_editor.trials.job import JobBar
 from treewright_editor.trials.roster_tab import RosterSweepTab
 from treewright_editor.trials.setup import TrialSetup
 from treewright_editor.trials.sweep_tab import SweepTab
@@ -18,6 +17,7 @@ from treewright_editor.trials.trial_tab import TrialTab
 from treewright_editor.trials.tune_tab import TuneTab
 from treewright_editor.widgets.banner import Banner
 from treewright_editor.widgets.buttons import icon_button
+from treewright_editor.widgets.job_bar import JobBar
 from treewright_editor.widgets.layouts import hbox, holding, splitter, vbox
 
 _SIZE = QSize(1140, 640)

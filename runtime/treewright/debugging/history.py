@@ -55,6 +55,8 @@ class History:
         # The "world" message; empty for a game, which has no picture.
         self.world: Message = {}
         self.seconds_a_frame = 1 / 60
+        # A dry run's ticks of another length than the usual: the frame, and the seconds gained up to it.
+        self._leads: list[tuple[int, float]] = []
         self.first_frame = 0
         self.last_frame = 0
         self.agents: dict[int, AgentInfo] = {}
@@ -110,7 +112,8 @@ class History:
     def time_of(self, frame: float) -> float:
         """A frame's time in seconds. In a game it is reckoned back from the newest, at the average pace."""
         newest, seconds = self._clock or (0, 0)
-        return seconds + (frame - newest) * self.seconds_a_frame
+        count = bisect_right(self._leads, frame, key=lambda lead: lead[0])
+        return seconds + (frame - newest) * self.seconds_a_frame + (self._leads[count - 1][1] if count else 0)
 
     def chart_of(self, agent: int | None) -> Chart | None:
         """The version of its tree that an agent runs now."""
@@ -236,6 +239,8 @@ class History:
         track.add(Tick(frame, now, whole, was_live, chart, after, before, owner), live, kinds)
         if not self.world:
             self._keep_time(frame, now, dt, previous)
+        elif self.world.get("dry") and dt > 0 and not math.isclose(dt, self.seconds_a_frame, rel_tol=1e-4):
+            self._leads.append((frame, now - frame * self.seconds_a_frame))
 
     def _keep_time(self, frame: int, now: float, dt: float, previous: Tick | None) -> None:
         """A game's frames differ in length, and each of its agents has its own clock."""

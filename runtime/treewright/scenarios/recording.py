@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -13,7 +14,8 @@ from treewright.files.usage import node_scripts
 from treewright.lua.literals import lua_string, lua_value
 from treewright.model import Json
 from treewright.problems import TreeError
-from treewright.scenarios.model import LEAF, METHOD, Expectation, Scenario, ScenarioStep, Values
+from treewright.scenarios.model import DEFAULT_DT, LEAF, METHOD, Expectation, Scenario, ScenarioStep, Values
+from treewright.simulation.dry_run import PARTS
 
 if TYPE_CHECKING:
     from treewright.debugging.chart import Chart, ChartNode
@@ -83,6 +85,8 @@ def _step_for(command: Values) -> ScenarioStep:
         step.inputs = [
             {k: command[k] for k in ("kind", "name", "value", "x", "y") if command.get(k) is not None}
         ]
+    elif kind == "dt":
+        step.dt = command["value"]
     elif kind == "outcome":
         step.outcomes = {command["name"]: command.get("value")}
     elif kind == "force":
@@ -106,6 +110,21 @@ def _step_for(command: Values) -> ScenarioStep:
         else:
             getattr(step, "blackboard" if scope == "bb" else scope)[key] = command.get("value")
     return step
+
+
+def commands_for(scenario: Scenario) -> list[Values]:
+    """What makes the preview repeat a scenario of the bench: its values, events and lengths of ticks."""
+    start = replace(
+        scenario.start, params=scenario.params, dt=DEFAULT_DT if scenario.dt is None else scenario.dt
+    )
+    commands: list[Values] = []
+    for step in (start, *scenario.steps):
+        own: list[Values] = [] if step.dt is None else [{"type": "dt", "value": step.dt}]
+        if values := {part: getattr(step, part) for part in PARTS if getattr(step, part)}:
+            own.append({"type": "bench", "values": values})
+        own += [{"type": "send", "agent": 1, **event} for event in step.events]
+        commands += [command | {"frame": step.tick - 1} for command in own]
+    return commands
 
 
 # Recording from an attached game.

@@ -41,7 +41,7 @@ _MOST_LATE_SECONDS = 0.25
 _LOGS_A_STEP = 200
 _CONTROL_FIELDS = [field.name for field in dataclasses.fields(Control)]
 # The commands that change the run, and so are repeated by a replay.
-_RECORDED = ("input", "set", "send", "force", "outcome", "bench")
+_RECORDED = ("input", "set", "send", "force", "outcome", "bench", "dt")
 
 
 def serve(path: Path, seed: int, edit: Message) -> NoReturn:
@@ -113,6 +113,7 @@ class Preview:
             project=dataclasses.replace(project, settings=self._first_settings),
         )
         world = self._run.world
+        self._usual_dt = world.step_seconds
         self._say(
             "world", size=list(world.size), step_seconds=world.step_seconds, seed=self._seed,
             replay=replay, dry=isinstance(world, DryRun),
@@ -121,6 +122,7 @@ class Preview:
         if child.parent:
             # Keep the new world out of garbage collections, which would hold up several frames.
             gc.freeze()
+        self._frames_a_scene = self._run.steps_in(_REPLAY_SCENE_SECONDS)
         self._shown_from = max(0, goal - self._run.steps_in(_REPLAY_SHOWN_SECONDS))
         self._collect(self._watch if self._shown_from == 0 else None)
         self._repeat_due()
@@ -248,7 +250,7 @@ class Preview:
             return
         if frame == self._shown_from:
             self._collect(self._watch)
-        if frame >= self._shown_from and frame % self._run.steps_in(_REPLAY_SCENE_SECONDS) == 0:
+        if frame >= self._shown_from and frame % self._frames_a_scene == 0:
             self._show()
         self._repeat_due()
 
@@ -267,6 +269,8 @@ class Preview:
         if self._replaying:
             self._replaying = False
             self._to_repeat.clear()
+            if self._run.world.step_seconds != self._usual_dt:
+                self._obey({"type": "dt", "value": self._usual_dt})
             self._collect(self._watch)
             self._collect(self._breakpoints)
             self._tell_settings()
@@ -344,7 +348,13 @@ class Preview:
 
     def _on_replay(self, command: Message) -> None:
         goal = max(0, int(_number(command, "frame")))
-        recorded = [it for it in (*self._recorded, *self._to_repeat) if it[0] < max(goal, 1)]
+        commands = [*self._recorded, *self._to_repeat]
+        if "commands" in command:
+            given = command["commands"]
+            if not (isinstance(given, list) and all(map(_is_recorded, given))):
+                raise _BadCommand('"commands" should be a list of commands, as "recorded" gives it')
+            commands = sorted(((int(_number(it, "frame")), it) for it in given), key=lambda it: it[0])
+        recorded = [it for it in commands if it[0] < max(goal, 1)]
         self._compiled_trees.refresh()
         self._begin(recorded, goal, replay=True)
         self._tell_settings()
@@ -385,7 +395,7 @@ class Preview:
     def _on_recorded(self, _command: Message) -> None:
         world = self._run.world
         self._say(
-            "recorded", seed=self._seed, step_seconds=world.step_seconds, dry=isinstance(world, DryRun),
+            "recorded", seed=self._seed, step_seconds=self._usual_dt, dry=isinstance(world, DryRun),
             agents=[[it.id, it.name] for it in self._run.actors.values()], settings=self._first_settings,
             commands=[{**command, "frame": frame} for frame, command in self._recorded],
         )  # fmt: skip
@@ -402,6 +412,11 @@ class Preview:
             self._run.world.set_outcome(str(command.get("name")), command.get("value"))
         except (ValueError, ScriptError) as error:
             raise _BadCommand(error) from None
+
+    def _on_dt(self, command: Message) -> None:
+        if not isinstance(self._run.world, DryRun) or _number(command, "value") < 0:
+            raise _BadCommand('this needs a dry run, and a "value" of 0 or more')
+        self._run.world.step_seconds = command["value"]
 
     def _on_bench(self, command: Message) -> None:
         if not isinstance(self._run.world, DryRun) or not isinstance(command.get("values"), dict):
@@ -440,6 +455,10 @@ class Preview:
 
 class _BadCommand(Exception):
     pass
+
+
+def _is_recorded(command: Json) -> bool:
+    return isinstance(command, dict) and command.get("type") in _RECORDED
 
 
 def _number(command: Message, key: str, default: float | None = None) -> float:

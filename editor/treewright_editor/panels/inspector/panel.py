@@ -14,6 +14,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.icons import icon
 from treewright_editor.panels.fields.unread import UnreadInput, has_faults, mend_tree, without_unread
 from treewright_editor.panels.inspector.node_page import NodePage
+from treewright_editor.panels.inspector.rules import RulesInput
 from treewright_editor.panels.inspector.several_page import SeveralPage
 from treewright_editor.widgets.field_problems import ProblemsLabel
 from treewright_editor.widgets.form import Form
@@ -21,6 +22,7 @@ from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_editor.widgets.panels import FormPanel
 from treewright_editor.widgets.value_inputs import NoteInput, TextInput
+from treewright_editor.widgets.vocabulary import vocabulary_for
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -37,6 +39,7 @@ class TreePage(QWidget):
         self.form.add("unread", "", UnreadInput(self._mend))
         self._name = self.form.add("name", tr("Name"), TextInput())
         self.form.add("note", tr("Note"), NoteInput(tr("What this tree is for")), stacked=True)
+        self.form.add("always", tr("Always true"), RulesInput(), stacked=True)
         header = hbox(self._icon, self.title)
         header.setStretchFactor(self.title, 1)
         header.setSpacing(6)
@@ -59,7 +62,8 @@ class TreePage(QWidget):
         self.title.setText(document.title)
         self._name.line.setPlaceholderText(document.title)
         faults = {"unread": tree.unread} if has_faults(tree.unread) else {}
-        self.form.show_values({"name": tree.name, "note": tree.note} | faults)
+        values = {"name": tree.name, "note": tree.note, "always": tree.always}
+        self.form.show_values(values | faults, vocabulary_for(document.project, tree))
 
     def show_problems(self, problems: list[Problem]) -> None:
         assert self._document is not None
