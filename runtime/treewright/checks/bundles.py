@@ -17,7 +17,7 @@ from treewright.checks.projects import UNRESOLVED, check_project, check_type
 from treewright.checks.subtrees import Outline, innermost_first, outline, size_problems
 from treewright.enums import items_of
 from treewright.files.json.fields import unread_reasons
-from treewright.files.usage import node_scripts, tree_scripts, type_scripts
+from treewright.files.usage import node_scripts, rule_scripts, tree_scripts, type_scripts
 from treewright.findings import Finding, placed, softened, warning
 from treewright.model import Lua, Node, Tree
 from treewright.nodes import behaviour_of
@@ -236,3 +236,5 @@ def _check_tree_keys(tree: Tree, shape: Outline, names: Names) -> Iterator[Findi
             yield warning(f"handlers.{event}", doubt)
         if source.strip():
             yield from names.check(source, f"handlers.{event}", Site(tree))
+    for field, source in rule_scripts(tree):
+        yield from names.check(source, field, Site(tree))

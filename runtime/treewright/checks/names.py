@@ -115,7 +115,7 @@ class Site:
         head = field.partition(".")[0]
         is_type = self.node is None and self.node_type is not None
         if name in ("args", "state"):
-            return head not in ("handlers", "args", "score") and (is_type or head != "precondition")
+            return head not in ("handlers", "always", "args", "score") and (is_type or head != "precondition")
         if name == "children":
             return head == "update" and self.node_type is not None and self.node_type.kind is Kind.CONTROL
         return head == ("on_exit" if name == "status" else "handlers")

@@ -130,6 +130,17 @@ def _missing_status(script: Script) -> Iterator[Finding]:
         )
 
 
+def _effects(script: Script, field: str) -> Iterator[Finding]:
+    """A release has no rules, so one that changed anything would make it differ from the preview."""
+    effects = [(f"{it.base}.{it.key}", it.line) for it in script.members if it.how == "write"]
+    effects += [(f"{it.name}()", it.line) for it in script.names if it.name in ("send", "request", "random")]
+    for effect, line in effects[:1]:
+        message = Phrase(
+            "a rule may only read; with {effect} it would change what the agent does", effect=effect
+        )
+        yield Finding(field, message, line=line)
+
+
 def _doubts(script: Script, field: str, role: Role) -> Iterator[Finding]:
     if role is Role.VALUE and not script.is_expression and not script.returns:
         compares = re.fullmatch(r"[^=\n]+=[^=\n]+", script.body) and "local" not in script.body
@@ -137,8 +148,11 @@ def _doubts(script: Script, field: str, role: Role) -> Iterator[Finding]:
         yield warning(
             field, Phrase("the script returns nothing, so its value is always nil; {cure}", cure=cure), 1
         )
+    if field.startswith("always."):
+        yield from _effects(script, field)
     for each in script.returns:
-        if field.rpartition(".")[2] in _TESTS and not field.startswith(("args.", "handlers.")):
+        is_test = field.rpartition(".")[2] in _TESTS and not field.startswith(("args.", "handlers."))
+        if is_test or field.startswith("always."):
             if "failure" in each.outcomes:
                 yield warning(
                     field,

@@ -17,6 +17,7 @@ from treewright.compiler.lua.exits import define_exit
 from treewright.compiler.lua.lifecycle import write_node
 from treewright.compiler.lua.node_files import embed_node_files, note_node_files
 from treewright.compiler.lua.patterns import extract_patterns, set_subtrees_apart
+from treewright.compiler.lua.rules import define_rules, has_rules
 from treewright.compiler.lua.scripts import GROUP, Scripts
 from treewright.compiler.lua.shared import Shared
 from treewright.compiler.lua.sleep import define_sleep
@@ -256,6 +257,7 @@ def _support_parts(plan: Plan, pieces: Sequence[Lines], debug: bool) -> list[str
         or len({origin.field for piece in pieces for origin in piece.origins}) > GROUP // 2,
         "node_files": any(use.type.file for use in plan.uses),
         "trace": debug,
+        "rules": debug and has_rules(plan),
     }
     return [*_CORE, *(part for part, is_wanted in wanted.items() if is_wanted)]
 
@@ -296,7 +298,9 @@ def _write_functions(plan: Plan, scripts: Scripts, debug: bool) -> list[Lines]:
     _define_root(plain, bool(handlers))
     for use in plan.uses:
         define_exit(plain, use)
-    pieces = plain.finish() + define_sleep(plain)
+    rules = [define_rules(plain)] if debug and has_rules(plan) else []
+    # A rule may turn false in any tick, so an agent that has one does not sleep.
+    pieces = plain.finish() + (rules or define_sleep(plain))
     if handlers:
         pieces.append(table := Lines())
         table.add(f"_rt.handlers = {value_source(handlers)}")
@@ -372,8 +376,9 @@ def _write_settings(plan: Plan, scripts: Scripts, debug: bool) -> Lines:
         out.add(f"function _rt.params() return {params} end")
     if "shared" in scripts.used_names:
         out.add("_rt.uses_shared = true")
-    out.add("_rt.start(_f[1])")
+    root = "_rt.with_rules({}[1], _rt.rules)" if debug and has_rules(plan) else "{}[1]"
+    out.add(f"_rt.start({root.format('_f')})")
     if debug:
-        out.add("_rt.start_watched(_w[1])")
+        out.add(f"_rt.start_watched({root.format('_w')})")
         out.add(f'_rt.Tree.digest = "{bundle_digest(bundle)}"')
     return out

@@ -116,6 +116,7 @@ def _tree(bundle: Bundle, key: str) -> dict[str, Json]:
         "blackboard": tree.blackboard,
         "params": {name: spec_to_json(spec) for name, spec in _bare(tree.params).items()},
         "handlers": {event: lines_to_json(script) for event, script in tree.handlers.items()},
+        "always": [lines_to_json(rule) for rule in tree.always if rule.strip()],
         "root": made.get(id(tree.root)),
     }
     return {name: value for name, value in values.items() if value}

@@ -56,6 +56,13 @@ def tree_scripts(tree: Tree) -> Iterator[tuple[str, str]]:
     for name, spec in tree.params.items():
         if isinstance(spec.default, Lua):
             yield f"params.{name}", spec.default.source
+    yield from rule_scripts(tree)
+
+
+def rule_scripts(tree: Tree) -> Iterator[tuple[str, str]]:
+    for number, source in enumerate(tree.always, 1):
+        if source.strip():
+            yield f"always.{number}", source
 
 
 def type_scripts(node_type: NodeType) -> Iterator[tuple[str, str]]:

@@ -36,7 +36,7 @@ def role_of(field_name: str) -> Role:
     first, _, rest = field_name.partition(".")
     if first == "transitions":
         return Role.VALUE if rest.endswith("when") else Role.BLOCK
-    return Role.VALUE if first in ("precondition", "test", "when", "score", "args") else Role.BLOCK
+    return Role.VALUE if first in ("precondition", "test", "when", "score", "args", "always") else Role.BLOCK
 
 
 class NameUse(NamedTuple):

@@ -200,6 +200,7 @@ def scripts(model: Node | Tree | Project) -> list[tuple[AttributePath, str, Role
         return found
     if isinstance(model, Tree):
         found = [(("handlers", event), text, Role.BLOCK) for event, text in model.handlers.items()]
+        found += [(("always", index), text, Role.VALUE) for index, text in enumerate(model.always)]
     else:
         found = [
             (("types", name, key), getattr(node_type, key), role)

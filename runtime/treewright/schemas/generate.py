@@ -243,7 +243,7 @@ def _project() -> Schema:
 
 def _export_body() -> Schema:
     project = _project_keys(_object({"path": _STRING, "source": _ref("lines")}, "source"))
-    tree = {key: _tree_keys()[key] for key in ("name", "blackboard", "params", "handlers", "root")}
+    tree = {key: _tree_keys()[key] for key in ("name", "blackboard", "params", "handlers", "always", "root")}
     keys = {key: project[key] for key in ("lua", "globals", "modules", "enums", "types")}
     keys |= {"format": {"const": EXPORT_FORMAT}, "main": _STRING, "trees": _table(_object(tree, "root"))}
     keys["node_files"] = _table(_object({"types": _STRINGS, "source": _ref("lines")}, "types", "source"))

@@ -14,7 +14,7 @@ from treewright.worlds import Row
 
 @dataclass(slots=True)
 class Failure:
-    """A place where a script raised, as first seen, and how often it has since."""
+    """A place where a script raised or a rule turned false, as first seen, and how often it has since."""
 
     message: str
     agent: int
@@ -29,6 +29,8 @@ class Failure:
     field: str = ""
     line: int = 0
     count: int = 1
+    # The text of the `always` rule that turned false, if that is what happened.
+    rule: str = ""
 
 
 @dataclass(eq=False, repr=False)

@@ -52,7 +52,10 @@ def run_headless(
 
 def _run(path: Path, seconds: float, seed: int, trust: bool) -> Outcome:
     outcome = Outcome()
-    simulation = Simulation(path, seed, trust=trust, on_log=lambda text: report((outcome.seconds, text)))
+    # Only a debug export has the `always` rules.
+    simulation = Simulation(
+        path, seed, debug=True, trust=trust, on_log=lambda text: report((outcome.seconds, text))
+    )
     for frame in range(1, simulation.steps_in(seconds) + 1):
         outcome = Outcome(frame, round(frame * simulation.world.step_seconds, 6), simulation.errors)
         # What is known so far must be with the parent before a step that may never end.

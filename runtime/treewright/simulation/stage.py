@@ -32,7 +32,8 @@ _FAILURES_KEPT = 1_000
 _TICK = """
 local tick, report, mark = ...
 local ids, turns = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
-return { ids = ids, turns = turns, tick = function(agent, dt)
+local function broken(agent, failure) report(ids[agent], failure.message, failure) end
+return { ids = ids, turns = turns, broken = broken, tick = function(agent, dt)
   if mark then mark(turns[agent]) end
   local status, message, failure = tick(agent, dt)
   if message then report(ids[agent], message, failure) end
@@ -316,6 +317,7 @@ class LuaStage(HostOnly):
             file=compiled.bundle.main,
             line_owners=compiled.export.line_owners,
         )
+        tree.lua["on_broken_rule"] = self._ticking["broken"]
         self.loaded[compiled.path] = compiled, tree
         return tree
 
@@ -335,6 +337,8 @@ class LuaStage(HostOnly):
         place = place_of(account)
         if actor and not place.get("file"):
             place["file"] = actor.tree
+        if account is not None and account["rule"] and not account["raised"]:
+            place["rule"] = account["rule"]
         fresh = Failure(message, number or 0, actor.name if actor else "", self.time, **place)
         key = (fresh.file, fresh.id, fresh.field, fresh.line) if fresh.field else (message,)
         if key in self._failures:

@@ -8,9 +8,10 @@ local function explain(rt, failure)
     text = failure.field .. (failure.line > 0 and ":" .. failure.line or "") .. ": " .. text
   end
   failure.line = failure.line_in_file or failure.line
-  -- A handler is filed under its tree's root.
+  -- A handler or a rule is filed under its tree's root.
   local home = node or rt.nodes[1]
   failure.tree, failure.file, failure.field = home.tree_name or rt.Tree.name, home.tree, failure.field or ""
+  if failure.rule then node = nil end -- debug
   if node and not failure.field:find("^handlers%.") then
     failure.id, failure.name = node.id, node.name
     text = node.name .. " (" .. node.id .. "): " .. text

@@ -12,6 +12,7 @@ end
 
 local FORGOTTEN = {
   "inbox", "outbox", "seen", "arrived", "carried", "cooldowns", "limit_keys", "stream", "failure", "owed",
+  "broken_rules", -- debug
 }
 local FIRST_SEED = last_seed
 
