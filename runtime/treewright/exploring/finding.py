@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from treewright.phrases import joined
+from treewright.phrases import Phrase, joined
 from treewright.scenarios.model import Scenario
 
 
@@ -36,6 +36,8 @@ class Finding:
     line: int = 0
     # The text of the rule, if a rule is at fault.
     rule: str = ""
+    # The line of the script that raised.
+    code: str = ""
     # The steps that led to it, in words.
     story: str = ""
     # What it rests on that nobody declared, and how to declare it.
@@ -50,11 +52,19 @@ class Finding:
     dismissed: str | None = None
 
     @property
-    def identity(self) -> tuple[Kind, str, str, str]:
+    def key(self) -> str:
+        """Its name in the tree's "dismissed". It lasts until the rule or the line at fault is edited."""
+        script = " ".join((self.rule or self.code or self.field).split()) if self.kind.fails else ""
+        return ":".join(filter(None, [self.kind.value, self.node_id, script]))
+
+    @property
+    def identity(self) -> tuple[str, str, str, int]:
         """Equal for the same fault, whatever the seed, the steps or the tree that led to it."""
-        return self.kind, self.tree, self.node_id, self.rule or self.field
+        return (self.tree, self.key, "", 0) if self.rule else (self.tree, self.key, self.field, self.line)
 
     @property
     def message(self) -> str:
-        told = joined(": ", filter(None, [self.story, self.what]))
+        has_row = self.row and self.scenario and self.scenario.params
+        row = Phrase("row {row}", row=self.row) if has_row else ""
+        told = joined(": ", filter(None, [joined(", ", filter(None, [row, self.story])), self.what]))
         return joined(". ", filter(None, [told, self.guess]))
