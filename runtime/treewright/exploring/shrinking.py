@@ -115,7 +115,9 @@ def _without_changes(run: Run) -> Iterator[Run]:
         yield replace(run, steps=tuple(steps))
     for at, step in enumerate(run.steps):
         for place in range(len(step.changes)):
-            yield _spliced(run, at, 1, step._replace(changes=step.changes[:place] + step.changes[place + 1 :]))
+            yield _spliced(
+                run, at, 1, step._replace(changes=step.changes[:place] + step.changes[place + 1 :])
+            )
 
 
 def _without_settings(run: Run, required: Collection[str]) -> Iterator[Run]:

@@ -44,9 +44,11 @@ def _moments(trace: Trace, nodes: Sequence[LoadedNode], long_ticks: bool) -> Ite
             one = Phrase("one tick of {seconds} s", seconds=_value(step.dt))
             several = Phrase("{count} ticks of {seconds} s", count=step.ticks, seconds=_value(step.dt))
             length = one if step.ticks == 1 else several
-            yield Phrase("{changes} in {ticks}", changes=_changes(step.changes), ticks=length) if (
-                step.changes
-            ) else length
+            yield (
+                Phrase("{changes} in {ticks}", changes=_changes(step.changes), ticks=length)
+                if (step.changes)
+                else length
+            )
         elif step.changes:
             # The clock moves before the tree sees the changes.
             yield from _wait(waited + (step.dt if step.dt > DEFAULT_DT else 0))

@@ -23,6 +23,8 @@ class Expectation:
     # At none of its ticks.
     skips: tuple[str, ...] = ()
     no_requests: tuple[str, ...] = ()
+    # Errors and false rules fail any scenario; this lets a step expect that alone.
+    no_errors: bool = False
     # After its last tick.
     running: tuple[str, ...] = ()
     status: str = ""

@@ -51,7 +51,7 @@ _STEP = _GIVEN | {
 }  # fmt: skip
 _EXPECTATION = dict.fromkeys(("runs", "skips", "running", "no_requests"), NAMES) | {
     "results": OBJECT, "requests": _SOME, "calls": _SOME, "blackboard": OBJECT, "check": LINES,
-    "status": one_of(("success", "failure", "running")),
+    "status": one_of(("success", "failure", "running")), "no_errors": FLAG,
 }  # fmt: skip
 _RESULT = one_of(("success", "failure", "running", "aborted"))
 # In each, the first key is required, and bare text stands for an object with only that key.
