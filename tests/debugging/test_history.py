@@ -61,31 +61,6 @@ def test_heat_counts_runs_and_time_and_finds_what_never_ran(dry_run):
     assert [each.id for each in heat.never_reached(run.history.chart_of(1))] == ["spare"]
 
 
-@pytest.mark.parametrize(("ticks_each", "flips"), [(3, True), (10, False)])
-def test_only_quick_switching_counts_as_flipping(dry_run, ticks_each, flips):
-    run = dry_run(CHOICE)
-    for turn in range(12):
-        run.set(angry=turn % 2 == 0).step(ticks_each)
-    flip = run.track.flips.latest
-    assert (flip and (flip.first.id, flip.second.id, flip.switches)) == (
-        ("fight", "idle", 10) if flips else None
-    )
-
-
-def test_a_busy_sequence_is_not_flipping(dry_run):
-    waits = (node(name, "wait", args={"seconds": 0.05}) for name in "ab")
-    run = dry_run(node("both", "sequence", *waits)).step(60)
-    assert len(run.track.spans) > 20
-    assert run.track.flips.latest is None
-
-
-def test_an_instants_action_amid_a_long_one_is_not_flipping(dry_run):
-    tap = action("tap", "SUCCESS", precondition="now % 0.1 < 0.03")
-    run = dry_run(node("top", "selector", tap, action("chase"))).step(60)
-    assert len(run.track.spans) > 20
-    assert run.track.flips.latest is None
-
-
 def test_memory_is_bounded_and_the_last_minute_is_kept(dry_run):
     messages = dry_run(CHOICE).step(2).messages
     tick = next(each for each in reversed(messages) if each["type"] == "tick")

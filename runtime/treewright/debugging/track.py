@@ -60,7 +60,6 @@ class Track:
         self._recent_bytes = 0
         # Frames from one tick to the next: a world may let its agents think in turns.
         self._stride = 1
-        self._running = False
 
     @property
     def size(self) -> int:
@@ -90,6 +89,7 @@ class Track:
             if kind in kinds or (kind == "change" and tick.blackboard is not tick.blackboard_before):
                 self.marks[kind].append(tick.step)
         self._extend_lane(tick, previous, live)
+        self.flips.add(tick)
 
     def amend(self, rows: Sequence[Row], live: Sequence[int]) -> None:
         """Add what happened between two ticks to the end of the earlier one."""
@@ -172,7 +172,6 @@ class Track:
         chart = tick.chart
         running = [index for index in live if index in chart.leaves]
         leaves = running or _finished_action(tick)
-        was_running, self._running = self._running, bool(running)
         span = self.spans[-1] if self.spans else None
         follows = False
         # Otherwise there were ticks in between that nobody watched.
@@ -187,10 +186,6 @@ class Track:
             span.ending = _ending(tick, old.index) or (
                 _ending(previous, span.leaves[0].index) if previous else ""
             )
-            # An instant's action in the midst of a long one, such as a tap on the ball, is no change of mind.
-            if leaves and old.index in chart.leaves and was_running == self._running:
-                aborted = span.ending == "aborted"
-                self.flips.switched(chart, old.index, leaves[0], tick.step, tick.now, aborted)
         if leaves:
             self.spans.append(Span(tick.step, tick.step, tuple(chart[index] for index in leaves)))
 
