@@ -161,7 +161,9 @@ def _to_json(projects: list[_Project], problems: list[Problem], cancelled: bool)
 
 def _line(project: _Project, finding: Finding, message: str) -> str:
     script = f"{finding.field}:{finding.line}" if finding.field and finding.line else finding.field
-    return ": ".join(filter(None, [project.file(finding.tree), finding.node_id, script, finding.kind, message]))
+    return ": ".join(
+        filter(None, [project.file(finding.tree), finding.node_id, script, finding.kind, message])
+    )
 
 
 def _print(projects: list[_Project], problems: list[Problem], cancelled: bool) -> None:
@@ -175,7 +177,9 @@ def _print(projects: list[_Project], problems: list[Problem], cancelled: bool) -
         print(tr(str(problem)), file=sys.stderr)
     reports = [each.report for each in projects]
     made = [runs for report in reports for runs in report.runs.values() if runs]
-    summary = tr("Trees explored: {trees}. Runs: {runs:,}. Findings: {found}. Dismissed: {dismissed}.").format(
+    summary = tr(
+        "Trees explored: {trees}. Runs: {runs:,}. Findings: {found}. Dismissed: {dismissed}."
+    ).format(
         trees=len(made),
         runs=sum(made),
         found=sum(len(report.findings) for report in reports),

@@ -29,6 +29,7 @@ COMMANDS = {
     "trial": ("trial", translatable("Run a world from many seeds, and measure it.")),
     "tune": ("tune", translatable("Search for the values that bring a measure to a target.")),
     "test": ("test", translatable("Run scenario tests, and test the bounds of trials.")),
+    "explore": ("explore", translatable("Look for bugs in trees, by trying many inputs.")),
     "probe": ("probe", translatable("Write the Lua module that lets the editor attach to a game.")),
     "diff": ("diff", translatable("Compare two trees by node.")),
     "merge": ("merge", translatable("Merge two edits of a tree by node.")),
@@ -91,7 +92,7 @@ def _command(name: str, words: list[str]) -> int:
 
 
 def _editor(words: list[str]) -> int:
-    table = "\n".join(f"  {name:<8}{tr(summary)}" for name, (_, summary) in COMMANDS.items())
+    table = "\n".join(f"  {name:<9}{tr(summary)}" for name, (_, summary) in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="treewright",
         usage="treewright [PATH]\n       treewright COMMAND ...",

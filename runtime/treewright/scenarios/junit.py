@@ -27,7 +27,12 @@ def _coverage_case(coverage: Sequence[Coverage], percent: float) -> Result:
     return case
 
 
-def junit_xml(results: Sequence[Result], coverage: Sequence[Coverage] = (), min_coverage: float = 0) -> str:
+def junit_xml(
+    results: Sequence[Result],
+    coverage: Sequence[Coverage] = (),
+    min_coverage: float = 0,
+    name: str = "scenarios",
+) -> str:
     """A minimum of coverage, in percent, is one more test case."""
     if min_coverage:
         results = [*results, _coverage_case(coverage, min_coverage)]
@@ -38,7 +43,7 @@ def junit_xml(results: Sequence[Result], coverage: Sequence[Coverage] = (), min_
         "time": f"{sum(result.seconds for result in results):.3f}",
     }
     root = ElementTree.Element("testsuites", totals)
-    suite = ElementTree.SubElement(root, "testsuite", {"name": "scenarios", "skipped": "0", **totals})
+    suite = ElementTree.SubElement(root, "testsuite", {"name": name, "skipped": "0", **totals})
     properties = ElementTree.SubElement(suite, "properties")
     for tree in coverage:
         ElementTree.SubElement(
