@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import openpyxl
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from tests.experiments.known_world import true_score, write_known_world
 from tests.shell.window import last_message, make_window
@@ -13,6 +15,7 @@ from treewright.problems import TreeError
 from treewright.project import RosterSpec
 from treewright.rosters import load_roster
 from treewright_editor.preview.runner import Runner
+from treewright_editor.shell.dialogs import Dialogs
 from treewright_editor.shell.picker import Picker
 from treewright_editor.trials.applying import apply_values
 from treewright_editor.trials.knob_choice import read_values, usual_values
@@ -117,6 +120,10 @@ def test_a_roster_is_sorted_and_a_row_can_be_watched(arena, qtbot):
     means = [point.estimate.mean for point in points]
     assert len(means) == len(roster.rows) and means == sorted(means) and means[0] < means[-1]
 
+    export(tab, tab.export.table, roster.path.with_name("results.csv"))
+    rows = csv.DictReader(roster.path.with_name("results.csv").read_text("utf-8-sig").splitlines())
+    assert {row["value"]: row["name"] for row in rows}["monsters/1003"] == "Goblin"
+
     before = roster.path.read_bytes()
     export(tab, tab.export.table, roster.path)
     assert "is a roster" in last_message(arena) and roster.path.read_bytes() == before
@@ -152,6 +159,46 @@ def test_tuned_values_are_applied_and_taken_back(known, qtbot):
     known.dialogs.answers.append(None)
     tab.apply.click()
     assert "not confirmed" in last_message(known) and tab.setup.knobs().find("player:aim").value == 2
+
+
+def test_a_share_may_be_aimed_at_without_the_per_cent_sign(arena):
+    tab = open_tab(arena, TuneTab)
+    tab.setup.shares.add("won")
+    for measure, typed, aim in (
+        ("won", "60", 0.6),
+        ("won", "0.6", 0.6),
+        ("won", "1", 1),
+        ("seconds", "60", 60),
+    ):
+        show_measure(tab, measure)
+        tab.value.setText(typed)
+        assert tab._read_target().aim == aim
+
+
+def test_a_question_belongs_to_the_trials_window_while_that_is_in_use(arena, qtbot):
+    window, parents = open_tab(arena, TuneTab).window(), []
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
+
+    def answer():
+        parents.append(QApplication.activeModalWidget().parentWidget())
+        QApplication.activeModalWidget().close()
+
+    QTimer.singleShot(0, answer)
+    Dialogs(arena).ask("Apply", "Sure?", {"apply": "Apply"})
+    assert parents == [window]
+
+
+def test_soccer_teams_are_chosen_in_the_form(qtbot, tmp_path):
+    shell = make_window(qtbot)
+    shell.open_sample("soccer", tmp_path / "soccer")
+    tab = open_tab(shell, TuneTab)
+    tab.window().form.refresh()
+    box = tab.window().form.cast["blue"].findChild(QComboBox)
+    assert box.currentText() == "teams/marking"
+    box.setCurrentIndex(box.findText("teams/states"))
+    box.activated.emit(box.currentIndex())
+    assert tab.setup.trial().settings == {"blue": "teams/states"}
+    assert shell.workspace.project.settings["blue"] == "teams/marking"
 
 
 def test_an_idle_knob_shows_no_gain(known, qtbot):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
 
 from treewright_editor.i18n import tr
 
@@ -19,9 +19,16 @@ _LONGEST_MESSAGE = 12
 
 class Dialogs:
     def __init__(self, parent: QWidget) -> None:
-        self._parent = parent
+        self._main = parent
         # Where the file dialogs start.
         self.start_folder = Path.home()
+
+    @property
+    def _parent(self) -> QWidget:
+        """The window in use, such as Trials, which then gets the keyboard back."""
+        active = QApplication.activeWindow()
+        is_ours = active and active.parentWidget() is self._main and active.isVisible()
+        return active if active and is_ours and not active.isModal() else self._main
 
     def error(self, title: str, text: str, details: str = "") -> None:
         lines = text.splitlines()

@@ -17,6 +17,7 @@ from treewright.worlds.info import world_info
 from treewright.worlds.matchups import Matchup
 from treewright_editor.i18n import tr
 from treewright_editor.panels.world.form import setting_input
+from treewright_editor.panels.world.values import Offers
 from treewright_editor.translations.argument_labels import spelled_out
 from treewright_editor.trials.bounds import BoundsForm
 from treewright_editor.trials.fighters import Side
@@ -29,6 +30,8 @@ from treewright_editor.widgets.value_inputs import ChoiceInput, NumberInput, Tex
 
 # The preview's seeds end at 2**31, and any run can be watched there.
 _LIMITS = {"runs": (1, MOST_RUNS), "seconds": (0.01, 86_400), "seed": (0, 2_000_000_000)}
+# Settings of these types say who takes part, as soccer's teams do.
+_CAST_TYPES = ("tree", "folder", "row")
 
 
 class TrialForm(FormPanel):
@@ -43,6 +46,7 @@ class TrialForm(FormPanel):
         self.choose_fighters.clicked.connect(self._begin_matchup)
         # Their rows depend on the world, and are added when they are first needed.
         self.variety, self.roles = Form(self._set_setting), Form(self._set_driver)
+        self.cast = Form(self._set_setting)
         self.numbers = Form(self._set_number)
         for key, label, tip in (
             ("runs", tr("Runs"), tr("Four times as many make the intervals half as wide.")),
@@ -58,6 +62,7 @@ class TrialForm(FormPanel):
         for part in (
             *self.sides.values(),
             self.choose_fighters,
+            self.cast,
             self.variety,
             self.roles,
             self.own_values,
@@ -77,6 +82,7 @@ class TrialForm(FormPanel):
         self.numbers.show_values({key: getattr(trial, key) for key in _LIMITS})
         self.numbers.show_problems([])
         self._show_matchup()
+        self._show_cast()
         self._show_variety()
         self._show_roles()
         self.own_values.refresh()
@@ -91,6 +97,24 @@ class TrialForm(FormPanel):
             side.setVisible(self._matchup is not None)
             if self._matchup:
                 side.show_fighters(getattr(self._matchup, name), fighters)
+
+    def _show_cast(self) -> None:
+        workspace, values = self._setup.workspace, {}
+        info = world_info(workspace.project.world)
+        declared = info.declared_settings if info and not info.matchups else {}
+        offers, settings = (
+            Offers(workspace, declared),
+            workspace.project.settings | self._setup.trial().settings,
+        )
+        for name, spec in declared.items():
+            if isinstance(spec, ArgSpec) and spec.type in _CAST_TYPES and not spec.many:
+                if name not in self.cast.rows:
+                    self.cast.add(name, tr(spelled_out(name)), ChoiceInput(), tr(spec.doc))
+                if isinstance(field := self.cast[name], ChoiceInput):
+                    field.set_options([(str(each), each) for each in offers.spec(spec).choices])
+                values[name] = settings.get(name, spec.default)
+        self.cast.show_values(values)
+        self.cast.setVisible(bool(values))
 
     def _show_variety(self) -> None:
         project, values = self._setup.workspace.project, {}

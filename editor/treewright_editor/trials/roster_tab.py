@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QSpinBox
 
 from treewright.experiments.results import Measure
 from treewright.experiments.series import MOST_RUNS
-from treewright.experiments.sweeps import Sweep, outliers, row_settings, sweep_roster
+from treewright.experiments.sweeps import Sweep, outliers, row_names, row_settings, sweep_roster
 from treewright.experiments.trial import Trial
 from treewright.model import Json
 from treewright.problems import TreeError
-from treewright.rosters import Roster, load_roster
-from treewright.rosters.headings import folded
 from treewright_editor.charts.points import Point
 from treewright_editor.i18n import tr, tr_problems
 from treewright_editor.trials.setup import Prepared, TrialSetup
@@ -23,19 +21,6 @@ from treewright_editor.widgets.layouts import captioned
 
 _USUAL_RUNS = 20
 _MOST_NAMED = 6
-_NAME_HEADINGS = ("name", "名称", "名字")
-
-
-def row_labels(roster: Roster) -> dict[str, str]:
-    """By "ROSTER/ID": the id, and the row's name if the table has a column for that."""
-    table, layout = roster.table, roster.layout
-    if layout is None:
-        return {}
-    columns = [at for at in range(table.width) if folded(table.text(layout.heading, at)) in _NAME_HEADINGS]
-    return {
-        f"{roster.name}/{row.id}": f"{row.id} {table.text(row.line, columns[0]) if columns else ''}".strip()
-        for row in roster.rows.values()
-    }
 
 
 class RosterSweepTab(SweepView):
@@ -72,10 +57,11 @@ class RosterSweepTab(SweepView):
         if prepared is None:
             return
         try:
-            self._labels = row_labels(load_roster(self.setup.workspace.library, name))
+            names = row_names(prepared.library, name)
         except TreeError as error:
             self.bar.problem.say(tr_problems(error.problems), "error")
             return
+        self._labels = {key: f"{key.removeprefix(name + '/')} {it}".strip() for key, it in names.items()}
         seeds = range(prepared.seed, prepared.seed + self.runs.value())
         self.start(
             prepared,

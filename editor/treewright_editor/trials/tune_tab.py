@@ -55,7 +55,7 @@ class TuneTab(QWidget):
         self.runs = QSpinBox(maximum=MOST_RUNS, value=DEFAULT_RUNS, singleStep=100)
         self.knobs = TunedKnobs()
         self.add_knob = QPushButton(tr("Add a Knob…"))
-        self.search = PointChart(tr("Choose a target, add the knobs that may change, and press Tune."))
+        self.search = PointChart("")
         self.comparison = IntervalChart(tr("There is nothing to compare."))
         self.verdict = wrapping_label(role="heading")
         self.note = wrapping_label()
@@ -113,9 +113,14 @@ class TuneTab(QWidget):
         if not (extreme or self.value.text().strip()):
             raise TreeError(tr("Type the value to aim for."))
         try:
-            return Target(self.measure.measure, extreme or read_number(self.value.text()))
+            aim = extreme or read_number(self.value.text())
         except Mistyped as error:
             raise TreeError(str(error)) from None
+        # The editor shows a share in per cent, so 60 can only mean 60%.
+        if self.measure.measure in self.setup.shares and not isinstance(aim, str) and 1 < aim <= 100:
+            self.value.setText(f"{aim:g}%")
+            aim /= 100
+        return Target(self.measure.measure, aim)
 
     def _run(self) -> None:
         if not self.knobs.rows:
@@ -147,7 +152,7 @@ class TuneTab(QWidget):
         latest, tuning = self.bar.latest, self.tuning
         for part in (self.knobs, self.add_knob):
             part.setEnabled(not self.bar.is_running)
-        self.knobs.show_found(latest.values if latest else {})
+        self.knobs.show_found(latest.values if latest and not self.bar.error else {})
         if isinstance(latest, Progress):
             self.bar.show_progress(latest.done, latest.total)
             self._history = latest.history
@@ -155,6 +160,8 @@ class TuneTab(QWidget):
             self._history = ()
         elif tuning and tuning.before and tuning.before.is_share:
             self.setup.shares.add(self._target.measure)
+        advice = tr("Choose a target, add the knobs that may change, and press Tune.")
+        self.search.empty_text = "" if self.bar.is_running else advice
         self._show_search()
         self.comparison.show_rows(self._compared(tuning) if tuning else [], self._comparison_title())
         self.comparison.setVisible(not self.comparison.is_empty)

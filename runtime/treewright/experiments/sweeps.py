@@ -18,12 +18,14 @@ from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.rosters import load_roster
+from treewright.rosters.headings import folded
 from treewright.worlds.info import world_info
 from treewright.worlds.matchups import Matchup
 
 # Tukey's fences, in spans of the middle half. Fewer points have no middle half to speak of.
 _FENCE = 1.5
 _FEWEST_FOR_OUTLIERS = 5
+_NAME_HEADINGS = ("name", "名称", "名字")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Point:
     # The knob's value, or the row as "ROSTER/ID".
     value: Json
     results: Results
+    # The row's name, if its table has a column for that.
+    name: str = ""
 
     def measure(self, name: str) -> Measure | None:
         return self.results.measure(name) if self.results.values(name) else None
@@ -150,7 +154,8 @@ def sweep_roster(
 ) -> Sweep:
     """Row by row, so that a worker compiles each once. Raises TreeError."""
     staged = trial_library(library, trial)
-    sweep = Sweep(roster, [Point(row, Results(len(seeds))) for row in _rows(staged, roster)])
+    rows = row_names(staged, roster)
+    sweep = Sweep(roster, [Point(row, Results(len(seeds)), name) for row, name in rows.items()])
 
     setups = (
         Setup.of(staged, trial.seconds, row_settings(library, trial, point.value), trust)
@@ -164,10 +169,16 @@ def sweep_roster(
     return sweep
 
 
-def _rows(library: Library, name: str) -> list[str]:
+def row_names(library: Library, name: str) -> dict[str, str]:
+    """By "ROSTER/ID"; empty for a row that has no name. Raises TreeError."""
     roster = load_roster(library, name)
     if errors := [problem for problem in roster.problems if problem.is_error]:
         raise TreeError(errors)
-    if not roster.rows:
+    if not roster.rows or roster.layout is None:
         raise TreeError(Problem(Phrase('the roster "{name}" has no rows', name=name), file=roster.file))
-    return [f"{name}/{id}" for id in roster.rows]
+    table, heading = roster.table, roster.layout.heading
+    columns = [at for at in range(table.width) if folded(table.text(heading, at)) in _NAME_HEADINGS]
+    return {
+        f"{name}/{id}": table.text(row.line, columns[0]).strip() if columns else ""
+        for id, row in roster.rows.items()
+    }

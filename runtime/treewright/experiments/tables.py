@@ -31,11 +31,14 @@ def runs_csv(results: Results) -> bytes:
 def sweep_csv(sweep: Sweep) -> bytes:
     """A row for each point, with each measure's mean and interval, and the runs that have it."""
     names = sweep.names()
-    rows: list[list[Json]] = [[*_SWEEP_HEADINGS, *(f"{name} {part}" for name in names for part in _PARTS)]]
+    is_named = any(point.name for point in sweep.points)
+    headings = [f"{name} {part}" for name in names for part in _PARTS]
+    rows: list[list[Json]] = [[*_SWEEP_HEADINGS, *(["name"] if is_named else []), *headings]]
     for point in sweep.points:
         measures = map(point.measure, names)
         cells = [each and getattr(each, part) for each in measures for part in _PARTS.values()]
-        rows.append([sweep.name, point.value, len(point.results.runs), len(point.results.failures), *cells])
+        counts = len(point.results.runs), len(point.results.failures)
+        rows.append([sweep.name, point.value, *counts, *([point.name] if is_named else []), *cells])
     return _csv(rows)
 
 
