@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
 
 from treewright.experiments.setups import Setup
 from treewright.experiments.workers import cores
+from treewright.exploring.dismissing import stale_dismissals, with_dismissals
+from treewright.exploring.driver import Driver
 from treewright.exploring.explorer import DEFAULT_RUNS, explore
-from treewright.exploring.finding import Finding
+from treewright.exploring.finding import Finding, Kind
+from treewright.exploring.reporting import once
+from treewright.exploring.runaways import runaway_finding
 from treewright.exploring.runs import Run
 from treewright.exploring.targets import Target, targets_of
 from treewright.files import Library
@@ -87,34 +92,14 @@ class Hunt:
         library = self._library()
         targets, problems = targets_of(library, self._trees, self._rosters)
         work = list(map(_Job, targets))
-        workers = [Worker() for _ in range(jobs or cores())]
-        idle: SimpleQueue[Worker] = SimpleQueue()
-        for worker in workers:
-            idle.put(worker)
-        with ThreadPoolExecutor(len(workers), thread_name_prefix="explore") as executor:
-            futures = [executor.submit(self._do, job, idle, cancel) for job in work]
-            try:
-                while not cancel.is_set() and wait(futures, _LOOK_SECONDS).not_done:
-                    if on_progress:
-                        made = sum(self._runs if job.is_over else job.made for job in work)
-                        on_progress(made, self._runs * len(work))
-            except KeyboardInterrupt:
-                cancel.set()
-            except BaseException:
-                cancel.set()
-                raise
-            finally:
-                # Again and again, as a thread may be just about to start a child.
-                while True:
-                    settled = all(future.done() for future in futures)
-                    for worker in workers:
-                        worker.close()
-                    if settled:
-                        break
-                    wait(futures, _LOOK_SECONDS)
-        for future in futures:
-            future.result()
-        return _report(library, work, problems)
+
+        def tell() -> None:
+            if on_progress:
+                made = sum(self._runs if job.is_over else job.made for job in work)
+                on_progress(made, self._runs * len(work))
+
+        _in_children([partial(self._do, job, cancel) for job in work], jobs or cores(), cancel, tell)
+        return _report(library, work, problems, set(map(library.key, self._trees)))
 
     def _library(self) -> Library:
         library = self._setup.library()
@@ -122,35 +107,90 @@ class Hunt:
             library.project = None
         return library
 
-    def _do(self, job: _Job, idle: SimpleQueue[Worker], cancel: threading.Event) -> None:
-        if cancel.is_set():
-            return
-        worker = idle.get()
+    def _do(self, job: _Job, cancel: threading.Event, worker: Worker) -> None:
         try:
-            job.findings = worker.call(self._explore, job.target, on_report=job.hear)
-            job.made, job.is_whole = self._runs, True
+            try:
+                job.findings = worker.call(self._explore, job.target, on_report=job.hear)
+                job.made, job.is_whole = self._runs, True
+            except Ended as ended:
+                if cancel.is_set() or job.playing is None:
+                    raise
+                job.problems = [Problem(str(ended), file=job.target.key)]
+                finding = runaway_finding(worker, partial(self._driver, job.target.key), job.playing, ended)
+                row = next((name for name, it in job.target.rows.items() if it == job.playing.params), "")
+                job.findings.append(replace(finding, row=row))
+                job.made, job.problems = job.made + 1, []
         except TreeError as error:
             job.problems = error.problems
         except (ScriptError, OSError) as error:
-            if isinstance(error, Ended) and cancel.is_set():
+            if cancel.is_set():
                 return
-            job.problems = [Problem(str(error), file=job.target.key)]
-        finally:
-            idle.put(worker)
+            job.problems = job.problems or [Problem(str(error), file=job.target.key)]
         job.is_over = True
 
+    # In the child.
+
     def _explore(self, target: Target) -> list[Finding]:
-        """In the child."""
         library = self._library()
         path = library.path(target.key)
         return explore(library, path, self._runs, self._seed, target.rows, lambda *news: report(news), report)
 
+    def _driver(self, key: str) -> Driver:
+        library = self._library()
+        return Driver(library, library.path(key))
 
-def _report(library: Library, work: list[_Job], problems: list[Problem]) -> Report:
-    found = [each for job in work for each in job.findings]
+
+def _in_children(
+    tasks: list[Callable[[Worker], None]], count: int, cancel: threading.Event, tell: Callable[[], None]
+) -> None:
+    """Each thread only waits for its child. `tell` is called now and then, on this one."""
+    workers = [Worker() for _ in tasks[:count]]
+    # A None tells each thread that there is no more.
+    waiting = deque([*tasks, *[None] * count])
+
+    def serve(worker: Worker) -> None:
+        with worker:
+            while not cancel.is_set() and (task := waiting.popleft()):
+                task(worker)
+
+    with ThreadPoolExecutor(count, thread_name_prefix="explore") as executor:
+        futures = [executor.submit(serve, worker) for worker in workers]
+        try:
+            while not cancel.is_set() and wait(futures, _LOOK_SECONDS).not_done:
+                tell()
+        except BaseException as error:
+            cancel.set()
+            if not isinstance(error, KeyboardInterrupt):
+                raise
+        finally:
+            # More than once, as a thread may be just about to start a child.
+            while wait(futures, _LOOK_SECONDS).not_done:
+                for worker in workers:
+                    worker.close()
+    for future in futures:
+        future.result()
+
+
+def _report(library: Library, work: list[_Job], problems: list[Problem], named: set[str]) -> Report:
+    found = with_dismissals([it for job in work for it in job.findings if not _is_reached(it, work)], library)
+    whole = {key for job in work if job.is_whole for key in job.target.uses}
+    whole -= {key for job in work if not job.is_whole for key in job.target.uses}
+    single = once(found, library)
     return Report(
-        findings=found,
+        findings=[each for each in single if each.dismissed is None],
+        dismissed=[each for each in single if each.dismissed is not None],
+        stale=stale_dismissals(found, library, sorted(whole & named)),
         problems=list(dict.fromkeys([*problems, *(each for job in work for each in job.problems)])),
         runs={job.target.key: job.made for job in work},
         cancelled=not all(job.is_over for job in work),
+    )
+
+
+def _is_reached(finding: Finding, work: list[_Job]) -> bool:
+    """A subtree's node that one tree has no use for may serve another."""
+    return finding.kind is Kind.UNREACHED and any(
+        job.is_whole
+        and finding.tree in job.target.uses
+        and all(finding.identity != each.identity for each in job.findings)
+        for job in work
     )

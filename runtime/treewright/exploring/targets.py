@@ -17,6 +17,8 @@ from treewright.rosters import load_roster
 @dataclass(slots=True)
 class Target:
     key: str
+    # The keys of the tree and of its subtrees.
+    uses: list[str] = field(default_factory=list)
     # Parameters by the row's name, such as "monsters/1003". Those under "" are the tree's own defaults.
     rows: dict[str, dict[str, Json]] = field(default_factory=dict)
 
@@ -50,4 +52,6 @@ def targets_of(
             targets[key] = Target(key)
         elif not any(spec.required for spec in bundles[key].trees[key].params.values()):
             targets[key].rows = {"": {}} | targets[key].rows
+    for key in targets.keys() & bundles.keys():
+        targets[key].uses = used_trees(bundles[key])
     return [targets[key] for key in sorted(targets)], problems

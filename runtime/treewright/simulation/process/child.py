@@ -64,7 +64,9 @@ parent: Parent | None = None
 
 def _ending(reason: str, turn: Turn | None, traceback: str = "") -> Ended:
     if turn is None:
-        return Ended(Phrase("{reason}, so the run was ended", reason=reason))
+        ended = Ended(Phrase("{reason}, so the run was ended", reason=reason))
+        ended.reason = reason
+        return ended
     tree = turn.tree
     owners = tree.line_owners
     lines = map(int, re.findall(rf"\b{tree.chunk_name}:(\d+):", traceback))
@@ -78,6 +80,7 @@ def _ending(reason: str, turn: Turn | None, traceback: str = "") -> Ended:
         tree.name,
     )
     ended.agent_name, ended.file, ended.node_id = turn.name, file, node.id if node else ""
+    ended.reason = reason
     return ended
 
 

@@ -29,6 +29,8 @@ class Ended(ScriptError):
 
     agent_name = ""
     file = ""
+    # Without the place, if the child could say: "a tick took more than 2 s".
+    reason = ""
 
 
 def write_packet(pipe: IO[bytes], kind: Packet, payload: bytes) -> None:
