@@ -2,16 +2,22 @@ import json
 
 import pytest
 
+from tests.checkout import STORED
+from treewright import refactoring
 from treewright.checks import check_bundle
 from treewright.compiler import compile_bundle
-from treewright.files import Library, bundle_from_json, bundle_to_json
-from treewright.project import LUA_VERSIONS
+from treewright.files import Library, bundle_from_json, bundle_to_json, dump_tree, read_tree
+from treewright.merging.differences import diff_trees
+from treewright.merging.trees import merge_trees
+from treewright.model import Node, Tree
+from treewright.project import LUA_VERSIONS, Project
 from treewright.protocol.messages import edit_message
 from treewright.scenarios.playing import Play
 from treewright.scenarios.reading import read_scenario
 from treewright.simulation import Simulation
 from treewright.simulation.headless import run_headless
 from treewright.simulation.preview import Preview
+from treewright_editor.document import Workspace
 
 COUNT = {"id": "count", "type": "action", "update": "bb.n = bb.n + 1; return RUNNING"}
 
@@ -174,3 +180,52 @@ def test_the_preview_pauses_once_on_that_tick(write, watched):
 
     assert step() == [("error", 3, "bb.n < 3"), ("state", 3, None)]
     assert step() == [("state", 13, None)]
+
+
+def test_the_stored_file_opens_whole():
+    path = STORED / "rules-1.bt.json"
+    tree, problems = read_tree(path)
+    assert (tree.always, problems) == (["bb.ammo >= 0", "local full = 6\nreturn bb.ammo <= full"], [])
+    assert tree.dismissed == {"stuck:aim": "Only the game ends it."}
+    assert dump_tree(tree) == path.read_text("utf-8")
+
+
+def _with_rules(letters):
+    return Tree(Node("top", "action"), always=[f"bb.{letter}" for letter in letters])
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "merged"),
+    [("abc", "abd", "abcd"), ("xb", "ay", "xy"), ("b", "a", ""), ("xb", "yb", None), ("b", "yb", None)],
+)
+def test_rules_merge_unless_both_sides_changed_the_same_one(ours, theirs, merged):
+    tree = merge_trees(*map(_with_rules, ("ab", ours, theirs)))
+    assert len(tree.conflicts) == (merged is None)
+    assert tree.always == _with_rules(ours if merged is None else merged).always
+
+
+def test_dismissals_merge_by_key_and_a_diff_shows_both():
+    base, ours, theirs = _with_rules("a"), _with_rules("ab"), _with_rules("a")
+    ours.dismissed, theirs.dismissed = {"stuck:top": "Meant."}, {"flip:top": "Meant."}
+    merged = merge_trees(base, ours, theirs)
+    assert (merged.dismissed, merged.conflicts) == (ours.dismissed | theirs.dismissed, [])
+    fields = {it.field for it in diff_trees(base, merged)}
+    assert fields == {("always",), ("dismissed", "stuck:top"), ("dismissed", "flip:top")}
+
+
+def test_searches_and_renames_reach_rules():
+    sources = refactoring.Sources({"guard.bt.json": _with_rules("ab")}, Project())
+    assert [it.field for it in refactoring.uses_of_key(sources, "b")] == ["always.2"]
+    assert [it.field for it in refactoring.search(sources, "bb.a")] == ["always.1"]
+    changes = refactoring.rename_key(sources, "b", "c")
+    assert changes.files == {"guard.bt.json": {refactoring.TREE: {"always": ["bb.a", "bb.c"]}}}
+
+
+def test_inlining_a_subtree_brings_its_rules(write):
+    write("inner", params={"most": {"type": "number", "default": 0}}, always=["true", "bb.n < params.most"])
+    path = write(root=_use("first", most=4), always=["true"])
+    workspace = Workspace()
+    workspace.open(path)
+    document = workspace.current
+    workspace.inline_subtree(document, "use-first")
+    assert document.tree.always == ["true", "bb.n < 4"]

@@ -181,7 +181,7 @@ def test_the_shipped_schemas_are_current():
 
 def test_the_schemas_accept_the_fixtures_and_the_samples():
     files = {
-        "tree": [STORED / "tree-1.bt.json", *find_trees(SAMPLES)],
+        "tree": [STORED / "tree-1.bt.json", STORED / "rules-1.bt.json", *find_trees(SAMPLES)],
         "project": [STORED / "project-1.json", *SAMPLES.rglob("treewright.json")],
         "export": [STORED / "export-1.json"],
         "trial": [STORED / "trial-1.trial.json", *SAMPLES.rglob("*.trial.json")],

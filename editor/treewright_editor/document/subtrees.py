@@ -207,9 +207,9 @@ def inline(workspace: SavedFiles, document: Document, node_id: str) -> str:
     if inner.root is None:
         raise Refused(tr("{tree} is empty.").format(tree=use.tree))
     [branch], ids = clipboard.clone([inner.root], document.nodes)
-    _rewrite(
-        branch, _filling_in({name: spec.default for name, spec in inner.params.items()} | use.args, use.tree)
-    )
+    fill = _filling_in({name: spec.default for name, spec in inner.params.items()} | use.args, use.tree)
+    _rewrite(branch, fill)
+    rules = [rule for rule in map(fill, inner.always) if rule not in outer.always]
     _rebase(workspace, branch, path, workspace.path_of(document))
     at = outer.layout.positions.get(node_id)
     # The subtree node's own scripts go on running around the branch, in a sequence of one.
@@ -219,6 +219,7 @@ def inline(workspace: SavedFiles, document: Document, node_id: str) -> str:
         branch.disabled |= use.disabled
     with document.step(tr("Inline subtree")):
         edits.set_tree_field(document, "handlers", _joined_handlers(outer, inner, use.tree))
+        edits.set_tree_field(document, "always", outer.always + rules)
         added = {key: value for key, value in inner.blackboard.items() if key not in outer.blackboard}
         edits.set_tree_field(document, "blackboard", outer.blackboard | added)
         links.register(document, [branch])

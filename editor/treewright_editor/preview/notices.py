@@ -51,6 +51,8 @@ def from_message(message: Message, history: History) -> RunNotice:
         return RunNotice(text, "breakpoint", "halt", _place(message | {"file": message.get("tree")}))
     if kind == "error":
         text = text.partition("\nstack traceback")[0]
+        if rule := message.get("rule"):
+            text = tr("This should always be true, and now is not: {rule}").format(rule=rule)
         named = not who or text.startswith(f"{who}: ")
         return RunNotice(text if named else f"{who}: {text}", "error", "halt", _place(message))
     problems = message.get("problems")

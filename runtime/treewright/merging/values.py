@@ -39,7 +39,7 @@ _TABLES = _patterns(
     "args blackboard params handlers modules types types.*.args owner owner.* events drivers settings enums"
     " presets dismissed"
 )
-_SETS = _patterns("always lua globals enums.* params.*.choices types.*.args.*.choices")
+_SETS = _patterns("lua globals enums.* params.*.choices types.*.args.*.choices")
 
 
 def _is_among(field: Field, patterns: list[Field]) -> bool:
@@ -115,13 +115,19 @@ def _merge_value(field: Field, versions: list[Json], clashes: list[FieldClash]) 
     if len(lines) == 3 and ours is not ABSENT and theirs is not ABSENT:
         ours, theirs = (lines_to_json("\n".join(each)) for each in merge_lines(*lines))
     elif all(isinstance(each, list) for each in lists):
-        if _is_among(field, _SETS):
+        if _is_among(field, _SETS) or (field == ("always",) and not _rewrite_one_rule(*lists)):
             ours = theirs = merge_sets(*lists)
         elif field == ("transitions",) and all(isinstance(item, dict) for each in lists for item in each):
             ours, theirs = _merge_transitions(*lists)
     if not same(ours, theirs):
         clashes.append(FieldClash(field, ours, theirs, base))
     return ours
+
+
+def _rewrite_one_rule(base: list[Json], ours: list[Json], theirs: list[Json]) -> bool:
+    """Rules have no ids. One that both sides lack, while either has a new one of its own, was fought over."""
+    is_gone = any(rule not in ours and rule not in theirs for rule in base)
+    return is_gone and any((rule in ours) != (rule in theirs) for rule in ours + theirs if rule not in base)
 
 
 def _bare(node_type: Json) -> Json:
