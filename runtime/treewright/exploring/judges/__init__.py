@@ -1,0 +1,1 @@
+"""Findings that no single tick proves: `stuck`, `flip` and `unreached`."""
