@@ -9,7 +9,8 @@ from pathlib import Path
 from treewright.exploring.driver import Driver
 from treewright.exploring.explaining import finding_of
 from treewright.exploring.finding import Finding
-from treewright.exploring.runs import Fault, Run
+from treewright.exploring.judges.verdicts import Judges
+from treewright.exploring.runs import Fault, Run, Trace
 from treewright.exploring.search import Search
 from treewright.files import Library
 from treewright.model import Json
@@ -38,14 +39,24 @@ def explore(
     found: dict[Fault, Finding] = {}
     # A fault is best shown by a run that has no others.
     company: dict[Fault, int] = {}
-    while search.made < runs:
-        trace = search.next()
+    judges = Judges(search)
+
+    def row_of(run: Run) -> str:
+        return next((name for name, params in rows.items() if params is run.params), "")
+
+    def note_faults(trace: Trace) -> bool:
         count = len(trace.faults)
         news = [fault for fault in trace.faults if count < company.get(fault, count + 1)]
         for fault in news:
-            row = next((name for name, params in rows.items() if params is trace.run.params), "")
-            found[fault] = replace(finding_of(driver, search.inputs_of(trace.run), fault, trace), row=row)
-            company[fault] = count
-        if on_progress and (news or search.made % _RUNS_A_REPORT == 0 or search.made == runs):
+            finding = finding_of(driver, search.inputs_of(trace.run), fault, trace)
+            found[fault], company[fault] = replace(finding, row=row_of(trace.run)), count
+        return bool(news)
+
+    while search.made < runs:
+        trace = search.next()
+        judges.see(trace)
+        has_news = note_faults(trace)
+        if on_progress and (has_news or search.made % _RUNS_A_REPORT == 0 or search.made == runs):
             on_progress(search.made, list(found.values()))
-    return list(found.values())
+    verdicts = [replace(finding, row=row_of(run)) for finding, run in judges.verdicts(note_faults)]
+    return [*found.values(), *verdicts]

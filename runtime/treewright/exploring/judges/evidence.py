@@ -38,7 +38,7 @@ class Evidence:
             self.left |= self._held[before] - self._held[after]
             self.left |= (self._held[before] & _restarted(after)) - self._states
         for length, (step, courses) in enumerate(trace.by_step(), 1):
-            if len(courses) < step.ticks or courses[-1].status == "error":
+            if len(courses) < step.ticks:
                 break
             known = self.endings.get(courses[-1])
             if known is None or length < len(known.steps):

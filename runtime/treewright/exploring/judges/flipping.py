@@ -39,17 +39,19 @@ def steady_end(trace: Trace) -> tuple[Course, ...]:
     """The last ticks of a run, in which nothing was changed and time did not jump."""
     steady: list[Course] = []
     for step, courses in trace.by_step():
-        if step.dt != DEFAULT_DT:
-            steady = []
-        else:
-            steady = courses if step.changes else steady + courses
+        if step.changes or step.dt != DEFAULT_DT:
+            steady.clear()
+        if step.dt == DEFAULT_DT:
+            steady += courses
     return tuple(steady[-_STEADY.ticks :])
 
 
 def flip_in(chart: Chart, courses: Sequence[Course]) -> Flip | None:
     if len(courses) < _STEADY.ticks or len(set(courses[-2 * _LATELY :])) < 2:
         return None
-    lasting = {leaf for leaf in chart.leaves if "running" in chart[leaf].behaviour.results(chart[leaf].node, [])}
+    lasting = {
+        leaf for leaf in chart.leaves if "running" in chart[leaf].behaviour.results(chart[leaf].node, [])
+    }
     watch = FlipWatch(lasting)
     for number in range(1, len(courses)):
         rows = [("tick", 0, DEFAULT_DT, None), *courses[number].rows]

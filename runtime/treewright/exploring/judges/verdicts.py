@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 
 from treewright.debugging.chart import Chart, ChartNode
 from treewright.debugging.flips import Flip
@@ -21,7 +20,7 @@ from treewright.phrases import Phrase
 class Judges:
     def __init__(self, search: Search) -> None:
         self._search, self._driver = search, search.driver
-        self._chart = Chart([asdict(node) for node in self._driver.nodes], self._driver.bundle)
+        self._chart = Chart([node._asdict() for node in self._driver.nodes], self._driver.bundle)
         self._evidence = Evidence(self._chart)
 
     def see(self, trace: Trace) -> None:
@@ -69,7 +68,9 @@ class Judges:
         if node.tree == explored:
             what = Phrase("{name} was not reached in {runs} runs", name=name, runs=runs)
         else:
-            what = Phrase("{name} was not reached in {runs} runs of {tree}", name=name, runs=runs, tree=explored)
+            what = Phrase(
+                "{name} was not reached in {runs} runs of {tree}", name=name, runs=runs, tree=explored
+            )
         return Finding(Kind.UNREACHED, node.tree, node.id, what, explored=explored)
 
     def _explained(self, finding: Finding, run: Run, shows: Shows) -> Finding:
