@@ -150,7 +150,7 @@ class TopLevel:
             return {"nil": None, "true": True, "false": False}[kind]
         if kind in ("number", "string"):
             try:
-                return _number(_text(node)) if kind == "number" else _string(node.text or b"")
+                return number_of(_text(node)) if kind == "number" else string_of(node.text or b"")
             except (ValueError, OverflowError):
                 return unknown
         if kind == "identifier":
@@ -229,7 +229,7 @@ def _operate(sign: str, values: list[Any], unknown: Computed) -> Any:
     return unknown
 
 
-def _number(text: str) -> float:
+def number_of(text: str) -> float:
     is_hex = text[:2].lower() == "0x"
     try:
         return int(text, 16 if is_hex else 10)
@@ -237,7 +237,7 @@ def _number(text: str) -> float:
         return float.fromhex(text) if is_hex else float(text)
 
 
-def _string(token: bytes) -> str:
+def string_of(token: bytes) -> str:
     if token.startswith(b"["):
         edge = token.index(b"[", 1) + 1
         return token[edge:-edge].removeprefix(b"\n").decode()
