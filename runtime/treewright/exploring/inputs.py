@@ -120,7 +120,7 @@ class Inputs:
             if domain and domain.kind == "object":
                 objects.add(path)
             # A table from the stubs could not be put back.
-            if domain is None or (kind and self._is_from_stubs(path)):
+            if domain is None or (kind and has_stubs and not is_method):
                 continue
             start = [] if kind and domain.kind == "list" else start
             self._keys[path] = ("outcomes", METHOD + name) if is_method else ("owner", name)
@@ -133,9 +133,6 @@ class Inputs:
             is_read = uses.get(path, set()) != {Use.CALLED} or self._domains.keys(path)
             if len(input.values) > 1 and is_read and not self._is_the_trees_own(path):
                 self.all.append(input)
-
-    def _is_from_stubs(self, path: Path) -> bool:
-        return ".".join(path[1:]) in self._bench.members.stubbed
 
     def _is_the_trees_own(self, path: Path) -> bool:
         """Whether the tree, and not the game, keeps this field: a flag, or a count that nobody declared."""
