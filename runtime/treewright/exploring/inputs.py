@@ -162,12 +162,12 @@ class Inputs:
             values += [[]] * (domain.kind == "list")
         else:
             values = [*self._near_starts(path, domain), *domain.usual()]
-        values += [self._starts[path]] * (path in self._starts) + [None] * domain.optional
+        values += [self._starts.get(path)] * (path in self._starts) + [None] * domain.optional
         return Input(part, key, tuple(distinct(values)), self._starts.get(path), path, domain)
 
     @staticmethod
     def _is_data(path: Path, domain: Domain) -> bool:
-        """Whether it is a table that is set whole. The fields of the owner's objects are inputs themselves."""
+        """Whether it is a table that is set whole. An owner's object has an input for each field."""
         return domain.kind == "list" or (domain.kind == "object" and (path[0] == EVENT or ITEM in path))
 
     def _lookup(self, current: Current) -> Lookup:
