@@ -162,5 +162,6 @@ def _script(bundle: Bundle, file: str, node: Node | None, field: str) -> str:
     if node is None:
         return dict(tree_scripts(bundle.trees[file])).get(field, "")
     node_type = bundle.project.own_types.get(node.type)
-    of_type = dict(type_scripts(node_type)) if node_type and not node_type.file else {}
-    return (of_type | dict(node_scripts(node))).get(field, "")
+    if field.startswith("type.") and node_type and not node_type.file:
+        return dict(type_scripts(node_type)).get(field.removeprefix("type."), "")
+    return dict(node_scripts(node)).get(field, "")
