@@ -107,7 +107,7 @@ def test_a_rule_is_quoted_and_its_scenario_fails_until_it_holds(project):
 
 
 def test_shortening_brings_in_no_other_fault(project):
-    path = write_tree(project, action("assert(self.hp ~= 5)"), always=["self.angry"])
+    path = write_tree(project, action("assert(self.hp ~= 5 or now < 0.15)"), always=["self.angry"])
     finding = shown_by(path, Step((Change("owner", "angry", True),)), Step((Change("owner", "hp", 5),)))
     saved = keep_scenario(finding, Library(project), project)
     write_tree(project, action("return"), always=["self.angry"])

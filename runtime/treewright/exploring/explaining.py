@@ -96,7 +96,7 @@ def _told(finding: Finding, driver: Driver, inputs: Inputs, trace: Trace, shows:
     finding = replace(
         finding,
         story=story(trace, driver.nodes, long_ticks),
-        guess=joined(". ", guesses) if (guesses := _guesses(finding, inputs, run)) else "",
+        guess=joined(" ", guesses) if (guesses := _guesses(finding, inputs, run)) else "",
         tick=len(trace.courses),
         explored=driver.key,
     )

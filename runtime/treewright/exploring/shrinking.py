@@ -31,6 +31,7 @@ def shortened(
         _without_changes,
         lambda run: _without_settings(run, required),
         _without_waits,
+        _with_events_apart,
         _as_jumps,
         lambda run: _with_plainer_values(run, plainer),
     ]
@@ -131,13 +132,28 @@ def _without_waits(run: Run) -> Iterator[Run]:
     for at, step in enumerate(run.steps):
         yield _spliced(run, at, 1, Step(step.changes))
         for after in run.steps[at + 1 : at + 2]:
-            replaced = {change[:2] for change in after.changes if change.part != "events"}
-            kept = tuple(change for change in step.changes if change[:2] not in replaced)
-            yield _spliced(run, at, 2, after._replace(changes=kept + after.changes))
+            replaced = {change[:2] for change in after.changes}
+            both = (*(it for it in step.changes if it[:2] not in replaced), *after.changes)
+            if not (_events(step) and _events(after)):
+                yield _spliced(run, at, 2, after._replace(changes=both))
             if not after.changes and after.dt == step.dt:
                 yield _spliced(run, at, 2, step._replace(ticks=step.ticks + after.ticks))
             elif not after.changes and not step.changes:
                 yield _spliced(run, at, 2, Step(dt=_seconds(step, after)))
+
+
+def _events(step: Step) -> list[Change]:
+    return [change for change in step.changes if change.part == "events"]
+
+
+def _with_events_apart(run: Run) -> Iterator[Run]:
+    """Two events in one tick read as a rare chance, so they stay together only if that is needed."""
+    for at, step in enumerate(run.steps):
+        if len(events := _events(step)) > 1:
+            place = step.changes.index(events[0]) + 1
+            yield _spliced(
+                run, at, 1, Step(step.changes[:place]), step._replace(changes=step.changes[place:])
+            )
 
 
 def _as_jumps(run: Run) -> Iterator[Run]:
