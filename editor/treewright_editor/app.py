@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 def add_features(shell: Shell) -> None:
     """Each is handed the features that it needs. Their order is that of their docks and commands."""
+    from treewright_editor.bugs import feature as bugs
     from treewright_editor.canvas import feature as canvas
     from treewright_editor.comparing import feature as comparing
     from treewright_editor.debugger import feature as debugger
@@ -35,6 +36,7 @@ def add_features(shell: Shell) -> None:
     runner = preview.install(shell)
     debugger.install(shell, canvases, runner)
     jobs.install(shell, docked, runner)
+    bugs.install(shell, canvases, docked, runner)
     rosters.install(shell, runner)
     trials.install(shell, runner)
     matches.install(shell, runner)

@@ -55,6 +55,10 @@ class JobBar(QWidget):
         """Beside the button."""
         self._row.insertWidget(self._row.count() - 1, widget)
 
+    def lead(self, widget: QWidget) -> None:
+        """Before the progress, taking the spare room."""
+        self._row.insertWidget(0, widget, 100)
+
     def start(self, work: Work) -> None:
         self._stop()
         self._cancel.clear()
