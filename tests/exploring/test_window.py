@@ -1,0 +1,110 @@
+"""Find bugs, as a designer uses it."""
+
+import json
+
+import pytest
+
+from tests.debugging.desk import LEFT, Desk
+from tests.shell.window import make_window, press
+from treewright.scenarios import run_scenarios
+from treewright_editor.bugs.panel import BugsPanel
+from treewright_editor.document import edits
+from treewright_editor.panels.inspector.rules import RulesInput
+
+STRIKE = "bb.dealt = bb.target + 1\nreturn SUCCESS"
+OGRE = {
+    "blackboard": {"dealt": 0},
+    "handlers": {"seen": "bb.target = 1", "lost": "bb.target = nil"},
+    "root": {"id": "top", "type": "selector", "children": [
+        {"id": "attack", "type": "sequence", "precondition": "bb.target ~= nil", "recheck": False, "children": [
+            {"id": "wind", "name": "Wind up", "type": "wait", "args": {"seconds": 20}},
+            {"id": "strike", "name": "Strike", "type": "action", "update": STRIKE},
+        ]},
+        {"id": "idle", "type": "action", "update": "return SUCCESS"},
+    ]},
+}  # fmt: skip
+
+
+@pytest.fixture
+def desk(qtbot, private_home, tmp_path):
+    (tmp_path / "treewright.json").write_text('{"format": "treewright-project/1"}')
+    (tmp_path / "ogre.bt.json").write_text(json.dumps({"format": "treewright/1", **OGRE}))
+    return Desk(qtbot, make_window(qtbot)).open(tmp_path / "ogre.bt.json")
+
+
+def find(desk, command="run.find_bugs"):
+    desk.command(command)
+    panel = desk.shell.findChild(BugsPanel)
+    desk.until(lambda: not panel.job.is_running)
+    assert not panel.job.error
+    return panel
+
+
+def found(panel):
+    return [(row.finding.kind, row.finding.node_id) for row in panel.rows if row.finding]
+
+
+def test_a_finding_marks_its_card_opens_at_its_tick_and_is_kept_as_a_test(desk, tmp_path):
+    panel = find(desk)
+    assert found(panel) == [("error", "strike")]
+    assert list(desk.marks.problems) == ["strike"]
+
+    desk.await_message("error", lambda: panel.results.activate(0))
+    tick, history = desk.session.tick, desk.session.history
+    assert (desk.session.halt["id"], desk.session.frame) == ("strike", panel.chosen.finding.tick)
+    assert history.time_of(tick.step) == pytest.approx(tick.now) and tick.now >= 20
+    assert panel.keep.isVisible() and desk.shell.dock("bugs").is_in_front
+
+    desk.qtbot.mouseClick(panel.keep, LEFT)
+    [kept] = (tmp_path / "scenarios").iterdir()
+    assert not run_scenarios([kept])[0].passed and not panel.keep.isEnabled()
+
+    # The unsaved cure counts in the next search, and once saved it makes the test pass.
+    edits.set_field(desk.document, "strike", "update", STRIKE.replace("bb.target", "(bb.target or 0)"))
+    assert "Edited since" in panel.summary.text()
+    assert found(find(desk)) == [] and not desk.marks.problems
+    desk.command("file.save")
+    assert run_scenarios([kept])[0].passed
+
+
+def test_a_dismissal_needs_a_reason_and_can_be_undone_or_taken_back(desk):
+    panel = find(desk, "run.find_all_bugs")
+    panel.results.selectRow(0)
+    desk.shell.dialogs.answers += [" ", "The game never loses a target"]
+    panel.dismiss.click()
+    assert not desk.document.tree.dismissed
+    panel.dismiss.click()
+    assert list(desk.document.tree.dismissed.values()) == ["The game never loses a target"]
+    assert found(panel) == [] and not desk.marks.problems
+    desk.command("edit.undo")
+    assert found(panel) == [("error", "strike")]
+    desk.command("edit.redo")
+
+    panel.show_dismissed.click()
+    panel.results.selectRow(0)
+    assert "The game never loses a target" in panel.details.toPlainText()
+    panel.take_back.click()
+    assert found(panel) == [("error", "strike")] and not desk.document.tree.dismissed
+
+
+def test_cancelling_says_so(desk):
+    press("F7", desk.shell)
+    panel = desk.shell.findChild(BugsPanel)
+    panel.job.button.click()
+    desk.until(lambda: not panel.job.is_running)
+    assert "cancelled" in panel.summary.text()
+
+
+def test_a_rule_is_built_from_rows_and_pauses_the_preview(desk):
+    desk.shell.reveal(desk.document, field="always")
+    rules = desk.shell.findChild(RulesInput)
+    rules.add_button.click()
+    rules.add_button.click()
+    row = rules.form["2"].builder.rows[0]
+    desk.choose(row.comparison, ">")
+    assert desk.document.tree.always[1] == "bb.dealt > 0"
+    rules.form["1"].remove_button.click()
+    assert desk.document.tree.always == ["bb.dealt > 0"]
+
+    desk.await_message("error", desk.runner.toggle_play)
+    assert "bb.dealt > 0" in desk.session.notice.text and desk.session.frame == 1
