@@ -1,11 +1,13 @@
 """Find bugs, as a designer uses it."""
 
 import json
+from functools import partial
 
 import pytest
 
 from tests.debugging.desk import LEFT, Desk
 from tests.shell.window import make_window, press
+from treewright.exploring.guarded import Hunt
 from treewright.scenarios import run_scenarios
 from treewright_editor.bugs.panel import BugsPanel
 from treewright_editor.document import edits
@@ -16,7 +18,7 @@ OGRE = {
     "blackboard": {"dealt": 0},
     "handlers": {"seen": "bb.target = 1", "lost": "bb.target = nil"},
     "root": {"id": "top", "type": "selector", "children": [
-        {"id": "attack", "type": "sequence", "precondition": "bb.target ~= nil", "recheck": False, "children": [
+        {"id": "attack", "type": "sequence", "precondition": "bb.target", "recheck": False, "children": [
             {"id": "wind", "name": "Wind up", "type": "wait", "args": {"seconds": 20}},
             {"id": "strike", "name": "Strike", "type": "action", "update": STRIKE},
         ]},
@@ -26,7 +28,8 @@ OGRE = {
 
 
 @pytest.fixture
-def desk(qtbot, private_home, tmp_path):
+def desk(qtbot, private_home, tmp_path, monkeypatch):
+    monkeypatch.setattr("treewright_editor.bugs.panel.Hunt", partial(Hunt, runs=300))
     (tmp_path / "treewright.json").write_text('{"format": "treewright-project/1"}')
     (tmp_path / "ogre.bt.json").write_text(json.dumps({"format": "treewright/1", **OGRE}))
     return Desk(qtbot, make_window(qtbot)).open(tmp_path / "ogre.bt.json")

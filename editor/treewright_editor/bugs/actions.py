@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from treewright.exploring.reporting import keep_scenario
-
 from treewright.exploring.finding import Finding
+from treewright.exploring.reporting import keep_scenario
 from treewright.scenarios.recording import commands_for
 from treewright_editor.document import Refused, edits
 from treewright_editor.i18n import tr

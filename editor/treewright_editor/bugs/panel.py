@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
-from treewright.exploring.guarded import Hunt, Report
 
 from treewright.exploring.finding import Finding
+from treewright.exploring.guarded import Hunt, Report
 from treewright.model import TREE_SUFFIX
 from treewright.problems import Problem
 from treewright_editor import theme

@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from treewright.exploring.dismissing import described, with_dismissals
-from treewright.exploring.guarded import Report
-
 from treewright.exploring.finding import Finding
+from treewright.exploring.guarded import Report
 from treewright.files import Library
 from treewright.model import Tree
 from treewright.problems import Problem, Severity, TreeError
