@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from treewright.enums import resolved
-from treewright.exploring.hints import OWNER, Hints
+from treewright.exploring.hints import EVENT, OWNER, Hints
 from treewright.exploring.values import Domain
 from treewright.lua.following import Use
 from treewright.lua.formulas import ITEM, Name, Path, Term, is_finite
@@ -91,7 +91,7 @@ class Domains:
             kind = "string"
         elif any(isinstance(each, bool) for each in known):
             return replace(domain, kind="choice", choices=_SWITCH)
-        elif None in equals or domain.optional:
+        elif None in equals or domain.optional or (Use.TRUTH in uses and path[0] == EVENT):
             # Only whether it is there matters.
             kind, domain = "choice", replace(domain, choices=(True,))
         elif Use.TRUTH in uses:

@@ -215,15 +215,20 @@ class _Reader:
         found: Iterator[Term]
         if isinstance(term, Name) and term.path[0] == _HEARD:
             return [] if is_test and len(term.path) == 2 else [Name((EVENT, *term.path[1:]))]
-        if isinstance(term, Name) and term.path[0].startswith(_MEMORIES):
+        if isinstance(term, Name) and term.path[0].startswith((OWNER, *_MEMORIES)):
+            stored = list(self._stored_in(term.path))
+            # A test of a key with several sources does not tell which of them may be nil.
+            if is_test and len({value for _, value in stored if isinstance(value, Name)}) > 1:
+                stored = []
             found = (
                 each
-                for source, value in self._stored_in(term.path)
+                for source, value in stored
                 if source not in followed
                 for each in self._expanded(value, is_test, (*followed, source), depth + 1)
             )
+            meanings = [term] * (term.path[0] == OWNER) + list(islice(found, MOST_ALTERNATIVES))
             # A timer that nothing starts counts from 0.
-            return list(islice(found, MOST_ALTERNATIVES)) or [0 if followed else UNKNOWN]
+            return meanings or [0 if followed else UNKNOWN]
         if not isinstance(term, Formula):
             return [term]
         operands = [self._expanded(each, is_test, followed, depth + 1) for each in term.operands]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from treewright.bundle import Bundle
@@ -117,7 +117,12 @@ class Inputs:
             is_method = name in members.methods or Use.CALLED in uses.get(path, ())
             start = given if kind is None else {}
             domain = self._domains.of(path, start)
-            if domain and domain.kind == "object":
+            if domain and self._is_the_trees_own(path):
+                if domain.optional:
+                    continue
+                # A count starts at 0.
+                domain = replace(domain, most=0) if domain.guessed and domain.is_numeric else domain
+            elif domain and domain.kind == "object":
                 objects.add(path)
             # A table from the stubs could not be put back.
             if domain is None or (kind and has_stubs and not is_method):

@@ -62,7 +62,7 @@ class Domain:
         """Where no end is declared, it keeps near the telling values, and is negative only if they are."""
         low, high = min(telling), max(telling)
         low = self.least if is_finite(self.least) else low
-        high = self.most if is_finite(self.most) else high + max(high - low, 10)
+        high = self.most if is_finite(self.most) else high + max(high - low, rng.choice((10, 100)))
         if self.kind == "integer":
             return rng.randint(math.ceil(low), math.floor(high))
         return _plain(min(max(round(rng.uniform(low, high), 2), low), high))
