@@ -86,6 +86,7 @@ def test_values_lie_around_what_a_script_compares_with(inputs_of, test, key, wan
 
 
 def test_constants_are_followed_through_arguments_parameters_and_the_blackboard(inputs_of, tmp_path):
+    rich = {"kind": "condition", "args": {"over": {"type": "number"}}, "test": "self.gold > args.over"}
     inner = {"id": "c", "type": "rich", "args": {"over": {"lua": "params.bar + 1"}}}
     subtree = {"format": "treewright/1", "params": {"bar": {"type": "number"}}, "root": inner}
     (tmp_path / "inner.bt.json").write_text(json.dumps(subtree))
@@ -94,9 +95,9 @@ def test_constants_are_followed_through_arguments_parameters_and_the_blackboard(
         {"type": "set", "args": {"key": "seen", "value": {"lua": "self.gold"}}},
         "bb.seen == bb.goal",
         tree={"params": {"greed": {"type": "number", "default": 1}}, "blackboard": {"goal": 777}},
-        types={"rich": {"kind": "condition", "args": {"over": {"type": "number"}}, "test": "self.gold > args.over"}},
+        types={"rich": rich},
         params={"greed": 300},
-    )  # fmt: skip
+    )
     assert {601, 777} <= set(named(inputs)["gold"].values)
 
 
@@ -126,7 +127,8 @@ def test_no_value_leaves_its_declaration(inputs_of, tmp_path):
     inputs = inputs_of(
         "self.gold == nil or self.gold < 0 or self.gold > 1e9 or self.gold == 2.5 or self.gold == 'x'",
         "self.share > 1 or self.share < -1 or self.mood == 'sad' or self.target.hp > 100 or self.gold > 1/0",
-        "for _, it in ipairs(self.friends) do if it.hp > 400 then return true end end\nreturn #self.friends > 5",
+        "for _, it in ipairs(self.friends) do if it.hp > 400 then return true end end",
+        "#self.friends > 5",
     )
     owner, rng = Library.for_path(tmp_path / "wolf.bt.json").project.owner, Random(1)
     drawn = [(each, value) for each in inputs.all for value in each.values]
@@ -149,6 +151,7 @@ def test_undeclared_members_get_values_that_suit_their_use_and_are_called_guesse
     )
     assert {each.key: value for each, value in inputs.opening} == {
         "hp": 1,
+        "prey": {},
         "prey.fat": False,
         "self:walk": "success",
     }
@@ -188,11 +191,12 @@ def test_what_the_tree_keeps_and_what_the_stubs_provide_is_not_varied(inputs_of,
 
 
 def test_durations_come_from_waits_and_from_timers_in_scripts(inputs_of):
+    wait = {"id": "w", "type": "wait", "args": {"seconds": {"lua": "2 + random()"}}}
     inputs = inputs_of(
-        {"type": "cooldown", "args": {"seconds": 45}, "children": [{"id": "w", "type": "wait", "args": {"seconds": {"lua": "2 + random()"}}}]},
+        {"type": "cooldown", "args": {"seconds": 45}, "children": [wait]},
         action("bb.since, bb.ends = now, now + 7\nbb.timer = (bb.timer or 0) + dt"),
         "now - bb.since > 20 or now >= bb.ends or bb.timer > 90 or now > 600",
-    )  # fmt: skip
+    )
     assert inputs.durations == (3, 7, 20, 45, 90, 600)
 
 

@@ -40,7 +40,7 @@ class Domains:
             if key == ITEM:
                 member = replace(member, many=False, optional=False) if member and member.many else None
             else:
-                member = members and (members.fields.get(key) or members.methods.get(key))
+                member = members.member_at(key) if members else None
             members = self._owner.classes.get(member.class_name) if member and not member.many else None
         return member
 

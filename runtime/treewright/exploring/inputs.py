@@ -105,7 +105,8 @@ class Inputs:
         for offer in self._bench.offers:
             if offer.part == "owner" and (offer.used or (reads_any and "." not in offer.key)):
                 paths.add((OWNER, *offer.key.split(".")))
-        objects, found = {(OWNER,)}, []
+        objects: set[Path] = {(OWNER,)}
+        found = []
         for path in sorted(each for each in paths if ITEM not in each):
             name = ".".join(path[1:])
             if path[:-1] not in objects:
@@ -205,7 +206,7 @@ class Inputs:
         usual, chance = domain.usual(), rng.random()
         if domain.is_numeric and usual and chance > (0.85 if near else 0.5):
             return domain.any_number([*near, *usual], rng)
-        value = rng.choice(near if near and chance < 0.6 else usual or [self._starts.get(path)])
+        value: Json = rng.choice(near if near and chance < 0.6 else usual or [self._starts.get(path)])
         if domain.kind != "list":
             return value
         item = (*path, ITEM)

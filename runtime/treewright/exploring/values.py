@@ -12,6 +12,7 @@ from treewright.lua.formulas import is_finite
 from treewright.model import Json
 
 _LONGEST_LIST = 200
+_USUAL: dict[str, tuple[Json, ...]] = {"string": ("",), "list": (0, 1, 2), "object": ({},)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ class Domain:
     def usual(self) -> list[Json]:
         """Values to try whatever the scripts compare with. A list's are lengths."""
         if not self.is_numeric:
-            return {"string": [""], "list": [0, 1, 2], "object": [{}]}.get(self.kind, list(self.choices))
+            return list(_USUAL.get(self.kind, self.choices))
         ends = [each for each in (1, 0, self.least, self.most) if is_finite(each)]
         if self.kind == "integer":
             ends = [rounded(each) for each in ends for rounded in (math.floor, math.ceil)]

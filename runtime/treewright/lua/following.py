@@ -107,7 +107,8 @@ class Follower:
         return UNKNOWN
 
     def _body(self, block: Node | None, scope: Scope) -> Term:
-        self._returned.append(returned := [])
+        returned: list[Term] = []
+        self._returned.append(returned)
         try:
             if block:
                 self._term(block, scope)
@@ -151,8 +152,8 @@ class Follower:
     def _table(self, node: Node, scope: Scope) -> Term:
         table: dict[Term, Term] = {}
         for entry in statements(node):
-            name, key = entry.child_by_field_name("name"), len(table) + 1
-            if name:
+            key: Term = len(table) + 1
+            if name := entry.child_by_field_name("name"):
                 key = self._term(name, scope) if entry.children[0].type == "[" else text_of(name)
             value = self._term(part(entry, "value"), scope)
             if isinstance(key, str | int | float):
@@ -255,7 +256,7 @@ class Follower:
         variables, *values = statements(part(node, "clause"))
         if variables.type == "identifier":
             self.uses += [(Use.NUMBER, self._term(each, scope)) for each in values]
-            names = {text_of(variables): UNKNOWN}
+            names: dict[str, Term] = {text_of(variables): UNKNOWN}
         else:
             key, *others = map(text_of, statements(variables))
             item = self.index(self._terms(values[0], scope)[0], ITEM)
