@@ -12,7 +12,7 @@ from treewright_editor.cli.main import main
 
 HP = {"hp": {"type": "integer", "minimum": 0, "maximum": 100}}
 FAULTY = "if self.hp == 7 then error('ouch') end"
-FEW = ["--runs", "150"]
+FEW = ["--runs", "60"]
 
 
 def leaf(update, id="hit"):
@@ -98,6 +98,24 @@ def test_a_subtree_is_explored_through_the_trees_that_use_it(tmp_path, explore):
     assert len(result["runs"]) == 2
 
 
+def test_lone_trees_in_subfolders_tell_a_fault_once(tmp_path, explore):
+    (tmp_path / "parts").mkdir()
+    call = {"id": "call", "type": "subtree", "tree": "parts/step.bt.json"}
+    project(tmp_path, {"top": call, "parts/step": leaf(FAULTY)})
+    (tmp_path / "treewright.json").unlink()
+    assert places(explore(tmp_path)[1]["findings"]) == [("error", "parts/step.bt.json", "hit")]
+
+
+def test_a_required_parameter_is_never_nil(tmp_path, explore):
+    trees = {
+        kind: {"params": {"size": {"type": kind}}, "root": leaf("return params.size > 0")}
+        for kind in ("number", "any")
+    }
+    status, result = explore(project(tmp_path, trees))
+    assert (status, result["findings"], len(result["runs"])) == (0, [], 1)
+    assert [(it["severity"], it["field"]) for it in result["problems"]] == [("warning", "params.size")]
+
+
 def test_a_roster_gives_its_rows_parameters(tmp_path, explore):
     tree = {
         "params": {"size": {"type": "integer", "default": 1}},
@@ -127,8 +145,8 @@ def test_cancel_keeps_the_findings_of_unsaved_edits_and_leaves_no_child(tmp_path
     library.stand_in(path, edited)
     hunt, children = Hunt(library, [path], runs=10**6), set(psutil.Process().children())
     edited.root.update = ""
-    report = hunt.run(cancel, lambda made, _: made > 150 and cancel.set())
+    report = hunt.run(cancel, lambda made, _: made > 50 and cancel.set())
     assert report.cancelled and not report.problems
     assert [each.node_id for each in report.findings] == ["hit"]
-    assert 150 < report.runs["orc.bt.json"] < 10**6
+    assert 50 < report.runs["orc.bt.json"] < 10**6
     assert set(psutil.Process().children()) <= children

@@ -16,6 +16,7 @@ from treewright.exploring.finding import Finding
 from treewright.exploring.guarded import Hunt, Report
 from treewright.exploring.reporting import save_scenarios
 from treewright.files import Library, write_atomic
+from treewright.files.disk import absolute
 from treewright.files.outputs import require_same_kind
 from treewright.model import Json
 from treewright.phrases import system_reason
@@ -82,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
         return INTERRUPTED
     if args.junit:
         write_atomic(args.junit, junit_xml(list(_cases(projects, problems)), name="explore"))
-    return int(bool(problems) or any(project.report.fails for project in projects))
+    return int(any(it.is_error for it in problems) or any(it.report.fails for it in projects))
 
 
 def _gather(paths: list[Path]) -> tuple[list[_Project], list[Problem]]:
@@ -92,9 +93,11 @@ def _gather(paths: list[Path]) -> tuple[list[_Project], list[Problem]]:
 
     def project_at(path: Path) -> _Project:
         library = Library.for_path(path, full_names=True)
-        return projects.setdefault(library.folder, _Project(library))
+        # Lone trees go with those of a folder above, which may use them.
+        above = (it for it in library.folder.parents if it in projects and not library.in_project)
+        return projects.setdefault(next(above, library.folder), _Project(library))
 
-    for tree in sources.trees:
+    for tree in sorted(sources.trees, key=lambda tree: len(absolute(tree.path).parts)):
         project_at(tree.path).trees.append(tree.path)
     for roster in (each.roster for each in rosters):
         # The table itself may lie outside its project.
@@ -197,7 +200,7 @@ def _cases(projects: list[_Project], problems: list[Problem]) -> Iterator[Result
         for finding in (each for each in project.report.findings if each.kind.fails):
             lines = failures.setdefault(project.file(finding.explored or finding.tree), [])
             lines.append(_line(project, finding, finding.message))
-    for problem in problems:
+    for problem in (each for each in problems if each.is_error):
         errors[problem.file].append(str(problem))
     for file in failures | errors:
         yield Result(Path(file), Path(file).as_posix(), failures.get(file, []), errors.get(file, []))

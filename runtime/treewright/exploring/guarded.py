@@ -42,7 +42,7 @@ class Report:
 
     @property
     def fails(self) -> bool:
-        return bool(self.problems) or any(each.kind.fails for each in self.findings)
+        return any(it.is_error for it in self.problems) or any(it.kind.fails for it in self.findings)
 
 
 @dataclass(slots=True)

@@ -22,7 +22,10 @@ Start = Callable[[], Driver]
 
 
 def runaway_finding(worker: Worker, start: Start, run: Run, ended: Ended) -> Finding:
-    """`start` makes the driver in the child, so it must bear pickling."""
+    """`start` makes the driver in the child, so it must bear pickling.
+
+    Raises `ended` if the run ends well when it is played again, as it was then not at fault.
+    """
     return worker.call(_told, start, _shortened(worker, start, run, ended), ended)
 
 
@@ -37,10 +40,13 @@ def _shortened(worker: Worker, start: Start, run: Run, ended: Ended) -> Run:
         counts = [0]
         try:
             worker.call(_add_parts, start, run, needed, doubtful, on_report=counts.append)
-            break
         except Ended as again:
             if (again.file, again.node_id) != (ended.file, ended.node_id):
                 break
+        else:
+            if not needed:
+                raise ended
+            break
         doubtful = doubtful[: counts[-1]]
         needed += doubtful[-1:]
         doubtful = doubtful[:-1]

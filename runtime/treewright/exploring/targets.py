@@ -6,12 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treewright.bundle import Bundle
+from treewright.enums import resolved
 from treewright.exploring.rows import rows_to_try
 from treewright.files import Library
 from treewright.files.usage import used_trees
 from treewright.model import Json
-from treewright.problems import Problem, TreeError
+from treewright.phrases import Phrase
+from treewright.problems import Problem, Severity, TreeError
 from treewright.rosters import load_roster
+from treewright.simulation.bench.starting import starting_value
 
 
 @dataclass(slots=True)
@@ -19,7 +23,7 @@ class Target:
     key: str
     # The keys of the tree and of its subtrees.
     uses: list[str] = field(default_factory=list)
-    # Parameters by the row's name, such as "monsters/1003". Those under "" are the tree's own defaults.
+    # Parameters by the row's name, such as "monsters/1003". Those under "" are no row's.
     rows: dict[str, dict[str, Json]] = field(default_factory=dict)
 
 
@@ -48,10 +52,21 @@ def targets_of(
     for key in named:
         if key not in bundles or key in inner:
             continue
-        if key not in targets:
-            targets[key] = Target(key)
-        elif not any(spec.required for spec in bundles[key].trees[key].params.values()):
-            targets[key].rows = {"": {}} | targets[key].rows
+        params = _required_params(bundles[key])
+        if key in targets:
+            if not params:
+                targets[key].rows = {"": {}} | targets[key].rows
+        elif unknown := [name for name, value in params.items() if value is None]:
+            message = Phrase('the tree was not explored, as this parameter needs a "type" or a "default"')
+            problems += [Problem(message, Severity.WARNING, key, field=f"params.{it}") for it in unknown]
+        else:
+            targets[key] = Target(key, rows={"": params})
     for key in targets.keys() & bundles.keys():
         targets[key].uses = used_trees(bundles[key])
     return [targets[key] for key in sorted(targets)], problems
+
+
+def _required_params(bundle: Bundle) -> dict[str, Json]:
+    """The game must give these, so a finding that rests on their being nil would be false."""
+    specs = bundle.trees[bundle.main].params
+    return {name: starting_value(resolved(it, bundle.project)) for name, it in specs.items() if it.required}
