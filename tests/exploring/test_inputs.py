@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from treewright.checks.arguments import is_allowed
+from treewright.exploring.explorer import explore
 from treewright.exploring.inputs import Inputs
 from treewright.exploring.rows import rows_to_try
 from treewright.files import Library
@@ -218,3 +219,27 @@ def test_a_rosters_distinct_rows_come_with_the_extremes_first(tmp_path):
     chosen = rows_to_try(load_roster(Library.for_path(path), "all"))["wolf.bt.json"]
     assert len(chosen) == 503
     assert {900, 1500, 1700} <= {row.id for row in chosen[:4]}
+
+
+def explored(path, runs=300):
+    return [each for each in explore(Library.for_path(path), path, runs) if each.kind.fails]
+
+
+def test_a_sound_tree_with_nothing_declared_has_no_errors(tmp_path):
+    leaves = [
+        {"test": "self.hp < 30 and self.prey and self.prey.hp > self:reach() and #self.bag > 1"},
+        {"test": "self.prey ~= nil and self.prey:is_dead() and self.name:find('x')"},
+        action(
+            "self.plan = self:think()\nif self.plan.steps > 3 then return self:walk() end\nreturn FAILURE"
+        ),
+        action("local hit = event('hit')\nreturn hit and hit.by.level > 4 and SUCCESS or FAILURE"),
+    ]
+    assert explored(write(tmp_path, leaves, owner=None)) == []
+
+
+def test_a_band_of_two_values_is_found_and_its_scenario_has_the_starting_values(tmp_path):
+    test = "self.rank > 0 and self.gold > 41236 and self.gold < 41239 and error('band')"
+    (finding,) = explored(write(tmp_path, [{"test": test}]), runs=50)
+    assert "band" in finding.message
+    assert finding.scenario.owner == {"rank": 1}
+    assert finding.scenario.steps[0].owner["gold"] in (41237, 41238)

@@ -73,6 +73,7 @@ class Driver:
         trace = Trace(run, [], {}, [])
         try:
             self._recorder["follow"](bench.actor.lua, hook)
+            _give(bench, Step(run.opening))
             for step in run.steps:
                 _give(bench, step)
                 if not self._tick(bench, step, trace):

@@ -33,13 +33,17 @@ class Run:
     params: Mapping[str, Json] = dataclasses.field(default_factory=dict)
     # For the tree's random choices.
     seed: int = 0
+    # Starting values, where the bench's do not suit the scripts.
+    opening: tuple[Change, ...] = ()
 
     def then(self, *steps: Step) -> Run:
-        return Run(self.steps + steps, self.params, self.seed)
+        return Run(self.steps + steps, self.params, self.seed, self.opening)
 
     def scenario(self, tree: str) -> Scenario:
         """The same inputs for the scenario runner, with nothing expected yet."""
         scenario = Scenario(tree=tree, bench=True, seed=self.seed, params=dict(self.params))
+        for part, key, value in self.opening:
+            getattr(scenario, part)[key] = value
         tick, dt = 1, DEFAULT_DT
         for step in self.steps:
             last = tick + step.ticks - 1

@@ -100,7 +100,9 @@ class Search:
         chance = self._random
         has_new_cast = self._casts_begun < len(self._casts)
         if not self._kept or chance.random() < (0.3 if has_new_cast else 0.1):
-            return self.extended(Run((), self._next_cast(), chance.randrange(1000)))
+            run = Run((), self._next_cast(), chance.randrange(1000))
+            opening = tuple(Change(it.part, it.key, value) for it, value in self.inputs_of(run).opening)
+            return self.extended(replace(run, opening=opening))
         kept = min(chance.choices(self._kept, k=8), key=lambda it: (it.tries + 1) / it.worth)
         kept.tries += 1
         run, way = kept.run, chance.random()
