@@ -19,7 +19,7 @@ from treewright.debugging.trace import Tick
 SWITCHES = 6
 SECONDS = 2.0
 _MOST_BRANCHES = 3
-_INTERRUPTIONS = frozenset({"precondition", "takeover", "transition", "score", "control"})
+_INTERRUPTIONS = ("precondition", "takeover", "transition", "score", "control")
 _DRAW = re.compile(r"\brandom\b")
 
 
@@ -126,7 +126,7 @@ class FlipWatch:
                 found.interrupted.update(chart.lineage(index))
             elif kind == "gate":
                 found.planned.update(chart.lineage(index))
-            elif kind == "read" and _DRAW.search(str(a)):
+            elif kind == "read" and index and _DRAW.search(str(a)):
                 found.planned.update(chart.lineage(index), chart[index].children)
             elif kind == "transition" and b and ended and chart[ended].parent == index:
                 found.planned.add(ended)
