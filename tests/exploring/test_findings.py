@@ -84,8 +84,7 @@ def test_noise_is_cut_away(project, seed):
 
 @pytest.mark.parametrize("where", ["game/tests", "elsewhere", "."])
 def test_the_scenario_fails_until_the_tree_is_mended(project, where):
-    path = ambush(project)
-    findings = [it for it in explore(Library(project), path, runs=300) if it.kind.fails]
+    findings = [ambushed(ambush(project))]
     [saved] = save_scenarios(findings, Library(project), project.parent / where).values()
     assert "attempt to index" in failures(saved)[0]
     ambush(project, "bb.hit = bb.target and bb.target.name")
@@ -95,7 +94,8 @@ def test_the_scenario_fails_until_the_tree_is_mended(project, where):
 def test_a_rule_is_quoted_and_its_scenario_fails_until_it_holds(project):
     def write(**keys):
         flee = action("bb.fleeing = true return RUNNING", "flee", precondition="self.hp < 30", **keys)
-        return write_tree(project, flee, always=["not bb.fleeing or self.hp < 30"])
+        root = {"id": "root", "type": "selector", "children": [flee]}
+        return write_tree(project, root, always=["not bb.fleeing or self.hp < 30"])
 
     finding = shown_by(write(), *(Step((Change("owner", "hp", hp),), 3) for hp in (500, 0, 12, 777)))
     assert finding.what == "the rule `not bb.fleeing or self.hp < 30` was false"
@@ -152,6 +152,15 @@ def test_a_guess_is_told_only_if_the_finding_rests_on_it(tmp_path):
     assert "mood" in shown_by(path, Step((Change("owner", "mood", 3),))).guess
     path = write_tree(tmp_path, action("bb.mood = self.mood == 'sad'\nassert(self.hp > 0)"))
     assert shown_by(path, Step((Change("owner", "mood", "sad"), Change("owner", "hp", 0)))).guess == ""
+
+
+def test_a_guessed_start_is_told_if_it_makes_a_difference(tmp_path):
+    write_project(tmp_path)
+    path = write_tree(tmp_path, action("bb.far = self.gap > 5\nerror('no')", precondition="self.hp ~= 12345"))
+    [finding] = [it for it in explore(Library(tmp_path), path, runs=50) if it.kind.fails]
+    assert finding.story == "at the start"
+    assert "self.hp" in finding.guess
+    assert "self.gap" not in finding.guess
 
 
 def test_a_shared_subtree_and_a_variant_repeat_nothing(project):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from treewright.bundle import Bundle
 from treewright.exploring.driver import Driver
@@ -14,6 +15,7 @@ from treewright.exploring.inputs import Inputs
 from treewright.exploring.runs import Change, Fault, Run, Step, Trace
 from treewright.exploring.shrinking import shortened
 from treewright.exploring.story import story
+from treewright.files.library import tree_stem
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
 from treewright.model import Node
 from treewright.phrases import Phrase, joined
@@ -23,7 +25,9 @@ from treewright.scenarios.model import DEFAULT_DT, Scenario
 # The tick at which a run shows the finding, or None.
 Shows = Callable[[Trace], int | None]
 
-_PLAINER_VALUES = 12
+_VALUES_TRIED = 12
+# More would bury what went wrong. The rest are told once these are declared.
+_GUESSES_TOLD = 3
 # A jump is played again as ordinary ticks, unless they would be more than these.
 _MOST_TICKS = 20_000
 
@@ -54,7 +58,12 @@ def explained(finding: Finding, driver: Driver, inputs: Inputs, run: Run, shows:
 def scenario_of(finding: Finding, run: Run) -> Scenario:
     """It expects nothing of any node, so it passes however the tree is mended."""
     scenario = (run if run.steps else replace(run, steps=(Step(),))).scenario(finding.explored)
-    scenario.name = f"{finding.tree}: {finding.key}"
+    claim = (
+        f"always {finding.rule}"
+        if finding.rule
+        else f"no error in {finding.node_id or finding.field or 'it'}"
+    )
+    scenario.name = f"{tree_stem(Path(finding.tree))}: {' '.join(claim.split())}"
     scenario.note = f"Found by exploring: {finding.message}"
     scenario.steps[-1].expect.no_errors = True
     return scenario
@@ -65,16 +74,17 @@ def _cause(fault: Fault) -> str:
     return re.sub(r"-?(0x[0-9a-f]+|\d[\d.e+-]*)", "", fault.message)
 
 
-def _shortened(driver: Driver, inputs: Inputs, run: Run, tick: int, shows: Shows) -> Run:
-    def replay(other: Run) -> int | None:
-        try:
-            return shows(driver.play(other))
-        except (TreeError, ScriptError):  # The tree cannot start with these parameters.
-            return None
+def _replay(driver: Driver, shows: Shows, run: Run) -> int | None:
+    try:
+        return shows(driver.play(run))
+    except (TreeError, ScriptError):  # The tree cannot start with these parameters.
+        return None
 
+
+def _shortened(driver: Driver, inputs: Inputs, run: Run, tick: int, shows: Shows) -> Run:
     defaults = driver.bundle.trees[driver.bundle.main].params
     required = [name for name in run.params if name not in defaults or defaults[name].default is None]
-    return shortened(run, tick, replay, partial(_plainer, inputs), required)
+    return shortened(run, tick, partial(_replay, driver, shows), partial(_plainer, inputs), required)
 
 
 def _plainer(inputs: Inputs, change: Change) -> Iterator[Change]:
@@ -86,17 +96,18 @@ def _plainer(inputs: Inputs, change: Change) -> Iterator[Change]:
     values = (value for it in inputs.all if (it.part, it.key) == change[:2] for value in it.values)
     others = sorted((change._replace(value=value) for value in values), key=rank)
     own = rank(change)
-    return (it for it in others[:_PLAINER_VALUES] if rank(it) < own)
+    return (it for it in others[:_VALUES_TRIED] if rank(it) < own)
 
 
 def _told(finding: Finding, driver: Driver, inputs: Inputs, trace: Trace, shows: Shows) -> Finding:
-    run = trace.run
+    run, replay = trace.run, partial(_replay, driver, shows)
+    guesses = [*dict.fromkeys(filter(None, _guesses(finding, inputs, run, replay)))][:_GUESSES_TOLD]
     steady = _without_jumps(run)
-    long_ticks = steady != run and shows(driver.play(steady)) is None
+    long_ticks = steady != run and replay(steady) is None
     finding = replace(
         finding,
         story=story(trace, driver.nodes, long_ticks),
-        guess=joined(" ", guesses) if (guesses := _guesses(finding, inputs, run)) else "",
+        guess=joined(" ", guesses) if guesses else "",
         tick=len(trace.courses),
         explored=driver.key,
     )
@@ -116,16 +127,24 @@ def _without_jumps(run: Run) -> Run:
     return run if tuple(steps) == run.steps else replace(run, steps=(*steps, Step(ticks=10)))
 
 
-def _guesses(finding: Finding, inputs: Inputs, run: Run) -> list[str]:
-    """Those among the changes, and among the starting values that the script at fault names."""
+def _guesses(
+    finding: Finding, inputs: Inputs, run: Run, replay: Callable[[Run], int | None]
+) -> Iterator[str]:
+    """Those among the changes, then among the starting values that make a difference."""
     changes = [change for step in run.steps for change in step.changes]
-    changed, words = {change[:2] for change in changes}, re.findall(r"\w+", finding.rule or finding.code)
-    changes += [
-        Change(it.part, it.key, it.start)
-        for it in inputs.all
-        if it.part != "events" and (it.part, it.key) not in changed and re.split("[.:]", it.key)[-1] in words
-    ]
-    return [*dict.fromkeys(filter(None, (inputs.guess(*change) for change in changes)))]
+    yield from (inputs.guess(*change) for change in changes)
+    first, *rest = run.steps or [Step()]
+    given, words = {change[:2] for change in first.changes}, re.findall(r"\w+", finding.rule or finding.code)
+    for it in dict.fromkeys([*inputs.all, *(each for each, _ in inputs.opening)]):
+        if it.part == "events" or (it.part, it.key) in given:
+            continue
+        others = (Change(it.part, it.key, value) for value in it.values[:_VALUES_TRIED] if value != it.start)
+        runs = (
+            replace(run, steps=(first._replace(changes=(*first.changes, each)), *rest)) for each in others
+        )
+        guess = inputs.guess(it.part, it.key, it.start)
+        if guess and (re.split("[.:]", it.key)[-1] in words or None in map(replay, runs)):
+            yield guess
 
 
 def _bare_finding(bundle: Bundle, fault: Fault) -> Finding:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from treewright.engine.agent import LoadedNode
 from treewright.engine.bounded_json import show
-from treewright.exploring.runs import Change, Trace
+from treewright.exploring.runs import Change, Step, Trace
 from treewright.model import Json
 from treewright.phrases import Phrase, joined, translatable
 from treewright.scenarios.model import DEFAULT_DT, METHOD
@@ -32,38 +32,41 @@ def story(trace: Trace, nodes: Sequence[LoadedNode], long_ticks: bool = False) -
 
 
 def _moments(trace: Trace, nodes: Sequence[LoadedNode], long_ticks: bool) -> Iterator[str]:
-    # The time since the last change, and the node that the tree was in.
-    waited, during = 0.0, ""
-    steps = list(trace.run.steps)
-    courses = iter(trace.courses)
-    for number, step in enumerate(steps):
-        ticks = step.ticks
-        if step.dt > DEFAULT_DT and long_ticks:
+    # The seconds since the last change, and the node that the tree was in after it.
+    waited, during, has_changed = 0.0, "", False
+    # The trace lacks a step that never ended.
+    ends = (courses[-1].live for _, courses in trace.by_step())
+    for number, step in enumerate(trace.run.steps):
+        is_jump = step.dt > DEFAULT_DT
+        if is_jump and long_ticks:
             yield from _wait(waited)
-            waited, ticks = 0, 0
-            one = Phrase("one tick of {seconds} s", seconds=_value(step.dt))
-            several = Phrase("{count} ticks of {seconds} s", count=step.ticks, seconds=_value(step.dt))
-            length = one if step.ticks == 1 else several
-            yield (
-                Phrase("{changes} in {ticks}", changes=_changes(step.changes), ticks=length)
-                if (step.changes)
-                else length
-            )
+            yield _long_ticks(step)
+            waited = 0
         elif step.changes:
             # The clock moves before the tree sees the changes.
-            yield from _wait(waited + (step.dt if step.dt > DEFAULT_DT else 0))
-            waited, ticks = 0, ticks - 1
+            yield from _wait(waited + is_jump * step.dt)
             told = _changes(step.changes)
-            # What the tree does when left alone is no news.
-            is_news = during and any(earlier.changes for earlier in steps[:number])
-            yield Phrase("{changes} during {node}", changes=told, node=during) if is_news else told
-        elif number == 0 and step.dt <= DEFAULT_DT:
-            # The first tick is the start itself.
-            ticks -= 1
-        waited += ticks * step.dt
-        for _, course in zip(range(step.ticks), courses, strict=False):
-            during = nodes[course.live[-1] - 1].name if course.live else ""
+            yield Phrase("{changes} during {node}", changes=told, node=during) if during else told
+            waited = (step.ticks - 1) * step.dt
+        else:
+            is_start = number == 0 and not is_jump
+            waited += (step.ticks - is_start) * step.dt
+        # What the tree does when left alone is no news, and nor is its root.
+        has_changed |= bool(step.changes)
+        live = next(ends, ())
+        during = nodes[live[-1] - 1].name if has_changed and len(live) > 1 else ""
     yield from _wait(waited)
+
+
+def _long_ticks(step: Step) -> str:
+    ticks = (
+        Phrase("one tick of {seconds} s", seconds=_value(step.dt))
+        if step.ticks == 1
+        else Phrase("{count} ticks of {seconds} s", count=step.ticks, seconds=_value(step.dt))
+    )
+    return (
+        Phrase("{changes} in {ticks}", changes=_changes(step.changes), ticks=ticks) if step.changes else ticks
+    )
 
 
 def _wait(seconds: float) -> Iterator[str]:
