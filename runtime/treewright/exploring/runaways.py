@@ -90,7 +90,7 @@ def _told(start: Start, run: Run, ended: Ended) -> Finding:
         ended.node_id,
         what,
         story=story(trace, driver.nodes),
-        guess=joined(". ", dict.fromkeys(filter(None, guesses))),
+        guess=joined(" ", dict.fromkeys(filter(None, guesses))),
         tick=sum(step.ticks for step in run.steps),
         explored=driver.key,
     )
