@@ -8,6 +8,7 @@ import pytest
 from tests.debugging.desk import LEFT, Desk
 from tests.shell.window import make_window, press
 from treewright.exploring.guarded import Hunt
+from treewright.project import RosterSpec
 from treewright.scenarios import run_scenarios
 from treewright_editor.bugs.panel import BugsPanel
 from treewright_editor.document import edits
@@ -88,6 +89,27 @@ def test_a_dismissal_needs_a_reason_and_can_be_undone_or_taken_back(desk):
     assert "The game never loses a target" in panel.details.toPlainText()
     panel.take_back.click()
     assert found(panel) == [("error", "strike")] and not desk.document.tree.dismissed
+
+
+def test_a_dismissal_that_nothing_needs_is_listed_for_taking_back(desk):
+    edits.set_tree_field(desk.document, "dismissed", {"stuck:idle": "It rests"})
+    panel = find(desk)
+    panel.results.selectRow(1)
+    panel.take_back.click()
+    assert not desk.document.tree.dismissed and len(panel.rows) == 1
+
+
+def test_a_rosters_finding_opens_with_the_parameters_of_its_row(desk, tmp_path):
+    root = {"id": "split", "type": "action", "update": "assert(params.heads < 9)\nreturn SUCCESS"}
+    hydra = {"format": "treewright/1", "params": {"heads": {"type": "number", "default": 1}}, "root": root}
+    (tmp_path / "hydra.bt.json").write_text(json.dumps(hydra))
+    (tmp_path / "monsters.csv").write_text("id,tree,heads\n1,hydra,3\n2,hydra,9\n")
+    with desk.shell.workspace.edit_project("Add a roster") as project:
+        project.rosters["monsters"] = RosterSpec("monsters.csv")
+    desk.shell.open_path(tmp_path / "monsters.csv")
+    panel = find(desk)
+    desk.await_message("error", lambda: panel.results.activate(0))
+    assert desk.session.halt["id"] == "split" and "monsters/2" in panel.details.toPlainText()
 
 
 def test_cancelling_says_so(desk):

@@ -128,7 +128,7 @@ class BugsPanel(QWidget):
         if isinstance(self.job.latest, tuple):
             self.job.show_progress(*self.job.latest)
         found = [*finding_rows(report, library)] if report else []
-        self.rows = [*found, *(problem_rows(report) if report else ())]
+        self.rows = [*found, *(problem_rows(report, library) if report else ())]
         if self.show_dismissed.isChecked():
             files = {self._workspace.key(document)} if document else set()
             if report:

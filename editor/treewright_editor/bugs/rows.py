@@ -53,11 +53,13 @@ def _finding_row(finding: Finding, library: Library) -> BugRow:
     return BugRow(entry, "\n".join(lines), finding)
 
 
-def problem_rows(report: Report) -> Iterator[BugRow]:
+def problem_rows(report: Report, library: Library) -> Iterator[BugRow]:
     for problem in report.problems:
         yield BugRow(problem, tr("Not explored: {cause}").format(cause=tr(problem.message)))
     for problem in report.stale:
-        yield BugRow(problem, tr(problem.message))
+        key = problem.field.removeprefix("dismissed.")
+        if key in _tree(library, problem.file).dismissed:
+            yield BugRow(replace(problem, field=""), tr(problem.message), dismissal=key)
 
 
 def dismissal_rows(keys: Iterable[str], library: Library) -> Iterator[BugRow]:
