@@ -74,7 +74,7 @@ class FlipWatch:
             choice = self._choices.get(fork) or self._choices.setdefault(fork, _Choice(child))
             if child != choice.child:
                 if self._gives_up(chart[fork], choice, child, decisions):
-                    choice.changes.append((tick.now, *sorted((choice.child, child))))
+                    choice.changes.append((tick.now, min(choice.child, child), max(choice.child, child)))
                     self._judge(choice, tick)
                 else:
                     choice.changes.clear()
