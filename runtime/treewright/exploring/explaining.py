@@ -170,9 +170,9 @@ def _bare_finding(bundle: Bundle, fault: Fault) -> Finding:
         name = Phrase("the handler of `{event}`", event=fault.field.removeprefix("handlers."))
     else:
         name = Phrase("the tree")
-    what = Phrase('{name} raised "{cause}"', name=name, cause=cause)
-    if node and fault.field:
-        what += f" ({fault.field}:{fault.line})" if fault.line else f" ({fault.field})"
+    where = f" ({fault.field}:{fault.line})" if fault.line else f" ({fault.field})"
+    raised = Phrase('{name} raised "{cause}"', name=name, cause=cause)
+    what = joined("", [raised, where if node and fault.field else ""])
     return replace(finding, what=what, code="".join(source.split("\n")[fault.line - 1 : fault.line]).strip())
 
 

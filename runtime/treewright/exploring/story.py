@@ -91,8 +91,7 @@ def _change(change: Change) -> str:
     if key.startswith(METHOD):
         holder, _, name = f"self.{key.removeprefix(METHOD)}".rpartition(".")
         return Phrase("`{call}` gives {value}", call=f"{holder}:{name}()", value=_value(value))
-    result = {True: "success", False: "failure"}.get(value, value)
-    return Phrase(_RESULTS[result], name=f"`{key}`")
+    return Phrase(_RESULTS[value], name=f"`{key}`")
 
 
 def _value(value: Json) -> str:
