@@ -53,15 +53,11 @@ class _Job:
     made: int = 0
     findings: list[Finding] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    playing: Run | None = None
     is_whole: bool = False
     is_over: bool = False
 
-    def hear(self, news: Run | tuple[int, list[Finding]]) -> None:
-        if isinstance(news, Run):
-            self.playing = news
-        else:
-            self.made, self.findings = news
+    def hear(self, news: tuple[int, list[Finding]]) -> None:
+        self.made, self.findings = news
 
 
 class Hunt:
@@ -113,27 +109,37 @@ class Hunt:
                 job.findings = worker.call(self._explore, job.target, on_report=job.hear)
                 job.made, job.is_whole = self._runs, True
             except Ended as ended:
-                if cancel.is_set() or job.playing is None:
+                if cancel.is_set() or not (ended.file or job.made):
                     raise
-                job.problems = [Problem(str(ended), file=job.target.key)]
-                finding = runaway_finding(worker, partial(self._driver, job.target.key), job.playing, ended)
-                row = next((name for name, it in job.target.rows.items() if it == job.playing.params), "")
-                job.findings.append(replace(finding, row=row))
-                job.made, job.problems = job.made + 1, []
+                job.findings.append(self._runaway(job.target, worker, ended, cancel))
+                job.made += 1
         except TreeError as error:
             job.problems = error.problems
         except (ScriptError, OSError) as error:
             if cancel.is_set():
                 return
-            job.problems = job.problems or [Problem(str(error), file=job.target.key)]
+            job.problems = [Problem(str(error), file=job.target.key)]
         job.is_over = True
+
+    def _runaway(self, target: Target, worker: Worker, first: Ended, cancel: threading.Event) -> Finding:
+        """Hearing of every run would slow all searches, so only one that ran away is repeated that way."""
+        last: deque[Run] = deque(maxlen=1)
+        try:
+            worker.call(self._explore, target, True, on_report=last.append)
+        except Ended as ended:
+            if last and ended.file == first.file and not cancel.is_set():
+                finding = runaway_finding(worker, partial(self._driver, target.key), last[0], ended)
+                row = next((name for name, it in target.rows.items() if it == last[0].params), "")
+                return replace(finding, row=row)
+        raise first
 
     # In the child.
 
-    def _explore(self, target: Target) -> list[Finding]:
+    def _explore(self, target: Target, tells_runs: bool = False) -> list[Finding]:
         library = self._library()
         path = library.path(target.key)
-        return explore(library, path, self._runs, self._seed, target.rows, lambda *news: report(news), report)
+        search = partial(explore, library, path, self._runs, self._seed, target.rows)
+        return search(on_play=report) if tells_runs else search(on_progress=lambda *news: report(news))
 
     def _driver(self, key: str) -> Driver:
         library = self._library()
