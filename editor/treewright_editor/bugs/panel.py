@@ -103,7 +103,7 @@ class BugsPanel(QWidget):
             trees, rosters = [workspace.path_of(front)], []
             subject = workspace.key(front).removesuffix(TREE_SUFFIX)
         else:
-            rosters = workspace.rosters_in(front.key)
+            rosters = workspace.rosters_in(workspace.key(front.path)) if front.path else []
             subject = ", ".join(rosters)
         if not trees and not rosters:
             raise Refused(tr("Open a tree or a roster to find its bugs."))

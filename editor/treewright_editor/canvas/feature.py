@@ -60,7 +60,7 @@ class Canvases(QObject):
         shell.project_changed.connect(self._on_project_changed)
         shell.revealed.connect(self._on_revealed)
         shell.workspace.problems_changed.connect(self._show_problems)
-        shell.document_changed.connect(lambda document: self._found and self._show_problems(document))
+        shell.document_changed.connect(self._show_found)
         self.palette.chosen.connect(self._add)
         self.palette.list.dragged.connect(self._carry)
         self.palette.list.dropped.connect(self._drop)
@@ -103,6 +103,10 @@ class Canvases(QObject):
             key = self._shell.workspace.key(document)
             found = [each for each in self._found if each.file == key]
             view.show_problems([*(problem for problems in own.values() for problem in problems), *found])
+
+    def _show_found(self, document: Document | None) -> None:
+        if document is not None and self._found:
+            self._show_problems(document)
 
     def mark_found(self, found: list[Problem]) -> None:
         """Marks these on their cards too, beside what the checks say."""
