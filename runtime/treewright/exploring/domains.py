@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from treewright.enums import resolved
-from treewright.exploring.hints import EVENT, OWNER, Hints
+from treewright.exploring.hints import EVENT, OWNER, ROW, Hints
 from treewright.exploring.values import Domain
 from treewright.lua.following import Use
 from treewright.lua.formulas import ITEM, Name, Path, Term, is_finite
@@ -28,7 +28,8 @@ class Domains:
             for sign, left, right in comparisons:
                 for one, other in ((left, right), (right, left)) if sign in ("==", "~=") else ():
                     if isinstance(one, Name):
-                        self._equals[one.path].append(other)
+                        is_rows = isinstance(other, Name) and other.path[0] == ROW
+                        self._equals[one.path].append(0 if is_rows else other)
         for path in hints.uses:
             for length in range(1, len(path)):
                 self._keys[path[:length]].add(path[length])

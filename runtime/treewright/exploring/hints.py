@@ -28,6 +28,8 @@ from treewright.nodetypes import NodeType
 
 # How the path of an input starts. The next part of an event's is its name.
 OWNER, EVENT = "self", "event"
+# Starts the path of a number that a roster's row gives.
+ROW = "row"
 CLOCKS = (("now",), ("dt",))
 # An event as `event(name)` gives it. Testing that says nothing of its data.
 _HEARD = "heard"
@@ -53,7 +55,7 @@ class Hints:
     deciding: set[Path] = field(default_factory=set)
 
 
-def hints_of(bundle: Bundle, params: Mapping[str, Json]) -> Hints:
+def hints_of(bundle: Bundle, params: Mapping[str, Json | Name]) -> Hints:
     return _Reader(bundle).read(params)
 
 

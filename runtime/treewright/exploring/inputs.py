@@ -6,14 +6,25 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
+from weakref import WeakKeyDictionary
 
 from treewright.bundle import Bundle
 from treewright.exploring.domains import STATUSES, Domains
 from treewright.exploring.guesses import guess_about
-from treewright.exploring.hints import CLOCKS, EVENT, OWNER, hints_of
+from treewright.exploring.hints import CLOCKS, EVENT, OWNER, ROW, Hints, hints_of
 from treewright.exploring.values import Domain, distinct
 from treewright.lua.following import Comparison, Use
-from treewright.lua.formulas import COMPARE, ITEM, Formula, Path, is_finite, names_in, solutions, worked_out
+from treewright.lua.formulas import (
+    COMPARE,
+    ITEM,
+    Formula,
+    Name,
+    Path,
+    is_finite,
+    names_in,
+    solutions,
+    worked_out,
+)
 from treewright.model import Json
 from treewright.scenarios.model import METHOD
 from treewright.simulation.dry_run import DryRun
@@ -24,6 +35,8 @@ Lookup = Callable[[Path], Json]
 _NO_DATA = Domain("choice", (None,))
 # How many lists or tables of data an input lists as its telling values.
 _EXAMPLES = 8
+# Rows that differ only in their numbers share one reading of the scripts.
+_READINGS: WeakKeyDictionary[DryRun, dict[str, Hints]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,14 +56,14 @@ class Inputs:
 
     def __init__(self, bundle: Bundle, bench: DryRun, params: Mapping[str, Json] | None = None) -> None:
         self._bench, self._events = bench, declared_events(bundle.project) or {}
-        self._hints = hints = hints_of(bundle, params or {})
+        self._hints = hints = _shared_hints(bundle, bench, params or {})
         self._domains = Domains(bundle.project, bench.members.declared, hints)
         self._comparisons: dict[Path, list[Comparison]] = defaultdict(list)
         for _, comparisons in hints.scripts:
             for comparison in comparisons:
                 for path in dict.fromkeys(_names(comparison)):
                     self._comparisons[path].append(comparison)
-        self._starts: dict[Path, Json] = {}
+        self._starts: dict[Path, Json] = {(ROW, name): it for name, it in (params or {}).items()}
         self._keys: dict[Path, tuple[str, str]] = {}
         self._near: dict[Path, list[Json]] = {}
         self.all: list[Input] = []
@@ -225,6 +238,14 @@ class Inputs:
         tables = (self._starts | clocks, self._starts | largest | clocks)
         found = (worked_out(term, table.get) for term in self._hints.seconds for table in tables)
         return tuple(sorted({round(each, 6) for each in found if is_finite(each) and each > 1e-6}))
+
+
+def _shared_hints(bundle: Bundle, bench: DryRun, params: Mapping[str, Json]) -> Hints:
+    given = {name: Name((ROW, name)) if is_finite(it) else it for name, it in params.items()}
+    readings, key = _READINGS.setdefault(bench, {}), repr(given)
+    if key not in readings:
+        readings[key] = hints_of(bundle, given)
+    return readings[key]
 
 
 def _names(comparison: Comparison) -> list[Path]:
