@@ -32,7 +32,7 @@ class _QuickBench(DryRun):
         self.new_tick = self._make["new_tick"]
 
     def adopt_tree(self) -> None:
-        self.members.adopt(self.stage.loaded[self._path][0].library.project, self._needs, True)
+        self.members.adopt(self.stage.loaded[self._path][0].bundle.project, self._needs, True)
 
     def _called(self, path: str, *arguments: Any) -> None:
         pass

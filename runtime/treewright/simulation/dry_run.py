@@ -74,7 +74,7 @@ class DryRun(World):
     def adopt_types(self) -> None:
         """Stand in for the types that the game would bind and the stubs lack."""
         compiled, tree = self.stage.loaded[self._path]
-        types = {name: it for name, it in compiled.library.project.own_types.items() if it.is_bound}
+        types = {name: it for name, it in compiled.bundle.project.own_types.items() if it.is_bound}
         for name, kind in ({name: str(it.kind) for name, it in types.items()} | tree.bound).items():
             has_code = name in types and bool(types[name].file)
             is_known = (self.kinds.get(name), name in self._with_code) == (kind, has_code)
