@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,9 @@ from treewright.files import Library
 from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.simulation import Simulation
-from treewright.simulation.bench.needs import Needs, needs_of
+from treewright.simulation.actors import Failure
+from treewright.simulation.bench.needs import needs_of
 from treewright.simulation.dry_run import DryRun
-from treewright.simulation.stage import LuaStage
 
 _A_TICK = Phrase("a tick")
 # These share the time that one tick may take.
@@ -24,15 +24,21 @@ _TICKS_AT_ONCE = 10
 
 
 class _QuickBench(DryRun):
-    """A bench that lists no offers and keeps no log."""
+    """A bench that starts as its `model` did, lists no offers and keeps no log."""
 
-    def __init__(self, stage: LuaStage, path: Path, run: Run, needs: Needs) -> None:
-        self._needs = needs
-        super().__init__(stage, path, run.params, bench=True)
+    def __init__(self, model: DryRun, run: Run, types: Sequence[str]) -> None:
+        self._model, self._types = model, types
+        super().__init__(model.stage, model._path, run.params, bench=True)
         self.new_tick = self._make["new_tick"]
 
+    def adopt_types(self) -> None:
+        self.kinds, self._with_code = self._model.kinds, self._model._with_code
+        for name in self._types:
+            self._outcomes[name] = self._model._outcomes[name]
+            self._bind(name)
+
     def adopt_tree(self) -> None:
-        self.members.adopt(self.stage.loaded[self._path][0].bundle.project, self._needs, True)
+        self.members.adopt_as(self._model.members)
 
     def _called(self, path: str, *arguments: Any) -> None:
         pass
@@ -49,27 +55,27 @@ class Driver:
     def __init__(self, library: Library, path: Path, on_play: Callable[[Run], None] | None = None) -> None:
         self.library, self.path, self.on_play = library, path, on_play
         self.stage = Simulation(library, world=partial(DryRun, path=path, bench=True), debug=True)
+        assert isinstance(self.stage.world, DryRun)
+        # The bench as every run finds it. It is only to be read.
+        self.bench = self.stage.world
         compiled, tree = self.stage.loaded[path]
         self.bundle, self.key, self.nodes = compiled.bundle, compiled.bundle.main, tree.nodes
         # All that any run has shown.
         self.courses: list[Course] = []
         self._rows: list[Row] = []
-        self._needs = needs_of(self.bundle)
+        self._types = sorted(needs_of(self.bundle).types & self.bench.kinds.keys())
         source = packaged_lua(__package__, "recorder.lua")
         self._recorder = self.stage.lua(source, "recorder", self._new_row, self._new_course)
-
-    @cached_property
-    def bench(self) -> DryRun:
-        """The bench as every run finds it. It is only to be read."""
-        self.stage.clear(0)
-        return DryRun(self.stage, self.path, bench=True)
+        self._run = self._recorder["run"]
+        self._failures: list[Failure] = []
+        self.stage.on_error = self._failed
 
     def play(self, run: Run, hook: Any = None) -> Trace:
         """`hook` is a Lua function that hears the whole trace too."""
         if self.on_play:
             self.on_play(run)
         self.stage.clear(run.seed)
-        bench = _QuickBench(self.stage, self.path, run, self._needs)
+        bench = _QuickBench(self.bench, run, self._types)
         trace = Trace(run, [], {}, [])
         try:
             self._recorder["follow"](bench.actor.lua, hook)
@@ -84,21 +90,26 @@ class Driver:
 
     def _tick(self, bench: _QuickBench, step: Step, trace: Trace) -> bool:
         """Whether the run can go on."""
-        state = ""
-        for done in range(0, step.ticks, _TICKS_AT_ONCE):
-            ticks = min(_TICKS_AT_ONCE, step.ticks - done)
+        state, last = "", len(trace.courses) + step.ticks
+        while (left := last - len(trace.courses)) > 0:
             with limit(_A_TICK):
-                state, *numbers = self._recorder["run"](
-                    bench.actor.lua, bench.new_tick, ticks, float(step.dt)
+                state, *numbers = self._run(
+                    bench.actor.lua, bench.new_tick, min(left, _TICKS_AT_ONCE), float(step.dt)
                 )
             trace.courses += map(self.courses.__getitem__, numbers)
-            if errors := self.stage.errors:
-                for it in errors:
-                    fault = Fault("error", it.file, it.id, it.field, it.line, it.message, it.node)
-                    trace.faults[fault] = len(trace.courses)
+            failures, self._failures = self._failures, []
+            for it in failures:
+                kind = "always" if it.rule else "error"
+                fault = Fault(kind, it.file, it.id, it.field, it.line, it.message, it.node, it.rule)
+                trace.faults.setdefault(fault, len(trace.courses))
+            if any(not it.field.startswith("always.") for it in failures):
                 return False
         trace.states.append(frozenset(state.splitlines()))
         return True
+
+    def _failed(self, failure: Failure) -> None:
+        self._failures.append(failure)
+        self._recorder["has_failed"] = True
 
     def _new_row(self, kind: str, node: int, a: Json, b: Json) -> str:
         self._rows.append(Row(kind, node, a, b))

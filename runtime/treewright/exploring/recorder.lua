@@ -60,19 +60,19 @@ local function state_of(blackboard)
   return concat(parts, "\n")
 end
 
--- Gives each tick's course, by number, and the blackboard's state. A tick that raises is the last.
+-- Gives each tick's course, by number, and the blackboard's state. A tick with a failure is the last.
 function recorder.run(agent, new_tick, ticks, dt)
   local made = {}
+  recorder.has_failed = false
   for at = 1, ticks do
     count = 0
     new_tick(dt)
-    local earlier = agent.failure
     local status = tick(agent, dt)
     if agent.outbox then agent:requests() end
     local key = concat(rows, " ", 1, count) .. ":" .. concat(agent:live(), " ")
     courses[key] = courses[key] or new_course(key, status)
     made[at] = courses[key]
-    if agent.failure ~= earlier then break end
+    if recorder.has_failed then break end
   end
   return state_of(agent.bb), (table.unpack or unpack)(made)
 end

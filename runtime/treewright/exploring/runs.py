@@ -89,6 +89,8 @@ class Fault:
     line: int
     message: str = dataclasses.field(default="", compare=False)
     node: int = dataclasses.field(default=0, compare=False)
+    # The text of the rule that turned false.
+    rule: str = dataclasses.field(default="", compare=False)
 
 
 @dataclass(slots=True)

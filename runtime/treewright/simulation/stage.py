@@ -103,7 +103,6 @@ class LuaStage(HostOnly):
     def clear(self, seed: int) -> None:
         """Drop all agents, trees and globals, with no on_exit. It costs far less than a new stage."""
         for actor in self.actors.values():
-            actor.lua = None
             actor.agent.close()
         self.actors, self.loaded, self._failures, self._spawned = {}, {}, {}, 0
         self.seed = seed

@@ -30,23 +30,39 @@ class StandInOwner:
         self.methods: set[str] = set()
         self._heard: set[str] = set()
         self._by_hand: dict[str, Json] = {}
+        self._field_starts: dict[str, Json] = {}
+        self._method_starts: dict[str, Json] = {}
 
     def adopt(self, project: Project, needs: Needs, whole: bool) -> None:
         """Add what is missing: blanks for what scripts name or, if `whole`, all that is declared."""
         self._project, self.declared = project, declared_owner(project) or Owner()
         start: Callable[[str], Json] = partial(self._start, needs=needs) if whole else self._blank
-        for name in sorted({*needs.fields, *(self.declared.fields if whole else ())} - needs.methods):
-            if "." not in name and name not in self._by_hand:
-                is_new, value = name not in self.fields, start(name)
+        fields = {*needs.fields, *(self.declared.fields if whole else ())} - needs.methods
+        methods = {*needs.methods, *(self.declared.methods if whole else ())}
+        self._field_starts = {name: start(name) for name in sorted(fields) if "." not in name}
+        self._method_starts = {path: start(path) for path in sorted(methods)}
+        self._fill(whole)
+
+    def adopt_as(self, other: StandInOwner) -> None:
+        """Take all that another has adopted, without working through the declarations again."""
+        self._project, self.declared = other._project, other.declared
+        self._field_starts, self._method_starts = other._field_starts, other._method_starts
+        self._fill(whole=True)
+
+    def _fill(self, whole: bool) -> None:
+        for name, value in self._field_starts.items():
+            if name not in self._by_hand and name not in self.fields:
                 self.fields.add(name)
-                if is_new and self.table[name] is None:
+                if self.table[name] is None:
                     self.table[name] = self._to_lua(name, value)
-        for path in sorted({*needs.methods, *(self.declared.methods if whole else ())} - self.methods):
+        for path, value in self._method_starts.items():
+            if path in self.methods or path in self._heard or path in self._by_hand:
+                continue
             holder, name = self._holder(path) if whole or "." not in path else (None, "")
-            if holder is None or path in self._heard or path in self._by_hand:
+            if holder is None:
                 continue
             if (stub := holder[name]) is None:
-                self.stand_in(path, start(path))
+                self.stand_in(path, value)
             elif whole and path not in self.methods and self._lua_type(stub) == "function":
                 self._heard.add(path)
                 holder[name] = self._method(path, stub)
@@ -72,8 +88,8 @@ class StandInOwner:
 
     def _to_lua(self, path: str, value: Json) -> Any:
         """An object gets the members of its class that it lacks."""
-        members = self.class_of(path)
-        if members is None or not isinstance(value, dict) or value.keys() & {"in_turn", "after_seconds"}:
+        members = self.class_of(path) if isinstance(value, dict) else None
+        if members is None or value.keys() & {"in_turn", "after_seconds"}:
             return self._stage.table(value)
         plain = [name for name in members.fields if self.class_of(f"{path}.{name}") is None]
         fields = self._stage.table({name: self._start(f"{path}.{name}") for name in plain})
@@ -116,7 +132,8 @@ class StandInOwner:
         if above and value is not None and self.get(above) is None and self.member(above) is None:
             self.set_field(above, {})
         self._write(path)
-        self._restore_inner(path)
+        if isinstance(value, dict | list):
+            self._restore_inner(path)
 
     def _write(self, path: str) -> None:
         holder, name = self._holder(path)
@@ -143,4 +160,5 @@ class StandInOwner:
 
     def set_result(self, path: str, result: Json) -> None:
         self._outcomes[METHOD + path] = self._to_lua(path, result)
-        self._restore_inner(path)
+        if isinstance(result, dict | list):
+            self._restore_inner(path)
