@@ -76,7 +76,8 @@ def _told(start: Start, run: Run, ended: Ended) -> Finding:
     file = ended.file or driver.key
     name = next((it.name for it in driver.nodes if (it.tree, it.id) == (file, ended.node_id)), None)
     inputs = Inputs(driver.bundle, driver.bench, dict(run.params))
-    guesses = (inputs.guess(*change) for step in run.steps for change in step.changes)
+    changes = [change for step in run.steps for change in step.changes] or run.opening
+    guesses = (inputs.guess(*change) for change in changes)
     what = Phrase(
         "{name} had to be stopped, as {reason}; this tree was explored no further",
         name=name or Phrase("the tree"),
