@@ -116,7 +116,9 @@ class Inputs:
         reads_any = has_stubs or Use.PASSED in uses.get((OWNER,), ())
         paths = {path[:end] for path in uses if path[0] == OWNER for end in range(2, len(path) + 1)}
         for offer in self._bench.offers:
-            if offer.part == "owner" and (offer.used or (reads_any and "." not in offer.key)):
+            # Only a stub would read the fields of an object that scripts just pass on.
+            may_be_read = offer.used and has_stubs if "." in offer.key else offer.used or reads_any
+            if offer.part == "owner" and may_be_read:
                 paths.add((OWNER, *offer.key.split(".")))
         objects: set[Path] = {(OWNER,)}
         found = []
