@@ -210,11 +210,8 @@ def _without_nil_tests(source: str, guarded: str) -> Iterator[tuple[str, str]]:
         name = re.escape(text)
         as_value = rf'(?<![\w.]){name}\.\w|(\w\(|, ){name}[,)]|"lua": "{name}"'
         is_name = node.type in ("identifier", "dot_index_expression")
-        if (
-            re.fullmatch(r"[\w.]+ ~= nil", text)
-            and node.type == "binary_expression"
-            or (is_name and _is_tested(node) and re.search(as_value, guarded))
-        ):
+        is_comparison = node.type == "binary_expression" and re.fullmatch(r"[\w.]+ ~= nil", text)
+        if is_comparison or (is_name and _is_tested(node) and re.search(as_value, guarded)):
             line = node.start_point.row + 1
             yield (
                 f"{text} in line {line}",
