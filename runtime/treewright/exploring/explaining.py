@@ -90,8 +90,9 @@ def _shortened(driver: Driver, inputs: Inputs, run: Run, tick: int, shows: Shows
 def _plainer(inputs: Inputs, change: Change) -> Iterator[Change]:
     """The telling values, those that need no guess and are short to write first."""
 
-    def rank(it: Change) -> tuple[bool, int]:
-        return bool(inputs.guess(*it)), len(repr(it.value)) if it.value is not None else 0
+    def rank(it: Change) -> tuple[bool, int, str]:
+        text = "" if it.value is None else repr(it.value)
+        return bool(inputs.guess(*it)), len(text), text
 
     values = (value for it in inputs.all if (it.part, it.key) == change[:2] for value in it.values)
     others = sorted((change._replace(value=value) for value in values), key=rank)
