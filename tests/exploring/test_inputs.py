@@ -243,3 +243,8 @@ def test_a_band_of_two_values_is_found_and_its_scenario_has_the_starting_values(
     assert "band" in finding.message
     assert finding.scenario.owner == {"rank": 1}
     assert finding.scenario.steps[0].owner["gold"] in (41237, 41238)
+
+
+def test_an_optional_object_that_the_stubs_lack_may_be_nil(inputs_of, tmp_path):
+    (tmp_path / "stubs.lua").write_text("return { owner = { gold = 3 } }")
+    assert named(inputs_of("self.target.hp > 1", stubs="stubs.lua"))["target"].values == ({}, None)

@@ -141,7 +141,7 @@ class Inputs:
             elif domain and domain.kind == "object":
                 objects.add(path)
             # A table from the stubs could not be put back.
-            if domain is None or (kind and has_stubs and not is_method):
+            if domain is None or (kind and not is_method and path[1] in self._bench.stubbed):
                 continue
             start = [] if kind and domain.kind == "list" else start
             self._keys[path] = ("outcomes", METHOD + name) if is_method else ("owner", name)

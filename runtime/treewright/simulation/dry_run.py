@@ -47,6 +47,8 @@ class DryRun(World):
             self.owner = stage.sandbox.run("return (...)()", "the stubs' owner", self.owner)
             if stage.sandbox.lupa.lua_type(self.owner) != "table":
                 raise ScriptError(f"{stage.project.stubs}: the owner function should return a table")
+        # The members that the stubs provide.
+        self.stubbed = frozenset(self.owner)
         self.members = StandInOwner(stage, self.owner, self._outcomes, self._make)
         self._bench = bench or bool(stage.project.owner and stage.project.owner.class_name)
         self.kinds: dict[str, str] = {}
