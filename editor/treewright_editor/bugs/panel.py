@@ -154,8 +154,8 @@ class BugsPanel(QWidget):
         if report.cancelled:
             text = tr("{subject}: cancelled after {runs} runs, with {count} found.")
         elif count:
-            text = tr("{subject}: {count} found in {runs} runs.")
-        elif report.runs:
+            text = tr("{subject}: {count} found. Runs: {runs}.")
+        elif any(report.runs.values()):
             text = tr("{subject}: nothing found in {runs} runs.")
         else:
             text = tr("{subject}: not explored.")
