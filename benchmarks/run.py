@@ -84,6 +84,13 @@ SECTIONS = {
         "How many monsters can the arena hold?",
         "CPU time on one core for 20 simulated seconds on Lua 5.4. Real time is 33.3 ms a step.",
     ),
+    "explore": (
+        "How soon does Find bugs finish?",
+        "CPU time in one process for each of the arena's main trees, with the default runs, shortening and "
+        "judging included; nodes are counted with subtrees. Then three planted faults, each from five seeds, "
+        "with the median of the runs needed. The blind search draws the same values and waits, about 18 steps "
+        "a run, but builds on no earlier run.",
+    ),
     "trials": (
         "How long does a trial take?",
         "By the clock, with the start of the workers. The player fights the arena's boss, with the variety "
