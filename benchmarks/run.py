@@ -88,7 +88,7 @@ SECTIONS = {
         "How soon does Find bugs finish?",
         "CPU time in one process for each of the arena's main trees, with the default runs, shortening and "
         "judging included; nodes are counted with subtrees. Then three planted faults, each from five seeds, "
-        "with the median of the runs needed. The blind search draws the same values and waits, about 18 steps "
+        "with the median of the runs needed. The blind search draws the same values, in about 18 steps "
         "a run, but builds on no earlier run.",
     ),
     "trials": (
