@@ -228,6 +228,7 @@ def explored(path, runs=300):
 def test_a_sound_tree_with_nothing_declared_has_no_errors(tmp_path):
     leaves = [
         {"test": "self.hp < 30 and self.prey and self.prey.hp > self:reach() and #self.bag > 1"},
+        {"test": "bb.path = self:find_path()\nreturn bb.path ~= nil and bb.path.to.x > bb.path.steps + 9"},
         {"test": "self.prey ~= nil and self.prey:is_dead() and self.name:find('x')"},
         action(
             "self.plan = self:think()\nif self.plan.steps > 3 then return self:walk() end\nreturn FAILURE"

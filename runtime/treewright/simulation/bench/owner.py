@@ -129,7 +129,8 @@ class StandInOwner:
         """A field of an object that is nil for now gets its value when the object is back."""
         self._by_hand[path] = value
         above = path.rpartition(".")[0]
-        if above and value is not None and self.get(above) is None and self.member(above) is None:
+        is_blank = above and above not in self.methods and self.get(above) is None
+        if is_blank and value is not None and self.member(above) is None:
             self.set_field(above, {})
         self._write(path)
         if isinstance(value, dict | list):
