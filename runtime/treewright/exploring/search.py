@@ -19,16 +19,18 @@ _USUAL_JUMPS = (1.0, 5.0, 60.0)
 _ROW_WORTH = 6
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Kept:
     run: Run
-    inputs: Inputs
+    length: int
     worth: int
+    # To how many things it is the shortest way.
+    holds: int
     tries: int = 0
 
 
 class Search:
-    """`casts` are the sets of parameters to try, in order, each with the inputs that suit it."""
+    """`casts` are the sets of parameters to try, in order."""
 
     def __init__(self, driver: Driver, seed: int, casts: Sequence[Mapping[str, Json]] = ()) -> None:
         self.driver = driver
@@ -39,13 +41,14 @@ class Search:
         self._casts = casts or [{}]
         self._inputs: dict[int, Inputs] = {}
         self._kept: list[_Kept] = []
-        self._known: set[Hashable] = set()
-        self._courses: set[Course] = set()
+        self._holders: dict[Hashable, _Kept] = {}
+        # The fewest steps that led to each.
+        self._courses: dict[Course, int] = {}
         self._casts_begun = 0
 
     @property
     def corpus(self) -> list[Run]:
-        """The runs that reached something new, each up to the step at which it last did."""
+        """The shortest known ways to all that was reached."""
         return [kept.run for kept in self._kept]
 
     def inputs_of(self, run: Run) -> Inputs:
@@ -62,34 +65,40 @@ class Search:
     # What is new.
 
     def _learn(self, trace: Trace) -> None:
-        length = worth = 0
         before: tuple[int, ...] = ()
-        for number, ((_, courses), state) in enumerate(zip(trace.by_step(), trace.states, strict=False), 1):
-            details: set[Hashable] = set(state)
-            combinations: set[Hashable] = {(courses[-1].live, state)}
-            for course in dict.fromkeys(courses):
-                combinations.add((before, course.live))
+        for length, ((_, courses), state) in enumerate(zip(trace.by_step(), trace.states, strict=False), 1):
+            details: list[Hashable] = [*state]
+            combinations: list[Hashable] = [(courses[-1].live, state)]
+            for course in courses:
+                combinations.append((before, course.live))
                 before = course.live
-                details.update(self._unseen_rows(course))
-            if not details <= self._known:
-                length, worth = number, _ROW_WORTH
-            elif not combinations <= self._known and worth != _ROW_WORTH:
-                length, worth = number, 1
-            self._known |= details | combinations
+                if length < self._courses.get(course, length + 1):
+                    self._courses[course] = length
+                    self._note_entries(course)
+                    details += course.rows
+            self._keep(trace.run, length, details, combinations)
         # A node that raises was reached, though its run is no start for others.
-        for course in trace.courses if trace.faults else ():
-            self._note_entries(course)
-        if length:
-            self._kept.append(
-                _Kept(replace(trace.run, steps=trace.run.steps[:length]), self.inputs_of(trace.run), worth)
-            )
+        if trace.faults:
+            for course in trace.courses[sum(it.ticks for it in trace.run.steps[: len(trace.states)]) :]:
+                self._note_entries(course)
 
-    def _unseen_rows(self, course: Course) -> Sequence[Hashable]:
-        if course in self._courses:
-            return ()
-        self._courses.add(course)
-        self._note_entries(course)
-        return course.rows
+    def _keep(self, run: Run, length: int, details: list[Hashable], combinations: list[Hashable]) -> None:
+        """The start of a run is kept for as long as it is the shortest way to something."""
+        holders = self._holders
+        won = {it for it in details + combinations if it not in holders or length < holders[it].length}
+        if not won:
+            return
+        worth = 1 if won.isdisjoint(details) else _ROW_WORTH
+        kept = _Kept(replace(run, steps=run.steps[:length]), length, worth, len(won))
+        # A shorter way to what is known has been tried already, in effect.
+        kept.tries = min(holders[it].tries if it in holders else 0 for it in won)
+        for feature in won:
+            if former := holders.get(feature):
+                former.holds -= 1
+                if not former.holds:
+                    self._kept.remove(former)
+            holders[feature] = kept
+        self._kept.append(kept)
 
     def _note_entries(self, course: Course) -> None:
         self.entered.update(row.node for row in course.rows if row.kind == "enter")
