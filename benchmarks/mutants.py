@@ -8,7 +8,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -19,8 +19,10 @@ import tree_sitter_lua
 
 from treewright.checks.bundles import check_trees
 from treewright.exploring.dismissing import with_dismissals
+from treewright.exploring.driver import Driver
 from treewright.exploring.explorer import explore
-from treewright.exploring.finding import Finding
+from treewright.exploring.finding import Finding, Kind
+from treewright.exploring.search import Search
 from treewright.exploring.targets import Target, targets_of
 from treewright.files import Library
 from treewright.model import Json
@@ -94,9 +96,9 @@ def judge(mutant: Mutant, runs: int, seed: int = 0) -> Verdict:
         Path(folder, mutant.file).write_text(mutant.text, encoding="utf-8")
         library = Library(Path(folder))
         is_checked = _complaints(library, target) > _complaints(original, target)
-        known = _known(mutant.sample, target.key, runs, seed)
+        is_new = _news_test(mutant.sample, target.key, runs, seed)
         began = time.process_time()
-        findings, made = _first_news(library, target, runs, seed, known)
+        findings, made = _first_news(library, target, runs, seed, is_new)
         return Verdict(findings, made, time.process_time() - began, is_checked)
 
 
@@ -105,11 +107,22 @@ def targets(library: Library) -> list[Target]:
 
 
 @cache
-def _known(sample: str, key: str, runs: int, seed: int) -> set[Hashable]:
-    """What so many runs find with nothing planted: dismissed findings, and nodes that need more runs."""
+def _news_test(sample: str, key: str, runs: int, seed: int) -> Callable[[Finding], bool]:
+    """Tells what a planted fault caused from what so many runs find without it."""
     library = Library(SAMPLES[sample])
     rows = next(it.rows for it in targets(library) if it.key == key)
-    return {it.identity for it in explore(library, library.path(key), runs, seed, rows)}
+    known = {it.identity for it in explore(library, library.path(key), runs, seed, rows)}
+    # A node that takes many runs to reach could be missed by chance.
+    search = Search(Driver(library, library.path(key)), seed, list(rows.values()))
+    while search.made < runs // 4:
+        search.next()
+    easy = {(it.tree, it.id) for number, it in enumerate(search.driver.nodes, 1) if number in search.entered}
+
+    def is_new(finding: Finding) -> bool:
+        is_sure = finding.kind is not Kind.UNREACHED or (finding.tree, finding.node_id) in easy
+        return is_sure and finding.dismissed is None and finding.identity not in known
+
+    return is_new
 
 
 class _Found(Exception):
@@ -117,14 +130,11 @@ class _Found(Exception):
 
 
 def _first_news(
-    library: Library, target: Target, runs: int, seed: int, known: set[Hashable]
+    library: Library, target: Target, runs: int, seed: int, is_new: Callable[[Finding], bool]
 ) -> tuple[list[Finding], int]:
     def look(made: int, findings: list[Finding]) -> None:
         if news := [it for it in with_dismissals(findings, library) if is_new(it)]:
             raise _Found(news, made)
-
-    def is_new(finding: Finding) -> bool:
-        return finding.dismissed is None and finding.identity not in known
 
     try:
         look(runs, explore(library, library.path(target.key), runs, seed, target.rows, look))
