@@ -91,6 +91,15 @@ SECTIONS = {
         "with the median of the runs needed. The blind search draws the same values, in about 18 steps "
         "a run, but builds on no earlier run.",
     ),
+    "mutation": (
+        "How many bugs does Find bugs find?",
+        "Faults are planted in the arena, soccer and the examples, one at a time and wherever they can be: "
+        "each `on_exit`, transition and nil test is dropped, and each two neighbours among a selector's "
+        "children or a state's transitions are swapped. The first tree that uses the change gets 200 runs, a "
+        "tenth of the default. Only a new finding counts, and `unreached` only for a node that 50 runs reach "
+        "in the unchanged tree. Changes that do no harm count as missed. The samples' rules were written "
+        "with these kinds of fault in mind. Seconds are CPU time.",
+    ),
     "trials": (
         "How long does a trial take?",
         "By the clock, with the start of the workers. The player fights the arena's boss, with the variety "
