@@ -11,8 +11,8 @@ local function branching(depth)
   end or nil })
 end
 
-local known, courses = branching(3), {}
-local rows, count = {}, 0
+local known, courses, numbers = branching(3), branching(1), {}
+local rows, count, live = {}, 0, ""
 local WITH_VALUES = { result = true, abort = true, precondition = true, transition = true }
 local WITHOUT = { visit = true, enter = true, gate = true, error = true }
 
@@ -35,6 +35,7 @@ local function note(_, kind, node, a, b)
 end
 
 function recorder.follow(agent, hook)
+  live = ""
   agent:trace(hook and function(...)
     note(...)
     hook(...)
@@ -52,12 +53,28 @@ local function roughly(value)
   return value > 12 and value < 1e6 and "e" .. floor(log(value)) or value > 0 and "+" or "-"
 end
 
+local is_name = {}
 local function state_of(blackboard)
   local parts = {}
   for key, value in next, blackboard do
-    if type(key) == "string" and key:find("^[%w_]+$") then parts[#parts + 1] = key .. "=" .. roughly(value) end
+    if is_name[key] == nil and type(key) == "string" then is_name[key] = key:find("^[%w_]+$") or false end
+    if is_name[key] then parts[#parts + 1] = key .. "=" .. roughly(value) end
   end
   return concat(parts, "\n")
+end
+
+-- What is live after a tick follows from its rows and from what was live before.
+local function course_of(agent, status)
+  local key = concat(rows, " ", 1, count)
+  local course = courses[live][key]
+  if not course then
+    local after = concat(agent:live(), " ")
+    local whole = key .. ":" .. after
+    numbers[whole] = numbers[whole] or new_course(whole, status)
+    course = { number = numbers[whole], live = after }
+    courses[live][key] = course
+  end
+  return course
 end
 
 -- Gives each tick's course, by number, and the blackboard's state. A tick with a failure is the last.
@@ -69,9 +86,8 @@ function recorder.run(agent, new_tick, ticks, dt)
     new_tick(dt)
     local status = tick(agent, dt)
     if agent.outbox then agent:requests() end
-    local key = concat(rows, " ", 1, count) .. ":" .. concat(agent:live(), " ")
-    courses[key] = courses[key] or new_course(key, status)
-    made[at] = courses[key]
+    local course = course_of(agent, status)
+    made[at], live = course.number, course.live
     if recorder.has_failed then break end
   end
   return state_of(agent.bb), (table.unpack or unpack)(made)
