@@ -13,7 +13,7 @@ from treewright.exploring.explorer import DEFAULT_RUNS, explore
 from treewright.exploring.runs import Run
 from treewright.exploring.search import Search
 from treewright.files import Library
-from treewright_samples.arena import INFO
+from treewright_samples import arena, soccer
 
 SEEDS = range(5)
 EVENTS = ["seen", "lost", "hit", "noise", "called", "healed"]
@@ -47,6 +47,18 @@ FAULTS = {
 }  # fmt: skip
 
 
+def branch(number: int) -> dict:
+    strike = action(f"bb.last = {number} return event('{EVENTS[number % 6]}') and SUCCESS or RUNNING")
+    wait = {"id": f"wait{number}", "type": "wait", "args": {"seconds": number}}
+    return {
+        "id": f"branch{number}", "type": "sequence", "precondition": f"self.hp < {number * 10_000}",
+        "children": [wait, strike | {"id": f"strike{number}"}],
+    }  # fmt: skip
+
+
+BRANCHES = {"root": {"id": "root", "type": "selector", "children": [branch(n) for n in range(1, 9)]}}
+
+
 class BlindSearch(Search):
     def _choose(self) -> Run:
         run = Run((), self._next_cast())
@@ -64,10 +76,15 @@ def runs_needed(kind: type[Search], path: Path) -> str:
     return f"{len(counts)} of {len(SEEDS)}" + (f", in {statistics.median(counts):.0f} runs" if counts else "")
 
 
-def planted(folder: Path, title: str, tree: dict) -> dict[str, str]:
-    path = folder / "tree.bt.json"
+def written(folder: Path, tree: dict) -> Path:
+    path = folder / "branches.bt.json"
     (folder / "treewright.json").write_text(json.dumps(PROJECT))
     path.write_text(json.dumps({"format": "treewright/1", **tree}))
+    return path
+
+
+def planted(folder: Path, title: str, tree: dict) -> dict[str, str]:
+    path = written(folder, tree)
     return {
         "Fault": title,
         "Found": runs_needed(Search, path),
@@ -84,7 +101,9 @@ def timed(path: Path) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    print_table([timed(path) for path in sorted(Path(INFO.sample).glob("*.bt.json"))])
-    print()
+    trees = [Path(arena.INFO.sample, f"{name}.bt.json") for name in ("guard", "boss", "hunter")]
+    trees += [Path(soccer.INFO.sample, f"teams/classic/{name}.bt.json") for name in ("keeper", "player")]
     with tempfile.TemporaryDirectory() as scratch:
+        print_table([timed(path) for path in [written(Path(scratch), BRANCHES), *trees]])
+        print()
         print_table([planted(Path(scratch), title, tree) for title, tree in FAULTS.items()])

@@ -86,10 +86,10 @@ SECTIONS = {
     ),
     "explore": (
         "How soon does Find bugs finish?",
-        "CPU time in one process for each of the arena's main trees, with the default runs, shortening and "
-        "judging included; nodes are counted with subtrees. Then three planted faults, each from five seeds, "
-        "with the median of the runs needed. The blind search draws the same values, in about 18 steps "
-        "a run, but builds on no earlier run.",
+        "CPU time in one process, with the default runs, shortening and judging included. *branches* is a "
+        "selector of 8 guarded sequences of a wait and an action; the others are samples, counted with their "
+        "subtrees. Then three planted faults, each from five seeds, with the median of the runs needed. The "
+        "blind search draws the same values, in about 18 steps a run, but builds on no earlier run.",
     ),
     "mutation": (
         "How many bugs does Find bugs find?",
