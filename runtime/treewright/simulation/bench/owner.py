@@ -32,6 +32,7 @@ class StandInOwner:
         self._by_hand: dict[str, Json] = {}
         self._field_starts: dict[str, Json] = {}
         self._method_starts: dict[str, Json] = {}
+        self._is_whole = False
 
     def adopt(self, project: Project, needs: Needs, whole: bool) -> None:
         """Add what is missing: blanks for what scripts name or, if `whole`, all that is declared."""
@@ -50,6 +51,7 @@ class StandInOwner:
         self._fill(whole=True)
 
     def _fill(self, whole: bool) -> None:
+        self._is_whole = whole
         for name, value in self._field_starts.items():
             if name not in self._by_hand and name not in self.fields:
                 self.fields.add(name)
@@ -87,8 +89,8 @@ class StandInOwner:
         return {} if member.class_name and not (member.optional and path.count(".") >= _DEEPEST) else None
 
     def _to_lua(self, path: str, value: Json) -> Any:
-        """An object gets the members of its class that it lacks."""
-        members = self.class_of(path) if isinstance(value, dict) else None
+        """If all that is declared is stood in for, an object gets the members of its class that it lacks."""
+        members = self.class_of(path) if self._is_whole and isinstance(value, dict) else None
         if members is None or value.keys() & {"in_turn", "after_seconds"}:
             return self._stage.table(value)
         plain = [name for name in members.fields if self.class_of(f"{path}.{name}") is None]
