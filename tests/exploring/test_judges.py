@@ -67,6 +67,11 @@ def test_a_state_with_no_way_out_is_stuck(findings, state):
     assert [it["name"] for step in found.scenario.steps for it in step.events] == ["hit"]
 
 
+def test_a_state_that_the_starting_values_happen_to_lead_to_is_stuck(findings):
+    root = machine(action("idle"), action("flee"), arrows=[arrow("idle", "flee", when="self.gap < 35")])
+    assert places(findings(root)) == [("stuck", "flee")]
+
+
 def test_only_the_topmost_node_of_a_branch_is_stuck(findings):
     root = node("top", "selector", event("hit", node("daze", "sequence", action("reel"))), action("idle"))
     assert places(findings(root)) == [("stuck", "hit")]

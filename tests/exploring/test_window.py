@@ -71,6 +71,18 @@ def test_a_finding_marks_its_card_opens_at_its_tick_and_is_kept_as_a_test(desk, 
     assert run_scenarios([kept])[0].passed
 
 
+@pytest.mark.parametrize(
+    ("rule", "card"), [("not bb.angry or bb.target", "wind"), ("bb.target ~= nil", "idle")]
+)
+def test_a_false_rule_marks_the_node_that_set_its_value_or_else_the_last_to_run(desk, rule, card):
+    edits.set_field(desk.document, "attack", "recheck", True)
+    edits.set_field(desk.document, "wind", "on_enter", "bb.angry = true")
+    edits.set_tree_field(desk.document, "always", [rule])
+    panel = find(desk)
+    assert found(panel) == [("always", "")] and list(desk.marks.problems) == [card]
+    assert panel.results.model().index(0, 1).data() == "ogre › Rule 1"
+
+
 def test_a_dismissal_needs_a_reason_and_can_be_undone_or_taken_back(desk):
     panel = find(desk, "run.find_all_bugs")
     panel.results.selectRow(0)
@@ -124,6 +136,7 @@ def test_a_rule_is_built_from_rows_and_pauses_the_preview(desk):
     desk.shell.reveal(desk.document, field="always")
     rules = desk.shell.findChild(RulesInput)
     rules.add_button.click()
+    assert desk.document.tree.always == ["bb.dealt >= 0"]
     rules.add_button.click()
     row = rules.form["2"].builder.rows[0]
     desk.choose(row.comparison, ">")

@@ -139,7 +139,7 @@ class BugsPanel(QWidget):
         self.results.show_entries(
             [row.entry for row in self.rows], "" if report or self.job.is_running else hint
         )
-        self._mark([row.entry for row in found if isinstance(row.entry, Problem)])
+        self._mark([mark for row in found if (mark := row.mark)])
         self.summary.setText(self._summary(len(found)))
         self.summary.setToolTip(theme.plain_tooltip(self.summary.text()))
         self.rules.setEnabled(document is not None)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from treewright.exploring.dismissing import described, with_dismissals
-from treewright.exploring.finding import Finding
+from treewright.exploring.finding import Finding, Kind
 from treewright.exploring.guarded import Report
 from treewright.files import Library
 from treewright.model import Tree
@@ -26,6 +26,15 @@ class BugRow:
     # The key of a dismissal, in the entry's file.
     dismissal: str = ""
 
+    @property
+    def mark(self) -> Problem | None:
+        """What its card shows."""
+        if not (self.finding and isinstance(self.entry, Problem)):
+            return None
+        if suspect := self.finding.suspect:
+            return Problem(self.entry.message, self.entry.severity, self.entry.file, suspect)
+        return self.entry
+
 
 def _tree(library: Library, key: str) -> Tree:
     with suppress(TreeError, OSError):
@@ -42,14 +51,23 @@ def finding_rows(report: Report, library: Library) -> Iterator[BugRow]:
 
 
 def _finding_row(finding: Finding, library: Library) -> BugRow:
-    label = next((it.label for it in _tree(library, finding.tree).walk() if it.id == finding.node_id), "")
+    labels = {it.id: it.label for it in _tree(library, finding.tree).walk()}
+    label = labels.get(finding.node_id, "")
     severity = Severity.ERROR if finding.kind.fails else Severity.WARNING
     entry = Problem(finding.what, severity, finding.tree, finding.node_id, label, finding.field, finding.line)
-    lines = [tr(finding.message)]
+    lines = [tr(finding.what)]
+    if finding.suspect in labels:
+        lines.append(tr("Look first at {node}.").format(node=labels[finding.suspect]))
+    if finding.story:
+        lines.append(tr("Steps: {steps}").format(steps=tr(finding.story)))
+    if finding.kind is Kind.UNREACHED:
+        lines.append(tr("There is no run to show. Look at what leads to it, and at what goes before it."))
     if finding.row:
         lines.append(tr("Found with the parameters of {row}.").format(row=finding.row))
     elif finding.explored not in ("", finding.tree):
         lines.append(tr("Found by running {tree}.").format(tree=finding.explored))
+    if finding.guess:
+        lines.append(tr(finding.guess))
     return BugRow(entry, "\n".join(lines), finding)
 
 

@@ -42,7 +42,9 @@ def _where(entry: Entry) -> str:
     file = entry.file.removesuffix(TREE_SUFFIX)
     if entry.line and not entry.field:
         file += f":{entry.line}"
-    field = entry.field + (f":{entry.line}" if entry.line > 1 and entry.field else "")
+    section, _, number = entry.field.partition(".")
+    field = tr("Rule {number}").format(number=number) if section == "always" and number else entry.field
+    field += f":{entry.line}" if entry.line > 1 and field else ""
     return " › ".join(filter(None, (file, entry.node_label, field)))
 
 

@@ -15,6 +15,7 @@ from treewright.exploring.inputs import Inputs
 from treewright.exploring.runs import Change, Fault, Run, Step, Trace
 from treewright.exploring.shrinking import shortened
 from treewright.exploring.story import story
+from treewright.exploring.suspects import suspect
 from treewright.files.library import tree_stem
 from treewright.files.usage import node_scripts, tree_scripts, type_scripts
 from treewright.model import Node
@@ -111,6 +112,7 @@ def _told(finding: Finding, driver: Driver, inputs: Inputs, trace: Trace, shows:
         guess=joined(" ", guesses) if guesses else "",
         tick=len(trace.courses),
         explored=driver.key,
+        suspect=suspect(driver, finding.tree, finding.rule, trace) if finding.rule else "",
     )
     return replace(finding, scenario=scenario_of(finding, run))
 

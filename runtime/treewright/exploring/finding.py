@@ -36,6 +36,8 @@ class Finding:
     line: int = 0
     # The text of the rule, if a rule is at fault.
     rule: str = ""
+    # For a rule, the id of the node in `tree` to look at first. Other steps may point to another.
+    suspect: str = ""
     # The line of the script that raised.
     code: str = ""
     # The steps that led to it, in words.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -65,7 +66,9 @@ class RulesInput(FieldInput):
         self.report(rules)
 
     def _add(self) -> None:
-        self._set([*self.value, str(subjects(self.vocabulary)[0].first_row(self.vocabulary))])
+        row = subjects(self.vocabulary)[0].first_row(self.vocabulary)
+        # A number's first row is "below its minimum", which as a rule would be false at once.
+        self._set([*self.value, str(replace(row, comparison=">=") if row.comparison == "<" else row)])
         self.focus(str(len(self.value)))
 
     def _remove(self, place: int, _checked: bool = False) -> None:

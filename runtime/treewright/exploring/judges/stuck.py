@@ -43,10 +43,25 @@ def _settles_in(index: int, run: Run, evidence: Evidence, play: Callable[[Run], 
     """Whether the tree goes there when left alone, or, if it then does nothing, as soon as it can start."""
     alone = play(replace(run, steps=_PATIENCE)).courses
     if any(index in evidence.held(course) for course in alone):
-        return True
+        return not _can_start_elsewhere(index, run, evidence, play)
     if any(course.status in ("running", "success") for course in alone):
         return False
     return index in next(filter(None, map(evidence.held, play(run).courses)), ())
+
+
+def _can_start_elsewhere(index: int, run: Run, evidence: Evidence, play: Callable[[Run], Trace]) -> bool:
+    """Whether only the fields' starting values lead there, as an `hp` of 0 leads to fleeing."""
+    starts = (
+        tuple(change for change in other.steps[0].changes if change.part == "owner")
+        for course, other in evidence.endings.items()
+        if len(other.steps) == 1 and index not in evidence.held(course)
+    )
+    for changes in sorted(filter(None, starts), key=len)[:_WAYS_IN]:
+        trace = play(replace(run, steps=(Step(changes), *_PATIENCE)))
+        is_busy = not trace.faults and trace.courses[-1].status == "running"
+        if is_busy and not any(index in evidence.held(course) for course in trace.courses):
+            return True
+    return False
 
 
 def _ways_out(ways_in: list[Run], search: Search) -> Iterator[Run]:
