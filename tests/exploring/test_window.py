@@ -82,6 +82,10 @@ def test_a_false_rule_marks_the_node_that_set_its_value_or_else_the_last_to_run(
     assert found(panel) == [("always", "")] and list(desk.marks.problems) == [card]
     assert panel.results.model().index(0, 1).data() == "ogre › Rule 1"
 
+    # In the rule's drop-down, the arrow key that leads to the next finding would rewrite the rule.
+    desk.await_message("error", lambda: panel.results.activate(0))
+    assert desk.shell.focusWidget() is panel.results
+
 
 def test_a_dismissal_needs_a_reason_and_can_be_undone_or_taken_back(desk):
     panel = find(desk, "run.find_all_bugs")

@@ -186,6 +186,7 @@ class BugsPanel(QWidget):
                 actions.debug(self._runner, finding)
             # A new run brings the timeline forward, over the buttons that are wanted next.
             self._shell.show_dock("bugs")
+            self.results.setFocus()
 
     def _keep(self) -> None:
         if self.chosen and (finding := self.chosen.finding):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from PySide6.QtWidgets import QComboBox
+from shiboken6 import isValid
+
 from treewright.debugging.history import Message
 from treewright_editor import icons
 from treewright_editor.i18n import tr
@@ -34,9 +37,15 @@ def install(shell: Shell) -> Runner:
         if runner.is_typing:
             return
         if notice and (stops or (message["type"] == "ended" and notice.topic == "end")):
+            before = shell.focusWidget()
             shell.show_dock("preview")
             if notice.place:
                 runner.show_place(notice.place)
+                # An arrow key meant for the player or for a list would rewrite a condition.
+                if isinstance(now := shell.focusWidget(), QComboBox):
+                    now.clearFocus()
+                    if before and isValid(before) and before.isVisible():
+                        before.setFocus()
 
     session.state_changed.connect(show_state)
     session.heard.connect(show_trouble)
