@@ -47,6 +47,15 @@ def guess_about(
     return ""
 
 
+def guess_about_later_result(method: Path, variable: str) -> str:
+    return Phrase(
+        "That {variable} is nil is guessed, as {name} gives only its first result here; "
+        'write that method in the "stubs" of treewright.json.',
+        variable=variable,
+        name=".".join(method[:-1]) + f":{method[-1]}()",
+    )
+
+
 def _has_untyped_items(path: Path, domains: Domains) -> bool:
     member = domains.member(path)
     return member is None or (member.type == "any" and not member.class_name)

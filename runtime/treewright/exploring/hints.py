@@ -53,6 +53,8 @@ class Hints:
     sent: set[str] = field(default_factory=set)
     # The inputs that something other than an `always` rule reads.
     deciding: set[Path] = field(default_factory=set)
+    # The owner's methods, each with a variable or key that takes one of its results after the first.
+    later_results: list[tuple[Path, str]] = field(default_factory=list)
 
 
 def hints_of(bundle: Bundle, params: Mapping[str, Json | Name]) -> Hints:
@@ -83,6 +85,12 @@ class _Reader:
         for key, uses, comparisons in self._scripts:
             self._settle(key, uses, comparisons)
         self._hints.written = {path: it for path, it in self._follower.stored.items() if path[0] == OWNER}
+        self._hints.later_results = [
+            (each.path, place.rpartition(".")[2])
+            for call, place in self._follower.later_results
+            for each in self._meanings(call, False)
+            if isinstance(each, Name) and each.path[0] == OWNER
+        ]
         return self._hints
 
     def _send(self, name: Term = None, _data: Term = None, delay: Term = None, *_: Term) -> Term:

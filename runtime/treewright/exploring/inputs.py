@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from treewright.bundle import Bundle
 from treewright.exploring.domains import STATUSES, Domains
-from treewright.exploring.guesses import guess_about
+from treewright.exploring.guesses import guess_about, guess_about_later_result
 from treewright.exploring.hints import CLOCKS, EVENT, OWNER, ROW, Hints, hints_of
 from treewright.exploring.values import Domain, distinct
 from treewright.lua.following import Comparison, Use
@@ -109,6 +110,13 @@ class Inputs:
         if input is None or not input.path:
             return ""
         return guess_about(input.path, input.domain, value, self._domains, key in self._events, part)
+
+    def guesses_in(self, text: str) -> Iterator[str]:
+        """For the variables in a fault's text that are nil because the bench's methods have one result."""
+        words = re.findall(r"\w+", text)
+        for method, variable in self._hints.later_results:
+            if variable in words and variable != "_" and method[1] not in self._bench.stubbed:
+                yield guess_about_later_result(method, variable)
 
     def _add_members(self, has_stubs: bool) -> None:
         members, uses = self._bench.members, self._hints.uses

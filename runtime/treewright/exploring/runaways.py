@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from treewright.exploring.driver import Driver
@@ -13,6 +14,7 @@ from treewright.exploring.runs import Run, Step
 from treewright.exploring.story import story
 from treewright.phrases import Phrase, joined
 from treewright.simulation.guard import Ended, Worker, report
+from treewright.simulation.process.child import TOO_LARGE
 
 # Each costs the guard's patience and a new child.
 _MOST_REPLAYS = 5
@@ -26,7 +28,36 @@ def runaway_finding(worker: Worker, start: Start, run: Run, ended: Ended) -> Fin
 
     Raises `ended` if the run ends well when it is played again, as it was then not at fault.
     """
-    return worker.call(_told, start, _shortened(worker, start, run, ended), ended)
+    run = _shortened(worker, start, run, ended)
+    if ended.reason == TOO_LARGE and not ended.node_id:
+        with suppress(Ended):
+            ended.file, ended.node_id = worker.call(_out_of_memory_at, start, run) or (ended.file, "")
+    return worker.call(_told, start, run, ended)
+
+
+def _out_of_memory_at(start: Start, run: Run) -> tuple[str, str] | None:
+    """The file and id of the node. Lua keeps no stack when it is refused memory, so the trace must tell."""
+    driver, visiting = start(), [0]
+    busy, has_failed = 0, False
+
+    def follow(_agent: object, kind: str, node: int, _a: object = None, b: object = None, *_: object) -> None:
+        nonlocal busy, has_failed
+        has_failed = has_failed or kind == "error" or (kind, b) == ("abort", "error")
+        if has_failed:
+            return
+        if kind == "visit":
+            visiting.append(node)
+        elif kind == "result" and visiting[-1] == node:
+            visiting.pop()
+        # An aborted node runs its on_exit while another is visited.
+        busy = node if kind == "abort" else visiting[-1]
+
+    try:
+        driver.play(run, follow)
+    except MemoryError:
+        if busy:
+            return driver.nodes[busy - 1].tree, driver.nodes[busy - 1].id
+    return None
 
 
 def _shortened(worker: Worker, start: Start, run: Run, ended: Ended) -> Run:

@@ -68,6 +68,8 @@ class Follower:
         self.uses: list[tuple[Use, Term]] = []
         self.comparisons: list[Comparison] = []
         self.stored: dict[Path, list[Term]] = defaultdict(list)
+        # Each call that is assigned to several places, with the text of a place after its first result.
+        self.later_results: list[tuple[Term, str]] = []
         self._returned: list[list[Term]] = []
         self._calls = 0
 
@@ -231,7 +233,10 @@ class Follower:
     def _pairs(self, node: Node, scope: Scope) -> list[tuple[Node, Term]]:
         targets, values = statements(node)
         places = [each for each in statements(targets) if each.type != "attribute"]
-        return list(zip(places, self._terms(values, scope) + [UNKNOWN] * len(places), strict=False))
+        terms = self._terms(values, scope)
+        if terms and statements(values)[-1].type == "function_call":
+            self.later_results += ((terms[-1], text_of(each)) for each in places[len(terms) :])
+        return list(zip(places, terms + [UNKNOWN] * len(places), strict=False))
 
     def _assignment(self, node: Node, scope: Scope) -> None:
         for target, value in self._pairs(node, scope):

@@ -44,6 +44,8 @@ class Child:
             stdout=subprocess.PIPE,
             env=os.environ | _ENVIRONMENT | {"PYTHONPATH": search_path},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            # Keeps the terminal's Ctrl+C from a child that is still importing, as that flag does on Windows.
+            start_new_session=True,
         )
         # On Windows the process that was started may be only a launcher.
         self._pid = self.process.pid
