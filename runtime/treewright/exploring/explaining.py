@@ -133,7 +133,8 @@ def _without_jumps(run: Run) -> Run:
 def _guesses(
     finding: Finding, inputs: Inputs, run: Run, replay: Callable[[Run], int | None]
 ) -> Iterator[str]:
-    """Those among the changes, then among the starting values that make a difference."""
+    """Results that the bench lacks, then the changes, then the starting values that make a difference."""
+    yield from inputs.guesses_in(finding.rule or finding.code or finding.what)
     changes = [change for step in run.steps for change in step.changes]
     yield from (inputs.guess(*change) for change in changes)
     first, *rest = run.steps or [Step()]
