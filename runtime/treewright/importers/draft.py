@@ -65,7 +65,7 @@ class Draft:
         self.key = ""
         self.is_requested = False
         self.tree = Tree()
-        self.notes: list[tuple[Node | None, str]] = []
+        self.notes: list[tuple[Node | None, Look, str]] = []
         self.uses: list[Use] = []
         self.calls: list[Call] = []
         self.slots: dict[Slot, int] = {}
@@ -128,7 +128,7 @@ class Draft:
         owner = node or self.tree
         line = self._translate(Look.PREFIX).format(text=text)
         if line not in owner.note:
-            self.notes.append((node, text))
+            self.notes.append((node, look, text))
             owner.note = f"{owner.note}\n{line}".lstrip("\n")
 
     def unused(self, node: Node | None, settings: Mapping[str, Argument]) -> None:

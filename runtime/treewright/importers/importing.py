@@ -25,7 +25,7 @@ from treewright.importers.library import MODULE_NAME, MODULE_PATH, library_types
 from treewright.importers.linking import link
 from treewright.importers.naming import name_files
 from treewright.importers.placing import place
-from treewright.importers.report import ImportedTree, Report
+from treewright.importers.report import ImportedTree, Note, Report
 from treewright.importers.sources import SUFFIXES, Format, Unrecognised, is_file
 from treewright.importers.wording import Look
 from treewright.model import Tree
@@ -67,8 +67,7 @@ def plan_import(
     written = [draft for draft in drafts if draft.key in texts]
     report.errors = list(dict.fromkeys(batch.errors))
     report.needs_encoding = batch.wrongly_encoded()
-    guess = batch.options.translate(Look.TIME_UNIT)
-    report.asks_time_unit = any(text == guess for draft in drafts for _, text in draft.notes)
+    report.asks_time_unit = any(look is Look.TIME_UNIT for draft in drafts for _, look, _ in draft.notes)
     if not written and (report.errors or not (batch.declarations or batch.owner != Owner())):
         if not report.errors:
             report.errors = [
@@ -224,10 +223,12 @@ def _describe(batch: Batch, draft: Draft, folder: Path) -> ImportedTree:
     path = folder / draft.key
     order = {node.id: index for index, node in enumerate(draft.tree.walk())}
     notes = [
-        Problem(text, Severity.WARNING, shown(path), node.id, node.name or draft.origins[node.id])
+        Note(
+            text, Severity.WARNING, shown(path), node.id, node.name or draft.origins[node.id], kind=look.kind
+        )
         if node
-        else Problem(text, Severity.WARNING, shown(path))
-        for node, text in draft.notes
+        else Note(text, Severity.WARNING, shown(path), kind=look.kind)
+        for node, look, text in draft.notes
     ]
     notes.sort(key=lambda note: order.get(note.node_id, -1))
     return ImportedTree(draft.source, str(batch.read(draft.source).format), path, len(order), notes)

@@ -5,7 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treewright.importers.wording import NoteKind
 from treewright.problems import Problem
+
+
+@dataclass(frozen=True, slots=True)
+class Note(Problem):
+    kind: NoteKind = NoteKind.INFO
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +21,7 @@ class ImportedTree:
     path: Path
     nodes: int
     # What needs a look, in run order. A note on the whole tree has no node.
-    notes: list[Problem]
+    notes: list[Note]
 
 
 @dataclass(slots=True)
@@ -42,5 +48,5 @@ class Report:
     needs_encoding: list[Path] = field(default_factory=list)
 
     @property
-    def notes(self) -> list[Problem]:
+    def notes(self) -> list[Note]:
         return [note for tree in self.trees for note in tree.notes]

@@ -1,63 +1,115 @@
 """Every sentence that an import leaves on a node or a tree. The editor translates them."""
 
 from enum import StrEnum
+from typing import Self
+
+
+class NoteKind(StrEnum):
+    """In the order of the report."""
+
+    # If, and only if, the node can behave otherwise than in the original tool.
+    DIFFERS = "differs"
+    # It behaves the same once the user has supplied or confirmed something.
+    TODO = "todo"
+    # It behaves the same, and only looks different.
+    INFO = "info"
+
+
+DIFFERS, TODO, INFO = NoteKind
 
 
 class Look(StrEnum):
+    """A sentence, and its kind unless that is INFO."""
+
+    kind: NoteKind
+
+    def __new__(cls, text: str, kind: NoteKind = INFO) -> Self:
+        look = str.__new__(cls, text)
+        look._value_, look.kind = text, kind
+        return look
+
     PREFIX = "Import: {text}"
 
-    NO_ROOT = "The tree has no root, so it fails until you give it one."
+    NO_ROOT = "The tree has no root, so it fails until you give it one.", TODO
     DISABLED_ROOT = "The root is disabled, so this sequence stands above it."
-    NO_CHILDREN = "{name} has too few children to run, so it is an action that ends in {status}."
+    NO_CHILDREN = "{name} has too few children to run, so it is an action that ends in {status}.", DIFFERS
     DETACHED = "{name} never runs this child, so it is detached."
     UNPLUGGED = "This branch is not connected to the root, so it is detached and never runs."
-    MISSING_CHILD = 'The file has no node "{child}", so this stands in for it and fails.'
-    OWN_ANCESTOR = 'The node "{child}" is its own ancestor, so this stands in for it and fails.'
+    MISSING_CHILD = 'The file has no node "{child}", so this stands in for it and fails.', DIFFERS
+    OWN_ANCESTOR = 'The node "{child}" is its own ancestor, so this stands in for it and fails.', DIFFERS
     UNUSED = "These settings have no effect here: {settings}."
-    BAD_SETTING = 'The setting {setting} is "{value}", which cannot be used, so it is now {instead}.'
+    BAD_SETTING = 'The setting {setting} is "{value}", which cannot be used, so it is now {instead}.', DIFFERS
     ODD_VALUE = "The value of {setting} is not plain JSON, so it is written another way."
-    UNTRANSLATED = 'Write "{source}" in Lua; until then it raises an error. It has {reason}.'
-    NO_EQUIVALENT = "{name} needs something that only its own runtime has, so it is a type to bind."
-    REDEFINED = "This project has its own {name}, so it is a type to bind and not the usual one."
-    RENAMED = 'The name "{name}" is taken, so the game binds this type as "{instead}".'
-    SCRIPTED = 'The project has a type "{name}" in Lua already, so this runs that and needs no binding.'
-    NO_SUBTREE = 'The subtree "{name}" was not found or cannot be read, so it is a type to bind.'
-    RECURSIVE = 'The subtree "{name}" comes round to calling itself, so this call is a type to bind.'
-    CHOSEN_SUBTREE = "The subtree is chosen as the game runs, so this is a type to bind."
+    UNTRANSLATED = 'Write "{source}" in Lua; until then it raises an error. It has {reason}.', DIFFERS
+    NO_EQUIVALENT = "{name} needs something that only its own runtime has, so it is a type to bind.", DIFFERS
+    REDEFINED = "This project has its own {name}, so it is a type to bind and not the usual one.", TODO
+    RENAMED = 'The name "{name}" is taken, so the game binds this type as "{instead}".', TODO
+    SCRIPTED = (
+        'The project has a type "{name}" in Lua already, so this runs that and needs no binding.',
+        DIFFERS,
+    )
+    NO_SUBTREE = 'The subtree "{name}" was not found or cannot be read, so it is a type to bind.', DIFFERS
+    RECURSIVE = 'The subtree "{name}" comes round to calling itself, so this call is a type to bind.', DIFFERS
+    CHOSEN_SUBTREE = "The subtree is chosen as the game runs, so this is a type to bind.", DIFFERS
     MOVED = "Its cards overlapped where they stood, so the tree is laid out afresh."
     MOVED_BRANCH = "Detached cards overlapped where they stood, so this branch has a new place."
 
     REVERSED = (
         "The file looks like a dump by behavior3js, which writes children backwards, so they are "
-        "turned round. Check their order."
+        "turned round. Check their order.",
+        TODO,
     )
-    MAYBE_REVERSED = "The file has no positions. If behavior3js dumped it, its children are backwards."
-    ERROR_STATUS = "There is no Error status here, so this fails, and a selector above it goes on."
-    LIMITER = "This limits as in behavior3go. In behavior3js and behavior3py it never does."
+    MAYBE_REVERSED = (
+        "The file has no positions. If behavior3js dumped it, its children are backwards.",
+        DIFFERS,
+    )
+    ERROR_STATUS = "There is no Error status here, so this fails, and a selector above it goes on.", DIFFERS
+    LIMITER = "This limits as in behavior3go. In behavior3js and behavior3py it never does.", DIFFERS
     MAX_TIME = "The time is read as milliseconds. behavior3py reads it as seconds."
-    NO_PASSES = "A count of 0 never runs the child. behavior3js reads it as for ever."
+    NO_PASSES = "A count of 0 never runs the child. behavior3js reads it as for ever.", DIFFERS
 
-    TIME_UNIT = "The file does not give the unit of time, so it is read as seconds. The import can set it."
+    TIME_UNIT = (
+        "The file does not give the unit of time, so it is read as seconds. The import can set it.",
+        DIFFERS,
+    )
     FROM_ZERO = "The expression is read as JavaScript, so its indexes are raised by 1 for Lua's lists."
-    FROM_ONE = "The expression is read as Lua, whose lists start at 1. Check its indexes."
+    FROM_ONE = "The expression is read as Lua, whose lists start at 1. Check its indexes.", TODO
     OVERRIDDEN = 'This is a copy of "{name}", with the changes that "{user}" makes to its nodes.'
 
-    NO_INCLUDE = 'The included file "{name}" was not found or cannot be read.'
+    NO_INCLUDE = 'The included file "{name}" was not found or cannot be read.', TODO
     REPLACED = 'A later tree has the ID "{name}" too, and subtree nodes run that one.'
-    ENUM = "{names}: read from the blackboard. If the host defines this as an enum, give it that value."
-    SKIPPED = "When this is skipped it counts as {status}, which its parent may have treated otherwise."
+    ENUM = "{names}: read from the blackboard. If the host defines this as an enum, give it that value.", TODO
+    SKIPPED = (
+        "When this is skipped it counts as {status}, which its parent may have treated otherwise.",
+        DIFFERS,
+    )
     NAV2 = "This is taken to be Nav2's {name}."
-    THROTTLE = "This keeps its timer between visits. Nav2's does so only under a PipelineSequence."
+    THROTTLE = "This keeps its timer between visits. Nav2's does so only under a PipelineSequence.", DIFFERS
 
-    NO_PREFAB = 'The prefab "{name}" was not found or lacks this node, so only what this file holds is here.'
-    EVENT = 'An event switched to the tree "{name}" here ({settings}). Rebuild that with on_event.'
-    ATTACHMENT = "The attachment {name} has no equivalent here. It had {settings}."
+    NO_PREFAB = (
+        'The prefab "{name}" was not found or lacks this node, so only what this file holds is here.',
+        DIFFERS,
+    )
+    EVENT = 'An event switched to the tree "{name}" here ({settings}). Rebuild that with on_event.', DIFFERS
+    ATTACHMENT = "The attachment {name} has no equivalent here. It had {settings}.", DIFFERS
     DISABLED_ATTACHMENT = "The attachment {name} is disabled, so it is left out. It had {settings}."
-    PREDICATE = "Its predicates are now a precondition. Check that behaviac tested them on this kind of node."
-    INSTANCE = 'The instance "{name}" is read as shared.{name}, which the game must supply.'
-    BY_REFERENCE = "{name} changes an argument, which Lua cannot do for numbers, text or booleans."
-    LEFT_RUNNING = "Children that still run when this ends are aborted. behaviac leaves them as they are."
-    ONE_FRAME = "If the child keeps running, this waits for it. behaviac runs it again in the same frame."
-    MISSING_BRANCH = "The branch {name} is missing or disabled, so this stands in for it."
-    NO_STATE = 'A transition leads to the state "{name}", which is missing or disabled, so it is disabled.'
+    PREDICATE = (
+        "Its predicates are now a precondition. Check that behaviac tested them on this kind of node.",
+        DIFFERS,
+    )
+    INSTANCE = 'The instance "{name}" is read as shared.{name}, which the game must supply.', TODO
+    BY_REFERENCE = "{name} changes an argument, which Lua cannot do for numbers, text or booleans.", DIFFERS
+    LEFT_RUNNING = (
+        "Children that still run when this ends are aborted. behaviac leaves them as they are.",
+        DIFFERS,
+    )
+    ONE_FRAME = (
+        "If the child keeps running, this waits for it. behaviac runs it again in the same frame.",
+        DIFFERS,
+    )
+    MISSING_BRANCH = "The branch {name} is missing or disabled, so this stands in for it.", DIFFERS
+    NO_STATE = (
+        'A transition leads to the state "{name}", which is missing or disabled, so it is disabled.',
+        DIFFERS,
+    )
     STATES = "States and transitions are nodes here, laid out afresh; x-position keeps each state's place."
