@@ -95,7 +95,7 @@ class Batch:
             draft, build = self._pending.popleft()
             with self.reporting(draft.source):
                 build(draft)
-                settle_structure(draft)
+                settle_structure(draft, self.read(draft.source).format)
                 self.drafts.append(draft)
 
     @contextmanager

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from treewright import limits
 from treewright.files.json.reader import TOO_DEEP, TOO_MANY, containers
+from treewright.importers.editor_only import is_editor_setting, without_editor_settings
 from treewright.importers.values import as_number, as_text, is_plain, show_settings, whole
 from treewright.importers.wording import Look
 from treewright.lua.literals import lua_string, lua_value
@@ -113,8 +114,11 @@ class Draft:
 
     def bind(self, node: Node, name: str, args: Mapping[str, Argument], **rest: Any) -> Node:
         """Makes the node one of a type for the game to bind."""
-        node.type, node.args = "", {key: self.argument(node, key, value) for key, value in args.items()}
-        self.uses.append(Use(node, name, **rest))
+        use = Use(node, name, **rest)
+        declared = use.declaration.args if use.declaration else {}
+        kept = {key: value for key, value in args.items() if key in declared or not is_editor_setting(key)}
+        node.type, node.args = "", {key: self.argument(node, key, value) for key, value in kept.items()}
+        self.uses.append(use)
         return node
 
     def call(self, node: Node, name: str, target: Draft | None, **rest: Any) -> Node:
@@ -132,6 +136,7 @@ class Draft:
             owner.note = f"{owner.note}\n{line}".lstrip("\n")
 
     def unused(self, node: Node | None, settings: Mapping[str, Argument]) -> None:
+        settings = without_editor_settings(settings)
         if given := {name: value for name, value in settings.items() if value not in (None, "", [], {})}:
             self.note(node, Look.UNUSED, settings=show_settings(given))
 
@@ -158,15 +163,15 @@ class Draft:
     def argument(self, node: Node, name: str, value: Argument) -> Argument:
         if isinstance(value, Lua) or is_plain(value):
             return value
-        self.note(node, Look.ODD_VALUE, setting=name)
         is_shallow = all(level < 20 for _, level in containers(value))
+        self.note(node, Look.ODD_VALUE if is_shallow else Look.AS_TEXT, setting=name)
         return Lua(lua_value(value)) if is_shallow else as_text(value)
 
     def data(self, name: str, value: Json) -> Json:
         """A default, which cannot be Lua."""
         if is_plain(value):
             return value
-        self.note(None, Look.ODD_VALUE, setting=name)
+        self.note(None, Look.AS_TEXT, setting=name)
         return as_text(value)
 
     def number(self, node: Node, setting: str, value: Argument, default: float) -> float | Lua:

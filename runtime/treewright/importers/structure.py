@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from treewright.importers.draft import Draft
 from treewright.importers.library import library_types
+from treewright.importers.sources import Format
 from treewright.importers.values import show_settings
 from treewright.importers.wording import Look
 from treewright.model import Node
 from treewright.nodes import BUILTIN_TYPES
 
 _SUCCEEDS_EMPTY = ("sequence", "parallel", "force_success", "behavior3lua_parallel")
+# The nodes that their own runtime runs without children. It refuses the others, or raises an error.
+_RUNS_EMPTY = {
+    Format.BEHAVIOR3: ("Sequence", "MemSequence", "Priority", "MemPriority"),
+    Format.BEHAVIOR3LUA: ("Sequence", "Selector", "Parallel"),
+}
 
 
-def settle_structure(draft: Draft) -> None:
+def settle_structure(draft: Draft, format: Format) -> None:
     tree = draft.tree
     for node in reversed(list(tree.walk())):
-        _settle(draft, node)
+        _settle(draft, node, format)
     if tree.root is None:
         tree.root = draft.constant(draft.node("root", origin="No root"), "failure")
         draft.note(tree.root, Look.NO_ROOT)
@@ -24,7 +30,7 @@ def settle_structure(draft: Draft) -> None:
         draft.note(tree.root, Look.DISABLED_ROOT)
 
 
-def _settle(draft: Draft, node: Node) -> None:
+def _settle(draft: Draft, node: Node, format: Format) -> None:
     node_type = BUILTIN_TYPES.get(node.type) or library_types().get(node.type)
     if node_type is None:
         return
@@ -39,7 +45,8 @@ def _settle(draft: Draft, node: Node) -> None:
         status = "success" if node.type in _SUCCEEDS_EMPTY else "failure"
         settings = show_settings({name: value for name, value in node.args.items() if name != "reactive"})
         name = draft.origins[node.id] + (f" ({settings})" if settings else "")
-        draft.note(node, Look.NO_CHILDREN, name=name, status=status)
+        is_same = draft.origins[node.id] in _RUNS_EMPTY.get(format, ())
+        draft.note(node, Look.EMPTY if is_same else Look.NO_CHILDREN, name=name, status=status)
         draft.constant(node, status)
         most = 0
     if most is not None and len(node.children if node_type.builtin or not most else present) > most:

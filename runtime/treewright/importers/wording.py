@@ -30,9 +30,10 @@ class Look(StrEnum):
 
     PREFIX = "Import: {text}"
 
-    NO_ROOT = "The tree has no root, so it fails until you give it one.", TODO
+    NO_ROOT = "The tree has no root, so it fails until you give it one.", DIFFERS
     DISABLED_ROOT = "The root is disabled, so this sequence stands above it."
     NO_CHILDREN = "{name} has too few children to run, so it is an action that ends in {status}.", DIFFERS
+    EMPTY = "{name} has no children, so it is an action that ends in {status}, as it did there."
     DETACHED = "{name} never runs this child, so it is detached."
     UNPLUGGED = "This branch is not connected to the root, so it is detached and never runs."
     MISSING_CHILD = 'The file has no node "{child}", so this stands in for it and fails.', DIFFERS
@@ -40,6 +41,7 @@ class Look(StrEnum):
     UNUSED = "These settings have no effect here: {settings}."
     BAD_SETTING = 'The setting {setting} is "{value}", which cannot be used, so it is now {instead}.', DIFFERS
     ODD_VALUE = "The value of {setting} is not plain JSON, so it is written another way."
+    AS_TEXT = "The value of {setting} is not plain JSON, so it is now text.", DIFFERS
     UNTRANSLATED = 'Write "{source}" in Lua; until then it raises an error. It has {reason}.', DIFFERS
     NO_EQUIVALENT = "{name} needs something that only its own runtime has, so it is a type to bind.", DIFFERS
     REDEFINED = "This project has its own {name}, so it is a type to bind and not the usual one.", TODO

@@ -10,6 +10,7 @@ from treewright.importers.batch import Batch
 from treewright.importers.behavior3 import adobe
 from treewright.importers.behavior3.nodes import BUILT_IN, convert_built_in, is_redefined
 from treewright.importers.draft import Draft, require_level
+from treewright.importers.editor_only import without_editor_keys, without_editor_settings
 from treewright.importers.sources import Source
 from treewright.importers.values import as_list, as_name, as_number, as_object, as_text, from_text
 from treewright.importers.wording import Look
@@ -171,7 +172,10 @@ class _TreeBuilder:
         node.name = "" if title == name else title
         description = as_text(data.get("description"))
         node.note = "" if declaration and description == declaration.doc else description
-        draft.unused(node, {k: v for k, v in data.items() if k not in (*_NODE_KEYS, "child", "children")})
+        others = {k: v for k, v in data.items() if k not in (*_NODE_KEYS, "child", "children")}
+        draft.unused(node, without_editor_keys(others))
+        if not declaration:
+            given = without_editor_settings(given)
         if file.is_adobe:
             given = {key: adobe.filled(draft, value) for key, value in given.items()}
         if not declaration and (

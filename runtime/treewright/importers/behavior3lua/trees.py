@@ -14,6 +14,7 @@ from treewright.importers.behavior3lua.config import Declaration, read_config
 from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, convert_node
 from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import Draft, require_level
+from treewright.importers.editor_only import without_editor_keys
 from treewright.importers.sources import Format, Source, files_in, find_file, in_file
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
 from treewright.importers.wording import Look
@@ -145,7 +146,7 @@ class Behavior3Lua:
             node = draft.node(_stable_id(item) or f"n{as_text(item.get('id'))}", origin=name)
             node.disabled = bool(as_boolean(item.get("disabled")))
             _describe(node, as_text(item.get("desc")))
-            unused = {key: it for key, it in item.items() if key not in _NODE_KEYS}
+            unused = {key: it for key, it in without_editor_keys(item).items() if key not in _NODE_KEYS}
             draft.unused(node, unused | ({"debug": True} if item.get("debug") else {}))
             for index, child in enumerate(as_list(item.get("children"), f"{place}.children")):
                 node.children.append(convert(child, f"{place}.children.{index}", level + 1))

@@ -9,13 +9,14 @@ from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT, is_redefin
 from treewright.importers.btcpp.site import BtcppNode
 from treewright.importers.btcpp.skipping import Context, Skipping, skips_itself, type_name
 from treewright.importers.draft import Draft, joined, require_level, when
+from treewright.importers.editor_only import is_editor_setting
 from treewright.importers.values import as_boolean, from_text
 from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
 from treewright.model import Argument, Json, Lua, Node
 from treewright.nodetypes import Kind
 from treewright.phrases import Phrase
-from treewright.problems import Problem, TreeError
+from treewright.problems import Problem, TreeError, nearest
 
 _SUBTREES = ("SubTree", "SubTreePlus")
 # Innermost first, as they are wrapped round a node.
@@ -74,6 +75,7 @@ class BtcppBuilder:
             if child.tag != "remap":
                 node.children.append(self._node(child, below, level + 1))
         ports = {key: value for key, value in element.attributes.items() if key not in _NOT_PORTS}
+        self._drop_editor_attributes(node, name, ports)
         if element.tag in KINDS or name in _SUBTREES or ports.get("ID") == name:
             ports.pop("ID", None)
         reports = context.reports and element not in skipping.through_children
@@ -82,6 +84,20 @@ class BtcppBuilder:
         if element in skipping.skippable and not context.is_known:
             draft.note(node, Look.SKIPPED, status=context.skipped)
         return self._with_scripts(site, element)
+
+    def _drop_editor_attributes(self, node: Node, name: str, ports: dict[str, str]) -> None:
+        """Version 4 takes no name that starts with "_" for a port, so editors keep their own data there."""
+        model = self._find_model(name)
+        for key in [key for key in ports if key.startswith("_") and key not in _SHARING]:
+            if model and key in model.directions:
+                continue
+            if is_editor_setting(key):
+                del ports[key]
+            elif self._is_v4 and nearest(key, [*_BEFORE, *_AFTER, *_SHARING]):
+                # A misspelt script did nothing there either, but its author will want to know.
+                self._draft.unused(node, {key: ports.pop(key)})
+            elif self._is_v4:
+                node.extra.setdefault("x-btcpp", {})[key] = ports.pop(key)
 
     def _convert(self, site: BtcppNode, element: Element) -> None:
         draft, node, name = self._draft, site.node, site.name
