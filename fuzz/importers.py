@@ -28,7 +28,7 @@ from treewright.checks import check_bundles
 from treewright.checks.syntax import file_fault
 from treewright.compiler import compile_bundle
 from treewright.files import parse_project, parse_tree
-from treewright.importers.library import MODULE_NAME, module_source
+from treewright.importers.library import library_modules
 
 FOLDER = tempfile.TemporaryDirectory()
 SOURCE = Path(FOLDER.name, *"abcdefgh", "input.xml")
@@ -101,7 +101,7 @@ def one_input(data):
     project, problems = parse_project(files[OUT / "treewright.json"])
     assert not problems, problems
     trees = {it.path.relative_to(OUT).as_posix(): parse_tree(files[it.path])[0] for it in report.trees}
-    modules = {MODULE_NAME: module_source()} if project.modules else {}
+    modules = {name: library_modules()[name] for name in project.modules}
     bundle = Bundle(next(iter(trees)), trees, project, modules)
     require_no_errors([bundle])
     assert file_fault(compile_bundle(bundle).source, ("5.1",)) is None

@@ -3,7 +3,7 @@ import lupa.lua54
 import pytest
 
 from treewright.importers.expressions import Dialect, Translator, Untranslatable
-from treewright.importers.library import module_source
+from treewright.importers.library import library_modules
 
 CPP, LUA, JS = Dialect.BTCPP, Dialect.LUA, Dialect.JAVASCRIPT
 VARIABLES = 'local bb = { a = 6, zero = 0, no = false, word = "x", list = { 4, 5 }, f = math.abs }'
@@ -14,7 +14,7 @@ def translator(source, dialect):
 
 
 def results(block):
-    chunk = f"local imported = (function() {module_source()} end)()\n{VARIABLES}\n{block}"
+    chunk = f"local imported = (function() {library_modules()['imported']} end)()\n{VARIABLES}\n{block}"
     return [lua.LuaRuntime().execute(chunk) for lua in (lupa.lua51, lupa.lua54)]
 
 

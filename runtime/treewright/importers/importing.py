@@ -21,7 +21,7 @@ from treewright.importers.behavior3lua.trees import Behavior3Lua
 from treewright.importers.btcpp.trees import BehaviorTreeCpp
 from treewright.importers.declaring import declare_types
 from treewright.importers.draft import Draft
-from treewright.importers.library import MODULE_NAME, MODULE_PATH, library_types, module_source
+from treewright.importers.library import library_modules, library_types
 from treewright.importers.linking import link
 from treewright.importers.naming import name_files
 from treewright.importers.placing import place
@@ -205,10 +205,12 @@ def _project_files(
     project.types |= types
     files = {}
     scripts = [*trees.values(), *(source for each in types.values() for _, source in type_scripts(each))]
-    if MODULE_NAME not in project.modules and any(f"{MODULE_NAME}." in script for script in scripts):
-        project.modules[MODULE_NAME] = Module(MODULE_PATH)
-        if not is_file(folder / MODULE_PATH):
-            files[folder / MODULE_PATH] = module_source()
+    for name, source in library_modules().items():
+        if name not in project.modules and any(f"{name}." in script for script in scripts):
+            path = f"lib/{name}.lua"
+            project.modules[name] = Module(path)
+            if not is_file(folder / path):
+                files[folder / path] = source
     # Declaring an owner where there was none would put warnings on the project's other trees.
     if batch.owner != Owner() and (is_new or project.owner):
         owner = project.owner = project.owner or Owner()

@@ -1,4 +1,4 @@
-"""Project types, in Lua, that do what other tools' built-in nodes do, and the module that scripts share.
+"""Project types, in Lua, that do what other tools' built-in nodes do, and the modules that scripts share.
 
 Each TOML file holds types as `treewright.json` does. `x-children` is the least and the most that a type
 can run, with 0 for no most; a control type without it takes one child.
@@ -14,8 +14,6 @@ from treewright.files import project_from_json
 from treewright.nodetypes import NodeType
 from treewright.problems import TreeError
 
-MODULE_NAME = "imported"
-MODULE_PATH = "lib/imported.lua"
 _FOLDER = Path(__file__).parent
 
 
@@ -34,5 +32,7 @@ def library_types() -> dict[str, NodeType]:
     return project.types
 
 
-def module_source() -> str:
-    return (_FOLDER / "imported.lua").read_text(encoding="utf-8")
+@cache
+def library_modules() -> dict[str, str]:
+    """Each module's source, by its name. A project keeps its copy, so new functions need a new module."""
+    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(_FOLDER.glob("*.lua"))}
