@@ -10,6 +10,7 @@ from pathlib import Path
 
 from treewright.files.disk import shown
 from treewright.importers import Options, Report, import_files
+from treewright.importers.grouping import HEADINGS, Repeats, group_notes
 from treewright.importers.values import as_number
 from treewright.project import PROJECT_FILE
 from treewright_editor.cli.convert import add_encoding
@@ -51,12 +52,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(report: Report) -> None:
+    for kind, groups in group_notes(report).items():
+        print(f"{tr(HEADINGS[kind])} ({sum(group.count for group in groups)}):")
+        for group in groups:
+            _print_repeats(group)
+        print()
     for tree in report.trees:
         nodes = tr("{count} node" if tree.nodes == 1 else "{count} nodes").format(count=tree.nodes)
         made = tr("{nodes} from {source} ({format})")
         print(f"{shown(tree.path)}:", made.format(nodes=nodes, source=shown(tree.source), format=tree.format))
-        for note in tree.notes:
-            print(f"  {note.node_label} ({note.node_id}): " if note.node_id else "  ", note.message, sep="")
     for kind in sorted(set(report.to_bind.values())):
         names = sorted(name for name, each in report.to_bind.items() if each == kind)
         print(tr("For the game to bind ({kind}): {names}").format(kind=kind, names=", ".join(names)))
@@ -70,9 +74,18 @@ def _print(report: Report) -> None:
         print(tr("{path}: passed over, as it holds no tree in a known format").format(path=shown(path)))
     if report.trees or not report.errors:
         print(_summary(report))
+    if differences := len(report.differences):
+        print(tr("Notes on what can behave differently, listed first: {count}.").format(count=differences))
     sys.stdout.flush()
     for error in report.errors:
         print(tr(str(error)), file=sys.stderr)
+
+
+def _print_repeats(group: Repeats) -> None:
+    print(" ", " ".join(group.message.split()) + (f" ({group.count})" if group.count > 1 else ""))
+    for path, notes in group.by_tree.items():
+        nodes = ", ".join(f"{note.node_label} ({note.node_id})" for note in notes if note.node_id)
+        print(f"    {shown(path)}: {nodes}" if nodes else f"    {shown(path)}")
 
 
 def _summary(report: Report) -> str:

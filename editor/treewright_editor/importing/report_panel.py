@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treewright.importers import Report
+from treewright.importers.grouping import HEADINGS, Repeats, group_notes
+from treewright.importers.wording import NoteKind
 from treewright.model import TREE_SUFFIX
 from treewright.project import PROJECT_FILE
 from treewright_editor import theme
@@ -16,6 +18,8 @@ from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import vbox
 from treewright_editor.widgets.tables import DATA, headless_tree
+
+_SYMBOLS = {NoteKind.DIFFERS: "warning", NoteKind.TODO: "note", NoteKind.INFO: "info"}
 
 
 class ReportPanel(QWidget):
@@ -38,10 +42,13 @@ class ReportPanel(QWidget):
 
     def show_report(self, report: Report) -> None:
         self._report = report
-        text = tr("Trees imported: {trees}. Notes to look at: {notes}. Types to bind: {types}.")
-        self.summary.setText(
-            text.format(trees=len(report.trees), notes=len(report.notes), types=len(report.to_bind))
+        text = tr(
+            "Trees imported: {trees}. Can behave differently: {differences}. Other notes: {notes}. "
+            "Types to bind: {types}."
         )
+        trees, differences, types = len(report.trees), len(report.differences), len(report.to_bind)
+        others = len(report.notes) - differences
+        self.summary.setText(text.format(trees=trees, differences=differences, notes=others, types=types))
         self._fill()
 
     def _fill(self) -> None:
@@ -55,19 +62,19 @@ class ReportPanel(QWidget):
             message = tr("This exists already, and was kept.") if is_kept else tr(error.message)
             cause = f"{error.field}: {message}" if error.field else message
             self._add(self.rows, "info" if is_kept else "error", Path(error.file).name + place, cause)
-        for tree in sorted(report.trees, key=lambda tree: not tree.notes):
-            name = tree.path.relative_to(report.folder).as_posix().removesuffix(TREE_SUFFIX)
-            origin = tr("From {file} ({format}). Nodes: {nodes}.")
-            origin = origin.format(file=tree.source.name, format=tree.format, nodes=tree.nodes)
-            row = self._add(self.rows, "tree", name, origin, (str(tree.path), ""))
-            for note in tree.notes:
-                label = note.node_label or tr("The whole tree")
-                self._add(row, "warning", label, note.message, (str(tree.path), note.node_id))
-            row.setExpanded(True)
+        for kind, groups in group_notes(report).items():
+            self._add_notes(report, kind, groups)
         if report.to_bind:
             row = self._add(self.rows, "types", tr("For the game to bind"), ", ".join(sorted(report.to_bind)))
-            for name, kind in sorted(report.to_bind.items()):
-                self._add(row, kind, name, "")
+            for name, family in sorted(report.to_bind.items()):
+                self._add(row, family, name, "")
+        if report.trees:
+            row = self._add(self.rows, "tree", f"{tr('Trees')} ({len(report.trees)})", "")
+            origin = tr("From {file} ({format}). Nodes: {nodes}.")
+            for tree in report.trees:
+                text = origin.format(file=tree.source.name, format=tree.format, nodes=tree.nodes)
+                self._add(row, "tree", _tree_name(report, tree.path), text, (str(tree.path), ""))
+            row.setExpanded(True)
         if report.extends_project:
             row = self._add(self.rows, "info", PROJECT_FILE, tr("Added to, with all that it held kept."))
             for name, arguments in report.new_arguments.items():
@@ -75,6 +82,27 @@ class ReportPanel(QWidget):
             row.setExpanded(True)
         for path in report.passed_over:
             self._add(self.rows, "info", path.name, tr("Passed over: it holds no tree in a known format."))
+
+    def _add_notes(self, report: Report, kind: NoteKind, groups: list[Repeats]) -> None:
+        symbol, total = _SYMBOLS[kind], sum(group.count for group in groups)
+        heading = self._add(self.rows, symbol, f"{tr(HEADINGS[kind])} ({total})", "")
+        for group in groups:
+            places = [
+                (
+                    f"{_tree_name(report, path)} › {note.node_label or tr('The whole tree')}",
+                    path,
+                    note.node_id,
+                )
+                for path, notes in group.by_tree.items()
+                for note in notes
+            ]
+            parent = heading
+            if places[1:]:
+                count = tr("{count} places").format(count=len(places))
+                parent = self._add(heading, symbol, count, group.message)
+            for label, path, id in places:
+                self._add(parent, symbol, label, "" if places[1:] else group.message, (str(path), id))
+        heading.setExpanded(kind is not NoteKind.INFO)
 
     def _add(
         self,
@@ -102,3 +130,7 @@ class ReportPanel(QWidget):
                     self._shell.reveal(path, place[1], "note" if place[1] else "")
                 else:
                     self._shell.open_path(path)
+
+
+def _tree_name(report: Report, path: Path) -> str:
+    return path.relative_to(report.folder).as_posix().removesuffix(TREE_SUFFIX)

@@ -27,7 +27,7 @@ from treewright.importers.naming import name_files
 from treewright.importers.placing import place
 from treewright.importers.report import ImportedTree, Note, Report
 from treewright.importers.sources import SUFFIXES, Format, Unrecognised, is_file
-from treewright.importers.wording import Look
+from treewright.importers.wording import Look, NoteKind
 from treewright.model import Tree
 from treewright.nodetypes import NodeType
 from treewright.phrases import Phrase
@@ -224,13 +224,22 @@ def _project_files(
 def _describe(batch: Batch, draft: Draft, folder: Path) -> ImportedTree:
     path = folder / draft.key
     order = {node.id: index for index, node in enumerate(draft.tree.walk())}
-    notes = [
-        Note(
-            text, Severity.WARNING, shown(path), node.id, node.name or draft.origins[node.id], kind=look.kind
-        )
-        if node
-        else Note(text, Severity.WARNING, shown(path), kind=look.kind)
-        for node, look, text in draft.notes
-    ]
-    notes.sort(key=lambda note: order.get(note.node_id, -1))
+    dormant = _dormant_ids(draft.tree)
+    notes = []
+    for node, look, text in draft.notes:
+        id, label = (node.id, node.name or draft.origins[node.id]) if node else ("", "")
+        # What never runs cannot differ, unless the import is what disabled it.
+        is_harmless = look.kind is NoteKind.DIFFERS and id in dormant and look is not Look.NO_STATE
+        kind = NoteKind.INFO if is_harmless else look.kind
+        notes.append(Note(text, Severity.WARNING, shown(path), id, label, kind=kind))
+    notes.sort(key=lambda note: (list(NoteKind).index(note.kind), order.get(note.node_id, -1)))
     return ImportedTree(draft.source, str(batch.read(draft.source).format), path, len(order), notes)
+
+
+def _dormant_ids(tree: Tree) -> set[str]:
+    """The nodes of detached and disabled branches."""
+    ids = {top.id for top in tree.loose}
+    for node in tree.walk():
+        if node.disabled or node.id in ids:
+            ids.update(each.id for each in (node, *node.children))
+    return ids

@@ -20,7 +20,7 @@ class ImportedTree:
     format: str
     path: Path
     nodes: int
-    # What needs a look, in run order. A note on the whole tree has no node.
+    # What needs a look, by kind and then in run order. A note on the whole tree has no node.
     notes: list[Note]
 
 
@@ -50,3 +50,7 @@ class Report:
     @property
     def notes(self) -> list[Note]:
         return [note for tree in self.trees for note in tree.notes]
+
+    @property
+    def differences(self) -> list[Note]:
+        return [note for note in self.notes if note.kind is NoteKind.DIFFERS]
