@@ -30,20 +30,31 @@ def drop(shell, *paths):
 
 
 def test_the_menu_imports_and_the_report_leads_to_the_node(qtbot, shell, tmp_path):
-    (damaged,) = write(tmp_path, {"bad.xml": "<root>"})
-    shell.dialogs.answers += [[FOREIGN / "behavior3.json", damaged], tmp_path / "game"]
+    def tree(*nodes):
+        return {"root": {"name": "Sequence", "children": list(nodes)}}
+
+    files = {
+        "bad.xml": "<root>",
+        "guard.json": tree({"id": 2, "name": "Look", "weight": 3}, {"id": 3, "path": "gone.json"}),
+        "守卫.json": tree({"id": 4, "path": "gone.json"}),
+    }
+    shell.dialogs.answers += [write(tmp_path, files), tmp_path / "game"]
     shell.commands.run("file.import")
     rows = finish(qtbot, shell)
     assert shell.workspace.folder == tmp_path / "game" and shell.dock("import").isVisible()
-    assert [rows.topLevelItem(row).text(0) for row in range(4)] == [
+    assert [rows.topLevelItem(row).text(0) for row in range(rows.topLevelItemCount())] == [
         "bad.xml:1:7",
-        "守卫",
-        "Rest",
+        "Can behave differently (2)",
+        "For your information (1)",
         "For the game to bind",
+        "Trees (2)",
     ]
-    shell.open_path(tmp_path / "game" / "Rest.bt.json")
-    rows.itemActivated.emit(rows.topLevelItem(1).child(0), 0)
-    assert (shell.document.path.name, list(shell.document.selection)) == ("守卫.bt.json", ["c"])
+    repeats = rows.topLevelItem(1).child(0)
+    assert repeats.text(0) == "2 places" and '"gone" was not found' in repeats.text(1)
+    rows.itemActivated.emit(repeats.child(1), 0)
+    assert (shell.document.path.name, list(shell.document.selection)) == ("守卫.bt.json", ["n4"])
+    rows.itemActivated.emit(rows.topLevelItem(2).child(0), 0)
+    assert (shell.document.path.name, list(shell.document.selection)) == ("guard.bt.json", ["n2"])
 
 
 def test_a_dropped_file_joins_the_open_project_and_replaces_only_if_told(qtbot, shell, tmp_path):
