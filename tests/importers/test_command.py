@@ -29,7 +29,7 @@ def btcpp(body):
 def test_a_folder_of_every_format_passes_check_and_exports(tmp_path, capsys):
     assert run("import", FOREIGN, "-o", tmp_path / "游戏") == 0
     printed = capsys.readouterr().out
-    assert "  Limiter (c): This limits as in behavior3go" in printed and "Imported 6 trees" in printed
+    assert ".bt.json: Limiter (c)" in printed and "Imported 6 trees" in printed
     assert "For the game to bind (condition): Near" in printed
     assert run("check", "--strict", tmp_path / "游戏") == 0
     assert run("export", tmp_path / "游戏", "-o", tmp_path / "lua") == 0

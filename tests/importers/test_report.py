@@ -26,13 +26,19 @@ def kinds(made):
     return [(note.node_id, note.kind) for note in made.report.notes]
 
 
-MIXED = lua_tree({"id": 2, "name": "A", "weight": 3}, {"id": 3, "name": "wait"}, {"id": 4, "path": "gone.json"})
+MIXED = lua_tree(
+    {"id": 2, "name": "A", "weight": 3}, {"id": 3, "name": "wait"}, {"id": 4, "path": "gone.json"}
+)
 
 
 def test_each_note_has_a_kind_and_what_can_differ_comes_first(tmp_path, capsys):
     assert run("import", *write(tmp_path, {"a.json": MIXED}), "-o", tmp_path / "out", "--json") == 0
     notes = json.loads(capsys.readouterr().out)["trees"][0]["notes"]
-    assert [(it["node_id"], it["kind"]) for it in notes] == [("n4", "differs"), ("n3", "todo"), ("n2", "info")]
+    assert [(it["node_id"], it["kind"]) for it in notes] == [
+        ("n4", "differs"),
+        ("n3", "todo"),
+        ("n2", "info"),
+    ]
     assert {"message", "severity", "file", "node_label", "field", "line", "column"} < notes[0].keys()
 
 

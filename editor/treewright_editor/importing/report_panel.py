@@ -117,7 +117,7 @@ class ReportPanel(QWidget):
         for column, words in enumerate((name, text)):
             row.setText(column, " ".join(words.split()))
             row.setToolTip(column, theme.plain_tooltip(words))
-        if symbol not in ("warning", "error"):
+        if symbol not in ("warning", "error", "note"):
             row.setForeground(1, theme.colour("caption"))
         row.setData(0, DATA, place)
         return row
