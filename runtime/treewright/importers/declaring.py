@@ -79,6 +79,10 @@ def _make_type(name: str, has_children: bool, declarations: list[NodeType], uses
             made.args.setdefault(argument, ArgSpec(""))
     for argument, spec in made.args.items():
         _infer(argument, spec, [use for use in uses if argument in use.node.args])
+        # One declaration's default must not reach the nodes that follow a namesake without it.
+        followed = [use.declaration.args for use in uses if use.declaration and argument not in use.node.args]
+        if any(argument not in args or args[argument].default is None for args in followed):
+            spec.default = None
     if not set(re.findall(r"\{([^{}]+)\}", made.caption)) <= made.args.keys():
         made.caption = ""
     return made

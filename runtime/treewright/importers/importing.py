@@ -19,6 +19,7 @@ from treewright.importers.behaviac.trees import Behaviac
 from treewright.importers.behavior3.trees import Behavior3
 from treewright.importers.behavior3lua.trees import Behavior3Lua
 from treewright.importers.btcpp.trees import BehaviorTreeCpp
+from treewright.importers.companions import note_unread_companions
 from treewright.importers.declaring import declare_types
 from treewright.importers.draft import Draft
 from treewright.importers.library import library_modules, library_types
@@ -54,6 +55,8 @@ def plan_import(
     before = _open_project(report.folder, out)
     _read_named(batch, named, report)
     _convert(batch)
+    report.needs_encoding = batch.wrongly_encoded()
+    note_unread_companions(batch, named)
     drafts = batch.drafts
     prefix = "".join(f"{part}/" for part in out.relative_to(report.folder).parts)
     name_files(drafts, [path for path in named if os.path.isdir(path)], prefix)  # noqa: PTH112 (never raises)
@@ -66,7 +69,6 @@ def plan_import(
     _spare_existing(batch, texts, report)
     written = [draft for draft in drafts if draft.key in texts]
     report.errors = list(dict.fromkeys(batch.errors))
-    report.needs_encoding = batch.wrongly_encoded()
     report.asks_time_unit = any(look is Look.TIME_UNIT for draft in drafts for _, look, _ in draft.notes)
     if not written and (report.errors or not (batch.declarations or batch.owner != Owner())):
         if not report.errors:

@@ -12,6 +12,7 @@ from typing import Any
 from treewright.files import parse_json
 from treewright.files.disk import absolute, shown
 from treewright.files.text import decode_text, needs_encoding, read_bytes
+from treewright.importers.node_lists import family_of, find_declarations
 from treewright.importers.xml_reader import Element, parse_xml
 from treewright.model import TREE_SUFFIX, Json
 from treewright.phrases import Phrase, system_reason
@@ -21,7 +22,6 @@ from treewright.project import PROJECT_FILE
 SUFFIXES = (".json", ".b3", ".b3-setting", ".b3-workspace", ".xml", ".btproj")
 _KNOWN = Phrase("import reads behavior3 and behavior3lua JSON, and BehaviorTree.CPP and behaviac XML")
 _CURE = Phrase("name its encoding with --encoding, or save the file as UTF-8")
-_LUA_KINDS = ("Action", "Condition", "Composite", "Decorator")
 
 
 class Format(StrEnum):
@@ -112,7 +112,21 @@ def parse_source(text: str, path: Path) -> Source:
     if start and start not in "{[/<":
         raise Unrecognised(Problem(Phrase("this is neither JSON nor XML; {known}", known=_KNOWN), line=1))
     data = parse_json(text)
+    if isinstance(data, dict) and path.name.lower().endswith(".b3-workspace"):
+        return Source(path, Format.BEHAVIOR3LUA, data)
+    if not _has_own_layout(data) and (entries := find_declarations(data)):
+        is_lua = any(isinstance(each, dict) and family_of(each.get("type")) for each in entries)
+        return Source(path, Format.BEHAVIOR3LUA if is_lua else Format.BEHAVIOR3, entries)
     return Source(path, _json_format(data), data)
+
+
+def _has_own_layout(data: Json) -> bool:
+    """Whether it holds trees or is an editor's project, and so is no mere list of node types."""
+    if not isinstance(data, dict):
+        return isinstance(data, list) and any(isinstance(each, dict) and "root" in each for each in data)
+    inner = data["data"] if isinstance(data.get("data"), dict) else data
+    is_ours = str(data.get("format")).startswith("treewright")
+    return is_ours or bool(inner.keys() & {"root", "trees", "custom_nodes", "behavior", "edges", "workdir"})
 
 
 def _xml_format(root: Element) -> Format:
@@ -131,11 +145,9 @@ def _xml_format(root: Element) -> Format:
 
 
 def _json_format(data: Json) -> Format:
-    if isinstance(data, list) and data and all(isinstance(each, dict) and "name" in each for each in data):
-        if any(each.get("type") in _LUA_KINDS for each in data):
-            return Format.BEHAVIOR3LUA
-        if any("category" in each for each in data):
-            return Format.BEHAVIOR3
+    is_listing = isinstance(data, list) and all(isinstance(each, dict) and "name" in each for each in data)
+    if is_listing and any("category" in each for each in data):
+        return Format.BEHAVIOR3
     if isinstance(data, dict):
         if str(data.get("format")).startswith("treewright"):
             raise Unrecognised(Problem(Phrase("this is a Treewright file already; open it instead")))

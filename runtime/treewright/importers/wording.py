@@ -56,6 +56,16 @@ class Look(StrEnum):
     MOVED = "Its cards overlapped where they stood, so the tree is laid out afresh."
     MOVED_BRANCH = "Detached cards overlapped where they stood, so this branch has a new place."
 
+    WHICH_SUBTREE = (
+        'Several trees are called "{name}". This runs the one in {file}; the game may use {others}.',
+        DIFFERS,
+    )
+    WHICH_DECLARATION = (
+        "{name} is declared in several ways. This follows {file}; the game may follow {others}.",
+        DIFFERS,
+    )
+    UNREAD_COMPANION = "A file that goes with this tree was not read in full. {fault}", TODO
+
     REVERSED = (
         "The file looks like a dump by behavior3js, which writes children backwards, so they are "
         "turned round. Check their order.",

@@ -13,7 +13,9 @@ from treewright.importers.behaviac.builder import BehaviacBuilder
 from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported
 from treewright.importers.behaviac.operands import Meta, Operands, constant
 from treewright.importers.draft import Draft
-from treewright.importers.sources import Format, Source, files_in, find_file
+from treewright.importers.namesakes import Choice, choose_file, choose_nearest, note_file_doubt
+from treewright.importers.sources import Format, Source, files_in
+from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
 from treewright.problems import TreeError
 
@@ -26,6 +28,8 @@ class Behaviac:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
         self._metas: dict[Path, Meta] = {}
+        self._guessed_metas: dict[Path, Choice[Path]] = {}
+        self._behaviour_folders: list[Path] = []
         self._prefabs: dict[Path, dict[str, Element]] = {}
 
     def convert(self, source: Source) -> list[Draft]:
@@ -36,6 +40,7 @@ class Behaviac:
             self._declare(Meta(), [source])
             return []
         folder = absolute(source.path.parent / root.get("folder").replace("\\", "/"))
+        self._behaviour_folders.append(folder)
         # Another machine's path, or one that leads far up, is not worth searching.
         is_near = folder.is_relative_to(source.path.parent.parent) and files_in(folder, "")
         paths = sorted(folder.rglob("*.xml")) if is_near else []
@@ -59,20 +64,36 @@ class Behaviac:
         if folder not in self._metas:
             above = [folder, *folder.parents][:_HEIGHT]
             near = (files_in(each / "behaviac_meta", ".meta.xml") for each in above)
-            found = [self._batch.follow(path, Format.BEHAVIAC) for path in next(filter(None, near), [])]
-            named = [it for it in self._batch.named if it.format is Format.BEHAVIAC and it.data.tag == "meta"]
-            self._metas[folder] = self._declare(Meta(), list(filter(None, found)) or named)
+            paths = next(filter(None, near), None) or self._named_metas(folder)
+            found = [self._batch.follow(path, Format.BEHAVIAC) for path in paths]
+            self._metas[folder] = self._declare(Meta(), list(filter(None, found)))
         return self._metas[folder]
 
-    def _referenced(self, user: Source, name: str) -> Source | None:
+    def _named_metas(self, folder: Path) -> list[Path]:
+        """The batch's meta files in the nearest folder that has any."""
+        named = [
+            it.path for it in self._batch.named if it.format is Format.BEHAVIAC and it.data.tag == "meta"
+        ]
+        if not (choice := choose_nearest(folder / "tree", zip(named, named, strict=True))):
+            return []
+        rivals = [each for each in choice.rivals if each[0].parent != choice.path.parent]
+        self._guessed_metas[folder] = Choice(choice.path, choice.path, rivals)
+        return [path for path in named if path.parent == choice.path.parent]
+
+    def _choose_referenced(self, user: Source, name: str) -> Choice[Path] | None:
         """A reference starts at the behaviours folder, which is the tree's own or one above it."""
         above = list(user.path.parents)[:_HEIGHT]
+        marked = [
+            it for it in above if it in self._behaviour_folders or files_in(it / "behaviac_meta", ".xml")
+        ]
         # An exported tree's name is its own path from there.
         depth = user.data.get("name").replace("\\", "/").count("/")
-        marked = [each for each in above if files_in(each / "behaviac_meta", ".xml")]
-        folders = [*marked[:1], *above[depth : depth + 1], *above]
-        found = (find_file(folder, name.removesuffix(".xml") + ".xml") for folder in folders)
-        return self._tree(next(filter(None, found), None))
+        exported = above[depth : depth + 1] if user.data.get("name") else []
+        return choose_file(name.removesuffix(".xml") + ".xml", [*marked[:1], *exported], above)
+
+    def _referenced(self, user: Source, name: str) -> Source | None:
+        choice = self._choose_referenced(user, name)
+        return self._tree(choice.path if choice else None)
 
     def _prefab(self, user: Source, name: str, id: str) -> Item | None:
         if not (source := self._referenced(user, name)):
@@ -109,6 +130,11 @@ class Behaviac:
 
         operands = Operands(draft, self._meta(source.path.parent), self._batch.owner)
         BehaviacBuilder(operands, find_tree).build(wrapper)
+        for call in draft.calls:
+            if choice := self._choose_referenced(source, call.name):
+                note_file_doubt(choice, draft, call.node, call.name)
+        if guess := self._guessed_metas.get(source.path.parent):
+            note_file_doubt(guess, draft, None, "Agent", Look.WHICH_DECLARATION)
 
     def _designed(self, source: Source) -> Item:
         tops = [read_designed(each) for each in source.data.all("Node")]

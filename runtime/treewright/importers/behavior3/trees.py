@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from treewright.importers.batch import Batch
 from treewright.importers.behavior3 import adobe
 from treewright.importers.behavior3.nodes import BUILT_IN, convert_built_in, is_redefined
 from treewright.importers.draft import Draft, require_level
 from treewright.importers.editor_only import without_editor_keys, without_editor_settings
-from treewright.importers.sources import Source
+from treewright.importers.namesakes import Choice, T, choose_nearest, has_same_defaults
+from treewright.importers.sources import Source, in_file
 from treewright.importers.values import as_list, as_name, as_number, as_object, as_text, from_text
 from treewright.importers.wording import Look
 from treewright.model import ArgSpec, Argument, Json, Node
 from treewright.nodetypes import Kind, NodeType
+from treewright.problems import Problem, TreeError
 
 _KINDS = {"composite": Kind.CONTROL, "decorator": Kind.CONTROL, "condition": Kind.CONDITION}
 _PLACEHOLDER = re.compile(r"<([^<>]+)>")
@@ -37,8 +40,9 @@ class Behavior3:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
         # Trees exported one by one still name one another by id.
-        self._drafts: dict[str, Draft] = {}
-        self._declared: dict[str, NodeType] = {}
+        self._drafts: dict[str, dict[Path, Draft]] = {}
+        self._outlines: dict[Draft, object] = {}
+        self._declared: dict[str, dict[Path, NodeType]] = {}
 
     def convert(self, source: Source) -> list[Draft]:
         data: Json = {"custom_nodes": source.data} if isinstance(source.data, list) else source.data
@@ -46,13 +50,18 @@ class Behavior3:
         trees = {"": project} if "nodes" in project else {}
         for index, tree in enumerate(as_list(project.get("trees"), "trees")):
             trees[f"trees.{index}."] = as_object(tree, f"trees.{index}")
-        file = _File(_declarations([project, *trees.values()]))
+        faults: list[Problem] = []
+        file = _File(_declarations([project, *trees.values()], faults))
+        if faults and trees:
+            raise TreeError(faults)
+        self._batch.errors += in_file(TreeError(faults), source.path).problems
         file.is_bare = "" in trees and not project.keys() & {"version", "scope"}
         tables = [_node_table(tree, place) for place, tree in trees.items()]
         names = {as_text(node.get("name")) for table in tables for node in table.values()}
         file.is_adobe = adobe.is_used(names - file.declared.keys())
         self._batch.declarations += file.declared.values()
-        self._declared |= file.declared if not trees else {}
+        for name, declaration in file.declared.items() if not trees else ():
+            self._declared.setdefault(name, {})[source.path] = declaration
         drafts: list[Draft] = []
         for (place, tree), table in zip(trees.items(), tables, strict=True):
             title = (as_text(tree.get("title")).lstrip("+") or "tree") if len(trees) > 1 else ""
@@ -60,20 +69,50 @@ class Behavior3:
             build = partial(self._build, file, tree, table, place, about)
             drafts.append(self._batch.begin(place, source.path, title, build))
             if "id" in tree:
-                file.drafts[as_text(tree["id"])] = self._drafts[as_text(tree["id"])] = drafts[-1]
+                file.drafts[as_text(tree["id"])] = drafts[-1]
+                self._drafts.setdefault(as_text(tree["id"]), {})[source.path] = drafts[-1]
+                self._outlines[drafts[-1]] = _outline(tree, table)
         return drafts
 
     def _build(
         self, file: _File, data: dict[str, Json], table: dict[str, Json], place: str, about: str, draft: Draft
     ) -> None:
-        file.drafts = self._drafts | file.drafts
-        file.declared = self._declared | file.declared
+        names = {as_text(node.get("name")) for node in table.values()}
+        trees = _choices(draft.source, self._drafts, names - file.drafts.keys())
+        types = _choices(draft.source, self._declared, names - file.declared.keys())
+        file = replace(
+            file,
+            drafts=file.drafts | {id: each.value for id, each in trees.items()},
+            declared=file.declared | {name: each.value for name, each in types.items()},
+        )
         tree = draft.tree
         tree.name = as_text(data.get("title"))
         tree.note = "\n".join(filter(None, [about, as_text(data.get("description"))]))
         for name, value in as_object(data.get("properties"), f"{place}properties").items():
             tree.params[name] = ArgSpec(default=draft.data(name, _read(value)))
         _TreeBuilder(draft, file, table, place).build(data)
+        for call in draft.calls:
+            if choice := trees.get(draft.origins[call.node.id]):
+                is_alike = partial(self._is_alike, choice.value)
+                choice.note_doubt(draft, call.node, Look.WHICH_SUBTREE, call.name, is_alike)
+        for use in draft.uses:
+            if declared := types.get(use.name):
+                agrees = partial(has_same_defaults, use.node, declared.value)
+                declared.note_doubt(draft, use.node, Look.WHICH_DECLARATION, use.name, agrees)
+
+    def _is_alike(self, one: Draft, other: Draft) -> bool:
+        return self._outlines[one] == self._outlines[other]
+
+
+def _choices(user: Path, defined: dict[str, dict[Path, T]], names: set[str]) -> dict[str, Choice[T]]:
+    return {name: each for name in names if (each := choose_nearest(user, defined.get(name, {}).items()))}
+
+
+def _outline(tree: dict[str, Json], table: dict[str, dict[str, Json]]) -> object:
+    """All of a tree that bears on how it runs."""
+    keys = ("name", "properties", "parameters", "child", "children")
+    nodes = {id: [node.get(key) for key in keys] for id, node in table.items()}
+    return tree.get("root"), tree.get("properties"), nodes
 
 
 def _read(value: Argument) -> Argument:
@@ -91,21 +130,28 @@ def _node_table(tree: dict[str, Json], place: str) -> dict[str, dict[str, Json]]
     }
 
 
-def _declarations(holders: list[dict[str, Json]]) -> dict[str, NodeType]:
+def _declarations(holders: list[dict[str, Json]], faults: list[Problem]) -> dict[str, NodeType]:
     declared = {}
     for holder in holders:
         for index, entry in enumerate(as_list(holder.get("custom_nodes"), "custom_nodes")):
-            place = f"custom_nodes.{index}"
-            data = as_object(entry, place)
-            name, title = as_name(data.get("name"), f"{place}.name"), as_text(data.get("title"))
-            declared[name] = NodeType(
-                name,
-                _KINDS.get(as_text(data.get("category")), Kind.ACTION),
-                caption=_PLACEHOLDER.sub(r"{\1}", title) if title != name else "",
-                doc=as_text(data.get("description")),
-                args={key: ArgSpec("", _read(value)) for key, value in _properties(data, place).items()},
-            )
+            try:
+                made = _declaration(entry, f"custom_nodes.{index}")
+                declared[made.name] = made
+            except TreeError as error:
+                faults += error.problems
     return declared
+
+
+def _declaration(entry: Json, place: str) -> NodeType:
+    data = as_object(entry, place)
+    name, title = as_name(data.get("name"), f"{place}.name"), as_text(data.get("title"))
+    return NodeType(
+        name,
+        _KINDS.get(as_text(data.get("category")), Kind.ACTION),
+        caption=_PLACEHOLDER.sub(r"{\1}", title) if title != name else "",
+        doc=as_text(data.get("description")),
+        args={key: ArgSpec("", _read(value)) for key, value in _properties(data, place).items()},
+    )
 
 
 def _properties(data: dict[str, Json], place: str) -> dict[str, Json]:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from treewright.importers.namesakes import has_same_defaults
+from treewright.importers.node_lists import family_of
 from treewright.importers.values import as_list, as_name, as_object, as_text
-from treewright.model import ArgSpec, Json
+from treewright.model import ArgSpec, Json, Node
 from treewright.nodetypes import Kind, NodeType
+from treewright.problems import Problem, TreeError
 
 _TYPES = {"int": "integer", "float": "number", "string": "string", "bool": "boolean", "boolean": "boolean"}
 
@@ -18,24 +21,34 @@ class Declaration:
     # The arguments that hold expressions.
     expressions: set[str] = field(default_factory=set)
 
+    def agrees_on(self, node: Node, other: Declaration) -> bool:
+        """Whether the node comes out the same under either declaration."""
+        has_same_code = not (self.expressions ^ other.expressions) & node.args.keys()
+        return has_same_code and has_same_defaults(node, self.node_type, other.node_type)
 
-def read_config(data: Json) -> dict[str, Declaration]:
-    declared = {}
-    for index, entry in enumerate(as_list(data, "")):
-        name = as_name(as_object(entry, str(index)).get("name"), f"{index}.name")
-        declared[name] = _declaration(name, entry)
-    return declared
+
+def read_config(entries: list[Json]) -> tuple[dict[str, Declaration], list[Problem]]:
+    """The sound entries, and what is wrong with the others."""
+    declared: dict[str, Declaration] = {}
+    faults: list[Problem] = []
+    for index, entry in enumerate(entries):
+        try:
+            name = as_name(as_object(entry, str(index)).get("name"), f"{index}.name")
+            declared[name] = _declaration(name, entry)
+        except TreeError as error:
+            faults += error.problems
+    return declared, faults
 
 
 def _declaration(name: str, data: dict[str, Json]) -> Declaration:
-    family = as_text(data.get("type"))
-    kind = Kind.CONDITION if family == "Condition" else Kind.ACTION
-    if family in ("Composite", "Decorator"):
+    family = family_of(data.get("type"))
+    kind = Kind.CONDITION if family == "condition" else Kind.ACTION
+    if family in ("composite", "decorator"):
         kind = Kind.CONTROL
     lines = [line.strip() for key in ("desc", "doc") for line in as_text(data.get(key)).split("\n")]
     made = Declaration(NodeType(name, kind, doc="\n".join(filter(None, lines))))
     args = made.node_type.args
-    for index, entry in enumerate(as_list(data.get("args"), f"{name}.args")):
+    for index, entry in enumerate(_arguments(data.get("args"), f"{name}.args")):
         # Early files list an argument as [name, type, description].
         arg = dict(zip(("name", "type", "desc"), entry, strict=False)) if isinstance(entry, list) else entry
         arg = as_object(arg, f"{name}.args.{index}")
@@ -53,6 +66,13 @@ def _declaration(name: str, data: dict[str, Json]) -> Declaration:
             words = as_text(slot.get("name") if isinstance(slot, dict) else slot)
             args.setdefault(f"{side}{index}", ArgSpec(type, doc=re.sub(r"\?$", "", words)))
     return made
+
+
+def _arguments(args: Json, place: str) -> list[Json]:
+    """Forks also keep them by name, each with its type or its whole declaration."""
+    if not isinstance(args, dict):
+        return as_list(args, place)
+    return [{"name": key} | (it if isinstance(it, dict) else {"type": it}) for key, it in args.items()]
 
 
 def _choices(options: Json) -> tuple[Json, ...]:

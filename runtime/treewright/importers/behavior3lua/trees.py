@@ -15,6 +15,8 @@ from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, 
 from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import Draft, require_level
 from treewright.importers.editor_only import without_editor_keys
+from treewright.importers.namesakes import Choice, choose_file, choose_nearest, note_file_doubt
+from treewright.importers.node_lists import find_declarations
 from treewright.importers.sources import Format, Source, files_in, find_file, in_file
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
 from treewright.importers.wording import Look
@@ -36,9 +38,10 @@ Overrides = dict[str, dict[str, Json]]
 
 @dataclass(slots=True)
 class _Workspace:
-    # Where a subtree's path may start, the likeliest first.
-    folders: list[Path]
-    declared: dict[str, Declaration] = field(default_factory=dict)
+    # Where a subtree's path starts, if a workspace file marks that; and where else it may, the nearest first.
+    marked: list[Path]
+    above: list[Path]
+    declared: dict[str, Choice[Declaration]] = field(default_factory=dict)
 
 
 class Behavior3Lua:
@@ -56,7 +59,8 @@ class Behavior3Lua:
             return [self._begin(source, {}, "")]
         if workdir := as_text(source.data.get("workdir")):
             return self._early_workspace(source, workdir)
-        listed = (as_object(each, "files").get("path") for each in as_list(source.data.get("files"), "files"))
+        files = as_list(source.data.get("files"), "files")
+        listed = (each.get("path") if isinstance(each, dict) else each for each in files)
         trees = (self._tree(find_file(source.path.parent, as_text(path))) for path in listed)
         self._workspace(source.path.parent)
         return [self._begin(tree, {}, "") for tree in trees if tree]
@@ -73,7 +77,10 @@ class Behavior3Lua:
 
     def _config(self, source: Source) -> dict[str, Declaration]:
         if source.path not in self._configs:
-            declared = self._configs[source.path] = read_config(source.data)
+            entries = source.data if isinstance(source.data, list) else find_declarations(source.data)
+            declared, faults = read_config(entries)
+            self._configs[source.path] = declared
+            self._batch.errors += in_file(TreeError(faults), source.path).problems
             self._batch.declarations += [
                 it.node_type for name, it in declared.items() if name not in BUILT_IN
             ]
@@ -83,24 +90,42 @@ class Behavior3Lua:
         if folder not in self._workspaces:
             above = [folder, *folder.parents][:_HEIGHT]
             marked = [each for each in above if files_in(each, ".b3-workspace")]
-            workspace = self._workspaces[folder] = _Workspace([*marked[:1], *above])
-            near = (path for each in above for path in files_in(each, *_CONFIG_FILES))
-            configs = [self._batch.follow(next(near, None), Format.BEHAVIOR3LUA)]
-            configs += [source for source in self._batch.named if source.format is Format.BEHAVIOR3LUA]
-            if config := next((each for each in configs if each and isinstance(each.data, list)), None):
-                try:
-                    workspace.declared = self._config(config)
-                except TreeError as error:
-                    self._batch.errors += in_file(error, config.path).problems
+            workspace = self._workspaces[folder] = _Workspace(marked[:1], above)
+            configs = next(filter(None, map(self._configs_in, above)), None) or self._named_configs(folder)
+            for name in {name: None for config in configs.values() for name in config}:
+                found = [(path, config[name]) for path, config in configs.items() if name in config]
+                workspace.declared[name] = Choice(*found[0], found[1:])
         return self._workspaces[folder]
+
+    def _configs_in(self, folder: Path) -> dict[Path, dict[str, Declaration]]:
+        """A config that cannot be read is empty, so that another workspace's does not stand in for it."""
+        follow = partial(self._batch.follow, format=Format.BEHAVIOR3LUA)
+        workspaces = list(filter(None, map(follow, files_in(folder, ".b3-workspace"))))
+        references = [each.data.get("nodeConf") for each in workspaces if isinstance(each.data, dict)]
+        referred = [find_file(folder, each) for each in references if isinstance(each, str)]
+        paths = list(filter(None, referred)) or files_in(folder, *_CONFIG_FILES)
+        configs = {path: self._config(source) if (source := follow(path)) else {} for path in paths}
+        return configs | {each.path: declared for each in workspaces if (declared := self._config(each))}
+
+    def _named_configs(self, folder: Path) -> dict[Path, dict[str, Declaration]]:
+        """The nearest of the batch's, and then those that are about as near."""
+        named = [
+            it for it in self._batch.named if it.format is Format.BEHAVIOR3LUA and isinstance(it.data, list)
+        ]
+        choice = choose_nearest(folder / "tree", [(each.path, self._config(each)) for each in named])
+        return dict([(choice.path, choice.value), *choice.rivals]) if choice else {}
 
     def _tree(self, path: Path | None) -> Source | None:
         source = self._batch.follow(path, Format.BEHAVIOR3LUA)
         return source if source and isinstance(source.data, dict) and "root" in source.data else None
 
+    def _choose_subtree(self, user: Source, reference: str) -> Choice[Path] | None:
+        workspace = self._workspace(user.path.parent)
+        return choose_file(reference, workspace.marked, workspace.above)
+
     def _subtree(self, user: Source, reference: str) -> Source | None:
-        found = (find_file(folder, reference) for folder in self._workspace(user.path.parent).folders)
-        return self._tree(next(filter(None, found), None))
+        choice = self._choose_subtree(user, reference)
+        return self._tree(choice.path if choice else None)
 
     def _stable_ids(self, source: Source) -> set[str]:
         """Those of a tree's nodes, and of all its subtrees' nodes."""
@@ -133,7 +158,8 @@ class Behavior3Lua:
         handed_on = {id: as_object(each, f"{key}.{id}") for id, each in as_object(data.get(key), key).items()}
         for id, changes in outer.items():
             handed_on[id] = _overridden(handed_on.get(id, {}), changes, key)
-        declared = self._workspace(source.path.parent).declared
+        choices = self._workspace(source.path.parent).declared
+        declared = {name: each.value for name, each in choices.items()}
         names = {as_text(node.get("name")) for node in _walk(data["root"])}
         is_typescript = bool(TYPESCRIPT_NODES & (names | declared.keys()))
 
@@ -153,6 +179,8 @@ class Behavior3Lua:
             # A built file has the subtree pasted in already.
             if path and not node.children:
                 inner = self._subtree(source, path)
+                if choice := self._choose_subtree(source, path):
+                    note_file_doubt(choice, draft, node, path)
                 target = self._begin(inner, handed_on, user if outer else source.path.stem) if inner else None
                 return draft.call(node, path.removesuffix(".json"), target)
             per_second = self._batch.options.per_second
@@ -164,6 +192,10 @@ class Behavior3Lua:
             return node
 
         tree.root = convert(data["root"], "root", 1)
+        for use in draft.uses:
+            if chosen := choices.get(use.name):
+                agrees = partial(chosen.value.agrees_on, use.node)
+                chosen.note_doubt(draft, use.node, Look.WHICH_DECLARATION, use.name, agrees)
 
     def _declare_variables(self, source: Source, draft: Draft, seen: set[Path]) -> None:
         seen.add(source.path)

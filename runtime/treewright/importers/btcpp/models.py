@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from treewright.importers.xml_reader import Element
@@ -17,7 +18,10 @@ KINDS = {
 }
 KEY_SUFFIX = "_key"
 # "Parameter" is from early Groot.
-_DIRECTIONS = {"input_port": "in", "Parameter": "in", "output_port": "out", "inout_port": "both"}
+_DIRECTIONS = {
+    "input_port": "in", "Parameter": "in", "output_port": "out", "inout_port": "both",
+    "bidirectional_port": "both",
+}  # fmt: skip
 _TYPES = (
     (r"(?:unsigned ?)?(?:u?int\d*(?:_t)?|long|long long|short|unsigned|size_t|milliseconds)", "integer"),
     ("double|float", "number"),
@@ -34,6 +38,16 @@ class Model:
     directions: dict[str, str] = field(default_factory=dict)
     # As written, for the ports whose default is not a plain value of ours.
     defaults: dict[str, str] = field(default_factory=dict)
+
+    def agrees_on(self, given: Collection[str], other: Model) -> bool:
+        """Whether a node that sets these ports comes out the same under either model."""
+        return self._effect(given) == other._effect(given)
+
+    def _effect(self, given: Collection[str]) -> object:
+        args = self.node_type.args
+        ports = {port: (way, args[port].type) for port, way in self.directions.items() if port in given}
+        defaults = {port: it.default for port, it in args.items() if it.default and port not in given}
+        return ports, defaults, self.defaults
 
 
 def entry_name(port: str, value: str) -> str | None:
@@ -60,6 +74,8 @@ def _model(name: str, element: Element) -> Model:
     args = model.node_type.args
     for port in element.all(*_DIRECTIONS):
         key, default = port.get("name") or port.get("label"), port.get("default")
+        if not key:
+            continue
         direction = model.directions[key] = _DIRECTIONS[port.tag]
         if default and (direction == "out" or model.is_subtree or entry_name(key, default)):
             model.defaults[key], default = default, ""
