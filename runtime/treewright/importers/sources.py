@@ -20,6 +20,8 @@ from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 
 SUFFIXES = (".json", ".b3", ".b3-setting", ".b3-workspace", ".xml", ".btproj")
+# How the names of behavior3lua's lists of node types end.
+CONFIG_FILES = (".b3-setting", "node-config.json")
 _KNOWN = Phrase("import reads behavior3 and behavior3lua JSON, and BehaviorTree.CPP and behaviac XML")
 _CURE = Phrase("name its encoding with --encoding, or save the file as UTF-8")
 
@@ -114,8 +116,9 @@ def parse_source(text: str, path: Path) -> Source:
     data = parse_json(text)
     if isinstance(data, dict) and path.name.lower().endswith(".b3-workspace"):
         return Source(path, Format.BEHAVIOR3LUA, data)
-    if not _has_own_layout(data) and (entries := find_declarations(data)):
-        is_lua = any(isinstance(each, dict) and family_of(each.get("type")) for each in entries)
+    is_config = path.name.lower().endswith(CONFIG_FILES)
+    if (is_config or not _has_own_layout(data)) and (entries := find_declarations(data)):
+        is_lua = is_config or any(isinstance(each, dict) and family_of(each.get("type")) for each in entries)
         return Source(path, Format.BEHAVIOR3LUA if is_lua else Format.BEHAVIOR3, entries)
     return Source(path, _json_format(data), data)
 

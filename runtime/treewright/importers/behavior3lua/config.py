@@ -41,7 +41,7 @@ def read_config(entries: list[Json]) -> tuple[dict[str, Declaration], list[Probl
 
 
 def _declaration(name: str, data: dict[str, Json]) -> Declaration:
-    family = family_of(data.get("type"))
+    family = family_of(data.get("type")) or family_of(data.get("category"))
     kind = Kind.CONDITION if family == "condition" else Kind.ACTION
     if family in ("composite", "decorator"):
         kind = Kind.CONTROL

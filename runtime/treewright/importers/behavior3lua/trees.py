@@ -17,13 +17,12 @@ from treewright.importers.draft import Draft, require_level
 from treewright.importers.editor_only import without_editor_keys
 from treewright.importers.namesakes import Choice, choose_file, choose_nearest, note_file_doubt
 from treewright.importers.node_lists import find_declarations
-from treewright.importers.sources import Format, Source, files_in, find_file, in_file
+from treewright.importers.sources import CONFIG_FILES, Format, Source, files_in, find_file, in_file
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
 from treewright.importers.wording import Look
 from treewright.model import Json, Node
 from treewright.problems import TreeError
 
-_CONFIG_FILES = (".b3-setting", "node-config.json")
 _OVERRIDDEN = ("desc", "args", "input", "output", "disabled")
 _TREE_KEYS = (
     "version", "name", "desc", "root", "export", "firstid", "import", "vars", "variables", "overrides",
@@ -103,7 +102,7 @@ class Behavior3Lua:
         workspaces = list(filter(None, map(follow, files_in(folder, ".b3-workspace"))))
         references = [each.data.get("nodeConf") for each in workspaces if isinstance(each.data, dict)]
         referred = [find_file(folder, each) for each in references if isinstance(each, str)]
-        paths = list(filter(None, referred)) or files_in(folder, *_CONFIG_FILES)
+        paths = list(filter(None, referred)) or files_in(folder, *CONFIG_FILES)
         configs = {path: self._config(source) if (source := follow(path)) else {} for path in paths}
         return configs | {each.path: declared for each in workspaces if (declared := self._config(each))}
 

@@ -13,7 +13,7 @@ from treewright.importers.btcpp.models import Model, read_models
 from treewright.importers.btcpp.nodes import BUILT_IN
 from treewright.importers.companions import tool_of
 from treewright.importers.draft import Draft
-from treewright.importers.editor_only import without_editor_keys
+from treewright.importers.editor_only import without_editor_settings
 from treewright.importers.namesakes import Choice, choose_nearest
 from treewright.importers.sources import Format, Source, files_in, find_file
 from treewright.importers.wording import Look
@@ -213,7 +213,7 @@ def _outline(top: Element) -> list[object]:
         (
             each.tag,
             len(each.children),
-            {key: it for key, it in without_editor_keys(each.attributes).items() if key not in _LABELS},
+            {key: it for key, it in without_editor_settings(each.attributes).items() if key not in _LABELS},
         )
         for each in top.walk()
     ]
