@@ -85,6 +85,7 @@ def test_a_companion_in_another_encoding_is_a_note_with_the_cure(tmp_path):
     "files",
     [
         {"node-config.json": "["},
+        {"tree.json": BEHAVIOR3, "cut.json": '{"nodes": {"1": {"category": "action"'},
         {"tree.json": TREE, "game.b3-workspace": "{"},
         {"tree.json": TREE, "other.json": '{"root": {"name": '},
         {"tree.xml": BTCPP, "other.xml": "<root><BehaviorTree><TreeNodesModel>"},

@@ -13,7 +13,7 @@ from pathlib import Path
 from treewright.files.disk import absolute
 from treewright.importers.batch import Batch
 from treewright.importers.namesakes import seen_from
-from treewright.importers.sources import Format
+from treewright.importers.sources import Format, Source
 from treewright.importers.wording import Look
 
 _NAMES = (
@@ -25,19 +25,20 @@ _CONTENTS = (
     (rb"(?!.*<BehaviorTree\b).*<TreeNodesModel", Format.BTCPP),
     (rb"(?!.*<[Bb]ehavior\b).*<(metas?|workspace)\b", Format.BEHAVIAC),
     (rb'(?!.*"root").*"nodeConf(Path)?"', Format.BEHAVIOR3LUA),
-    (rb'\W*\[(?!.*"root").*"type"\s*:\s*"(Action|Condition|Composite|Decorator)"', Format.BEHAVIOR3LUA),
-    (rb'(?!.*"(root|trees)").*"category"', Format.BEHAVIOR3),
+    (rb'[^{\[<]*+\[(?!.*"root").*"type"\s*:\s*"(Action|Condition|Composite|Decorator)"', Format.BEHAVIOR3LUA),
+    (rb'[^{\[<]*+\[(?!.*"(root|trees)").*"category"', Format.BEHAVIOR3),
 )
 _LISTS_TREES = (".b3-workspace", ".btproj", "workspace.xml", "workspace.json")
 
 
 def note_unread_companions(batch: Batch, named: Collection[Path]) -> None:
     """A fault stays an error if no tree is served, or if the user asked for a workspace's trees."""
+    declaring = {each.path: each.format for each in batch.named if _only_declares(each)}
     errors = []
     for problem in batch.errors:
         path = absolute(problem.file)
         is_request = path in named and path.name.lower().endswith(_LISTS_TREES)
-        tool = None if is_request else tool_of(path)
+        tool = None if is_request else declaring.get(path) or tool_of(path)
         drafts = [each for each in batch.drafts if tool and batch.read(each.source).format is tool]
         folder = path.parent.parent if path.parent.name == "behaviac_meta" else path.parent
         for draft in [each for each in drafts if each.source.is_relative_to(folder)] or drafts:
@@ -46,6 +47,12 @@ def note_unread_companions(batch: Batch, named: Collection[Path]) -> None:
         if not drafts:
             errors.append(problem)
     batch.errors = errors
+
+
+def _only_declares(source: Source) -> bool:
+    if isinstance(source.data, dict):
+        return source.format is Format.BEHAVIOR3 and not source.data.keys() & {"nodes", "trees", "data"}
+    return isinstance(source.data, list)
 
 
 def tool_of(path: Path) -> Format | None:
