@@ -52,11 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(report: Report) -> None:
-    for kind, groups in group_notes(report).items():
-        print(f"{tr(HEADINGS[kind])} ({sum(group.count for group in groups)}):")
-        for group in groups:
-            _print_repeats(group)
-        print()
+    _print_notes(report)
     for tree in report.trees:
         nodes = tr("{count} node" if tree.nodes == 1 else "{count} nodes").format(count=tree.nodes)
         made = tr("{nodes} from {source} ({format})")
@@ -79,6 +75,14 @@ def _print(report: Report) -> None:
     sys.stdout.flush()
     for error in report.errors:
         print(tr(str(error)), file=sys.stderr)
+
+
+def _print_notes(report: Report) -> None:
+    for kind, groups in group_notes(report).items():
+        print(f"{tr(HEADINGS[kind])} ({sum(group.count for group in groups)}):")
+        for group in groups:
+            _print_repeats(group)
+        print()
 
 
 def _print_repeats(group: Repeats) -> None:

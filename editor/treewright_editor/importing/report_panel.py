@@ -33,7 +33,7 @@ class ReportPanel(QWidget):
         self.summary.setContentsMargins(8, 4, 8, 4)
         self.rows = headless_tree(2)
         self.rows.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
-        self.rows.setColumnWidth(0, 260)
+        self.rows.setColumnWidth(0, 300)
         self.rows.itemClicked.connect(self._go)
         self.rows.itemActivated.connect(self._go)
         self.setFocusProxy(self.rows)
@@ -87,21 +87,17 @@ class ReportPanel(QWidget):
         symbol, total = _SYMBOLS[kind], sum(group.count for group in groups)
         heading = self._add(self.rows, symbol, f"{tr(HEADINGS[kind])} ({total})", "")
         for group in groups:
-            places = [
-                (
-                    f"{_tree_name(report, path)} › {note.node_label or tr('The whole tree')}",
-                    path,
-                    note.node_id,
-                )
-                for path, notes in group.by_tree.items()
-                for note in notes
-            ]
             parent = heading
-            if places[1:]:
-                count = tr("{count} places").format(count=len(places))
+            if group.count > 1:
+                count = tr("{count} places").format(count=group.count)
                 parent = self._add(heading, symbol, count, group.message)
-            for label, path, id in places:
-                self._add(parent, symbol, label, "" if places[1:] else group.message, (str(path), id))
+            for path, notes in group.by_tree.items():
+                tree = _tree_name(report, path)
+                for note in notes:
+                    label, text = note.node_label or tr("The whole tree"), tree
+                    if parent is heading:
+                        label, text = f"{label} · {tree.rpartition('/')[2]}", group.message
+                    self._add(parent, symbol, label, text, (str(path), note.node_id))
         heading.setExpanded(kind is not NoteKind.INFO)
 
     def _add(
