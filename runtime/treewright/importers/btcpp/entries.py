@@ -1,0 +1,257 @@
+"""What a file's trees show of each blackboard entry, where a Lua value cannot show it.
+
+BehaviorTree.CPP tells 5 from 5.0 when it makes text, and stores as text the literals that are numbers and
+booleans here. Which of those matter depends on who else writes and reads the entry.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from treewright.importers.btcpp.models import KINDS, entry_name
+from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term, parse
+from treewright.importers.expressions import Untranslatable
+from treewright.importers.values import as_text, from_text
+from treewright.importers.xml_reader import Element
+from treewright.model import Json
+
+_SCRIPTS = re.compile("code|if|_while|_(?:skip|success|failure)If|_on(?:Success|Failure|Halted)|_post")
+_SHARING = ("_autoremap", "__autoremap", "__shared_blackboard")
+# What BehaviorTree.CPP can read a number from.
+NUMERIC = re.compile(r"-?\.?[0-9]|(?i:true|false)$")
+
+
+class Form(Enum):
+    INTEGER = auto()
+    DECIMAL = auto()
+    # A decimal there, and a boolean here.
+    TRUTH = auto()
+    TEXT = auto()
+    UNKNOWN = auto()
+
+
+Key = tuple[Element | None, str]
+
+
+@dataclass(slots=True)
+class _Entry:
+    keys: list[Key]
+    # What may be its first value, which fixes its type; and every value. A key stands for a copy of it.
+    firsts: list[Form | Key] = field(default_factory=list)
+    values: list[Form | Key] = field(default_factory=list)
+    literals: list[str] = field(default_factory=list)
+    # "text", "switch", "script" (which creates it), "untyped" (a port of any type) and "port".
+    uses: set[str] = field(default_factory=set)
+
+
+def looks_like_enum(name: str) -> bool:
+    return bool(re.fullmatch("[A-Z][A-Z0-9_]+", name))
+
+
+def form_of(term: Term) -> Form:
+    """A sum that may join two texts counts as a decimal, which is made text in the same way."""
+    if term.op == "literal":
+        return {bool: Form.TRUTH, int: Form.INTEGER, float: Form.DECIMAL, str: Form.TEXT}[type(term.value)]
+    if term.op in ("name", "?"):
+        return Form.UNKNOWN
+    if term.op in (*COMPARISONS, "!", "&&", "||"):
+        return Form.TRUTH
+    joins = term.op == ".." or (term.op == "+" and Form.TEXT in map(form_of, term.operands))
+    return Form.TEXT if joins else Form.DECIMAL
+
+
+def may_be_text(term: Term) -> bool:
+    if term.op in ("+", "?"):
+        return (all if term.op == "+" else any)(map(may_be_text, term.operands[-2:]))
+    return form_of(term) in (Form.TEXT, Form.UNKNOWN)
+
+
+def subtree_number(text: str) -> float | None:
+    """The number that version 4 stores for a subtree's port."""
+    if re.fullmatch("-?[0-9]{1,18}", text):
+        return int(text)
+    value = from_text(re.sub("^(-?)0+(?=[0-9])", r"\1", text))
+    return value if type(value) is float and text == text.strip() else None
+
+
+class Entries:
+    def __init__(self, trees: Iterable[Element], is_v4: bool) -> None:
+        self._is_v4 = is_v4
+        self._entries: dict[Key, _Entry] = {}
+        self._names: dict[Element, set[str]] = {tree: set() for tree in trees}
+        self._by_id = {tree.get("ID"): tree for tree in self._names}
+        self._borrowed: set[Key] = set()
+        self.has_enums = False
+        calls = [call for tree in self._names for each in tree.walk() for call in self._survey(tree, each)]
+        while sum(self._join(*call) for call in calls):
+            pass
+        for entry in [each for each in self._entries.values() if each.uses & {"text", "switch"}]:
+            for source in self._sources(entry, lambda each: each.values):
+                source.uses |= entry.uses & {"text", "switch"}
+
+    def forms(self, key: Key) -> set[Form]:
+        """The types that the entry may have."""
+        sources = self._sources(self._entry(key), lambda each: each.firsts)
+        found = {first for each in sources for first in each.firsts or [Form.UNKNOWN]}
+        return {each for each in found if isinstance(each, Form)} or {Form.UNKNOWN}
+
+    def holds_truth(self, key: Key) -> bool:
+        return any(Form.TRUTH in each.values for each in self._origins(key))
+
+    def holds_spelt_value(self, key: Key) -> bool:
+        """Whether it may hold a number or a boolean that is kept as text."""
+        kept = (text for each in self._origins(key) if _keeps_text(each) for text in each.literals)
+        return any(not isinstance(from_text(text), str) for text in kept)
+
+    def stored(self, key: Key, text: str) -> Json:
+        """A literal: the number or boolean that it spells, unless that would behave otherwise."""
+        return text if _keeps_text(self._entry(key)) else from_text(text)
+
+    def is_enum(self, key: Key) -> bool:
+        entry = self._entry(key)
+        return looks_like_enum(key[1]) and not entry.values and "port" not in entry.uses
+
+    def is_borrowed(self, key: Key) -> bool:
+        """Whether it belongs to a tree that calls this one."""
+        return key in self._borrowed or key[1].startswith("@")
+
+    def is_untyped(self, key: Key) -> bool:
+        """Whether the original may have made the entry without a type."""
+        return bool(self._entry(key).uses & {"script", "untyped"})
+
+    def _origins(self, key: Key) -> list[_Entry]:
+        return self._sources(self._entry(key), lambda each: each.values)
+
+    def _sources(self, entry: _Entry, given: Callable[[_Entry], list[Form | Key]]) -> list[_Entry]:
+        """The entry, and those that are copied into it."""
+        found, seen = [entry], {id(entry)}
+        for each in found:
+            for source in (self._entry(value) for value in given(each) if not isinstance(value, Form)):
+                if id(source) not in seen:
+                    seen.add(id(source))
+                    found.append(source)
+        return found
+
+    def _entry(self, key: Key) -> _Entry:
+        tree, name = key
+        if name.startswith("@"):
+            key = (None, name[1:])
+        elif tree in self._names:
+            self._names[tree].add(name)
+        return self._entries.setdefault(key, _Entry([key]))
+
+    def _give(self, key: Key, *values: Form | Key, is_first: bool = True) -> _Entry:
+        entry = self._entry(key)
+        entry.values += values
+        entry.firsts += values if is_first else ()
+        return entry
+
+    def _survey(self, tree: Element, element: Element) -> Iterator[tuple[Element, Element, Element]]:
+        """Learns from one node. Yields it with its tree and its subtree, if it calls one."""
+        name = element.get("ID") if element.tag in KINDS else element.tag
+        pointers = {}
+        for port, text in element.attributes.items():
+            if pointer := entry_name(port, text):
+                pointers[port] = (tree, pointer)
+                self._entry((tree, pointer)).uses.add("port")
+            elif _SCRIPTS.fullmatch(port):
+                with suppress(Untranslatable):
+                    self._survey_script(tree, parse(text))
+        if name == "SetBlackboard":
+            key = pointers.get("output_key", (tree, element.get("output_key").strip()))
+            if source := pointers.get("value"):
+                self._give(key, source)
+                self._entry(source).uses.add("untyped")
+            else:
+                self._give(key, Form.TEXT).literals.append(element.get("value"))
+                self.has_enums |= looks_like_enum(element.get("value"))
+        elif name.startswith("Loop") and "value" in pointers:
+            forms = {"LoopDouble": Form.DECIMAL, "LoopString": Form.TEXT}
+            self._give(pointers["value"], forms.get(name, Form.INTEGER))
+            if "queue" in pointers:
+                self._entry(pointers["queue"]).uses.add("untyped")
+        elif name.startswith("Switch"):
+            for key in pointers.values():
+                self._entry(key).uses.add("switch")
+        elif callee := self._by_id.get(element.get("ID") if name.startswith("SubTree") else name):
+            for port, text in element.attributes.items():
+                if port == "ID" or self._outer(element, port):
+                    continue
+                if self._is_v4 and (number := subtree_number(text)) is not None:
+                    self._give((callee, port), Form.INTEGER if type(number) is int else Form.DECIMAL)
+                else:
+                    self._give((callee, port), Form.TEXT).literals.append(text)
+                    self.has_enums |= looks_like_enum(text)
+            yield element, tree, callee
+
+    def _survey_script(self, tree: Element, statements: list[Term]) -> None:
+        seen: set[str] = set()
+        for statement in statements:
+            for term in statement.walk():
+                self.has_enums |= isinstance(term.value, str) and looks_like_enum(term.value)
+                if term.op == "name":
+                    self._entry((tree, str(term.value)))
+                for operand in _textual_operands(term):
+                    self._entry((tree, str(operand.value))).uses.add("text")
+            read = statement.operands[1] if statement.op in (":=", "=") else statement
+            seen |= {str(term.value) for term in read.walk() if term.op == "name"}
+            if read is not statement:
+                name = str(statement.operands[0].value)
+                values: list[Form | Key] = [
+                    (tree, str(each.value)) if each.op == "name" else form_of(each) for each in read.outcomes()
+                ]
+                is_first = statement.op == ":=" and name not in seen
+                self._give((tree, name), *values, is_first=is_first).uses |= {"script"} if is_first else set()
+                seen.add(name)
+
+    def _outer(self, call: Element, name: str) -> str | None:
+        """The caller's entry that a subtree's stands for."""
+        if name in call.attributes:
+            is_bare = not self._is_v4 and call.tag != "SubTreePlus"
+            return entry_name(name, call.get(name)) or (call.get(name) if is_bare else None)
+        shares = any(from_text(call.get(flag)) == 1 for flag in _SHARING)
+        return name if shares and not name.startswith("_") else None
+
+    def _join(self, call: Element, caller: Element, callee: Element) -> bool:
+        """Makes one entry of those that a call shares, and says whether any were apart."""
+        joined = False
+        for name in sorted(self._names[callee]):
+            if outer := self._outer(call, name):
+                self._borrowed.add((callee, name))
+                joined |= self._merge((caller, outer), (callee, name))
+        return joined
+
+    def _merge(self, one: Key, other: Key) -> bool:
+        kept, gone = self._entry(one), self._entry(other)
+        if kept is gone:
+            return False
+        kept.keys += gone.keys
+        kept.firsts += gone.firsts
+        kept.values += gone.values
+        kept.literals += gone.literals
+        kept.uses |= gone.uses
+        self._entries |= dict.fromkeys(gone.keys, kept)
+        return True
+
+
+def _textual_operands(term: Term) -> list[Term]:
+    """The names that this operator treats otherwise if they hold text."""
+    if term.op != "..":
+        is_mixed = term.op in (*COMPARISONS, "+", "+=", *ASSIGNMENTS[:2])
+        if not is_mixed or not all(map(may_be_text, term.operands)):
+            return []
+    operands = term.operands[:1] if term.op in (":=", "=") else term.operands
+    return [each for operand in operands for each in operand.outcomes() if each.op == "name"]
+
+
+def _keeps_text(entry: _Entry) -> bool:
+    values = {text: from_text(text) for text in entry.literals if NUMERIC.match(text)}
+    if "switch" in entry.uses and any(type(value) is not int for value in values.values()):
+        return True
+    # Such as "1.50" and "007", which a number would not give back.
+    is_spelt_oddly = any(isinstance(value, str) or as_text(value) != text for text, value in values.items())
+    return "text" in entry.uses or is_spelt_oddly

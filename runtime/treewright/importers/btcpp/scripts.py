@@ -1,0 +1,157 @@
+"""Writes BehaviorTree.CPP's scripts in Lua. What may need converting goes through the module `btcpp`."""
+
+from __future__ import annotations
+
+from treewright.importers.btcpp.entries import NUMERIC, Entries, Form, form_of, looks_like_enum, may_be_text
+from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term, parse
+from treewright.importers.draft import Draft
+from treewright.importers.expressions import Expression, Level, as_statement
+from treewright.importers.values import whole
+from treewright.importers.xml_reader import Element
+from treewright.lua.literals import lua_string, lua_value
+
+
+class ScriptWriter:
+    def __init__(self, draft: Draft, tree: Element, entries: Entries) -> None:
+        self._draft, self._tree, self._entries = draft, tree, entries
+        self.enums: set[str] = set()
+        # The entries that were made text without its being known whether they are integers.
+        self.doubtful: set[str] = set()
+
+    def block(self, source: str) -> str:
+        return "\n".join(map(self._statement, parse(source)))
+
+    def test(self, source: str, *, negated: bool = False) -> str:
+        """A script's last value: an expression, or a block with `return` if statements come first."""
+        *before, last = parse(source)
+        if last.op in ASSIGNMENTS:
+            before, last = [*before, last], last.operands[0]
+        lines = list(map(self._statement, before))
+        test = self._truth(Term("!", (last,)) if negated else last).lua
+        return "\n".join([*lines, f"return {test}"]) if lines else test
+
+    def _statement(self, term: Term) -> str:
+        if term.op not in ASSIGNMENTS:
+            return as_statement(self._value(term))
+        target, value = term.operands
+        key = self._draft.value_of(str(target.value))
+        if term.op not in (":=", "="):
+            return f"{key} = {self._value(Term(term.op[0], term.operands)).lua}"
+        if any(map(self._may_spell_number, value.outcomes())):
+            return f"{key} = {self._call('assigned', key, self._value(value).lua).lua}"
+        return f"{key} = {self._value(value).lua}"
+
+    def _may_spell_number(self, term: Term) -> bool:
+        if term.op == "literal" and isinstance(term.value, str):
+            return bool(NUMERIC.match(term.value)) or looks_like_enum(term.value)
+        if term.op == "name":
+            key = (self._tree, str(term.value))
+            return not self._entries.is_enum(key) and bool(self._entries.forms(key) & {Form.TEXT, Form.UNKNOWN})
+        return may_be_text(term)
+
+    def _call(self, function: str, *arguments: str, kind: str = "") -> Expression:
+        enums = ["bb"] if self._entries.has_enums else []
+        return Expression(f"btcpp.{function}({', '.join([*arguments, *enums])})", kind=kind)
+
+    def _value(self, term: Term) -> Expression:
+        op, operands = term.op, term.operands
+        if op == "literal":
+            kind = {bool: "boolean", str: "string"}.get(type(term.value), "number")
+            value = whole(term.value) if type(term.value) is float else term.value
+            return Expression(lua_value(value), Level.LITERAL, kind)
+        if op == "name":
+            return self._variable(str(term.value))
+        if op == "?":
+            return self._choice(operands[0], self._value(operands[1]), self._value(operands[2]))
+        if op == "!":
+            return _negation(self._truth(operands[0]))
+        if op in ("&&", "||"):
+            word, level = ("and", Level.AND) if op == "&&" else ("or", Level.OR)
+            return Expression(f" {word} ".join(self._truth(it).at(level) for it in operands), level, "boolean")
+        if op in COMPARISONS:
+            return self._comparison(op, *operands)
+        if form_of(term) is Form.TEXT:
+            return Expression(" .. ".join(self.text(it).at(Level.JOIN) for it in operands), Level.JOIN, "string")
+        if may_be_text(term):
+            return Expression(f"btcpp.add({', '.join(self._value(each).lua for each in operands)})")
+        return _arithmetic(op, *map(self._number, operands))
+
+    def _variable(self, name: str) -> Expression:
+        lua = self._draft.value_of(name)
+        if self._entries.is_enum((self._tree, name)):
+            self.enums.add(name)
+            return Expression(f"btcpp.enum({lua}, {lua_string(name)})")
+        return Expression(lua)
+
+    def _choice(self, condition: Term, chosen: Expression, other: Expression) -> Expression:
+        test, kind = self._truth(condition).at(Level.AND), chosen.kind if chosen.kind == other.kind else ""
+        if chosen.kind in ("number", "string"):
+            return Expression(f"{test} and {chosen.at(Level.COMPARE)} or {other.at(Level.AND)}", Level.OR, kind)
+        # "and … or" would pass over a false value.
+        return Expression(f"({test} and {{ {chosen.lua} }} or {{ {other.lua} }})[1]", kind=kind)
+
+    def _comparison(self, op: str, left: Term, right: Term) -> Expression:
+        if op in ("==", "!="):
+            first, second = self._value(left), self._value(right)
+            is_word = any(it.op == "literal" and not self._may_spell_number(it) for it in (left, right) if may_be_text(it))
+            if is_word or (first.kind == second.kind and first.kind in ("string", "boolean")):
+                return _compared(first, op.replace("!", "~"), second)
+            equal = self._call("equal", first.lua, second.lua, kind="boolean")
+            return equal if op == "==" else _negation(equal)
+        if not (may_be_text(left) and may_be_text(right)):
+            return _compared(self._number(left, by_name=True), op, self._number(right, by_name=True))
+        left, right = (left, right) if op in ("<", ">=") else (right, left)
+        less = self._call("less", self._value(left).lua, self._value(right).lua, kind="boolean")
+        return _negation(less) if "=" in op else less
+
+    def _number(self, term: Term, *, by_name: bool = False) -> Expression:
+        if term.op == "literal" and isinstance(term.value, bool):
+            return Expression(str(int(term.value)), Level.LITERAL, "number")
+        value = self._value(term)
+        if value.kind == "number":
+            return value
+        if by_name:
+            return self._call("number", value.lua, kind="number")
+        return Expression(f"btcpp.number({value.lua})", kind="number")
+
+    def _truth(self, term: Term) -> Expression:
+        value = self._value(term)
+        if value.kind == "number":
+            return _compared(value, "~=", Expression("0"))
+        return value if value.kind == "boolean" else Expression(f"btcpp.truth({value.lua})", kind="boolean")
+
+    def text(self, term: Term) -> Expression:
+        if term.op == "?":
+            return self._choice(term.operands[0], *map(self.text, term.operands[1:]))
+        value, forms = self._value(term), {form_of(term)}
+        if value.kind == "string":
+            return value
+        if term.op == "name":
+            key = (self._tree, str(term.value))
+            forms = {Form.DECIMAL} if self._entries.is_enum(key) else self._entries.forms(key)
+        is_decimal = bool(forms & {Form.DECIMAL, Form.TRUTH})
+        if Form.UNKNOWN in forms or (is_decimal and Form.INTEGER in forms):
+            self.doubtful.add(str(term.value))
+            is_decimal = False
+        if not is_decimal and term.op == "name" and self._entries.holds_truth((self._tree, str(term.value))):
+            value = Expression(f"btcpp.assigned(0, btcpp.text({value.lua}))")
+        return Expression(f"btcpp.{'decimal' if is_decimal else 'text'}({value.lua})", kind="string")
+
+
+def _negation(test: Expression) -> Expression:
+    return test.test or Expression(f"not {test.at(Level.UNARY)}", Level.UNARY, "boolean", test)
+
+
+def _compared(left: Expression, op: str, right: Expression) -> Expression:
+    return Expression(f"{left.at(Level.JOIN)} {op} {right.at(Level.JOIN)}", Level.COMPARE, "boolean")
+
+
+def _arithmetic(op: str, left: Expression, right: Expression | None = None) -> Expression:
+    if op == "~":
+        return Expression(f"-1 - imported.truncate({left.lua})", Level.SUM, "number")
+    if right is None:
+        return Expression(f"-{left.at(Level.POWER)}", Level.UNARY, "number")
+    if op in "&|^":
+        return Expression(f'imported.bits({left.lua}, "{op}", {right.lua})', kind="number")
+    level = Level.SUM if op in "+-" else Level.PRODUCT
+    return Expression(f"{left.at(level)} {op} {right.at(level + 1)}", level, "number")
