@@ -5,7 +5,7 @@ import pytest
 from treewright.importers.expressions import Dialect, Translator, Untranslatable
 from treewright.importers.library import library_modules
 
-CPP, LUA, JS = Dialect.BTCPP, Dialect.LUA, Dialect.JAVASCRIPT
+LUA, JS = Dialect.LUA, Dialect.JAVASCRIPT
 VARIABLES = 'local bb = { a = 6, zero = 0, no = false, word = "x", list = { 4, 5 }, f = math.abs }'
 
 
@@ -21,15 +21,6 @@ def results(block):
 @pytest.mark.parametrize(
     ("dialect", "source", "value"),
     [
-        (CPP, "a - (2 - 1) * -a / 4", 7.5),
-        (CPP, "- -a - -1", 7),
-        (CPP, "!zero && a", True),
-        (CPP, "1 < a < 5", False),
-        (CPP, "a > 5 ? no : 'small'", False),
-        (CPP, "zero ? 1 : a ? 2 : 3", 2),
-        (CPP, "(a & 3 | 0x10) == 18 && (a ^ -1) == ~a", True),
-        (CPP, r"word + 'C:\' + word .. 1", "xC:\\x1"),
-        (CPP, "a + a", 12),
         (LUA, "zero and -2 ^ 2", -4),
         (LUA, "not no == true", True),
         (LUA, "-7 % 3 + 7 // 2 + f(-1) + math.max(list[1], #list)", 10),
@@ -45,15 +36,9 @@ def test_values(dialect, source, value):
     assert results(f"return {translator(source, dialect).value()}") == [value, value]
 
 
-def test_statements():
-    block = translator("b := a; b += 1; b *= 2 + 1; word += word;; a > 1;", CPP).block()
-    assert results(f"{block}\nreturn bb.b .. bb.word") == ["21xx"] * 2
-    assert results(translator("b := 0; b", CPP).test(negated=True)) == [True] * 2
-
-
 @pytest.mark.parametrize(
     "source", ["", "a +", "f(1)", "a == 'open", "a := 1", "(" * 500 + "1", "a" + "+a" * 99]
 )
 def test_what_has_no_translation_is_refused(source):
     with pytest.raises(Untranslatable):
-        translator(source, CPP).test()
+        translator(source, JS).value()

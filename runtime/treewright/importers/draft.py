@@ -72,6 +72,8 @@ class Draft:
         self.slots: dict[Slot, int] = {}
         # The blackboard's keys, with their first values.
         self.variables: dict[str, Json] = {}
+        # The keys that stand for the game's constants, which every tree sees.
+        self.constants: set[str] = set()
         # What each node's type was called in the source.
         self.origins: dict[str, str] = {}
         self._translate = translate

@@ -1,10 +1,10 @@
-"""Translates the expressions of BehaviorTree.CPP, behavior3lua and behavior3-ts into Lua."""
+"""Translates the expressions of behavior3lua and behavior3-ts into Lua."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from treewright.importers.values import as_number
@@ -12,7 +12,6 @@ from treewright.lua.literals import is_name, lua_index, lua_number, lua_string
 
 
 class Dialect(Enum):
-    BTCPP = auto()
     LUA = auto()
     JAVASCRIPT = auto()
 
@@ -21,8 +20,13 @@ class Untranslatable(Exception):
     """Its text ends the sentence "It has …"."""
 
 
-# Lua's levels of precedence.
-_OR, _AND, _COMPARE, _JOIN, _SUM, _PRODUCT, _UNARY, _POWER, _LITERAL, _ATOM = range(10)
+class Level(IntEnum):
+    """Lua's levels of precedence."""
+
+    OR, AND, COMPARE, JOIN, SUM, PRODUCT, UNARY, POWER, LITERAL, ATOM = range(10)
+
+
+_OR, _AND, _COMPARE, _JOIN, _SUM, _PRODUCT, _UNARY, _POWER, _LITERAL, _ATOM = Level
 _DEEPEST = 40
 _LONGEST = 20_000
 _TOKEN = re.compile(
@@ -30,14 +34,10 @@ _TOKEN = re.compile(
     r"""|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[=!]==|[-+*/:=!~<>]=|&&|\|\||\.\.|\*\*|//|\S)""",
     re.DOTALL,
 )
-# BehaviorTree.CPP's text has no escapes.
-_BTCPP_TOKEN = re.compile(r"""\s*("[^"]*"|'[^']*')""")
 _SYNONYMS = {"and": "&&", "or": "||", "not": "!", "~=": "!=", "===": "==", "!==": "!="}
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_ASSIGNMENTS = (":=", "=", "+=", "-=", "*=", "/=")
 _ARITHMETIC = (("..",), ("+", "-"), ("*", "/", "%", "//"))
 _LEVELS = {
-    Dialect.BTCPP: (("||",), ("&&",), _COMPARISONS, ("|", "^"), ("&",), *_ARITHMETIC),
     Dialect.LUA: (("||",), ("&&",), _COMPARISONS, ("|",), ("&",), *_ARITHMETIC),
     Dialect.JAVASCRIPT: (
         ("||",), ("&&",), ("|",), ("^",), ("&",), _COMPARISONS[:2], _COMPARISONS[2:], *_ARITHMETIC,
@@ -62,6 +62,15 @@ class Expression(NamedTuple):
         return self.lua if self.level >= level else f"({self.lua})"
 
 
+def choice(test: Expression, chosen: Expression, other: Expression) -> Expression:
+    """The operator `test ? chosen : other`."""
+    kind = chosen.kind if chosen.kind == other.kind else ""
+    if chosen.kind in ("number", "string"):
+        return Expression(f"{test.at(_AND)} and {chosen.at(_COMPARE)} or {other.at(_AND)}", _OR, kind)
+    # "and … or" would pass over a false value.
+    return Expression(f"({test.at(_AND)} and {{ {chosen.lua} }} or {{ {other.lua} }})[1]", _ATOM, kind)
+
+
 class Translator:
     """`variable` gives the Lua for a variable's name."""
 
@@ -70,7 +79,6 @@ class Translator:
         self._tokens: list[str] = []
         self._depth = 0
         self.has_index = False
-        self.assigned: set[str] = set()
 
     def value(self, *, is_test: bool = False) -> str:
         """One expression. With `is_test`, Lua takes it for true just when the source language does."""
@@ -78,29 +86,12 @@ class Translator:
         value = self._expression()
         return self._finish((self._truth(value) if is_test else value).lua)
 
-    def test(self, *, negated: bool = False) -> str:
-        """A script's last value: an expression, or a block with `return` if statements come first."""
-        *before, last = self._statements()
-        if isinstance(last, str):
-            raise Untranslatable("an assignment where a condition belongs")
-        test = self._negation(last) if negated else self._truth(last)
-        if not before:
-            return self._finish(test.lua)
-        return self._finish("\n".join([*map(_as_statement, before), f"return {test.lua}"]))
-
-    def block(self) -> str:
-        return self._finish("\n".join(map(_as_statement, self._statements())))
-
     def _start(self) -> None:
         if len(self._source) > _LONGEST:
             raise Untranslatable("too much text")
         tokens, position = [], 0
-        while match := (
-            (self._dialect is Dialect.BTCPP and _BTCPP_TOKEN.match(self._source, position))
-            or _TOKEN.match(self._source, position)
-        ):
-            is_word = match[1].isalpha() and self._dialect is Dialect.BTCPP
-            tokens.append(match[1] if is_word else _SYNONYMS.get(match[1], match[1]))
+        while match := _TOKEN.match(self._source, position):
+            tokens.append(_SYNONYMS.get(match[1], match[1]))
             position = match.end()
         self._tokens = ["", *reversed(tokens)]
 
@@ -129,37 +120,13 @@ class Translator:
             raise self._unexpected()
         return self._tokens.pop()
 
-    def _statements(self) -> list[str | Expression]:
-        self._start()
-        statements: list[str | Expression] = []
-        while self._tokens[-1] or not statements:
-            if len(self._tokens) > 2 and self._tokens[-2] in _ASSIGNMENTS:
-                self.assigned.add(self._tokens[-1])
-                target = Expression(self._variable(self._word()))
-                operator = self._tokens.pop()
-                value = self._expression()
-                if operator[0] in "+-*/":
-                    value = self._binary(target, operator[0], value)
-                statements.append(f"{target.lua} = {value.lua}")
-            else:
-                statements.append(self._expression())
-            while self._take(";"):
-                pass
-        return statements
-
     def _expression(self) -> Expression:
         self._deeper(1)
         result = self._operators(0)
         if self._take("?"):
-            test, chosen = self._truth(result).at(_AND), self._expression()
+            test, chosen = self._truth(result), self._expression()
             self._expect(":")
-            other = self._expression()
-            kind = chosen.kind if chosen.kind == other.kind else ""
-            if chosen.kind in ("number", "string"):
-                result = Expression(f"{test} and {chosen.at(_COMPARE)} or {other.at(_AND)}", _OR, kind)
-            else:
-                # "and … or" would pass over a false value.
-                result = Expression(f"({test} and {{ {chosen.lua} }} or {{ {other.lua} }})[1]", _ATOM, kind)
+            result = choice(test, chosen, self._expression())
         self._deeper(-1)
         return result
 
@@ -171,19 +138,12 @@ class Translator:
     def _operators(self, least: int) -> Expression:
         levels = _LEVELS[self._dialect]
         left = self._unary()
-        compared: Expression | None = None
         while True:
             level = next((n for n, each in enumerate(levels) if self._tokens[-1] in each), -1)
             if level < least:
                 return left
             operator = self._tokens.pop()
-            right = self._operators(level + 1)
-            if compared and operator in _COMPARISONS:
-                # BehaviorTree.CPP chains them, as in 1 < x < 5.
-                left = self._binary(left, "&&", self._binary(compared, operator, right))
-            else:
-                left = self._binary(left, operator, right)
-            compared = right if operator in _COMPARISONS and self._dialect is Dialect.BTCPP else None
+            left = self._binary(left, operator, self._operators(level + 1))
             if len(left.lua) > 4 * _LONGEST:
                 raise Untranslatable("too much text")
 
@@ -247,7 +207,7 @@ class Translator:
     def _postfix(self) -> Expression:
         value = self._primary()
         is_lua = self._dialect is Dialect.LUA
-        while self._dialect is not Dialect.BTCPP:
+        while True:
             base = value.at(_ATOM)
             if self._take("."):
                 name = self._word()
@@ -309,21 +269,16 @@ class Translator:
             return Expression(lua_string(self._unquote(self._tokens.pop()[1:-1])), _LITERAL, "string")
         if truth := self._take("true", "false"):
             return Expression(truth, _LITERAL, "boolean")
-        if self._dialect is not Dialect.BTCPP:
-            if self._take("nil", "null", "undefined"):
-                return Expression("nil", _LITERAL)
-            if self._tokens[-2:-1] == ["."] and self._take("math", "Math"):
-                self._tokens.pop()
-                if (name := self._word()) not in _MATH:
-                    raise Untranslatable(f'the unknown function "{name}"')
-                is_call = self._tokens[-1] == "("
-                return (
-                    self._call(_MATH[name], "number") if is_call else Expression(_MATH[name], kind="number")
-                )
-            if self._tokens[-2:-1] == ["("] and (name := self._take(*_LUA_FUNCTIONS)):
-                return self._call(name)
-        elif self._tokens[-2:-1] == ["("]:
-            raise Untranslatable(f'the unknown function "{token}"')
+        if self._take("nil", "null", "undefined"):
+            return Expression("nil", _LITERAL)
+        if self._tokens[-2:-1] == ["."] and self._take("math", "Math"):
+            self._tokens.pop()
+            if (name := self._word()) not in _MATH:
+                raise Untranslatable(f'the unknown function "{name}"')
+            is_call = self._tokens[-1] == "("
+            return self._call(_MATH[name], "number") if is_call else Expression(_MATH[name], kind="number")
+        if self._tokens[-2:-1] == ["("] and (name := self._take(*_LUA_FUNCTIONS)):
+            return self._call(name)
         return Expression(self._variable(self._word()))
 
     def _unquote(self, text: str) -> str:
@@ -332,8 +287,4 @@ class Translator:
                 raise Untranslatable(f'the escape "{match[0]}"')
             return _ESCAPES[match[1]]
 
-        return text if self._dialect is Dialect.BTCPP else re.sub(r"(?s)\\(.)", unescape, text)
-
-
-def _as_statement(statement: str | Expression) -> str:
-    return statement if isinstance(statement, str) else f"do local _ = {statement.lua} end"
+        return re.sub(r"(?s)\\(.)", unescape, text)

@@ -95,6 +95,23 @@ class Look(StrEnum):
         "When this is skipped it counts as {status}, which its parent may have treated otherwise.",
         DIFFERS,
     )
+    JOINED_NUMBER = (
+        "{names}: a whole number is joined as 5. If it was a double there, the text had 5.000000.",
+        DIFFERS,
+    )
+    TRUTH_IN_PORT = (
+        "The binding gets {name} as true or false. If the port took a number, that was 1 or 0.",
+        DIFFERS,
+    )
+    TEXT_LOST = (
+        "This stores the text. BehaviorTree.CPP 4.10 empties {name} instead, unless a port gave it a type.",
+        DIFFERS,
+    )
+    KEY_IN_BRACES = (
+        "This changes {name} itself. BehaviorTree.CPP 4.10 changes the entry whose name {name} holds.",
+        DIFFERS,
+    )
+    UNSET_OUTER = "This clears {name} for the calling tree too. BehaviorTree.CPP leaves it there.", DIFFERS
     NAV2 = "This is taken to be Nav2's {name}."
     THROTTLE = "This keeps its timer between visits. Nav2's does so only under a PipelineSequence.", DIFFERS
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from treewright.importers.btcpp.entries import Entries, subtree_number
 from treewright.importers.btcpp.models import KEY_SUFFIX, KINDS, Model, entry_name
 from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT, is_redefined
+from treewright.importers.btcpp.ports import converted, converted_list
 from treewright.importers.btcpp.site import BtcppNode
 from treewright.importers.btcpp.skipping import Context, Skipping, skips_itself, type_name
 from treewright.importers.draft import Draft, joined, require_level, when
 from treewright.importers.editor_only import is_editor_setting
-from treewright.importers.values import as_boolean, from_text
+from treewright.importers.values import as_boolean
 from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
 from treewright.model import Argument, Json, Lua, Node
@@ -41,14 +43,16 @@ class BtcppBuilder:
         self,
         draft: Draft,
         is_v4: bool,
+        entries: Entries,
         find_tree: Callable[[str, bool], tuple[Draft, Element] | None],
         find_model: Callable[[str], Model | None],
     ) -> None:
-        self._draft, self._is_v4 = draft, is_v4
+        self._draft, self._is_v4, self._entries = draft, is_v4, entries
         self._find_tree, self._find_model = find_tree, find_model
         self._count = 0
 
     def build(self, element: Element) -> None:
+        self._tree = element
         self._skipping = Skipping(element)
         tree = self._draft.tree
         tops = [self._node(child, Context(), 1) for child in element.children]
@@ -79,7 +83,7 @@ class BtcppBuilder:
         if element.tag in KINDS or name in _SUBTREES or ports.get("ID") == name:
             ports.pop("ID", None)
         reports = context.reports and element not in skipping.through_children
-        site = BtcppNode(draft, node, name, ports, self._is_v4, context, reports)
+        site = BtcppNode(draft, self._tree, self._entries, node, name, ports, self._is_v4, context, reports)
         self._convert(site, element)
         if element in skipping.skippable and not context.is_known:
             draft.note(node, Look.SKIPPED, status=context.skipped)
@@ -126,7 +130,11 @@ class BtcppBuilder:
             if direction == "out":
                 args[port] = draft.key_of(entry or text) if text else None
                 continue
-            args[port] = Lua(draft.value_of(entry)) if entry else text
+            type, is_list = model.types.get(port, ("", False)) if model else ("", False)
+            if is_list:
+                args[port] = converted_list(type, Lua(draft.value_of(entry)) if entry else text)
+            else:
+                args[port] = site.bound(entry, type) if entry else converted(type or "text", text)
             if entry and direction != "in" and port + KEY_SUFFIX not in site.ports:
                 args[port + KEY_SUFFIX] = draft.key_of(entry)
         declaration = model.node_type if model else None
@@ -149,9 +157,13 @@ class BtcppBuilder:
             if entry := entry_name(port, text) or (text.strip() if remaps_bare else ""):
                 remapped[port] = entry
             elif text or not remaps_bare:
-                initial[port] = from_text(text)
+                number = subtree_number(text) if self._is_v4 else None
+                initial[port] = self._entries.stored((inner, port), text) if number is None else number
 
         def shares(key: str) -> bool:
+            if target and key in target.constants:
+                draft.constants.add(key)
+                return True
             return bool(shared) and not (key.startswith("_") and shared == ["_autoremap"])
 
         remapped = {port: entry for port, entry in remapped.items() if port and entry}

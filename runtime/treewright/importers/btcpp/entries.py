@@ -123,6 +123,9 @@ class Entries:
         """Whether the original may have made the entry without a type."""
         return bool(self._entry(key).uses & {"script", "untyped"})
 
+    def is_scripted(self, key: Key) -> bool:
+        return "script" in self._entry(key).uses
+
     def _origins(self, key: Key) -> list[_Entry]:
         return self._sources(self._entry(key), lambda each: each.values)
 
@@ -172,6 +175,8 @@ class Entries:
         elif name.startswith("Loop") and "value" in pointers:
             forms = {"LoopDouble": Form.DECIMAL, "LoopString": Form.TEXT}
             self._give(pointers["value"], forms.get(name, Form.INTEGER))
+            if name == "LoopBool":
+                self._give(pointers["value"], Form.TRUTH, is_first=False)
             if "queue" in pointers:
                 self._entry(pointers["queue"]).uses.add("untyped")
         elif name.startswith("Switch"):
@@ -202,7 +207,8 @@ class Entries:
             if read is not statement:
                 name = str(statement.operands[0].value)
                 values: list[Form | Key] = [
-                    (tree, str(each.value)) if each.op == "name" else form_of(each) for each in read.outcomes()
+                    (tree, str(each.value)) if each.op == "name" else form_of(each)
+                    for each in read.outcomes()
                 ]
                 is_first = statement.op == ":=" and name not in seen
                 self._give((tree, name), *values, is_first=is_first).uses |= {"script"} if is_first else set()

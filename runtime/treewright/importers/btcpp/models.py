@@ -36,6 +36,8 @@ class Model:
     is_subtree: bool
     # By port: "in", "out" or "both".
     directions: dict[str, str] = field(default_factory=dict)
+    # By port, where it is known: the type that it is read as, and whether it is a list of those.
+    types: dict[str, tuple[str, bool]] = field(default_factory=dict)
     # As written, for the ports whose default is not a plain value of ours.
     defaults: dict[str, str] = field(default_factory=dict)
 
@@ -80,6 +82,11 @@ def _model(name: str, element: Element) -> Model:
         if default and (direction == "out" or model.is_subtree or entry_name(key, default)):
             model.defaults[key], default = default, ""
         type = "key" if direction == "out" else _type_of(port.get("type"))
+        vector = re.match(r"\s*(?:std::)?vector<\s*([^,>]+)", port.get("type"))
+        if read_as := _type_of(vector[1] if vector else port.get("type")):
+            model.types[key] = ("text" if read_as == "string" else read_as, bool(vector))
+        if default and vector and read_as:
+            model.defaults[key], default = default, ""
         args[key] = ArgSpec(type, default or None, doc=port.text)
         if direction == "both":
             args[key + KEY_SUFFIX] = ArgSpec("key", doc=f'The blackboard key to write "{key}" to.')

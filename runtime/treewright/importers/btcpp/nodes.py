@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from treewright.importers.btcpp import blackboard
+from treewright.importers.btcpp.ports import converted
 from treewright.importers.btcpp.site import BtcppNode
-from treewright.importers.draft import joined, list_argument, lua_source
-from treewright.importers.values import as_boolean, as_number, from_text
-from treewright.importers.wording import Look
+from treewright.importers.draft import joined
+from treewright.importers.values import as_boolean
 from treewright.model import Argument, Lua
 
 # These watch the blackboard for writes, ask an operator, or need a robot.
@@ -53,11 +54,6 @@ def _parallel(site: BtcppNode) -> None:
     site.become("btcpp_parallel", success=success, failure=failure)
 
 
-def _switch(site: BtcppNode) -> None:
-    cases = [site.raw(f"case_{number}") for number in range(1, int(site.name[-1]) + 1)]
-    site.become("btcpp_switch", value=site.raw("variable"), cases=list_argument(cases))
-
-
 def _try_catch(site: BtcppNode) -> None:
     draft, node = site.draft, site.node
     if len(node.children) > 1:
@@ -69,7 +65,7 @@ def _try_catch(site: BtcppNode) -> None:
 
 def _repeat(port: str, on: str) -> Conversion:
     def convert(site: BtcppNode) -> None:
-        times = site.draft.count(site.node, port, site.raw(port))
+        times = site.draft.count(site.node, port, converted("integer", site.raw(port)))
         site.become("btcpp_repeat", times=times, on=on, yields=site.is_v4 or None)
         site.node.name = site.node.name or ("Retry" if on == "failure" else "")
 
@@ -116,45 +112,13 @@ def _precondition(site: BtcppNode) -> None:
 
 
 def _blackboard_check(site: BtcppNode) -> None:
-    first, second = (_typed(site, site.raw(port)) for port in ("value_A", "value_B"))
-    if site.name.endswith("String"):
-        # Literals that look like numbers are stored as numbers.
-        first, second = (
-            Lua(f"tostring({it.source})") if isinstance(it, Lua) else it for it in (first, second)
-        )
-    test = f"{lua_source(first)} == {lua_source(second)}"
+    test = blackboard.check(site)
     _gate(site, test, site.status("return_on_mismatch", "failure"), recheck=True)
-
-
-def _typed(site: BtcppNode, value: Argument) -> Argument:
-    """A literal, as the type that ends the node's name."""
-    if not isinstance(value, str) or site.name.endswith("String"):
-        return value
-    if site.name.endswith("Bool") and as_number(value) is not None:
-        return as_number(value) != 0
-    return from_text(value)
-
-
-def _loop(site: BtcppNode) -> None:
-    queue = site.raw("queue")
-    if is_fixed := isinstance(queue, str):
-        queue = [_typed(site, item) for item in queue.split(";") if item]
-    args = {"queue": queue, "is_fixed": is_fixed or None, "item": site.key("value")}
-    site.become("btcpp_loop", **args, if_empty=site.status("if_empty", "success"))
-
-
-def _set(site: BtcppNode) -> None:
-    key = site.key("output_key" if site.name == "SetBlackboard" else "key")
-    if key is None:
-        site.draft.constant(site.node, "success")
-        site.draft.note(site.node, Look.BAD_SETTING, setting="key", value="", instead="SUCCESS")
-    else:
-        site.become("set", key=key, value=site.value("value") if "value" in site.ports else None)
 
 
 def _rate(site: BtcppNode) -> None:
     memory = site.draft.memory(site.node)
-    site.become("nav2_rate", hz=site.number(10, "hz"), memory=memory)
+    site.become("nav2_rate", hz=site.number(10, "hz", type="number"), memory=memory)
 
 
 def _pipeline(site: BtcppNode) -> None:
@@ -175,7 +139,7 @@ BUILT_IN: dict[str, Conversion] = {
     "ParallelAll": lambda site: site.become("btcpp_parallel_all", failure=site.number(1, "max_failures")),
     "IfThenElse": _same("imported_if_else"),
     "WhileDoElse": _same("btcpp_while_do_else"),
-    **{f"Switch{count}": _switch for count in range(2, 7)},
+    **{f"Switch{count}": blackboard.switch for count in range(2, 7)},
     "TryCatch": _try_catch,
     "Inverter": _same("invert"),
     "ForceSuccess": _same("force_success"),
@@ -189,14 +153,15 @@ BUILT_IN: dict[str, Conversion] = {
     "RunOnce": _run_once,
     "Precondition": _precondition,
     **{f"BlackboardCheck{type}": _blackboard_check for type in ("Int", "Double", "String", "Bool")},
-    **{f"Loop{type}": _loop for type in ("Int", "Double", "String", "Bool")},
+    **{f"Loop{type}": blackboard.loop for type in ("Int", "Double", "String", "Bool")},
     "AlwaysSuccess": lambda site: site.draft.constant(site.node, "success"),
     "AlwaysFailure": lambda site: site.draft.constant(site.node, "failure"),
     "Script": lambda site: site.draft.action(site.node, site.script(site.text("code")[1])),
     "ScriptCondition": lambda site: site.draft.condition(
         site.node, site.script(site.text("code")[1], "test")
     ),
-    **dict.fromkeys(("SetBlackboard", "UnsetBlackboard"), _set),
+    "SetBlackboard": blackboard.set_entry,
+    "UnsetBlackboard": blackboard.unset,
     "RecoveryNode": lambda site: site.become("nav2_recovery", retries=site.number(1, "number_of_retries")),
     "PipelineSequence": _pipeline,
     "RoundRobin": _with_memory("nav2_round_robin"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from treewright.importers.btcpp.entries import NUMERIC, Entries, Form, form_of, looks_like_enum, may_be_text
 from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term, parse
 from treewright.importers.draft import Draft
-from treewright.importers.expressions import Expression, Level, as_statement
+from treewright.importers.expressions import Expression, Level, choice
 from treewright.importers.values import whole
 from treewright.importers.xml_reader import Element
 from treewright.lua.literals import lua_string, lua_value
@@ -32,7 +32,7 @@ class ScriptWriter:
 
     def _statement(self, term: Term) -> str:
         if term.op not in ASSIGNMENTS:
-            return as_statement(self._value(term))
+            return f"do local _ = {self._value(term).lua} end"
         target, value = term.operands
         key = self._draft.value_of(str(target.value))
         if term.op not in (":=", "="):
@@ -46,7 +46,9 @@ class ScriptWriter:
             return bool(NUMERIC.match(term.value)) or looks_like_enum(term.value)
         if term.op == "name":
             key = (self._tree, str(term.value))
-            return not self._entries.is_enum(key) and bool(self._entries.forms(key) & {Form.TEXT, Form.UNKNOWN})
+            return not self._entries.is_enum(key) and bool(
+                self._entries.forms(key) & {Form.TEXT, Form.UNKNOWN}
+            )
         return may_be_text(term)
 
     def _call(self, function: str, *arguments: str, kind: str = "") -> Expression:
@@ -62,16 +64,20 @@ class ScriptWriter:
         if op == "name":
             return self._variable(str(term.value))
         if op == "?":
-            return self._choice(operands[0], self._value(operands[1]), self._value(operands[2]))
+            return choice(self._truth(operands[0]), self._value(operands[1]), self._value(operands[2]))
         if op == "!":
             return _negation(self._truth(operands[0]))
         if op in ("&&", "||"):
             word, level = ("and", Level.AND) if op == "&&" else ("or", Level.OR)
-            return Expression(f" {word} ".join(self._truth(it).at(level) for it in operands), level, "boolean")
+            return Expression(
+                f" {word} ".join(self._truth(it).at(level) for it in operands), level, "boolean"
+            )
         if op in COMPARISONS:
             return self._comparison(op, *operands)
         if form_of(term) is Form.TEXT:
-            return Expression(" .. ".join(self.text(it).at(Level.JOIN) for it in operands), Level.JOIN, "string")
+            return Expression(
+                " .. ".join(self.text(it).at(Level.JOIN) for it in operands), Level.JOIN, "string"
+            )
         if may_be_text(term):
             return Expression(f"btcpp.add({', '.join(self._value(each).lua for each in operands)})")
         return _arithmetic(op, *map(self._number, operands))
@@ -80,20 +86,18 @@ class ScriptWriter:
         lua = self._draft.value_of(name)
         if self._entries.is_enum((self._tree, name)):
             self.enums.add(name)
+            self._draft.constants.add(name)
             return Expression(f"btcpp.enum({lua}, {lua_string(name)})")
         return Expression(lua)
-
-    def _choice(self, condition: Term, chosen: Expression, other: Expression) -> Expression:
-        test, kind = self._truth(condition).at(Level.AND), chosen.kind if chosen.kind == other.kind else ""
-        if chosen.kind in ("number", "string"):
-            return Expression(f"{test} and {chosen.at(Level.COMPARE)} or {other.at(Level.AND)}", Level.OR, kind)
-        # "and … or" would pass over a false value.
-        return Expression(f"({test} and {{ {chosen.lua} }} or {{ {other.lua} }})[1]", kind=kind)
 
     def _comparison(self, op: str, left: Term, right: Term) -> Expression:
         if op in ("==", "!="):
             first, second = self._value(left), self._value(right)
-            is_word = any(it.op == "literal" and not self._may_spell_number(it) for it in (left, right) if may_be_text(it))
+            is_word = any(
+                it.op == "literal" and not self._may_spell_number(it)
+                for it in (left, right)
+                if may_be_text(it)
+            )
             if is_word or (first.kind == second.kind and first.kind in ("string", "boolean")):
                 return _compared(first, op.replace("!", "~"), second)
             equal = self._call("equal", first.lua, second.lua, kind="boolean")
@@ -122,7 +126,7 @@ class ScriptWriter:
 
     def text(self, term: Term) -> Expression:
         if term.op == "?":
-            return self._choice(term.operands[0], *map(self.text, term.operands[1:]))
+            return choice(self._truth(term.operands[0]), *map(self.text, term.operands[1:]))
         value, forms = self._value(term), {form_of(term)}
         if value.kind == "string":
             return value
@@ -133,13 +137,15 @@ class ScriptWriter:
         if Form.UNKNOWN in forms or (is_decimal and Form.INTEGER in forms):
             self.doubtful.add(str(term.value))
             is_decimal = False
-        if not is_decimal and term.op == "name" and self._entries.holds_truth((self._tree, str(term.value))):
-            value = Expression(f"btcpp.assigned(0, btcpp.text({value.lua}))")
+        if forms == {Form.INTEGER} and self._entries.holds_truth((self._tree, str(term.value))):
+            value = self._number(term)
         return Expression(f"btcpp.{'decimal' if is_decimal else 'text'}({value.lua})", kind="string")
 
 
 def _negation(test: Expression) -> Expression:
-    return test.test or Expression(f"not {test.at(Level.UNARY)}", Level.UNARY, "boolean", test)
+    if test.level == Level.UNARY:
+        return Expression(test.lua.removeprefix("not "), kind="boolean")
+    return Expression(f"not {test.at(Level.UNARY)}", Level.UNARY, "boolean")
 
 
 def _compared(left: Expression, op: str, right: Expression) -> Expression:

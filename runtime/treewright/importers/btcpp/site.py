@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from treewright.importers.btcpp.entries import Entries
 from treewright.importers.btcpp.models import entry_name
+from treewright.importers.btcpp.ports import converted
+from treewright.importers.btcpp.scripts import ScriptWriter
 from treewright.importers.btcpp.skipping import Context
+from treewright.importers.btcpp.syntax import Term
 from treewright.importers.draft import Draft
-from treewright.importers.expressions import Dialect, Translator, Untranslatable
-from treewright.importers.values import from_text
+from treewright.importers.expressions import Untranslatable
 from treewright.importers.wording import Look
+from treewright.importers.xml_reader import Element
 from treewright.model import Argument, Lua, Node
 
 
 @dataclass(slots=True)
 class BtcppNode:
     draft: Draft
+    # The <BehaviorTree> that it is in, and what is known of the blackboard.
+    tree: Element
+    entries: Entries
     node: Node
     name: str
     # What is left here at the end was not used.
@@ -42,9 +49,16 @@ class BtcppNode:
         entry = entry_name(name, text)
         return Lua(self.draft.value_of(entry)) if entry else text
 
-    def value(self, *names: str) -> Argument:
-        value = self.raw(*names)
-        return from_text(value) if isinstance(value, str) else value
+    def bound(self, entry: str, type: str) -> Lua:
+        """An entry, for a port of the game's that has this type, or "" if that is not known."""
+        value, key = Lua(self.draft.value_of(entry)), (self.tree, entry)
+        if type == "text":
+            return Lua(ScriptWriter(self.draft, self.tree, self.entries).text(Term("name", value=entry)).lua)
+        if not type and self.entries.holds_truth(key):
+            self.draft.note(self.node, Look.TRUTH_IN_PORT, name=entry)
+        if not type and self.entries.holds_spelt_value(key):
+            type = "plain"
+        return Lua(f"btcpp.{type}({value.source})") if type else value
 
     def key(self, port: str) -> Lua | None:
         """A port that names an entry, with or without braces."""
@@ -52,12 +66,12 @@ class BtcppNode:
         name = entry_name(port, text) or text.strip()
         return self.draft.key_of(name) if name else None
 
-    def number(self, default: float, *names: str) -> Argument:
-        number = self.draft.number(self.node, names[0], self.raw(*names), default)
+    def number(self, default: float, *names: str, type: str = "integer") -> Argument:
+        number = self.draft.number(self.node, names[0], converted(type, self.raw(*names)), default)
         return self.draft.argument(self.node, names[0], number)
 
     def seconds(self, port: str) -> Argument:
-        return self.draft.seconds(self.node, port, self.raw(port), 1000)
+        return self.draft.seconds(self.node, port, converted("integer", self.raw(port)), 1000)
 
     def status(self, port: str, default: str) -> str:
         text = self.text(port)[1].strip()
@@ -71,18 +85,13 @@ class BtcppNode:
 
     def script(self, source: str, form: str = "block", *, negated: bool = False) -> str:
         """`form` is "block", "test" (which may be a block with `return`) or "expression"."""
-        names: list[str] = []
-
-        def variable(name: str) -> str:
-            names.append(name)
-            return self.draft.value_of(name)
-
-        translator = Translator(source, Dialect.BTCPP, variable)
+        writer = ScriptWriter(self.draft, self.tree, self.entries)
         try:
-            lua = translator.block() if form == "block" else translator.test(negated=negated)
+            lua = writer.block(source) if form == "block" else writer.test(source, negated=negated)
         except Untranslatable as reason:
             return self.draft.untranslated(self.node, source, reason)
-        assigned = translator.assigned
-        if enums := sorted({name for name in names if name.isupper() and len(name) > 1} - assigned):
-            self.draft.note(self.node, Look.ENUM, names=", ".join(enums))
+        if writer.enums:
+            self.draft.note(self.node, Look.ENUM, names=", ".join(sorted(writer.enums)))
+        if writer.doubtful:
+            self.draft.note(self.node, Look.JOINED_NUMBER, names=", ".join(sorted(writer.doubtful)))
         return f"(function()\n{lua}\nend)()" if form == "expression" and "\n" in lua else lua

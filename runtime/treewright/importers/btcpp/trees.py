@@ -9,6 +9,7 @@ from pathlib import Path
 
 from treewright.importers.batch import Batch
 from treewright.importers.btcpp.builder import BtcppBuilder
+from treewright.importers.btcpp.entries import Entries
 from treewright.importers.btcpp.models import Model, read_models
 from treewright.importers.btcpp.nodes import BUILT_IN
 from treewright.importers.companions import tool_of
@@ -44,6 +45,7 @@ class _Definitions:
 class BehaviorTreeCpp:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
+        self._entries: dict[Path, Entries] = {}
         self._models: dict[Path, dict[str, Model]] = {}
         self._scopes: dict[Path, _Scope] = {}
         self._beside: dict[Path, _Definitions] = {}
@@ -167,6 +169,13 @@ class BehaviorTreeCpp:
                     return False
         return True
 
+    def _entries_of(self, source: Source, is_v4: bool) -> Entries:
+        outermost = self._includers.get(source.path, [source])[0]
+        if outermost.path not in self._entries:
+            files = self._scope(outermost).files.values()
+            self._entries[outermost.path] = Entries([tree for file in files for tree in _trees(file)], is_v4)
+        return self._entries[outermost.path]
+
     def _begin(self, source: Source, element: Element) -> Draft:
         title = (element.get("ID").lstrip("+") or "tree") if len(_trees(source)) > 1 else ""
         return self._batch.begin(element, source.path, title, partial(self._build, source, element))
@@ -194,7 +203,7 @@ class BehaviorTreeCpp:
             return choice.value if (choice := choose_model(id)) else None
 
         is_v4 = root.get("BTCPP_format").strip() not in ("", "3")
-        BtcppBuilder(draft, is_v4, find_tree, find_model).build(element)
+        BtcppBuilder(draft, is_v4, self._entries_of(source, is_v4), find_tree, find_model).build(element)
         for call in draft.calls:
             if tree := choose_tree(call.name, True):
                 is_alike = partial(self._is_alike, tree.value)
