@@ -230,7 +230,9 @@ def test_operands(tmp_path):
         ),
     )
     said = []
-    made = imported(tmp_path, root, {"index": 1, "items": 0, "copy": 0})
+    # Only behaviac's C++ copies a list.
+    workspace = {"game.workspace.xml": '<workspace folder="." language="cpp"/>'}
+    made = imported(tmp_path, root, {"index": 1, "items": 0, "copy": 0}, workspace)
     owner = SimpleNamespace(out=0, mood="Calm", Say=lambda _self, *values: said.extend(values) or True)
     assert made.start(owner).ticks() == ":S"
     assert said == ["a, (b)", -3, {"x": 1.5, "tags": ["Red", "Blue"]}, None]

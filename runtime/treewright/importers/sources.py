@@ -12,6 +12,7 @@ from typing import Any
 from treewright.files import parse_json
 from treewright.files.disk import absolute, shown
 from treewright.files.text import decode_text, needs_encoding, read_bytes
+from treewright.importers.behaviac.json_form import is_json_form, read_json_form
 from treewright.importers.node_lists import family_of, find_declarations
 from treewright.importers.xml_reader import Element, parse_xml
 from treewright.model import TREE_SUFFIX, Json
@@ -22,7 +23,9 @@ from treewright.project import PROJECT_FILE
 SUFFIXES = (".json", ".b3", ".b3-setting", ".b3-workspace", ".xml", ".btproj")
 # How the names of behavior3lua's lists of node types end.
 CONFIG_FILES = (".b3-setting", "node-config.json")
-_KNOWN = Phrase("import reads behavior3 and behavior3lua JSON, and BehaviorTree.CPP and behaviac XML")
+_KNOWN = Phrase(
+    "import reads behavior3, behavior3lua and behaviac JSON, and BehaviorTree.CPP and behaviac XML"
+)
 _CURE = Phrase("name its encoding with --encoding, or save the file as UTF-8")
 
 
@@ -114,6 +117,8 @@ def parse_source(text: str, path: Path) -> Source:
     if start and start not in "{[/<":
         raise Unrecognised(Problem(Phrase("this is neither JSON nor XML; {known}", known=_KNOWN), line=1))
     data = parse_json(text)
+    if is_json_form(data):
+        return Source(path, Format.BEHAVIAC, read_json_form(data))
     if isinstance(data, dict) and path.name.lower().endswith(".b3-workspace"):
         return Source(path, Format.BEHAVIOR3LUA, data)
     is_config = path.name.lower().endswith(CONFIG_FILES)
@@ -140,6 +145,7 @@ def _xml_format(root: Element) -> Format:
         (root.tag == "Behavior" and root.all("Node"))
         or (root.tag == "behavior" and (root.all("node") or "agenttype" in root.attributes))
         or (root.tag in ("meta", "metas") and root.all("agents", "types"))
+        or (root.tag == "agents" and any(each.all("properties") for each in root.all("agent")))
         or (root.tag == "workspace" and "folder" in root.attributes)
     ):
         return Format.BEHAVIAC

@@ -127,6 +127,18 @@ class Look(StrEnum):
         DIFFERS,
     )
     INSTANCE = 'The instance "{name}" is read as shared.{name}, which the game must supply.', TODO
+    STATIC = "The static {name} is shared.{key}. Give all agents the same shared table.", TODO
+    STATIC_WRITTEN = "{name} is static, so behaviac changed it for all agents. This changes one.", DIFFERS
+    NO_OPERATOR = "behaviac's C# has no {operator} for the type {type}. Check what this should do.", DIFFERS
+    NO_CAST = "The cast to {type} has no equivalent here, so the value is assigned as it is.", DIFFERS
+    CAST_ROUNDS = (
+        "The cast rounds, as in behaviac's C#. Its C++ cuts the fraction off, and no workspace says which.",
+        DIFFERS,
+    )
+    LIST_COPIED = (
+        "This copies a list that is changed elsewhere. In behaviac's C# the change shows in both.",
+        DIFFERS,
+    )
     BY_REFERENCE = "{name} changes an argument, which Lua cannot do for numbers, text or booleans.", DIFFERS
     LEFT_RUNNING = (
         "Children that still run when this ends are aborted. behaviac leaves them as they are.",

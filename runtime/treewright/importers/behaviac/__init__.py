@@ -1,1 +1,1 @@
-"""behaviac XML, as its designer saves it and as it exports it."""
+"""behaviac's trees, as its designer saves them and as it exports them, in XML or JSON."""

@@ -1,63 +1,17 @@
-"""behaviac's comparisons and assignments, and the preconditions and effectors made of them."""
+"""behaviac's preconditions and effectors."""
 
 from __future__ import annotations
 
+from treewright.importers.behaviac.computing import comparison, effect, is_comparison
 from treewright.importers.behaviac.items import Item
-from treewright.importers.behaviac.operands import Operands, argument_type, as_statement
+from treewright.importers.behaviac.operands import Operands
 from treewright.importers.draft import as_block, joined, lua_source, when
 from treewright.importers.values import show_settings
 from treewright.importers.wording import Look
 from treewright.model import Node
 
-_COMPARISONS = {
-    "Equal": "==", "NotEqual": "~=", "Greater": ">", "GreaterEqual": ">=", "Less": "<", "LessEqual": "<=",
-    "And": "and", "Or": "or",
-}  # fmt: skip
-_ARITHMETIC = {"Add": "+", "Sub": "-", "Mul": "*", "Div": "/"}
 # behaviac runs the effectors of failure when it aborts a node.
 _PHASES = {"Success": "status == SUCCESS", "Failure": "status ~= SUCCESS"}
-
-
-def is_comparison(item: Item) -> bool:
-    return item.settings.get("Operator") in _COMPARISONS
-
-
-def comparison(operands: Operands, node: Node, item: Item) -> str:
-    written = show_settings(item.settings)
-    operator = _COMPARISONS.get(item.take("Operator") or "Equal")
-    left, right = item.take("Opl"), item.take("Opr", "Opr2")
-    item.take("Opr1")
-    if not (operator and left and right):
-        return operands.draft.untranslated(node, written, "no operand" if operator else "an unknown form")
-    first, second = operands.read(node, left), operands.read(node, right)
-    if operator in ("==", "~=") and (operands.is_value_type(first) or operands.is_value_type(second)):
-        return f"{'not ' * (operator == '~=')}imported.same({first.lua}, {second.lua})"
-    lua = f"{first.lua} {operator} {second.lua}"
-    return f"({lua})" if operator.isalpha() else lua
-
-
-def effect(operands: Operands, node: Node, item: Item) -> str:
-    """An assignment, a sum or a bare call. The designer leaves blank ones about, which do nothing."""
-    written, is_cast = show_settings(item.settings), item.flag("CastRight")
-    operator = item.take("Operator") or ("Assign" if item.type == "Assignment" else "Invalid")
-    left, first, second = item.take("Opl"), item.take("Opr1"), item.take("Opr", "Opr2")
-    if not left:
-        return ""
-    if operator == "Invalid":
-        return as_statement(operands.call(node, left))
-    target = operands.read(node, left)
-    if not target.is_variable or operator not in ("Assign", *_ARITHMETIC):
-        return operands.draft.untranslated(node, written, "an unknown form")
-    value = operands.read(node, second)
-    lua = value.lua
-    if operator != "Assign":
-        sign = ".." if operator == "Add" and argument_type(target.type) == "string" else _ARITHMETIC[operator]
-        lua = f"{operands.lua(node, first)} {sign} {lua}"
-    elif value.value is None and operands.is_value_type(target):
-        lua = f"imported.copy({lua})"
-    if argument_type(target.type) == "integer" and (is_cast or operator == "Div"):
-        lua = f"imported.truncate({lua})"
-    return f"{target.lua} = {lua}"
 
 
 def attach(operands: Operands, node: Node, attachments: list[Item]) -> None:

@@ -6,16 +6,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from treewright.importers.behaviac.attachments import attach, comparison, effect
+from treewright.importers.behaviac.attachments import attach
+from treewright.importers.behaviac.computing import comparison, effect
+from treewright.importers.behaviac.constants import list_items, struct_fields
 from treewright.importers.behaviac.items import UNSET, Item
 from treewright.importers.behaviac.nodes import BUILT_IN, NO_EQUIVALENT, BehaviacNode
-from treewright.importers.behaviac.operands import (
-    Operands,
-    as_statement,
-    list_items,
-    method_name,
-    struct_fields,
-)
+from treewright.importers.behaviac.operands import Operands, as_statement, method_name
 from treewright.importers.behaviac.predicates import make_custom_condition
 from treewright.importers.draft import Draft, joined
 from treewright.importers.values import as_number, is_plain, show_settings

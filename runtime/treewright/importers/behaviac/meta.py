@@ -11,7 +11,6 @@ from treewright.importers.xml_reader import Element
 from treewright.model import Json
 from treewright.project import Member, Owner
 
-
 _Found = TypeVar("_Found")
 
 

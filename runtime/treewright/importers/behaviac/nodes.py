@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from treewright.importers.behaviac.attachments import comparison, effect
+from treewright.importers.behaviac.computing import comparison, effect
 from treewright.importers.behaviac.items import CUSTOM, Item
 from treewright.importers.behaviac.operands import Operands, as_statement, method_name
 from treewright.importers.behaviac.predicates import PREDICATES, joint_test, take_predicates

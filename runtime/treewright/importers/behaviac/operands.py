@@ -2,31 +2,25 @@
 
 from __future__ import annotations
 
-import math
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from treewright.importers.draft import Draft
+from treewright.importers.behaviac.constants import DEEPEST, item_type, split, struct_fields, type_name
+from treewright.importers.behaviac.meta import Meta
+from treewright.importers.draft import Draft, as_block, joined, when
 from treewright.importers.expressions import Untranslatable
-from treewright.importers.values import as_boolean, as_number
 from treewright.importers.wording import Look
-from treewright.importers.xml_reader import Element
 from treewright.lua.literals import is_name, lua_index, lua_key, lua_string, lua_value
 from treewright.model import Argument, Json, Lua, Node
 from treewright.project import Member, Owner
 
-_TYPE = r"(?:(?:unsigned|signed|long) )*[\w:.]+(?:<[\w:.<>*& ]*>)?[*&]?"
-_PATH = r"(?:(?P<instance>[\w$]+(?:::[\w$]+)*+)\.)?(?:[\w]+::)+(?P<name>[\w$]+)"
+_TYPE = r"(?:(?:const|unsigned|signed|long) )*[\w:.]+(?:<[\w:.<>*& ]*>)?[*&]?"
+_PATH = r"(?:(?P<instance>[\w$]+(?:::[\w$]+)*+)\.)?(?P<class>\w+(?:::\w+)*)::(?P<name>[\w$]+)"
 _CONSTANT = re.compile(rf"const (?P<type>{_TYPE})(?: (?P<text>.*))?", re.DOTALL)
-_MEMBER = re.compile(rf"(?:static )?(?P<type>{_TYPE}) {_PATH}(?:\[(?P<index>.+)\])?", re.DOTALL)
+_MEMBER = re.compile(rf"(?P<static>static )?(?P<type>{_TYPE}) {_PATH}(?:\[(?P<index>.+)\])?", re.DOTALL)
 _CALL = re.compile(rf"{_PATH}\((?P<arguments>.*)\)", re.DOTALL)
 # Before version 5 a local was written by its bare name.
 _LOCAL = re.compile(rf"(?P<type>{_TYPE}) (?P<name>[\w$]+)")
-_INTEGERS = re.compile(
-    r"(?:unsigned |signed )?(?:u?(?:int|short|l?long)|[su]?byte|(?:system\.)?u?int\d+|long long)"
-)
-_STATUSES = {"BT_SUCCESS": "success", "BT_FAILURE": "failure", "BT_RUNNING": "running"}
 _AGENT_METHODS = {
     ("LogMessage", 1): "print({0})",
     ("VectorLength", 1): "#({0})",
@@ -35,96 +29,20 @@ _AGENT_METHODS = {
     ("VectorContains", 2): "(imported.find({0}, {1}) ~= nil)",
     ("VectorClear", 1): "imported.clear({0})",
 }
-_DEEPEST = 20
-
-
-@dataclass(slots=True)
-class Meta:
-    """What a workspace's meta files declare."""
-
-    owner: Owner = field(default_factory=Owner)
-    structs: set[str] = field(default_factory=set)
-    void_methods: set[str] = field(default_factory=set)
-    changing_methods: set[str] = field(default_factory=set)
-
-    def read(self, root: Element) -> None:
-        for element in root.walk():
-            if element.tag == "struct" and element.get("IsRefType").lower() != "true":
-                self.structs.add(element.get("Type"))
-            elif element.tag == "agent" and element.get("classfullname") != "behaviac::Agent":
-                self._read_agent(element)
-
-    def _read_agent(self, agent: Element) -> None:
-        for each in agent.all("Member", "Method"):
-            name, params = each.get("Name"), each.all("Param")
-            doc = "" if each.get("Desc") == name else each.get("Desc")
-            if each.tag == "Member":
-                self.owner.fields[name] = Member(argument_type(each.get("Type")), doc)
-                continue
-            names = tuple(param.get("DisplayName") or param.get("Name") or "value" for param in params)
-            self.owner.methods[name] = Member(argument_type(each.get("ReturnType")), doc, names)
-            if each.get("ReturnType") == "void":
-                self.void_methods.add(name)
-            for param in params:
-                is_written = param.get("IsOut") == "true" or param.get("IsRef") == "true"
-                if is_written and argument_type(param.get("Type").rstrip("&")) not in ("any", "string"):
-                    self.changing_methods.add(name)
+_LIST_CHANGERS = ("VectorAdd", "VectorRemove", "VectorClear")
 
 
 class Operand(NamedTuple):
     lua: str
+    # As `type_name` spells it; empty if it is not known.
     type: str = ""
     # The value, if it is a constant.
     value: Json = None
     is_variable: bool = False
-
-
-def argument_type(written: str) -> str:
-    name = written.strip().lower()
-    if _INTEGERS.fullmatch(name):
-        return "integer"
-    name = name.removeprefix("system.")
-    if name in ("float", "double", "single"):
-        return "number"
-    return "boolean" if name in ("bool", "boolean") else "string" if name in ("string", "char*") else "any"
-
-
-def split(text: str, separator: str) -> list[str]:
-    """At the separators that are outside quotes and brackets."""
-    parts, start, depth = [], 0, 0
-    for match in re.finditer(r'"[^"]*"|[(){}\[\],;|]', text):
-        depth += (match[0] in "({[") - (match[0] in ")}]")
-        if match[0] == separator and depth == 0:
-            parts.append(text[start : match.start()])
-            start = match.end()
-    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
-
-
-def struct_fields(text: str) -> dict[str, str]:
-    pairs = (part.partition("=") for part in split(text.strip()[1:-1], ";"))
-    return {name.strip(): value for name, _, value in pairs}
-
-
-def list_items(text: str) -> list[str] | None:
-    match = re.fullmatch(r"[0-9]+:(?!:)(.*)", text, re.DOTALL)
-    return split(match[1], "|") if match else None
-
-
-def constant(text: str, type: str = "", level: int = 0) -> Json:
-    """An enum's value is its name, as text."""
-    text = text.strip()
-    if len(text) > 1 and text[0] == text[-1] == '"':
-        return text[1:-1]
-    if argument_type(type) == "string" or level > _DEEPEST:
-        return text
-    if text.startswith("{") and text.endswith("}"):
-        return {name: constant(value, "", level + 1) for name, value in struct_fields(text).items()}
-    if (items := list_items(text)) is not None:
-        return [constant(item, "", level + 1) for item in items]
-    number, truth = as_number(text.removesuffix("f")), as_boolean(text)
-    if number is not None and math.isfinite(number):
-        return number
-    return truth if truth is not None else None if text in ("null", "") else _STATUSES.get(text, text)
+    # The name of the game's static member that it is, or is an item of.
+    static: str = ""
+    # Lua for the list that it is an item of.
+    within: str = ""
 
 
 class Operands:
@@ -132,6 +50,10 @@ class Operands:
 
     def __init__(self, draft: Draft, meta: Meta, owner: Owner) -> None:
         self.draft, self.meta, self._owner = draft, meta, owner
+        # The default of each property that the tree uses, by the property's Lua.
+        self._defaults: dict[str, Json] = {}
+        self._changed_lists: set[str] = set()
+        self._list_assignments: list[tuple[Node, set[str]]] = []
 
     def read(self, node: Node, text: str) -> Operand:
         try:
@@ -163,43 +85,70 @@ class Operands:
 
     def is_value_type(self, operand: Operand) -> bool:
         is_table = isinstance(operand.value, dict | list)
-        return is_table or operand.type.startswith("vector<") or operand.type in self.meta.structs
+        return is_table or bool(item_type(operand.type)) or operand.type in self.meta.types.structs
 
-    def _operand(self, node: Node, text: str, level: int) -> Operand:
+    def copied(self, value: Operand, target: Operand) -> str:
+        """Lua for what the target gets: a struct or a list goes by value."""
+        is_copied = value.value is None and (self.is_value_type(target) or self.is_value_type(value))
+        return f"imported.copy({value.lua})" if is_copied else value.lua
+
+    def write(self, node: Node, target: Operand) -> None:
+        if target.static:
+            self.draft.note(node, Look.STATIC_WRITTEN, name=target.static)
+        if target.within:
+            self._changed_lists.add(target.within)
+
+    def assign_list(self, node: Node, target: Operand, value: Operand) -> None:
+        self._list_assignments.append((node, {target.lua, value.lua}))
+
+    def finish(self) -> None:
+        """Does what needs all of the tree's operands to be known."""
+        for node, lists in self._list_assignments:
+            if lists & self._changed_lists and self.meta.language != "cpp":
+                self.draft.note(node, Look.LIST_COPIED)
+        fills = [when(f"{lua} == nil", f"{lua} = {lua_value(it)}") for lua, it in self._defaults.items()]
+        if fills and (root := self.draft.tree.root):
+            # Not on_enter, which comes after the precondition, and that may read them.
+            root.recheck &= bool(root.precondition)
+            root.precondition = joined(*fills, as_block(root.precondition or "true"))
+
+    def _operand(self, node: Node, text: str, level: int, wanted: str = "") -> Operand:
+        """`wanted` is the type of a constant that does not name its own."""
         text = text.strip()
-        if level > _DEEPEST or len(text) > 20_000:
+        if level > DEEPEST or len(text) > 20_000:
             raise Untranslatable("too many levels" if level else "too much text")
+        is_constant = text.startswith("const ") and not text.startswith("const char* ")
+        if not is_constant and (match := _MEMBER.fullmatch(text)):
+            member = self._member(node, match)
+            if not match["index"]:
+                return member
+            index = self._operand(node, match["index"], level + 1)
+            lua = f"{member.lua}[{index.value + 1 if isinstance(index.value, int) else index.lua + ' + 1'}]"
+            return member._replace(lua=lua, type=item_type(member.type), within=member.lua)
         if match := _CONSTANT.fullmatch(text):
-            return self._literal(node, match["text"] or "", match["type"], level)
-        if match := _MEMBER.fullmatch(text):
-            lua, type = self._member(node, match), match["type"]
-            if match["index"]:
-                index = self._operand(node, match["index"], level + 1)
-                lua += f"[{index.value + 1 if isinstance(index.value, int) else index.lua + ' + 1'}]"
-                type = re.sub(r"^vector<(.*)>$", r"\1", type)
-            return Operand(lua, type, is_variable=True)
+            return self._literal(node, match["text"] or "", type_name(match["type"]), level)
         if match := _CALL.fullmatch(text):
-            method = self.meta.owner.methods.get(match["name"])
-            return Operand(
-                self._call(node, match, level), "int" if method and method.type == "integer" else ""
-            )
+            method = self.meta.find_method(match["class"], match["name"])
+            result = method.result if method else "int" if match["name"] == "VectorLength" else ""
+            return Operand(self._call(node, match, level), result)
         if (match := _LOCAL.fullmatch(text)) and match["name"] in self.draft.variables:
-            return Operand(self.draft.value_of(match["name"]), match["type"], is_variable=True)
+            return Operand(self.draft.value_of(match["name"]), type_name(match["type"]), is_variable=True)
         if not text:
             raise Untranslatable("no operand")
         if not re.fullmatch(r'".*"|\{.*\}|[0-9]+:.*|[-+\w.:]+', text, re.DOTALL):
             raise Untranslatable("an unknown form")
-        return self._literal(node, text, "", level)
+        return self._literal(node, text, wanted, level)
 
     def _literal(self, node: Node, text: str, type: str, level: int) -> Operand:
         # A struct's fields may be members.
         if text.startswith("{") and text.endswith("}") and re.search(r" [\w$:]+\.\w+::", text):
-            fields = struct_fields(text).items()
+            types = self.meta.types.structs.get(type, {})
             parts = (
-                f"{lua_key(key)} = {self._operand(node, it or 'null', level + 1).lua}" for key, it in fields
+                f"{lua_key(key)} = {self._operand(node, it or 'null', level + 1, types.get(key, '')).lua}"
+                for key, it in struct_fields(text).items()
             )
             return Operand("{ " + ", ".join(parts) + " }", type)
-        value = constant(text, type)
+        value = self.meta.types.constant(text, type)
         return Operand(lua_value(value), type, value)
 
     def _instance(self, node: Node, name: str | None) -> str:
@@ -214,22 +163,49 @@ class Operands:
         self.draft.note(node, Look.INSTANCE, name=name)
         return lua_index("shared", name)
 
-    def _member(self, node: Node, match: re.Match[str]) -> str:
-        name, instance = match["name"], self._instance(node, match["instance"])
-        if instance == "self" and name in self.draft.variables:
-            return self.draft.value_of(name)
+    def _member(self, node: Node, match: re.Match[str]) -> Operand:
+        name, type = match["name"], type_name(match["type"])
+        if match["index"] and not item_type(type):
+            type = f"vector<{type}>"
+        if match["instance"] in (None, "Self") and name in self.draft.variables:
+            return Operand(self.draft.value_of(name), type, is_variable=True)
+        declared = self.meta.find_property(match["class"], name)
+        default = declared.default if declared else None
+        if declared and declared.is_shared:
+            key = f"{declared.class_name}_{name}"
+            self.draft.note(node, Look.STATIC, name=name, key=key)
+            return Operand(self._with_default(lua_index("shared", key), default), type, is_variable=True)
+        instance = self._instance(node, match["instance"])
         if instance == "self":
-            self._owner.fields.setdefault(name, Member(argument_type(match["type"])))
-        return lua_index(instance, name)
+            self._owner.fields.setdefault(name, self.meta.member(type))
+            self._with_default(lua_index(instance, name), default)
+        elif default is not None:
+            instance = f"behaviac.having({instance}, {lua_string(name)}, {lua_value(default)})"
+        return Operand(lua_index(instance, name), type, is_variable=True, static=name * bool(match["static"]))
+
+    def _with_default(self, lua: str, default: Json) -> str:
+        if default is not None:
+            self._defaults.setdefault(lua, default)
+        return lua
+
+    def _agent_call(self, node: Node, name: str, texts: list[str], level: int) -> str:
+        subject = self._operand(node, texts[0], level + 1)
+        items = [self._operand(node, each, level + 1, item_type(subject.type)) for each in texts[1:]]
+        if name in _LIST_CHANGERS:
+            self.write(node, subject._replace(within=subject.lua))
+        given = (self.copied(each, each) if name == "VectorAdd" else each.lua for each in items)
+        return _AGENT_METHODS[name, len(texts)].format(subject.lua, *given)
 
     def _call(self, node: Node, match: re.Match[str], level: int, first: str = "") -> str:
         name, texts = match["name"], split(match["arguments"], ",")
-        if len(texts) > 2 * _DEEPEST:
+        if len(texts) > 2 * DEEPEST:
             raise Untranslatable("too many arguments")
-        arguments = [self._operand(node, each, level + 1).lua for each in texts]
+        if (name, len(texts)) in _AGENT_METHODS and match["class"] == "behaviac::Agent":
+            return self._agent_call(node, name, texts, level)
+        method = self.meta.find_method(match["class"], name)
+        types = dict(enumerate(method.params if method else ()))
+        arguments = [self._operand(node, it, level + 1, types.get(n, "")).lua for n, it in enumerate(texts)]
         arguments[:1] = [first] if first else arguments[:1]
-        if (name, len(arguments)) in _AGENT_METHODS and "behaviac::Agent::" + name in match[0]:
-            return _AGENT_METHODS[name, len(arguments)].format(*arguments)
         if name in self.meta.changing_methods:
             self.draft.note(node, Look.BY_REFERENCE, name=name)
         instance = self._instance(node, match["instance"])

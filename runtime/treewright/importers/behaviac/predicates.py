@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from treewright.importers.behaviac.attachments import combined, comparison
+from treewright.importers.behaviac.attachments import combined
+from treewright.importers.behaviac.computing import comparison
 from treewright.importers.behaviac.items import CUSTOM, Item
 from treewright.importers.behaviac.operands import Operands
 from treewright.model import Node

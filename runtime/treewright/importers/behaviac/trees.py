@@ -10,8 +10,10 @@ from treewright.files.disk import absolute
 from treewright.files.json.reader import TOO_MANY
 from treewright.importers.batch import Batch
 from treewright.importers.behaviac.builder import BehaviacBuilder
+from treewright.importers.behaviac.constants import type_name
 from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported
-from treewright.importers.behaviac.operands import Meta, Operands, constant
+from treewright.importers.behaviac.meta import Meta, declare_field
+from treewright.importers.behaviac.operands import Operands
 from treewright.importers.draft import Draft
 from treewright.importers.namesakes import Choice, choose_file, choose_nearest, note_file_doubt
 from treewright.importers.sources import Format, Source, files_in
@@ -20,6 +22,9 @@ from treewright.importers.xml_reader import Element
 from treewright.problems import TreeError
 
 _TREE_TAGS = ("Behavior", "behavior")
+_META_TAGS = ("meta", "metas", "agents")
+# Earlier versions keep the properties that were added in the designer apart.
+_ADDED = "behaviac.bb.xml"
 # How many folders above a tree the behaviours folder is looked for.
 _HEIGHT = 8
 
@@ -54,25 +59,31 @@ class Behaviac:
         return self._batch.begin("", source.path, "", partial(self._build, source))
 
     def _declare(self, meta: Meta, sources: list[Source]) -> Meta:
-        for source in sources:
-            meta.read(source.data)
-        self._batch.owner.fields |= meta.owner.fields
+        meta.read([source.data for source in sources])
+        for name, member in meta.owner.fields.items():
+            declare_field(self._batch.owner, name, member)
         self._batch.owner.methods |= meta.owner.methods
         return meta
 
     def _meta(self, folder: Path) -> Meta:
         if folder not in self._metas:
             above = [folder, *folder.parents][:_HEIGHT]
-            near = (files_in(each / "behaviac_meta", ".meta.xml") for each in above)
-            paths = next(filter(None, near), None) or self._named_metas(folder)
+            paths = next(filter(None, map(_meta_files, above)), None) or self._named_metas(folder)
             found = [self._batch.follow(path, Format.BEHAVIAC) for path in paths]
-            self._metas[folder] = self._declare(Meta(), list(filter(None, found)))
+            self._metas[folder] = self._declare(Meta(self._language(above)), list(filter(None, found)))
         return self._metas[folder]
+
+    def _language(self, above: list[Path]) -> str:
+        """That of the nearest workspace; none if several there disagree."""
+        paths = next(filter(None, (files_in(each, ".workspace.xml") for each in above)), [])
+        found = (self._batch.follow(path, Format.BEHAVIAC, quietly=True) for path in paths)
+        languages = {source.data.get("language") for source in found if source}
+        return languages.pop() if len(languages) == 1 else ""
 
     def _named_metas(self, folder: Path) -> list[Path]:
         """The batch's meta files in the nearest folder that has any."""
         named = [
-            it.path for it in self._batch.named if it.format is Format.BEHAVIAC and it.data.tag == "meta"
+            it.path for it in self._batch.named if it.format is Format.BEHAVIAC and it.data.tag in _META_TAGS
         ]
         if not (choice := choose_nearest(folder / "tree", zip(named, named, strict=True))):
             return []
@@ -89,7 +100,10 @@ class Behaviac:
         # An exported tree's name is its own path from there.
         depth = user.data.get("name").replace("\\", "/").count("/")
         exported = above[depth : depth + 1] if user.data.get("name") else []
-        return choose_file(name.removesuffix(".xml") + ".xml", [*marked[:1], *exported], above)
+        # A JSON export runs JSON exports, where both kinds lie side by side.
+        suffixes = (".json", ".xml") if user.path.suffix.lower() == ".json" else (".xml", ".json")
+        names = (name.removesuffix(".xml") + suffix for suffix in suffixes)
+        return next(filter(None, (choose_file(it, [*marked[:1], *exported], above) for it in names)), None)
 
     def _referenced(self, user: Source, name: str) -> Source | None:
         choice = self._choose_referenced(user, name)
@@ -120,16 +134,18 @@ class Behaviac:
             ]
             notes = [wrapper.comment, *(f"{it.get('Name')}: {it.get('Desc')}" for it in described)]
             draft.tree.note = "\n".join(filter(None, notes))
-        draft.variables |= {
-            name: draft.data(name, constant(text, type)) for name, type, text in variables if name
-        }
+        meta = self._meta(source.path.parent)
+        for name, type, text in variables:
+            if name:
+                draft.variables[name] = draft.data(name, meta.types.constant(text, type_name(type)))
 
         def find_tree(name: str) -> Draft | None:
             found = self._referenced(source, name)
             return self._begin(found) if found else None
 
-        operands = Operands(draft, self._meta(source.path.parent), self._batch.owner)
+        operands = Operands(draft, meta, self._batch.owner)
         BehaviacBuilder(operands, find_tree).build(wrapper)
+        operands.finish()
         for call in draft.calls:
             if choice := self._choose_referenced(source, call.name):
                 note_file_doubt(choice, draft, call.node, call.name)
@@ -152,3 +168,9 @@ class Behaviac:
 
         fill_prefabs(wrapper, find)
         return wrapper
+
+
+def _meta_files(folder: Path) -> list[Path]:
+    """Those that the designer keeps under this behaviours folder, or else has exported to it."""
+    kept = files_in(folder / "behaviac_meta", ".meta.xml", _ADDED)
+    return kept or files_in(folder / "meta", ".meta.xml") + files_in(folder, _ADDED)
