@@ -41,14 +41,32 @@ def imported(folder, data):
         (n("Repeater", "A", maxLoop=3), "A=SFFSRS", "AAA:F AA:R AA:S"),
         (n("Repeater", "A", maxLoop="1e999"), "A=SFR", "AAA:R A:R"),
         (n("Repeater", "A", maxLoop=-1), "", "A" * 1000 + ":R"),
-        (n("Repeater", "A", maxLoop=0), "", ":S"),
+        (n("Repeater", "A", maxLoop=0), "A=SFR", "AAA:R"),
+        (n("Repeater", "A", maxLoop="0"), "", ":S"),
         (n("RepeatUntilFailure", "A", maxLoop=3), "A=SFS", "AA:F AAA:S"),
         (n("RepeatUntilSuccess", "A", maxLoop="3"), "A=FSF", "AA:S AAA:F"),
         (n("RepeatUntilSuccess", "A", maxLoop=-1), "A=FFRS", "AAA:R A:S"),
-        (n("Limiter", "A", maxLoop=2), "A=RFS", "A:R A:F A:S :F :F"),
+        (n("Limiter", "A", maxLoop=2), "A=RFS", "A:R A:F A:S A:S"),
+        (n("Limiter", "A", maxLoop=-1), "", ":F"),
         (n("MaxTime", "A", maxTime=1000), "A=R", "A:R A:R A!A:F"),
         (n("MaxTime", "A", maxTime=500), "A=RSS", "A:R A:F A:S"),
         (n("Wait", milliseconds=1500), "", ":R :R :S :R"),
+        (n("Wait", milliseconds=1000), "", ":R :R :S"),
+        (n("Wait", milliseconds=0), "", ":R :S"),
+        (n("Wait", milliseconds=-1), "", ":S"),
+        (n("MaxTime", "A", maxTime=-1), "", "A:F"),
+        # The top of an interrupted branch stays open, and what is below it does not.
+        (n("Sequence", "A", "B"), "A=SRS B=RS", "AB:R A:R AB:S"),
+        (n("Priority", "A", n("Wait", milliseconds=1500)), "A=FRF", "A:R A:R A:S A:R"),
+        (n("Priority", "A", n("Wait", milliseconds=2500)), "A=FRSF", "A:R A:R A:S A:S"),
+        (n("Priority", "A", n("Wait", milliseconds=1500)), "A=FSF", "A:R A:S A:R"),
+        (n("Priority", "A", n("MemSequence", "B", "C")), "A=FRF C=RS", "ABC:R A!C:R AC:S ABC:S"),
+        (n("Priority", "A", n("Inverter", n("MemSequence", "B", "C"))), "A=FRF C=R", "ABC:R A!C:R ABC:R"),
+        (n("Priority", "A", n("Repeater", "B", maxLoop=2)), "A=FRF B=SRS", "ABB:R A!B:R AB:S"),
+        (n("Priority", "A", n("MaxTime", "B", maxTime=1500)), "A=FRF B=RS", "AB:R A!B:R AB:F"),
+        (n("MaxTime", n("MemPriority", "A", "B"), maxTime=500), "A=F B=R", "AB:R B!B:F B:R"),
+        # Entering an earlier child is no interruption.
+        (n("Sequence", n("Repeater", "Succeeder", maxLoop=2), "A"), "A=R", "A:R A:R"),
         ("Succeeder", "", ":S"),
         ("Failer", "", ":F"),
         ("Runner", "", ":R :R"),
@@ -71,6 +89,34 @@ def imported(folder, data):
 )
 def test_built_in_node(tmp_path, root, scripts, expected):
     imported(tmp_path, tree(root)).follows(scripts, expected)
+
+
+@pytest.mark.parametrize(
+    ("root", "expected"),
+    [
+        (n("Priority", "Error", "A"), ["k1"]),
+        (n("Sequence", "A", "B"), ["k2"]),
+        (n("Sequence", n("Wait", milliseconds=5), "B"), []),
+        (n("Priority", "A", n("MemSequence", "B", "C")), []),
+        (n("Repeater", n("Sequence", "A", n("Inverter", "B")), maxLoop=2), ["k1"]),
+        (n("RepeatUntilFailure", n("Sequence", "A", n("Inverter", "B")), maxLoop=2), []),
+        (n("MaxTime", "A", maxTime=5), []),
+        (n("MaxTime", n("MemSequence", "A", "B"), maxTime=5), ["k0"]),
+        (n("MemPriority", n("MaxTime", "A", maxTime=5), "B"), ["k1"]),
+        (n("MemSequence", n("MaxTime", "A", maxTime=5), "B"), []),
+        (n("MemSequence", "Sequence", n("Limiter", "A", maxLoop=1)), []),
+    ],
+)
+def test_only_the_nodes_that_can_differ_say_so(tmp_path, root, expected):
+    notes = imported(tmp_path, tree(root)).report.notes
+    assert [note.node for note in notes if note.kind == "differs"] == expected
+
+
+def test_branches_behind_conditions_stay_plain(tmp_path):
+    root = n("Priority", n("Sequence", "Near", n("MemSequence", "A", "B")), n("Inverter", "C"))
+    made = imported(tmp_path, tree(root, custom_nodes=[{"name": "Near", "category": "condition"}]))
+    assert made.project.types.keys() == {"Near", "A", "B", "C"}
+    assert not made.notes
 
 
 def test_names_notes_and_early_parameters_are_kept(tmp_path):
@@ -128,13 +174,15 @@ def test_unplugged_missing_and_circular_nodes(tmp_path):
     made.follows("", ":S")
 
 
-def test_each_use_of_a_subtree_has_its_own_limit(tmp_path):
+def test_each_use_of_a_subtree_has_its_own_enforced_limit(tmp_path):
     trees = [
         tree(n("Priority", "inner", "inner", "B")),
         tree(n("Limiter", "A", maxLoop=1), "inner", "In/ner"),
     ]
     saved = {"name": "p", "path": "C:/secret/p.b3", "data": {"trees": trees}}
     made = Imported(tmp_path, {"p.b3": saved})
+    inner = made.report.trees[1].path
+    inner.write_text(inner.read_text("utf-8").replace('"times"', '"enforced": true, "times"'), "utf-8")
     made.follows("", "A:S A:S B:S")
     assert [each.path.name for each in made.report.trees] == ["Main.bt.json", "In_ner.bt.json"]
     assert not any("secret" in path.read_text("utf-8") for path in made.folder.glob("*.json"))

@@ -76,9 +76,23 @@ class Look(StrEnum):
         DIFFERS,
     )
     ERROR_STATUS = "There is no Error status here, so this fails, and a selector above it goes on.", DIFFERS
-    LIMITER = "This limits as in behavior3go. In behavior3js and behavior3py it never does.", DIFFERS
+    LIMITER = "behavior3js and behavior3py never apply this limit. For behavior3go, turn on Enforced.", TODO
     MAX_TIME = "The time is read as milliseconds. behavior3py reads it as seconds."
-    NO_PASSES = "A count of 0 never runs the child. behavior3js reads it as for ever.", DIFFERS
+    LEFT_OPEN = (
+        "If a running branch interrupts this, behavior3js leaves it open until it runs again. "
+        "Here it is aborted once its parent ends.",
+        DIFFERS,
+    )
+    ENTERED_AGAIN = (
+        "If this ends while a later child runs, that child is aborted. behavior3js can leave it open "
+        "when the loop above comes back in the same tick.",
+        DIFFERS,
+    )
+    EXPIRED_OPEN = (
+        "When the time is up, whatever runs below is aborted. behavior3js can leave some of it open, "
+        "or close another branch instead.",
+        DIFFERS,
+    )
 
     TIME_UNIT = (
         "The file does not give the unit of time, so it is read as seconds. The import can set it.",

@@ -91,9 +91,9 @@ def _convert_control(
         )
     elif name == "repeat_n":
         times = draft.count(node, "n", given.pop("n", None), 1)
-        draft.become(node, "behavior3_repeat", times=times, succeeds=True)
+        draft.become(node, "behavior3_loop", times=times, succeeds=True)
     elif name == "repeat_until_fail":
-        draft.become(node, "behavior3_repeat", until="failure", succeeds=True)
+        draft.become(node, "behavior3_loop", until="failure", succeeds=True)
     else:
         return False
     return True

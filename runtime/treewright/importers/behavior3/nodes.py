@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 from treewright.importers.draft import Draft
 from treewright.importers.wording import Look
-from treewright.model import Argument, Node
+from treewright.model import Argument, Lua, Node
 
 _SAME: dict[str, tuple[str, dict[str, Argument]]] = {
     "Sequence": ("sequence", {"reactive": True}),
@@ -28,26 +30,49 @@ def is_redefined(node: Node, name: str, given: dict[str, Argument]) -> bool:
 
 def convert_built_in(draft: Draft, node: Node, name: str, given: dict[str, Argument]) -> None:
     given = dict(given)
-    if name in _SAME:
+    if name in _SAME and name != "Inverter" and not node.children:
+        draft.constant(node, "success" if name.endswith("Sequence") else "failure")
+    elif name in _SAME:
         draft.become(node, _SAME[name][0], **_SAME[name][1])
     elif name in _CONSTANTS:
         draft.constant(node, _CONSTANTS[name])
         if name == "Error":
             draft.note(node, Look.ERROR_STATUS)
     elif name in _LOOPS:
-        times = draft.count(node, "maxLoop", given.pop("maxLoop", None))
-        draft.become(node, "behavior3_repeat", times=times, until=_LOOPS[name])
-        if times == 0:
-            draft.note(node, Look.NO_PASSES)
+        # The number 0 is no count at all there, though the text "0" is one.
+        times = draft.count(node, "maxLoop", given.pop("maxLoop", None) or None)
+        draft.become(node, "behavior3_loop", times=times, until=_LOOPS[name])
+        if times == 0 and _LOOPS[name]:
+            draft.note(node, Look.ERROR_STATUS)
     elif name == "Limiter":
-        times = draft.count(node, "maxLoop", given.pop("maxLoop", None), 1)
-        draft.become(node, "behavior3_limiter", times=times, memory=draft.memory(node))
-        draft.note(node, Look.LIMITER)
+        _convert_limiter(draft, node, given.pop("maxLoop", None))
     elif name == "MaxTime":
-        seconds = draft.seconds(node, "maxTime", given.pop("maxTime", None), 1000)
-        draft.become(node, "behavior3_max_time", seconds=seconds)
+        seconds = _seconds(draft, node, "maxTime", given.pop("maxTime", None), 0)
+        draft.become(node, "behavior3_time_limit", seconds=-1 if seconds is None else seconds)
         draft.note(node, Look.MAX_TIME)
     else:
-        seconds = draft.seconds(node, "milliseconds", given.pop("milliseconds", None), 1000)
-        draft.become(node, "wait", seconds=seconds)
+        # It ends only past its time, on a clock of whole milliseconds.
+        seconds = _seconds(draft, node, "milliseconds", given.pop("milliseconds", None), 1)
+        draft.become(node, "wait", seconds=seconds or 0)
     draft.unused(node, given)
+
+
+def _convert_limiter(draft: Draft, node: Node, given: Argument) -> None:
+    limit = draft.number(node, "maxLoop", given, 1)
+    assert not isinstance(limit, Lua)
+    times = draft.count(node, "maxLoop", min(max(limit, 0), 2**31 - 1))
+    # The count starts again at each entry there, so only a limit that allows nothing has an effect.
+    draft.become(node, "behavior3_limit", times=times, enforced=not times or None, memory=draft.memory(node))
+    if times:
+        draft.note(node, Look.LIMITER)
+
+
+def _seconds(draft: Draft, node: Node, setting: str, given: Argument, extra: int) -> float | Lua | None:
+    """`extra` milliseconds are added. None for a negative time, which is past from the start."""
+    milliseconds = draft.number(node, setting, given, 0)
+    assert not isinstance(milliseconds, Lua)
+    if milliseconds < 0:
+        return None
+    if math.isfinite(milliseconds):
+        milliseconds = math.floor(milliseconds) + extra
+    return draft.seconds(node, setting, milliseconds, 1000)

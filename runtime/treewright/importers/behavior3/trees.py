@@ -9,6 +9,7 @@ from pathlib import Path
 
 from treewright.importers.batch import Batch
 from treewright.importers.behavior3 import adobe
+from treewright.importers.behavior3.interruptions import follow_interruptions
 from treewright.importers.behavior3.nodes import BUILT_IN, convert_built_in, is_redefined
 from treewright.importers.draft import Draft, require_level
 from treewright.importers.editor_only import without_editor_keys, without_editor_settings
@@ -91,6 +92,8 @@ class Behavior3:
         for name, value in as_object(data.get("properties"), f"{place}properties").items():
             tree.params[name] = ArgSpec(default=draft.data(name, _read(value)))
         _TreeBuilder(draft, file, table, place).build(data)
+        if not file.is_adobe:
+            follow_interruptions(draft)
         for call in draft.calls:
             if choice := trees.get(draft.origins[call.node.id]):
                 is_alike = partial(self._is_alike, choice.value)
