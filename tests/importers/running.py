@@ -63,7 +63,7 @@ class Imported:
             return {"update": leaf(name), "on_exit": on_exit}
 
         loaded = treewright.load(self.path)
-        bound = {name: binding(name) for name in loaded.bound} | (actions or {})
+        bound = self.bound = {name: binding(name) for name in loaded.bound} | (actions or {})
         # behaviac's leaves are the owner's methods.
         self.owner = owner if owner is not None else type("Owner", (), {})()
         for name in "ABCDE" if owner is None else "":

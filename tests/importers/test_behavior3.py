@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+import treewright
 from tests.importers.running import Imported
 from treewright.files import read_tree
 
@@ -109,7 +110,24 @@ def test_built_in_node(tmp_path, root, scripts, expected):
 )
 def test_only_the_nodes_that_can_differ_say_so(tmp_path, root, expected):
     notes = imported(tmp_path, tree(root)).report.notes
-    assert [note.node for note in notes if note.kind == "differs"] == expected
+    assert [note.node_id for note in notes if note.kind == "differs"] == expected
+
+
+def test_a_time_limit_over_a_subtree_can_differ(tmp_path):
+    trees = [tree(n("MaxTime", "inner", maxTime=5)), tree(n("MemSequence", "A", "B"), "inner", "Inner")]
+    notes = imported(tmp_path, {"trees": trees}).report.notes
+    assert [note.node_id for note in notes if note.kind == "differs"] == ["k0"]
+
+
+@pytest.mark.parametrize(
+    ("branch", "expected"),
+    [("C", "AC:S"), (n("MemSequence", "B", "C"), "AC:S"), (n("Wait", milliseconds=1500), "A:S")],
+)
+def test_what_is_left_open_is_saved(tmp_path, branch, expected):
+    made = imported(tmp_path, tree(n("Priority", "A", branch))).start(A="FRF", C="RS")
+    made.ticks(2)
+    made.agent = treewright.load(made.path).new(made.owner, actions=made.bound, restore=made.agent.save())
+    assert made.ticks() == expected
 
 
 def test_branches_behind_conditions_stay_plain(tmp_path):

@@ -135,7 +135,8 @@ class _Interruptions:
             node.args["keeps"] = self._keep(child)
         is_followed = not left_open or (left_open == [child] and place.depth == 1 and "keeps" in node.args)
         can_start_expired = node.id in self._remembering or node.args["seconds"] == -1
-        if running or can_start_expired or FAILURE in place.goes_on or not is_followed:
+        path_varies = bool(running) or path[-1].type == "subtree"
+        if path_varies or can_start_expired or FAILURE in place.goes_on or not is_followed:
             self._draft.note(node, Look.EXPIRED_OPEN)
 
     def _has_progress(self, node: Node) -> bool:
@@ -148,4 +149,6 @@ class _Interruptions:
         return node.type in ("", "wait", "behavior3_time_limit")
 
     def _holds_anything(self, node: Node) -> bool:
-        return self._has_progress(node) or any(map(self._holds_anything, self._results.running(node)))
+        if node.type == "subtree" or self._has_progress(node):
+            return True
+        return any(map(self._holds_anything, self._results.running(node)))

@@ -30,9 +30,7 @@ def is_redefined(node: Node, name: str, given: dict[str, Argument]) -> bool:
 
 def convert_built_in(draft: Draft, node: Node, name: str, given: dict[str, Argument]) -> None:
     given = dict(given)
-    if name in _SAME and name != "Inverter" and not node.children:
-        draft.constant(node, "success" if name.endswith("Sequence") else "failure")
-    elif name in _SAME:
+    if name in _SAME:
         draft.become(node, _SAME[name][0], **_SAME[name][1])
     elif name in _CONSTANTS:
         draft.constant(node, _CONSTANTS[name])
