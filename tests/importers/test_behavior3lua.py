@@ -47,6 +47,15 @@ def imported(folder, root, others=None, **options):
         (n("Wait", time=2), "", ":R :R :S"),
         (n("Timeout", "A", time=2), "A=R", "A:R A:R !A:F"),
         (n("WaitForCount", tick=2), "", ":R :R :S"),
+        (n("WaitForCount", tick=0), "", ":R :S"),
+        (n("WaitForCount", tick=-1), "", ":R :S"),
+        (n("Wait", time=0), "", ":R :S"),
+        (n("Wait", time="1 - 2"), "", ":R :S"),
+        (n("Repeat", "A", count=-1), "", ":S"),
+        (n("Repeat", "A", count=2.5), "", "AA:S"),
+        (n("Race", n("Repeat", "A")), "A=SRSF", "AA:R AA:F"),
+        (n("RepeatUntilSuccess", "A", maxLoop=-1), "A=F", "A:R :F"),
+        (n("Sequence", "A") | {"disabled": True}, "", "A:S"),
         (n("Assert", "A", message="no"), "A=RS", "A:R A:S"),
         (n("Sequence", "JustSuccess", "A", "JustFailure", "B"), "", "A:F"),
     ],
@@ -95,8 +104,13 @@ BLACKBOARD = {"hp": 60, "zero": 0, "list": [4, 5], "unit": {"x": 1}, "名": "a"}
             {"x": 1, "a": 2},
         ),
         (n("Math", input=["hp", "zero"], output=["out"], op="average"), "S", 30),
-        (n("ForEach", n("Check", value="out < 5"), input=["list"], output=["out"]), "F", 5),
-        (n("ForEach", "JustSuccess", input=["list"], output=["item", "out"]), "S", 1),
+        (n("ForEach", n("Check", value="out < 5"), input=["list"], output=["out"]), "F", None),
+        (n("ForEach", n("Let", input=["at"], output=["out"]), input=["list"], output=["", "at"]), "S", 1),
+        (n("Filter", n("Check", value="false"), input=["list"], output=["out", "kept"]), "S", None),
+        (n("Filter", "JustFailure", input=["list"], output=["item", "kept"]), "F", None),
+        (n("Check", value=""), "F", None),
+        (n("Index", input=["list", "名"], output=["out"], index=0), "F", None),
+        (n("Index", input=["list"], output=["out"], index="first"), "F", None),
         (n("Filter", n("Check", value="item > 4"), input=["list"], output=["item", "out"]), "S", [5]),
         (n("Repeat", n("Calculate", output=["out"], value="(out or 0) + 1"), input=["hp"], count=2), "S", 60),
     ],
@@ -105,6 +119,93 @@ BLACKBOARD = {"hp": 60, "zero": 0, "list": [4, 5], "unit": {"x": 1}, "名": "a"}
 def test_data_node(tmp_path, leaf, status, out):
     made = imported(tmp_path, leaf).start(blackboard=BLACKBOARD)
     assert (made.ticks(), made.agent.bb.out) == (f":{status}", out)
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        n("Index", input=["list"], index=5),
+        n("RandomIndex", input=["nothing"]),
+        n("Concat", input=["list", "nothing"]),
+        n("GetField", input=["unit"], field="y"),
+        n("Filter", "A", input=["nothing"]),
+        n("ForEach", "A", input=["list"]),
+        n("Sequence", "A"),
+    ],
+    ids=lambda node: node["name"],
+)
+def test_a_node_that_ends_with_no_value_clears_its_output(tmp_path, node):
+    made = imported(tmp_path, node | {"output": ["hp"]}).start(blackboard=BLACKBOARD)
+    made.ticks()
+    assert made.agent.bb.hp is None
+
+
+def test_a_filter_that_keeps_nothing_succeeds(tmp_path):
+    made = imported(tmp_path, n("Filter", "A", input=["list"], output=["item", "kept"]))
+    made.follows("A=FRF", "AA:R A:S", blackboard=BLACKBOARD)
+    assert made.agent.bb.kept is not None and len(made.agent.bb.kept) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value", "scripts", "expected"),
+    [
+        ("Repeat", "zero", 2, "A=RS", "A:R AA:S"),
+        ("Repeat", "zero", 2, "A=S", "A:S"),
+        ("RepeatUntilFailure", "zero", 2, "A=RS", "A:R AA:R :F"),
+        ("ForEach", "list", [1, 2, 3], "A=RS", "A:R AAA:S"),
+        ("ForEach", "list", [1, 2, 3], "A=S", "A:S"),
+        ("Filter", "list", [], "A=RS", "A:R A:F"),
+    ],
+)
+def test_a_loop_reads_its_input_again_on_resuming(tmp_path, name, key, value, scripts, expected):
+    root = n(name, n("Sequence", "A", n("Let", output=[key], value=value)), input=[key])
+    imported(tmp_path, root).follows(scripts, expected, blackboard={"zero": 1, "list": [1]})
+
+
+def differing(made):
+    return [note.node_id for note in made.report.notes if note.kind == "differs"]
+
+
+def marked(node):
+    return node | {"uuid": "here"}
+
+
+CHOICE = marked(n("IfElse", "B", "C"))
+RETRY = marked(n("RepeatUntilFailure", "B"))
+OBJECT = n("Let", output=["unit"], value={"x": 1})
+
+
+@pytest.mark.parametrize(
+    ("root", "can_differ"),
+    [
+        (marked(n("Let", input=["hp"], output=["out"])), True),
+        (marked(n("GetField", input=["unit", "key"], output=["out"])), True),
+        (n("Race", n("Let", input=["hp"], output=["out"])), False),
+        (n("Sequence", OBJECT, marked(n("SetField", input=["unit"], field="x", value=2))), True),
+        (n("Sequence", OBJECT, n("SetField", input=["other"], field="x", value=2)), False),
+        (marked(n("Check", value="unit.length > 1")), True),
+        (n("Parallel", "A", n("Invert", CHOICE)), True),
+        (n("Parallel", CHOICE, "A"), False),
+        (n("Parallel", "A", n("Log"), CHOICE), False),
+        (n("Parallel", "A", n("Sequence", "D", CHOICE)), False),
+        (n("Parallel", n("A") | {"disabled": True}, CHOICE), False),
+        (n("RepeatUntilSuccess", CHOICE), True),
+        (n("RepeatUntilSuccess", CHOICE, maxLoop=1), False),
+        (n("Parallel", "A", n("Sequence", "D", RETRY)), True),
+        (n("Parallel", n("AlwaysSuccess", "A"), RETRY), False),
+        (n("Parallel", RETRY, "A"), False),
+        (n("Sequence", n("Parallel"), n("Once"), n("Selector"), n("Wait", time=-1)), False),
+        (n("AlwaysFail", n("A") | {"disabled": True}), False),
+    ],
+)
+def test_only_a_node_that_meets_a_fault_of_the_original_is_said_to_differ(tmp_path, root, can_differ):
+    assert differing(imported(tmp_path, root)) == ["here"] * can_differ
+
+
+def test_a_call_is_said_to_differ_if_its_place_stalls_the_subtree(tmp_path):
+    call = {"name": "IfElse", "path": "inner.json"}
+    root = n("Parallel", call, marked(call))
+    assert differing(imported(tmp_path, root, {"inner.json": {"root": n("IfElse", "B", "C")}})) == ["here"]
 
 
 def test_log_assert_and_events(tmp_path, capsys):

@@ -100,6 +100,25 @@ class Look(StrEnum):
     )
     FROM_ZERO = "The expression is read as JavaScript, so its indexes are raised by 1 for Lua's lists."
     FROM_ONE = "The expression is read as Lua, whose lists start at 1. Check its indexes.", TODO
+    MAYBE_LUA = (
+        "The expression is read as JavaScript. In Lua, [0] and .length would mean something else.",
+        DIFFERS,
+    )
+    LOST_INPUT = 'This uses the value of "{name}". By a fault, behavior3lua takes nil in its place.', DIFFERS
+    STUCK_IF_ELSE = (
+        "This runs at once. By a fault, behavior3lua's IfElse stalls if it starts just after a node that is "
+        "still running, or at a later try of a RepeatUntil.",
+        DIFFERS,
+    )
+    SIBLINGS_RESULT = (
+        "This goes by its own child. By a fault, behavior3lua's RepeatUntil also succeeds when an earlier "
+        "branch of the Parallel ends with the result that it waits for.",
+        DIFFERS,
+    )
+    CHANGED_CONSTANT = (
+        'Each Let makes "{name}" afresh. behavior3lua keeps this change in the Let itself, for all agents.',
+        DIFFERS,
+    )
     OVERRIDDEN = 'This is a copy of "{name}", with the changes that "{user}" makes to its nodes.'
 
     NO_INCLUDE = 'The included file "{name}" was not found or cannot be read.', TODO

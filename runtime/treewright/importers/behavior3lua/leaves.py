@@ -8,6 +8,7 @@ from typing import NamedTuple
 from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import joined, lua_source
 from treewright.importers.values import as_boolean, as_number, as_text
+from treewright.importers.wording import Look
 from treewright.lua.literals import lua_string
 from treewright.model import Lua
 
@@ -51,6 +52,8 @@ def _input(site: Behavior3LuaNode, index: int) -> str:
 
 def _either(site: Behavior3LuaNode, index: int, name: str) -> str:
     """Unlike `or`, this lets an input be false."""
+    if site.input(index) and not site.is_typescript:
+        site.draft.note(site.node, Look.LOST_INPUT, name=site.inputs[index])
     return site.input(index) or site.literal(name)
 
 
@@ -58,11 +61,11 @@ def _tables(site: Behavior3LuaNode, *names: str) -> str:
     """Names the first inputs, and fails unless they are tables."""
     values = ", ".join(_input(site, index) for index in range(len(names)))
     wrong = " or ".join(f'type({name}) ~= "table"' for name in names)
-    return f"local {', '.join(names)} = {values}\nif {wrong} then return FAILURE end"
+    return f"local {', '.join(names)} = {values}\n{site.fail_if(wrong)}"
 
 
 def _found(site: Behavior3LuaNode, lua: str) -> str:
-    return joined(f"local value = {lua}", "if value == nil then return FAILURE end", site.store("value"))
+    return joined(f"local value = {lua}", site.fail_if("value == nil"), site.store("value"))
 
 
 def _compare(site: Behavior3LuaNode) -> str:
@@ -94,14 +97,22 @@ def _random(site: Behavior3LuaNode) -> str:
 
 
 def _index(site: Behavior3LuaNode) -> str:
-    # Both runtimes count this from 0.
-    return joined(_tables(site, "list"), _found(site, f"list[{lua_source(site.number('index', 0, 1))} + 1]"))
+    index = site.either(1, site.draft.argument(site.node, "index", as_number(site.arg("index"))))
+    # Both runtimes count from 0.
+    if isinstance(index, int):
+        return joined(_tables(site, "list"), _found(site, f"list[{index} + 1]"))
+    return joined(
+        _tables(site, "list"),
+        f"local index = {lua_source(index)}",
+        site.fail_if('type(index) ~= "number"'),
+        _found(site, "list[index + 1]"),
+    )
 
 
 def _random_index(site: Behavior3LuaNode) -> str:
     return joined(
         _tables(site, "list"),
-        "if #list == 0 then return FAILURE end",
+        site.fail_if("#list == 0"),
         "local index = random(#list)",
         site.store("list[index]"),
         site.output(1) and site.store("index - 1", 1),

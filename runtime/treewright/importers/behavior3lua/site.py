@@ -11,7 +11,8 @@ from treewright.importers.values import as_list, as_number, as_object, as_text
 from treewright.importers.wording import Look
 from treewright.model import Argument, Json, Lua, Node
 
-_ONLY_JAVASCRIPT = re.compile(r"[=!]==|\[\s*0\s*\]|\.length\b|\bMath\.|\?")
+_ONLY_JAVASCRIPT = re.compile(r"[=!]==|\bMath\.|\?|!(?!=)")
+_LIKELY_JAVASCRIPT = re.compile(r"\[\s*0\s*\]|\.length\b")
 _ONLY_LUA = re.compile(r"~=|#|\b(?:and|or|not|nil)\b|\bmath\.")
 
 
@@ -28,7 +29,7 @@ class Behavior3LuaNode:
         per_second: float | None,
     ) -> None:
         self.draft, self.node, self.name, self.declaration = draft, node, name, declaration
-        self._is_typescript, self._per_second = is_typescript, per_second
+        self.is_typescript, self._per_second = is_typescript, per_second
         given = as_object(data.get("args"), f"{place}.args")
         self.args = {key: value for key, value in given.items() if value is not None}
         self.inputs = [as_text(each) for each in as_list(data.get("input"), f"{place}.input")]
@@ -43,12 +44,24 @@ class Behavior3LuaNode:
         name = "".join(self.outputs[index : index + 1])
         return name and self.draft.value_of(name)
 
+    def input_key(self, index: int) -> Lua | None:
+        name = "".join(self.inputs[index : index + 1])
+        return self.draft.key_of(name) if name else None
+
     def output_key(self, index: int) -> Lua | None:
         name = "".join(self.outputs[index : index + 1])
         return self.draft.key_of(name) if name else None
 
     def store(self, lua: str, index: int = 0) -> str:
         return f"{self.output(index) or 'local _'} = {lua}"
+
+    def cleared(self, start: int = 0) -> str:
+        """A node that finishes writes all its outputs, with nil for those that it has no value for."""
+        return "; ".join(f"{self.draft.value_of(name)} = nil" for name in self.outputs[start:] if name)
+
+    def fail_if(self, test: str) -> str:
+        cleared = self.cleared()
+        return f"if {test} then {cleared and cleared + '; '}return FAILURE end"
 
     def arg(self, name: str) -> Json:
         declared = self.declaration.node_type.args.get(name) if self.declaration else None
@@ -74,8 +87,11 @@ class Behavior3LuaNode:
         number = self.draft.number(self.node, name, self.amount(name), default)
         return self.either(index, self.draft.argument(self.node, name, number))
 
-    def count(self, name: str, default: int) -> Argument:
-        return self.either(0, self.draft.count(self.node, name, self.amount(name), default))
+    def count(self, name: str) -> Argument:
+        """None if it is not given. It may be negative, or a fraction."""
+        if self.arg(name) in (None, ""):
+            return None
+        return self.draft.argument(self.node, name, self.draft.number(self.node, name, self.amount(name), 1))
 
     def seconds(self, time: Argument) -> Argument:
         if self._per_second is None:
@@ -90,8 +106,11 @@ class Behavior3LuaNode:
 
     def expression(self, name: str, *, is_test: bool = False) -> str:
         source = as_text(self.arg(name))
+        if not source.strip():
+            return "nil"
         code = re.sub(r"""(["']).*?\1""", "", source)
-        is_javascript = (self._is_typescript or _ONLY_JAVASCRIPT.search(code)) and not _ONLY_LUA.search(code)
+        is_sure = self.is_typescript or _ONLY_JAVASCRIPT.search(code)
+        is_javascript = (is_sure or _LIKELY_JAVASCRIPT.search(code)) and not _ONLY_LUA.search(code)
         translator = Translator(
             source, Dialect.JAVASCRIPT if is_javascript else Dialect.LUA, self.draft.value_of
         )
@@ -99,6 +118,8 @@ class Behavior3LuaNode:
             lua = translator.value(is_test=is_test)
         except Untranslatable as reason:
             return self.draft.untranslated(self.node, source, reason)
-        if translator.has_index:
+        if is_javascript and not is_sure:
+            self.draft.note(self.node, Look.MAYBE_LUA)
+        elif translator.has_index:
             self.draft.note(self.node, Look.FROM_ZERO if is_javascript else Look.FROM_ONE)
         return lua

@@ -11,6 +11,7 @@ from pathlib import Path
 from treewright.files.disk import absolute
 from treewright.importers.batch import Batch
 from treewright.importers.behavior3lua.config import Declaration, read_config
+from treewright.importers.behavior3lua.faults import Faults, changed_constants
 from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, convert_node
 from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import Draft, require_level
@@ -21,6 +22,7 @@ from treewright.importers.sources import CONFIG_FILES, Format, Source, files_in,
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
 from treewright.importers.wording import Look
 from treewright.model import Json, Node
+from treewright.nodetypes import Kind
 from treewright.problems import TreeError
 
 _OVERRIDDEN = ("desc", "args", "input", "output", "disabled")
@@ -155,12 +157,13 @@ class Behavior3Lua:
         self._declare_variables(source, draft, set())
         key = "overrides" if "overrides" in data else "$override"
         handed_on = {id: as_object(each, f"{key}.{id}") for id, each in as_object(data.get(key), key).items()}
-        for id, changes in outer.items():
-            handed_on[id] = _overridden(handed_on.get(id, {}), changes, key)
+        for stable, changes in outer.items():
+            handed_on[stable] = _overridden(handed_on.get(stable, {}), changes, key)
         choices = self._workspace(source.path.parent).declared
         declared = {name: each.value for name, each in choices.items()}
         names = {as_text(node.get("name")) for node in _walk(data["root"])}
         is_typescript = bool(TYPESCRIPT_NODES & (names | declared.keys()))
+        made: dict[int, Node] = {}
 
         def convert(value: Json, place: str, level: int) -> Node:
             require_level(level)
@@ -169,6 +172,7 @@ class Behavior3Lua:
             path = as_text(item.get("path"))
             name = as_name(item.get("name") or path or None, f"{place}.name")
             node = draft.node(_stable_id(item) or f"n{as_text(item.get('id'))}", origin=name)
+            made[id(value)] = node
             node.disabled = bool(as_boolean(item.get("disabled")))
             _describe(node, as_text(item.get("desc")))
             unused = {key: it for key, it in without_editor_keys(item).items() if key not in _NODE_KEYS}
@@ -195,6 +199,26 @@ class Behavior3Lua:
             if chosen := choices.get(use.name):
                 agrees = partial(chosen.value.agrees_on, use.node)
                 chosen.note_doubt(draft, use.node, Look.WHICH_DECLARATION, use.name, agrees)
+        if not is_typescript:
+            # Only a parent leaves out a disabled node.
+            draft.unused(tree.root, {"disabled": tree.root.disabled or None})
+            tree.root.disabled = False
+            self._note_faults(source, draft, made, handed_on)
+
+    def _note_faults(self, source: Source, draft: Draft, made: dict[int, Node], overrides: Overrides) -> None:
+        """`made` has the nodes by the `id()` of their data."""
+        declared = self._workspace(source.path.parent).declared
+        faults = Faults(
+            lambda item: _overridden(item, overrides.get(_stable_id(item), {}), "overrides"),
+            lambda path: inner.data["root"] if (inner := self._subtree(source, path)) else None,
+            {name for name, each in declared.items() if each.value.node_type.kind is Kind.CONDITION},
+        )
+        for item, look in faults.find(source.data["root"]):
+            # One with no type yet is the project's own.
+            if made[id(item)].type:
+                draft.note(made[id(item)], look)
+        for item, name in changed_constants(list(_walk(source.data["root"]))):
+            draft.note(made[id(item)], Look.CHANGED_CONSTANT, name=name)
 
     def _declare_variables(self, source: Source, draft: Draft, seen: set[Path]) -> None:
         seen.add(source.path)
