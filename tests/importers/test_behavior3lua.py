@@ -232,6 +232,17 @@ def test_a_wait_jitters_by_half_its_random_either_way(tmp_path):
     assert 0.5 <= min(waits) < 0.7 and 1.3 < max(waits) <= 1.55
 
 
+def test_a_wait_that_jitters_below_zero_still_takes_a_tick(tmp_path):
+    imported(tmp_path, n("Wait", time=0.1, random=1)).follows("", " ".join([":R :S"] * 20))
+
+
+def test_an_interrupted_once_runs_again(tmp_path):
+    made = imported(tmp_path, n("Once", "A")).start(A="RS")
+    assert made.ticks() == "A:R"
+    made.agent.stop()
+    assert made.ticks(2) == "A:S :F"
+
+
 def test_the_users_nodes_get_inputs_outputs_and_declared_types(tmp_path):
     mood = {
         "name": "mood",

@@ -97,16 +97,18 @@ def _filter(site: Behavior3LuaNode) -> None:
 
 def _wait(site: Behavior3LuaNode) -> None:
     time = site.number("time", 0, 0)
-    if spread := site.draft.number(site.node, "random", site.amount("random"), 0):
+    spread = site.draft.number(site.node, "random", site.amount("random"), 0)
+    is_positive = isinstance(time, int | float) and not isinstance(spread, Lua) and time > abs(spread) / 2
+    if spread:
         time = Lua(f"({lua_source(time)} + (random() - 0.5) * {lua_source(spread)})")
     # The clock is first looked at in the tick after the entry, so even a wait of 0 takes a tick.
-    if isinstance(time, int | float) and time <= 0:
+    if is_positive:
+        site.draft.become(site.node, "wait", seconds=site.seconds(time))
+    elif isinstance(time, Lua):
+        seconds = Lua(f"math.max({_INSTANT}, {lua_source(site.seconds(time))})")
+        site.draft.become(site.node, "wait", seconds=seconds)
+    else:
         site.draft.become(site.node, "behavior3lua_wait_ticks", ticks=1)
-        return
-    seconds = site.seconds(time)
-    if isinstance(time, Lua):
-        seconds = Lua(f"math.max({_INSTANT}, {lua_source(seconds)})")
-    site.draft.become(site.node, "wait", seconds=seconds)
 
 
 def _wait_for_count(site: Behavior3LuaNode) -> None:
