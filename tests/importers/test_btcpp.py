@@ -34,8 +34,8 @@ SKIPPED = 'A _skipIf="true"'
         (x("ReactiveFallback", "A", "B"), "A=FFS B=R", "AB:R AB:R A!B:S"),
         (x("AsyncSequence", "A", "B", "C"), "B=RS", "A:R B:R BC:S"),
         (x("AsyncFallback", "A", "B"), "A=F B=F", "A:R B:F"),
-        (x("SequenceStar", "A", "B"), "B=FS", "AB:F B:S AB:S"),
-        (x("SequenceWithMemory", "A", "B"), "B=RFS", "AB:R B:F B:S"),
+        (x("SequenceStar", "A", "B"), "B=FS", "A:R B:F B:S A:R"),
+        (x("SequenceWithMemory", "A", "B"), "B=RFS", "A:R B:R B:F B:S"),
         (x("Parallel", "A", "B", "C"), "A=S B=RF C=R", "ABC:R B!C:F"),
         (x("Parallel", "A", "B"), "B=RS", "AB:R B:S"),
         (x('Parallel success_count="1"', "A", "B"), "", "A:S"),
@@ -107,6 +107,7 @@ def test_built_in_node(tmp_path, body, scripts, expected):
     [
         (x('Repeat num_cycles="3"', "A"), "A=SSSSF", "AAA:S AA:F"),
         (x('RetryUntilSuccesful num_attempts="3"', "A"), "A=FRFF", "AA:R AA:F"),
+        (x("SequenceStar", "A", "B"), "B=FS", "AB:F B:S AB:S"),
     ],
 )
 def test_version_3_loops_within_a_tick(tmp_path, body, scripts, expected):

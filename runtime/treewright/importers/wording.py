@@ -145,6 +145,40 @@ class Look(StrEnum):
         DIFFERS,
     )
     UNSET_OUTER = "This clears {name} for the calling tree too. BehaviorTree.CPP leaves it there.", DIFFERS
+    SKIPPED_TEST = (
+        "If its first child is skipped, this takes that for success. BehaviorTree.CPP raises an error.",
+        DIFFERS,
+    )
+    OUT_OF_REACH = "A count of {count} is more than its children. BehaviorTree.CPP raises an error.", DIFFERS
+    NOT_RESET = (
+        "This starts afresh each time. BehaviorTree.CPP does not always reset it under this parent, and "
+        "then leaves out its pre-conditions or goes on from its last run.",
+        DIFFERS,
+    )
+    STILL_RUNNING = (
+        "This ends when it is skipped from within. BehaviorTree.CPP still takes it for running, which "
+        "changes when its scripts run and when it starts afresh.",
+        DIFFERS,
+    )
+    STAYS_OPEN = (
+        "This tests its condition at each entry. BehaviorTree.CPP leaves the test out after the child was "
+        "halted or skipped.",
+        DIFFERS,
+    )
+    OWN_THREAD = (
+        "A Timeout halts its child when a tick reaches it. BehaviorTree.CPP does so earlier, between ticks.",
+        DIFFERS,
+    )
+    HALTED_SUBTREE = (
+        "This subtree can be halted here. A Precondition in it then tests again, and a Timeout in it waits "
+        "for a tick to reach it. In BehaviorTree.CPP they do not.",
+        DIFFERS,
+    )
+    CATCH_ON_HALT = "The last child does not run when this is halted. Put its work in On exit.", DIFFERS
+    CHANGING_COUNT = (
+        "If the count drops while the child runs, the child is aborted. BehaviorTree.CPP leaves it running.",
+        DIFFERS,
+    )
     NAV2 = "This is taken to be Nav2's {name}."
     THROTTLE = "This keeps its timer between visits. Nav2's does so only under a PipelineSequence.", DIFFERS
 

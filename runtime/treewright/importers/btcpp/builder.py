@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from treewright.importers.btcpp.entries import Entries, subtree_number
+from treewright.importers.btcpp.faults import Faults
+from treewright.importers.btcpp.listening import hear_skips
 from treewright.importers.btcpp.models import KEY_SUFFIX, KINDS, Model, entry_name
 from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT, is_redefined
 from treewright.importers.btcpp.ports import converted, converted_list
 from treewright.importers.btcpp.site import BtcppNode
-from treewright.importers.btcpp.skipping import Context, Skipping, skips_itself, type_name
+from treewright.importers.btcpp.skipping import POST_CONDITIONS, SUBTREES, Context, Skipping, has, type_name
 from treewright.importers.draft import Draft, joined, require_level, when
 from treewright.importers.editor_only import is_editor_setting
 from treewright.importers.values import as_boolean
@@ -20,7 +22,6 @@ from treewright.nodetypes import Kind
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, nearest
 
-_SUBTREES = ("SubTree", "SubTreePlus")
 # Innermost first, as they are wrapped round a node.
 _BEFORE = {
     "_while": "While",
@@ -53,7 +54,8 @@ class BtcppBuilder:
 
     def build(self, element: Element) -> None:
         self._tree = element
-        self._skipping = Skipping(element)
+        self._skipping = Skipping(element, self._find_element)
+        self._faults = Faults(element, self._skipping)
         tree = self._draft.tree
         tops = [self._node(child, Context(), 1) for child in element.children]
         tree.root, tree.loose = next(iter(tops), None), tops[1:]
@@ -63,6 +65,10 @@ class BtcppBuilder:
         for node in tree.walk():
             if node.type == "nav2_rate" and id(node) not in piped:
                 self._draft.note(node, Look.THROTTLE)
+
+    def _find_element(self, id: str, anywhere: bool) -> Element | None:
+        found = self._find_tree(id, anywhere)
+        return found[1] if found else None
 
     def _node(self, element: Element, context: Context, level: int) -> Node:
         require_level(level)
@@ -74,17 +80,18 @@ class BtcppBuilder:
         self._count += 1
         node = draft.node(f"n{self._count}", origin=name, name=element.get("name"))
         node.note = "\n".join(filter(None, [*element.comments, element.get("_description")]))
-        below = skipping.below(element, context)
-        for child in element.children:
+        for index, child in enumerate(element.children):
             if child.tag != "remap":
-                node.children.append(self._node(child, below, level + 1))
+                node.children.append(self._node(child, skipping.below(element, index, context), level + 1))
         ports = {key: value for key, value in element.attributes.items() if key not in _NOT_PORTS}
         self._drop_editor_attributes(node, name, ports)
-        if element.tag in KINDS or name in _SUBTREES or ports.get("ID") == name:
+        if element.tag in KINDS or name in SUBTREES or ports.get("ID") == name:
             ports.pop("ID", None)
-        reports = context.reports and element not in skipping.through_children
-        site = BtcppNode(draft, self._tree, self._entries, node, name, ports, self._is_v4, context, reports)
+        has_after = has(element, *POST_CONDITIONS)
+        site = BtcppNode(draft, self._tree, self._entries, node, name, ports, self._is_v4, context, has_after)
         self._convert(site, element)
+        for look in self._faults.of(element, context) if self._is_v4 else ():
+            draft.note(node, look)
         if element in skipping.skippable and not context.is_known:
             draft.note(node, Look.SKIPPED, status=context.skipped)
         return self._with_scripts(site, element)
@@ -112,7 +119,7 @@ class BtcppBuilder:
             draft.unused(node, site.ports)
             if node.type.startswith("nav2_"):
                 draft.note(node, Look.NAV2, name=name)
-        elif name in _SUBTREES:
+        elif name in SUBTREES:
             self._subtree(site, element, element.get("ID"))
         elif not node.children and (not model or model.is_subtree) and self._find_tree(name, False):
             self._subtree(site, element, name)
@@ -168,21 +175,13 @@ class BtcppBuilder:
 
         remapped = {port: entry for port, entry in remapped.items() if port and entry}
         draft.call(site.node, id, target, shares=shares, remapped=remapped, initial=initial)
-        if inner and site.context.skipped != "success" and Skipping(inner).skippable & set(inner.children):
-            draft.note(site.node, Look.SKIPPED, status="success")
 
     def _with_scripts(self, site: BtcppNode, element: Element) -> Node:
         """The node, under whatever its pre- and post-conditions need above it."""
         draft, node, context = self._draft, site.node, site.context
         scripts = {key: element.get(key) for key in (*_BEFORE, *_AFTER) if element.get(key).strip()}
         after = joined(*(when(_AFTER[key], site.script(scripts[key])) for key in _AFTER if key in scripts))
-        if self._skipping.needs_watcher(element, context):
-            node = draft.wrap(node, "btcpp_if_all_skipped", result=context.skipped)
-            node.on_exit = after and when("state.ran", after)
-        else:
-            node.on_exit = joined(node.on_exit, after)
-        # Only the innermost node that may skip knows that something is really about to run.
-        reports = site.reports and not skips_itself(element)
+        node = hear_skips(site, element, self._skipping, after)
         for key, title in _BEFORE.items():
             if key not in scripts:
                 continue
@@ -191,12 +190,12 @@ class BtcppBuilder:
             otherwise = context.skipped if is_skip else "success" if key == "_successIf" else "failure"
             # A bypassed node still runs its post-conditions, unless it was skipped.
             epilogue = "" if is_skip else after
-            tells = is_skip and reports
-            reports &= not is_skip
-            if otherwise == "failure" and not (node.precondition or epilogue or tells):
+            reports = is_skip and context.reports
+            if otherwise == "failure" and not (node.precondition or epilogue or reports):
                 node.precondition, node.recheck = test, recheck
                 continue
             node = draft.wrap(node, "btcpp_gate", title)
-            site.gate(node, test, otherwise, recheck=recheck, reports=tells)
+            site.gate(node, test, otherwise, recheck=recheck)
+            node.type = "btcpp_skip" if reports else node.type
             node.on_exit = epilogue and when("not state.open", epilogue)
         return node

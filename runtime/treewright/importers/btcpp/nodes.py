@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from treewright.importers.btcpp import blackboard
-from treewright.importers.btcpp.ports import converted
+from treewright.importers.btcpp.models import entry_name
 from treewright.importers.btcpp.site import BtcppNode
+from treewright.importers.btcpp.skipping import skips_afterwards
 from treewright.importers.draft import joined
-from treewright.importers.values import as_boolean
+from treewright.importers.wording import Look
 from treewright.model import Argument, Lua
 
 # These watch the blackboard for writes, ask an operator, or need a robot.
@@ -27,6 +28,8 @@ _LEAVES = {
     "SetBlackboard": "output_key",
     "UnsetBlackboard": "key",
 }
+
+_MILLISECOND = 0.001
 
 Conversion = Callable[[BtcppNode], object]
 
@@ -47,15 +50,29 @@ def _with_memory(type: str) -> Conversion:
     return lambda site: site.become(type, memory=site.draft.memory(site.node))
 
 
+def _sequence_with_memory(site: BtcppNode) -> None:
+    _with_memory("btcpp_stepwise_sequence" if site.is_v4 else "btcpp_sequence_with_memory")(site)
+
+
+def _threshold(site: BtcppNode, default: int, *ports: str) -> Argument:
+    count, children = site.number(default, *ports), len(site.node.children)
+    if not isinstance(count, int | float) or not children:
+        return count
+    if count > children:
+        site.draft.note(site.node, Look.OUT_OF_REACH, count=count)
+    return max(count, -children - 1)
+
+
 def _parallel(site: BtcppNode) -> None:
     # The earliest one fails only when success is out of reach.
-    failure = site.number(-1 if "threshold" in site.ports else 1, "failure_count", "failure_threshold")
-    success = site.number(-1, "success_count", "success_threshold", "threshold")
+    failure = _threshold(site, -1 if "threshold" in site.ports else 1, "failure_count", "failure_threshold")
+    success = _threshold(site, -1, "success_count", "success_threshold", "threshold")
     site.become("btcpp_parallel", success=success, failure=failure)
 
 
 def _try_catch(site: BtcppNode) -> None:
     draft, node = site.draft, site.node
+    site.text("catch_on_halt")
     if len(node.children) > 1:
         attempt = draft.node(f"{node.id}_try", "sequence", name="Try", children=node.children[:-1])
         catch = draft.node(f"{node.id}_catch", "force_failure", name="Catch", children=node.children[-1:])
@@ -65,7 +82,12 @@ def _try_catch(site: BtcppNode) -> None:
 
 def _repeat(port: str, on: str) -> Conversion:
     def convert(site: BtcppNode) -> None:
-        times = site.draft.count(site.node, port, converted("integer", site.raw(port)))
+        times = site.number(-1, port)
+        # Only -1 is endless.
+        if isinstance(times, Lua):
+            times = Lua(f"{times.source} == -1 and -1 or math.max({times.source}, 0)")
+        elif isinstance(times, int | float) and times != -1:
+            times = max(times, 0)
         site.become("btcpp_repeat", times=times, on=on, yields=site.is_v4 or None)
         site.node.name = site.node.name or ("Retry" if on == "failure" else "")
 
@@ -83,30 +105,34 @@ def _timeout(site: BtcppNode) -> None:
 def _delay(site: BtcppNode) -> None:
     node = site.node
     if node.children:
-        node.children.insert(
-            0, site.draft.node(f"{node.id}_wait", "wait", args={"seconds": site.seconds("delay_msec")})
-        )
+        # Even a delay of 0 ends only at the next tick.
+        seconds = site.seconds("delay_msec")
+        if isinstance(seconds, Lua):
+            seconds = Lua(f"math.max({seconds.source}, {_MILLISECOND})")
+        wait = site.draft.node(f"{node.id}_wait", "wait", args={"seconds": seconds or _MILLISECOND})
+        node.children.insert(0, wait)
     site.draft.become(node, "sequence" if node.children else "invert").name = node.name or site.name
 
 
 def _run_once(site: BtcppNode) -> None:
-    skips = as_boolean(site.text("then_skip")[1]) is not False
-    afterwards, memory = site.context.skipped if skips else None, site.draft.memory(site.node)
-    reports = (skips and site.context.reports) or None
-    site.become("btcpp_run_once", afterwards=afterwards, memory=memory, reports=reports)
+    text = site.text("then_skip")[1]
+    if entry_name("then_skip", text):
+        site.draft.note(site.node, Look.BAD_SETTING, setting="then_skip", value=text, instead="true")
+    afterwards = site.context.skipped if skips_afterwards(text) else None
+    site.become("btcpp_run_once", afterwards=afterwards, memory=site.draft.memory(site.node))
 
 
 def _gate(site: BtcppNode, test: str, otherwise: str, *, recheck: bool, reports: bool = False) -> None:
     node = site.node
     node.name = node.name or site.name
-    if otherwise == "failure" and node.children and not reports:
+    if otherwise == "failure" and node.children and not (reports or site.has_epilogue):
         node.type, node.precondition, node.recheck = "sequence", test, recheck
     else:
-        site.gate(node, test, otherwise, recheck=recheck, reports=reports)
+        site.gate(node, test, otherwise, recheck=recheck)
 
 
 def _precondition(site: BtcppNode) -> None:
-    reports = site.reports and site.ports.get("else", "").strip().upper() == "SKIPPED"
+    reports = site.context.reports and site.ports.get("else", "").strip().upper() == "SKIPPED"
     test = site.script(site.text("if")[1], "expression")
     _gate(site, test, site.status("else", "failure"), recheck=False, reports=reports)
 
@@ -134,9 +160,11 @@ BUILT_IN: dict[str, Conversion] = {
     "ReactiveFallback": _same("selector"),
     "AsyncSequence": _same("btcpp_async", goes_on="success"),
     "AsyncFallback": _same("btcpp_async", goes_on="failure"),
-    **dict.fromkeys(("SequenceStar", "SequenceWithMemory"), _with_memory("btcpp_sequence_with_memory")),
+    **dict.fromkeys(("SequenceStar", "SequenceWithMemory"), _sequence_with_memory),
     "Parallel": _parallel,
-    "ParallelAll": lambda site: site.become("btcpp_parallel_all", failure=site.number(1, "max_failures")),
+    "ParallelAll": lambda site: site.become(
+        "btcpp_parallel_all", failure=_threshold(site, 1, "max_failures")
+    ),
     "IfThenElse": _same("imported_if_else"),
     "WhileDoElse": _same("btcpp_while_do_else"),
     **{f"Switch{count}": blackboard.switch for count in range(2, 7)},

@@ -29,15 +29,14 @@ class BtcppNode:
     ports: dict[str, str]
     is_v4: bool
     context: Context
-    # Whether this node is the one to tell a watcher above that something ran.
-    reports: bool
+    # Whether it has post-conditions, which a failed precondition of ours would not run.
+    has_epilogue: bool
 
     def become(self, type: str, **args: Argument) -> Node:
         return self.draft.become(self.node, type, **args)
 
-    def gate(self, node: Node, test: str, otherwise: str, *, recheck: bool, reports: bool) -> None:
-        flags = {"recheck": recheck or None, "reports": reports or None}
-        self.draft.become(node, "btcpp_gate", test=Lua(test), otherwise=otherwise, **flags)
+    def gate(self, node: Node, test: str, otherwise: str, *, recheck: bool) -> None:
+        self.draft.become(node, "btcpp_gate", test=Lua(test), otherwise=otherwise, recheck=recheck or None)
 
     def text(self, *names: str) -> tuple[str, str]:
         """Takes the first of these ports that is given."""
