@@ -137,6 +137,10 @@ def _has_own_layout(data: Json) -> bool:
     return is_ours or bool(inner.keys() & {"root", "trees", "custom_nodes", "behavior", "edges", "workdir"})
 
 
+def _lists_properties(root: Element) -> bool:
+    return any(each.all("properties") for each in root.all("agent"))
+
+
 def _xml_format(root: Element) -> Format:
     is_btcpp = root.all("BehaviorTree", "TreeNodesModel", "include") or "BTCPP_format" in root.attributes
     if (root.tag == "root" and is_btcpp) or root.tag in ("BehaviorTree", "TreeNodesModel"):
@@ -145,7 +149,7 @@ def _xml_format(root: Element) -> Format:
         (root.tag == "Behavior" and root.all("Node"))
         or (root.tag == "behavior" and (root.all("node") or "agenttype" in root.attributes))
         or (root.tag in ("meta", "metas") and root.all("agents", "types"))
-        or (root.tag == "agents" and any(each.all("properties") for each in root.all("agent")))
+        or (root.tag == "agents" and ("signature" in root.attributes or _lists_properties(root)))
         or (root.tag == "workspace" and "folder" in root.attributes)
     ):
         return Format.BEHAVIAC

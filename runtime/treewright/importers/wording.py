@@ -202,6 +202,11 @@ class Look(StrEnum):
         "The cast rounds, as in behaviac's C#. Its C++ cuts the fraction off, and no workspace says which.",
         DIFFERS,
     )
+    UNKNOWN_TYPE = (
+        "If {type} is a struct, behaviac went by its fields here. The designer's workspace would tell.",
+        DIFFERS,
+    )
+    UNEQUAL_TO_ITSELF = "behaviac's C# finds a list or an object unequal to itself. This does not.", DIFFERS
     LIST_COPIED = (
         "This copies a list that is changed elsewhere. In behaviac's C# the change shows in both.",
         DIFFERS,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+
 from treewright.importers.behaviac.constants import FRACTIONS, INTEGERS, item_type
 from treewright.importers.behaviac.items import Item
 from treewright.importers.behaviac.operands import Operand, Operands, as_statement
@@ -32,11 +34,21 @@ def comparison(operands: Operands, node: Node, item: Item) -> str:
     if not (operator and left and right):
         return operands.draft.untranslated(node, written, "no operand" if operator else "an unknown form")
     first, second = operands.read(node, left), operands.read(node, right)
-    if operator in ("==", "~=") and (operands.is_value_type(first) or operands.is_value_type(second)):
-        return f"{'not ' * (operator == '~=')}imported.same({first.lua}, {second.lua})"
-    if operator[0] in "<>" and (type := first.type or second.type) not in ("", "char", *_NUMBERS):
+    type = first.type or second.type
+    is_reference = bool(item_type(type)) or type in operands.types.classes
+    may_be_one = is_reference and not (first.is_constant or second.is_constant)
+    if operator == "~=" and may_be_one and operands.meta.language != "cpp":
+        operands.draft.note(node, Look.UNEQUAL_TO_ITSELF)
+    if operator in ("==", "~="):
+        if operands.is_value_type(first) or operands.is_value_type(second):
+            return f"{'not ' * (operator == '~=')}imported.same({first.lua}, {second.lua})"
+        operands.note_unknown_type(node, first, second)
+    if "float" in (first.type, second.type) and not (_is_exact_float(first) or _is_exact_float(second)):
+        # The game's 0.1 may be a float's or a double's.
+        return f"behaviac.single({first.lua}) {operator} behaviac.single({second.lua})"
+    if operator[0] in "<>" and type not in ("", "char", *_NUMBERS):
         operands.draft.note(node, Look.NO_OPERATOR, operator=operator, type=type)
-        if numbers := operands.meta.types.enums.get(type):
+        if numbers := operands.types.enums.get(type):
             return f"{_number_of(first, numbers)} {operator} {_number_of(second, numbers)}"
     lua = f"{first.lua} {operator} {second.lua}"
     return f"({lua})" if operator.isalpha() else lua
@@ -62,9 +74,18 @@ def effect(operands: Operands, node: Node, item: Item) -> str:
         lua = _cast(operands, node, value, target.type)
     else:
         lua = operands.copied(value, target)
+        if value.is_variable:
+            operands.note_unknown_type(node, target, value)
     if item_type(target.type):
         operands.assign_list(node, target, value)
     return f"{target.lua} = {lua}"
+
+
+def _is_exact_float(operand: Operand) -> bool:
+    number = operand.value
+    if not isinstance(number, int | float) or abs(number) > 2**24:
+        return False
+    return bool(struct.unpack("f", struct.pack("f", number))[0] == number)
 
 
 def _sum(operands: Operands, node: Node, type: str, left: Operand, sign: str, right: Operand) -> str:
@@ -73,13 +94,14 @@ def _sum(operands: Operands, node: Node, type: str, left: Operand, sign: str, ri
     if type not in _NUMBERS:
         operands.draft.note(node, Look.NO_OPERATOR, operator=sign, type=type)
     lua = f"{left.lua} {'..' if (type, sign) == ('string', '+') else sign} {right.lua}"
-    is_small = any(isinstance(it.value, int) and abs(it.value) <= _SMALL_STEP for it in (left, right))
+    has_step = any(isinstance(it.value, int) and abs(it.value) <= _SMALL_STEP for it in (left, right))
+    is_small = has_step and not operands.has_int_limit
     is_plain = (type == "int" and sign in "+-" and is_small) or (type == "long" and sign != "/")
     return f"behaviac.{type}({lua})" if type in INTEGERS and not is_plain else lua
 
 
 def _cast(operands: Operands, node: Node, value: Operand, type: str) -> str:
-    enums, lua = operands.meta.types.enums, value.lua
+    enums, lua = operands.types.enums, value.lua
     if type in _NUMBERS and value.type == "bool":
         return f"{lua} and 1 or 0"
     if type in _NUMBERS and value.type in enums:

@@ -12,6 +12,8 @@ from treewright.model import Json
 DEEPEST = 20
 INTEGERS = ("sbyte", "ubyte", "short", "ushort", "int", "uint", "long", "ulong")
 FRACTIONS = ("float", "double")
+# Finds a number near either end of an int's range.
+INT_LIMIT = re.compile(r"\b21474[0-9]{5}\b")
 _SPELLINGS = {
     "sbyte": ("signed char",),
     "ubyte": ("byte", "uchar", "unsigned char"),
@@ -90,6 +92,23 @@ class Types:
     structs: dict[str, dict[str, str]] = field(default_factory=dict)
     # The number of each name.
     enums: dict[str, dict[str, int]] = field(default_factory=dict)
+    classes: set[str] = field(default_factory=lambda: {"Agent", "Object", "object"})
+    # Such as enums whose names are not known.
+    others: set[str] = field(default_factory=lambda: {"EBTStatus"})
+
+    def copy(self) -> Types:
+        return Types(dict(self.structs), dict(self.enums), set(self.classes), set(self.others))
+
+    def is_known(self, type: str) -> bool:
+        kinds = (_SPELLINGS, self.structs, self.enums, self.classes, self.others)
+        return bool(item_type(type)) or any(type in kind for kind in kinds)
+
+    def learn(self, type: str, text: str) -> None:
+        """An export declares no types, but a value shows which kind its type is."""
+        if text.startswith("{") and type not in self.structs:
+            self.structs[type] = {}
+        elif text and not self.is_known(type):
+            (self.classes if text == "null" else self.others).add(type)
 
     def constant(self, text: str, type: str = "", level: int = 0) -> Json:
         """An enum's value is its name, as text. No text gives the type's zero, as does a missing field."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from treewright.importers.behaviac.constants import Types, argument_type, item_type, type_name
+from treewright.importers.behaviac.constants import INT_LIMIT, Types, argument_type, item_type, type_name
 from treewright.importers.values import as_number, is_plain
 from treewright.importers.xml_reader import Element
 from treewright.model import Json
@@ -35,6 +35,8 @@ class Meta:
     types: Types = field(default_factory=Types)
     void_methods: set[str] = field(default_factory=set)
     changing_methods: set[str] = field(default_factory=set)
+    # Whether a default is near the end of an int's range.
+    has_int_limit: bool = False
     _bases: dict[str, str] = field(default_factory=dict)
     # By class and name.
     _properties: dict[tuple[str, str], Property] = field(default_factory=dict)
@@ -43,11 +45,17 @@ class Meta:
     def read(self, roots: list[Element]) -> None:
         elements = [_in_lower_case(element) for root in roots for element in root.walk()]
         for element in elements:
+            type = type_name(element.get("classfullname") or element.get("type"))
             if element.tag == "struct" and element.get("isreftype").lower() != "true":
-                fields = {it.get("Name"): type_name(it.get("Type")) for it in element.all("Member")}
-                self.types.structs[type_name(element.get("type"))] = fields
+                # A read-only member is a constant of the type, and no part of its values.
+                members = [it for it in element.all("Member") if it.get("Readonly") != "true"]
+                self.types.structs[type] = {it.get("Name"): type_name(it.get("Type")) for it in members}
             elif element.tag == "enumtype":
-                self.types.enums[type_name(element.get("type"))] = _numbered(element.all("enum"))
+                self.types.enums[type] = _numbered(element.all("enum"))
+            elif element.tag in ("struct", "agent"):
+                self.types.classes.add(type)
+            elif element.tag == "property":
+                self.types.learn(type, "null" if _is_pointer(element) else element.get("defaultvalue"))
         for element in elements:
             name = element.get("classfullname") or element.get("type")
             if element.tag == "agent" and name != "behaviac::Agent":
@@ -70,17 +78,21 @@ class Meta:
         self._bases[class_name] = type_name(agent.get("base"))
         for each in map(_in_lower_case, agent.walk()):
             if each.tag in ("Member", "property") and each.get("name"):
-                self._read_property(class_name, each)
+                self._read_property(class_name, each, agent.get("isimplemented") != "true")
             elif each.tag == "Method" and each.get("name"):
                 self._read_method(class_name, each)
 
-    def _read_property(self, class_name: str, element: Element) -> None:
+    def _read_property(self, class_name: str, element: Element, is_generated: bool) -> None:
         name, type = element.get("name"), type_name(element.get("type"))
         is_added = element.get("iscustomized") == "true" or element.get("member") == "false"
+        text = element.get("defaultvalue")
+        # No text is the type's zero, unless the game's own code gives the first value.
+        is_zeroed = is_added or (is_generated and "defaultvalue" in element.attributes)
         # A pointer's default is filler: nil is one of its values.
-        is_pointer = element.get("type").endswith("*") and type != "string"
-        has_default = (is_added or "defaultvalue" in element.attributes) and not is_pointer
-        default = self.types.constant(element.get("defaultvalue"), type) if has_default else None
+        default = (
+            self.types.constant(text, type) if (text or is_zeroed) and not _is_pointer(element) else None
+        )
+        self.has_int_limit |= bool(INT_LIMIT.search(text))
         is_shared = is_added and element.get("static") == "true"
         self._properties[class_name, name] = Property(class_name, default, is_shared)
         if not is_shared:
@@ -104,7 +116,9 @@ class Meta:
             self.void_methods.add(name)
         for param in params:
             is_written = param.get("IsOut") == "true" or param.get("IsRef") == "true"
-            if is_written and argument_type(param.get("Type")) not in ("any", "string"):
+            type = type_name(param.get("Type"))
+            is_table = argument_type(type) == "any" and type not in self.types.enums
+            if is_written and not is_table and not param.get("Type").startswith("const "):
                 self.changing_methods.add(name)
 
 
@@ -120,6 +134,10 @@ def declare_field(owner: Owner, name: str, member: Member) -> None:
 def _in_lower_case(element: Element) -> Element:
     """The two kinds of file spell the same attributes in different cases."""
     return replace(element, attributes={key.lower(): value for key, value in element.attributes.items()})
+
+
+def _is_pointer(element: Element) -> bool:
+    return element.get("type").endswith("*") and type_name(element.get("type")) != "string"
 
 
 def _doc(element: Element) -> str:

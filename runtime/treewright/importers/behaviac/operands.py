@@ -5,7 +5,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from treewright.importers.behaviac.constants import DEEPEST, item_type, split, struct_fields, type_name
+from treewright.importers.behaviac.constants import (
+    DEEPEST,
+    INT_LIMIT,
+    item_type,
+    split,
+    struct_fields,
+    type_name,
+)
 from treewright.importers.behaviac.meta import Meta
 from treewright.importers.draft import Draft, as_block, joined, when
 from treewright.importers.expressions import Untranslatable
@@ -14,9 +21,10 @@ from treewright.lua.literals import is_name, lua_index, lua_key, lua_string, lua
 from treewright.model import Argument, Json, Lua, Node
 from treewright.project import Member, Owner
 
-_TYPE = r"(?:(?:const|unsigned|signed|long) )*[\w:.]+(?:<[\w:.<>*& ]*>)?[*&]?"
+_TYPE = r"(?:(?:const|unsigned|signed) |long (?=(?:long|int|double)\b))*[\w:.]+(?:<[\w:.<>*& ]*>)?[*&]?"
 _PATH = r"(?:(?P<instance>[\w$]+(?:::[\w$]+)*+)\.)?(?P<class>\w+(?:::\w+)*)::(?P<name>[\w$]+)"
 _CONSTANT = re.compile(rf"const (?P<type>{_TYPE})(?: (?P<text>.*))?", re.DOTALL)
+_ANY_CONSTANT = re.compile(r"\bconst ([\w:.]+) ([^\s,;)]+)")
 _MEMBER = re.compile(rf"(?P<static>static )?(?P<type>{_TYPE}) {_PATH}(?:\[(?P<index>.+)\])?", re.DOTALL)
 _CALL = re.compile(rf"{_PATH}\((?P<arguments>.*)\)", re.DOTALL)
 # Before version 5 a local was written by its bare name.
@@ -39,10 +47,15 @@ class Operand(NamedTuple):
     # The value, if it is a constant.
     value: Json = None
     is_variable: bool = False
+    is_call: bool = False
     # The name of the game's static member that it is, or is an item of.
     static: str = ""
     # Lua for the list that it is an item of.
     within: str = ""
+
+    @property
+    def is_constant(self) -> bool:
+        return not (self.is_variable or self.is_call)
 
 
 class Operands:
@@ -50,10 +63,22 @@ class Operands:
 
     def __init__(self, draft: Draft, meta: Meta, owner: Owner) -> None:
         self.draft, self.meta, self._owner = draft, meta, owner
+        self.types = meta.types.copy()
+        self.has_int_limit = meta.has_int_limit
         # The default of each property that the tree uses, by the property's Lua.
         self._defaults: dict[str, Json] = {}
         self._changed_lists: set[str] = set()
         self._list_assignments: list[tuple[Node, set[str]]] = []
+
+    def survey(self, settings: list[str], variables: list[tuple[str, str, str]]) -> None:
+        """Learns what it can from all of the tree's text, and declares its locals: (name, type, value)."""
+        self.has_int_limit |= any(map(INT_LIMIT.search, settings))
+        constants = [each for text in settings for each in _ANY_CONSTANT.findall(text)]
+        for type, text in [*constants, *(each[1:] for each in variables)]:
+            self.types.learn(type_name(type), text)
+        for name, type, text in variables:
+            if name:
+                self.draft.variables[name] = self.draft.data(name, self.types.constant(text, type_name(type)))
 
     def read(self, node: Node, text: str) -> Operand:
         try:
@@ -80,17 +105,25 @@ class Operands:
             return self.draft.untranslated(node, text, reason)
 
     def call_arguments(self, node: Node, text: str) -> list[str]:
+        """Each is a copy, to be kept."""
         match = _CALL.fullmatch(text)
-        return [self.lua(node, each) for each in split(match["arguments"], ",")] if match else []
+        given = [self.read(node, each) for each in split(match["arguments"], ",")] if match else []
+        return [self.copied(each, each) for each in given]
 
     def is_value_type(self, operand: Operand) -> bool:
         is_table = isinstance(operand.value, dict | list)
-        return is_table or bool(item_type(operand.type)) or operand.type in self.meta.types.structs
+        return is_table or bool(item_type(operand.type)) or operand.type in self.types.structs
 
     def copied(self, value: Operand, target: Operand) -> str:
         """Lua for what the target gets: a struct or a list goes by value."""
         is_copied = value.value is None and (self.is_value_type(target) or self.is_value_type(value))
         return f"imported.copy({value.lua})" if is_copied else value.lua
+
+    def note_unknown_type(self, node: Node, *operands: Operand) -> None:
+        """For operands that would be treated otherwise if they were structs. A constant shows its kind."""
+        type = next((each.type for each in operands if each.type), "")
+        if type and not self.types.is_known(type) and not any(each.is_constant for each in operands):
+            self.draft.note(node, Look.UNKNOWN_TYPE, type=type)
 
     def write(self, node: Node, target: Operand) -> None:
         if target.static:
@@ -130,7 +163,7 @@ class Operands:
         if match := _CALL.fullmatch(text):
             method = self.meta.find_method(match["class"], match["name"])
             result = method.result if method else "int" if match["name"] == "VectorLength" else ""
-            return Operand(self._call(node, match, level), result)
+            return Operand(self._call(node, match, level), result, is_call=True)
         if (match := _LOCAL.fullmatch(text)) and match["name"] in self.draft.variables:
             return Operand(self.draft.value_of(match["name"]), type_name(match["type"]), is_variable=True)
         if not text:
@@ -142,13 +175,13 @@ class Operands:
     def _literal(self, node: Node, text: str, type: str, level: int) -> Operand:
         # A struct's fields may be members.
         if text.startswith("{") and text.endswith("}") and re.search(r" [\w$:]+\.\w+::", text):
-            types = self.meta.types.structs.get(type, {})
+            types = self.types.structs.get(type, {})
             parts = (
                 f"{lua_key(key)} = {self._operand(node, it or 'null', level + 1, types.get(key, '')).lua}"
                 for key, it in struct_fields(text).items()
             )
             return Operand("{ " + ", ".join(parts) + " }", type)
-        value = self.meta.types.constant(text, type)
+        value = self.types.constant(text, type)
         return Operand(lua_value(value), type, value)
 
     def _instance(self, node: Node, name: str | None) -> str:

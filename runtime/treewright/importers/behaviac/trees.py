@@ -10,7 +10,6 @@ from treewright.files.disk import absolute
 from treewright.files.json.reader import TOO_MANY
 from treewright.importers.batch import Batch
 from treewright.importers.behaviac.builder import BehaviacBuilder
-from treewright.importers.behaviac.constants import type_name
 from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported
 from treewright.importers.behaviac.meta import Meta, declare_field
 from treewright.importers.behaviac.operands import Operands
@@ -134,16 +133,13 @@ class Behaviac:
             ]
             notes = [wrapper.comment, *(f"{it.get('Name')}: {it.get('Desc')}" for it in described)]
             draft.tree.note = "\n".join(filter(None, notes))
-        meta = self._meta(source.path.parent)
-        for name, type, text in variables:
-            if name:
-                draft.variables[name] = draft.data(name, meta.types.constant(text, type_name(type)))
+        operands = Operands(draft, self._meta(source.path.parent), self._batch.owner)
+        operands.survey([text for it in root.walk() for text in it.attributes.values()], variables)
 
         def find_tree(name: str) -> Draft | None:
             found = self._referenced(source, name)
             return self._begin(found) if found else None
 
-        operands = Operands(draft, meta, self._batch.owner)
         BehaviacBuilder(operands, find_tree).build(wrapper)
         operands.finish()
         for call in draft.calls:

@@ -14,7 +14,12 @@ end
 behaviac.sbyte, behaviac.ubyte = whole(-128, 256), whole(0, 256)
 behaviac.short, behaviac.ushort = whole(-32768, 65536), whole(0, 65536)
 behaviac.int, behaviac.uint = whole(-2147483648, 4294967296), whole(0, 4294967296)
-behaviac.long, behaviac.ulong = whole(), whole()
+behaviac.long = whole()
+
+function behaviac.ulong(number)
+  number = behaviac.long(number)
+  return number < 0 and number + 2 ^ 64 or number
+end
 
 -- As C# converts: a half goes to the even side.
 function behaviac.round(number)
