@@ -1,4 +1,4 @@
-"""What a file's trees show of each blackboard entry, where a Lua value cannot show it.
+"""What the trees show of each blackboard entry, where a Lua value cannot show it.
 
 BehaviorTree.CPP tells 5 from 5.0 when it makes text, and stores as text the literals that are numbers and
 booleans here. Which of those matter depends on who else writes and reads the entry.
@@ -7,7 +7,7 @@ booleans here. Which of those matter depends on who else writes and reads the en
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -41,10 +41,10 @@ Key = tuple[Element | None, str]
 class _Entry:
     keys: list[Key]
     # What may be its first value, which fixes its type; and every value. A key stands for a copy of it.
-    firsts: list[Form | Key] = field(default_factory=list)
-    values: list[Form | Key] = field(default_factory=list)
-    literals: list[str] = field(default_factory=list)
-    # "text", "switch", "script" (which creates it), "untyped" (a port of any type) and "port".
+    firsts: set[Form | Key] = field(default_factory=set)
+    values: set[Form | Key] = field(default_factory=set)
+    literals: set[str] = field(default_factory=set)
+    # "text", "switch", "script" (which creates it), "untyped" (a port of any type), "port" and "enum".
     uses: set[str] = field(default_factory=set)
 
 
@@ -79,17 +79,26 @@ def subtree_number(text: str) -> float | None:
 
 
 class Entries:
-    def __init__(self, trees: Iterable[Element], is_v4: bool) -> None:
-        self._is_v4 = is_v4
+    def __init__(self, is_v4: Mapping[Element, bool], callees: Mapping[Element, Element]) -> None:
+        """`is_v4` has every tree, and `callees` the tree that each subtree node runs."""
+        self._is_v4, self._callees = is_v4, callees
         self._entries: dict[Key, _Entry] = {}
-        self._names: dict[Element, set[str]] = {tree: set() for tree in trees}
-        self._by_id = {tree.get("ID"): tree for tree in self._names}
+        self._names: dict[Element, set[str]] = {tree: set() for tree in is_v4}
         self._borrowed: set[Key] = set()
-        self.has_enums = False
-        calls = [call for tree in self._names for each in tree.walk() for call in self._survey(tree, each)]
+        for tree in is_v4:
+            for element in tree.walk():
+                self._survey(tree, element)
+        calls = [(each, tree) for tree in is_v4 for each in tree.walk() if each in callees]
         while sum(self._join(*call) for call in calls):
             pass
-        for entry in [each for each in self._entries.values() if each.uses & {"text", "switch"}]:
+        for outermost in is_v4.keys() - callees.values():
+            for name in [name for name in self._names[outermost] if name.startswith("@")]:
+                self._merge((outermost, name), (outermost, name[1:]))
+        for entry in [
+            each
+            for key, each in self._entries.items()
+            if key == each.keys[0] and each.uses & {"text", "switch"}
+        ]:
             for source in self._sources(entry, lambda each: each.values):
                 source.uses |= entry.uses & {"text", "switch"}
 
@@ -106,6 +115,11 @@ class Entries:
         """Whether it may hold a number or a boolean that is kept as text."""
         kept = (text for each in self._origins(key) if _keeps_text(each) for text in each.literals)
         return any(not isinstance(from_text(text), str) for text in kept)
+
+    def holds_enum_name(self, key: Key) -> bool:
+        return any(
+            "enum" in each.uses or any(map(looks_like_enum, each.literals)) for each in self._origins(key)
+        )
 
     def stored(self, key: Key, text: str) -> Json:
         """A literal: the number or boolean that it spells, unless that would behave otherwise."""
@@ -129,7 +143,7 @@ class Entries:
     def _origins(self, key: Key) -> list[_Entry]:
         return self._sources(self._entry(key), lambda each: each.values)
 
-    def _sources(self, entry: _Entry, given: Callable[[_Entry], list[Form | Key]]) -> list[_Entry]:
+    def _sources(self, entry: _Entry, given: Callable[[_Entry], set[Form | Key]]) -> list[_Entry]:
         """The entry, and those that are copied into it."""
         found, seen = [entry], {id(entry)}
         for each in found:
@@ -141,20 +155,17 @@ class Entries:
 
     def _entry(self, key: Key) -> _Entry:
         tree, name = key
-        if name.startswith("@"):
-            key = (None, name[1:])
-        elif tree in self._names:
+        if tree in self._names:
             self._names[tree].add(name)
         return self._entries.setdefault(key, _Entry([key]))
 
     def _give(self, key: Key, *values: Form | Key, is_first: bool = True) -> _Entry:
         entry = self._entry(key)
-        entry.values += values
-        entry.firsts += values if is_first else ()
+        entry.values.update(values)
+        entry.firsts.update(values if is_first else ())
         return entry
 
-    def _survey(self, tree: Element, element: Element) -> Iterator[tuple[Element, Element, Element]]:
-        """Learns from one node. Yields it with its tree and its subtree, if it calls one."""
+    def _survey(self, tree: Element, element: Element) -> None:
         name = element.get("ID") if element.tag in KINDS else element.tag
         pointers = {}
         for port, text in element.attributes.items():
@@ -170,8 +181,7 @@ class Entries:
                 self._give(key, source)
                 self._entry(source).uses.add("untyped")
             else:
-                self._give(key, Form.TEXT).literals.append(element.get("value"))
-                self.has_enums |= looks_like_enum(element.get("value"))
+                self._give(key, Form.TEXT).literals.add(element.get("value"))
         elif name.startswith("Loop") and "value" in pointers:
             forms = {"LoopDouble": Form.DECIMAL, "LoopString": Form.TEXT}
             self._give(pointers["value"], forms.get(name, Form.INTEGER))
@@ -182,22 +192,19 @@ class Entries:
         elif name.startswith("Switch"):
             for key in pointers.values():
                 self._entry(key).uses.add("switch")
-        elif callee := self._by_id.get(element.get("ID") if name.startswith("SubTree") else name):
+        elif callee := self._callees.get(element):
             for port, text in element.attributes.items():
-                if port == "ID" or self._outer(element, port):
+                if port == "ID" or self._outer(element, tree, port):
                     continue
-                if self._is_v4 and (number := subtree_number(text)) is not None:
+                if self._is_v4[tree] and (number := subtree_number(text)) is not None:
                     self._give((callee, port), Form.INTEGER if type(number) is int else Form.DECIMAL)
                 else:
-                    self._give((callee, port), Form.TEXT).literals.append(text)
-                    self.has_enums |= looks_like_enum(text)
-            yield element, tree, callee
+                    self._give((callee, port), Form.TEXT).literals.add(text)
 
     def _survey_script(self, tree: Element, statements: list[Term]) -> None:
         seen: set[str] = set()
         for statement in statements:
             for term in statement.walk():
-                self.has_enums |= isinstance(term.value, str) and looks_like_enum(term.value)
                 if term.op == "name":
                     self._entry((tree, str(term.value)))
                 for operand in _textual_operands(term):
@@ -212,33 +219,37 @@ class Entries:
                 ]
                 is_first = statement.op == ":=" and name not in seen
                 self._give((tree, name), *values, is_first=is_first).uses |= {"script"} if is_first else set()
+                if any(it.op == "literal" and looks_like_enum(str(it.value)) for it in read.outcomes()):
+                    self._entry((tree, name)).uses.add("enum")
                 seen.add(name)
 
-    def _outer(self, call: Element, name: str) -> str | None:
+    def _outer(self, call: Element, caller: Element, name: str) -> str | None:
         """The caller's entry that a subtree's stands for."""
+        if name.startswith("@"):
+            return name
         if name in call.attributes:
-            is_bare = not self._is_v4 and call.tag != "SubTreePlus"
+            is_bare = not self._is_v4[caller] and call.tag != "SubTreePlus"
             return entry_name(name, call.get(name)) or (call.get(name) if is_bare else None)
         shares = any(from_text(call.get(flag)) == 1 for flag in _SHARING)
         return name if shares and not name.startswith("_") else None
 
-    def _join(self, call: Element, caller: Element, callee: Element) -> bool:
+    def _join(self, call: Element, caller: Element) -> bool:
         """Makes one entry of those that a call shares, and says whether any were apart."""
-        joined = False
+        joined, callee = False, self._callees[call]
         for name in sorted(self._names[callee]):
-            if outer := self._outer(call, name):
+            if outer := self._outer(call, caller, name):
                 self._borrowed.add((callee, name))
                 joined |= self._merge((caller, outer), (callee, name))
         return joined
 
     def _merge(self, one: Key, other: Key) -> bool:
-        kept, gone = self._entry(one), self._entry(other)
+        gone, kept = sorted(map(self._entry, (one, other)), key=lambda each: len(each.keys))
         if kept is gone:
             return False
         kept.keys += gone.keys
-        kept.firsts += gone.firsts
-        kept.values += gone.values
-        kept.literals += gone.literals
+        kept.firsts |= gone.firsts
+        kept.values |= gone.values
+        kept.literals |= gone.literals
         kept.uses |= gone.uses
         self._entries |= dict.fromkeys(gone.keys, kept)
         return True

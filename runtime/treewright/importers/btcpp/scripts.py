@@ -38,7 +38,7 @@ class ScriptWriter:
         if term.op not in (":=", "="):
             return f"{key} = {self._value(Term(term.op[0], term.operands)).lua}"
         if any(map(self._may_spell_number, value.outcomes())):
-            return f"{key} = {self._call('assigned', key, self._value(value).lua).lua}"
+            return f"{key} = {self._call('assigned', target, value).lua}"
         return f"{key} = {self._value(value).lua}"
 
     def _may_spell_number(self, term: Term) -> bool:
@@ -51,9 +51,17 @@ class ScriptWriter:
             )
         return may_be_text(term)
 
-    def _call(self, function: str, *arguments: str, kind: str = "") -> Expression:
-        enums = ["bb"] if self._entries.has_enums else []
-        return Expression(f"btcpp.{function}({', '.join([*arguments, *enums])})", kind=kind)
+    def _call(self, function: str, *operands: Term, kind: str = "") -> Expression:
+        """The function gets the blackboard, to look the name up in, if a text may be an enum's name."""
+        arguments = [self._value(each).lua for each in operands]
+        if any(self._may_name_enum(each) for operand in operands for each in operand.outcomes()):
+            arguments.append("bb")
+        return Expression(f"btcpp.{function}({', '.join(arguments)})", kind=kind)
+
+    def _may_name_enum(self, term: Term) -> bool:
+        if term.op == "name":
+            return self._entries.holds_enum_name((self._tree, str(term.value)))
+        return looks_like_enum(str(term.value))
 
     def _value(self, term: Term) -> Expression:
         op, operands = term.op, term.operands
@@ -100,12 +108,12 @@ class ScriptWriter:
             )
             if is_word or (first.kind == second.kind and first.kind in ("string", "boolean")):
                 return _compared(first, op.replace("!", "~"), second)
-            equal = self._call("equal", first.lua, second.lua, kind="boolean")
+            equal = self._call("equal", left, right, kind="boolean")
             return equal if op == "==" else _negation(equal)
         if not (may_be_text(left) and may_be_text(right)):
             return _compared(self._number(left, by_name=True), op, self._number(right, by_name=True))
         left, right = (left, right) if op in ("<", ">=") else (right, left)
-        less = self._call("less", self._value(left).lua, self._value(right).lua, kind="boolean")
+        less = self._call("less", left, right, kind="boolean")
         return _negation(less) if "=" in op else less
 
     def _number(self, term: Term, *, by_name: bool = False) -> Expression:
@@ -115,7 +123,7 @@ class ScriptWriter:
         if value.kind == "number":
             return value
         if by_name:
-            return self._call("number", value.lua, kind="number")
+            return self._call("number", term, kind="number")
         return Expression(f"btcpp.number({value.lua})", kind="number")
 
     def _truth(self, term: Term) -> Expression:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from treewright.importers.batch import Batch
 from treewright.importers.btcpp.builder import BtcppBuilder
 from treewright.importers.btcpp.entries import Entries
-from treewright.importers.btcpp.models import Model, read_models
+from treewright.importers.btcpp.models import KINDS, Model, read_models
 from treewright.importers.btcpp.nodes import BUILT_IN
 from treewright.importers.companions import tool_of
 from treewright.importers.draft import Draft
@@ -45,7 +45,6 @@ class _Definitions:
 class BehaviorTreeCpp:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self._entries: dict[Path, Entries] = {}
         self._models: dict[Path, dict[str, Model]] = {}
         self._scopes: dict[Path, _Scope] = {}
         self._beside: dict[Path, _Definitions] = {}
@@ -169,12 +168,32 @@ class BehaviorTreeCpp:
                     return False
         return True
 
-    def _entries_of(self, source: Source, is_v4: bool) -> Entries:
-        outermost = self._includers.get(source.path, [source])[0]
-        if outermost.path not in self._entries:
-            files = self._scope(outermost).files.values()
-            self._entries[outermost.path] = Entries([tree for file in files for tree in _trees(file)], is_v4)
-        return self._entries[outermost.path]
+    @cached_property
+    def _entries(self) -> Entries:
+        """Of the whole batch, since a subtree must suit all its callers."""
+        sources = {
+            top: file
+            for scope in list(self._scopes.values())
+            for file in scope.files.values()
+            for top in _trees(file)
+        }
+        callees: dict[Element, Element] = {}
+        pending = list(sources)
+        for top in pending:
+            for element in top.walk():
+                if callee := self._callee(sources[top], element):
+                    source, inner = callee.value
+                    callees[element] = inner
+                    if inner not in sources:
+                        sources[inner] = source
+                        pending.append(inner)
+        return Entries({top: _is_v4(source) for top, source in sources.items()}, callees)
+
+    def _callee(self, user: Source, element: Element) -> Choice[_Tree] | None:
+        if element.tag in ("SubTree", "SubTreePlus"):
+            return self._choose_tree(user, element.get("ID"))
+        name = element.get("ID") if element.tag in KINDS else element.tag
+        return None if element.children or name in BUILT_IN else self._choose_tree(user, name, False)
 
     def _begin(self, source: Source, element: Element) -> Draft:
         title = (element.get("ID").lstrip("+") or "tree") if len(_trees(source)) > 1 else ""
@@ -202,8 +221,8 @@ class BehaviorTreeCpp:
         def find_model(id: str) -> Model | None:
             return choice.value if (choice := choose_model(id)) else None
 
-        is_v4 = root.get("BTCPP_format").strip() not in ("", "3")
-        BtcppBuilder(draft, is_v4, self._entries_of(source, is_v4), find_tree, find_model).build(element)
+        is_v4 = _is_v4(source)
+        BtcppBuilder(draft, is_v4, self._entries, find_tree, find_model).build(element)
         for call in draft.calls:
             if tree := choose_tree(call.name, True):
                 is_alike = partial(self._is_alike, tree.value)
@@ -226,6 +245,10 @@ def _outline(top: Element) -> list[object]:
         )
         for each in top.walk()
     ]
+
+
+def _is_v4(source: Source) -> bool:
+    return source.data.get("BTCPP_format").strip() not in ("", "3")
 
 
 def _trees(source: Source) -> list[Element]:
