@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from treewright.importers.btcpp.models import KINDS, entry_name
+from treewright.importers.btcpp.models import KINDS, Model, entry_name
 from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term, parse
 from treewright.importers.expressions import Untranslatable
 from treewright.importers.values import as_text, from_text
@@ -34,6 +34,8 @@ class Form(Enum):
     UNKNOWN = auto()
 
 
+_PORT_FORMS = {"integer": Form.INTEGER, "boolean": Form.INTEGER, "number": Form.DECIMAL, "text": Form.TEXT}
+
 Key = tuple[Element | None, str]
 
 
@@ -43,8 +45,11 @@ class _Entry:
     # What may be its first value, which fixes its type; and every value. A key stands for a copy of it.
     firsts: set[Form | Key] = field(default_factory=set)
     values: set[Form | Key] = field(default_factory=set)
+    # The types of the declared ports that name it. Whatever the game stores must have that type.
+    port_types: set[str] = field(default_factory=set)
     literals: set[str] = field(default_factory=set)
-    # "text", "switch", "script" (which creates it), "untyped" (a port of any type), "port" and "enum".
+    # "text", "switch", "script" (which creates it), "untyped" (a port of any type), "port",
+    # "enum" (which it may hold by name) and "flag" (a LoopBool's item).
     uses: set[str] = field(default_factory=set)
 
 
@@ -79,9 +84,14 @@ def subtree_number(text: str) -> float | None:
 
 
 class Entries:
-    def __init__(self, is_v4: Mapping[Element, bool], callees: Mapping[Element, Element]) -> None:
+    def __init__(
+        self,
+        is_v4: Mapping[Element, bool],
+        callees: Mapping[Element, Element],
+        find_model: Callable[[Element, str], Model | None],
+    ) -> None:
         """`is_v4` has every tree, and `callees` the tree that each subtree node runs."""
-        self._is_v4, self._callees = is_v4, callees
+        self._is_v4, self._callees, self._find_model = is_v4, callees, find_model
         self._entries: dict[Key, _Entry] = {}
         self._names: dict[Element, set[str]] = {tree: set() for tree in is_v4}
         self._borrowed: set[Key] = set()
@@ -105,11 +115,21 @@ class Entries:
     def forms(self, key: Key) -> set[Form]:
         """The types that the entry may have."""
         sources = self._sources(self._entry(key), lambda each: each.firsts)
-        found = {first for each in sources for first in each.firsts or [Form.UNKNOWN]}
+        found = {first for each in sources for first in each.firsts or _given_by_game(each)}
         return {each for each in found if isinstance(each, Form)} or {Form.UNKNOWN}
 
     def holds_truth(self, key: Key) -> bool:
-        return any(Form.TRUTH in each.values for each in self._origins(key))
+        """Whether a script may store true or false in it."""
+        return not self.is_numeric(key) and any(Form.TRUTH in each.values for each in self._origins(key))
+
+    def is_numeric(self, key: Key) -> bool:
+        """Whether it starts as a number, and so keeps true as 1."""
+        is_flag = any("flag" in each.uses or "boolean" in each.port_types for each in self._origins(key))
+        return not is_flag and self.forms(key) <= {Form.INTEGER, Form.DECIMAL}
+
+    def is_written(self, key: Key) -> bool:
+        """Whether the trees give it a value."""
+        return bool(self._entry(key).values)
 
     def holds_spelt_value(self, key: Key) -> bool:
         """Whether it may hold a number or a boolean that is kept as text."""
@@ -186,12 +206,15 @@ class Entries:
             forms = {"LoopDouble": Form.DECIMAL, "LoopString": Form.TEXT}
             self._give(pointers["value"], forms.get(name, Form.INTEGER))
             if name == "LoopBool":
-                self._give(pointers["value"], Form.TRUTH, is_first=False)
+                self._give(pointers["value"], Form.TRUTH, is_first=False).uses.add("flag")
             if "queue" in pointers:
                 self._entry(pointers["queue"]).uses.add("untyped")
         elif name.startswith("Switch"):
             for key in pointers.values():
                 self._entry(key).uses.add("switch")
+        elif name == "BlackboardCheckString":
+            for key in pointers.values():
+                self._entry(key).uses.add("text")
         elif callee := self._callees.get(element):
             for port, text in element.attributes.items():
                 if port == "ID" or self._outer(element, tree, port):
@@ -200,6 +223,20 @@ class Entries:
                     self._give((callee, port), Form.INTEGER if type(number) is int else Form.DECIMAL)
                 else:
                     self._give((callee, port), Form.TEXT).literals.add(text)
+        elif pointers and (model := self._find_model(tree, name)):
+            for port, key in pointers.items():
+                self._survey_port(self._entry(key), model, port)
+
+    def _survey_port(self, entry: _Entry, model: Model, port: str) -> None:
+        type, is_list = model.types.get(port, ("", False))
+        if port in model.untyped:
+            entry.uses.add("untyped")
+        elif type and not is_list:
+            entry.port_types.add(type)
+            if type == "text":
+                entry.uses.add("text")
+            if model.directions[port] != "in":
+                self._give(entry.keys[0], _PORT_FORMS[type])
 
     def _survey_script(self, tree: Element, statements: list[Term]) -> None:
         seen: set[str] = set()
@@ -249,6 +286,7 @@ class Entries:
         kept.keys += gone.keys
         kept.firsts |= gone.firsts
         kept.values |= gone.values
+        kept.port_types |= gone.port_types
         kept.literals |= gone.literals
         kept.uses |= gone.uses
         self._entries |= dict.fromkeys(gone.keys, kept)
@@ -263,6 +301,10 @@ def _textual_operands(term: Term) -> list[Term]:
             return []
     operands = term.operands[:1] if term.op in (":=", "=") else term.operands
     return [each for operand in operands for each in operand.outcomes() if each.op == "name"]
+
+
+def _given_by_game(entry: _Entry) -> set[Form]:
+    return {_PORT_FORMS[type] for type in entry.port_types} or {Form.UNKNOWN}
 
 
 def _keeps_text(entry: _Entry) -> bool:

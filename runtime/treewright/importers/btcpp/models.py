@@ -38,6 +38,8 @@ class Model:
     directions: dict[str, str] = field(default_factory=dict)
     # By port, where it is known: the type that it is read as, and whether it is a list of those.
     types: dict[str, tuple[str, bool]] = field(default_factory=dict)
+    # The ports that are declared to take any type.
+    untyped: set[str] = field(default_factory=set)
     # As written, for the ports whose default is not a plain value of ours.
     defaults: dict[str, str] = field(default_factory=dict)
 
@@ -49,7 +51,8 @@ class Model:
         args = self.node_type.args
         ports = {port: (way, args[port].type) for port, way in self.directions.items() if port in given}
         defaults = {port: it.default for port, it in args.items() if it.default and port not in given}
-        return ports, defaults, self.defaults
+        types = {port: it for port, it in self.types.items() if port in given}
+        return ports, types, defaults, self.defaults
 
 
 def entry_name(port: str, value: str) -> str | None:
@@ -85,6 +88,8 @@ def _model(name: str, element: Element) -> Model:
         vector = re.match(r"\s*(?:std::)?vector<\s*([^,>]+)", port.get("type"))
         if read_as := _type_of(vector[1] if vector else port.get("type")):
             model.types[key] = ("text" if read_as == "string" else read_as, bool(vector))
+        if port.get("type").removeprefix("BT::") in ("Any", "AnyTypeAllowed"):
+            model.untyped.add(key)
         if default and vector and read_as:
             model.defaults[key], default = default, ""
         args[key] = ArgSpec(type, default or None, doc=port.text)

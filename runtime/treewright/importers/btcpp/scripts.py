@@ -39,6 +39,13 @@ class ScriptWriter:
             return f"{key} = {self._value(Term(term.op[0], term.operands)).lua}"
         if any(map(self._may_spell_number, value.outcomes())):
             return f"{key} = {self._call('assigned', target, value).lua}"
+        entries = self._entries
+        has_truth = any(
+            entries.holds_truth((self._tree, str(it.value))) if it.op == "name" else form_of(it) is Form.TRUTH
+            for it in value.outcomes()
+        )
+        if has_truth and entries.is_numeric((self._tree, str(target.value))):
+            return f"{key} = {self._number(value).lua}"
         return f"{key} = {self._value(value).lua}"
 
     def _may_spell_number(self, term: Term) -> bool:
@@ -145,8 +152,6 @@ class ScriptWriter:
         if Form.UNKNOWN in forms or (is_decimal and Form.INTEGER in forms):
             self.doubtful.add(str(term.value))
             is_decimal = False
-        if forms == {Form.INTEGER} and self._entries.holds_truth((self._tree, str(term.value))):
-            value = self._number(term)
         return Expression(f"btcpp.{'decimal' if is_decimal else 'text'}({value.lua})", kind="string")
 
 

@@ -187,7 +187,12 @@ class BehaviorTreeCpp:
                     if inner not in sources:
                         sources[inner] = source
                         pending.append(inner)
-        return Entries({top: _is_v4(source) for top, source in sources.items()}, callees)
+
+        @cache
+        def find_model(top: Element, id: str) -> Model | None:
+            return choice.value if (choice := self._choose_model(sources[top], id)) else None
+
+        return Entries({top: _is_v4(source) for top, source in sources.items()}, callees, find_model)
 
     def _callee(self, user: Source, element: Element) -> Choice[_Tree] | None:
         if element.tag in ("SubTree", "SubTreePlus"):

@@ -54,7 +54,7 @@ function btcpp.decimal(value)
 end
 
 function btcpp.text(value)
-  if type(value) == "boolean" then return tostring(value) end
+  if type(value) == "boolean" then return value and "1" or "0" end
   if type(value) ~= "number" then return value end
   return (value % 1 == 0 and "%.0f" or "%f"):format(value == 0 and 0 or value)
 end
@@ -100,7 +100,7 @@ end
 
 -- A key that holds a number goes on holding one.
 function btcpp.assigned(old, new, enums)
-  if type(new) ~= "string" then return new end
+  if type(new) ~= "string" then return type(old) == "number" and btcpp.number(new) or new end
   if type(old) == "boolean" and WORDS[new] then return WORDS[new] == 1 end
   return (type(old) == "number" or type(old) == "boolean") and btcpp.number(new, enums) or new
 end
