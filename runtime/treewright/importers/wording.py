@@ -128,8 +128,8 @@ class Look(StrEnum):
         "When this is skipped it counts as {status}, which its parent may have treated otherwise.",
         DIFFERS,
     )
-    JOINED_NUMBER = (
-        "{names}: a whole number is joined as 5. If it was a double there, the text had 5.000000.",
+    NUMBER_AS_TEXT = (
+        "{names}: a whole number becomes the text 5. If it was a double there, the text was 5.000000.",
         DIFFERS,
     )
     TRUTH_IN_PORT = (

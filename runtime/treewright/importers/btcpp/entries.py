@@ -127,10 +127,6 @@ class Entries:
         is_flag = any("flag" in each.uses or "boolean" in each.port_types for each in self._origins(key))
         return not is_flag and self.forms(key) <= {Form.INTEGER, Form.DECIMAL}
 
-    def is_written(self, key: Key) -> bool:
-        """Whether the trees give it a value."""
-        return bool(self._entry(key).values)
-
     def holds_spelt_value(self, key: Key) -> bool:
         """Whether it may hold a number or a boolean that is kept as text."""
         kept = (text for each in self._origins(key) if _keeps_text(each) for text in each.literals)

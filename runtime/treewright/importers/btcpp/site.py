@@ -52,7 +52,11 @@ class BtcppNode:
         """An entry, for a port of the game's that has this type, or "" if that is not known."""
         value, key = Lua(self.draft.value_of(entry)), (self.tree, entry)
         if type == "text":
-            return Lua(ScriptWriter(self.draft, self.tree, self.entries).text(Term("name", value=entry)).lua)
+            writer = ScriptWriter(self.draft, self.tree, self.entries)
+            text = writer.text(Term("name", value=entry))
+            if writer.doubtful:
+                self.draft.note(self.node, Look.NUMBER_AS_TEXT, names=entry)
+            return Lua(text.lua)
         if not type and self.entries.holds_truth(key):
             self.draft.note(self.node, Look.TRUTH_IN_PORT, name=entry)
         if not type and self.entries.holds_spelt_value(key):
@@ -92,5 +96,5 @@ class BtcppNode:
         if writer.enums:
             self.draft.note(self.node, Look.ENUM, names=", ".join(sorted(writer.enums)))
         if writer.doubtful:
-            self.draft.note(self.node, Look.JOINED_NUMBER, names=", ".join(sorted(writer.doubtful)))
+            self.draft.note(self.node, Look.NUMBER_AS_TEXT, names=", ".join(sorted(writer.doubtful)))
         return f"(function()\n{lua}\nend)()" if form == "expression" and "\n" in lua else lua
