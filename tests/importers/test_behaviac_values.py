@@ -127,6 +127,12 @@ def test_a_sum_keeps_to_its_type(tmp_path, type, left, operator, right, expected
     assert made.owner.out == expected and not made.notes
 
 
+def test_a_ulong_below_zero_is_huge_but_not_exact(tmp_path):
+    sides = {"Opr1": "const ulong 0", "Opr2": "const ulong 7"}
+    made = run(tmp_path, n("Compute", Operator="Sub", Opl=own("ulong", "out"), **sides))
+    assert made.owner.out == float(18446744073709551609) and "hold exactly" in made.notes
+
+
 def test_a_counter_stays_plain_lua(tmp_path):
     made = run(
         tmp_path, n("Compute", Operator="Add", Opl=own("int"), Opr1=own("int"), Opr2="const int 1"), a=1

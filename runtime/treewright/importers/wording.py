@@ -207,6 +207,7 @@ class Look(StrEnum):
         DIFFERS,
     )
     UNEQUAL_TO_ITSELF = "behaviac's C# finds a list or an object unequal to itself. This does not.", DIFFERS
+    HUGE_WRAP = "Below zero, this wraps round to a number too large for Lua to hold exactly.", DIFFERS
     LIST_COPIED = (
         "This copies a list that is changed elsewhere. In behaviac's C# the change shows in both.",
         DIFFERS,

@@ -91,6 +91,8 @@ def _is_exact_float(operand: Operand) -> bool:
 def _sum(operands: Operands, node: Node, type: str, left: Operand, sign: str, right: Operand) -> str:
     if type == "float":
         return f'behaviac.float({left.lua}, "{sign}", {right.lua})'
+    if (type, sign) == ("ulong", "-"):
+        operands.draft.note(node, Look.HUGE_WRAP)
     if type not in _NUMBERS:
         operands.draft.note(node, Look.NO_OPERATOR, operator=sign, type=type)
     lua = f"{left.lua} {'..' if (type, sign) == ('string', '+') else sign} {right.lua}"
