@@ -12,7 +12,7 @@ from typing import Any
 from treewright.files import parse_json
 from treewright.files.disk import absolute, shown
 from treewright.files.text import decode_text, needs_encoding, read_bytes
-from treewright.importers.behaviac.json_form import is_json_form, read_json_form
+from treewright.importers.behaviac_json import is_json_form, read_json_form
 from treewright.importers.node_lists import family_of, find_declarations
 from treewright.importers.xml_reader import Element, parse_xml
 from treewright.model import TREE_SUFFIX, Json
