@@ -9,6 +9,18 @@ from enum import StrEnum
 
 from treewright.model import ArgSpec, Argument, Json, Lua, Node
 
+# What English captions count, and the word for one of it.
+_SINGULARS = {
+    "entries": "entry",
+    "failures": "failure",
+    "frames": "frame",
+    "runs": "run",
+    "seconds": "second",
+    "successes": "success",
+    "ticks": "tick",
+    "tiles": "tile",
+}
+
 
 class Kind(StrEnum):
     ACTION = "action"
@@ -36,10 +48,8 @@ class NodeType:
     added_later: bool = False
     # A node with this argument at this value has no end, and this caption instead.
     endless: tuple[str, Json, str] | None = None
-    # An argument that counts, and the caption for when it is 1.
-    singular: tuple[str, str] | None = None
-    # An optional argument, and what a card adds when it is set.
-    detail: tuple[str, str] | None = None
+    # What a card adds for each of these arguments, when it is not at its default.
+    details: dict[str, str] = field(default_factory=dict)
     # Whether its closed gate reports the seconds until it opens.
     counts_down: bool = False
     # The argument that names an event, and the one that a node with no end can do without.
@@ -85,7 +95,7 @@ class NodeType:
 
     @property
     def captions(self) -> list[str]:
-        return [self.caption, *(each[-1] for each in (self.endless, self.singular, self.detail) if each)]
+        return [self.caption, *(self.endless[2:] if self.endless else ()), *self.details.values()]
 
     @property
     def shows_arguments(self) -> bool:
@@ -99,8 +109,6 @@ class NodeType:
         """The caption that fits this node, before translation and before its arguments are filled in."""
         if self.endless and self.is_endless(node):
             return self.endless[2]
-        if self.singular and self.arguments(node)[self.singular[0]] == 1:
-            return self.singular[1]
         return self.caption or self.title or self.name
 
     def specs_for(self, node: Node) -> dict[str, ArgSpec]:
@@ -118,13 +126,26 @@ class NodeType:
         values = self.arguments(node) | ({"tree": node.tree} if "tree" in self.own_keys else {})
 
         def fill(match: re.Match[str]) -> str:
-            value, spec = values.get(match[1]), self.args.get(match[1])
+            name, unit = match[1], match[2] or ""
+            if name not in values:
+                return match[0]
+            value, spec = values[name], self.args.get(name)
             value = spec.shown(value) if spec else value
             if spec and spec.many and value and isinstance(value, list):
-                return ", ".join(map(show_argument, value))
-            return show_argument(value) if match[1] in values else match[0]
+                shown = ", ".join(map(show_argument, value))
+            else:
+                shown = show_argument(value)
+            if match.start() == 0 and spec and spec.type == "choice" and isinstance(value, str):
+                shown = shown[:1].upper() + shown[1:]
+            if value == 1 and value is not True:
+                if unit == "times":
+                    return "once"
+                unit = _SINGULARS.get(unit, unit)
+            return f"{shown} {unit}" if unit else shown
 
-        return re.sub(r"\{([^{}]+)\}", fill, template or self.caption or self.title or self.name)
+        template = template or self.caption or self.title or self.name
+        # The capital is the template's, so that Lua at the start keeps its spelling.
+        return re.sub(r"\{([^{}]+)\}(?: ([a-z]+)\b)?", fill, template[:1].upper() + template[1:])
 
 
 def show_argument(value: Argument) -> str:

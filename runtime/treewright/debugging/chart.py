@@ -24,10 +24,9 @@ def title_of(node: Node, node_type: NodeType | None, translate: Callable[[str], 
         return posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
     say = translate if node_type.builtin else str
     if node_type.shows_arguments:
-        title = node_type.caption_for(node, say(node_type.caption_template(node)))
-    else:
-        own_caption = "" if node_type.builtin or node.args else node_type.caption
-        title = own_caption or say(node_type.title) or node.type.replace("_", " ")
+        return node_type.caption_for(node, say(node_type.caption_template(node)))
+    own_caption = "" if node_type.builtin or node.args else node_type.caption
+    title = own_caption or say(node_type.title) or node.type.replace("_", " ")
     return title[:1].upper() + title[1:]
 
 

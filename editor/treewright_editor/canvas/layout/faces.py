@@ -102,18 +102,22 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
         return node.name or kind, _code(script), True
     template = node_type.caption_template(node)
     caption = tr(template) if node_type.builtin else template
+    details = [
+        node_type.caption_for(node, tr(detail))
+        for name, detail in node_type.details.items()
+        if node.args.get(name) not in (None, "", node_type.args[name].default)
+    ]
     if node_type.shows_arguments:
         caption = node_type.caption_for(node, caption)
-        if not node.name:
-            caption = caption[:1].upper() + caption[1:]
-        if node_type.detail and node.args.get(node_type.detail[0]):
-            kind = node_type.caption_for(node, tr(node_type.detail[1]))
-            caption += f" · {kind}" if node.name else ""
-        return (node.name, caption, False) if node.name else (caption, kind, False)
-    if node_type.builtin and "reactive" in node.args:
+        if node.name:
+            return node.name, " · ".join([caption, *details]), False
+        return caption, " · ".join(details) or kind, False
+    if details:
+        caption = " · ".join(details)
+    elif node_type.builtin and "reactive" in node.args:
         caption = tr("{kind}, reactive") if node.args["reactive"] else tr("{kind}, resuming")
         caption = caption.format(kind=kind)
-    elif node.args:
+    elif node.args and not node_type.details:
         caption = _arguments(node, node_type)
     elif node.name and node.name != kind:
         caption = kind

@@ -19,7 +19,7 @@ from treewright.nodetypes import Kind
         "from": FROM,
         "key": ArgSpec("string", doc="A reset with this key opens it again. Each limit keeps its own count."),
     },
-    singular=("times", "At most once"), detail=("key", "Key {key}"),
+    details={"key": "Key {key}"},
 )  # fmt: skip
 class Limit(CountingGate):
     added_args = ("key",)

@@ -44,7 +44,7 @@ end
         "into": ArgSpec("key", doc="A blackboard key that receives the event's data."),
         "remember": ArgSpec("number", 0, minimum=0, doc="Seconds for which a missed event still opens it."),
     },
-    event_arg="event", detail=("remember", "Remembers {remember} s"),
+    event_arg="event", details={"remember": "Remembers {remember} s"},
 )  # fmt: skip
 class OnEvent(Wrapper):
     has_gate = True

@@ -27,6 +27,7 @@ _TALLY = 'if _r == "success" then _won = _won + 1 elseif _r == "failure" then _l
         "success": ArgSpec("integer", minimum=1, doc="How many must succeed; all if empty."),
         "failure": ArgSpec("integer", 1, minimum=1, doc="How many failures make it fail."),
     },
+    details={"success": "Needs {success} successes", "failure": "Ends at {failure} failures"},
 )  # fmt: skip
 class Parallel(Behaviour):
     has_memory = keeps_child_results = takes_turns = True

@@ -27,7 +27,7 @@ from treewright.phrases import Phrase
     150, "state_machine", Kind.CONTROL, "State machine", "One state at a time",
     "Runs one child, its current state, and moves between them by transitions.",
     args={"resume": ArgSpec("boolean", False, doc="After an interruption, go on in the same state.")},
-    own_keys=("transitions",), child_keys=("final",),
+    own_keys=("transitions",), child_keys=("final",), details={"resume": "Resumes its last state"},
 )  # fmt: skip
 class StateMachine(Behaviour):
     has_memory = marks_child = True

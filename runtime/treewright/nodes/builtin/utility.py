@@ -26,7 +26,7 @@ from treewright.phrases import Phrase
         "every": ArgSpec("number", minimum=0, doc="Seconds between scorings; only on entry if empty."),
         "margin": ArgSpec("number", 0, minimum=0, doc="By how much a child must beat the running one."),
     },
-    child_keys=("score",),
+    child_keys=("score",), details={"every": "Scores every {every} s", "margin": "Margin {margin}"},
 )  # fmt: skip
 class Utility(Ranking):
     words = {
