@@ -76,6 +76,10 @@ class Draft:
         self.constants: set[str] = set()
         # What each node's type was called in the source.
         self.origins: dict[str, str] = {}
+        # What can be done only once the trees that it calls are converted.
+        self.once_built: list[Callable[[], None]] = []
+        # What its callers need to know of it, in its importer's own words.
+        self.traits: set[str] = set()
         self._translate = translate
         self._ids: dict[str, int] = {}
 
@@ -158,6 +162,9 @@ class Draft:
     def memory(self, node: Node, purpose: str = "") -> Lua:
         """A key for what a node remembers from one entry to the next."""
         return Lua(self._mark(Slot(node.id + purpose, True, True)))
+
+    def remembers(self, node: Node, purpose: str = "") -> bool:
+        return Slot(node.id + purpose, True, True) in self.slots
 
     def _mark(self, slot: Slot) -> str:
         return f"\ue000{self.slots.setdefault(slot, len(self.slots))}\ue001"

@@ -132,6 +132,9 @@ def _convert(batch: Batch) -> None:
             for draft in converters[source.format].convert(source):
                 draft.is_requested = True
     batch.build_all()
+    for draft in batch.drafts:
+        for step in draft.once_built:
+            step()
 
 
 def _sound_texts(batch: Batch, project: Project) -> dict[str, str]:

@@ -213,12 +213,38 @@ class Look(StrEnum):
         DIFFERS,
     )
     BY_REFERENCE = "{name} changes an argument, which Lua cannot do for numbers, text or booleans.", DIFFERS
-    LEFT_RUNNING = (
-        "Children that still run when this ends are aborted. behaviac leaves them as they are.",
+    SKIPS_REST = (
+        "This runs all its children. behaviac's C# skips the rest once a child that kept running succeeds.",
         DIFFERS,
     )
-    ONE_FRAME = (
-        "If the child keeps running, this waits for it. behaviac runs it again in the same frame.",
+    RUNNING_OPERAND = (
+        "This waits for a child that keeps running. behaviac goes on to the next one.",
+        DIFFERS,
+    )
+    IGNORED_ATTACHMENTS = (
+        "Its attachments run here. behaviac ignores them, apart from effectors when it aborts.",
+        DIFFERS,
+    )
+    GUARDED_MACHINE = (
+        "Its Update preconditions are tested once a tick. behaviac tests them again in some states.",
+        DIFFERS,
+    )
+    LOSES_PLACE = (
+        "This always resumes where it was. behaviac can lose track of it here; it then tests its conditions"
+        " at other times, and an IfElse never ends.",
+        DIFFERS,
+    )
+    NOT_EVALUATED = (
+        "Its condition runs as any node does. behaviac ignores attachments there, and takes True or an "
+        "action for false.",
+        DIFFERS,
+    )
+    STARTS_AFRESH = (
+        "If its parent leaves this running, it is aborted and starts afresh. behaviac resumes it.",
+        DIFFERS,
+    )
+    SUBTREE_ABORTED = (
+        "If this is interrupted, the subtree's running nodes run their effectors. In behaviac they do not.",
         DIFFERS,
     )
     MISSING_BRANCH = "The branch {name} is missing or disabled, so this stands in for it.", DIFFERS

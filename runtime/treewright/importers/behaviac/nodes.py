@@ -3,20 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from textwrap import indent
 
+from treewright.importers.behaviac.attachments import (
+    RESULTS,
+    RUN,
+    VISITS,
+    Entry,
+    Scripts,
+    has_call,
+    remembered,
+)
 from treewright.importers.behaviac.computing import comparison, effect
+from treewright.importers.behaviac.flow import COMPOSITES, PASS, Plan, is_within_frame
 from treewright.importers.behaviac.items import CUSTOM, Item
 from treewright.importers.behaviac.operands import Operands, as_statement, method_name
 from treewright.importers.behaviac.predicates import PREDICATES, joint_test, take_predicates
-from treewright.importers.draft import Draft, as_block, joined, list_argument
+from treewright.importers.draft import Draft, as_block, joined, list_argument, lua_source, when
+from treewright.importers.values import whole
 from treewright.importers.wording import Look
 from treewright.lua.literals import lua_string
 from treewright.model import Argument, Lua, Node
 
 # These end the whole tree, plan, or look trees up.
 NO_EQUIVALENT = ("End", "DecoratorIterator", "Task", "Method", "Query")
-_RESULTS = {"BT_SUCCESS": "SUCCESS", "BT_FAILURE": "FAILURE", "BT_RUNNING": "RUNNING"}
+# Stands for the tree, as the owner of its count of frames.
+FRAME = Node("frame", "")
+_STATUSES = {"BT_SUCCESS": "SUCCESS", "BT_FAILURE": "FAILURE", "BT_RUNNING": "RUNNING"}
 
 
 @dataclass(slots=True)
@@ -27,15 +41,48 @@ class BehaviacNode:
     operands: Operands
     node: Node
     item: Item
+    plan: Plan
+    scripts: Scripts
+    # By node id, the Lua that aborts a node that outlasts our engine's abort.
+    endings: dict[str, str]
+    entry: Entry = field(default_factory=Entry)
 
     def argument(self, *names: str) -> Argument:
         return self.operands.argument(self.node, self.item.take(*names))
 
-    def count(self, name: str, default: int = -1) -> Argument:
-        return self.draft.count(self.node, name, self.argument(name), default)
+    def amount(self, name: str, gate: str, default: int = 0) -> float | Lua:
+        """A count or a time, which is read once on entry. The node is entered only if it passes `gate`."""
+        amount = self.draft.number(self.node, name, self.argument(name), default)
+        if not isinstance(amount, Lua):
+            self.entry.gate = "" if (amount != 0 if gate == "~= 0" else amount >= 0) else "false"
+        elif has_call(amount.source):
+            self.entry = Entry(f"local amount = {amount.source}", f"amount {gate}", has_amount=True)
+            return Lua(f"{remembered(self.draft, self.node, RUN)}.amount")
+        else:
+            self.entry.gate = f"{amount.source} {gate}"
+        return amount
 
-    def seconds(self) -> Argument:
-        return self.draft.seconds(self.node, "Time", self.argument("Time"), 1000)
+    def count(self, default: int = 0) -> float | Lua:
+        return self.amount("Count", "~= 0", default)
+
+    def seconds(self) -> float | Lua:
+        time = self.amount("Time", ">= 0")
+        return Lua(f"{time.source} / 1000") if isinstance(time, Lua) else whole(time / 1000)
+
+    def frames(self) -> dict[str, Argument]:
+        """Frames pass while a node is abandoned, so such a node reads the tree's count of them."""
+        clock = Lua(frame_count(self.draft)) if self.plan.resumes else None
+        return {"frames": self.amount("Frames", ">= 0"), "frame": clock}
+
+    def progress(self) -> Lua | None:
+        return self.draft.memory(self.node, RUN) if self.plan.resumes else None
+
+    def on_abort(self) -> Lua | None:
+        """A function that aborts what outlasts our engine's abort, in the child of a given number."""
+        present = [child for child in self.node.children if not child.disabled]
+        scripts = [(number, ending(child, self.endings)) for number, child in enumerate(present, 1)]
+        body = joined(*(when(f"child == {number}", script) for number, script in scripts if script))
+        return Lua(f"function(child)\n{indent(body, '  ')}\nend") if body else None
 
     def when_child_ends(self) -> bool | None:
         return self.item.flag("DecorateWhenChildEnds") or None
@@ -67,14 +114,69 @@ class BehaviacNode:
 Conversion = Callable[[BehaviacNode], object]
 
 
+def frame_count(draft: Draft) -> str:
+    return remembered(draft, FRAME, "")
+
+
+def ending(node: Node, endings: dict[str, str]) -> str:
+    """The Lua that aborts a branch, children first."""
+    below = (ending(child, endings) for child in node.children if not child.disabled)
+    return joined(*below, endings.get(node.id, ""))
+
+
+def _needs_composite(site: BehaviacNode) -> bool:
+    plan, present = site.plan, sum(not child.disabled for child in site.node.children)
+    if site.item.type not in COMPOSITES:
+        return False
+    if site.item.type == "WaitforSignal":
+        return plan.is_guarded or plan.resumes or plan.can_be_cut
+    return plan.is_guarded or (plan.resumes and present > 1)
+
+
+def _composite(site: BehaviacNode, rule: str, **args: Argument) -> None:
+    """The form that can do all that behaviac's composites do."""
+    node, is_guarded = site.node, site.plan.is_guarded
+    if generator := site.item.take("RandomGenerator"):
+        args["roll"] = Lua(f"function() return {site.operands.call(node, generator)} end")
+    is_outermost = site.plan.is_outermost and (is_guarded or rule == "signal")
+    args |= {"guarded": is_guarded or None, "outermost": is_outermost or None, "memory": site.progress()}
+    site.become("behaviac_composite", rule=rule, **args).name = node.name or site.item.type
+    if is_guarded:
+        guard = site.draft.node(f"{node.id}_while", origin="While")
+        node.children.insert(0, site.draft.condition(guard, site.scripts.take_guard() or "true"))
+
+
+def in_line(site: BehaviacNode, name: str) -> None:
+    """For a node that only runs its child."""
+    site.node.name = name
+    if _needs_composite(site):
+        _composite(site, "sequence")
+    else:
+        site.become("sequence")
+
+
 def _in_order(type: str, goes_on: str, **args: Argument) -> Conversion:
     def convert(site: BehaviacNode) -> None:
         spares_first = site.item.flag("SparesFirst") or None
-        if site.put_condition_first():
+        is_tested = site.put_condition_first()
+        if _needs_composite(site):
+            _composite(site, type, tested=is_tested or None, spares_first=spares_first)
+        elif is_tested:
             site.become("behaviac_interruptible", goes_on=goes_on, spares_first=spares_first)
             site.node.name = f"Interruptible {type}"
         else:
             site.become(type, **args).name = site.item.type if site.item.type in ("And", "Or") else ""
+
+    return convert
+
+
+def _shuffled(rule: str, plain: str) -> Conversion:
+    def convert(site: BehaviacNode) -> None:
+        is_tested = site.put_condition_first()
+        if is_tested or _needs_composite(site) or "RandomGenerator" in site.item.settings:
+            _composite(site, rule, tested=is_tested or None, order=site.draft.memory(site.node, "_order"))
+        else:
+            site.become(plain)
 
     return convert
 
@@ -87,8 +189,11 @@ def _by_role(type: str, *roles: str) -> Conversion:
             ordered += found
             if not found or found[0].disabled:
                 ordered.append(site.stand_in(role, role.strip("_").capitalize(), role))
-        site.become(type)
         site.put_first(ordered)
+        if _needs_composite(site):
+            _composite(site, "if_else")
+        else:
+            site.become(type)
 
     return convert
 
@@ -96,45 +201,57 @@ def _by_role(type: str, *roles: str) -> Conversion:
 def _weight(site: BehaviacNode) -> None:
     weight = site.draft.number(site.node, "Weight", site.argument("Weight"), 1)
     site.when_child_ends()
+    in_line(site, "Weight" if isinstance(weight, Lua) else f"Weight {weight}")
     # The parent takes the argument away.
-    site.become("sequence", weight=weight).name = "Weight" if isinstance(weight, Lua) else f"Weight {weight}"
+    site.node.args["weight"] = weight
 
 
 def _probability(site: BehaviacNode) -> None:
-    weights = [child.args.get("weight", 1) for child in site.node.children if not child.disabled]
-    for child in site.node.children:
-        if child.type == "sequence":
-            child.args.pop("weight", None)
-    site.become(
-        "imported_weighted_choice", weights=site.draft.argument(site.node, "Weight", list_argument(weights))
-    )
-    if generator := site.item.take("RandomGenerator"):
-        site.node.on_enter = f"state.roll = {site.operands.call(site.node, generator)}"
+    found = [(child, child.args.pop("weight", 1)) for child in site.node.children]
+    present = [weight for child, weight in found if not child.disabled]
+    weights = site.draft.argument(site.node, "Weight", list_argument(present))
+    if _needs_composite(site) or "RandomGenerator" in site.item.settings:
+        _composite(site, "weighted", weights=weights)
+    else:
+        site.become("imported_weighted_choice", weights=weights)
+
+
+def _selector_loop(site: BehaviacNode) -> None:
+    reset = site.item.flag("ResetChildren") or None
+    site.become("behaviac_priority", reset=reset, on_abort=site.on_abort(), memory=site.progress())
 
 
 def _parallel(site: BehaviacNode) -> None:
     take = site.item.take
-    success = "one" if take("SuccessPolicy") == "SUCCEED_ON_ONE" else "all"
-    failure = "all" if take("FailurePolicy") == "FAIL_ON_ALL" else "one"
-    rerun = take("ChildFinishPolicy") != "CHILDFINISH_ONCE"
-    site.become("behaviac_parallel", success=success, failure=failure, rerun=rerun)
-    if take("ExitPolicy") != "EXIT_ABORT_RUNNINGSIBLINGS":
-        site.draft.note(site.node, Look.LEFT_RUNNING)
+    is_once = take("ChildFinishPolicy") == "CHILDFINISH_ONCE"
+    aborts = take("ExitPolicy") == "EXIT_ABORT_RUNNINGSIBLINGS"
+    site.become(
+        "behaviac_policy_parallel",
+        success="one" if take("SuccessPolicy") == "SUCCEED_ON_ONE" else "all",
+        failure="all" if take("FailurePolicy") == "FAIL_ON_ALL" else "one",
+        results=site.draft.memory(site.node, RESULTS) if is_once else None,
+        aborts=None if aborts else False,
+        on_abort=site.on_abort() if aborts else None,
+    )
+    if is_once:
+        results = remembered(site.draft, site.node, RESULTS)
+        failing = when("result == RUNNING", f"{results}[index] = FAILURE")
+        site.endings[site.node.id] = f"for index, result in ipairs({results} or {{}}) do\n  {failing}\nend"
 
 
 def _action(site: BehaviacNode) -> None:
     node, operands = site.node, site.operands
     method, functor, option = (site.item.take(name) for name in ("Method", "ResultFunctor", "ResultOption"))
     call, name = operands.call(node, method), method_name(method)
-    if option in _RESULTS:
-        script = joined(as_statement(call), "" if option == "BT_SUCCESS" else f"return {_RESULTS[option]}")
+    if option in _STATUSES:
+        script = joined(as_statement(call), "" if option == "BT_SUCCESS" else f"return {_STATUSES[option]}")
     elif not functor:
         script = f"return {call}"
     elif name in operands.meta.void_methods or functor.endswith("()"):
         script = joined(as_statement(call), f"return {operands.call(node, functor)}")
     else:
         script = f"return {operands.call(node, functor, call)}"
-    otherwise = _RESULTS.get(site.item.take("PreconditionFailResult"), "FAILURE")
+    otherwise = _STATUSES.get(site.item.take("PreconditionFailResult"), "FAILURE")
     if test := joint_test(operands, node, take_predicates(site.item)):
         holds = f"(function()\n{as_block(test)}\nend)()" if "\n" in test else f"({test})"
         script = joined(f"if not {holds} then return {otherwise} end", script)
@@ -148,7 +265,18 @@ def _assignment(site: BehaviacNode) -> None:
 def _wait_for_signal(site: BehaviacNode) -> None:
     if not site.put_condition_first():
         site.node.children.insert(0, site.stand_in("_signal", "Signal", CUSTOM))
-    site.become("behaviac_wait_for_signal")
+    if _needs_composite(site):
+        _composite(site, "signal", tested=True)
+    else:
+        site.become("behaviac_wait_for_signal")
+
+
+def _wait(site: BehaviacNode) -> None:
+    seconds = site.seconds()
+    if site.plan.resumes or site.entry.gate:
+        site.become("behaviac_wait", seconds=seconds, memory=site.progress())
+    else:
+        site.become("wait", seconds=seconds)
 
 
 def _always(result: str) -> Conversion:
@@ -173,55 +301,51 @@ def _log(site: BehaviacNode) -> None:
 
 
 def _loop(site: BehaviacNode) -> None:
-    if site.item.flag("DoneWithinFrame") or site.item.type == "DecoratorRepeat":
-        site.when_child_ends()
-        site.become("behaviac_repeat", times=site.count("Count", 1))
-        if any(_may_run(node) for child in site.node.children for node in child.walk()):
-            site.draft.note(site.node, Look.ONE_FRAME)
+    is_instant, is_repeat = is_within_frame(site.item), site.item.type == "DecoratorRepeat"
+    site.item.take("DoneWithinFrame")
+    args = {"times": site.count(), "when_child_ends": site.when_child_ends()}
+    if is_instant:
+        site.become("behaviac_repeat_now", **args, as_loop=None if is_repeat else True)
         return
-    until = None
     if site.item.type == "DecoratorLoopUntil":
-        until = "failure" if site.item.take("Until").lower() == "false" else "success"
-    site.become(
-        "behaviac_loop", times=site.count("Count"), until=until, when_child_ends=site.when_child_ends()
-    )
-
-
-def _may_run(node: Node) -> bool:
-    if node.type == "action":
-        return "return" in node.update and not node.update.endswith(("SUCCESS", "FAILURE"))
-    return node.type not in ("condition", "sequence", "selector", "invert", "imported_if_else")
+        args["until"] = "failure" if site.item.take("Until").lower() == "false" else "success"
+    site.become("behaviac_count_loop", **args, memory=site.progress())
 
 
 def _count_limit(site: BehaviacNode) -> None:
     site.when_child_ends()
     has_reset = site.put_condition_first()
-    site.become("behaviac_count_limit", times=site.count("Count", 1), memory=site.draft.memory(site.node))
+    times = site.draft.number(site.node, "Count", site.argument("Count"), 0)
+    site.become(
+        "behaviac_entry_limit", times=times, left=site.draft.memory(site.node), memory=site.progress()
+    )
     if has_reset and all(child.disabled for child in site.node.children[1:]):
         site.node.children.append(site.stand_in("_child", "Child", "GenericChildren"))
 
 
 def _until_count(result: str) -> Conversion:
-    return lambda site: site.become(
-        "behaviac_until_count",
-        result=result,
-        times=site.count("Count", 1),
-        when_child_ends=site.when_child_ends(),
-        memory=site.draft.memory(site.node),
-    )
+    def convert(site: BehaviacNode) -> None:
+        times, left = site.count(), site.draft.memory(site.node, VISITS)
+        if isinstance(times, Lua) and not site.entry.has_amount:
+            kept = remembered(site.draft, site.node, VISITS)
+            site.entry = Entry(
+                when(f"not {kept} and {site.entry.gate}", f"{kept} = {lua_source(times)}"), kept
+            )
+        waits = site.when_child_ends()
+        site.become("behaviac_result_until", result=result, times=times, when_child_ends=waits, left=left)
+
+    return convert
 
 
 BUILT_IN: dict[str, Conversion] = {
     **dict.fromkeys(("Sequence", "And"), _in_order("sequence", "success")),
     **dict.fromkeys(("Selector", "Or"), _in_order("selector", "failure", reactive=False)),
-    "SelectorLoop": lambda site: site.become(
-        "behaviac_selector_loop", reset=site.item.flag("ResetChildren") or None
-    ),
-    "WithPrecondition": _by_role("behaviac_with_precondition", "Precondition", "Action"),
+    "SelectorLoop": _selector_loop,
+    "WithPrecondition": _by_role("behaviac_guarded", "Precondition", "Action"),
     "SelectorProbability": _probability,
     "DecoratorWeight": _weight,
-    "SelectorStochastic": lambda site: site.become("random_selector"),
-    "SequenceStochastic": lambda site: site.become("behaviac_random_sequence"),
+    "SelectorStochastic": _shuffled("selector", "random_selector"),
+    "SequenceStochastic": _shuffled("sequence", "behaviac_random_sequence"),
     "Parallel": _parallel,
     "IfElse": _by_role("imported_if_else", "_condition", "_if", "_else"),
     "Action": _action,
@@ -235,8 +359,9 @@ BUILT_IN: dict[str, Conversion] = {
     "False": lambda site: site.draft.condition(site.node, "false"),
     "Noop": lambda site: site.draft.constant(site.node, "success"),
     **dict.fromkeys(("Assignment", "Compute"), _assignment),
-    "Wait": lambda site: site.become("wait", seconds=site.seconds()),
-    "WaitFrames": lambda site: site.become("behaviac_wait_frames", frames=site.count("Frames", 1)),
+    "Wait": _wait,
+    "WaitFrames": lambda site: site.become("behaviac_wait", **site.frames(), memory=site.progress()),
+    PASS: lambda site: in_line(site, "Once entered"),
     "WaitforSignal": _wait_for_signal,
     "DecoratorNot": _passing("invert"),
     "DecoratorAlwaysSuccess": _always("success"),
@@ -248,9 +373,12 @@ BUILT_IN: dict[str, Conversion] = {
     "DecoratorSuccessUntil": _until_count("success"),
     "DecoratorFailureUntil": _until_count("failure"),
     "DecoratorTime": lambda site: site.become(
-        "behaviac_keep_running", seconds=site.seconds(), when_child_ends=site.when_child_ends()
+        "behaviac_run_for",
+        seconds=site.seconds(),
+        when_child_ends=site.when_child_ends(),
+        memory=site.progress(),
     ),
     "DecoratorFrames": lambda site: site.become(
-        "behaviac_keep_running", ticks=site.count("Frames", 0), when_child_ends=site.when_child_ends()
+        "behaviac_run_for", **site.frames(), when_child_ends=site.when_child_ends(), memory=site.progress()
     ),
 }

@@ -1,0 +1,229 @@
+"""Works out, before a tree is converted, which of its nodes need more than their plain form.
+
+behaviac differs from our engine in two ways that reach across nodes:
+
+- A parent that ends mostly *abandons* a running child. The child runs no effectors, and resumes at its next
+  visit. Only a Parallel and a SelectorLoop abort.
+- A tick resumes at the running leaf, or at the running decorator, Parallel or SelectorLoop. If the Update
+  precondition of a composite above it fails, that node is *cut*: it fails, and its parents carry on from there.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from treewright.importers.behaviac.items import CUSTOM, Item
+from treewright.importers.wording import Look
+
+# The type of the item that runs its child and gives the child's result.
+PASS = "DecoratorPass"
+_SELECTORS = ("Selector", "SelectorStochastic")
+COMPOSITES = (
+    *_SELECTORS, "Sequence", "SequenceStochastic", "IfElse", "WaitforSignal", "SelectorProbability",
+    "DecoratorWeight", "Task", "Behavior",
+)  # fmt: skip
+_INSTANT = ("Condition", "Predicates", "True", "False", "Noop", "Assignment", "Compute", "And", "Or")
+_PASSING = (
+    PASS, "DecoratorNot", "DecoratorLog", "DecoratorCountLimit", "Parallel", "SelectorLoop", "WithPrecondition",
+)  # fmt: skip
+_DECIDING = (
+    "DecoratorAlwaysSuccess", "DecoratorAlwaysFailure", "DecoratorSuccessUntil", "DecoratorFailureUntil",
+)  # fmt: skip
+_COUNTING = ("DecoratorLoop", "DecoratorLoopUntil", "DecoratorTime", "DecoratorFrames")
+# What behaviac can evaluate as a custom condition. It takes any other node for false.
+_EVALUATED = ("Condition", "Predicates", "False", "And", "Or", "DecoratorNot", "Sequence", "Selector")
+
+
+@dataclass(slots=True)
+class Plan:
+    may_run: bool = False
+    # It can be abandoned, so its progress is kept on the blackboard.
+    resumes: bool = False
+    # Our engine's abort leaves it alone, and whoever aborts it in behaviac runs its effectors.
+    outlasts: bool = False
+    can_be_cut: bool = False
+    can_be_aborted: bool = False
+    # A composite that tests its Update preconditions again as it goes on.
+    is_guarded: bool = False
+    # The composite from which a tick resumes.
+    is_outermost: bool = False
+
+
+def children(item: Item) -> list[Item]:
+    return [each for each in item.children + item.states if each.is_enabled and each.role != CUSTOM]
+
+
+def _attached(item: Item, type: str, *phases: str) -> list[Item]:
+    found = (each for each in item.attachments if each.is_enabled and each.type == type)
+    return [each for each in found if each.settings.get("Phase") in phases]
+
+
+def _guards(item: Item) -> list[Item]:
+    return _attached(item, "Precondition", "Update", "Both")
+
+
+def _acts_on_failure(item: Item) -> bool:
+    return bool(_attached(item, "Effector", "Failure", "Both"))
+
+
+def is_on(item: Item, name: str) -> bool:
+    return item.settings.get(name, "").lower() == "true"
+
+
+def _is_tested(item: Item) -> bool:
+    return any(each.role == CUSTOM and each.is_enabled for each in item.children)
+
+
+def is_within_frame(item: Item) -> bool:
+    return item.type == "DecoratorRepeat" or (item.type == "DecoratorLoop" and is_on(item, "DoneWithinFrame"))
+
+
+def _segment(item: Item) -> Iterator[Item]:
+    """The descendants that are reached through composites alone."""
+    for child in children(item):
+        yield child
+        if child.type in COMPOSITES:
+            yield from _segment(child)
+
+
+def _split_count_limit(item: Item) -> None:
+    """A limit that is used up is never entered, so what follows its entry moves to a node inside it."""
+    guards = _guards(item)
+    if not children(item) or not (guards or _acts_on_failure(item)):
+        return
+    effectors = [each for each in item.attachments if each.type == "Effector"]
+    inner = Item(PASS, f"{item.id}_in", children=[each for each in item.children if each.role != CUSTOM])
+    inner.attachments = [replace(each, settings=each.settings | {"Phase": "Update"}) for each in guards]
+    inner.attachments += effectors
+    for each in guards:
+        if each.settings["Phase"] == "Both":
+            each.settings["Phase"] = "Enter"
+        else:
+            item.attachments.remove(each)
+    item.attachments = [each for each in item.attachments if each not in effectors]
+    item.children = [*(each for each in item.children if each.role == CUSTOM), inner]
+
+
+class Flow:
+    def __init__(self, tree: Item) -> None:
+        self.plans: defaultdict[Item, Plan] = defaultdict(Plan)
+        # Where behaviac has a fault that is not copied.
+        self.faults: defaultdict[Item, list[Look]] = defaultdict(list)
+        for item in list(tree.walk()):
+            if item.type == "DecoratorCountLimit":
+                _split_count_limit(item)
+        for item in reversed(list(tree.walk())):
+            self.plans[item].may_run = self._may_run(item)
+        self.plans[tree].is_outermost = True
+        for item in tree.walk():
+            self._hand_down(item)
+            self._find_faults(item)
+        for item in tree.walk():
+            if item.type in ("Parallel", "SelectorLoop"):
+                for child in children(item):
+                    self._keep_effectors_in_order(child)
+
+    def _may_run(self, item: Item) -> bool:
+        if item.type == "Action":
+            is_fixed = item.settings.get("ResultOption") in ("BT_SUCCESS", "BT_FAILURE")
+            return not is_fixed or item.settings.get("PreconditionFailResult") == "BT_RUNNING"
+        if item.type in _INSTANT or is_within_frame(item):
+            return False
+        if item.type in _DECIDING and not is_on(item, "DecorateWhenChildEnds"):
+            return False
+        if item.type in (*COMPOSITES, *_PASSING, *_DECIDING) and item.type != "WaitforSignal":
+            return any(self.plans[child].may_run for child in children(item))
+        return True
+
+    def _hand_down(self, item: Item) -> None:
+        plan, is_composite = self.plans[item], item.type in COMPOSITES
+        plan.is_guarded = is_composite and plan.may_run and bool(_guards(item))
+        passes_cut = is_composite or any(child.type == PASS for child in item.children)
+        is_stopped = plan.may_run and (bool(_guards(item)) or (plan.can_be_cut and not passes_cut))
+        abandons = plan.resumes or self._abandons(item) or (is_stopped and not is_composite)
+        if item.type == "WaitforSignal" and not plan.is_outermost:
+            abandons |= plan.is_guarded or plan.can_be_cut
+        for child in children(item):
+            below = self.plans[child]
+            below.is_outermost = not is_composite
+            below.can_be_aborted = plan.can_be_aborted or item.type in ("Parallel", "SelectorLoop", "FSM")
+            if below.may_run:
+                below.can_be_cut = passes_cut and (plan.is_guarded or plan.can_be_cut)
+                is_guard = item.type == "WithPrecondition" and child.role == "Precondition"
+                below.resumes = below.outlasts = abandons or is_guard or _is_waiting_end(child)
+        if passes_cut and item.type != "WaitforSignal":
+            plan.can_be_cut = False
+
+    def _abandons(self, item: Item) -> bool:
+        setting = item.settings.get
+        if item.type == "Parallel":
+            waits = setting("SuccessPolicy") != "SUCCEED_ON_ONE" and setting("FailurePolicy") == "FAIL_ON_ALL"
+            aborts = setting("ExitPolicy") == "EXIT_ABORT_RUNNINGSIBLINGS"
+            return not (waits or aborts) and len(children(item)) > 1
+        if item.type == "SelectorLoop":
+            guards = [each for it in children(item) for each in children(it) if each.role == "Precondition"]
+            return not any(each.type == "True" and not each.attachments for each in guards)
+        if is_within_frame(item):
+            return True
+        if item.type in (*_DECIDING, *_COUNTING):
+            is_endless = item.type in _COUNTING and setting("Count") == "const int -1"
+            return not (is_endless or is_on(item, "DecorateWhenChildEnds"))
+        return self._runs_on_when_stopped(item)
+
+    def _runs_on_when_stopped(self, item: Item) -> bool:
+        """Whether a composite that fails its precondition can still leave a node below it running."""
+        if not (self.plans[item].is_guarded and self.plans[item].is_outermost):
+            return False
+        if any("(" in value for each in _guards(item) for value in each.settings.values()):
+            return True
+        for each in (item, *_segment(item)):
+            runs = [self.plans[child].may_run for child in children(each)]
+            if each.type in _SELECTORS and sum(runs) > 1:
+                return True
+            if each.type == "IfElse" and any(runs[1:]) and sum(runs) > 1:
+                return True
+        return False
+
+    def _find_faults(self, item: Item) -> None:
+        plan, found = self.plans[item], self.faults[item]
+        running = [child for child in children(item) if self.plans[child].may_run]
+        if item.type == "SequenceStochastic" and running and len(children(item)) > 1:
+            found.append(Look.SKIPS_REST)
+        if item.type in ("And", "Or") and running:
+            found.append(Look.RUNNING_OPERAND)
+        if item.type == "WithPrecondition" and any(each.is_enabled for each in item.attachments):
+            found.append(Look.IGNORED_ATTACHMENTS)
+        if (item.states or any(child.type == "FSM" for child in item.children)) and _guards(item):
+            found.append(Look.GUARDED_MACHINE)
+        is_late = item.type == "WaitforSignal" and not plan.is_outermost
+        if is_late or self._runs_on_when_stopped(item):
+            for each in _segment(item):
+                if self.plans[each].may_run and self._loses_place(each, is_late):
+                    self.faults[each].append(Look.LOSES_PLACE)
+        for condition in (each for each in item.children if each.role == CUSTOM):
+            if any(each.type not in _EVALUATED or _has_scripts(each) for each in condition.walk()):
+                found.append(Look.NOT_EVALUATED)
+
+    def _loses_place(self, item: Item, is_late: bool) -> bool:
+        """Whether it matters that behaviac reaches this running node from above, and not by resuming."""
+        if item.type not in COMPOSITES:
+            return not is_late and bool(_guards(item))
+        is_interruptible = _is_tested(item) and item.type != "WaitforSignal"
+        return item.type == "IfElse" or is_interruptible or bool(_guards(item))
+
+    def _keep_effectors_in_order(self, branch: Item) -> None:
+        plans = [self.plans[each] for each in branch.walk() if _acts_on_failure(each)]
+        if any(plan.outlasts for plan in plans):
+            for plan in plans:
+                plan.outlasts = plan.may_run
+
+
+def _has_scripts(item: Item) -> bool:
+    return any(each.is_enabled and each.type != "Predicate" for each in item.attachments)
+
+
+def _is_waiting_end(item: Item) -> bool:
+    """An end state ends its machine at once, even if it waits."""
+    return item.type in ("WaitState", "WaitFramesState") and is_on(item, "IsEndState")
