@@ -178,14 +178,14 @@ def holds(phase, limit, joiner="And"):
     ("attach", "expected", "log"),
     [
         ([holds("Enter", 1)], "A:R A:R A:S :F", ""),
-        ([holds("Update", 0)], "A:R :F A:R :F", ""),
+        ([holds("Update", 1)], "A:R :F :F :F", ""),
         ([holds("Both", 2)], "A:R A:R :F :F", ""),
         ([holds("Both", 1), holds("Both", 2, "Or"), holds("Both", 9)], "A:R A:R :F :F", ""),
         ([step("Precondition", "Enter", "e"), holds("Enter", 1)], "A:R A:R A:S :F", "ee"),
         (
             [step("Precondition", "Enter", "e"), step("Precondition", "Update", "u")],
             "A:R A:R A:S A:F",
-            "euue",
+            "euuueu",
         ),
         (
             [step("Effector", phase, phase[0]) for phase in ("Success", "Failure", "Both")],

@@ -95,7 +95,9 @@ class Scripts:
         is_cut = plan.can_be_cut and node.type != "behaviac_composite"
         # Whether testing the same at every tick comes to the same.
         is_steady = not first or (first == later and "\n" not in first and not has_call(first))
-        is_simple = not (entry.setup or entry.refused or (later and self.on_failure))
+        # A failed precondition is an abort here, which would leave the node's progress in place.
+        must_end = (later and self.on_failure) or (has_memory and (later or is_cut))
+        is_simple = not (entry.setup or entry.refused or must_end)
         cut = when("bb._cut", "bb._cut = nil\nreturn false") if is_cut else ""
         if is_simple and is_steady and not entry.gate and not (plan.outlasts and self.on_failure):
             node.precondition = joined(cut, as_block(later or "true")) if cut else later

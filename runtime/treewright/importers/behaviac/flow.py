@@ -5,7 +5,8 @@ behaviac differs from our engine in two ways that reach across nodes:
 - A parent that ends mostly *abandons* a running child. The child runs no effectors, and resumes at its next
   visit. Only a Parallel and a SelectorLoop abort.
 - A tick resumes at the running leaf, or at the running decorator, Parallel or SelectorLoop. If the Update
-  precondition of a composite above it fails, that node is *cut*: it fails, and its parents carry on from there.
+  precondition of a composite above it fails, that node is *cut*: it fails, and its parents carry on from
+  there. The exception is the composites of a SelectorLoop's branch, which each tick goes down through.
 """
 
 from __future__ import annotations
@@ -20,13 +21,15 @@ from treewright.importers.wording import Look
 # The type of the item that runs its child and gives the child's result.
 PASS = "DecoratorPass"
 _SELECTORS = ("Selector", "SelectorStochastic")
+_SEQUENCES = ("Sequence", "SequenceStochastic")
 COMPOSITES = (
-    *_SELECTORS, "Sequence", "SequenceStochastic", "IfElse", "WaitforSignal", "SelectorProbability",
-    "DecoratorWeight", "Task", "Behavior",
+    *_SELECTORS, *_SEQUENCES, "IfElse", "WaitforSignal", "SelectorProbability", "DecoratorWeight", "Task",
+    "Behavior",
 )  # fmt: skip
 _INSTANT = ("Condition", "Predicates", "True", "False", "Noop", "Assignment", "Compute", "And", "Or")
 _PASSING = (
-    PASS, "DecoratorNot", "DecoratorLog", "DecoratorCountLimit", "Parallel", "SelectorLoop", "WithPrecondition",
+    PASS, "DecoratorNot", "DecoratorLog", "DecoratorCountLimit", "Parallel", "SelectorLoop",
+    "WithPrecondition",
 )  # fmt: skip
 _DECIDING = (
     "DecoratorAlwaysSuccess", "DecoratorAlwaysFailure", "DecoratorSuccessUntil", "DecoratorFailureUntil",
@@ -49,6 +52,10 @@ class Plan:
     is_guarded: bool = False
     # The composite from which a tick resumes.
     is_outermost: bool = False
+    # Each tick comes down to it from a SelectorLoop, through composites alone.
+    is_from_above: bool = False
+    # Its interrupting condition is tested while a child runs, too.
+    is_always_tested: bool = False
 
 
 def children(item: Item) -> list[Item]:
@@ -72,8 +79,18 @@ def is_on(item: Item, name: str) -> bool:
     return item.settings.get(name, "").lower() == "true"
 
 
-def _is_tested(item: Item) -> bool:
-    return any(each.role == CUSTOM and each.is_enabled for each in item.children)
+def _guards_call(item: Item) -> bool:
+    return any("(" in value for each in _guards(item) for value in each.settings.values())
+
+
+def _is_interruptible(item: Item) -> bool:
+    is_tested = any(each.role == CUSTOM and each.is_enabled for each in item.children)
+    return is_tested and item.type in (*_SELECTORS, *_SEQUENCES) and not is_on(item, "SparesFirst")
+
+
+def _is_stuck_from_above(item: Item, running: list[Item]) -> bool:
+    """behaviac's IfElse never ticks its running branch: it relies on the tick resuming there."""
+    return item.type == "IfElse" and any(child.role != "_condition" for child in running)
 
 
 def is_within_frame(item: Item) -> bool:
@@ -138,16 +155,22 @@ class Flow:
         return True
 
     def _hand_down(self, item: Item) -> None:
-        plan, is_composite = self.plans[item], item.type in COMPOSITES
+        plan = self.plans[item]
+        is_composite = item.type in COMPOSITES and not plan.is_from_above
+        plan.is_always_tested = plan.is_from_above and plan.may_run and _is_interruptible(item)
         plan.is_guarded = is_composite and plan.may_run and bool(_guards(item))
         passes_cut = is_composite or any(child.type == PASS for child in item.children)
         is_stopped = plan.may_run and (bool(_guards(item)) or (plan.can_be_cut and not passes_cut))
-        abandons = plan.resumes or self._abandons(item) or (is_stopped and not is_composite)
+        abandons = plan.resumes or plan.is_always_tested or self._abandons(item)
+        abandons |= is_stopped and not is_composite
         if item.type == "WaitforSignal" and not plan.is_outermost:
             abandons |= plan.is_guarded or plan.can_be_cut
         for child in children(item):
             below = self.plans[child]
             below.is_outermost = not is_composite
+            below.is_from_above = child.type in COMPOSITES and (
+                plan.is_from_above or item.type == "WithPrecondition"
+            )
             below.can_be_aborted = plan.can_be_aborted or item.type in ("Parallel", "SelectorLoop", "FSM")
             if below.may_run:
                 below.can_be_cut = passes_cut and (plan.is_guarded or plan.can_be_cut)
@@ -176,7 +199,7 @@ class Flow:
         """Whether a composite that fails its precondition can still leave a node below it running."""
         if not (self.plans[item].is_guarded and self.plans[item].is_outermost):
             return False
-        if any("(" in value for each in _guards(item) for value in each.settings.values()):
+        if _guards_call(item):
             return True
         for each in (item, *_segment(item)):
             runs = [self.plans[child].may_run for child in children(each)]
@@ -189,7 +212,10 @@ class Flow:
     def _find_faults(self, item: Item) -> None:
         plan, found = self.plans[item], self.faults[item]
         running = [child for child in children(item) if self.plans[child].may_run]
-        if item.type == "SequenceStochastic" and running and len(children(item)) > 1:
+        if plan.is_from_above:
+            if _is_stuck_from_above(item, running) or (running and _guards_call(item)):
+                found.append(Look.LOSES_PLACE)
+        elif item.type == "SequenceStochastic" and running and len(children(item)) > 1:
             found.append(Look.SKIPS_REST)
         if item.type in ("And", "Or") and running:
             found.append(Look.RUNNING_OPERAND)
@@ -210,8 +236,8 @@ class Flow:
         """Whether it matters that behaviac reaches this running node from above, and not by resuming."""
         if item.type not in COMPOSITES:
             return not is_late and bool(_guards(item))
-        is_interruptible = _is_tested(item) and item.type != "WaitforSignal"
-        return item.type == "IfElse" or is_interruptible or bool(_guards(item))
+        running = [child for child in children(item) if self.plans[child].may_run]
+        return _is_stuck_from_above(item, running) or _is_interruptible(item) or bool(_guards(item))
 
     def _keep_effectors_in_order(self, branch: Item) -> None:
         plans = [self.plans[each] for each in branch.walk() if _acts_on_failure(each)]

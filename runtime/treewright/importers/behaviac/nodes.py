@@ -82,7 +82,7 @@ class BehaviacNode:
         present = [child for child in self.node.children if not child.disabled]
         scripts = [(number, ending(child, self.endings)) for number, child in enumerate(present, 1)]
         body = joined(*(when(f"child == {number}", script) for number, script in scripts if script))
-        return Lua(f"function(child)\n{indent(body, '  ')}\nend") if body else None
+        return Lua(f"return function(child)\n{indent(body, '  ')}\nend") if body else None
 
     def when_child_ends(self) -> bool | None:
         return self.item.flag("DecorateWhenChildEnds") or None
@@ -137,9 +137,10 @@ def _composite(site: BehaviacNode, rule: str, **args: Argument) -> None:
     """The form that can do all that behaviac's composites do."""
     node, is_guarded = site.node, site.plan.is_guarded
     if generator := site.item.take("RandomGenerator"):
-        args["roll"] = Lua(f"function() return {site.operands.call(node, generator)} end")
+        args["roll"] = Lua(f"return function() return {site.operands.call(node, generator)} end")
     is_outermost = site.plan.is_outermost and (is_guarded or rule == "signal")
     args |= {"guarded": is_guarded or None, "outermost": is_outermost or None, "memory": site.progress()}
+    args["always"] = site.plan.is_always_tested or None
     site.become("behaviac_composite", rule=rule, **args).name = node.name or site.item.type
     if is_guarded:
         guard = site.draft.node(f"{node.id}_while", origin="While")
@@ -162,7 +163,8 @@ def _in_order(type: str, goes_on: str, **args: Argument) -> Conversion:
         if _needs_composite(site):
             _composite(site, type, tested=is_tested or None, spares_first=spares_first)
         elif is_tested:
-            site.become("behaviac_interruptible", goes_on=goes_on, spares_first=spares_first)
+            always = site.plan.is_always_tested or None
+            site.become("behaviac_interruptible", goes_on=goes_on, spares_first=spares_first, always=always)
             site.node.name = f"Interruptible {type}"
         else:
             site.become(type, **args).name = site.item.type if site.item.type in ("And", "Or") else ""
