@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -33,7 +33,7 @@ _SMALLEST_BODY = 1.5
 _SMALLEST_WITH_BAR = 3
 _CLICK_PIXELS = 12
 _LAYERS_KEPT = 4
-_MALFORMED = (TypeError, ValueError, IndexError, KeyError, OverflowError, AttributeError)
+MALFORMED = (TypeError, ValueError, IndexError, KeyError, OverflowError, AttributeError)
 _NOSE = QPolygonF([QPointF(0.95, 0), QPointF(-0.09, 0.49), QPointF(-0.09, -0.49)])
 _BAR_BACK = QColor(0, 0, 0, 150)
 _BAR_COLOURS = (QColor("#f0605a"), QColor("#f2c14e"), QColor("#5fd38d"))
@@ -74,14 +74,20 @@ def _nose_brush(fill: str) -> QBrush:
 
 
 @lru_cache(maxsize=256)
-def _lettering(text: str, size: int) -> tuple[QFont, QStaticText, QPointF]:
-    """A label laid out once, and the offset from its middle to its corner."""
+def _lettering(text: str, size: float) -> tuple[QFont, QStaticText, QPointF]:
+    """A text laid out once, and the offset from its middle to its corner."""
     font, label = QFont(), QStaticText(text.replace("\n", "\u2028"))
-    font.setPixelSize(size)
+    font.setPixelSize(max(1, min(200, round(size))))
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
     label.prepare(QTransform(), font)
     return font, label, QPointF(label.size().width(), label.size().height()) / -2
+
+
+def text_box(centre: QPointF, text: str, size: float) -> QRect:
+    """What a "text" shape covers on the screen."""
+    to_corner = _lettering(str(text), size)[2]
+    return QRectF(centre + to_corner, centre - to_corner).toRect()
 
 
 @lru_cache(maxsize=48)
@@ -113,7 +119,7 @@ def _batched(shapes: Sequence[Shape]) -> list[Shape]:
                 last[1].append(QRectF(x, y, width, height))
             else:
                 batched.append(("rects", [QRectF(x, y, width, height)], fill, line))
-        except _MALFORMED:
+        except MALFORMED:
             continue
     return batched
 
@@ -163,8 +169,11 @@ class ScenePainter:
         in_pixels = None
         for shape in shapes:
             # A recording may come from anywhere; one bad shape should not blank the picture.
-            with suppress(*_MALFORMED):
+            with suppress(*MALFORMED):
                 kind = shape[0]
+                if kind == "label":
+                    # These go over all else: see `labelling`.
+                    continue
                 if in_pixels != (kind in on_screen):
                     in_pixels = kind in on_screen
                     painter.setTransform(QTransform() if in_pixels else self._to_screen)
@@ -211,7 +220,7 @@ class ScenePainter:
         centre = self._to_screen.map(QPointF(x, y))
         if not self._visible.adjusted(-100, -20, 100, 20).contains(centre):
             return
-        font, label, to_corner = _lettering(str(text), max(1, min(200, round(size))))
+        font, label, to_corner = _lettering(str(text), size)
         self._painter.setFont(font)
         self._painter.setPen(_pen(colour))
         self._painter.drawStaticText(centre + to_corner, label)
@@ -259,7 +268,7 @@ def _crowds(shapes: Sequence[Shape]) -> Iterator[Shape]:
 def body_of(shapes: Sequence[Shape], actor: int) -> tuple[QPointF, float] | None:
     """Where an actor is in the world, and its radius."""
     for shape in _crowds(shapes):
-        with suppress(*_MALFORMED):
+        with suppress(*MALFORMED):
             position = shape[1].index(actor)
             return QPointF(shape[2][position], shape[3][position]), float(shape[6])
     return None
@@ -270,7 +279,7 @@ def actor_at(shapes: Sequence[Shape], point: QPointF, scale: float) -> int | Non
     near: list[tuple[float, int]] = []
     px, py = point.x(), point.y()
     for shape in _crowds(shapes):
-        with suppress(*_MALFORMED):
+        with suppress(*MALFORMED):
             reach = max(shape[6], _CLICK_PIXELS / scale)
             for actor, x, y in zip(*shape[1:4], strict=False):
                 if actor is not None and (distance := math.hypot(x - px, y - py)) <= reach:

@@ -18,8 +18,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from treewright.debugging.history import Message
+from treewright.model import Json
 from treewright_editor import theme
 from treewright_editor.i18n import tr
+from treewright_editor.preview.labelling import Label, Labeller, paint_labels
 from treewright_editor.preview.painting import Layers, ScenePainter, actor_at, body_of
 from treewright_editor.preview.session import DebugSession
 
@@ -49,6 +51,7 @@ class Picture(QWidget):
         self.follows = False
         self._scene: Message | None = None
         self._layers = Layers(session.history.layer)
+        self._labeller = Labeller(self._title_of)
         self._past = False
         # Relative to a view of the whole world, and the world point in the middle (None: its centre).
         self._zoom = 1.0
@@ -97,6 +100,17 @@ class Picture(QWidget):
         agent = self._session.agent
         return body_of(self._scene["shapes"], agent) if self._scene and agent is not None else None
 
+    def labels(self) -> list[Label]:
+        room = self.rect().adjusted(0, _HEADLINE, 0, 0)
+        return self._labeller.arrange(self._scene["shapes"] if self._scene else (), self.to_screen(), room)
+
+    def _title_of(self, running: Json) -> str:
+        """As on the node's card. A node that an edit has since removed goes by its name."""
+        tree, key, name = running
+        charts = reversed(self._session.history.charts.values())
+        node = next((it.by_key[key] for it in charts if key in it.by_key and it[1].tree == tree), None)
+        return node.title(tr) if node else str(name)
+
     def _forget_layers(self) -> None:
         self._layers = Layers(self._session.history.layer)
 
@@ -129,6 +143,7 @@ class Picture(QWidget):
                 for colour, width in ((background, 4), (ink, 1.8)):
                     painter.setPen(QPen(colour, width))
                     painter.drawEllipse(to_screen.map(body[0]), radius, radius)
+            paint_labels(painter, self.labels(), background, ink)
             background.setAlpha(210)
             headline = _DOT.join(map(tr, str(self._scene.get("headline") or "").split(_DOT)))
             self._paint_headline(painter, headline, background, ink)

@@ -115,8 +115,13 @@ class Simulation(LuaStage):
                 return actor
         raise TreeError(Phrase("this world cannot play a roster's row; its class needs a play_row method"))
 
+    def _running_node(self, actor: Actor) -> Json:
+        """For the editor to find its title by: the outermost tree, and the node's key and name."""
+        node = self._deepest_running(actor)
+        return node and [self.actors[actor.id].agent.tree.nodes[0].tree, node.key, node.name]
+
     def draw(self, overlays: Collection[str] = (), selected: int | None = None) -> Scene:
-        scene = Scene(overlays, selected)
+        scene = Scene(overlays, selected, self._running_node)
         with limit(Phrase("drawing the world")):
             self.world.draw(scene)
         return scene

@@ -13,7 +13,7 @@ from typing import Any
 from treewright.bundle import Bundle
 from treewright.compiler import compile_bundle
 from treewright.engine import LoadedTree, Sandbox
-from treewright.engine.agent import CURRENT_TURN, Agent, Turn
+from treewright.engine.agent import CURRENT_TURN, Agent, LoadedNode, Turn
 from treewright.engine.sandbox import place_of
 from treewright.engine.stand_ins import StandIns, run_stubs
 from treewright.engine.values import HostOnly, LuaValue
@@ -272,14 +272,18 @@ class LuaStage(HostOnly):
             self.on_log(message)
 
     def running_leaf(self, actor: Actor) -> str:
+        node = self._deepest_running(actor)
+        return node.name if node else ""
+
+    def _deepest_running(self, actor: Actor) -> LoadedNode | None:
         known = self.actors.get(actor.id)
         if known is None or not (live := known.agent.live()):
-            return ""
+            return None
         nodes = known.agent.tree.nodes
         depths = {0: 0}
         for number in live:
             depths[number] = depths.get(nodes[number - 1].parent, 0) + 1
-        return nodes[max(live, key=depths.__getitem__) - 1].name
+        return nodes[max(live, key=depths.__getitem__) - 1]
 
     # Trees.
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from treewright.model import Json
+
+if TYPE_CHECKING:
+    from treewright.worlds.world import Actor
 
 Point = tuple[float, float]
 
@@ -16,7 +20,13 @@ class Scene:
     widths and text sizes are screen pixels.
     """
 
-    def __init__(self, overlays: Collection[str] = (), selected: int | None = None) -> None:
+    def __init__(
+        self,
+        overlays: Collection[str] = (),
+        selected: int | None = None,
+        running_node: Callable[[Actor], Json] = lambda _actor: None,
+    ) -> None:
+        self._running_node = running_node
         # The overlays that are switched on, and the id of the actor that the user is watching.
         self.overlays = overlays
         self.selected = selected
@@ -43,6 +53,22 @@ class Scene:
     def text(self, x: float, y: float, text: str, colour: str = "#ffffff", size: float = 11) -> None:
         """Plain text, centred on the point."""
         self.shapes.append(["text", *_rounded((x, y)), text, colour, size])
+
+    def label(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        text: str = "",
+        colour: str = "#ffffff",
+        doing: Actor | None = None,
+    ) -> None:
+        """Text beside a body, wherever there is room. The earlier a label is given, the better its place.
+
+        `doing` adds the title of that actor's running node, in the user's language.
+        """
+        running = [doing.id, self._running_node(doing)] if doing else [None, None]
+        self.shapes.append(["label", *_rounded((x, y, radius)), text, colour, *running])
 
     def layer(self, still: Scene) -> None:
         """What seldom changes, such as a map. Given the same scene again, the preview reuses its picture."""

@@ -33,7 +33,6 @@ LARGEST_TILED = 64
 TEXT, FAINT, HEALING, HARM, ALERT = "#e8eaee", "#8a94a6", "#5fd69b", "#ff9b8f", "#ff5d52"
 REGION_COLOURS = ("#b78cf2", "#5fd69b", "#63b3f5", "#f2c14e")
 CONE_RAYS = 28
-LINE_HEIGHT, LABEL_HALF_WIDTH = 0.75, 1.1
 IMPACT_SECONDS, WOUND_SECONDS, ECHO_SECONDS = 0.3, 0.8, 0.5
 
 
@@ -80,9 +79,9 @@ class Painter:
         if not crowded:
             self._impacts(scene)
         self._bodies(scene, living, crowded)
+        self._labels(scene, detailed, watched)
         if not crowded:
             self._wounds(scene)
-        self._words(scene, detailed, watched)
 
     def _headline(self) -> str:
         crowd, player = self._crowd, self._level.player
@@ -244,35 +243,16 @@ class Painter:
         for time, place, change in self._level.combat.wounds:
             if (age := (self._crowd.now - time) / WOUND_SECONDS) < 1 and round(change):
                 colour = _faded(HEALING if change > 0 else HARM, 2 - 2 * age)
-                scene.text(place.real + 1.1, place.imag - age * 0.8, f"{change:+.0f}", colour, 11)
-
-    def _words(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
-        level, crowd = self._level, self._crowd
-        if "labels" in scene.overlays:
-            self._labels(scene, detailed, watched)
-        for index in detailed:
-            text, until = level.story.speech.get(index, ("", 0))
-            if crowd.now < until:
-                scene.text(*xy(crowd.place(index) - 1j * (crowd.radius[index] + 0.9)), f"“{text}”", TEXT, 11)
+                scene.label(place.real + 1.1, place.imag - 0.6 - age * 0.8, 0, f"{change:+.0f}", colour)
 
     def _labels(self, scene: Scene, detailed: list[int], watched: list[int]) -> None:
-        """Below the body, or else above it. One that would cover a body or an earlier label is left out."""
         level, crowd = self._level, self._crowd
-        # The centre and half the width of everything that a label must keep clear of.
-        taken = [(crowd.place(index), 0.4) for index in detailed]
         for index in dict.fromkeys(watched + detailed):
-            lines = [(crowd.name(index), crowd.kinds[index].colour)]
-            if (actor := level.minds.actors[index]) and (index in watched or crowd.spawns[index].narrate):
-                lines.append((level.stage.running_leaf(actor), TEXT))
-            gap = crowd.radius.item(index) + 0.55
-            for first in (gap, -gap - 0.3 - LINE_HEIGHT * (len(lines) - 1)):
-                places = [crowd.place(index) + 1j * (first + LINE_HEIGHT * row) for row in range(len(lines))]
-                if all(
-                    abs((place - other).real) > LABEL_HALF_WIDTH + half or abs((place - other).imag) > 0.7
-                    for place in places
-                    for other, half in taken
-                ):
-                    for place, (text, colour) in zip(places, lines, strict=True):
-                        scene.text(*xy(place), text, colour, 10)
-                        taken.append((place, LABEL_HALF_WIDTH))
-                    break
+            body = *xy(crowd.place(index)), crowd.radius.item(index)
+            if "labels" in scene.overlays:
+                is_narrated = index in watched or crowd.spawns[index].narrate
+                doing = level.minds.actors[index] if is_narrated else None
+                scene.label(*body, crowd.name(index), crowd.kinds[index].colour, doing)
+            text, until = level.story.speech.get(index, ("", 0))
+            if crowd.now < until:
+                scene.label(*body, f"“{text}”", TEXT)

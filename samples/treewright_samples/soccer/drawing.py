@@ -5,7 +5,7 @@ from __future__ import annotations
 from cmath import phase, rect, tau
 from collections.abc import Iterable, Mapping
 
-from treewright.worlds import Actor, Control, Scene, Stage
+from treewright.worlds import Actor, Control, Scene
 from treewright_samples.soccer import ball, body, pitch
 from treewright_samples.soccer.game import Game
 from treewright_samples.soccer.owners import Owners
@@ -31,15 +31,11 @@ _HIGHLIGHT = "#ffe066"
 _LIGHT = 2 + 2.5j
 _NET_DEPTH, _MESH = 15, 5
 _TRAIL_TICKS = 9
+_COACH_RADIUS = 7
 
 
 def draw(
-    scene: Scene,
-    ground: Scene,
-    game: Game,
-    owners: Owners,
-    actors: Mapping[Team | Player, Actor],
-    stage: Stage,
+    scene: Scene, ground: Scene, game: Game, owners: Owners, actors: Mapping[Team | Player, Actor]
 ) -> None:
     scene.background = _SURROUND
     scene.layer(ground)
@@ -57,11 +53,8 @@ def draw(
         scene.circle(*xy(game.controller.position), body.RADIUS + 3, line=_HIGHLIGHT)
     for team in game.teams:
         _bodies(scene, team, actors)
-    for team in game.teams if "nodes" in scene.overlays else ():
-        places: dict[Team | Player, complex] = {each: _label_place(each) for each in team.players}
-        places[team] = _coach_place(team) - 110 * team.direction
-        for owner, place in places.items():
-            scene.text(*xy(place), stage.running_leaf(actors[owner]), _LABELS[team.colour], 10)
+    if "nodes" in scene.overlays:
+        _labels(scene, game, actors)
     _ball(scene, game.ball)
     if (taker := game.kicking_off) and not taker.play_on and game.sheet.tallies[taker.opponents.colour].goals:
         scene.text(*xy(pitch.CENTRE - 27j), "GOAL!", _KEEPER_SHIRTS[taker.opponents.colour], 22)
@@ -72,9 +65,11 @@ def _coach_place(team: Team) -> complex:
     return team.own_way_round(complex(pitch.CENTRE.real - 30, pitch.BOTTOM + 10))
 
 
-def _label_place(each: Player) -> complex:
-    """Red's above and Blue's below, so that two who contest the ball can both be read."""
-    return pitch.clamped(each.position, 30).real + 1j * (each.position.imag - 23 * each.team.direction)
+def _labels(scene: Scene, game: Game, actors: Mapping[Team | Player, Actor]) -> None:
+    for each in sorted(game.players, key=lambda each: actors[each].id != scene.selected):
+        scene.label(*xy(each.position), body.RADIUS, "", _LABELS[each.team.colour], actors[each])
+    for team in game.teams:
+        scene.label(*xy(_coach_place(team)), _COACH_RADIUS, "", _LABELS[team.colour], actors[team])
 
 
 def _bodies(scene: Scene, team: Team, actors: Mapping[Team | Player, Actor]) -> None:
@@ -89,9 +84,8 @@ def _bodies(scene: Scene, team: Team, actors: Mapping[Team | Player, Actor]) -> 
             shirts[team.colour],
         )
     coach = _coach_place(team)
-    scene.bodies(
-        [actors[team].id], [coach.real], [coach.imag], [phase(ball_at - coach)], 7, _SHIRTS[team.colour]
-    )
+    facing, shirt = phase(ball_at - coach), _SHIRTS[team.colour]
+    scene.bodies([actors[team].id], [coach.real], [coach.imag], [facing], _COACH_RADIUS, shirt)
 
 
 def _ball(scene: Scene, the_ball: ball.Ball) -> None:
@@ -100,6 +94,8 @@ def _ball(scene: Scene, the_ball: ball.Ball) -> None:
         side = unit(velocity) * 1j * ball.RADIUS
         scene.polygon(map(xy, (at + side, at - side, at - velocity * _TRAIL_TICKS)), "#50ffffff")
     scene.circle(*xy(at + _LIGHT / 2), ball.RADIUS + 0.5, _SHADOW)
+    # Labels keep clear of a body.
+    scene.bodies([None], [at.real], [at.imag], [0], ball.RADIUS, "#ffffff")
     scene.circle(*xy(at), ball.RADIUS + 0.5, "#ffffff")
     # The patch turns as the ball travels.
     spin = (at.real + at.imag) / 12

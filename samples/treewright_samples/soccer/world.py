@@ -52,7 +52,7 @@ class Soccer(World):
         minutes, seconds = divmod(self.game.tick // pitch.TICKS_PER_SECOND, 60)
         red, blue = (posixpath.basename(self.folders[side]) for side in SIDES)
         scene.headline = f"Red ({red})   {self._score()}   Blue ({blue})      {minutes}:{seconds:02}"
-        drawing.draw(scene, self._ground, self.game, self.owners, self.actors, self.stage)
+        drawing.draw(scene, self._ground, self.game, self.owners, self.actors)
 
     def controls(self) -> Sequence[Control]:
         teams = self._teams_on_offer()
