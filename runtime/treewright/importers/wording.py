@@ -229,9 +229,13 @@ class Look(StrEnum):
         "Its Update preconditions are tested once a tick. behaviac tests them again in some states.",
         DIFFERS,
     )
-    LOSES_PLACE = (
-        "This always resumes where it was. behaviac can lose track of it here; it then tests its conditions"
-        " at other times, and an IfElse never ends.",
+    STUCK_BRANCH = (
+        "This goes on with a branch that keeps running. Here behaviac can stop ticking it, and never end.",
+        DIFFERS,
+    )
+    RETESTED = (
+        "While this keeps running, behaviac can test its preconditions or its interrupting condition more"
+        " or less often than here.",
         DIFFERS,
     )
     NOT_EVALUATED = (

@@ -211,10 +211,11 @@ class Flow:
 
     def _find_faults(self, item: Item) -> None:
         plan, found = self.plans[item], self.faults[item]
-        running = [child for child in children(item) if self.plans[child].may_run]
+        running = self._running(item)
         if plan.is_from_above:
-            if _is_stuck_from_above(item, running) or (running and _guards_call(item)):
-                found.append(Look.LOSES_PLACE)
+            # behaviac tests them once more for the first leaf that runs, which shows only in a call.
+            found += [Look.RETESTED] * bool(running and _guards_call(item))
+            found += [Look.STUCK_BRANCH] * _is_stuck_from_above(item, running)
         elif item.type == "SequenceStochastic" and running and len(children(item)) > 1:
             found.append(Look.SKIPS_REST)
         if item.type in ("And", "Or") and running:
@@ -223,21 +224,28 @@ class Flow:
             found.append(Look.IGNORED_ATTACHMENTS)
         if (item.states or any(child.type == "FSM" for child in item.children)) and _guards(item):
             found.append(Look.GUARDED_MACHINE)
-        is_late = item.type == "WaitforSignal" and not plan.is_outermost
+        if _is_waiting_end(item) and _guards(item):
+            found.append(Look.RETESTED)
+        # After a wait, ticks resume at the WaitforSignal, and no longer at the leaf below it.
+        is_late = item.type == "WaitforSignal" and not (plan.is_outermost or plan.is_from_above)
         if is_late or self._runs_on_when_stopped(item):
             for each in _segment(item):
-                if self.plans[each].may_run and self._loses_place(each, is_late):
-                    self.faults[each].append(Look.LOSES_PLACE)
+                if self.plans[each].may_run:
+                    self.faults[each] += self._faults_from_above(each, is_late)
         for condition in (each for each in item.children if each.role == CUSTOM):
             if any(each.type not in _EVALUATED or _has_scripts(each) for each in condition.walk()):
                 found.append(Look.NOT_EVALUATED)
 
-    def _loses_place(self, item: Item, is_late: bool) -> bool:
-        """Whether it matters that behaviac reaches this running node from above, and not by resuming."""
+    def _faults_from_above(self, item: Item, is_late: bool) -> list[Look]:
+        """For a running node that behaviac sometimes resumes, and sometimes reaches from above."""
         if item.type not in COMPOSITES:
-            return not is_late and bool(_guards(item))
-        running = [child for child in children(item) if self.plans[child].may_run]
-        return _is_stuck_from_above(item, running) or _is_interruptible(item) or bool(_guards(item))
+            return [Look.RETESTED] * bool(not is_late and _guards(item))
+        is_stuck = _is_stuck_from_above(item, self._running(item))
+        is_retested = _is_interruptible(item) or bool(_guards(item))
+        return [Look.STUCK_BRANCH] * is_stuck + [Look.RETESTED] * is_retested
+
+    def _running(self, item: Item) -> list[Item]:
+        return [child for child in children(item) if self.plans[child].may_run]
 
     def _keep_effectors_in_order(self, branch: Item) -> None:
         plans = [self.plans[each] for each in branch.walk() if _acts_on_failure(each)]

@@ -130,7 +130,7 @@ def _needs_composite(site: BehaviacNode) -> bool:
         return False
     if site.item.type == "WaitforSignal":
         return plan.is_guarded or plan.resumes or plan.can_be_cut
-    return plan.is_guarded or (plan.resumes and present > 1)
+    return plan.is_guarded or plan.is_always_tested or (plan.resumes and present > 1)
 
 
 def _composite(site: BehaviacNode, rule: str, **args: Argument) -> None:
@@ -163,8 +163,7 @@ def _in_order(type: str, goes_on: str, **args: Argument) -> Conversion:
         if _needs_composite(site):
             _composite(site, type, tested=is_tested or None, spares_first=spares_first)
         elif is_tested:
-            always = site.plan.is_always_tested or None
-            site.become("behaviac_interruptible", goes_on=goes_on, spares_first=spares_first, always=always)
+            site.become("behaviac_interruptible", goes_on=goes_on, spares_first=spares_first)
             site.node.name = f"Interruptible {type}"
         else:
             site.become(type, **args).name = site.item.type if site.item.type in ("And", "Or") else ""
@@ -347,7 +346,7 @@ BUILT_IN: dict[str, Conversion] = {
     "SelectorProbability": _probability,
     "DecoratorWeight": _weight,
     "SelectorStochastic": _shuffled("selector", "random_selector"),
-    "SequenceStochastic": _shuffled("sequence", "behaviac_random_sequence"),
+    "SequenceStochastic": _shuffled("sequence", "random_sequence"),
     "Parallel": _parallel,
     "IfElse": _by_role("imported_if_else", "_condition", "_if", "_else"),
     "Action": _action,
