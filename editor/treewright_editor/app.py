@@ -55,6 +55,14 @@ def create_window(features: Callable[[Shell], object] = add_features) -> Shell:
     return shell
 
 
+def _own_taskbar_button() -> None:
+    """Or Windows groups the window with other Python programs, under Python's icon."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Treewright.Editor")
+
+
 def launch(path: Path | None = None) -> int:
     # Importing Qt makes many objects and no garbage.
     gc.disable()
@@ -68,6 +76,7 @@ def launch(path: Path | None = None) -> int:
     from treewright_editor.shell.garbage import Collector
     from treewright_editor.shell.settings import open_settings
 
+    _own_taskbar_button()
     with display.explaining_failure():
         app = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(app, QApplication)
