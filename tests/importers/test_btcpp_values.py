@@ -3,7 +3,8 @@
 import pytest
 
 import treewright
-from tests.importers.test_btcpp import imported, inner, x
+from tests.importers.running import Imported
+from tests.importers.test_btcpp import document, imported, inner, x
 from treewright.importers.btcpp.syntax import parse
 from treewright.importers.expressions import Untranslatable
 
@@ -45,6 +46,10 @@ def said(made, blackboard=None):
     return runs[0]
 
 
+def declared(type, port="m", direction="input"):
+    return x("TreeNodesModel", x('Action ID="Say"', f'{direction}_port name="{port}" type="{type}"'))
+
+
 def differing(made):
     return [note.node_id for note in made.report.notes if note.kind == "differs"]
 
@@ -72,6 +77,7 @@ def test_expressions(tmp_path):
         "ten < 9": False,
         "ten + nine": "109",
         "'w' .. 10 / 2": "w5.000000",
+        "'w' .. -zero .. zero * -2": "w-0.000000-0.000000",
         "'w' .. true .. 2.0": "w1.0000002.000000",
         "'w' .. (yes ? 1 : 0.5)": "w1",
         "BLUE == 'BLUE' && RED + 1 == BLUE": True,
@@ -93,6 +99,8 @@ def test_expressions(tmp_path):
         ([script("ok := true"), 'Say m="x" _skipIf="ok != 1"'], ["x"]),
         ([put("door", 3), 'Say m="{door}" _skipIf="door != \'3\'"'], [3]),
         ([put("p", 10), put("q", 9), 'Say m="{p}" _skipIf="p > q"'], [10]),
+        ([put("n", 1), x('Repeat num_cycles="{n}"', script("s := n + n")), say("{s}")], [2]),
+        ([script("n := '1'"), x('Repeat num_cycles="{n}"', script("s := n + n")), say("{s}")], [2]),
         ([put("p", "007"), say("{p}")], ["007"]),
         ([script("k := BLUE"), switch("RED", "BLUE")], ["second"]),
         ([script("k := 0.1 + 0.2"), switch("0.31", "0.3")], ["second"]),
@@ -136,10 +144,52 @@ def test_values_and_enums_reach_a_subtree(tmp_path, ports, body, heard):
     ],
 )
 def test_a_declared_port_reads_its_own_type(tmp_path, type, value, heard):
-    model = x("TreeNodesModel", x('Action ID="Say"', f'input_port name="m" type="{type}"'))
+    model = declared(type)
     literal = heard if isinstance(heard, str) else value.strip("'")
     made = imported(tmp_path, x("Sequence", script(f"k := {value}"), say("{k}"), say(literal)), rest=model)
     assert [(each, isinstance(each, bool)) for each in said(made)[:2]] == [(heard, heard is False)] * 2
+
+
+def test_an_entry_keeps_its_first_type(tmp_path):
+    steps = script("n := 5; n = n > 1; yes = 0"), say("{n}"), say("{yes}")
+    made = imported(tmp_path, x("Sequence", *steps))
+    assert [str(each) for each in said(made, HOST)] == ["1", "False", "success"]
+    assert not differing(made)
+
+
+def test_a_text_port_gets_a_literal_as_it_was_written(tmp_path):
+    steps = put("k", "true"), say("{k}"), put("n", "2.5"), say("{n}")
+    made = imported(tmp_path, x("Sequence", *steps), rest=declared("std::string"))
+    assert said(made) == ["true", "2.5", "success"]
+
+
+@pytest.mark.parametrize(
+    ("type", "given", "text"), [("double", 6, "w6.000000"), ("int", 6, "w6"), ("bool", True, "w1")]
+)
+def test_a_declared_port_shows_what_the_game_stores(tmp_path, type, given, text):
+    steps = script("s := 'w' .. k"), say("{s}"), 'Say result="{k}" _skipIf="true"'
+    made = imported(tmp_path, x("Sequence", *steps), rest=declared(type, "result", "output"))
+    assert said(made, {"k": given}) == [text, "success"]
+    assert not differing(made)
+
+
+@pytest.mark.parametrize(
+    ("type", "first", "noted"),
+    [("std::string", script("k := given"), "n3"), ("BT::Any", put("k", "b"), "n2")],
+)
+def test_a_declared_port_that_can_differ_is_noted(tmp_path, type, first, noted):
+    made = imported(tmp_path, x("Sequence", first, say("{k}")), rest=declared(type))
+    assert differing(made) == [noted]
+
+
+def test_a_type_is_followed_into_a_subtree_of_a_neighbouring_file(tmp_path):
+    main = x("Sequence", script("n := 10 / 2; top := 4 / 2"), 'SubTree ID="Inner" k="{n}"')
+    body = x("Sequence", script("s := 'w' .. k .. '_' .. @top"), say("{s}"))
+    made = Imported(
+        tmp_path, {"ai.xml": document(main), "parts.xml": x('root BTCPP_format="4"', inner(body))}
+    )
+    assert said(made) == ["w5.000000_2.000000", "success"]
+    assert not differing(made)
 
 
 def test_copying_an_entry_that_is_not_set_fails(tmp_path):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from treewright.importers.btcpp.entries import NUMERIC, Form, looks_like_enum
+from treewright.importers.btcpp.forms import NUMERIC, Form, looks_like_enum
 from treewright.importers.btcpp.models import entry_name
 from treewright.importers.btcpp.ports import converted, split_list
 from treewright.importers.btcpp.site import BtcppNode
@@ -66,7 +66,10 @@ def set_entry(site: BtcppNode) -> None:
         read = draft.value_of(source)
         is_text = Form.TEXT in entries.forms((site.tree, source))
         is_lost = is_text and (entries.is_untyped(key) or entries.is_scripted((site.tree, source)))
-        copy = f"{target} = " + (f"btcpp.assigned({target}, {read})" if is_text else read)
+        if is_text and (type := entries.text_becomes(key)):
+            copy = f"{target} = btcpp.{type}({read})"
+        else:
+            copy = f"{target} = " + (f"btcpp.assigned({target}, {read})" if is_text else read)
         checked = joined(when(f"{read} == nil", "return FAILURE"), copy, "return SUCCESS")
         draft.action(site.node, checked if site.is_v4 else copy)
     else:

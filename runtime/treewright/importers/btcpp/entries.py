@@ -6,34 +6,28 @@ booleans here. Which of those matter depends on who else writes and reads the en
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
+from treewright.importers.btcpp.forms import NUMERIC, Form, form_of, looks_like_enum, textual_operands
 from treewright.importers.btcpp.models import KINDS, Model, entry_name
-from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term, parse
+from treewright.importers.btcpp.ports import converted
+from treewright.importers.btcpp.syntax import Term, parse
 from treewright.importers.expressions import Untranslatable
 from treewright.importers.values import as_text, from_text
 from treewright.importers.xml_reader import Element
-from treewright.model import Json
+from treewright.model import Argument
 
 _SCRIPTS = re.compile("code|if|_while|_(?:skip|success|failure)If|_on(?:Success|Failure|Halted)|_post")
 _SHARING = ("_autoremap", "__autoremap", "__shared_blackboard")
-# What BehaviorTree.CPP can read a number from.
-NUMERIC = re.compile(r"-?\.?[0-9]|(?i:true|false)$")
-
-
-class Form(Enum):
-    INTEGER = auto()
-    DECIMAL = auto()
-    # A decimal there, and a boolean here.
-    TRUTH = auto()
-    TEXT = auto()
-    UNKNOWN = auto()
-
-
+_INTEGER_PORTS = (
+    "num_cycles", "num_attempts", "msec", "delay_msec", "success_count", "failure_count", "max_failures",
+)  # fmt: skip
+_LOOPS = {"LoopInt": "integer", "LoopDouble": "number", "LoopBool": "boolean", "LoopString": "text"}
+_COUNTING = ("Repeat", "RetryUntilSuccessful", "Sleep", "Timeout", "Delay", "Parallel", "ParallelAll")
 _PORT_FORMS = {"integer": Form.INTEGER, "boolean": Form.INTEGER, "number": Form.DECIMAL, "text": Form.TEXT}
 
 Key = tuple[Element | None, str]
@@ -45,34 +39,22 @@ class _Entry:
     # What may be its first value, which fixes its type; and every value. A key stands for a copy of it.
     firsts: set[Form | Key] = field(default_factory=set)
     values: set[Form | Key] = field(default_factory=set)
-    # The types of the declared ports that name it. Whatever the game stores must have that type.
-    port_types: set[str] = field(default_factory=set)
+    # The type of the first known port to name it, which makes it before the tree runs: "any" if that has
+    # none. Text that is stored later is converted to this type, and the game must store nothing else.
+    made_as: str = ""
+    made_at: float = math.inf
     literals: set[str] = field(default_factory=set)
-    # "text", "switch", "script" (which creates it), "untyped" (a port of any type), "port",
-    # "enum" (which it may hold by name) and "flag" (a LoopBool's item).
+    # "text", "switch", "script" (which creates it), "port", "preset" (by a subtree's literal),
+    # "enum" (which it may hold by name) and "flag" (a boolean port names it).
     uses: set[str] = field(default_factory=set)
 
+    @property
+    def type(self) -> str:
+        return "" if self.made_as == "any" or "preset" in self.uses else self.made_as
 
-def looks_like_enum(name: str) -> bool:
-    return bool(re.fullmatch("[A-Z][A-Z0-9_]+", name))
-
-
-def form_of(term: Term) -> Form:
-    """A sum that may join two texts counts as a decimal, which is made text in the same way."""
-    if term.op == "literal":
-        return {bool: Form.TRUTH, int: Form.INTEGER, float: Form.DECIMAL, str: Form.TEXT}[type(term.value)]
-    if term.op in ("name", "?"):
-        return Form.UNKNOWN
-    if term.op in (*COMPARISONS, "!", "&&", "||"):
-        return Form.TRUTH
-    joins = term.op == ".." or (term.op == "+" and Form.TEXT in map(form_of, term.operands))
-    return Form.TEXT if joins else Form.DECIMAL
-
-
-def may_be_text(term: Term) -> bool:
-    if term.op in ("+", "?"):
-        return (all if term.op == "+" else any)(map(may_be_text, term.operands[-2:]))
-    return form_of(term) in (Form.TEXT, Form.UNKNOWN)
+    def name_in_port(self, type: str) -> None:
+        self.made_as = self.made_as or type
+        self.uses |= {"text": {"text"}, "boolean": {"flag"}}.get(type, set())
 
 
 def subtree_number(text: str) -> float | None:
@@ -95,9 +77,11 @@ class Entries:
         self._entries: dict[Key, _Entry] = {}
         self._names: dict[Element, set[str]] = {tree: set() for tree in is_v4}
         self._borrowed: set[Key] = set()
-        for tree in is_v4:
-            for element in tree.walk():
-                self._survey(tree, element)
+        for position, (tree, element) in enumerate(_in_order_of_creation(list(is_v4), callees)):
+            self._survey(tree, element)
+            for port, text in element.attributes.items():
+                if (name := entry_name(port, text)) and (entry := self._entry((tree, name))).made_as:
+                    entry.made_at = min(entry.made_at, position)
         calls = [(each, tree) for tree in is_v4 for each in tree.walk() if each in callees]
         while sum(self._join(*call) for call in calls):
             pass
@@ -115,8 +99,11 @@ class Entries:
     def forms(self, key: Key) -> set[Form]:
         """The types that the entry may have."""
         sources = self._sources(self._entry(key), lambda each: each.firsts)
-        found = {first for each in sources for first in each.firsts or _given_by_game(each)}
-        return {each for each in found if isinstance(each, Form)} or {Form.UNKNOWN}
+        return {form for each in sources for form in _first_forms(each)} or {Form.UNKNOWN}
+
+    def text_becomes(self, key: Key) -> str:
+        """The type that a text is converted to when it is stored, or "" if it stays text."""
+        return self._entry(key).type.replace("text", "")
 
     def holds_truth(self, key: Key) -> bool:
         """Whether a script may store true or false in it."""
@@ -124,7 +111,7 @@ class Entries:
 
     def is_numeric(self, key: Key) -> bool:
         """Whether it starts as a number, and so keeps true as 1."""
-        is_flag = any("flag" in each.uses or "boolean" in each.port_types for each in self._origins(key))
+        is_flag = any("flag" in each.uses for each in self._origins(key))
         return not is_flag and self.forms(key) <= {Form.INTEGER, Form.DECIMAL}
 
     def holds_spelt_value(self, key: Key) -> bool:
@@ -137,9 +124,14 @@ class Entries:
             "enum" in each.uses or any(map(looks_like_enum, each.literals)) for each in self._origins(key)
         )
 
-    def stored(self, key: Key, text: str) -> Json:
+    def stored(self, key: Key, text: str) -> Argument:
         """A literal: the number or boolean that it spells, unless that would behave otherwise."""
+        if type := self.text_becomes(key):
+            return converted(type, text)
         return text if _keeps_text(self._entry(key)) else from_text(text)
+
+    def may_become_text(self, key: Key) -> bool:
+        return "text" in self._entry(key).uses
 
     def is_enum(self, key: Key) -> bool:
         entry = self._entry(key)
@@ -151,7 +143,8 @@ class Entries:
 
     def is_untyped(self, key: Key) -> bool:
         """Whether the original may have made the entry without a type."""
-        return bool(self._entry(key).uses & {"script", "untyped"})
+        entry = self._entry(key)
+        return not entry.type and (entry.made_as == "any" or "script" in entry.uses)
 
     def is_scripted(self, key: Key) -> bool:
         return "script" in self._entry(key).uses
@@ -195,19 +188,22 @@ class Entries:
             key = pointers.get("output_key", (tree, element.get("output_key").strip()))
             if source := pointers.get("value"):
                 self._give(key, source)
-                self._entry(source).uses.add("untyped")
+                self._entry(source).name_in_port("any")
             else:
                 self._give(key, Form.TEXT).literals.add(element.get("value"))
-        elif name.startswith("Loop") and "value" in pointers:
-            forms = {"LoopDouble": Form.DECIMAL, "LoopString": Form.TEXT}
-            self._give(pointers["value"], forms.get(name, Form.INTEGER))
+        elif name in _LOOPS and "value" in pointers:
+            self._give(pointers["value"], _PORT_FORMS[_LOOPS[name]]).name_in_port(_LOOPS[name])
             if name == "LoopBool":
-                self._give(pointers["value"], Form.TRUTH, is_first=False).uses.add("flag")
+                self._give(pointers["value"], Form.TRUTH, is_first=False)
             if "queue" in pointers:
-                self._entry(pointers["queue"]).uses.add("untyped")
+                self._entry(pointers["queue"]).name_in_port("any")
         elif name.startswith("Switch"):
             for key in pointers.values():
-                self._entry(key).uses.add("switch")
+                entry = self._entry(key)
+                entry.made_as, entry.uses = entry.made_as or "text", entry.uses | {"switch"}
+        elif name in _COUNTING and pointers.keys() & _INTEGER_PORTS:
+            for port in pointers.keys() & _INTEGER_PORTS:
+                self._entry(pointers[port]).name_in_port("integer")
         elif name == "BlackboardCheckString":
             for key in pointers.values():
                 self._entry(key).uses.add("text")
@@ -215,6 +211,7 @@ class Entries:
             for port, text in element.attributes.items():
                 if port == "ID" or self._outer(element, tree, port):
                     continue
+                self._entry((callee, port)).uses.add("preset")
                 if self._is_v4[tree] and (number := subtree_number(text)) is not None:
                     self._give((callee, port), Form.INTEGER if type(number) is int else Form.DECIMAL)
                 else:
@@ -226,11 +223,9 @@ class Entries:
     def _survey_port(self, entry: _Entry, model: Model, port: str) -> None:
         type, is_list = model.types.get(port, ("", False))
         if port in model.untyped:
-            entry.uses.add("untyped")
+            entry.name_in_port("any")
         elif type and not is_list:
-            entry.port_types.add(type)
-            if type == "text":
-                entry.uses.add("text")
+            entry.name_in_port(type)
             if model.directions[port] != "in":
                 self._give(entry.keys[0], _PORT_FORMS[type])
 
@@ -240,7 +235,7 @@ class Entries:
             for term in statement.walk():
                 if term.op == "name":
                     self._entry((tree, str(term.value)))
-                for operand in _textual_operands(term):
+                for operand in textual_operands(term):
                     self._entry((tree, str(operand.value))).uses.add("text")
             read = statement.operands[1] if statement.op in (":=", "=") else statement
             seen |= {str(term.value) for term in read.walk() if term.op == "name"}
@@ -282,28 +277,41 @@ class Entries:
         kept.keys += gone.keys
         kept.firsts |= gone.firsts
         kept.values |= gone.values
-        kept.port_types |= gone.port_types
+        if gone.made_at < kept.made_at:
+            kept.made_as, kept.made_at = gone.made_as, gone.made_at
         kept.literals |= gone.literals
         kept.uses |= gone.uses
         self._entries |= dict.fromkeys(gone.keys, kept)
         return True
 
 
-def _textual_operands(term: Term) -> list[Term]:
-    """The names that this operator treats otherwise if they hold text."""
-    if term.op != "..":
-        is_mixed = term.op in (*COMPARISONS, "+", "+=", *ASSIGNMENTS[:2])
-        if not is_mixed or not all(map(may_be_text, term.operands)):
-            return []
-    operands = term.operands[:1] if term.op in (":=", "=") else term.operands
-    return [each for operand in operands for each in operand.outcomes() if each.op == "name"]
+def _in_order_of_creation(
+    trees: list[Element], callees: Mapping[Element, Element]
+) -> Iterator[tuple[Element, Element]]:
+    """Each node once, with its tree. A subtree's nodes follow the first node that runs it."""
+    called, seen = set(callees.values()), set()
+    pending = [(tree, tree) for tree in reversed(sorted(trees, key=lambda tree: tree in called))]
+    while pending:
+        tree, element = pending.pop()
+        if element not in seen:
+            seen.add(element)
+            yield tree, element
+            pending += [(tree, child) for child in reversed(element.children)]
+            if callee := callees.get(element):
+                pending.append((callee, callee))
 
 
-def _given_by_game(entry: _Entry) -> set[Form]:
-    return {_PORT_FORMS[type] for type in entry.port_types} or {Form.UNKNOWN}
+def _first_forms(entry: _Entry) -> set[Form]:
+    """Leaves out those that it gets from other entries."""
+    own = _PORT_FORMS.get(entry.type)
+    if not entry.firsts:
+        return {own or Form.UNKNOWN}
+    return {(own or each) if each is Form.TEXT else each for each in entry.firsts if isinstance(each, Form)}
 
 
 def _keeps_text(entry: _Entry) -> bool:
+    if entry.type not in ("", "text"):
+        return False
     values = {text: from_text(text) for text in entry.literals if NUMERIC.match(text)}
     if "switch" in entry.uses and any(type(value) is not int for value in values.values()):
         return True

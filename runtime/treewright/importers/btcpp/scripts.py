@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from treewright.importers.btcpp.entries import NUMERIC, Entries, Form, form_of, looks_like_enum, may_be_text
+from treewright.importers.btcpp.entries import Entries
+from treewright.importers.btcpp.forms import NUMERIC, Form, form_of, looks_like_enum, may_be_text
 from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term, parse
 from treewright.importers.draft import Draft
 from treewright.importers.expressions import Expression, Level, choice
@@ -17,6 +18,8 @@ class ScriptWriter:
         self.enums: set[str] = set()
         # The entries that were made text without its being known whether they are integers.
         self.doubtful: set[str] = set()
+        # A double's text shows -0, which a Lua with integers gives only from floats.
+        self._signs_zero = False
 
     def block(self, source: str) -> str:
         return "\n".join(map(self._statement, parse(source)))
@@ -34,19 +37,29 @@ class ScriptWriter:
         if term.op not in ASSIGNMENTS:
             return f"do local _ = {self._value(term).lua} end"
         target, value = term.operands
-        key = self._draft.value_of(str(target.value))
+        key, entry = self._draft.value_of(str(target.value)), (self._tree, str(target.value))
+        self._signs_zero = self._entries.may_become_text(entry) and Form.DECIMAL in self._entries.forms(entry)
         if term.op not in (":=", "="):
             return f"{key} = {self._value(Term(term.op[0], term.operands)).lua}"
-        if any(map(self._may_spell_number, value.outcomes())):
+        outcomes = value.outcomes()
+        if (type := self._entries.text_becomes(entry)) and all(map(self._is_text, outcomes)):
+            return f"{key} = btcpp.{type}({self._value(value).lua})"
+        may_be_flag = bool(self._entries.forms(entry) & {Form.TRUTH, Form.UNKNOWN})
+        if any(self._may_spell_number(it) or (may_be_flag and _may_be_bit(it)) for it in outcomes):
             return f"{key} = {self._call('assigned', target, value).lua}"
-        entries = self._entries
-        has_truth = any(
-            entries.holds_truth((self._tree, str(it.value))) if it.op == "name" else form_of(it) is Form.TRUTH
-            for it in value.outcomes()
-        )
-        if has_truth and entries.is_numeric((self._tree, str(target.value))):
+        if self._entries.is_numeric(entry) and any(map(self._may_be_truth, outcomes)):
             return f"{key} = {self._number(value).lua}"
         return f"{key} = {self._value(value).lua}"
+
+    def _is_text(self, term: Term) -> bool:
+        if term.op == "name":
+            return self._entries.forms((self._tree, str(term.value))) == {Form.TEXT}
+        return form_of(term) is Form.TEXT
+
+    def _may_be_truth(self, term: Term) -> bool:
+        if term.op == "name":
+            return self._entries.holds_truth((self._tree, str(term.value)))
+        return form_of(term) is Form.TRUTH
 
     def _may_spell_number(self, term: Term) -> bool:
         if term.op == "literal" and isinstance(term.value, str):
@@ -95,7 +108,10 @@ class ScriptWriter:
             )
         if may_be_text(term):
             return Expression(f"btcpp.add({', '.join(self._value(each).lua for each in operands)})")
-        return _arithmetic(op, *map(self._number, operands))
+        first, *rest = map(self._number, operands)
+        if self._signs_zero and (op, len(operands)) in (("-", 1), ("*", 2)) and not _is_nonzero(term):
+            first = _arithmetic("*", Expression("1.0", Level.LITERAL), first)
+        return _arithmetic(op, first, *rest)
 
     def _variable(self, name: str) -> Expression:
         lua = self._draft.value_of(name)
@@ -142,6 +158,7 @@ class ScriptWriter:
     def text(self, term: Term) -> Expression:
         if term.op == "?":
             return choice(self._truth(term.operands[0]), *map(self.text, term.operands[1:]))
+        self._signs_zero = True
         value, forms = self._value(term), {form_of(term)}
         if value.kind == "string":
             return value
@@ -153,6 +170,15 @@ class ScriptWriter:
             self.doubtful.add(str(term.value))
             is_decimal = False
         return Expression(f"btcpp.{'decimal' if is_decimal else 'text'}({value.lua})", kind="string")
+
+
+def _is_nonzero(product: Term) -> bool:
+    return all(each.op == "literal" and each.value for each in product.operands)
+
+
+def _may_be_bit(term: Term) -> bool:
+    """Whether it may be a 0 or a 1 that stands for false or true."""
+    return term.op == "name" or (form_of(term) is Form.INTEGER and term.value in (0, 1))
 
 
 def _negation(test: Expression) -> Expression:

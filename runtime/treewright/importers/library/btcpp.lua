@@ -98,11 +98,12 @@ function btcpp.less(left, right, enums)
   return left < right
 end
 
--- A key that holds a number goes on holding one.
+-- A key that holds a number goes on holding one, and so does a boolean for as long as it gets 0 or 1.
 function btcpp.assigned(old, new, enums)
-  if type(new) ~= "string" then return type(old) == "number" and btcpp.number(new) or new end
-  if type(old) == "boolean" and WORDS[new] then return WORDS[new] == 1 end
-  return (type(old) == "number" or type(old) == "boolean") and btcpp.number(new, enums) or new
+  if type(old) ~= "number" and type(old) ~= "boolean" then return new end
+  local number = btcpp.number(new, enums) or new
+  if type(old) == "boolean" and (number == 0 or number == 1) then return number == 1 end
+  return number
 end
 
 local function case_number(value, enums)
