@@ -106,6 +106,7 @@ def test_expressions(tmp_path):
         ([script("k := 0.1 + 0.2"), switch("0.31", "0.3")], ["second"]),
         ([script("k := true"), switch("true", "1")], ["second"]),
         ([put("k", "true"), switch("1", "true")], ["second"]),
+        ([put("k", "2.0"), switch("1", "2"), say("{k}")], ["second", "2.0"]),
         ([script("k := 16"), switch("0x10", "16 ")], ["other"]),
         ([x('LoopInt queue="1.9;2;" value="{i}"', say("{i}"))], [1, 2]),
         ([x('LoopString queue="a;;b" value="{i}"', say("{i}"))], ["a", "", "b"]),

@@ -89,4 +89,4 @@ def _target(site: BtcppNode, port: str) -> str:
     elif not (name := text.strip()):
         site.draft.constant(site.node, "success")
         site.draft.note(site.node, Look.BAD_SETTING, setting="key", value="", instead="SUCCESS")
-    return name
+    return name or ""

@@ -115,7 +115,9 @@ class Entries:
         return not is_flag and self.forms(key) <= {Form.INTEGER, Form.DECIMAL}
 
     def holds_spelt_value(self, key: Key) -> bool:
-        """Whether it may hold a number or a boolean that is kept as text."""
+        """Whether it may hold a number or a boolean that is kept as text, though no port takes it as text."""
+        if self._entry(key).type == "text":
+            return False
         kept = (text for each in self._origins(key) if _keeps_text(each) for text in each.literals)
         return any(not isinstance(from_text(text), str) for text in kept)
 
