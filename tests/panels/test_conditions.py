@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lupa import LuaRuntime
+from PySide6.QtWidgets import QApplication
 
 from tests.shell.gestures import choose, click, fill, press, tick, write
 from treewright_editor.document import edits
@@ -125,6 +126,31 @@ def test_undoing_an_added_row_gives_the_keyboard_to_the_canvas(desk):
     click(builder.add_button)
     fill(builder.rows[0].operand.combo.lineEdit(), "4")
     assert desk.node("wait").precondition == "self.hp < 4"
+
+
+def test_the_canvas_gets_the_keyboard_from_a_floating_inspector_too(desk):
+    dock = desk.shell.dock("inspector")
+    dock.setFloating(True)
+    builder = desk.inspect("wait")["precondition"].builder
+    dock.activateWindow()
+    desk.until(lambda: QApplication.activeWindow() is dock)
+    builder.add_button.click()
+    assert builder.rows[0].subject.hasFocus()
+    desk.shell.commands.run("edit.undo")
+    desk.until(desk.shell.view.hasFocus)
+
+
+def test_the_other_fields_take_typing_after_an_added_row_is_undone(desk):
+    field, node = desk.inspect("wait")["precondition"], desk.node("wait")
+    click(field.builder.add_button)
+    click(field.builder.add_button)
+    press("Ctrl+Z")
+    fill(field.builder.rows[0].operand.combo.lineEdit(), "4")
+    assert node.precondition == "self.hp < 4"
+    press("Ctrl+Z", "Ctrl+Z")
+    click(field.switch)
+    write("bb.target")
+    assert node.precondition == "bb.target"
 
 
 def test_a_percentage_of_an_amount_is_refused(desk):

@@ -19,6 +19,7 @@ from treewright_editor import theme
 from treewright_editor.document.undo.operations import same_value
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.labels import wrapping_label
+from treewright_editor.widgets.panels import main_window
 from treewright_editor.widgets.typed_values import Mistyped, shortened
 from treewright_editor.widgets.vocabulary import ScriptVocabulary
 
@@ -179,7 +180,7 @@ class ReadingInput(FieldInput):
 
     def forget(self) -> None:
         # The refused text is about to be replaced, so the window tells the user that it was not applied.
-        if self.refusal and (notify := getattr(self.window(), "notify", None)):
+        if self.refusal and (notify := getattr(main_window(self), "notify", None)):
             text = tr("“{text}” was not applied. {cause}")
             notify(text.format(text=self.refused_text, cause=self.refusal), error=True)
         self.drop_typing()

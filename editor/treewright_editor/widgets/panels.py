@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from treewright_editor import theme
 from treewright_editor.widgets import field_style
@@ -75,9 +75,11 @@ class FormPanel(QScrollArea):
             self.ensureWidgetVisible(focused, 0, 40)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        focused, canvas = self.focusWidget(), getattr(self.window(), "view", None)
+        focused, canvas = self.focusWidget(), getattr(main_window(self), "view", None)
         if canvas and self.isVisible() and focused and not focused.isVisible():
             # The field has gone, as after an undo. In the next one, typing would overwrite something else.
+            if self.isActiveWindow():
+                canvas.activateWindow()
             canvas.setFocus()
             return True
         # Rows are made as they are needed, so the order of making is not the order on screen.
@@ -85,6 +87,13 @@ class FormPanel(QScrollArea):
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
         return super().focusNextPrevChild(forward)
+
+
+def main_window(widget: QWidget) -> QWidget:
+    """Also for a widget in a floating dock, which is a window of its own."""
+    window = widget.window()
+    main = window.parentWidget() if isinstance(window, QDockWidget) else None
+    return main.window() if main else window
 
 
 def _tab_stops(layout: QLayout) -> list[QWidget]:
