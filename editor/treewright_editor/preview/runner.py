@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import math
 import time
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from treewright.project import Project
 from treewright.protocol.messages import rejected_message
 from treewright.rosters import load_roster
 from treewright_editor.document import Change, Document, Refused
+from treewright_editor.document.tree_uses import drives_someone
 from treewright_editor.i18n import tr
 from treewright_editor.preview.bench_values import BenchValues
 from treewright_editor.preview.notices import NodeLocation, from_message
@@ -333,13 +333,8 @@ class Runner(QObject):
         return any(chart and chart.uses(key) for chart in charts)
 
     def is_used(self, document: Document) -> bool:
-        """Whether the tree runs in the world, or would for one of its roles."""
-        key, library = self.workspace.key(document), self.workspace.library
-        for driver in set(self.workspace.project.drivers.values()):
-            with suppress(TreeError, OSError):
-                if driver == key or key in library.bundle(library.path(driver)).trees:
-                    return True
-        return self.runs(document)
+        """Whether the tree runs in the world, or would for a role, a spawn or a roster's row."""
+        return self.runs(document) or drives_someone(self.workspace, self.workspace.path_of(document))
 
     def _choose_fitting_agent(self, switch: bool = False) -> None:
         session, document = self.session, self.shell.document
