@@ -86,6 +86,15 @@ def test_a_slip_gets_the_near_match(folder, command, words, meant):
     assert status == 1 and f'did you mean "{meant}"' in err
 
 
+@pytest.mark.parametrize("words", [["trial"], ["tune", "--vary=player:aim", "--target=score=max"]])
+def test_a_folder_gets_a_list_of_its_trials(folder, command, words):
+    status, _, err = command(*words, folder)
+    assert status == 1 and "has no trial" in err
+    trial = write_trial(folder)
+    status, _, err = command(*words, folder)
+    assert status == 1 and err.endswith(f"name one of its trials:\n  {trial}\n")
+
+
 def test_csv_replaces_only_results(folder, command):
     roster = folder / "monsters.csv"
     roster.write_text("id,tree\n")

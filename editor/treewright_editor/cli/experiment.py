@@ -13,14 +13,17 @@ from pathlib import Path
 from treewright.experiments.bounds import failed_runs_words
 from treewright.experiments.knobs import Knob, Knobs
 from treewright.experiments.series import MOST_RUNS
+from treewright.experiments.trial import Trial, read_trial
 from treewright.experiments.workers import Workers
-from treewright.model import Json
-from treewright.problems import Problem, Severity
+from treewright.files import find_trees
+from treewright.model import TRIAL_SUFFIX, Json
+from treewright.problems import Problem, Severity, TreeError
 from treewright_editor.cli.status import status_line
 from treewright_editor.i18n import tr
 
 INTERRUPTED = 130
 _FAILURES_SHOWN = 20
+_TRIALS_SHOWN = 10
 _PROGRESS_SECONDS = 0.1
 
 
@@ -45,6 +48,19 @@ def add_trial_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help=tr("the first run's seed (the trial's, or 0)"))
     add("--json", action="store_true", help=tr("print one JSON object"))
     add_worker_options(parser)
+
+
+def named_trial(path: Path) -> Trial:
+    """Raises TreeError. Given a folder, it says which trials are there."""
+    if not path.is_dir():
+        return read_trial(path)
+    found = [f"\n  {each}" for each in find_trees(path, suffix=TRIAL_SUFFIX)]
+    if found:
+        message = tr("this is a folder; name one of its trials:") + "".join(found[:_TRIALS_SHOWN])
+        message += f"\n  … ({len(found)})" if found[_TRIALS_SHOWN:] else ""
+    else:
+        message = tr("this folder has no trial (NAME.trial.json); save one from Run > Trials in the editor")
+    raise TreeError(Problem(message, file=str(path)))
 
 
 @contextmanager

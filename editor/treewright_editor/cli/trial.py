@@ -16,7 +16,7 @@ from treewright.experiments.series import run_setup
 from treewright.experiments.setups import Setup
 from treewright.experiments.sweeps import Sweep, sweep_knob, sweep_roster
 from treewright.experiments.tables import require_results_file, runs_csv, sweep_csv
-from treewright.experiments.trial import Trial, read_trial, trial_name
+from treewright.experiments.trial import Trial, trial_name
 from treewright.files import Library, write_atomic
 from treewright.phrases import joined
 from treewright.problems import TreeError
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if len(args.sweep or ()) > 1:
         raise UsageError(tr("--sweep takes one knob; give the others a value with --set"))
     library = Library.for_path(args.file)
-    trial = _as_asked(read_trial(args.file), library, args)
+    trial = _as_asked(experiment.named_trial(args.file), library, args)
     if args.csv:
         require_results_file(args.csv)
     found = _run(trial, library, args)

@@ -62,7 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.runs < (least := least_runs(len(args.vary))):
         raise UsageError(tr("tuning these knobs takes at least {least} runs").format(least=least))
-    trial, library = read_trial(args.file), Library.for_path(args.file)
+    trial, library = experiment.named_trial(args.file), Library.for_path(args.file)
     knobs = Knobs(library, trial, args.trust)
     ranges = [range_of(knobs.find(name), low, high) for name, low, high in args.vary]
     experiment.warn_of_idle_knobs(knobs, (knobs.find(each.knob) for each in ranges))
