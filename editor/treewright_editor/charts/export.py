@@ -13,6 +13,7 @@ from treewright_editor.charts.chart import Chart
 from treewright_editor.i18n import tr
 from treewright_editor.shell import Shell
 from treewright_editor.shell.files.questions import completed
+from treewright_editor.shell.toast import Toast
 
 
 class ExportButton(QPushButton):
@@ -20,6 +21,7 @@ class ExportButton(QPushButton):
         """`name` is suggested for the file."""
         super().__init__(tr("Export"), autoDefault=False)
         self._shell, self._name = shell, name
+        self._toast: Toast | None = None
         self._menu = menu = QMenu(self)
         self.table = menu.addAction(tr("Table (CSV)…"), lambda: self._save(tr("Tables"), ".csv", csv))
         self.picture = self.add_picture(tr("Picture…"), chart)
@@ -41,3 +43,6 @@ class ExportButton(QPushButton):
         if completed(dialogs, chosen, path):
             with self._shell.reporting():
                 write_atomic(path, contents())
+                # Over this window, which covers the main one.
+                self._toast = self._toast or Toast(self.window())
+                self._toast.say(tr("Wrote {file}").format(file=path.name), error=False)
