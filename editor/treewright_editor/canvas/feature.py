@@ -58,6 +58,7 @@ class Canvases(QObject):
                 Command(f"canvas.{option}", label, toggle, key, checked=is_on, menu="view", group="zoom")
             )
         shell.project_changed.connect(self._on_project_changed)
+        shell.workspace.project_opened.connect(lambda: self.palette.field.clear())
         shell.revealed.connect(self._on_revealed)
         shell.workspace.problems_changed.connect(self._show_problems)
         shell.document_changed.connect(self._show_found)

@@ -57,6 +57,7 @@ class BenchPanel(QWidget):
         self._bench.offers_changed.connect(self._build)
         self._bench.changed.connect(self._refresh)
         runner.workspace.project_changed.connect(self._refresh)
+        runner.workspace.project_opened.connect(lambda: self.search.clear())
         self._build()
 
     def _listed(self) -> list[Message]:
