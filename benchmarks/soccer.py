@@ -9,9 +9,9 @@ from treewright.experiments.workers import cores
 from treewright.files import Library
 from treewright.simulation import Simulation
 from treewright_samples.soccer import INFO, drawing
-from treewright_samples.soccer.matches.results import MATCH_SECONDS
 from treewright_samples.soccer.matches.series import play_series
 from treewright_samples.soccer.matches.squad import read_squad
+from treewright_samples.soccer.pitch import MATCH_SECONDS
 
 LIBRARY = Library(INFO.sample)
 FRAMES = 1200

@@ -17,6 +17,7 @@ from treewright.rosters import load_roster
 from treewright_editor.preview.runner import Runner
 from treewright_editor.shell.dialogs import Dialogs
 from treewright_editor.shell.picker import Picker
+from treewright_editor.shell.toast import Toast
 from treewright_editor.trials.applying import apply_values
 from treewright_editor.trials.knob_choice import read_values, usual_values
 from treewright_editor.trials.roster_tab import RosterSweepTab
@@ -82,6 +83,8 @@ def test_a_sweep_from_picking_a_knob_to_watching_and_exporting(known, qtbot, tmp
     assert [float(row["score mean"]) for row in rows] == [true_score(x, 2) for x in (1, 3, 7)]
     export(tab, tab.export.picture, tmp_path / "curve.png")
     assert QImage(str(tmp_path / "curve.png")).size() == tab.chart.size() * 2
+    toast = tab.window().findChild(Toast)
+    assert toast.isVisible() and toast.text() == "Wrote curve.png"
 
     tab.table.selectRow(2)
     tab.offer_runs()
@@ -154,6 +157,7 @@ def test_tuned_values_are_applied_and_taken_back(known, qtbot):
     assert not tab.apply.isEnabled()
     known.workspace.undo()
     assert tab.setup.knobs().find("player:aim").value == 2 and tab.apply.isEnabled()
+    assert tab.note.text() == ""
 
     tab.bar.latest = replace(tab.tuning, cancelled=True)
     known.dialogs.answers.append(None)

@@ -171,6 +171,11 @@ def test_a_trial_is_set_up_saved_and_edited_without_typing_a_file(shell, arena):
     assert read_trial(path) == replace(saved, runs=40)
 
 
+def test_a_new_soccer_trial_lasts_a_match(shell, tmp_path):
+    create_project(tmp_path / "soccer", "soccer")
+    assert open_window(shell, tmp_path / "soccer").setup.trial().seconds == 180
+
+
 def test_a_damaged_file_is_explained_and_left_alone_until_it_is_mended(shell, known):
     path = shell.workspace.folder / "bad.trial.json"
     path.write_text(json.dumps({"format": "treewright-trial/1", "secconds": 5}))

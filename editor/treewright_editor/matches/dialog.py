@@ -27,9 +27,10 @@ from treewright_editor.preview.runner import Runner
 from treewright_editor.shell import Shell
 from treewright_editor.widgets.labels import plain_label
 from treewright_editor.widgets.layouts import captioned, hbox, holding, vbox
-from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, MatchResult, Series
+from treewright_samples.soccer.matches.results import MatchFailure, MatchResult, Series
 from treewright_samples.soccer.matches.series import MOST_MATCHES, play_series
 from treewright_samples.soccer.matches.squad import Squad, read_squad, sample_teams, team_folders, team_name
+from treewright_samples.soccer.pitch import MATCH_SECONDS
 
 
 class MatchDialog(QDialog):

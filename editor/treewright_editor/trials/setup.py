@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
@@ -18,6 +19,7 @@ from treewright.problems import TreeError
 from treewright.worlds.info import world_info
 from treewright.worlds.matchups import Matchups
 from treewright_editor.document import Change, Document, Refused
+from treewright_editor.document.baseline import Baseline
 from treewright_editor.document.file import Stored
 from treewright_editor.document.storage.project_file import TextFile
 from treewright_editor.i18n import tr, tr_problems
@@ -25,8 +27,6 @@ from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.staging import Staging
 from treewright_editor.shell.files.questions import completed
 from treewright_editor.translations.argument_labels import spelled_out
-
-_FIGHT_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Prepared:
     trial: Trial
     library: Library
     scheduler: str
-    # How many edits the project had had.
-    revision: int
+    # For the window's thread only.
+    baseline: Baseline
 
     @property
     def runs(self) -> int:
@@ -70,7 +70,7 @@ class TrialSetup(QObject):
         self.measures: list[str] = []
         # The measures known to be true or false in each run.
         self.shares: set[str] = set()
-        self._revision = 0
+        self._baselines: WeakSet[Baseline] = WeakSet()
         self._trial = Trial()
         self.file = self._draft = self._new_draft()
         self.file.changed.connect(self._read)
@@ -78,8 +78,8 @@ class TrialSetup(QObject):
         self.workspace.project_opened.connect(self._change_project)
         self.workspace.files_changed.connect(self._leave_if_deleted)
         self.workspace.edited.connect(self._on_tree_edit)
-        self.workspace.project_changed.connect(self._count_edit)
-        self.workspace.tables_changed.connect(self._count_edit)
+        self.workspace.project_changed.connect(self._on_project_edit)
+        self.workspace.tables_changed.connect(self._on_project_edit)
 
     @property
     def path(self) -> Path | None:
@@ -156,15 +156,32 @@ class TrialSetup(QObject):
         save_trial(replace(self._trial, name=""), path)
         if other:
             workspace.forget(other)
+        if self.file is self._draft:
+            workspace.history.forget(self._draft)
+            self._draft = self._new_draft()
         self._follow(workspace.text_file(workspace.key(path)))
         workspace.files_changed.emit()
 
+    def may_drop_draft(self) -> bool:
+        """Offers to save a new trial that has been edited. False if the user would rather stay."""
+        draft = self._draft
+        if not draft.modified:
+            return True
+        choices = {"save": tr("Save"), "discard": tr("Don't save")}
+        answer = self.shell.dialogs.ask(tr("Unsaved changes"), tr("Save the new trial first?"), choices)
+        if answer == "save":
+            self.open(None)
+            with self.shell.reporting():
+                self.save_as()
+        return answer == "discard" or self._draft is not draft
+
     def _new_draft(self) -> TextFile:
-        """Its edits can be undone, but the workspace does not hold it, and so never asks to save it."""
-        project, offer = self.workspace.project, self.matchups
-        trial = Trial()
-        if offer:
-            trial = Trial(seconds=_FIGHT_SECONDS, settings=offer.settings(project, offer.usual(project)))
+        """Its edits can be undone, but the workspace does not hold it: see `may_drop_draft`."""
+        project, info, trial = self.workspace.project, world_info(self.workspace.project.world), Trial()
+        if info and info.trial_seconds:
+            trial.seconds = info.trial_seconds
+        if offer := self.matchups:
+            trial.settings = offer.settings(project, offer.usual(project))
         return TextFile(Stored(Path(), (), dump_trial(trial).encode()), "")
 
     def _take(self, file: TextFile) -> None:
@@ -210,7 +227,10 @@ class TrialSetup(QObject):
         except TreeError as error:
             self.refused.emit(tr_problems(error.problems))
             return None
-        return Prepared(self._trial, self.workspace.library_snapshot(), self.scheduler, self._revision)
+        library = self.workspace.library_snapshot()
+        baseline = Baseline(self.workspace, library)
+        self._baselines.add(baseline)
+        return Prepared(self._trial, library, self.scheduler, baseline)
 
     def is_outdated(self, prepared: Prepared) -> bool:
         """Whether the same seeds might now give other runs."""
@@ -218,7 +238,7 @@ class TrialSetup(QObject):
         same = all(
             getattr(then, key) == getattr(now, key) for key in ("settings", "drivers", "set", "seconds")
         )
-        return prepared.revision != self._revision or not same
+        return not same or prepared.baseline.differs
 
     def watch(
         self,
@@ -232,7 +252,7 @@ class TrialSetup(QObject):
         """Plays one of its runs in the preview. `knobs` and `settings` go over the trial's."""
         trial = replace(prepared.trial, settings=prepared.trial.settings | dict(settings or {}))
         title = f"{self.name}: {what}" if what else self.name
-        if prepared.revision != self._revision:
+        if prepared.baseline.differs:
             title += "\n" + tr("The project has been edited since, so this run may go otherwise.")
         adjust = partial(trial_library, trial=trial, values=knobs)
         staging = Staging(title, seed, adjust=adjust, seconds=seconds, back=self.returned.emit)
@@ -241,12 +261,13 @@ class TrialSetup(QObject):
         if self.runner.staging is staging:
             self.left.emit()
 
-    def _on_tree_edit(self, _document: Document, change: Change) -> None:
+    def _on_tree_edit(self, document: Document, change: Change) -> None:
+        for baseline in self._baselines:
+            baseline.note(document, change)
         if change.affects_behaviour:
-            self._count_edit()
+            self.project_edited.emit()
 
-    def _count_edit(self) -> None:
-        self._revision += 1
+    def _on_project_edit(self) -> None:
         self.project_edited.emit()
 
 

@@ -32,6 +32,10 @@ class WorldInfo:
     stand_in: Callable[[Project], None] | None = None
     # Lets a trial be set up by picking who fights whom.
     matchups: Matchups | None = None
+    # How long a new trial's runs last, if not the usual time.
+    trial_seconds: float | None = None
+    # The key of the tree that a project opens on, if not its first driver's.
+    first_tree: Callable[[Project], str] | None = None
 
 
 def installed_worlds() -> list[str]:

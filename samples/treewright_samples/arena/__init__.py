@@ -21,4 +21,5 @@ INFO = WorldInfo(
     declared_settings=DECLARED,
     stand_in=clear_the_level,
     matchups=MATCHUPS,
+    trial_seconds=120,
 )

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from treewright.worlds import WorldInfo
 from treewright_samples.soccer.interface import EVENTS, OWNER
-from treewright_samples.soccer.settings import DECLARED, check_settings
+from treewright_samples.soccer.pitch import MATCH_SECONDS
+from treewright_samples.soccer.settings import DECLARED, DEFAULT_TEAM, check_settings
 
 INFO = WorldInfo(
     title="Soccer",
@@ -15,4 +16,6 @@ INFO = WorldInfo(
     events=EVENTS,
     check_settings=check_settings,
     declared_settings=DECLARED,
+    trial_seconds=MATCH_SECONDS,
+    first_tree=lambda project: f"{project.settings.get('red', DEFAULT_TEAM)}/player.bt.json",
 )

@@ -1,6 +1,7 @@
 """The pitch's measurements. Units are pixels and ticks, and a point is the complex number x + yj."""
 
 TICKS_PER_SECOND = 60
+MATCH_SECONDS = 180
 WIDTH, HEIGHT = 700, 400
 LEFT, RIGHT, TOP, BOTTOM = 20.0, 680.0, 20.0, 380.0
 CENTRE = 350 + 200j

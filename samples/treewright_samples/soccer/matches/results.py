@@ -13,7 +13,6 @@ from treewright.phrases import Phrase, joined
 from treewright.problems import TreeError
 from treewright_samples.soccer.scoresheet import TeamTally
 
-MATCH_SECONDS = 180
 COUNTS = ("goals", "shots", "passes", "completed")
 # These are from 0 to 1.
 SHARES = ("wins", "completion", "possession")

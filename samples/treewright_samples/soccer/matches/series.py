@@ -10,8 +10,9 @@ from functools import partial
 from treewright.experiments.results import FailedRun
 from treewright.experiments.workers import Workers
 from treewright_samples.soccer.matches import playing
-from treewright_samples.soccer.matches.results import MATCH_SECONDS, MatchFailure, MatchResult, Series
+from treewright_samples.soccer.matches.results import MatchFailure, MatchResult, Series
 from treewright_samples.soccer.matches.squad import Squad
+from treewright_samples.soccer.pitch import MATCH_SECONDS
 
 MOST_MATCHES = 100_000
 
