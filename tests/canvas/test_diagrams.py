@@ -34,7 +34,7 @@ def test_a_transition_is_dragged_and_its_trigger_shows_on_the_arrow(hands, turne
     hands.drag(hands.handle("hunt", Part.EXIT), "rest")
     hands.type("hit if self.hp < 9\n")
     assert hands.document.node("mind").transitions[1] == Transition("hunt", "rest", "hit", when="self.hp < 9")
-    assert [line for _, line, _ in diagram(hands).arrows[1].label.lines] == ["hit", "self.hp < 9"]
+    assert [line for _, line, _ in diagram(hands).arrows[1].label.lines] == ["hit", "hp < 9"]
 
 
 def test_states_are_wired_and_their_triggers_named_from_far_out(hands, monkeypatch):

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from tests.canvas.trees import guard, machine, shape
 from tests.checkout import blocks, manual_page
 from treewright.files import save_tree
-from treewright.model import Frame, Tree
+from treewright.model import ArgSpec, Frame, Tree
 from treewright_editor import theme
 from treewright_editor.cli import main
 
@@ -39,6 +39,28 @@ def test_names_stay_text_in_an_svg(qapp, tmp_path):
     assert main(["render", saved(tree, tmp_path), "-o", str(tmp_path / "a.svg")]) == 0
     words = [text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()]
     assert {"<a>&怪物", "seen", "hunt"} <= set(words)
+
+
+def test_notes_and_parameters_are_listed_on_request_and_stay_text(qapp, tmp_path):
+    tree, out = guard(), tmp_path / "a.svg"
+    tree.note, tree.params = (
+        "<b>Keeps</b> the gate",
+        {"leash": ArgSpec("number", 7.5, minimum=1, maximum=9, doc="<i>\x01")},
+    )
+    fight = tree.root.children[1]
+    fight.note, fight.children[0].note = "R&D 备注", "Hidden by the fold"
+    tree.layout.folded = {fight.id}
+    notes = {"<b>Keeps</b> the gate", "Note A, B", "R&D", "Hidden by the fold"}
+    params = {"leash", "7.5", "1 to 9", "<i>"}
+    for options, wanted in (
+        ([], set()),
+        (["--notes"], notes),
+        (["--params"], params),
+        (["--notes", "--params"], notes | params),
+    ):
+        assert main(["render", saved(tree, tmp_path), "-o", str(out), *options]) == 0
+        words = "\n".join(ElementTree.parse(out).getroot().itertext())
+        assert {each for each in notes | params if each in words} == wanted
 
 
 def test_bad_input_is_named_and_writes_nothing(qapp, tmp_path, capsys):

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDockWidget
 
@@ -12,7 +13,10 @@ from treewright.project import Project
 from treewright_editor import theme
 from treewright_editor.canvas.editing import catalogue
 from treewright_editor.canvas.feature import Canvases
-from treewright_editor.canvas.layout.faces import face_of
+from treewright_editor.canvas.layout.face_cache import FaceCache
+from treewright_editor.canvas.paint.card_painter import Pictures
+from treewright_editor.canvas.paint.marks import Marks
+from treewright_editor.canvas.paint.renderer import Renderer
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import Document, edits
 
@@ -35,6 +39,36 @@ def test_status_selection_and_problems_show_at_every_zoom(hands, qtbot, zoom):
     qtbot.waitUntil(
         lambda: all(shows(view, each, "flee") for each in ("running", "error", "text")), timeout=20_000
     )
+
+
+@pytest.mark.parametrize("mode", ["light", "dark"])
+@pytest.mark.parametrize("zoom", [1, 0.5, 0.2])
+def test_in_grey_running_is_the_loudest_mark_and_turned_away_the_quietest(hands, zoom, mode):
+    view = hands.view
+    view.set_zoom(zoom)
+    area = view.rect_of("flee").adjusted(-12, -12, 12, 12)
+
+    def greys(status):
+        image = QImage(view.viewport().size(), QImage.Format.Format_RGB32)
+        image.fill(theme.colour("canvas"))
+        marks, card = Marks(), view.sheet.rect_of(view.sheet.cards["flee"])
+        marks.set_statuses({"look": "success"} | ({"flee": status} if status else {}))
+        with QPainter(image) as painter:
+            painter.translate(area.center() - card.center() * zoom)
+            painter.scale(zoom, zoom)
+            Renderer(view.sheet, marks, Pictures()).paint(painter, view.sheet.bounds, zoom)
+        grey = image.copy(area.toRect()).convertToFormat(QImage.Format.Format_Grayscale8)
+        return [grey.pixelColor(x, y).red() for x in range(grey.width()) for y in range(grey.height())]
+
+    with theme.drawing_in(mode == "dark"):
+        plain = greys("")
+        loudness = {
+            status: sum(abs(a - b) for a, b in zip(greys(status), plain, strict=True))
+            for status in ("running", "success", "failure", "interrupted", "turned_away")
+        }
+    quietest, second, *_, loud, loudest = sorted(loudness, key=loudness.get)
+    assert (quietest, loudest) == ("turned_away", "running")
+    assert 0 < 1.5 * loudness[quietest] < loudness[second] and loudness[loudest] > 1.5 * loudness[loud]
 
 
 def test_a_fold_shows_the_problems_that_it_hides(hands):
@@ -112,7 +146,7 @@ def test_one_key_hides_the_panels_and_brings_them_back(hands):
     ],
 )
 def test_captions_are_built_from_the_arguments(qapp, card, title, caption):
-    face = face_of(card, Project().node_type(card.type))
+    face = FaceCache(Project()).of(card)
     assert (face.title, face.caption) == (title, caption)
 
 

@@ -35,6 +35,21 @@ def insulted(mind):
     return desk.step(60)
 
 
+def test_only_a_branch_in_which_an_action_ran_is_marked_as_failed(mind):
+    asking = node(
+        "asking", "sequence", node("yes", "condition", test="true"), node("no", "condition", test="false")
+    )
+    gated = node("gated", "on_event", action("never"), args={"event": "insult"})
+    trying = node("trying", "sequence", node("miss", "action", update="return FAILURE"))
+    desk = mind(node("top", "selector", asking, gated, trying, WALK), **REST).start().step(3)
+    assert desk.marks.statuses == {
+        **dict.fromkeys(("asking", "no", "gated"), "turned_away"),
+        **dict.fromkeys(("trying", "miss"), "failure"),
+        **dict.fromkeys(("top", "walk"), "running"),
+        "yes": "success",
+    }
+
+
 def test_dragging_the_timeline_moves_everything_together(mind):
     desk = insulted(mind)
     agent, timeline = desk.panel("agent", AgentPanel), desk.panel("timeline", Timeline)
@@ -44,7 +59,7 @@ def test_dragging_the_timeline_moves_everything_together(mind):
     frame = desk.session.frame
     assert abs(frame - 30) <= 2
     assert desk.scene()["frame"] <= frame
-    assert desk.marks.statuses == {"top": "running", "fight": "failure", "walk": "running"}
+    assert desk.marks.statuses == {"top": "running", "fight": "turned_away", "walk": "running"}
     desk.until(lambda: "was false with `bb.anger = 0`" in desk.why)
     desk.until(lambda: agent.blackboard.values() == {"anger": "0", "steps": str(frame)})
     desk.until(lambda: "“Walk” comes first" in desk.marks.hints.get("spare", ""))

@@ -72,15 +72,20 @@ def test_a_finding_marks_its_card_opens_at_its_tick_and_is_kept_as_a_test(desk, 
 
 
 @pytest.mark.parametrize(
-    ("rule", "card"), [("not bb.angry or bb.target", "wind"), ("bb.target ~= nil", "idle")]
+    ("rule", "card", "words"),
+    [
+        ("not bb.angry or bb.target", "wind", "bb.angry is false or bb.target is true"),
+        ("bb.target ~= nil", "idle", "bb.target ≠ nil"),
+    ],
 )
-def test_a_false_rule_marks_the_node_that_set_its_value_or_else_the_last_to_run(desk, rule, card):
+def test_a_false_rule_marks_the_node_that_set_its_value_or_else_the_last_to_run(desk, rule, card, words):
     edits.set_field(desk.document, "attack", "recheck", True)
     edits.set_field(desk.document, "wind", "on_enter", "bb.angry = true")
     edits.set_tree_field(desk.document, "always", [rule])
     panel = find(desk)
     assert found(panel) == [("always", "")] and list(desk.marks.problems) == [card]
     assert panel.results.model().index(0, 1).data() == "ogre › Rule 1"
+    assert panel.rows[0].details.startswith(f"the rule `{words}` was false")
 
     # In the rule's drop-down, the arrow key that leads to the next finding would rewrite the rule.
     desk.await_message("error", lambda: panel.results.activate(0))

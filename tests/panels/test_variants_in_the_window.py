@@ -100,7 +100,7 @@ def test_an_unsaved_edit_reaches_the_run_and_the_debugger_explains_it(family, qt
     desk = Debugging(qtbot, family.shell).open(family.folder / "chief.bt.json").start().step(2)
     desk.document.select(["fight"])
     desk.until(lambda: "was false with `bb.anger = 1`" in desk.why)
-    assert (desk.marks.statuses["fight"], desk.marks.statuses["rest"]) == ("failure", "running")
+    assert (desk.marks.statuses["fight"], desk.marks.statuses["rest"]) == ("turned_away", "running")
     edits.set_field(loaded(family, edited), "rest", "precondition", "bb.anger == 0")
     qtbot.waitUntil(lambda: desk.step().marks.statuses.get("nap") == "running", timeout=8000)
 

@@ -11,10 +11,13 @@ from treewright.exploring.finding import Finding, Kind
 from treewright.exploring.guarded import Report
 from treewright.files import Library
 from treewright.model import Tree
+from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity, TreeError
 from treewright.refactoring import Hit
 from treewright_editor.i18n import tr
 from treewright_editor.panels.results import Entry
+from treewright_editor.scripting.wording import condition_wording
+from treewright_editor.widgets.vocabulary import vocabulary_for
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,18 @@ def finding_rows(report: Report, library: Library) -> Iterator[BugRow]:
 
 
 def _finding_row(finding: Finding, library: Library) -> BugRow:
-    labels = {it.id: it.label for it in _tree(library, finding.tree).walk()}
+    tree = _tree(library, finding.tree)
+    labels = {it.id: it.label for it in tree.walk()}
+    what = finding.what
+    if finding.rule and isinstance(what, Phrase):
+        vocabulary = vocabulary_for(library.project, tree)
+        what = Phrase(
+            what.template, **what.arguments | {"rule": str(condition_wording(finding.rule, vocabulary))}
+        )
     label = labels.get(finding.node_id, "")
     severity = Severity.ERROR if finding.kind.fails else Severity.WARNING
-    entry = Problem(finding.what, severity, finding.tree, finding.node_id, label, finding.field, finding.line)
-    lines = [tr(finding.what)]
+    entry = Problem(what, severity, finding.tree, finding.node_id, label, finding.field, finding.line)
+    lines = [tr(what)]
     if finding.suspect in labels:
         lines.append(tr("Look first at {node}.").format(node=labels[finding.suspect]))
     if finding.story:

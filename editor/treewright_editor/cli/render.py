@@ -22,6 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="OUT", help=tr("a .png or .svg file"))
     add("--dark", action="store_true", help=tr("use the dark theme"))
     add("--scale", type=float, default=2, help=tr("a PNG's size against the canvas at 100%% (2)"))
+    add("--notes", action="store_true", help=tr("list the notes of the tree and its nodes under it"))
+    add("--params", action="store_true", help=tr("list the tree's parameters under it"))
     add("--tidy", choices=("down", "right"), help=tr("ignore the saved layout, and grow the tree this way"))
 
 
@@ -48,7 +50,15 @@ def run(args: argparse.Namespace) -> int:
     if args.tidy:
         tree = replace(tree, layout=Layout(direction=args.tidy))
     require_same_kind(args.output, tr("a picture of a tree"), _is_rendered)
-    render_tree(tree, bundle.project, args.output, dark=args.dark, scale=args.scale)
+    render_tree(
+        tree,
+        bundle.project,
+        args.output,
+        dark=args.dark,
+        scale=args.scale,
+        notes=args.notes,
+        params=args.params,
+    )
     return 0
 
 

@@ -15,7 +15,6 @@ from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.focus import Focus, Page
 from treewright_editor.i18n import tr
 
-CANVAS_STATUSES = {"running": "running", "success": "success", "failure": "failure", "aborted": "interrupted"}
 # A transition takes one tick, which is too short to see.
 _GLOW_SECONDS = 0.6
 _HEAT_MILLISECONDS = 500
@@ -86,7 +85,7 @@ class Lighting(QObject):
         if tick and use is not None:
             self._catch_up(tick, page, use)
             own = {index: node for index in tick.statuses if _is_in(node := tick.chart[index], page, use)}
-            statuses = {node.id: CANVAS_STATUSES[tick.statuses[index]] for index, node in own.items()}
+            statuses = {node.id: canvas_status(tick, index) for index, node in own.items()}
             labels = self._scores | _labels(tick, own)
         else:
             self._taken = {}
@@ -159,6 +158,12 @@ class Lighting(QObject):
         }
         self._drawn = None
         self._light()
+
+
+def canvas_status(tick: Tick, index: int) -> str:
+    """The mark that a node gets for this tick; "" for none."""
+    status = "turned_away" if tick.turned_away(index) else tick.statuses.get(index, "")
+    return "interrupted" if status == "aborted" else status
 
 
 def show_measure(measure: str, value: float) -> str:

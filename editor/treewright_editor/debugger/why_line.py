@@ -14,7 +14,7 @@ from treewright.debugging.why import Evidence, Reason
 from treewright.debugging.wording import Style, sentence
 from treewright_editor import icons, theme
 from treewright_editor.debugger.focus import Focus
-from treewright_editor.debugger.lighting import CANVAS_STATUSES
+from treewright_editor.debugger.lighting import canvas_status
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.labels import LabelHolder
 from treewright_editor.widgets.layouts import hbox
@@ -92,7 +92,8 @@ class WhyLine(LivePanel):
             whole, brief = sentence(reason, self._chart, tr), _in_brief(reason)
             self.text = sentence(brief, self._chart, tr)
             markup = sentence(brief, self._chart, tr, _Linked())
-            status = CANVAS_STATUSES.get(reason.status, "")
+            tick = self._focus.session.tick
+            status = canvas_status(tick, reason.node) if tick and reason.status else ""
         else:
             self.text, whole, status = str(reason), str(reason), ""
             markup = f'<span style="color: {theme.hex_colour("caption")}">{html.escape(self.text)}</span>'

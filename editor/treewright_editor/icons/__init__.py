@@ -98,8 +98,13 @@ def type_icon(node_type: NodeType | None) -> QIcon:
     return icon(icon_name(node_type), family(node_type))
 
 
+def status_mark(status: str) -> tuple[str, str]:
+    """The names of its shape and its colour."""
+    return ("close", "idle") if status == "turned_away" else (f"status_{status}", status)
+
+
 def status_icon(status: str) -> QIcon:
-    return icon(f"status_{status}", status)
+    return icon(*status_mark(status))
 
 
 def app_icon() -> QIcon:

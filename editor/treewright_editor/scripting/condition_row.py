@@ -16,17 +16,15 @@ from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.scripting.conditions import (
     COMPARISONS,
-    HAS,
-    IS_FALSE,
-    IS_TRUE,
-    LACKS,
     MEMBERSHIPS,
     ORDERINGS,
     TEXTS,
     ConditionRow,
+    comparison_labels,
     is_number,
     is_path,
     literal_value,
+    value_label,
     value_to_lua,
     value_to_text,
 )
@@ -39,8 +37,6 @@ from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.typed_values import Mistyped, is_respelled
 from treewright_editor.widgets.vocabulary import ScriptVocabulary
-
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "~=": "≠"}
 
 
 def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
@@ -96,11 +92,6 @@ class OperandInput(ReadingInput):
             raise Mistyped(tr("“{text}” is not one of the choices.").format(text=word))
         return lua
 
-    def _label(self, lua: str) -> str:
-        value = literal_value(lua)
-        name = self._declared.shown(value)
-        return value_to_text(lua) if name == value else str(name)
-
     def _typed(self, text: str) -> None:
         is_read = self.read(text, self._lua)
         if (
@@ -125,7 +116,7 @@ class OperandInput(ReadingInput):
         before, self._declared = self._declared, declared or ArgSpec()
         if before.names != self._declared.names and self.has_value:
             self.display(self.value)
-        texts = [self._label(value) for value in values]
+        texts = [value_label(value, self._declared) for value in values]
         if texts != self._suggestions and not self.combo.hasFocus():
             self._suggestions = texts
             text = self.combo.currentText()
@@ -140,7 +131,7 @@ class OperandInput(ReadingInput):
         self.combo.blockSignals(True)
         self.combo.setCurrentIndex(-1)
         self.drop_typing()
-        self.combo.setEditText("" if value == '""' else self._label(value))
+        self.combo.setEditText("" if value == '""' else value_label(value, self._declared))
         self.combo.blockSignals(False)
         if (line := self.combo.lineEdit()) and not self.combo.hasFocus():
             line.setCursorPosition(0)
@@ -159,12 +150,8 @@ class RowInput(FieldInput):
         self.arguments: list[OperandInput] = []
         self._argument_lines: list[tuple[QWidget, QLabel]] = []
         self._offered: dict[str, Subject] = {}
-        for sign in COMPARISONS:
-            self.comparison.addItem(_SIGNS.get(sign, sign), sign)
-        self.comparison.addItem(tr("is true"), IS_TRUE)
-        self.comparison.addItem(tr("is false"), IS_FALSE)
-        self.comparison.addItem(tr("contains"), HAS)
-        self.comparison.addItem(tr("lacks"), LACKS)
+        for comparison, label in comparison_labels().items():
+            self.comparison.addItem(label, comparison)
         self.comparison.setToolTip(tr("Any value but false and nil counts as true"))
         line = hbox(self.subject, self.comparison, self.operand, self.remove_button)
         line.setStretchFactor(self.subject, 8)

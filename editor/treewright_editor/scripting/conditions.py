@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from treewright.lua.literals import KEYWORDS, lua_string, lua_value
 from treewright.lua.script import CONTAINS
-from treewright.model import Json
+from treewright.model import ArgSpec, Json
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.typed_values import Mistyped, read_number, read_value, starts_as_number
 
@@ -97,6 +97,12 @@ def _row(match: re.Match[str]) -> ConditionRow | None:
     return ConditionRow(match["subject"], comparison, match["value"] or "", arguments)
 
 
+def comparison_labels() -> dict[str, str]:
+    """Each comparison as people see it, in the order in which they are offered."""
+    signs = dict(zip(COMPARISONS, "<≤>≥=≠", strict=True))
+    return signs | {IS_TRUE: tr("is true"), IS_FALSE: tr("is false"), HAS: tr("contains"), LACKS: tr("lacks")}
+
+
 def is_path(text: str) -> bool:
     return re.fullmatch(_PATH, text) is not None
 
@@ -152,3 +158,10 @@ def value_to_text(lua: str) -> str:
     except Mistyped:
         return lua
     return inner if plain else lua
+
+
+def value_label(lua: str, declared: ArgSpec) -> str:
+    """As `value_to_text`, but by its name if the declaration's enum has one for it."""
+    value = literal_value(lua)
+    name = declared.shown(value)
+    return value_to_text(lua) if name == value else str(name)

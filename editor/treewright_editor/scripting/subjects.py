@@ -119,9 +119,13 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
             ).declared(s)
             for n, s in specs.items()
         ]
+    return [*found, *general_subjects()]
+
+
+def general_subjects() -> list[Subject]:
+    """Those that every tree has."""
     other = tr("Other")
     return [
-        *found,
         Subject(other, tr("event"), _EVENT, "boolean", tr("Whether this tick has the event"), ("name",)),
         Subject(other, tr("chance"), "random", "number", tr("A new random number from 0 to 1"), ()),
         Subject(other, tr("time"), "now", "number", tr("Seconds since the agent began"), None, False),

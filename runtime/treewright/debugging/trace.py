@@ -66,6 +66,14 @@ class Visit:
     def ran(self) -> bool:
         return not (self.forced or self.gate or self.refusal) and (self.entered or self.was_live)
 
+    @property
+    def only_asked(self) -> bool:
+        """Whether nothing happened in it but the testing of preconditions, gates and conditions."""
+        if self.forced or self.was_live:
+            return False
+        is_test = bool(self.refusal or self.gate or self.test)
+        return is_test or (bool(self.children) and all(child.only_asked for child in self.children))
+
 
 @dataclass(slots=True)
 class Course:
@@ -134,6 +142,10 @@ class Tick:
         found = dict.fromkeys(self.live_after, "running")
         found |= {index: visit.result for index, visit in self.course.visits.items() if visit.result}
         return found | dict.fromkeys(self.course.aborts, "aborted")
+
+    def turned_away(self, node: int) -> bool:
+        """Whether the node failed before any action in it had started, as most branches do in most ticks."""
+        return self.statuses.get(node) == "failure" and self.course.visits[node].only_asked
 
     @property
     def leaves(self) -> list[int]:

@@ -14,7 +14,7 @@ from treewright_editor.canvas.editing.targets import Target
 from treewright_editor.canvas.input import overlay
 from treewright_editor.canvas.layout import frames, text
 from treewright_editor.canvas.layout.cards import Card
-from treewright_editor.canvas.layout.faces import face_of
+from treewright_editor.canvas.layout.face_cache import FaceCache
 from treewright_editor.canvas.paint import strokes
 from treewright_editor.canvas.paint.card_painter import look_of, paint_card
 from treewright_editor.canvas.paint.marks import Marks
@@ -215,7 +215,7 @@ class Adding(Gesture):
         super().__init__(view, start)
         self._entry = entry
         node = entry.sample()
-        self._card = Card(node, face_of(node, entry.node_type), self.scene.axes)
+        self._card = Card(node, FaceCache(self.scene.document.project).of(node), self.scene.axes)
 
     def move(self, point: QPointF, keys: Keys) -> None:
         self.point = point

@@ -13,6 +13,7 @@ from treewright_editor.canvas.layout import diagram, outlines, positions
 from treewright_editor.canvas.layout.cards import Axes, Box, Card, all_cards, extent_of, union
 from treewright_editor.canvas.layout.chunks import CardIndex
 from treewright_editor.canvas.layout.face_cache import FaceCache
+from treewright_editor.canvas.layout.faces import Face
 from treewright_editor.document import Document
 
 # Centres as (x, y), to be saved. None takes a node's position away.
@@ -42,17 +43,19 @@ class CardLayout:
         """Gives each shown node its card, and the card its tidy place, with room for these frames."""
         tree, former = self.document.tree, self.cards
         self.axes = Axes(tree.layout.direction != "right")
-        self._faces = FaceCache(self.document.project, self._faces)
+        self._faces = FaceCache(self.document.project, self._faces, tree)
 
-        def card_of(node: Node, parent: Card | None, number: int) -> Card:
-            face = self._faces.of(node)
+        def card_of(node: Node, parent: Card | None, number: int, face: Face) -> Card:
             card = former.get(node.id) or Card(node, face, self.axes)
             card.show(node, face, self.axes)
             card.parent, card.number, card.lifted = parent, number, False
             card.dim = node.disabled or (parent.dim if parent else node is not tree.root)
             return card
 
-        self.cards, self.tops = {}, [card_of(top, None, 0) for top in self.document.tops()]
+        self.cards, self.tops = (
+            {},
+            [card_of(top, None, 0, self._faces.of(top)) for top in self.document.tops()],
+        )
         pending = self.tops[::-1]
         while pending:
             card = pending.pop()
@@ -60,7 +63,8 @@ class CardLayout:
             if not below or card.id in tree.layout.folded:
                 card.children, card.hidden = [], len(all_nodes(below))
             else:
-                card.children = [card_of(node, card, number) for number, node in enumerate(below, 1)]
+                faces = self._faces.of_siblings(below)
+                card.children = [card_of(node, card, at + 1, faces[at]) for at, node in enumerate(below)]
                 card.hidden = 0
                 pending += card.children[::-1]
         self.machines = [card for card in self.cards.values() if card.is_machine and card.children]
@@ -131,7 +135,7 @@ class CardLayout:
     def diagram_of(self, machine: Card) -> diagram.Diagram:
         if machine not in self._diagrams:
             states = {state.id: self.box_of(state) for state in machine.children}
-            self._diagrams[machine] = diagram.route(machine.node, states, self.axes)
+            self._diagrams[machine] = diagram.route(machine, states, self.axes)
         return self._diagrams[machine]
 
     def machines_in(self, box: Box) -> list[Card]:

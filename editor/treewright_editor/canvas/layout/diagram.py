@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeAlias
 
-from treewright.model import ANY_STATE, Node
+from treewright.model import ANY_STATE
 from treewright.tidy import Band
 from treewright_editor.canvas.layout import text
 from treewright_editor.canvas.layout.cards import Axes, Box, Card, around, union
@@ -55,7 +55,7 @@ class Diagram:
     initial: tuple[Point, Point]
 
 
-def route(machine: Node, states: dict[str, Box], axes: Axes) -> Diagram:
+def route(machine: Card, states: dict[str, Box], axes: Axes) -> Diagram:
     """States in a row get straight arrows and lanes before the row; scattered ones get direct arrows."""
     arrows = _arrows(machine, states, axes)
     boxes = list(states.values())
@@ -74,7 +74,7 @@ def route(machine: Node, states: dict[str, Box], axes: Axes) -> Diagram:
         edge = min([start - 14, *(each.label_box.v0 for each in between_states)])
 
     first = states[
-        next((child.id for child in machine.children if not child.disabled), machine.children[0].id)
+        next((child.id for child in machine.children if not child.node.disabled), machine.children[0].id)
     ]
     middle = _centre(first)[1]
     initial = ((first.u0 - _INITIAL, middle), (first.u0, middle))
@@ -89,7 +89,7 @@ def room_for(machine: Card, axes: Axes) -> tuple[Band, float]:
     """The room that the diagram needs around a tidy row of its states, and before that row."""
     order = {state.id: place for place, state in enumerate(machine.children)}
     gaps = [float(_STATE_GAP)] * (len(order) - 1)
-    for arrow in _arrows(machine.node, dict.fromkeys(order, Box(0, 0, 0, 0)), axes):
+    for arrow in _arrows(machine, dict.fromkeys(order, Box(0, 0, 0, 0)), axes):
         if arrow.source != ANY_STATE and abs(order[arrow.source] - order[arrow.target]) == 1:
             place = min(order[arrow.source], order[arrow.target])
             gaps[place] = max(gaps[place], 2 * (arrow.half[0] + _SHAFT) + 2)
@@ -97,19 +97,20 @@ def room_for(machine: Card, axes: Axes) -> tuple[Band, float]:
     for state, gap in zip(machine.children, [*gaps, 0], strict=True):
         states[state.id] = Box(u, 0, u + 2 * state.hu, 2 * state.hv)
         u += 2 * state.hu + gap
-    region = route(machine.node, states, axes).region
+    region = route(machine, states, axes).region
     beyond = region.v1 - max(box.v1 for box in states.values())
     return Band(-region.u0, region.u1 - u, beyond, gaps), -region.v0
 
 
-def _arrows(machine: Node, states: dict[str, Box], axes: Axes) -> list[Arrow]:
+def _arrows(machine: Card, states: dict[str, Box], axes: Axes) -> list[Arrow]:
     arrows = []
     # Priority matters only between transitions that can match in the same state.
-    sources = [transition.source for transition in machine.transitions]
+    transitions = machine.node.transitions
+    sources = [transition.source for transition in transitions]
     ranked = ANY_STATE in sources or len(set(sources)) < len(sources)
-    for index, each in enumerate(machine.transitions):
+    for index, (each, when) in enumerate(zip(transitions, machine.face.whens, strict=False)):
         if each.target in states and (each.source in states or each.source == ANY_STATE):
-            label = label_of(each, index + 1 if ranked and len(sources) > 1 else 0)
+            label = label_of(each, when, index + 1 if ranked and len(sources) > 1 else 0)
             half = axes.flip(label.width / 2, label.height / 2)
             arrows.append(Arrow(index, each.source, each.target, label, half))
     return arrows

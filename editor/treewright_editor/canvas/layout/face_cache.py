@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from operator import attrgetter
 
 from treewright.enums import resolved_type
-from treewright.model import Node
+from treewright.model import Node, Tree
 from treewright.project import Project
-from treewright_editor.canvas.layout.faces import Face, face_of
+from treewright_editor.canvas.layout.faces import Conditions, Face, face_of
+from treewright_editor.scripting.wording import Wording, condition_wording, told_apart
+from treewright_editor.widgets.vocabulary import ScriptVocabulary, vocabulary_for
 
 _NOT_SHOWN = ("id", "children", "disabled", "transitions", "extra", "unread")
 # `args` and `weight` are compared as text, because 1, 1.0 and true are equal but read differently.
 _plain_values = attrgetter(*(f.name for f in fields(Node) if f.name not in (*_NOT_SHOWN, "args", "weight")))
+_NO_CONDITIONS = Conditions()
 
 
 def _look_of_type(project: Project, name: str) -> str:
@@ -26,20 +30,57 @@ def _look_of_type(project: Project, name: str) -> str:
 class FaceCache:
     """One is made for each update of a layout. It takes over the faces that are still used from the last."""
 
-    def __init__(self, project: Project, last: FaceCache | None = None) -> None:
-        self._project = project
+    def __init__(self, project: Project, last: FaceCache | None = None, tree: Tree | None = None) -> None:
+        self._project, self._tree = project, tree
         self._looks: dict[str, str] = {}
         self._faces: dict[tuple[object, ...], Face] = {}
         self._last_faces = last._faces if last else {}
+        # The words of a condition depend on the project only where its enums' values have names.
+        self._has_names = bool(project.from_lua.enum_names)
+        self._vocabulary = vocabulary_for(project, tree) if self._has_names else ScriptVocabulary()
+        self._wordings: dict[str, Wording] = {}
+        self._last_wordings = last._wordings if last and not (last._has_names or self._has_names) else {}
 
     def of(self, node: Node) -> Face:
+        return self.of_siblings([node])[0]
+
+    def of_siblings(self, nodes: Sequence[Node]) -> list[Face]:
+        """Where their conditions must be shortened, each keeps what the others lack."""
+        if not any(node.precondition or node.test or node.transitions for node in nodes):
+            return [self._face(node, _NO_CONDITIONS) for node in nodes]
+        preconditions = self._worded([node.precondition for node in nodes])
+        tests = self._worded([node.test for node in nodes])
+        return [
+            self._face(
+                node, Conditions(precondition, test, self._worded([it.when for it in node.transitions]))
+            )
+            for node, precondition, test in zip(nodes, preconditions, tests, strict=True)
+        ]
+
+    def _worded(self, sources: Sequence[str]) -> tuple[Wording | None, ...]:
+        if not any(sources):
+            return (None,) * len(sources)
+        wordings = [self._wording(source) if source.strip() else None for source in sources]
+        apart = told_apart(filter(None, wordings))
+        return tuple(each and apart.get(each, each) for each in wordings)
+
+    def _wording(self, source: str) -> Wording:
+        known = self._last_wordings.get(source) or self._wordings.get(source)
+        self._wordings[source] = known = known or condition_wording(source, self._vocabulary)
+        return known
+
+    def _face(self, node: Node, conditions: Conditions) -> Face:
         if node.type not in self._looks:
             self._looks[node.type] = _look_of_type(self._project, node.type)
-        key = (self._looks[node.type], _plain_values(node), repr(node.args), repr(node.weight))
+        key = (self._looks[node.type], _plain_values(node), repr(node.args), repr(node.weight), conditions)
         face = self._last_faces.get(key) or self._faces.get(key)
-        self._faces[key] = face = face or face_of(node, resolved_type(self._project, node.type))
+        self._faces[key] = face = face or face_of(node, resolved_type(self._project, node.type), conditions)
         return face
 
     def is_true_to(self, project: Project) -> bool:
-        """Whether the types of these faces still look the same."""
+        """Whether the types of these faces, and the names in their conditions, are still the same."""
+        if self._has_names or project.from_lua.enum_names:
+            vocabulary = vocabulary_for(project, self._tree)
+            if any(condition_wording(source, vocabulary) != it for source, it in self._wordings.items()):
+                return False
         return all(_look_of_type(project, name) == look for name, look in self._looks.items())

@@ -9,14 +9,15 @@ from functools import cache
 from typing import NamedTuple
 
 from treewright.enums import resolved_type
-from treewright.lua.script import CONTAINS
 from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
 from treewright.nodes import runs_tree, script_key
 from treewright.nodetypes import Kind, NodeType, show_argument
 from treewright.project import Project
 from treewright_editor import icons
 from treewright_editor.canvas.layout import text
+from treewright_editor.canvas.layout.fitting import fit, style_of
 from treewright_editor.i18n import tr
+from treewright_editor.scripting.wording import Wording, lua_wording
 
 HEAD_HEIGHT = 52
 LINE_HEIGHT = 14
@@ -27,12 +28,21 @@ _WIDTHS = (152, 248)
 _LABEL_WIDTH = 172
 
 
+class Conditions(NamedTuple):
+    """A node's conditions in words. `whens` has an item for each of its transitions."""
+
+    precondition: Wording | None = None
+    test: Wording | None = None
+    whens: tuple[Wording | None, ...] = ()
+
+
 class Row(NamedTuple):
     """A script shown at the foot of a card, after a word such as "if"."""
 
     word: str
     lines: tuple[str, ...]
-    field: str
+    wording: Wording
+    is_precondition: bool
 
 
 class Face(NamedTuple):
@@ -42,13 +52,14 @@ class Face(NamedTuple):
     caption: str
     caption_is_code: bool
     # All that the card says when the view is too far out for captions.
-    brief: str
+    brief: str | Wording
     rows: tuple[Row, ...]
     glyphs: tuple[str, ...]
     has_port: bool
     width: int
     height: int
     half_size: tuple[float, float]
+    whens: tuple[Wording | None, ...]
 
 
 class Label(NamedTuple):
@@ -57,6 +68,18 @@ class Label(NamedTuple):
     lines: tuple[tuple[str, str, str], ...]
     width: int
     height: int
+    when: Wording | None
+
+    def style(self, lead: str) -> str:
+        return style_of(self.when) if self.when and lead in ("if", "") else "strong"
+
+    @property
+    def brief(self) -> Wording:
+        """All its lines as one text, for a view from further out."""
+        words = " ".join(line for lead, line, _ in self.lines if lead not in ("if", ""))
+        if self.when is None:
+            return Wording((words,), (words,))
+        return self.when.after(f"{words} {tr('if')}") if words else self.when
 
 
 def type_title(node_type: NodeType) -> str:
@@ -68,13 +91,6 @@ def type_title(node_type: NodeType) -> str:
 
 def word_room(word: str) -> float:
     return text.width(word, "strong") + 6
-
-
-def _code(script: str) -> str:
-    """A script of several lines that opens with a comment is shown by that comment."""
-    if script.startswith("-- ") and "\n" in script.strip():
-        script = script[3:].partition("\n")[0]
-    return text.one_line(script.replace(CONTAINS, "contains")).removeprefix("return ")
 
 
 def _shown_arguments(node: Node, node_type: NodeType | None) -> dict[str, str]:
@@ -89,6 +105,11 @@ def _arguments(node: Node, node_type: NodeType) -> str:
     return ", ".join(f"{name} {shown}" for name, shown in _shown_arguments(node, node_type).items())
 
 
+def _own_script(node: Node) -> str:
+    script = node.test or node.update or (node.on_enter if script_key(node) == "update" else "")
+    return script if script.strip() else ""
+
+
 def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     """The title, the caption, and whether the caption is Lua."""
     if node_type is None:
@@ -97,9 +118,9 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     if runs_tree(node) and node.tree:
         stem = posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
         return node.name or stem, _arguments(node, node_type) or (stem if node.name else kind), False
-    script = node.test or node.update or (node.on_enter if script_key(node) == "update" else "")
-    if script.strip():
-        return node.name or kind, _code(script), True
+    if script := _own_script(node):
+        wording = lua_wording(script)
+        return node.name or kind, str(wording), wording.is_lua
     template = node_type.caption_template(node)
     caption = tr(template) if node_type.builtin else template
     details = [
@@ -128,34 +149,47 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     return node.name or kind, caption, False
 
 
-def _scripts(node: Node) -> list[tuple[str, str, str]]:
+def card_title(node: Node, node_type: NodeType | None) -> str:
+    return text.one_line(_words(node, node_type)[0])
+
+
+def _scripts(node: Node, precondition: Wording | None) -> list[tuple[str, Wording]]:
     scripts = []
-    if node.precondition.strip():
-        scripts.append((tr("if") if node.recheck else tr("start if"), node.precondition, "precondition"))
+    if precondition:
+        scripts.append((tr("if") if node.recheck else tr("start if"), precondition))
     if node.score.strip():
-        scripts.append((tr("score"), node.score, "score"))
+        scripts.append((tr("score"), lua_wording(node.score)))
     if node.weight != 1:
-        scripts.append((tr("weight"), show_argument(node.weight), "weight"))
+        scripts.append((tr("weight"), lua_wording(show_argument(node.weight))))
     return scripts
 
 
-def face_of(node: Node, node_type: NodeType | None) -> Face:
+def face_of(node: Node, node_type: NodeType | None, conditions: Conditions) -> Face:
     title, caption, is_code = _words(node, node_type)
+    if test := conditions.test if node_type else None:
+        caption, is_code = str(test), test.is_lua
     title, caption = text.one_line(title), text.one_line(caption)
     glyphs = ("final",) * node.final + ("note",) * bool(node.note)
-    scripts = [(word, _code(script), field) for word, script, field in _scripts(node)]
+    scripts = _scripts(node, conditions.precondition)
     needed = TEXT_LEFT + max(
         text.width(title, "title") + GLYPH_ROOM * len(glyphs),
         # A script seldom fits anyway, so it does not make the card as wide as a title can.
         min(text.width(caption, "code"), 148) if is_code else text.width(caption, "caption"),
     )
-    for word, script, _ in scripts:
-        needed = max(needed, PADDING + word_room(word) + text.width(script, "code"))
+    for word, wording in scripts:
+        needed = max(needed, PADDING + word_room(word) + text.width(str(wording), style_of(wording)))
     width = min(max(math.ceil((needed + PADDING) / 8) * 8, _WIDTHS[0]), _WIDTHS[1])
     rows = tuple(
-        Row(word, text.wrap(script, "code", width - 2 * PADDING - word_room(word), 3), field)
-        for word, script, field in scripts
+        Row(
+            word,
+            fit(it, style_of(it), width - 2 * PADDING - word_room(word), 3),
+            it,
+            it is conditions.precondition,
+        )
+        for word, it in scripts
     )
+    if test:
+        (caption,) = fit(test, style_of(test), width - TEXT_LEFT - PADDING, 1)
     height = HEAD_HEIGHT + (8 + LINE_HEIGHT * sum(len(row.lines) for row in rows) if rows else 0)
     return Face(
         icons.icon_name(node_type),
@@ -163,13 +197,14 @@ def face_of(node: Node, node_type: NodeType | None) -> Face:
         title,
         caption,
         is_code,
-        caption if is_code and not node.name else title,
+        title if node.name else test or (caption if _own_script(node) else title),
         rows,
         glyphs,
         node_type is None or node_type.kind in (Kind.CONTROL, Kind.DECORATOR),
         width,
         height,
         _halved(width, height),
+        conditions.whens,
     )
 
 
@@ -179,7 +214,7 @@ def _halved(width: int, height: int) -> tuple[float, float]:
     return width / 2, height / 2
 
 
-def label_of(transition: Transition, number: int) -> Label:
+def label_of(transition: Transition, when: Wording | None, number: int) -> Label:
     """`number` is the transition's priority, or 0 where there is none to show."""
     lines = []
     if transition.event:
@@ -189,13 +224,14 @@ def label_of(transition: Transition, number: int) -> Label:
         lines.append(("status_success", tr("success"), "success"))
     elif transition.on:
         lines.append(("status_failure", tr("failure"), "failure"))
-    if transition.when.strip():
-        wrapped = text.wrap(_code(transition.when), "code", _LABEL_WIDTH, 2)
+    if when:
+        wrapped = fit(when, style_of(when), _LABEL_WIDTH, 2)
         lines += [("" if place else "if", line, "text") for place, line in enumerate(wrapped)]
     lines = lines or [("warning", tr("no trigger"), "warning")]
-    longest = max(text.width(line, "code" if lead in ("if", "") else "strong") for lead, line, _ in lines)
+    label = Label(str(number or ""), tuple(lines), 0, 8 + LINE_HEIGHT * len(lines), when)
+    longest = max(text.width(line, label.style(lead)) for lead, line, _ in lines)
     width = 2 * math.ceil((longest + label_indent(lines[-1][0]) + 16) / 2)
-    return Label(str(number or ""), tuple(lines), width, 8 + LINE_HEIGHT * len(lines))
+    return label._replace(width=width)
 
 
 def label_indent(lead: str) -> float:
@@ -214,9 +250,7 @@ def node_summary(node: Node, node_type: NodeType | None) -> list[str]:
 
 def state_names(machine: Node, project: Project) -> dict[str, str]:
     """By id, as the cards have them. States with the same title are told apart by their numbers."""
-    titles = [
-        text.one_line(_words(state, resolved_type(project, state.type))[0]) for state in machine.children
-    ]
+    titles = [card_title(state, resolved_type(project, state.type)) for state in machine.children]
     counts = Counter(titles)
     return {
         state.id: f"{title} ({number})" if counts[title] > 1 else title

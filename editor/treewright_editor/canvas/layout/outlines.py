@@ -28,7 +28,11 @@ def lay_out(cards: Sequence[Card], frames: Sequence[Frame], axes: Axes) -> None:
     for card in reversed(cards):
         inputs = (axes.down, card.hu, card.hv, card.children, frames_of.get(card.id), card.is_state)
         # A diagram also depends on its transitions, and on which state is the first enabled one.
-        arrows = card.is_machine and (repr(card.node.transitions), [each.disabled for each in card.children])
+        arrows = card.is_machine and (
+            repr(card.node.transitions),
+            card.face.whens,
+            [each.disabled for each in card.children],
+        )
         if card in stale or card.outline_inputs != (inputs, arrows):
             card.outline_inputs = (inputs, arrows)
             _arrange(card, frames_of, axes)

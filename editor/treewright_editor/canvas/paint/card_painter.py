@@ -21,11 +21,13 @@ from treewright_editor.canvas.layout.faces import (
     Face,
     word_room,
 )
+from treewright_editor.canvas.layout.fitting import fit_large, style_of
 from treewright_editor.canvas.paint.marks import Marks
 
 RADIUS = 8
 # Badges and rings reach this far beyond a card.
 MARGIN = 20
+_BRIEF_LINE = 16
 _CACHE_BYTES = 32 * 1024 * 1024
 
 
@@ -112,11 +114,15 @@ def _fill(look: Look) -> QColor:
     if look.heat:
         return theme.mix("card", "heat", 0.42 * min(look.heat, 1))
     if look.status == "running":
-        return theme.mix("card", "running", 0.12)
+        return theme.mix("card", "running", 0.16)
     return theme.mix("card", "canvas", 0.6 if look.dim or look.inherited else 0)
 
 
 def _paint_body(painter: QPainter, look: Look, rect: QRectF) -> None:
+    if look.status == "running":
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.tint("running", 0.28))
+        painter.drawRoundedRect(rect.adjusted(-6, -6, 6, 6), RADIUS + 6, RADIUS + 6)
     if look.hidden:
         painter.setPen(QPen(theme.colour("idle"), 1))
         painter.setBrush(theme.mix("card", "canvas", 0.4))
@@ -176,7 +182,14 @@ def _paint_rows(painter: QPainter, face: Face) -> None:
     for row in face.rows:
         write(painter, PADDING, baseline, row.word, "strong", theme.colour("condition"))
         for line in row.lines:
-            write(painter, PADDING + word_room(row.word), baseline, line, "code", theme.colour("text"))
+            write(
+                painter,
+                PADDING + word_room(row.word),
+                baseline,
+                line,
+                style_of(row.wording),
+                theme.colour("text"),
+            )
             baseline += LINE_HEIGHT
 
 
@@ -185,13 +198,20 @@ def _paint_brief(painter: QPainter, face: Face) -> None:
     if face.rows:
         _paint_foot(painter, face)
         row, room = face.rows[0], face.width - 2 * PADDING
-        words = text.elide(f"{row.word} {' '.join(row.lines)}", "medium", room)
-        baseline = (HEAD_HEIGHT + face.height) / 2 + 5
-        write(painter, PADDING, baseline, words, "medium", theme.colour("condition"))
+        most = (face.height - HEAD_HEIGHT) // _BRIEF_LINE
+        # A strip with no word before it is a precondition, so only that word may go.
+        wording = row.wording if row.is_precondition else row.wording.after(row.word)
+        style, lines = fit_large(wording, room, most, row.word if row.is_precondition else "")
+        for place, line in enumerate(lines):
+            baseline = (HEAD_HEIGHT + face.height) / 2 + 5 + _BRIEF_LINE * (place - (len(lines) - 1) / 2)
+            write(painter, PADDING, baseline, line, style, theme.colour("condition"))
     icons.paint_icon(painter, face.icon, QRectF(7, 13, 26, 26), theme.colour(face.family))
-    lines = text.wrap(face.brief, "large", face.width - 43, 2)
+    if isinstance(face.brief, str):
+        style, lines = "large", text.wrap(face.brief, "large", face.width - 43, 2)
+    else:
+        style, lines = fit_large(face.brief, face.width - 43, 2)
     for place, line in enumerate(lines):
-        write(painter, 39, 43 - 10.5 * len(lines) + 21 * place, line, "large", theme.colour("text"))
+        write(painter, 39, 43 - 10.5 * len(lines) + 21 * place, line, style, theme.colour("text"))
 
 
 def _paint_border(painter: QPainter, look: Look, rect: QRectF) -> None:
@@ -245,10 +265,9 @@ def _paint_badges(painter: QPainter, look: Look, rect: QRectF) -> None:
         painter.drawEllipse(port, 3.5, 3.5)
     if look.number and look.detailed:
         paint_pill(painter, QPointF(3, 2), str(look.number), caption, card, idle)
-    if look.status in ("running", "success", "failure", "interrupted"):
-        badge(
-            f"status_{look.status}", rect.topRight() + QPointF(-4, 2), look.status, look.status == "running"
-        )
+    if look.status:
+        shape, colour = icons.status_mark(look.status)
+        badge(shape, rect.topRight() + QPointF(-4, 2), colour, look.status in ("running", "turned_away"))
     if look.problem:
         badge("problem", rect.bottomRight() + QPointF(-4, -4), look.problem)
     if look.change in theme.CHANGE_SIGNS:

@@ -13,9 +13,9 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
 from treewright_editor import theme
 from treewright_editor.canvas.layout import text
 from treewright_editor.canvas.layout.cards import Box, Card
+from treewright_editor.canvas.layout.fitting import fit
 from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.paint.card_painter import write
-from treewright_editor.i18n import tr
 
 _MOST = 48
 _MOST_CANDIDATES = 300
@@ -82,9 +82,8 @@ def _tags(scene: Scene, machines: Sequence[Card], seen: Box, transform: QTransfo
     arrows = ((machine, arrow) for machine in machines for arrow in scene.diagram_of(machine).arrows)
     for machine, arrow in islice((each for each in arrows if seen.holds(*each[1].centre)), _MOST // 2):
         x, y = scene.axes.flip(*arrow.centre)
-        words = " ".join(
-            f"{tr('if')} {line}" if lead == "if" else line for lead, line, _ in arrow.label.lines
-        )
+        brief = arrow.label.brief
+        (words,) = fit(brief._replace(clauses=brief.terse), "chip", _WIDEST_TRIGGER, 1)
         x, y = x * zoom + left, y * zoom + top - _HEIGHT / 2
         half, tops = _half_width(words, _WIDEST_TRIGGER), (y, y - _HEIGHT, y + _HEIGHT)
         yield _Tag(words, "machine", half, x, tops, (machine.id, arrow.index))

@@ -29,7 +29,7 @@ class Marks(QObject):
         self.problems: dict[str, list[Problem]] = {}
 
     def set_statuses(self, statuses: Mapping[str, str]) -> None:
-        """Each is "running", "success", "failure" or "interrupted"."""
+        """Each is "running", "success", "failure", "turned_away" or "interrupted"."""
         self._replace("statuses", dict(statuses))
 
     def set_transitions(self, lit: Iterable[tuple[str, int]]) -> None:

@@ -20,7 +20,10 @@ from treewright_editor.canvas.paint.marks import Marks
 _SPECKS = 0.04
 
 
-def paint_blocks(painter: QPainter, batch: CardIndex, axes: Axes, seen: Box, zoom: float) -> None:
+def paint_blocks(
+    painter: QPainter, batch: CardIndex, axes: Axes, seen: Box, zoom: float, faint: bool = False
+) -> None:
+    """They are `faint` during a run, so that the running ones stand out."""
     cell = 2 ** math.ceil(math.log2(2 / zoom)) if zoom < _SPECKS else 0
     lines: list[QLineF] = []
     blocks: dict[str, list[QRectF]] = defaultdict(list)
@@ -36,7 +39,7 @@ def paint_blocks(painter: QPainter, batch: CardIndex, axes: Axes, seen: Box, zoo
     painter.drawLines(lines)
     painter.setPen(Qt.PenStyle.NoPen)
     for family, rects in blocks.items():
-        painter.setBrush(theme.mix("canvas", family, 0.3 if family == "idle" else 0.6))
+        painter.setBrush(theme.mix("canvas", family, 0.3 if faint or family == "idle" else 0.6))
         painter.drawRects(rects)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -107,7 +110,9 @@ def paint_signals(
         fills[marks.changes[node_id], 1].append(cards[node_id])
     for node_id in marks.statuses.keys() & cards.keys():
         status = marks.statuses[node_id]
-        shapes[f"status_{status}", status].append(cards[node_id])
+        shapes[icons.status_mark(status)].append(cards[node_id])
+        if status == "running" and not marks.heat:
+            fills["running", 1].append(cards[node_id])
     for node_id in marks.breakpoints.keys() & cards.keys():
         shapes["breakpoint", "breakpoint"].append(cards[node_id])
     for node_id in marks.problems.keys() & cards.keys():

@@ -250,7 +250,7 @@ class Renderer:
     def _paint_batch(self, painter: QPainter, batch: CardIndex, seen: Box, zoom: float) -> None:
         axes = self.scene.axes
         if zoom < TITLES:
-            overview.paint_blocks(painter, batch, axes, seen, zoom)
+            overview.paint_blocks(painter, batch, axes, seen, zoom, faint=bool(self.marks.statuses))
             return
         cards = batch.cards_in(seen)
         if self.pictures is None:
@@ -266,14 +266,10 @@ class Renderer:
                 words = text.elide(text.one_line(words), "chip", card.face.width - 24)
                 corner = axes.rect(card.box).bottomLeft()
                 spot = corner + QPointF(text.width(words, "chip") / 2 + 12, 11)
-                paint_pill(
-                    painter,
-                    spot,
-                    words,
-                    theme.colour("on_accent"),
-                    theme.colour("accent"),
-                    theme.colour("canvas"),
-                )
+                # The accent is the colour of the running path, which nothing else may outshine.
+                is_loud = self.marks.statuses.get(card.id) == "running"
+                colours = ("on_accent", "accent", "canvas") if is_loud else ("caption", "card", "idle")
+                paint_pill(painter, spot, words, *map(theme.colour, colours))
 
     def _copy_cards(self, painter: QPainter, pictures: Pictures, cards: Sequence[Card], zoom: float) -> None:
         pictures.follow_theme()

@@ -15,6 +15,7 @@ from treewright_editor.canvas.layout import text
 from treewright_editor.canvas.layout.cards import Axes, Box, Card
 from treewright_editor.canvas.layout.diagram import Diagram, Point
 from treewright_editor.canvas.layout.faces import LINE_HEIGHT, Label, label_indent
+from treewright_editor.canvas.layout.fitting import fit_large
 from treewright_editor.canvas.layout.frames import Piece
 from treewright_editor.canvas.layout.scene import Scene
 from treewright_editor.canvas.paint.card_painter import paint_pill, write
@@ -133,12 +134,11 @@ def paint_label(painter: QPainter, label: Label, border: str, detailed: bool) ->
     painter.setBrush(theme.colour("card"))
     painter.drawRoundedRect(QRectF(0, 0, label.width, label.height), 6, 6)
     if not detailed:
-        words = " ".join(line for _, line, _ in label.lines)
-        lines = text.wrap(words, "medium", label.width - 8, 1 if label.height < 34 else 2)
+        style, lines = fit_large(label.brief, label.width - 8, 1 if label.height < 34 else 2)
         for place, line in enumerate(lines):
             baseline = label.height / 2 + 13 - 8 * len(lines) + 16 * place
-            left = (label.width - text.width(line, "medium")) / 2
-            write(painter, left, baseline, line, "medium", theme.colour(label.lines[0][2]))
+            left = (label.width - text.width(line, style)) / 2
+            write(painter, left, baseline, line, style, theme.colour(label.lines[0][2]))
         return
     left = 8 + label_indent(label.lines[-1][0])
     for place, (lead, line, colour) in enumerate(label.lines):
@@ -148,7 +148,7 @@ def paint_label(painter: QPainter, label: Label, border: str, detailed: bool) ->
         elif lead:
             ink = theme.colour("machine" if colour == "text" else colour)
             icons.paint_icon(painter, lead, QRectF(8, baseline - 10, 12, 12), ink)
-        write(painter, left, baseline, line, "code" if lead in ("if", "") else "strong", theme.colour(colour))
+        write(painter, left, baseline, line, label.style(lead), theme.colour(colour))
     if label.number:
         painter.save()
         painter.scale(0.8, 0.8)

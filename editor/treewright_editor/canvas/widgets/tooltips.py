@@ -15,6 +15,7 @@ _STATUSES = {
     "running": translatable("Running"),
     "success": translatable("Success"),
     "failure": translatable("Failure"),
+    "turned_away": translatable("Turned away"),
     "interrupted": translatable("Interrupted"),
 }
 _ADVICE = {
