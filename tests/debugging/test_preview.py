@@ -31,7 +31,7 @@ def test_play_lights_the_guard_as_it_patrols_chases_and_attacks(arena):
     arena.qtbot.mouseClick(arena.preview.start, LEFT)
     arena.until(lambda: arena.marks.statuses.get("attack") == "running")
     assert arena.marks.statuses["flee"] == "turned_away"
-    assert any(each.get("guard") == "running" and each.get("attack") == "failure" for each in lit)
+    assert any(each.get("guard") == "running" and each.get("attack") == "turned_away" for each in lit)
     assert "chase" in [span.leaves[0].id for span in arena.session.track.spans]
 
     arena.heard.clear()

@@ -89,7 +89,14 @@ def _subject_label(row: ConditionRow) -> str:
     return re.sub(r"^self[.:]", "", re.sub(r'\["([^"\\]+)"\]', r".\1", row.subject))
 
 
-def told_apart(siblings: Iterable[Wording]) -> dict[Wording, Wording]:
+def sibling_wordings(sources: Sequence[str], vocabulary: ScriptVocabulary) -> tuple[Wording | None, ...]:
+    """Of conditions that are shown side by side; None for an empty one."""
+    wordings = [condition_wording(source, vocabulary) if source.strip() else None for source in sources]
+    apart = _told_apart(filter(None, wordings))
+    return tuple(each and apart.get(each, each) for each in wordings)
+
+
+def _told_apart(siblings: Iterable[Wording]) -> dict[Wording, Wording]:
     """Each with the place where it parts from the likest of the others. A lone one is left out."""
     found: dict[Wording, Wording] = {}
     # In sorted order, the likest of each is next to it.

@@ -10,7 +10,7 @@ from treewright.enums import resolved_type
 from treewright.model import Node, Tree
 from treewright.project import Project
 from treewright_editor.canvas.layout.faces import Conditions, Face, face_of
-from treewright_editor.scripting.wording import Wording, condition_wording, told_apart
+from treewright_editor.scripting.wording import Wording, sibling_wordings
 from treewright_editor.widgets.vocabulary import ScriptVocabulary, vocabulary_for
 
 _NOT_SHOWN = ("id", "children", "disabled", "transitions", "extra", "unread")
@@ -38,7 +38,7 @@ class FaceCache:
         # The words of a condition depend on the project only where its enums' values have names.
         self._has_names = bool(project.from_lua.enum_names)
         self._vocabulary = vocabulary_for(project, tree) if self._has_names else ScriptVocabulary()
-        self._wordings: dict[str, Wording] = {}
+        self._wordings: dict[tuple[str, ...], tuple[Wording | None, ...]] = {}
         self._last_wordings = last._wordings if last and not (last._has_names or self._has_names) else {}
 
     def of(self, node: Node) -> Face:
@@ -60,13 +60,9 @@ class FaceCache:
     def _worded(self, sources: Sequence[str]) -> tuple[Wording | None, ...]:
         if not any(sources):
             return (None,) * len(sources)
-        wordings = [self._wording(source) if source.strip() else None for source in sources]
-        apart = told_apart(filter(None, wordings))
-        return tuple(each and apart.get(each, each) for each in wordings)
-
-    def _wording(self, source: str) -> Wording:
-        known = self._last_wordings.get(source) or self._wordings.get(source)
-        self._wordings[source] = known = known or condition_wording(source, self._vocabulary)
+        key = tuple(sources)
+        known = self._last_wordings.get(key) or self._wordings.get(key)
+        self._wordings[key] = known = known or sibling_wordings(key, self._vocabulary)
         return known
 
     def _face(self, node: Node, conditions: Conditions) -> Face:
@@ -81,6 +77,6 @@ class FaceCache:
         """Whether the types of these faces, and the names in their conditions, are still the same."""
         if self._has_names or project.from_lua.enum_names:
             vocabulary = vocabulary_for(project, self._tree)
-            if any(condition_wording(source, vocabulary) != it for source, it in self._wordings.items()):
+            if any(sibling_wordings(key, vocabulary) != it for key, it in self._wordings.items()):
                 return False
         return all(_look_of_type(project, name) == look for name, look in self._looks.items())
