@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 
 from treewright_editor.canvas.paint.marks import marks_of
 from treewright_editor.debugger.why_line import WhyLine
+from treewright_editor.preview.lists import AgentList
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.runner import Runner
 
@@ -30,6 +31,10 @@ class Desk:
     @property
     def preview(self):
         return self.panel("preview", PreviewPanel)
+
+    @property
+    def agents(self):
+        return self.panel("agents", AgentList)
 
     @property
     def marks(self):

@@ -61,7 +61,7 @@ def test_attach_ask_why_edit_break_and_outlive_the_game(desk, game):
     desk.until(lambda: "token" in desk.notice)
     attach(desk, game.port, "sesame")
     desk.until(lambda: desk.marks.statuses.get("idle") == "running")
-    desk.until(lambda: [each.name for each in desk.preview.agents.model.agents] == ["Ann", "Bob"])
+    desk.until(lambda: [each.name for each in desk.agents.model.agents] == ["Ann", "Bob"])
     desk.document.select(["flee"])
     desk.until(lambda: "`self.hp < 20` was false with `self.hp = 64`" in desk.why)
 

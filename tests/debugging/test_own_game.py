@@ -64,4 +64,4 @@ def test_the_bench_has_a_slider_round_numbers_and_outcomes_in_one_style(love):
 
 def test_attaching_after_the_bench_shows_the_agents(love):
     love.session.begin(Mode.GAME)
-    assert love.preview.agents.isVisible()
+    assert love.shell.dock("agents").is_in_front

@@ -88,7 +88,13 @@ class Desk:
         return self.page.arguments.form[name]
 
     def panel(self, name):
-        """Clicks the dock's tab."""
+        """Clicks the dock's tab, or its entry in View > Panels if it has stepped aside or is alone."""
+        dock = self.shell.dock(name)
+        if dock.isHidden():
+            self.shell.commands.run(f"dock.{name}")
+            settle()
+        if dock.is_in_front:
+            return getattr(self.panels, name)
         title = self.shell.dock(name).windowTitle()
         for bar in self.shell.findChildren(QTabBar):
             for tab in range(bar.count()):

@@ -23,7 +23,7 @@ def test_a_change_of_team_keeps_the_watched_player_and_lists_the_living_first(de
     desk.until(lambda: desk.session.info.tree == "teams/states/keeper.bt.json")
     assert desk.session.info.name == "Red keeper"
     assert desk.shell.document.path.parent.name == "states"
-    listed = desk.preview.agents.model
+    listed = desk.agents.model
     desk.until(lambda: listed.rowCount() == 24)
     assert [agent.gone for agent in listed.agents] == [False] * 12 + [True] * 12
 

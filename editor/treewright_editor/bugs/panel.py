@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from treewright.exploring.finding import Finding
@@ -110,9 +109,7 @@ class BugsPanel(QWidget):
         hunt = Hunt(workspace.library_snapshot(), trees=trees, rosters=rosters)
         self._subject, self._is_outdated, self._kept = subject, False, []
         self.job.start(partial(_search, hunt))
-        self._shell.show_dock("bugs")
-        if (dock := self._shell.dock("bugs")).height() < _LEAST_HEIGHT:
-            self._shell.resizeDocks([dock], [_LEAST_HEIGHT], Qt.Orientation.Vertical)
+        self._shell.show_dock("bugs", _LEAST_HEIGHT)
 
     def _run(self, command: str) -> None:
         self._shell.commands.run(command)

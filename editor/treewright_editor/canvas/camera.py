@@ -11,6 +11,7 @@ ZOOM_STEP = 1.25
 # Half the sheet's side. At the greatest zoom it still fits the integers that Qt scrolls by.
 _REACH = 2e8
 _FIT_MARGIN = 40
+TIGHT_MARGIN = 10
 # The size in pixels of the system font that the cards are designed for.
 _DESIGN_FONT = 13
 
@@ -77,9 +78,9 @@ class Camera(QGraphicsView):
         is_actual = abs(zoom / self.actual_size - 1) < 0.02
         self.look(self.to_sheet(pixel), pixel, self.actual_size if is_actual else zoom)
 
-    def zoom_to_hold(self, rect: QRectF) -> float:
-        across = max(self.viewport().width() - 2 * _FIT_MARGIN, _FIT_MARGIN) / max(rect.width(), 1)
-        down = max(self.viewport().height() - 2 * _FIT_MARGIN, _FIT_MARGIN) / max(rect.height(), 1)
+    def zoom_to_hold(self, rect: QRectF, margin: int = _FIT_MARGIN) -> float:
+        across = max(self.viewport().width() - 2 * margin, margin) / max(rect.width(), 1)
+        down = max(self.viewport().height() - 2 * margin, margin) / max(rect.height(), 1)
         return min(across, down, self.actual_size)
 
     def frame(self, rect: QRectF) -> None:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QDockWidget
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
@@ -348,7 +347,7 @@ def _viewing(shell: Shell) -> None:
             shell.notify(tr("Wrote {file}").format(file=path.name))
 
     def toggle_panels(view: CanvasView) -> None:
-        if all(dock.isHidden() for dock in shell.findChildren(QDockWidget)):
+        if shell.docks.are_put_away:
             shell.docks.bring_back()
         else:
             shell.docks.put_away()

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import QToolTip
 from treewright.problems import Problem
 from treewright_editor import theme
 from treewright_editor.canvas.editing.catalogue import entry_of
+from treewright_editor.canvas.framing import Framing
 from treewright_editor.canvas.input import overlay
 from treewright_editor.canvas.input.keyboard import Keyboard
 from treewright_editor.canvas.input.pointer import Pointer
@@ -40,8 +41,6 @@ from treewright_editor.canvas.widgets.tooltips import tooltip_for
 from treewright_editor.document import Change, Document
 from treewright_editor.widgets.mime import NODE_TYPE_MIME, read_type_mime
 
-# A tree that fits only below this zoom opens at it, around its root.
-_OPENING_ZOOM = 0.42
 # Of a frame, the time that may go to drawing cards afresh. The rest are sharpened in the next frames.
 _CARD_BUDGET = 0.004
 _FLOW_SPEED = 48
@@ -62,8 +61,7 @@ class CanvasView(Surface):
         self._zoom_bar = ZoomBar(self)
         self._glide = Glide(self.sheet)
         self._problems: Sequence[Problem] | None = None
-        # Until the user moves the view, it keeps fitting itself to the room that it is given.
-        self._is_untouched = True
+        self._framing = Framing(self)
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self.redraw)
         self.setAccessibleName(document.title)
@@ -82,11 +80,14 @@ class CanvasView(Surface):
     # Following the document.
 
     def _on_changed(self, change: Change) -> None:
+        with self._framing.following(is_edit=not (change.reset or change.cause == _PROJECT)):
+            self._follow(change)
+
+    def _follow(self, change: Change) -> None:
         scene = self.sheet
         self.pointer.cancel()
         self.pointer.leave()
         self.prompts.dismiss()
-        self._is_untouched &= change.reset or change.cause == _PROJECT
         held = self._anchor(change)
         held_u, held_v = (held.u, held.v) if held else (0, 0)
         self._glide.remember()
@@ -101,7 +102,7 @@ class CanvasView(Surface):
             self.show_problems(self._problems)
         self._after_layout()
         if change.direction:
-            self._show_opening()
+            self._framing.show_opening()
             self.reveal_selection()
         elif change.cause not in ("edit", _PROJECT):
             self.reveal_selection()
@@ -145,33 +146,17 @@ class CanvasView(Surface):
         if self.minimap.isVisible() and not covered.isEmpty():
             self.pan_by(QPointF(0, self.minimap.y() - covered.bottom() - MARGIN))
 
-    def _show_opening(self) -> None:
-        bounds = self.sheet.bounds
-        if bounds.isNull():
-            # Where a typed root will be, with room for the tree to grow.
-            across = self.sheet.axes.of(self.middle)[0]
-            along = (80 if self.sheet.axes.down else 140) * self.actual_size
-            self.look(QPointF(0, 0), self.sheet.axes.point(across, along), self.actual_size)
-            return
-        self.look(
-            bounds.center(), self.middle, max(self.zoom_to_hold(bounds), _OPENING_ZOOM * self.actual_size)
-        )
-        if self.sheet.tops and not self.seen.contains(bounds):
-            root = self.sheet.rect_of(self.sheet.tops[0])
-            x, y = self.sheet.axes.flip(
-                self.sheet.axes.of(root.center())[0], self.sheet.axes.of(bounds.center())[1]
-            )
-            self.look(QPointF(x, y), self.middle)
-            self.bring_into_view(root)
+    def fit(self) -> None:
+        self._framing.fit()
 
     def _on_moved(self) -> None:
-        self._is_untouched = False
         self._zoom_bar.show_zoom(self.zoom / self.actual_size)
         self._show_minimap()
 
     def _show_minimap(self) -> None:
         """Only while there is more to see, and never from under a drag on it."""
         needed = bool(self.sheet.cards) and not self.seen.contains(self.sheet.bounds)
+        needed &= not self._framing.shows_all_states
         roomy = self.width() > 2 * self.minimap.width() and self.height() > 2.5 * self.minimap.height()
         self.minimap.setVisible(self.has_minimap and roomy and (needed or self.minimap.underMouse()))
 
@@ -224,9 +209,7 @@ class CanvasView(Surface):
         self.minimap.move(right - self.minimap.width(), bottom - self.minimap.height())
         self._zoom_bar.move(MARGIN, bottom - self._zoom_bar.height())
         self.finder.move(max(right - self.finder.width(), 0), MARGIN)
-        if self._is_untouched:
-            self._show_opening()
-            self._is_untouched = True
+        self._framing.on_resized()
         self._show_minimap()
 
     def viewportEvent(self, event: QEvent) -> bool:

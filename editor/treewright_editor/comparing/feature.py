@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from treewright.merging.git import set_up_driver
 from treewright_editor.comparing.changes_panel import ChangesPanel
@@ -61,11 +61,7 @@ class Comparing(QObject):
         self._had_conflicts = has_conflicts
 
     def show(self, name: str) -> None:
-        shell = self._shell
-        shell.show_dock(name)
-        dock = shell.dock(name)
-        if dock.height() < _PANEL_HEIGHT:
-            shell.resizeDocks([dock], [_PANEL_HEIGHT], Qt.Orientation.Vertical)
+        self._shell.show_dock(name, _PANEL_HEIGHT)
 
     def compare_with_head(self) -> None:
         self.comparisons.start_with_head()

@@ -51,15 +51,16 @@ class Debugger(QObject):
         self.lighting = Lighting(self.focus)
         self.breakpoints = Breakpoints(self.focus)
         self.guest: QWidget | None = None
-        self._mode = Mode.NONE
         self._add_time_commands()
         self._add_node_commands()
         self._add_run_commands()
-        shell.add_dock("timeline", tr("Timeline"), partial(TimelinePanel, self.focus), "bottom")
-        breakpoint_list = partial(BreakpointPanel, self.focus, self.breakpoints)
-        shell.add_dock("breakpoints", tr("Breakpoints"), breakpoint_list, "bottom")
-        shell.add_dock("heat", tr("Heat"), partial(HeatPanel, self.focus, self.lighting), "bottom")
-        shell.add_dock("agent", tr("Agent"), partial(AgentPanel, runner), "right_lower", visible=False)
+        add_dock = partial(shell.add_dock, area="bottom", visible=False)
+        add_dock("timeline", tr("Timeline"), partial(TimelinePanel, self.focus))
+        add_dock("breakpoints", tr("Breakpoints"), partial(BreakpointPanel, self.focus, self.breakpoints))
+        add_dock("heat", tr("Heat"), partial(HeatPanel, self.focus, self.lighting))
+        add_dock("agent", tr("Agent"), partial(AgentPanel, runner), area="right_lower")
+        self.breakpoints.changed.connect(self._note_breakpoints)
+        self._note_breakpoints()
         shell.add_drop_handler(self._take_drop)
         canvases.menu_extensions.append(self.extend_menu)
         self._session.began.connect(self._on_new_run)
@@ -69,14 +70,13 @@ class Debugger(QObject):
         owner = declared_owner(self._runner.workspace.project)
         self._session.declare_fields(sorted(owner.fields) if owner else [])
 
+    def _note_breakpoints(self) -> None:
+        self._shell.docks.set_empty(["breakpoints"], not (self.breakpoints.all or self.breakpoints.held))
+
     def _on_new_run(self) -> None:
         self._declare_fields()
-        was, self._mode = self._mode, self._session.mode
-        if self._mode in (Mode.GAME, Mode.RECORDING) and self.guest is None:
+        if self._session.mode in (Mode.GAME, Mode.RECORDING) and self.guest is None:
             self.guest = GuestTree(self.focus)
-        if was is Mode.NONE and self._mode is not Mode.NONE:
-            self._shell.show_dock("agent")
-            self._shell.show_dock("timeline")
 
     def _add_time_commands(self) -> None:
         session, add = self._session, self._shell.commands.adder("debug", "time")

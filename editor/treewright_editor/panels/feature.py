@@ -14,6 +14,7 @@ from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.panels.commands import panel_commands
 from treewright_editor.panels.docked import Panels
+from treewright_editor.panels.stepping_aside import SteppingAside
 
 if TYPE_CHECKING:
     from treewright_editor.shell import Shell
@@ -46,10 +47,11 @@ def install(shell: Shell, canvases: Canvases) -> Panels:
         ("params", tr("Parameters"), "right_lower", True),
         ("handlers", tr("Handlers"), "right_lower", True),
         ("problems", tr("Problems"), "bottom", True),
-        ("search", tr("Search"), "bottom", True),
+        ("search", tr("Search"), "bottom", False),
         ("lua", "Lua", "beside", False),
     ):
         shell.add_dock(name, title, partial(getattr, panels, name), area, visible).installEventFilter(escape)
+    SteppingAside(shell)
     for command in panel_commands(shell, panels):
         shell.commands.add(command)
     shell.rename_tree = panels.refactor.rename_tree

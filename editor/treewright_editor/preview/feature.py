@@ -9,7 +9,9 @@ from treewright.debugging.history import Message
 from treewright_editor import icons
 from treewright_editor.i18n import tr
 from treewright_editor.preview.following import follow_successors
+from treewright_editor.preview.lists import AgentList, Log
 from treewright_editor.preview.panel import SPEEDS, PreviewPanel, fill_roles
+from treewright_editor.preview.room import Room
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
 from treewright_editor.shell import Shell
@@ -20,7 +22,15 @@ def install(shell: Shell) -> Runner:
     session = runner.session
     _add_commands(runner)
     follow_successors(runner)
-    shell.add_dock("preview", tr("Preview"), lambda: PreviewPanel(runner), "beside")
+    shell.add_dock("preview", tr("Preview"), lambda: PreviewPanel(runner, room), "beside", visible=False)
+    shell.add_dock("agents", tr("Agents"), lambda: AgentList(runner), "right_lower", visible=False)
+    shell.add_dock("log", tr("Log"), lambda: Log(runner), "bottom", visible=False)
+    room = Room(runner)
+    add = shell.commands.adder("view", "panels", enabled=lambda: room.has_picture)
+    add("preview.fill", tr("Fill the window with the picture"), room.toggle_filling, "F11",
+        checked=lambda: room.is_filling, icon="enlarge")  # fmt: skip
+    add("preview.apart", tr("Move the picture to another screen or window"), room.toggle_apart,
+        checked=lambda: room.is_apart, icon="screens")  # fmt: skip
 
     def show_state() -> None:
         label = tr("Pause") if session.playing else tr("Play")
@@ -40,6 +50,8 @@ def install(shell: Shell) -> Runner:
             before = shell.focusWidget()
             shell.show_dock("preview")
             if notice.place:
+                # The node is wanted, which a picture that fills the window would hide.
+                shell.docks.bring_back()
                 runner.show_place(notice.place)
                 # An arrow key meant for the player or for a list would rewrite a condition.
                 if isinstance(now := shell.focusWidget(), QComboBox):
@@ -71,7 +83,7 @@ def _add_commands(runner: Runner) -> None:
     add("run.play", tr("Play"), runner.toggle_play, "F5", can_play, icon="play", toolbar=True, prominent=True)
     add("run.step", tr("Step"), runner.step, "F10", can_play, icon="step", toolbar=True)
     add("run.reset", tr("Reset"), runner.reset, "Ctrl+Shift+F5", can_reset, icon="reset", toolbar=True)
-    add("run.stop", tr("Stop"), runner.stop, "Shift+F5", is_running, icon="stop")
+    add("run.stop", tr("Stop"), runner.stop, "Shift+F5", is_running, icon="stop", toolbar=True)
     add = shell.commands.adder("run", "speed")
     add("run.faster", tr("Faster"), lambda: change_speed(1), "Ctrl+]")
     add("run.slower", tr("Slower"), lambda: change_speed(-1), "Ctrl+[")

@@ -1,4 +1,4 @@
-"""The lists under the picture: the agents, and the log."""
+"""The panels that list a run's agents, and its log."""
 
 from __future__ import annotations
 
@@ -79,7 +79,8 @@ class AgentList(LivePanel):
         self.search = QLineEdit(placeholderText=tr("Find an agent"), clearButtonEnabled=True)
         self.view = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
         self.view.setModel(self.model)
-        self.view.setColumnWidth(0, 110)
+        self.view.setColumnWidth(0, 88)
+        self.view.setColumnWidth(1, 68)
         self.setLayout(vbox(hbox(self.search, margin=0), self.view))
         self.view.selectionModel().currentRowChanged.connect(self._choose)
         self.search.textChanged.connect(self._relist)
@@ -96,11 +97,12 @@ class AgentList(LivePanel):
             self._listed = True
             wanted, agents = self.search.text().casefold(), self._session.history.agents.values()
             self.search.setVisible(len(agents) >= _SEARCH_FROM or bool(wanted))
-            scrolled = self.view.verticalScrollBar().value()
+            scrolled, is_first = self.view.verticalScrollBar().value(), not self.model.agents
             found = (each for each in agents if wanted in f"{each.name} {each.tree}".casefold())
             self.model.show(sorted(found, key=lambda each: each.gone))
             self._mark_chosen()
-            self.view.verticalScrollBar().setValue(scrolled)
+            if not is_first:
+                self.view.verticalScrollBar().setValue(scrolled)
         # Only the last column changes as the world plays.
         viewport = self.view.viewport()
         viewport.update(viewport.rect().adjusted(self.view.columnViewportPosition(2), 0, 0, 0))

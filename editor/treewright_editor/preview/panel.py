@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QMenu,
     QPushButton,
     QSpinBox,
-    QSplitter,
     QStackedWidget,
-    QTabWidget,
     QWidget,
 )
 
@@ -21,18 +19,17 @@ from treewright_editor import icons
 from treewright_editor.document import Document
 from treewright_editor.i18n import tr
 from treewright_editor.preview.bench.panel import BenchPanel
-from treewright_editor.preview.lists import AgentList, Log
 from treewright_editor.preview.outdated import OutdatedBanner
 from treewright_editor.preview.picture import Picture
+from treewright_editor.preview.room import Room
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
 from treewright_editor.preview.world_bar import WorldBar
 from treewright_editor.widgets.banner import Banner
-from treewright_editor.widgets.buttons import action_button, icon_button
+from treewright_editor.widgets.buttons import action_button
 from treewright_editor.widgets.labels import literal, plain_label
 from treewright_editor.widgets.layouts import hbox, holding, vbox
 
-_WIDE_SHARE = 0.42
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
 
@@ -49,9 +46,9 @@ def fill_roles(menu: QMenu, runner: Runner) -> None:
 
 
 class PreviewPanel(QWidget):
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, room: Room) -> None:
         super().__init__()
-        self._runner = runner
+        self._runner, self._room = runner, room
         self._session = session = runner.session
         self._not_to_drive: Document | None = None
         self.notice, self.offer, self.keep, self.behind = Banner(), Banner(), Banner(), Banner()
@@ -60,24 +57,15 @@ class PreviewPanel(QWidget):
         self.picture = Picture(session)
         self.world_bar = WorldBar(runner, self.picture)
         self.bench = BenchPanel(runner)
-        self.agents, self.log = AgentList(runner), Log(runner)
         self.roles = QMenu(self)
         self._world = holding(vbox(self.picture, self.world_bar, grow=self.picture))
         self._idle = self._idle_page()
         self.pages = QStackedWidget()
         for page in (self._idle, self._world, self.bench):
             self.pages.addWidget(page)
-        self._lists = QTabWidget(documentMode=True)
-        self._lists.addTab(self.agents, tr("Agents"))
-        self._lists.addTab(self.log, tr("Log"))
-        self._split = split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        # Until the user moves the splitter, it follows the world's shape.
-        self._shaping = True
-        split.addWidget(self.pages)
-        split.addWidget(self._lists)
-        split.setStretchFactor(1, 1)
         banners = (self.staged, self.keep, self.behind, self.outdated, self.notice, self.offer)
-        self.setLayout(vbox(self._transport(), split, *banners, grow=split))
+        self.setLayout(vbox(self._transport(), self.pages, *banners, grow=self.pages))
+        self.setFocusProxy(self.picture)
         self._connect()
         self._refresh()
 
@@ -94,10 +82,8 @@ class PreviewPanel(QWidget):
         self.seed.setKeyboardTracking(False)
         self.seed.setToolTip(tr("The same seed and the same input give the same run"))
         self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance(self.seed.prefix() + "0" * 9))
-        self.wide = icon_button("zoom_in", tr("A larger picture"))
-        self.wide.setCheckable(True)
-        self._narrow_width = 0
-        return holding(hbox(*buttons, None, self.speed, self.seed, self.wide, gap=2, margin=4))
+        room = [action_button(commands.action(f"preview.{name}")) for name in ("fill", "apart")]
+        return holding(hbox(*buttons, None, self.speed, self.seed, *room, gap=2, margin=(4, 0, 4, 3)))
 
     def _idle_page(self) -> QWidget:
         self._title = plain_label(role="heading", wrap=True)
@@ -114,11 +100,7 @@ class PreviewPanel(QWidget):
         self.start.clicked.connect(lambda: shell.commands.run("run.play"))
         self.speed.activated.connect(lambda: session.set_speed(self.speed.currentData()))
         self.seed.valueChanged.connect(runner.set_seed)
-        self.picture.agent_clicked.connect(runner.show_agent)
-        self.wide.toggled.connect(self._widen)
-        self._split.splitterMoved.connect(self._stop_shaping)
-        for cause in (self.picture.width_changed, self.pages.currentChanged, runner.offers_changed):
-            cause.connect(self._shape, Qt.ConnectionType.QueuedConnection)
+        self.picture.agent_clicked.connect(self._show_agent)
         self.notice.acted.connect(self._show_notice)
         self.notice.dismissed.connect(lambda: session.tell(None))
         self.offer.acted.connect(self._offer_roles)
@@ -140,25 +122,30 @@ class PreviewPanel(QWidget):
             lambda message: self._refresh() if message["type"] in ("world", "tree") else None
         )
         shell.problems_changed.connect(self._refresh_offer)
-        session.began.connect(self._offer_agents)
 
-    def _offer_agents(self) -> None:
-        if self._session.mode is Mode.GAME:
-            self._lists.setCurrentWidget(self.agents)
+    def _show_agent(self, agent: int) -> None:
+        if self._runner.shell.docks.filling:
+            # Its tree would take the window back.
+            self._session.choose_agent(agent)
+        else:
+            self._runner.show_agent(agent)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._room.is_filling:
+            self._runner.shell.commands.run("preview.fill")
+        else:
+            super().keyPressEvent(event)
 
     def _refresh(self) -> None:
         session = self._session
         world = session.history.world
         if session.mode is Mode.DRY and session.client:
-            if self.pages.currentWidget() is not self.bench:
-                self._lists.setCurrentWidget(self.log)
             self.pages.setCurrentWidget(self.bench)
         elif world and not world.get("dry"):
             self.pages.setCurrentWidget(self._world)
         else:
             self._describe()
             self.pages.setCurrentWidget(self._idle)
-        self._lists.setVisible(bool(world) or session.mode in (Mode.GAME, Mode.RECORDING))
         self.speed.setCurrentIndex(self.speed.findData(session.speed))
         self.speed.setEnabled(session.mode is not Mode.GAME)
         self.seed.setEnabled(session.mode not in (Mode.GAME, Mode.RECORDING))
@@ -194,26 +181,6 @@ class PreviewPanel(QWidget):
             staging.back()
         else:
             self._runner.start()
-
-    def _stop_shaping(self) -> None:
-        self._shaping = False
-
-    def _shape(self) -> None:
-        if self._shaping:
-            whole = self._split.height()
-            wanted = self.picture.height_for_world() + self.world_bar.sizeHint().height()
-            upper = min(wanted, whole * 5 // 6) if self.pages.currentWidget() is self._world else whole // 2
-            if self.pages.currentWidget() is self.bench:
-                upper = whole * 3 // 4
-            self._split.setSizes([upper, whole - upper - self._split.handleWidth()])
-
-    def _widen(self, wide: bool) -> None:
-        shell = self._runner.shell
-        dock = shell.dock("preview")
-        if wide:
-            self._narrow_width = dock.width()
-        width = round(shell.width() * _WIDE_SHARE) if wide else self._narrow_width
-        shell.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
 
     def _describe(self) -> None:
         session, project = self._session, self._runner.workspace.project
@@ -261,4 +228,5 @@ class PreviewPanel(QWidget):
 
     def _show_notice(self) -> None:
         if self._session.notice and self._session.notice.place:
+            self._runner.shell.docks.bring_back()
             self._runner.show_place(self._session.notice.place)

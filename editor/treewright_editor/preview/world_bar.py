@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from treewright.debugging.history import Message
 from treewright.model import TREE_SUFFIX, Json
@@ -14,7 +24,9 @@ from treewright_editor.widgets.buttons import icon_button
 from treewright_editor.widgets.labels import literal, plain_label
 from treewright_editor.widgets.layouts import hbox, vbox
 
-_CHOICES_A_ROW = 2
+_CHOICES_A_ROW = 3
+# From this width, the settings are in one row with the tools.
+_ONE_ROW = 660
 
 
 def _label(control: Message) -> str:
@@ -50,7 +62,7 @@ class WorldBar(QWidget):
         self.follow.setCheckable(True)
         self.follow.toggled.connect(self._follow)
         fit = icon_button("fit", tr("Show the whole world"), self._fit)
-        top = hbox(self.tools, button, None, self.follow, fit, gap=2, margin=4)
+        top = hbox(self.tools, button, self.follow, fit, None, gap=2, margin=(4, 3, 4, 3))
         top.setStretch(0, 4)
         # The widget of each toggle and choice, by the control's name.
         self.settings: dict[str, QCheckBox | QComboBox] = {}
@@ -58,8 +70,14 @@ class WorldBar(QWidget):
         self._settings_page = QWidget()
         self._layout = vbox(top, self._settings_page)
         self.setLayout(self._layout)
+        # Or one long row would keep the dock from becoming narrow enough for two.
+        self.setMinimumWidth(240)
         runner.offers_changed.connect(self._refresh)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        way = QBoxLayout.Direction
+        self._layout.setDirection(way.LeftToRight if self.width() >= _ONE_ROW else way.TopToBottom)
 
     def _controls(self, *kinds: str) -> list[Message]:
         return [control for control in self._runner.controls if control["kind"] in kinds]
@@ -88,7 +106,7 @@ class WorldBar(QWidget):
     def _build_settings(self, controls: list[Message]) -> None:
         page = QWidget()
         grid = QGridLayout(page)
-        grid.setContentsMargins(8, 0, 4, 4)
+        grid.setContentsMargins(8, 3, 4, 3)
         grid.setSpacing(4)
         self.settings = {control["name"]: self._setting(control) for control in controls}
         for position, control in enumerate(controls):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QLabel, QWidget
@@ -9,7 +11,7 @@ from PySide6.QtWidgets import QDockWidget, QLabel, QWidget
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.widgets.buttons import quiet_button
-from treewright_editor.widgets.layouts import USUAL, hbox
+from treewright_editor.widgets.layouts import USUAL, hbox, vbox
 
 
 class _Title(QWidget):
@@ -35,14 +37,51 @@ class _Title(QWidget):
         return self.sizeHint()
 
 
+class _OnDemand(QWidget):
+    """Builds a panel when it is first seen, so that hidden ones cost nothing at start."""
+
+    def __init__(self, factory: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._factory: Callable[[], QWidget] | None = factory
+        self._layout = vbox()
+        self.setLayout(self._layout)
+
+    def build(self) -> None:
+        factory, self._factory = self._factory, None
+        if factory is not None:
+            panel = factory()
+            self._layout.addWidget(panel)
+            self.setFocusProxy(panel)
+            panel.show()
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().expandedTo(QSize(200, 120))
+
+
 class Dock(QDockWidget):
     closing = Signal()
 
-    def __init__(self, name: str, title: str, window: QWidget) -> None:
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        window: QWidget,
+        panel: QWidget | Callable[[], QWidget],
+        area: str,
+        is_usual: bool,
+    ) -> None:
         super().__init__(title, window)
+        # Where it is while editing, and whether it is on show then.
+        self.area, self.is_usual = area, is_usual
+        self.least_height = 0
+        self.setWidget(panel if isinstance(panel, QWidget) else _OnDemand(panel))
         self.setObjectName(name)
         self.title = _Title(self)
         self.setTitleBarWidget(self.title)
+
+    def build(self) -> None:
+        if isinstance(holder := self.widget(), _OnDemand):
+            holder.build()
 
     @property
     def is_in_front(self) -> bool:

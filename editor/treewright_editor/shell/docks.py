@@ -1,71 +1,62 @@
-"""Where the features' panels go, at first and as the user left them."""
+"""The window's panels: which are on show, and where, for what the user is doing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
+from treewright_editor.shell import dock_placing
+from treewright_editor.shell.arrangement import ACROSS, AREAS, DOWN, EDITING, Arrangement
 from treewright_editor.shell.dock import Dock
+from treewright_editor.shell.dock_choices import Choices, read_choices, write_choices
+from treewright_editor.shell.dock_tabs import show_each_name_once
 
 _Side = Qt.DockWidgetArea
-_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-# Each area's side, and the area that it splits off from, in an order in which they can be built.
-_AREAS: dict[str, tuple[Qt.DockWidgetArea, str, Qt.Orientation]] = {
-    "left": (_Side.LeftDockWidgetArea, "", _DOWN),
-    "left_lower": (_Side.LeftDockWidgetArea, "left", _DOWN),
-    "beside": (_Side.RightDockWidgetArea, "", _ACROSS),
-    "right": (_Side.RightDockWidgetArea, "beside", _ACROSS),
-    "right_lower": (_Side.RightDockWidgetArea, "right", _DOWN),
-    "bottom": (_Side.BottomDockWidgetArea, "", _ACROSS),
-}
-# Each column's share of the window's width, and its least and greatest width.
-_WIDTHS = {"left": (0.11, 190, 260), "beside": (0.235, 360, 720), "right": (0.175, 310, 420)}
-# In a narrower window four columns would leave no canvas, so these areas join others.
-_ROOM_FOR_FOUR_COLUMNS = 1500
-_WHEN_NARROW = {"right": "beside", "right_lower": "bottom"}
-# Shares of the window's height.
-_HEIGHTS = {"left": 0.56, "left_lower": 0.34, "right": 0.6, "right_lower": 0.3, "bottom": 0.21}
 
 
-class _OnDemand(QWidget):
-    """Builds a panel when it is first seen, so that hidden ones cost nothing at start."""
-
-    def __init__(self, factory: Callable[[], QWidget]) -> None:
-        super().__init__()
-        self._factory: Callable[[], QWidget] | None = factory
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-
-    def build(self) -> None:
-        factory, self._factory = self._factory, None
-        if factory is not None:
-            panel = factory()
-            self._layout.addWidget(panel)
-            self.setFocusProxy(panel)
-            panel.show()
-
-    def sizeHint(self) -> QSize:
-        return super().sizeHint().expandedTo(QSize(200, 120))
+def _is_dragging_a_line(window: QMainWindow, event: QEvent) -> bool:
+    """Qt has no signal for a drag of the line between two docks."""
+    on_a_line = window.cursor().shape() in (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
+    return on_a_line and isinstance(event, QMouseEvent) and bool(event.buttons())
 
 
-class Docks:
-    def __init__(self, window: QMainWindow) -> None:
-        self._window = window
+class Docks(QObject):
+    # The window has another size, for which another arrangement may be better.
+    resized = Signal()
+    # A panel has begun or ceased to fill the window.
+    filling_changed = Signal()
+
+    def __init__(self, window: QMainWindow, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._settings = window, settings
         self._docks: dict[str, Dock] = {}
-        self._defaults: dict[str, tuple[str, bool]] = {}
-        # The arrangement to come back to, while the welcome page has the window to itself.
+        self.arrangement = EDITING
+        self._choices_by_name: dict[str, Choices] = {}
+        # Whether the user has moved or resized a panel of this arrangement.
+        self._is_own = False
+        # The panels that have nothing to show, and those of them that were asked for all the same.
+        self._empty: set[str] = set()
+        self._asked_for: set[str] = set()
+        # Those that were in front when they stepped aside.
+        self._stepped_aside: list[Dock] = []
+        # What to come back to, while the window's centre or one panel has the window to itself.
         self._put_away: QByteArray | None = None
-        # The widths of the docks that the user has closed.
+        self.filling = ""
+        # The widths of the docks that have been hidden.
         self._closed_at: dict[Dock, int] = {}
         self._are_wanted = False
-        self._arranged = False
+        self._is_placed = False
         self._arranging = False
-        self._retitle = QTimer(window, singleShot=True, interval=0)
-        self._retitle.timeout.connect(self._show_each_name_once)
+        self._retitle = QTimer(self, singleShot=True, interval=0)
+        self._retitle.timeout.connect(lambda: show_each_name_once(window, self._docks.values()))
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self._fit_window)
+        window.installEventFilter(self)
         # Grouped dragging lets a dock be dragged by its tab.
         option = QMainWindow.DockOption
         window.setDockOptions(option.AllowNestedDocks | option.AllowTabbedDocks | option.GroupedDragging)
@@ -79,72 +70,200 @@ class Docks:
     def add(
         self, name: str, title: str, panel: QWidget | Callable[[], QWidget], area: str, visible: bool
     ) -> Dock:
-        dock = Dock(name, title, self._window)
-        for moved in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
-            moved.connect(lambda _where: self._retitle.start())
-        dock.closing.connect(partial(self._hide, name))
-        if isinstance(panel, QWidget):
-            dock.setWidget(panel)
-        else:
-            holder = _OnDemand(panel)
-            dock.setWidget(holder)
-            dock.visibilityChanged.connect(
-                lambda seen: holder.build() if seen and not self._arranging else None
-            )
-        self._docks[name], self._defaults[name] = dock, (area, visible)
-        self._window.addDockWidget(_AREAS[area][0], dock)
+        dock = self._docks[name] = Dock(name, title, self._window, panel, area, visible)
+        self._window.addDockWidget(AREAS[area][0], dock)
         dock.hide()
-        if self._arranged:
-            self.arrange()
+        dock.visibilityChanged.connect(partial(self._on_seen, dock))
+        for moved in (dock.topLevelChanged, dock.dockLocationChanged):
+            moved.connect(lambda _where: self._note_users_change())
+        dock.closing.connect(partial(self._close, name))
+        if self._is_placed:
+            self._arrange()
         return dock
 
-    def show(self, name: str) -> None:
+    def _on_seen(self, dock: Dock, seen: bool) -> None:
+        self._retitle.start()
+        if seen and not self._arranging:
+            dock.build()
+
+    # Which panels are on show.
+
+    @property
+    def _choices(self) -> Choices:
+        name = self.arrangement.name
+        if name not in self._choices_by_name:
+            self._choices_by_name[name] = read_choices(self._settings, name)
+        return self._choices_by_name[name]
+
+    def _is_usual(self, name: str) -> bool:
+        return self._docks[name].is_usual or name in self.arrangement.opens
+
+    def _belongs_on_show(self, name: str) -> bool:
+        has_cause = name not in self._empty or name in self._asked_for
+        return has_cause and self._choices.shown.get(name, self._is_usual(name))
+
+    def show(self, name: str, least_height: int = 0) -> None:
+        if name == self.filling:
+            return
         self.bring_back()
         dock = self._docks[name]
-        if isinstance(panel := dock.widget(), _OnDemand):
-            panel.build()
-        widths: dict[Dock, int] = {}
-        if dock.isHidden():
-            width = self._closed_at.pop(dock, None) or self._first_widths().get(self._defaults[name][0])
-            # If it joins a column, the width of those who are there already has the last word.
-            widths = ({dock: width} if width and not dock.isFloating() else {}) | self._widths()
-        dock.show()
+        dock.build()
+        dock.least_height = max(dock.least_height, least_height)
+        if self._is_usual(name):
+            self._choices.shown.pop(name, None)
+        else:
+            self._choices.shown[name] = True
+        self._asked_for.add(name)
+        was_hidden = dock.isHidden()
+        self._set_visible(dock, True)
         dock.raise_()
-        self._keep(widths)
+        if was_hidden:
+            self._size()
+        if dock.height() < least_height:
+            self._window.resizeDocks([dock], [least_height], DOWN)
 
-    def _hide(self, name: str) -> None:
-        dock, widths = self._docks[name], self._widths()
-        if dock in widths:
-            self._closed_at[dock] = widths[dock]
-        dock.hide()
-        self._keep(widths)
-
-    def _widths(self) -> dict[Dock, int]:
-        sides, area_of = (_Side.LeftDockWidgetArea, _Side.RightDockWidgetArea), self._window.dockWidgetArea
-        docks = [dock for dock in self._docks.values() if dock.is_in_front and not dock.isFloating()]
-        return {dock: dock.width() for dock in docks if area_of(dock) in sides}
-
-    def _keep(self, widths: dict[Dock, int]) -> None:
-        """A column that comes or goes trades its room with the canvas. Qt would give it to the next dock."""
-        kept = {dock: width for dock, width in widths.items() if not dock.isHidden()}
-        if kept:
-            self._window.resizeDocks(list(kept), list(kept.values()), _ACROSS)
+    def _close(self, name: str) -> None:
+        if name == self.filling:
+            # Qt is about to hide it.
+            QTimer.singleShot(0, self, self.bring_back)
+            return
+        # An empty panel only steps aside, and is back when it has something.
+        if name not in self._empty or not self._is_usual(name):
+            self._choices.shown[name] = False
+        self._asked_for.discard(name)
+        self._set_visible(self._docks[name], False)
 
     def toggle(self, name: str) -> None:
         """A dock that is behind another's tab comes to the front first."""
-        dock = self._docks[name]
-        if self._put_away is not None or not dock.is_in_front:
+        if self.are_put_away or not self._docks[name].is_in_front:
             self.show(name)
         else:
-            self._hide(name)
+            self._close(name)
 
-    def arrange(self, state: QByteArray | None = None) -> None:
-        """The default arrangement, or a remembered one in which new docks have their default places."""
-        self._put_away, self._arranged, self._closed_at = None, True, {}
+    def set_empty(self, names: Collection[str], are_empty: bool) -> None:
+        """Empty panels step aside. They come back, behind any other tab, unless the user has closed them."""
+        changed = [name for name in names if name in self._docks and are_empty != (name in self._empty)]
+        self._empty ^= set(changed)
+        self._asked_for -= set(changed)
+        if not (changed and self._is_placed) or self.are_put_away:
+            return
+        fronts = self._fronts()
         with self._rearranging():
-            self._size(self._place())
-            if state is not None:
-                self._window.restoreState(state)
+            for name in changed:
+                self._set_visible(self._docks[name], self._belongs_on_show(name))
+            for dock in (*reversed(self._stepped_aside), *fronts):
+                if not dock.isHidden():
+                    dock.raise_()
+        gone = [dock for dock in fronts if dock.isHidden()]
+        self._stepped_aside = gone + [dock for dock in self._stepped_aside if dock.isHidden()]
+        self._size()
+
+    def _fronts(self) -> list[Dock]:
+        return [dock for dock in self._docks.values() if dock.is_in_front]
+
+    def _set_visible(self, dock: Dock, visible: bool) -> None:
+        """A column that comes or goes trades its room with the canvas. Qt would give it to the next dock."""
+        if visible != dock.isHidden():
+            return
+        window, sides = self._window, (_Side.LeftDockWidgetArea, _Side.RightDockWidgetArea)
+        docked = [each for each in self._fronts() if not each.isFloating()]
+        widths = {each: each.width() for each in docked if window.dockWidgetArea(each) in sides}
+        is_alone = not any(each in docked for each in window.tabifiedDockWidgets(dock))
+        dock.setVisible(visible)
+        if not visible and dock in widths:
+            self._closed_at[dock] = widths.pop(dock)
+        elif visible and is_alone and not dock.isFloating():
+            area, size = dock_placing.area_of(dock, self.arrangement), window.size()
+            width = self._closed_at.pop(dock, None) or self.arrangement.widths_in(size).get(area)
+            # If it joins a column, the width of those who are there already has the last word.
+            widths = ({dock: width} if width and window.dockWidgetArea(dock) in sides else {}) | widths
+        if widths:
+            window.resizeDocks(list(widths), list(widths.values()), ACROSS)
+        self._settle()
+
+    # Where they are.
+
+    def use(self, arrangement: Arrangement) -> None:
+        """The panels with the focus or beside the inspector stay in front, and lists of results stay open."""
+        if arrangement == self.arrangement:
+            return
+        was, focus = self.arrangement, self._window.focusWidget()
+        is_another = arrangement.name != was.name
+        if not is_another and (self._is_own or arrangement.areas == was.areas):
+            self.arrangement = arrangement
+            self._size()
+            return
+        fronts = [dock for dock in self._fronts() if dock.area == "right"]
+        fronts += [dock for dock in self._fronts() if focus and dock.isAncestorOf(focus)]
+        if is_another:
+            self._leave()
+            if self.filling:
+                self.bring_back()
+        occasional = {
+            name: self._choices.shown.get(name, False) for name in self._docks if not self._is_usual(name)
+        }
+        self.arrangement = arrangement
+        self._choices.shown |= {name: shown for name, shown in occasional.items() if not self._is_usual(name)}
+        if self.are_put_away or not self._is_placed:
+            self._is_placed = False
+            return
+        self._arrange()
+        for dock in fronts:
+            if not dock.isHidden():
+                dock.raise_()
+        self._settle()
+        if focus and focus.isVisible():
+            focus.setFocus()
+
+    def _leave(self) -> None:
+        if self._is_placed and self._is_own:
+            self._choices.state = self._put_away or self._window.saveState()
+
+    def _note_users_change(self) -> None:
+        """From now on this arrangement is kept as it is."""
+        self._retitle.start()
+        if self._is_placed and not (self._arranging or self.are_put_away):
+            self._is_own = True
+
+    def reset(self) -> None:
+        """Forgets what the user has made of the arrangement on show."""
+        self.bring_back()
+        self._choices_by_name[self.arrangement.name] = Choices()
+        self._asked_for.clear()
+        self._arrange()
+
+    def save(self) -> None:
+        self._leave()
+        for name, choices in self._choices_by_name.items():
+            if choices.state is None:
+                # The lists below the canvas would be empty at the next start.
+                below = [key for key, dock in self._docks.items() if dock.area == "bottom"]
+                choices.shown = {key: on for key, on in choices.shown.items() if not (on and key in below)}
+            write_choices(self._settings, name, choices)
+
+    def _arrange(self) -> None:
+        """In an arrangement of the user's own, docks that it does not know have their usual places."""
+        choices = self._choices
+        self._is_placed, self._is_own, self._closed_at = True, choices.state is not None, {}
+        with self._rearranging():
+            shown = list(filter(self._belongs_on_show, self._docks))
+            dock_placing.place(self._window, self._docks, self.arrangement, shown)
+            self._settle()
+            dock_placing.size(self._window, self._fronts(), self.arrangement)
+            if choices.state is not None:
+                self._restore(choices.state)
+
+    def _restore(self, state: QByteArray) -> None:
+        choices = self._choices
+        self._window.restoreState(state)
+        if choices.is_state_alone:
+            choices.is_state_alone = False
+            for name, dock in self._docks.items():
+                if dock.isHidden() if dock.is_usual else dock.isFloating() and not dock.isHidden():
+                    choices.shown.setdefault(name, not dock.isHidden())
+        self._settle()
+        for name, dock in self._docks.items():
+            self._set_visible(dock, self._belongs_on_show(name))
 
     @contextmanager
     def _rearranging(self) -> Iterator[None]:
@@ -152,75 +271,43 @@ class Docks:
         self._arranging = True
         try:
             yield
+            self._settle()
         finally:
             self._arranging = False
-        self._show_each_name_once()
+        for dock in self._fronts():
+            dock.build()
+
+    def _settle(self) -> None:
+        show_each_name_once(self._window, self._docks.values())
         if layout := self._window.layout():
             layout.activate()
-        for dock in self._docks.values():
-            if isinstance(panel := dock.widget(), _OnDemand) and dock.is_in_front:
-                panel.build()
 
-    def _place(self) -> dict[str, Dock]:
-        """Returns the dock that is in front in each area."""
-        window = self._window
-        shared = _WHEN_NARROW if window.width() < _ROOM_FOR_FOUR_COLUMNS else {}
-        # The blackboard's group never goes before the panels whose area it joins.
-        defaults = dict(sorted(self._defaults.items(), key=lambda entry: entry[1][0] == "right_lower"))
-        areas = {name: shared.get(area, area) for name, (area, _) in defaults.items()}
-        for dock in self._docks.values():
-            dock.setFloating(False)
-            window.removeDockWidget(dock)
-        by_area = {area: [self._docks[name] for name in areas if areas[name] == area] for area in _AREAS}
-        firsts = {area: docks[0] for area, docks in by_area.items() if docks}
-        for area, first in firsts.items():
-            side, neighbour, orientation = _AREAS[area]
-            if neighbour in firsts:
-                window.splitDockWidget(firsts[neighbour], first, orientation)
-            else:
-                window.addDockWidget(side, first)
-        for area, first in firsts.items():
-            for dock in by_area[area][1:]:
-                window.tabifyDockWidget(first, dock)
-        fronts: dict[str, Dock] = {}
-        for name, (_, visible) in defaults.items():
-            self._docks[name].setVisible(visible)
-            if visible:
-                fronts.setdefault(areas[name], self._docks[name]).raise_()
-        return fronts
+    def _fit_window(self) -> None:
+        self.resized.emit()
+        self._size()
 
-    def _first_widths(self) -> dict[str, int]:
-        return {
-            area: min(max(round(share * self._window.width()), least), most)
-            for area, (share, least, most) in _WIDTHS.items()
-        }
+    def _size(self) -> None:
+        if self._is_placed and not (self.are_put_away or self._is_own):
+            dock_placing.size(self._window, self._fronts(), self.arrangement)
+            self._settle()
 
-    def _size(self, fronts: dict[str, Dock]) -> None:
-        window, widths = self._window, self._first_widths()
-        heights = {area: round(share * window.height()) for area, share in _HEIGHTS.items()}
-        for sizes, orientation in ((widths, _ACROSS), (heights, _DOWN)):
-            sized = [area for area in sizes if area in fronts]
-            window.resizeDocks([fronts[area] for area in sized], [sizes[area] for area in sized], orientation)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._refit.start()
+        elif event.type() == QEvent.Type.MouseMove and _is_dragging_a_line(self._window, event):
+            self._note_users_change()
+        return False
 
-    def _show_each_name_once(self) -> None:
-        for dock in self._docks.values():
-            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
-            dock.title.set_tabbed(tabbed and not dock.isFloating())
-        for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            bar.setElideMode(Qt.TextElideMode.ElideNone)
+    # Giving the window to its centre, or to one panel.
 
-    def state(self) -> QByteArray | None:
-        """None if the docks have never been on show."""
-        if self._put_away is not None:
-            return self._put_away
-        return self._window.saveState() if self._arranged else None
-
-    def remember(self, state: QByteArray) -> None:
-        """Takes the arrangement of an earlier run, to be used when the docks are first needed."""
-        self._put_away = state
+    @property
+    def are_put_away(self) -> bool:
+        return self._put_away is not None
 
     def set_wanted(self, wanted: bool) -> None:
         """By the page in the window's centre. Docks that the user put away stay so from tree to tree."""
+        if self.filling:
+            self.bring_back()
         if not wanted:
             self.put_away()
         elif not self._are_wanted:
@@ -228,15 +315,34 @@ class Docks:
         self._are_wanted = wanted
 
     def put_away(self) -> None:
-        if self._arranged and self._put_away is None:
+        if self._is_placed and not self.are_put_away:
             self._put_away = self._window.saveState()
             for dock in self._docks.values():
                 dock.hide()
 
+    def fill_window(self, name: str) -> None:
+        self.show(name)
+        self.put_away()
+        self.filling = name
+        self._docks[name].show()
+        self._show_centre(False)
+
+    def _show_centre(self, shown: bool) -> None:
+        if centre := self._window.centralWidget():
+            # Disabled, so that no key edits a tree that cannot be seen.
+            centre.setEnabled(shown)
+            centre.setVisible(shown)
+        self._settle()
+        self.filling_changed.emit()
+
     def bring_back(self) -> None:
         state, self._put_away = self._put_away, None
-        if not self._arranged:
-            self.arrange(state)
+        if self.filling:
+            self.filling = ""
+            self._show_centre(True)
+        if not self._is_placed:
+            self._arrange()
         elif state is not None:
             with self._rearranging():
-                self._window.restoreState(state)
+                self._restore(state)
+            self._size()

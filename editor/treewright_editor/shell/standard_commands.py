@@ -157,7 +157,7 @@ def _view(shell: Shell) -> None:
     add("view.previous_tab", tr("Previous tab"), back, ("Ctrl+PgUp", _Standard.PreviousChild))
     add("view.canvas", tr("Go to the canvas"), focus_canvas, "Ctrl+`", enabled=lambda: shell.view)
     add = shell.commands.adder("view", "panels", enabled=lambda: shell.workspace.front)
-    add("view.reset_panels", tr("Reset the panels"), shell.docks.arrange)
+    add("view.reset_panels", tr("Reset the panels"), shell.docks.reset)
 
 
 def _preferences(shell: Shell) -> None:

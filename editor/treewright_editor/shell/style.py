@@ -40,8 +40,12 @@ QLabel#toast[error="true"] { border: 2px solid $error; }
 QTabBar#documentTabs::tab { padding: 6px 2px 6px 12px; }
 QTabBar#documentTabs::tab:selected { background: $canvas; }
 QTabBar#documentTabs QToolButton { padding: 1px; qproperty-iconSize: 12px; }
+QTabBar::tear { width: 0; }
+QTabBar::scroller { width: 44px; }
+QTabBar QToolButton#ScrollLeftButton, QTabBar QToolButton#ScrollRightButton {
+    background: $window; border-radius: 0; }
 QMainWindow > QTabBar::tab { padding: 6px 8px; }
-QWidget#dockTitle QToolButton { padding: 4px; qproperty-iconSize: 12px; }
+QWidget#dockTitle QToolButton, QToolButton#closeDock { padding: 4px; qproperty-iconSize: 12px; }
 QWidget#crumbs { background: $canvas; border-bottom: 1px solid $border; }
 QWidget#crumbs QToolButton { color: $accent; padding: 2px 4px; }
 QWidget#welcome { background: $canvas; }

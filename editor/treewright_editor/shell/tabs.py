@@ -103,7 +103,17 @@ class Tabs(QWidget):
             if event.button() == Qt.MouseButton.MiddleButton and index >= 0:
                 self.close_requested.emit(self._pages[index].file)
                 return True
+        elif event.type() == QEvent.Type.Paint:
+            self._clear_the_arrows()
         return False
+
+    def _clear_the_arrows(self) -> None:
+        """Hides a close button that is under the bar's arrows, where a click for them would close a tab."""
+        arrow = self.bar.findChild(QToolButton, "ScrollLeftButton")
+        end = arrow.x() if arrow and arrow.isVisible() else self.bar.width()
+        for index in range(self.bar.count()):
+            if close := self.bar.tabButton(index, QTabBar.ButtonPosition.RightSide):
+                close.setVisible(close.geometry().right() < end)
 
     def _page(self, file: File | None) -> _Page | None:
         return next((page for page in self._pages if page.file is file), None)

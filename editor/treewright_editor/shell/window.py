@@ -55,11 +55,9 @@ class Shell(Workbench):
 
     def finish_setup(self) -> None:
         """Once every feature is installed: puts the window as the user left it."""
-        geometry, docks = self.settings.value("geometry"), self.settings.value("docks")
+        geometry = self.settings.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
-        if isinstance(docks, QByteArray):
-            self.docks.remember(docks)
         self._show_page()
 
     def start(self, path: Path | None) -> None:
@@ -187,8 +185,7 @@ class Shell(Workbench):
         self.windows.remove(self)
         self.opening.remember_tabs()
         self.settings.setValue("geometry", self.saveGeometry())
-        if (docks := self.docks.state()) is not None:
-            self.settings.setValue("docks", docks)
+        self.docks.save()
         self.closing.emit()
         self.settings.sync()
         self.watching.stop()

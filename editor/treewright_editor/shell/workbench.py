@@ -54,7 +54,7 @@ class Workbench(QMainWindow):
         self._followed: Document | None = None
 
         self.tabs = Tabs(self.workspace)
-        self.docks = Docks(self)
+        self.docks = Docks(self, self.settings)
         self.toolbar = self.addToolBar(tr("Toolbar"))
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setMovable(False)
@@ -109,8 +109,8 @@ class Workbench(QMainWindow):
     def dock(self, name: str) -> QDockWidget:
         return self.docks[name]
 
-    def show_dock(self, name: str) -> None:
-        self.docks.show(name)
+    def show_dock(self, name: str, least_height: int = 0) -> None:
+        self.docks.show(name, least_height)
 
     def notify(self, text: str, error: bool = False) -> None:
         self.toast.say(text, error)
