@@ -6,6 +6,7 @@ import math
 
 from PySide6.QtCore import QSize
 
+from treewright_editor.preview.world_bar import ONE_ROW_FROM
 from treewright_editor.shell.arrangement import Arrangement
 
 # Of the window's area. A little is left for the borders.
@@ -13,8 +14,9 @@ _PICTURE_SHARE = 0.255
 # The least share of the window's width that stays with the canvas.
 _CANVAS_SHARE = 0.3
 _INSPECTOR_WIDTH = 300
-# The preview's title and its rows of controls.
+# The preview's title and controls, and the row that these gain in a narrow column.
 _CONTROLS_HEIGHT = 96
+_SECOND_ROW_HEIGHT = 30
 _TIMELINE_HEIGHT = 180
 # The picture gives up this much of its height, for more width, if the timeline then fits under it.
 _GIVE = 0.05
@@ -27,6 +29,7 @@ _RIGHT = {
 }
 _WITH_TIMELINE = ("timeline", "log", "heat", "breakpoints", "blackboard", "handlers")
 
+WITH_PICTURE = "playing"
 # A dry run, an attached game, or a recording with no picture.
 WITHOUT_PICTURE = Arrangement(
     "tracing",
@@ -52,14 +55,16 @@ def with_picture(window: QSize, column_height: int, shape: float) -> Arrangement
     """`shape` is the world's width over its height."""
     area = _PICTURE_SHARE * window.width() * window.height()
     widest = window.width() * (1 - _CANVAS_SHARE) - _INSPECTOR_WIDTH
-    room = max(column_height - _CONTROLS_HEIGHT, 1)
-    height = min(max(math.sqrt(area / shape), area / max(widest, 1)), room)
-    is_tall = room - _TIMELINE_HEIGHT >= height * (1 - _GIVE)
+    height = max(math.sqrt(area / shape), area / max(widest, 1))
+    controls = _CONTROLS_HEIGHT + (_SECOND_ROW_HEIGHT if area / height < ONE_ROW_FROM else 0)
+    room = max(column_height - controls, 1)
+    height = min(height, room)
+    is_tall = room - _TIMELINE_HEIGHT >= max(height * (1 - _GIVE), area / max(widest, 1))
     if is_tall:
         height = min(height, room - _TIMELINE_HEIGHT)
     under_picture = max(round(room - height), _TIMELINE_HEIGHT)
     return Arrangement(
-        "playing",
+        WITH_PICTURE,
         areas={
             **_RIGHT,
             **dict.fromkeys(_WITH_TIMELINE, "beside_lower" if is_tall else "bottom"),

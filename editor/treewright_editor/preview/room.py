@@ -23,8 +23,11 @@ class Room(QObject):
         self._shape = _USUAL_SHAPE
         # Who was watched when the picture began to fill the window.
         self._agent_before: int | None = None
+        # Where the picture's own window was before it filled its screen.
+        self._place_before: QRect | None = None
         self._session.began.connect(self._arrange)
         self._session.heard.connect(lambda message: self._arrange() if message["type"] == "world" else None)
+        self._shell.workspace.front_changed.connect(self._make_way_for_a_roster)
         self._docks.resized.connect(self._arrange)
         self._docks.filling_changed.connect(self._shell.commands.refresh)
         self._dock.topLevelChanged.connect(lambda _floats: self._shell.commands.refresh())
@@ -47,16 +50,22 @@ class Room(QObject):
 
     def _arrange(self) -> None:
         was, fitting = self._docks.arrangement, self._fitting()
-        if fitting.name != was.name and self._dock.isFullScreen():
-            self._dock.showNormal()
+        if fitting.name != was.name:
+            self._leave_screen()
         self._docks.use(fitting)
+        self._make_way_for_a_roster()
         if fitting is was or self._docks.are_put_away:
             return
         if fitting is arrangements.PICTURE_APART and not self._dock.isFloating():
-            self._dock.setFloating(True)
-            self._dock.setGeometry(self._place_apart())
+            self._docks.detach("preview", self._place_apart())
         elif fitting is arrangements.WITHOUT_PICTURE and self._session.mode is Mode.DRY:
             self._docks["log"].raise_()
+
+    def _make_way_for_a_roster(self, *_: object) -> None:
+        """Its columns are what is being tuned, so they get all that the picture leaves."""
+        is_wanted = self._shell.workspace.front is not None and self._shell.document is None
+        is_beside = self._docks.arrangement.name == arrangements.WITH_PICTURE
+        self._docks.set_empty(("agents", "agent", "project"), is_wanted and is_beside)
 
     def _place_apart(self) -> QRect:
         """All of another screen, or a corner of the only one."""
@@ -85,22 +94,30 @@ class Room(QObject):
 
     @property
     def is_filling(self) -> bool:
-        return self._dock.isFullScreen() or self._docks.filling == "preview"
+        return self._place_before is not None or self._docks.filling == "preview"
 
     def toggle_filling(self) -> None:
         """A picture that is apart fills its screen."""
-        if self._dock.isFullScreen():
-            self._dock.showNormal()
+        if self._place_before is not None:
+            self._leave_screen()
         elif self.is_filling:
             self._docks.bring_back()
             if self._session.agent is not None and self._session.agent != self._agent_before:
                 self._runner.show_agent(self._session.agent)
         elif self.is_apart:
             self._docks.show("preview")
-            self._dock.showFullScreen()
+            # Window managers refuse a tool window the full-screen state.
+            self._place_before = self._dock.geometry()
+            self._dock.setGeometry(self._dock.screen().availableGeometry())
         else:
             self._agent_before = self._session.agent
             self._docks.fill_window("preview")
         if self.is_filling:
             self._dock.activateWindow()
-            self._dock.widget().setFocus()
+            if panel := self._dock.widget():
+                panel.setFocus()
+
+    def _leave_screen(self) -> None:
+        place, self._place_before = self._place_before, None
+        if place is not None and self.is_apart:
+            self._dock.setGeometry(place)

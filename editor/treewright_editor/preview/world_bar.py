@@ -26,7 +26,7 @@ from treewright_editor.widgets.layouts import hbox, vbox
 
 _CHOICES_A_ROW = 3
 # From this width, the settings are in one row with the tools.
-_ONE_ROW = 660
+ONE_ROW_FROM = 640
 
 
 def _label(control: Message) -> str:
@@ -77,7 +77,7 @@ class WorldBar(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         way = QBoxLayout.Direction
-        self._layout.setDirection(way.LeftToRight if self.width() >= _ONE_ROW else way.TopToBottom)
+        self._layout.setDirection(way.LeftToRight if self.width() >= ONE_ROW_FROM else way.TopToBottom)
 
     def _controls(self, *kinds: str) -> list[Message]:
         return [control for control in self._runner.controls if control["kind"] in kinds]

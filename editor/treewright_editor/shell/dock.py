@@ -29,6 +29,9 @@ class _Title(QWidget):
         if tabbed != self._tabbed:
             self._tabbed = tabbed
             self.updateGeometry()
+            # At once, or the window would be laid out with the dock's old least height.
+            if (dock := self.parentWidget()) and (layout := dock.layout()):
+                layout.activate()
 
     def sizeHint(self) -> QSize:
         return QSize(0, 0) if self._tabbed else super().sizeHint()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QRect, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
@@ -214,6 +214,13 @@ class Docks(QObject):
         self._settle()
         if focus and focus.isVisible():
             focus.setFocus()
+
+    def detach(self, name: str, place: QRect) -> None:
+        dock = self._docks[name]
+        self._set_visible(dock, False)
+        dock.setFloating(True)
+        dock.show()
+        dock.setGeometry(place)
 
     def _leave(self) -> None:
         if self._is_placed and self._is_own:
