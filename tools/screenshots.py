@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from types import TracebackType
 
 from PIL import Image, ImageQt
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -56,17 +56,9 @@ def shoot(name: str, shell: Shell, *parts: QWidget) -> None:
     save(name, shell.grab(area).toImage())
 
 
-def arrange(shell: Shell, docks: dict[str, int], height: int = 800) -> None:
-    """Leaves only these docks, at these widths (0 for any), so that a page can show the rest legibly."""
-    for command in shell.commands:
-        if command.id.startswith("dock."):
-            name = command.id.removeprefix("dock.")
-            shell.dock(name).setVisible(name in docks)
-    shell.resize(1240, height)
-    rest()
-    sized = {shell.dock(name): width for name, width in docks.items() if width}
-    shell.resizeDocks(list(sized), list(sized.values()), Qt.Orientation.Horizontal)
-    shell.resizeDocks([shell.dock("timeline")], [175], Qt.Orientation.Vertical)
+def resize(shell: Shell, width: int, height: int) -> None:
+    """Small enough for a page to show it legibly."""
+    shell.resize(width, height)
     rest()
 
 
@@ -92,7 +84,6 @@ def editor(sample: str, language: str = "en") -> Iterator[Reader]:
 def overview(name: str, language: str) -> None:
     with editor("arena", language) as reader:
         reader.play_to(THE_GUARD_FLEES)
-        arrange(reader.shell, {"preview": 560, "timeline": 0}, height=940)
         reader.click_card("Attack")
         shoot(name, reader.shell)
 
@@ -103,12 +94,12 @@ def tutorial() -> None:
         reader.make_the_healer()
         reader.play_the_healer()
         reader.ask_why()
-        arrange(shell, {"preview": 480, "timeline": 0}, height=740)
+        resize(shell, 1500, 740)
         shoot("tutorial-why", shell, shell.tabs, shell.dock("preview"))
         press("Shift+F5")
         reader.click_card("Heal")
-        arrange(shell, {"palette": 190, "inspector": 380}, height=600)
-        shoot("tutorial-tree", shell, shell.dock("palette"), shell.dock("inspector"))
+        resize(shell, 1240, 600)
+        shoot("tutorial-tree", shell, shell.dock("palette"), shell.dock("inspector"), shell.tabs)
 
 
 def debugging() -> None:
@@ -119,7 +110,6 @@ def debugging() -> None:
         reader.click_card("Attack")
         press("F9")
         reader.click_card("Run away")
-        arrange(shell, {"preview": 440, "timeline": 0}, height=860)
         shoot("debugging", shell, shell.tabs, shell.dock("preview"))
 
 
@@ -128,7 +118,7 @@ def soccer() -> None:
         shell = reader.shell
         reader.play_to(600)
         shell.open_path(shell.workspace.folder / "teams/classic/player.bt.json")
-        arrange(shell, {"preview": 540}, height=720)
+        resize(shell, 1500, 800)
         shoot("soccer", shell, shell.tabs, shell.dock("preview"))
 
 

@@ -59,6 +59,13 @@ class Framing(QObject):
                 view.reveal_selection()
             else:
                 self._refit()
+                if self._is_edited:
+                    view.reveal_selection()
+
+    @property
+    def could_show_all(self) -> bool:
+        """With titles that can be read."""
+        return self._zoom_for(self._view.sheet.bounds) >= TITLES * self._view.actual_size
 
     def fit(self) -> None:
         self._refit, self._is_edited = self._show_whole, False
@@ -85,7 +92,7 @@ class Framing(QObject):
         captions, whole = FULL_DETAIL * view.actual_size, self._zoom_for(sheet.bounds)
         if whole < captions and (states := self._states()) and self._zoom_for(states) >= captions:
             self._show_states(states, captions)
-        elif whole >= TITLES * view.actual_size:
+        elif self.could_show_all:
             self._show_whole()
         else:
             self._show_root()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
@@ -145,6 +146,11 @@ class CanvasView(Surface):
         covered = self.viewportTransform().mapRect(rect).intersected(QRectF(self.minimap.geometry()))
         if self.minimap.isVisible() and not covered.isEmpty():
             self.pan_by(QPointF(0, self.minimap.y() - covered.bottom() - MARGIN))
+
+    def reveal(self, node_id: str, readable: bool = False) -> None:
+        # In a large tree, the place that one has gone to is a view that one has chosen.
+        with self._framing.following() if self._framing.could_show_all else nullcontext():
+            super().reveal(node_id, readable)
 
     def fit(self) -> None:
         self._framing.fit()

@@ -119,8 +119,8 @@ class Docks(QObject):
         dock.raise_()
         if was_hidden:
             self._size()
-        if dock.height() < least_height:
-            self._window.resizeDocks([dock], [least_height], DOWN)
+        if dock.height() < dock.least_height:
+            self._window.resizeDocks([dock], [dock.least_height], DOWN)
 
     def _close(self, name: str) -> None:
         if name == self.filling:
