@@ -13,17 +13,10 @@ from treewright.importers.behaviac.computing import comparison, effect
 from treewright.importers.behaviac.constants import list_items, struct_fields
 from treewright.importers.behaviac.flow import Flow, Plan, is_on
 from treewright.importers.behaviac.items import UNSET, Item
-from treewright.importers.behaviac.nodes import (
-    BUILT_IN,
-    FRAME,
-    NO_EQUIVALENT,
-    BehaviacNode,
-    ending,
-    frame_count,
-    in_line,
-)
+from treewright.importers.behaviac.nodes import BUILT_IN, NO_EQUIVALENT, in_line
 from treewright.importers.behaviac.operands import Operands, as_statement, method_name
 from treewright.importers.behaviac.predicates import PREDICATES, make_custom_condition
+from treewright.importers.behaviac.site import FRAME, BehaviacNode, ending, frame_count
 from treewright.importers.draft import Draft, joined, when
 from treewright.importers.values import as_number, is_plain, show_settings
 from treewright.importers.wording import Look
