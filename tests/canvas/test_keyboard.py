@@ -125,7 +125,7 @@ def test_names_and_preconditions_are_typed_on_the_card(hands):
     hands.type("not this")
     hands.keys("Esc")
     face = hands.view.sheet.cards["flee"].face
-    assert (face.title, face.rows[0].lines) == ("Run away", ("self.hp < 20",))
+    assert (face.title, face.rows[0].lines) == ("Run away", ("hp < 20",))
 
 
 def test_a_syntax_error_shows_on_the_card_while_it_is_typed(hands):
