@@ -207,7 +207,7 @@ def _log(site: BehaviacNode) -> None:
 def _loop(site: BehaviacNode) -> None:
     is_instant, is_repeat = is_within_frame(site.item), site.item.type == "DecoratorRepeat"
     site.item.take("DoneWithinFrame")
-    args = {"times": site.count(), "when_child_ends": site.when_child_ends()}
+    args: dict[str, Argument] = {"times": site.count(), "when_child_ends": site.when_child_ends()}
     if is_instant:
         site.become("behaviac_repeat_now", **args, as_loop=None if is_repeat else True)
         return
