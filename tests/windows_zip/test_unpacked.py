@@ -63,7 +63,7 @@ def treewright(folder, start):
     return run
 
 
-@pytest.mark.parametrize(("sample", "result"), [("arena", "damage_dealt"), ("soccer", "score")])
+@pytest.mark.parametrize(("sample", "result"), [("arena", "damage_dealt"), ("soccer", "possession")])
 def test_a_sample_is_made_exported_and_run(treewright, tmp_path, sample, result):
     treewright("new", "新 项目", "--sample", sample)
     treewright("export", "新 项目", "-o", "导出")
