@@ -131,6 +131,7 @@ def test_each_problem_leads_to_its_field_and_line(desk):
         project.types["cast"].update = broken
     desk.document.select([])
     assert len(desk.checked()) == 4
+    desk.until(desk.shell.dock("problems").isVisible)
     results, panels = desk.panels.problems.results, desk.panels
     editors = {
         "on_enter": lambda: desk.page.form["on_enter"].editor,
