@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from dataclasses import dataclass, field
 
+from treewright.file_names import matching
 from treewright.model import TREE_SUFFIX, Json, Tree
 from treewright.problems import Problem
 from treewright.project import Project
@@ -29,7 +31,14 @@ class Bundle:
 
     def resolve(self, user: str, reference: str) -> str:
         """The key of the tree that a subtree node in the tree `user` refers to."""
+        key = self.as_written(user, reference)
+        return key if key in self.trees or not self.trees else matching(key, self.trees)
+
+    def as_written(self, user: str, reference: str) -> str:
+        """That key in the letter case of the reference, which need not be the file's."""
         reference = reference.replace("\\", "/")
+        if re.match("[A-Za-z]:/", reference):  # on another drive
+            return posixpath.normpath(reference)
         # "./" lets a folder of trees be copied whole, and the copy use its own.
         is_from_root = self.paths_from_root and not reference.startswith(("./", "../"))
         return posixpath.normpath(posixpath.join("" if is_from_root else posixpath.dirname(user), reference))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,8 +16,9 @@ from treewright.compiler import Export, compile_bundle, compile_many
 from treewright.compiler.definitions import DEFINITIONS_FILE, HEADER, compile_definitions
 from treewright.compiler.roster import ENDING, RosterData, compile_roster, roster_lines
 from treewright.export_cache import ExportCache
+from treewright.file_names import find_path, folded, name_fault, new_path_fault, take_spelling
 from treewright.files import Library, bundle_to_json, bundles_to_json, dump_json, write_all
-from treewright.files.disk import absolute, sweep_drafts
+from treewright.files.disk import sweep_drafts
 from treewright.files.formats import EXPORT_FORMAT, SIGNATURE, is_export, require_replaceable
 from treewright.files.outputs import is_blank, old_content, refusal
 from treewright.files.sources import GatheredTree
@@ -190,7 +190,7 @@ def export_targets(
             texts[target.path] = text
         progress(done, steps)
     write_all(texts)
-    sweep_drafts({target.path.parent for target in targets})
+    _tidy_up(targets)
     cache.save()
     return Exported([target.path for target in targets], warnings, _embedded_from_outside(targets))
 
@@ -223,9 +223,19 @@ def refresh_targets(targets: list[Target]) -> Refreshed:
             for path in [Path(error.filename)] if is_locked else list(texts):
                 result.refused[path] = [Problem(system_reason(error), file=str(error.filename))]
                 del texts[path]
-    sweep_drafts({target.path.parent for target in targets})
+    _tidy_up(targets)
     cache.save()
     return result
+
+
+def _tidy_up(targets: list[Target]) -> None:
+    sweep_drafts({target.path.parent for target in targets})
+    for target in targets:
+        # After `boss` has become `Boss`, the game asks for Boss.lua, also where letter case matters.
+        if len(target.parts) == 1 and target.path.as_posix().endswith(
+            name := f"{target.parts[0].name}.{target.format}"
+        ):
+            take_spelling(target.path.parents[name.count("/")], name)
 
 
 def _new_content(target: Target, cache: ExportCache) -> bytes | None:
@@ -271,6 +281,9 @@ def _refusals(targets: list[Target]) -> dict[Path, list[Problem]]:
             problems = [
                 Problem(Phrase("an export has the name of the definitions; rename it"), file=str(path))
             ]
+        # Also if the file is there: the game's folder has to be checked out on Windows too.
+        if not problems and (fault := name_fault(path.name) or new_path_fault(path)):
+            problems = [Problem(fault, file=str(path))]
         if not problems:
             real = os.path.realpath(path)
             is_source = path.name == PROJECT_FILE or (path.name.endswith(TREE_SUFFIX) and path.exists())
@@ -336,7 +349,7 @@ def _name_problems(sources: list[GatheredTree | GatheredRoster]) -> list[Problem
     firsts: dict[str, GatheredTree | GatheredRoster] = {}
     for source in sources:
         # Names that differ only in case are one file on Windows and macOS.
-        first = firsts.setdefault(unicodedata.normalize("NFC", source.name).casefold(), source)
+        first = firsts.setdefault(folded(source.name), source)
         if first is not source:
             message = Phrase(
                 'this and {path} would both be exported as "{name}"; rename one of them',
@@ -369,7 +382,7 @@ def _inputs(targets: list[Target]) -> set[str]:
 def _real_path(project: Project, file: str) -> Path | None:
     if project.folder is None or not file or "\0" in file:
         return None
-    return Path(os.path.realpath(absolute(project.folder / file.replace("\\", "/"))))
+    return Path(os.path.realpath(find_path(project.folder, file)))
 
 
 def _embedded_from_outside(targets: list[Target]) -> list[Path]:

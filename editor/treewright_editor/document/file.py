@@ -128,7 +128,8 @@ class File(ABC):
     @property
     def has_moved(self) -> bool:
         """Whether an unsaved edit renames, creates or removes it."""
-        return (self.stored and self.stored.path) != (self.path if self.exists else None)
+        # As text, because to Windows two paths that differ only in letter case are equal.
+        return str(self.stored and self.stored.path) != str(self.path if self.exists else None)
 
     def settle(self, change: Change, selection: tuple[str, ...] | None) -> None:
         """Brings the selection into line with a finished change."""

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from treewright.file_names import name_fault
 from treewright.files import Library
 from treewright.files.text import WrongEncoding
 from treewright.problems import TreeError
@@ -206,6 +207,8 @@ class RosterDialog(QDialog):
             refusal = self._unreadable
         elif not name.replace("-", "_").isidentifier():
             refusal = tr("A roster's name is made of letters, digits and _, and starts with no digit.")
+        elif fault := name_fault(f"{name}.lua"):
+            refusal = tr(fault)
         elif name.casefold() in map(str.casefold, self._taken):
             refusal = tr("There is a roster of that name already.")
         elif not is_readable:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from treewright.file_names import find_path
 from treewright.home import user_folder
 
 _RECENT_LIMIT = 12
@@ -27,7 +28,8 @@ class Recent:
         return [path for path in map(Path, self._read()) if path.exists()]
 
     def tabs(self, path: Path) -> list[Path]:
-        return [tab for tab in map(Path, self._read().get(str(path), [])) if tab.is_file()]
+        tabs = (find_path(path, tab) for tab in self._read().get(str(path), []))
+        return [tab for tab in tabs if tab.is_file()]
 
     def add(self, path: Path, tabs: list[Path] | None = None) -> None:
         entries = self._read()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from treewright.enums import all_resolved, enum_names, enum_sources, enum_values, resolved
+from treewright.file_names import find_path
 from treewright.model import ArgSpec, Json, Tree
 from treewright.project import DEFAULT_LUA, EnumSource, FromLua, Member, Owner, Project
 from treewright.worlds.info import declared_events, declared_owner
@@ -65,7 +66,9 @@ def vocabulary_for(
         all_resolved(tree.params, project),
         all_resolved(args or {}, project),
         {
-            name: (project.folder / module.path, module.encoding) if project.folder and module.path else None
+            name: (find_path(project.folder, module.path), module.encoding)
+            if project.folder and module.path
+            else None
             for name, module in project.modules.items()
         },
         project.globals,

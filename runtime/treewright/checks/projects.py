@@ -11,6 +11,7 @@ from treewright.checks.declarations import check_declaration, check_enums_and_ow
 from treewright.checks.names import SCOPED_NAMES, Names, Site
 from treewright.checks.node_files import node_file_scripts, node_file_warnings
 from treewright.checks.syntax import file_fault, is_installed, lua_title
+from treewright.file_names import find_path
 from treewright.files.json.fields import unread_reasons
 from treewright.files.usage import type_scripts
 from treewright.findings import Finding, placed, warning
@@ -164,7 +165,7 @@ def _check_places(project: Project) -> Iterator[Finding]:
         )
         yield warning("world", Phrase('no world called "{world}" is installed', world=project.world) + hint)
     for field, path in paths.items():
-        if path and project.folder and not os.path.exists(project.folder / path.replace("\\", "/")):  # noqa: PTH110 (never raises)
+        if path and project.folder and not os.path.exists(find_path(project.folder, path)):  # noqa: PTH110 (never raises)
             yield warning(
                 field, Phrase('there is no "{path}"; the path starts at the project\'s folder', path=path)
             )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from treewright.engine.sandbox import Sandbox
+from treewright.file_names import find_path
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Project
@@ -41,7 +42,7 @@ class StandIns:
         # Where the game's own search starts is not known, so each folder above a node file is tried.
         starts = {start for key in project.from_lua.sources for start in (folder / key).parents}
         for start in sorted(starts, key=lambda each: (each != folder, each)):
-            for path in ((start / f"{stem}{end}").resolve() for end in (".lua", "/init.lua")):
+            for path in (find_path(start, stem + end).resolve() for end in (".lua", "/init.lua")):
                 if path.is_relative_to(folder) and path.is_file():
                     key = path.relative_to(folder).as_posix()
                     return read_text(path, key), key
@@ -60,7 +61,7 @@ def run_stubs(sandbox: Sandbox, project: Project, environment: Any = None) -> St
     stand_ins = StandIns(environment, project=project)
     if not project.stubs or project.folder is None:
         return stand_ins
-    path = project.folder / project.stubs
+    path = find_path(project.folder, project.stubs)
     if not path.is_file():
         raise TreeError(
             Problem(Phrase('there is no file "{file}"', file=project.stubs), file=PROJECT_FILE, field="stubs")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from treewright.file_names import relative
 from treewright.files import Library
 from treewright.model import Json
 from treewright.problems import TreeError
@@ -53,4 +53,4 @@ class Setup:
 
 def way_to(path: Path, folder: Path) -> str:
     """Unlike a file's key, this follows no link."""
-    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+    return relative(path, folder)

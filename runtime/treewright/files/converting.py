@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from treewright.files.disk import absolute, shown
+from treewright.file_names import find_path
+from treewright.files.disk import shown
 from treewright.files.json.reader import containers
 from treewright.files.library import find_trees
 from treewright.files.projects import dump_project, parse_project
@@ -66,7 +67,7 @@ def plan_conversion(paths: Collection[Path], encoding: str, folders: Iterable[Pa
 
 
 def _file(folder: Path, name: str) -> Path:
-    return absolute(folder / name.replace("\\", "/"))
+    return find_path(folder, name)
 
 
 def _project(folder: Path, encoding: str) -> Project | None:

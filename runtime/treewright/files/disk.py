@@ -10,18 +10,28 @@ import socket
 import stat
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from treewright.phrases import Phrase
+from treewright.file_names import new_path_fault
+from treewright.phrases import Phrase, system_reason
 
-_DEVICE = re.compile(r"CON(IN\$|OUT\$)?|PRN|AUX|NUL|(COM|LPT)[1-9¹²³]", re.IGNORECASE)
+T = TypeVar("T")
 # A draft's name says which machine and process write it, so that a killed one's can be told.
 _MACHINE = f"{zlib.crc32(socket.gethostname().encode()):08x}"
 _DRAFT = re.compile(r"\..{1,40}\.(?:(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,9})-)?[0-9a-f]{8}\.tmp")
 _LONGEST_WRITE_SECONDS = 3600
 _WRITERS = 16
+# A virus scanner, an indexer or a game that reloads a file lets go of it in this time: 2.5 s in all.
+_PAUSES = (0.01, 0.04, 0.15, 0.3, 0.5, 0.5, 0.5, 0.5)
+_HELD = Phrase("Another program has the file open, or access to it is denied. Close it there and try again")
+
+
+class PartlyWritten(OSError):
+    """A write failed, and some of the files that it had replaced could not be put back."""
 
 
 def absolute(path: Path | str) -> Path:
@@ -40,9 +50,32 @@ def write_atomic(path: Path | str, data: str | bytes) -> None:
     write_all({Path(path): data})
 
 
-def write_all(files: Mapping[Path, str | bytes]) -> None:
-    """Write all of the files or none: each is drafted beside its place before any is replaced."""
+def patiently(action: Callable[[], T]) -> T:
+    """Does something to a file, and tries again for a while if another program holds it open."""
+    pauses = iter(_PAUSES)
+    while True:
+        try:
+            return action()
+        except OSError as error:
+            # Windows does not tell this from a lack of rights. Its shares say "busy" to other systems.
+            if error.errno != (errno.EACCES if os.name == "nt" else errno.EBUSY):
+                raise
+            if (pause := next(pauses, None)) is None:
+                raise PermissionError(errno.EACCES, _HELD, error.filename) from error
+            time.sleep(pause)
+
+
+def move(old: Path, new: Path) -> None:
+    with _blaming(old):
+        patiently(partial(old.rename, new))
+
+
+def write_all(files: Mapping[Path, str | bytes], remove: Collection[Path] = ()) -> None:
+    """Write and remove all of the files or none: each is drafted beside its place before any is replaced."""
     staged: list[tuple[Path, Path, Path, bytes]] = []
+    for path in files:
+        if fault := new_path_fault(path):
+            raise OSError(errno.EINVAL, fault, str(path))
     for path, data in files.items():
         content = data.encode("utf-8") if isinstance(data, str) else data
         with _blaming(path):
@@ -53,7 +86,28 @@ def write_all(files: Mapping[Path, str | bytes]) -> None:
                 target = Path(os.path.realpath(path))
                 staged.append((path, _draft_of(target), target, content))
     sweep_drafts({target.parent for _, _, target, _ in staged})
-    replaced: list[tuple[Path, bytes | None]] = []
+    set_aside = {path: _draft_of(path) for path in remove}
+    undoing: dict[Path, Callable[[], None]] = {}
+    try:
+        _write_drafts(staged)
+        for path, aside in set_aside.items():
+            move(path, aside)
+            undoing[path] = partial(move, aside, path)
+        for path, draft, target, _ in staged:
+            with _blaming(path):
+                old = patiently(target.read_bytes) if target.exists() else None
+                patiently(partial(draft.replace, target))
+                undoing[path] = partial(_put_back, target, old)
+    except BaseException as error:
+        for _, draft, _, _ in staged:
+            _remove(draft)
+        _undo(undoing, error)
+        raise
+    for aside in set_aside.values():
+        _remove(aside)
+
+
+def _write_drafts(staged: list[tuple[Path, Path, Path, bytes]]) -> None:
     # Most of a write is the wait for the disk, and the waits can overlap.
     pool = ThreadPoolExecutor(_WRITERS)
     try:
@@ -63,19 +117,29 @@ def write_all(files: Mapping[Path, str | bytes]) -> None:
         for path, job in jobs:
             with _blaming(path):
                 job.result()
-        for path, draft, target, _ in staged:
-            with _blaming(path):
-                old = target.read_bytes() if target.exists() else None
-                draft.replace(target)
-                replaced.append((target, old))
-    except BaseException:
+    finally:
         pool.shutdown(cancel_futures=True)
-        for _, draft, _, _ in staged:
-            _remove(draft)
-        for target, old in reversed(replaced):
-            _put_back(target, old)
-        raise
-    pool.shutdown()
+    # Waiting now, and not halfway, keeps a game that reloads the folder from seeing a mixture.
+    for path, _, target, _ in staged if len(staged) > 1 else ():
+        with _blaming(path), contextlib.suppress(FileNotFoundError):
+            # This changes nothing, but fails as replacing a file that is held open would.
+            patiently(partial(os.rename, target, target))
+
+
+def _undo(undoing: dict[Path, Callable[[], None]], cause: BaseException) -> None:
+    left = []
+    for path, undo in reversed(undoing.items()):
+        try:
+            undo()
+        except OSError:
+            left.append(shown(path))
+    if left and isinstance(cause, OSError):
+        message = Phrase(
+            "{reason}. These were already changed, and could not be put back: {files}",
+            reason=system_reason(cause),
+            files=", ".join(left),
+        )
+        raise PartlyWritten(cause.errno, message, cause.filename) from cause
 
 
 def sweep_drafts(folders: Iterable[Path]) -> None:
@@ -120,13 +184,13 @@ def _remove(path: Path) -> None:
 
 def _put_back(target: Path, old: bytes | None) -> None:
     if old is None:
-        _remove(target)
+        patiently(partial(target.unlink, missing_ok=True))
         return
     draft = _draft_of(target)
     try:
         _write_draft(draft, target, old)
-        draft.replace(target)
-    except OSError:
+        patiently(partial(draft.replace, target))
+    finally:
         _remove(draft)
 
 
@@ -146,8 +210,3 @@ def _write_draft(draft: Path, target: Path, content: bytes) -> None:
         # Some network and FAT volumes have no permissions to set.
         with contextlib.suppress(PermissionError):
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
-
-
-def is_device_name(name: str) -> bool:
-    """Whether Windows keeps this file name for a device, whatever its suffix."""
-    return bool(_DEVICE.fullmatch(name.partition(".")[0].strip()))

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from treewright import limits
-from treewright.files.disk import write_atomic
+from treewright.files.disk import patiently, write_atomic
 from treewright.files.text import TOO_BIG, read_text
 from treewright.model import Json
 from treewright.phrases import Phrase
@@ -68,7 +68,7 @@ def require_replaceable(path: Path, wanted: str) -> None:
         return
     try:
         # The key is ASCII, whichever code page the rest is in.
-        text = read_text(path, encoding="latin-1")
+        text = patiently(lambda: read_text(path, encoding="latin-1"))
     except TreeError:
         return
     # A search, not a parse: a newer format may be more than this parser understands.

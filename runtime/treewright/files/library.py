@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 
 from treewright import limits
 from treewright.bundle import Bundle
+from treewright.file_names import find_path, folded, matching, relative
 from treewright.files.disk import absolute, shown
 from treewright.files.exports import bundles_from_json
 from treewright.files.formats import is_export
@@ -185,13 +186,19 @@ class Library:
             return path.relative_to(self.folder).as_posix()
         with contextlib.suppress(ValueError):
             return (path.parent.resolve() / path.name).relative_to(self.folder.resolve()).as_posix()
-        try:
-            return Path(os.path.relpath(path, self.folder)).as_posix()
-        except ValueError:  # on another drive
-            return path.as_posix()
+        return relative(path, self.folder)
 
     def path(self, key: str) -> Path:
-        return absolute(self.folder / key.replace("\\", "/"))
+        """Spelt as the file is, saved or not, whatever the key's letter case."""
+        path = find_path(self.folder, key)
+        if self.overlay and (path in self.removed or not os.path.lexists(path)):
+            return Path(matching(str(path), map(str, self.overlay)))
+        return path
+
+    def _spelt(self, key: str) -> str:
+        """The key in its file's letter case."""
+        own = self.key(self.path(key))
+        return own if folded(own) == folded(key) else key
 
     def name(self, path: Path) -> str:
         """What messages call a file."""
@@ -360,7 +367,8 @@ class Library:
                 break  # The checks refuse it; reading on would only delay that.
             for node in nodes:
                 if runs_tree(node) and node.tree:
-                    target = bundle.resolve(key, node.tree)
+                    target = bundle.as_written(key, node.tree)
+                    target = target if target in bundle.trees else self._spelt(target)
                     if target not in bundle.trees and self._add_subtree(bundle, key, node, target):
                         keys.append(target)
         self._add_modules(bundle)

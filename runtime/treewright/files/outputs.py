@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from treewright.files.disk import patiently
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
 
 def old_content(path: Path) -> bytes:
     """What a write to the path would replace, through any link."""
-    return path.read_bytes() if path.is_file() else b""
+    return patiently(path.read_bytes) if path.is_file() else b""
 
 
 def is_blank(content: bytes) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from treewright.bundle import Bundle
+from treewright.file_names import find_path
 from treewright.files.library import Library, find_trees
 from treewright.model import TREE_SUFFIX
 from treewright.phrases import Phrase
@@ -36,6 +37,9 @@ def gather(paths: Iterable[Path | str]) -> Gathered:
     by_folder: dict[Path, Library] = {}
     seen: set[tuple[str, str]] = set()
     for given in map(Path, paths):
+        if given.is_file():
+            # The export is named as the file is, also where the system takes any letter case.
+            given = given.with_name(find_path(given.parent, given.name).name)
         top = given.parent if given.name == PROJECT_FILE and given.is_file() else given
         files = find_trees(top) if top.is_dir() else [top] if top.exists() else []
         if not files:

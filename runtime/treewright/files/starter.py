@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-import os
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
+from treewright.file_names import relative
 from treewright.files.disk import absolute, write_all
 from treewright.files.game_lua.survey import Game
 from treewright.files.library import Library
@@ -77,11 +76,7 @@ def _own_files(folder: Path, start: Start) -> dict[str, bytes]:
 
 def _game_project(folder: Path, game: Game, owner: str) -> Project:
     def from_project(place: str) -> str:
-        path = absolute(game.folder / place)
-        # On another drive there is no relative path.
-        with contextlib.suppress(ValueError):
-            path = Path(os.path.relpath(path, folder))
-        return path.as_posix()
+        return relative(absolute(game.folder / place), folder)
 
     return Project(
         lua=(game.lua,),

@@ -6,11 +6,10 @@ import itertools
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from treewright.files.disk import is_device_name
+from treewright.file_names import folded, is_device_name
 from treewright.importers.draft import Draft
 from treewright.model import TREE_SUFFIX
 
@@ -35,13 +34,9 @@ def name_files(drafts: Sequence[Draft], folders: Sequence[Path], prefix: str) ->
             parts += [draft.title] if draft.title else []
         wanted = prefix + "/".join(map(_safe, parts))
         numbered = (f"{wanted}_{number}" for number in itertools.count(2))
-        name = next(each for each in itertools.chain([wanted], numbered) if _folded(each) not in taken)
-        taken.add(_folded(name))
+        name = next(each for each in itertools.chain([wanted], numbered) if folded(each) not in taken)
+        taken.add(folded(name))
         draft.key = name + TREE_SUFFIX
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _safe(name: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from treewright.bundle import Bundle
+from treewright.file_names import find_path, matching
 from treewright.files.library import real_path
 from treewright.lua.script import Role
 from treewright.model import AS_STATE, TREE_SUFFIX, ArgSpec, Json, Lua, Node, Tree
@@ -84,7 +85,7 @@ class Sources:
         self.tables: dict[str, Table] = {}
         self.project_holder = Holder(PROJECT, TREE, project)
         self._walked: dict[str, list[Node]] = {}
-        self._as_written = Bundle("", {}, project, paths_from_root=project.folder is not None).resolve
+        self.as_written = Bundle("", {}, project, paths_from_root=project.folder is not None).as_written
         # Bases come first, so that a variant inherits a change instead of making it its own.
         self.trees = dict(sorted(trees.items(), key=lambda item: len(self.lineage(item[0]))))
 
@@ -100,11 +101,12 @@ class Sources:
         return files
 
     def resolve(self, user: str, reference: str) -> str:
-        """The key of the tree that `user` names so, also through a link to its folder."""
-        key, folder = self._as_written(user, reference), self.project.folder
-        if key in self.trees or folder is None or not key.endswith(TREE_SUFFIX):
+        """The key of the tree that `user` names so, also through a link or in another letter case."""
+        key, folder = self.as_written(user, reference), self.project.folder
+        if key in self.trees or not key.lower().endswith(TREE_SUFFIX):
             return key
-        return self._keys_by_real_path.get(real_path(folder / key), key)
+        linked = folder and self._keys_by_real_path.get(real_path(find_path(folder, key)))
+        return linked or matching(key, self.trees)
 
     @cached_property
     def _keys_by_real_path(self) -> dict[object, str]:

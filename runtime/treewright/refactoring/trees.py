@@ -93,7 +93,7 @@ def _reference(sources: Sources, user: str, target: str, before: str) -> str:
     relative = posixpath.relpath(root + target, root + posixpath.dirname(user))
     explicit = relative if relative.startswith("../") else "./" + relative
     forms = [explicit, target, relative] if before.startswith(("./", "../")) else [target, relative]
-    return next((form for form in forms if sources.resolve(user, form) == target), target)
+    return next((form for form in forms if sources.as_written(user, form) == target), target)
 
 
 def _parameter_lines(holder: Holder, name: str, under: AttributePath = ()) -> list[Hit]:

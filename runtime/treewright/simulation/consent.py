@@ -7,6 +7,7 @@ import json
 import os
 from pathlib import Path
 
+from treewright.file_names import find_path
 from treewright.files import write_atomic
 from treewright.home import user_folder
 from treewright.model import Json
@@ -20,7 +21,7 @@ def own_world_file(project: Project) -> Path | None:
     file = project.world.rpartition(":")[0] or project.world
     if project.folder is None or not file.lower().endswith(".py"):
         return None
-    return (project.folder / file.replace("\\", "/")).resolve()
+    return find_path(project.folder, file).resolve()
 
 
 def needs_consent(project: Project) -> Path | None:

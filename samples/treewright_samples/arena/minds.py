@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treewright.file_names import find_path
 from treewright.files import read_text
 from treewright.problems import ScriptError, TreeError
 from treewright.worlds import Actor, Stage, setting_problem
@@ -149,7 +150,7 @@ class Minds:
 
     def _load_bindings(self, name: str) -> Any:
         folder = self._stage.project.folder
-        path = (folder / name).resolve() if folder else None
+        path = find_path(folder, name).resolve() if folder else None
         if not (folder and path and path.is_relative_to(folder.resolve()) and path.is_file()):
             raise TreeError(setting_problem("settings.bindings", f'the project has no file "{name}"'))
         try:

@@ -9,6 +9,7 @@ from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass, 
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin
 
+from treewright.file_names import find_path
 from treewright.model import ArgSpec, Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
@@ -186,7 +187,7 @@ def check_settings(project: Project) -> list[Problem]:
 
     @cache
     def lacks(path: str) -> bool:
-        return bool(path) and not os.path.isfile(folder / path.replace("\\", "/"))  # noqa: PTH113 (never raises)
+        return bool(path) and not os.path.isfile(find_path(folder, path))  # noqa: PTH113 (never raises)
 
     problems = reader.problems + [
         setting_problem(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from treewright.file_names import find_path
 from treewright.files.library import find_trees
 from treewright.model import TREE_SUFFIX
 from treewright.phrases import Phrase
@@ -29,8 +30,8 @@ def check_settings(project: Project) -> Iterator[Problem]:
         if not isinstance(team, str):
             yield setting_problem(f"settings.{side}", NOT_A_FOLDER)
         elif top := project.folder:
-            folder = top / team.replace("\\", "/")
-            if missing := [name for name in _TREES if not os.path.isfile(folder / name)]:  # noqa: PTH113 (never raises)
+            folder = find_path(top, team)
+            if missing := [name for name in _TREES if not os.path.isfile(find_path(folder, name))]:  # noqa: PTH113 (never raises)
                 teams = [
                     it.parent.relative_to(top).as_posix() for it in find_trees(top) if it.name == _TREES[0]
                 ]

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import os
-import posixpath
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -13,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright.bundle import Bundle
+from treewright.file_names import new_path_fault, relative
 from treewright.files import Library, find_project, find_trees, read_tree
 from treewright.files.disk import absolute
 from treewright.files.library import real_path
@@ -52,7 +51,7 @@ class _Relocate(Operation):
         self.files.reindex()
 
     def is_idle(self) -> bool:
-        return (self.document.path, self.document.exists) == (self.path, self.exists)
+        return (str(self.document.path), self.document.exists) == (str(self.path), self.exists)
 
 
 class OpenFiles:
@@ -197,6 +196,10 @@ class OpenFiles:
         return self.find(path) is None and not path.exists()
 
     def _make_way(self, path: Path, mover: Document | None = None) -> None:
+        if fault := new_path_fault(path):
+            raise Refused(tr(fault))
+        # A name that differs only in letter case would be the same file on Windows and macOS.
+        path = self.library.path(self.key(path))
         other = self.find(path)
         if other and other is not mover and other.is_dormant and not path.exists():
             self.forget(other)
@@ -259,7 +262,7 @@ class OpenFiles:
         if self.folder is not None and not key.startswith("../"):
             return key
         start = self.path_of(user).parent
-        return posixpath.normpath(Path(os.path.relpath(absolute(path), start)).as_posix())
+        return relative(absolute(path), start)
 
     def forget(self, file: File) -> None:
         """Drops a tree or a scenario from memory and from the history."""

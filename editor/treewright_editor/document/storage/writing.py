@@ -8,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from treewright.files import write_all
+from treewright.files.disk import move
 from treewright_editor.document.file import File, Stored
 
 
@@ -46,20 +47,19 @@ def write(files: Sequence[File]) -> None:
     vacated = []
     with contextlib.ExitStack() as on_failure:
         for file in files:
-            if file.stored and file.stored.path not in contents and file.stored.path.exists():
-                old, new = file.stored.path, file.path
+            old, new = file.stored and file.stored.path, file.path
+            # To Windows, `Boss` equals the `boss` that it was renamed from.
+            if old and (old not in contents or (old == new and file.has_moved)) and old.exists():
                 if new and file.exists and is_free(new, file.stored):
                     # Renamed, so that it keeps its permissions, and a link stays a link.
                     new.parent.mkdir(parents=True, exist_ok=True)
-                    old.rename(new)
-                    on_failure.callback(new.rename, old)
+                    move(old, new)
+                    on_failure.callback(move, new, old)
                 else:
                     vacated.append(old)
-        write_all(contents)
+        write_all(contents, remove=vacated)
         on_failure.pop_all()
     for file in files:
         # With no status, the next look compares the bytes, and so misses no change made just now.
         file.stored = Stored(file.path, (), contents[file.path]) if file.path and file.exists else None
         file.unsaved, file.is_overtaken = set(), False
-    for path in vacated:
-        path.unlink()

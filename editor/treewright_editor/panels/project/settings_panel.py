@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtWidgets import QPushButton, QToolButton
 
+from treewright.file_names import relative
 from treewright.problems import Problem
 from treewright.project import LUA_VERSIONS, Member, Module, Owner
 from treewright.refactoring import PROJECT
@@ -269,10 +268,4 @@ class ProjectPanel(FormPanel):
     def _browse(self, wants_folder: bool, title: str = "") -> str | None:
         dialogs = self._shell.dialogs
         path = dialogs.folder(title) if wants_folder else dialogs.open_file("Lua", "Lua (*.lua)")
-        if path is None:
-            return None
-        try:
-            return Path(os.path.relpath(path, self._shell.workspace.folder)).as_posix()
-        except ValueError:
-            # On Windows there is no way from one drive to another.
-            return path.as_posix()
+        return relative(path, self._shell.workspace.library.folder) if path else None

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treewright import refactoring
-from treewright.model import TREE_SUFFIX
 from treewright.refactoring import Changes, Hit, Sources, declarations, enums, leftovers
 from treewright.refactoring.replaying import Plan, Rename
 from treewright.refactoring.settings import rename_record
@@ -160,11 +159,9 @@ class Refactor:
     def ask_rename_tree(self) -> None:
         path = self._document.path
         assert path is not None
-        name = (
-            self._shell.dialogs.text(tr("Rename tree"), tr("New name:"), self._document.title) or ""
-        ).strip()
-        if name and name != self._document.title:
-            self.rename_tree(path, path.parent / (name.removesuffix(TREE_SUFFIX) + TREE_SUFFIX))
+        new = self._shell.opening.ask_tree_path(tr("Rename tree"), self._document.title, path.parent, path)
+        if new and str(new) != str(path):
+            self.rename_tree(path, new)
 
     def make_type(self) -> str | None:
         """Turns the selected action or condition into a type of the project, and gives its name."""

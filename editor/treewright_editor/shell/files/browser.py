@@ -250,8 +250,16 @@ class ProjectBrowser(QWidget):
             return
         name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
         new = self._opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
-        if new is not None and new != path:
-            with self._bench.reporting():
+        if new is None:
+            return
+        with self._bench.reporting():
+            # As text, because to Windows two paths that differ only in letter case are equal.
+            was, now = str(path.parent), str(new.parent)
+            if was != now and str(self._workspace.library.path(self._workspace.key(new.parent))) == was:
+                if not self._opening.respell_folder(path.parent, new.parent):
+                    return
+                path = new.with_name(path.name)
+            if str(new) != str(path):
                 self._bench.rename_tree(path, new)
 
     def duplicate(self, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -52,5 +53,9 @@ def _keep_originals(paths: list[Path], top: Path) -> Path:
     store = user_folder() / "originals"
     store.mkdir(parents=True, exist_ok=True)
     kept = Path(tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d-"), dir=store))
-    write_all({kept / path.relative_to(top): path.read_bytes() for path in paths})
+    for path in paths:
+        # Copied, as `write_all` would refuse a new file whose name Windows cannot keep.
+        original = kept / path.relative_to(top)
+        original.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, original)
     return kept

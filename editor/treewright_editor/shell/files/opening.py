@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths
 
+from treewright.file_names import name_fault
 from treewright.files import find_project, tree_stem
 from treewright.files.converting import is_refused
-from treewright.files.disk import absolute, is_device_name
+from treewright.files.disk import absolute, move
 from treewright.home import user_folder
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
@@ -215,19 +216,40 @@ class Opening:
         label = prompt = tr("Name (use / for a folder):")
         while (name := self._bench.dialogs.text(title, prompt, suggested)) is not None:
             parts = re.split(r"[/\\]", name.strip())
-            if any(
-                not part.strip() or part.startswith(".") or re.search(r'[<>:"|?*\0-\x1f]', part)
-                for part in parts
-            ):
-                reason = tr('A name cannot be empty, start with a dot, or contain any of < > : " | ? *')
-            elif any(map(is_device_name, parts)):
-                reason = tr("Windows keeps that name for a device, and could not open the file.")
-            elif (path := path_of(Path(*parts))).exists() and path not in allowed:
-                reason = tr("{file} already exists.").format(file=path.name)
+            if any(not part.strip() or part.startswith(".") for part in parts):
+                reason = tr("A name cannot be empty, or start with a dot.")
+            elif fault := next(filter(None, map(name_fault, parts)), ""):
+                reason = tr(fault)
             else:
-                return path
+                path = path_of(Path(*parts))
+                # Names that differ only in letter case are one file or folder, as on Windows and macOS.
+                found = self._workspace.library.path(self._workspace.key(path))
+                if not found.exists() or found in allowed:
+                    is_own_folder = any(found.parent == each.parent for each in allowed)
+                    return path if is_own_folder else found.with_name(path.name)
+                reason = tr("{file} already exists.").format(file=found.name)
             prompt, suggested = f"{reason}\n{label}", name
         return None
+
+    def respell_folder(self, old: Path, new: Path) -> bool:
+        """Changes the letter case of folders' names. No path in the project's files depends on it."""
+        workspace, folder = self._workspace, self._workspace.folder
+        text = tr("Rename the folder {old} to {new}? The project is opened again, so Undo starts afresh.")
+        text = text.format(old=workspace.key(old), new=workspace.key(new))
+        if folder is None:
+            raise Refused(tr("This tree is in no project. Choose File > New project to start one."))
+        if not self._bench.dialogs.ask(tr("Rename folder"), text, {"rename": tr("Rename")}):
+            return False
+        # Closed, as Windows renames no folder in which something is being watched.
+        if not self.close_project():
+            return False
+        try:
+            for each, wanted in zip((old, *old.parents), (new, *new.parents), strict=True):
+                if each.name != wanted.name:
+                    move(each, each.with_name(wanted.name))
+        finally:
+            self.open_path(folder)
+        return True
 
     def new_tree(self, folder: Path | None = None) -> None:
         """In a project a tree gets its file at once, so that other trees and the world can use it."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from treewright.files.disk import PartlyWritten
 from treewright.model import TREE_SUFFIX
 from treewright.problems import TreeError
 from treewright_editor.document import Document
@@ -113,7 +114,8 @@ class Saving:
                 reason = tr_problems(error.problems) if isinstance(error, TreeError) else str(error)
             text = tr("Nothing was saved. {reason}").format(reason=reason)
             advice = tr("Your edits are still here, and the old files are whole.")
-            self._bench.dialogs.error(tr("Cannot save"), f"{text}\n\n{advice}")
+            is_partial = isinstance(error, PartlyWritten)
+            self._bench.dialogs.error(tr("Cannot save"), reason if is_partial else f"{text}\n\n{advice}")
             return False
         if self._workspace.folder is None:
             for path in paths:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from treewright.exporting import require_sound
+from treewright.file_names import find_path
 from treewright.files import Library, bundle_to_json, dump_json, find_project
 from treewright.model import TREE_SUFFIX
 from treewright.phrases import Phrase
@@ -44,7 +45,7 @@ def read_squad(folder: Path, library: Library | None = None) -> Squad:
         if find_project(folder) is None:
             # A folder copied out of the sample still needs the sample's node types.
             library.project = replace(Library(INFO.sample).project, folder=library.folder)
-    paths = {tree: folder / (tree + TREE_SUFFIX) for tree in TEAM_TREES}
+    paths = {tree: folder / find_path(folder, tree + TREE_SUFFIX).name for tree in TEAM_TREES}
     needed = ", ".join(path.name for path in paths.values())
     if missing := [path for path in paths.values() if not path.exists() and path not in library.overlay]:
         raise TreeError(

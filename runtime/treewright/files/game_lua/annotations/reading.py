@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from treewright.file_names import relative
 from treewright.files.game_lua.annotations.classes import Classes
 from treewright.files.game_lua.annotations.scanning import Facts
 from treewright.files.game_lua.annotations.store import Store
@@ -90,7 +90,7 @@ def list_classes(folder: Path, places: Iterable[str] = (".",)) -> list[ClassSize
         for path in lua_files(place) if place.is_dir() else [str(place)]:
             with contextlib.suppress(OSError, TreeError):
                 digest, facts = store.facts(read_text(path))
-                by_file[Path(os.path.relpath(path, folder)).as_posix()] = by_digest[digest] = facts
+                by_file[relative(path, folder)] = by_digest[digest] = facts
     store.save(by_digest)
     classes = Classes(by_file)
     sizes = [
