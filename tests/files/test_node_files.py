@@ -6,7 +6,6 @@ import pytest
 
 import treewright
 from treewright.checks import check_bundle
-from treewright.checks.syntax import is_installed
 from treewright.exporting import export_bundle
 from treewright.files import Library, bundle_to_json, dump_project
 from treewright.files.exports import bundle_digest
@@ -79,7 +78,7 @@ def test_literals_and_constants_are_read():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("lua", list(filter(is_installed, LUA_VERSIONS)))
+@pytest.mark.parametrize("lua", LUA_VERSIONS)
 def test_helpers_modules_and_requires_work_and_no_global_is_set(tmp_path, lua):
     source = """local util = require("nodes.util")
     function twice(n) return 2 * n end

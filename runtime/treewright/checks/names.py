@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from treewright.checks.scripts import crowding, inspect
-from treewright.checks.syntax import is_installed, lua_title, standard_names
+from treewright.checks.syntax import lua_title, standard_names
 from treewright.checks.typed import Types, is_closed
 from treewright.files.usage import type_scripts
 from treewright.findings import Finding, warning
@@ -22,7 +22,7 @@ from treewright.nodetypes import Kind, NodeType
 from treewright.parameters import Demands
 from treewright.phrases import Phrase, translatable
 from treewright.problems import did_you_mean, suggestion
-from treewright.project import DEFAULT_LUA, Project
+from treewright.project import Project
 from treewright.worlds.info import declared_events, declared_owner
 
 # The names that only some scripts see, and which those are.
@@ -131,7 +131,7 @@ class Names:
 
     def __init__(self, project: Project, trees: Iterable[Tree] = ()) -> None:
         self.project = project
-        self.versions = tuple(filter(is_installed, project.lua)) or (DEFAULT_LUA,)
+        self.versions = tuple(project.lua)
         self._standard = _in_every_lua(self.versions)
         self._own = {*COMMON_NAMES, *project.globals, *project.modules}
         self._given = {*COMMON_NAMES, *SCOPED_NAMES, *project.modules}
@@ -305,11 +305,7 @@ class Names:
                 name=name,
                 scoped_names=SCOPED_NAMES[name],
             )
-        if any(
-            name in standard_names(version)
-            for version in (*self.versions, "5.1", "5.4")
-            if is_installed(version)
-        ):
+        if any(name in standard_names(version) for version in (*self.versions, "5.1", "5.4")):
             return self._missing_from_lua(name)
         if name == "agent" and name not in self.keys.declared:
             return Phrase(

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from treewright.bundle import Bundle
 from treewright.checks.names import Names
-from treewright.checks.syntax import file_fault, is_installed
+from treewright.checks.syntax import file_fault
 from treewright.files.game_lua.node_files import read_node_file, twice
 from treewright.files.usage import present_nodes, used_trees
 from treewright.findings import Finding, placed
@@ -80,7 +80,7 @@ def _named(problem: Problem, project_file: str) -> Problem:
 
 def _faults(project: Project, keys: Iterable[str], check_type: TypeCheck) -> Iterator[Fault]:
     found, broken = project.from_lua, set()
-    versions = tuple(filter(is_installed, project.lua))
+    versions = tuple(project.lua)
     for key in sorted(keys):
         if fault := file_fault(found.sources[key], versions):
             broken.add(key)

@@ -10,7 +10,7 @@ from functools import partial
 from treewright.checks.declarations import check_declaration, check_enums_and_owner
 from treewright.checks.names import SCOPED_NAMES, Names, Site
 from treewright.checks.node_files import node_file_scripts, node_file_warnings
-from treewright.checks.syntax import file_fault, is_installed, lua_title
+from treewright.checks.syntax import file_fault, lua_title
 from treewright.file_names import find_path
 from treewright.files.json.fields import unread_reasons
 from treewright.files.usage import type_scripts
@@ -18,6 +18,7 @@ from treewright.findings import Finding, placed, warning
 from treewright.lua.analysis import analyse
 from treewright.lua.literals import is_name
 from treewright.lua.script import COMMON_NAMES, Role
+from treewright.luas import STAND_IN, is_installed
 from treewright.nodes import FIRST_TYPES
 from treewright.nodetypes import Kind, NodeType
 from treewright.phrases import Phrase
@@ -44,7 +45,8 @@ def check_project(
                 warning(
                     "lua",
                     Phrase(
-                        "lupa has no {version} here, so scripts are not checked for it",
+                        "lupa has no {version} here, so checks and previews use {other} with its library",
+                        other=lua_title(STAND_IN),
                         version=lua_title(version),
                     ),
                 )

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
 import re
 import threading
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from treewright.luas import NOT_STOOD_IN, is_installed, new_runtime
 from treewright.phrases import Phrase
 
 # The leading space keeps the text from being taken for bytecode or a "#!" line.
@@ -36,21 +36,9 @@ def lua_title(version: str) -> str:
 
 @cache
 def _lua(version: str) -> tuple[frozenset[str], Any]:
-    module = importlib.import_module(
-        "lupa.luajit21" if version == "jit" else f"lupa.lua{version.replace('.', '')}"
-    )
-    runtime = module.LuaRuntime(encoding=None, register_eval=False, register_builtins=False)
-    names, complaint = runtime.execute(_HELPERS)
-    return frozenset(name for name in names.decode().split() if not name.startswith("python")), complaint
-
-
-def is_installed(version: str) -> bool:
-    """lupa has no LuaJIT on some platforms."""
-    try:
-        _lua(version)
-    except ImportError:
-        return False
-    return True
+    listed, complaint = new_runtime(version, encoding=None).execute(_HELPERS)
+    names = frozenset(name for name in listed.decode().split() if not name.startswith("python"))
+    return names.union(() if is_installed(version) else NOT_STOOD_IN), complaint
 
 
 def standard_names(version: str) -> frozenset[str]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import cache, partial
-from importlib import import_module, resources
+from importlib import resources
 from itertools import count
 from typing import Any, NoReturn
 
 from treewright.engine.values import Bridge, HostOnly
 from treewright.engine.watch import MEMORY_BYTES, WATCH, limit
+from treewright.luas import lupa_for, new_runtime, running_version
 from treewright.problems import ScriptError, TreeError
 from treewright.project import DEFAULT_LUA, LUA_VERSIONS
 
@@ -46,14 +47,10 @@ class Sandbox(HostOnly):
     ) -> None:
         if version not in LUA_VERSIONS:
             raise TreeError(f'there is no Lua "{version}"; choose from {", ".join(LUA_VERSIONS)}')
-        try:
-            self.lupa = import_module("lupa.luajit21" if version == "jit" else f"lupa.lua5{version[2]}")
-        except ImportError:
-            raise TreeError(f'lupa has no Lua "{version}" on this platform; choose another') from None
+        self.lupa = lupa_for(version)
         self.version = version
-        self.runtime = self.lupa.LuaRuntime(
-            register_eval=False,
-            register_builtins=False,
+        self.runtime = new_runtime(
+            version,
             attribute_filter=_no_attributes,
             unpack_returned_tuples=True,
             overflow_handler=_as_float,
@@ -71,7 +68,7 @@ class Sandbox(HostOnly):
         if WATCH.on:
             from treewright.engine.locating import Locator
 
-            self.locator = Locator(str(self.lupa.__file__), version, self.run, self.host)
+            self.locator = Locator(str(self.lupa.__file__), running_version(version), self.run, self.host)
 
     def environment(self) -> Any:
         """A fresh set of globals, for trees that must not meet those of the others."""
