@@ -72,13 +72,14 @@ def launch(path: Path | None = None) -> int:
 
     from treewright_editor import icons, theme, translations
     from treewright_editor.shell import guard
+    from treewright_editor.shell.application import Application
     from treewright_editor.shell.background import after_first_paint
     from treewright_editor.shell.garbage import Collector
     from treewright_editor.shell.settings import open_settings
 
     _own_taskbar_button()
     with display.explaining_failure():
-        app = QApplication.instance() or QApplication(sys.argv[:1])
+        app = QApplication.instance() or Application()
     assert isinstance(app, QApplication)
     app.setApplicationName("Treewright")
     app.setWindowIcon(icons.app_icon())

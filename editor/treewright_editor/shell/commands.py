@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
 
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr, translatable
+from treewright_editor.shell.taken_keys import with_second_key
 
 Key = str | QKeySequence.StandardKey
 
@@ -51,7 +52,9 @@ class Command:
 def key_sequences(shortcut: Key | tuple[Key, ...]) -> list[QKeySequence]:
     sequences: list[QKeySequence] = []
     for key in shortcut if isinstance(shortcut, tuple) else (shortcut,):
-        bound = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+        bound = (
+            map(QKeySequence, with_second_key(key)) if isinstance(key, str) else QKeySequence.keyBindings(key)
+        )
         sequences += [each for each in bound if not each.isEmpty() and each not in sequences]
     return sequences
 
