@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from treewright.problems import Problem, TreeError
 from treewright.project import PROJECT_FILE
 
 ATTRIBUTES = (f"*{TREE_SUFFIX} merge=treewright", f"{PROJECT_FILE} merge=treewright")
+_OWN_DRIVER = re.compile(r"""((?:'[^']*'|"'")+|[\w@%+=:,./-]+) -P -(c 'import |m )treewright_editor\b""")
+_MOVED = "Treewright has moved, so git merges by lines. Open the project in the editor to mend this."
 
 
 def _run(folder: Path, *words: str) -> subprocess.CompletedProcess[bytes]:
@@ -64,20 +67,39 @@ def stored_text(data: bytes, file: str, folder: Path) -> str:
     return decode_text(data, file, named if is_encoding(named) else "", cure)
 
 
-def set_up_driver(folder: Path) -> Path:
-    """Makes the repository around the folder merge by node. Returns its `.gitattributes`."""
-    top = Path(os.fsdecode(_output(folder, "rev-parse", "--show-toplevel", about=folder).rstrip(b"\r\n")))
+def _configure_driver(top: Path) -> None:
     # This very Python, as git clients often have another PATH. -P keeps the repository's files off its own.
     python = shlex.quote(Path(sys.executable).as_posix()).replace("%", "%%")
     # A driver that cannot start would leave only our side in the file, where it is easily committed.
     by_lines = "git merge-file -L ours -L base -L theirs %A %O %B"
-    fallback = f"{python} -P -c 'import treewright_editor' || exec {by_lines}"
+    fallback = f"{python} -P -c 'import treewright_editor' || {{ echo '{_MOVED}' >&2; exec {by_lines}; }}"
     settings = {
         "name": "Treewright's merge by node",
         "driver": f"{fallback}; {python} -P -m treewright_editor merge --git=%P %O %A %B",
     }
     for key, value in settings.items():
         _output(top, "config", "--local", f"merge.treewright.{key}", value, about=top)
+
+
+def follow_installation(folder: Path) -> bool:
+    """Points the clone's driver at this installation if the one that it names is gone. Says if it did."""
+    # Without a clone git is not asked: macOS would offer to install it.
+    top = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
+    if top is None:
+        return False
+    driver = os.fsdecode(_run(top, "config", "--local", "merge.treewright.driver").stdout)
+    # A driver that the user wrote is theirs.
+    named = _OWN_DRIVER.match(driver)
+    if named is None or Path(shlex.split(named[1])[0].replace("%%", "%")).exists():
+        return False
+    _configure_driver(top)
+    return True
+
+
+def set_up_driver(folder: Path) -> Path:
+    """Makes the repository around the folder merge by node. Returns its `.gitattributes`."""
+    top = Path(os.fsdecode(_output(folder, "rev-parse", "--show-toplevel", about=folder).rstrip(b"\r\n")))
+    _configure_driver(top)
     path = top / ".gitattributes"
     old = path.read_bytes() if path.exists() else b""
     present = [line.split() for line in old.splitlines()]
