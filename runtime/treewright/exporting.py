@@ -16,9 +16,9 @@ from treewright.compiler import Export, compile_bundle, compile_many
 from treewright.compiler.definitions import DEFINITIONS_FILE, HEADER, compile_definitions
 from treewright.compiler.roster import ENDING, RosterData, compile_roster, roster_lines
 from treewright.export_cache import ExportCache
-from treewright.file_names import find_path, folded, name_fault, new_path_fault, take_spelling
+from treewright.file_names import find_path, folded, name_fault, new_path_fault
 from treewright.files import Library, bundle_to_json, bundles_to_json, dump_json, write_all
-from treewright.files.disk import sweep_drafts
+from treewright.files.disk import sweep_drafts, take_spelling
 from treewright.files.formats import EXPORT_FORMAT, SIGNATURE, is_export, require_replaceable
 from treewright.files.outputs import is_blank, old_content, refusal
 from treewright.files.sources import GatheredTree
@@ -161,7 +161,7 @@ def export_paths(
     else:
         targets = [Target(out / f"{each.name}.{format}", [each], format, debug) for each in sources.trees]
         targets += [_roster_target(each, out, debug) for each in rosters]
-        if out.exists() and not out.is_dir():
+        if not name_fault(out.name) and out.exists() and not out.is_dir():
             message = Phrase("this is a file; name a folder, or a file ending in .lua or .json")
             known.append(Problem(message, file=str(out)))
     if definitions:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
 import re
 import unicodedata
@@ -60,6 +61,20 @@ def new_path_fault(path: Path) -> str:
     return ""
 
 
+def refuse_device(path: Path) -> None:
+    """Before Windows 11, opening `aux.bt.json` opens a serial port, and waits for ever."""
+    if os.name == "nt" and is_device_name(path.name) and os.path.abspath(path).startswith("\\\\.\\"):  # noqa: PTH100
+        raise OSError(errno.EINVAL, name_fault(path.name), str(path))
+
+
+def absolute_text(path: Path | str) -> str:
+    """As `abspath`, which on Windows would take the folder and the suffix from a device's name."""
+    parent, name = os.path.split(path)
+    if os.name == "nt" and is_device_name(name):
+        return os.path.join(absolute_text(parent), name)  # noqa: PTH118
+    return os.path.abspath(path)  # noqa: PTH100
+
+
 def relative(path: Path | str, start: Path | str) -> str:
     """With "/", and following no link. There is no way to another drive, so that path stays whole."""
     with contextlib.suppress(ValueError):
@@ -69,8 +84,8 @@ def relative(path: Path | str, start: Path | str) -> str:
 
 def find_path(folder: Path, written: str) -> Path:
     """What a path in a project's file leads to, spelt as on the disk: letter case matters on no system."""
-    start, written = os.path.abspath(folder), written.replace("\\", "/")  # noqa: PTH100
-    return Path(_as_on_disk(os.path.abspath(os.path.join(start, written)), start))  # noqa: PTH100, PTH118
+    start, written = absolute_text(folder), written.replace("\\", "/")
+    return Path(_as_on_disk(absolute_text(os.path.join(start, written)), start))  # noqa: PTH118
 
 
 def _as_on_disk(path: str, start: str) -> str:
@@ -99,14 +114,3 @@ def _names_in(folder: str) -> list[str]:
 @lru_cache(maxsize=256)
 def _known_names(folder: str, _changed_at: int) -> frozenset[str]:
     return frozenset(_names_in(folder))
-
-
-def take_spelling(folder: Path, name: str) -> None:
-    """Where letter case is ignored, a file that is replaced keeps its old spelling. Give it `name`'s."""
-    found, wanted = find_path(folder, name), Path(name)
-    if wanted.is_absolute() or ".." in wanted.parts:
-        return
-    for old, part in zip((found, *found.parents), reversed(wanted.parts), strict=False):
-        with contextlib.suppress(OSError):
-            if old.name != part and old.samefile(new := old.with_name(part)):
-                old.rename(new)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from treewright import limits
+from treewright.file_names import refuse_device
 from treewright_editor.document.changes import Change, Notice
 
 
@@ -52,6 +53,7 @@ class Stored:
 
     @classmethod
     def read(cls, path: Path) -> Stored:
+        refuse_device(path)
         # The status comes first, so that a change in between is noticed later.
         status = file_status(path)
         with path.open("rb") as file:

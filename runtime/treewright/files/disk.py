@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from treewright.file_names import new_path_fault
+from treewright.file_names import absolute_text, find_path, folded, new_path_fault
 from treewright.phrases import Phrase, system_reason
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class PartlyWritten(OSError):
 
 def absolute(path: Path | str) -> Path:
     """Without "..", and without following links: a linked tree belongs to where the link is."""
-    return Path(os.path.abspath(path))  # noqa: PTH100
+    return Path(absolute_text(path))
 
 
 def shown(path: Path) -> str:
@@ -67,7 +67,27 @@ def patiently(action: Callable[[], T]) -> T:
 
 def move(old: Path, new: Path) -> None:
     with _blaming(old):
-        patiently(partial(old.rename, new))
+        if folded(str(old)) != folded(str(new)):
+            patiently(partial(old.rename, new))
+            return
+        # Some volumes, and Wine, do nothing when only the letter case changes.
+        between = patiently(partial(old.rename, old.with_name(f"{os.urandom(4).hex()}-{old.name}")))
+        try:
+            patiently(partial(between.rename, new))
+        except OSError:
+            between.rename(old)
+            raise
+
+
+def take_spelling(folder: Path, name: str) -> None:
+    """Where letter case is ignored, a file that is replaced keeps its old spelling. Give it `name`'s."""
+    found, wanted = find_path(folder, name), Path(name)
+    if wanted.is_absolute() or ".." in wanted.parts:
+        return
+    for old, part in zip((found, *found.parents), reversed(wanted.parts), strict=False):
+        with contextlib.suppress(OSError):
+            if old.name != part and old.samefile(new := old.with_name(part)):
+                move(old, new)
 
 
 def write_all(files: Mapping[Path, str | bytes], remove: Collection[Path] = ()) -> None:

@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 from treewright import limits
 from treewright.bundle import Bundle
-from treewright.file_names import find_path, folded, matching, relative
+from treewright.file_names import find_path, folded, matching, refuse_device, relative
 from treewright.files.disk import absolute, shown
 from treewright.files.exports import bundles_from_json
 from treewright.files.formats import is_export
@@ -324,6 +324,7 @@ class Library:
         try:
             if path in self.removed:
                 raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+            refuse_device(path)
             status = path.stat()
             stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
             cached = self._cache.get((path, kind))

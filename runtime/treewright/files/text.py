@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from treewright import limits
+from treewright.file_names import refuse_device
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
 
@@ -40,6 +41,7 @@ def read_text(path: Path | str, file: str = "", encoding: str = "", cure: str = 
 
 
 def read_bytes(path: Path | str, file: str = "") -> bytes:
+    refuse_device(Path(path))
     if Path(path).stat().st_size > limits.FILE_BYTES:
         raise TreeError(Problem(TOO_BIG, file=file or str(path)))
     with Path(path).open("rb") as stream:
