@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from treewright import limits
+from treewright.file_names import refuse_device
 from treewright.files.disk import patiently, write_atomic
 from treewright.files.text import TOO_BIG, read_text
 from treewright.model import Json
@@ -64,6 +65,7 @@ def _is_newer(found: Json) -> bool:
 
 def require_replaceable(path: Path, wanted: str) -> None:
     """Refuse to write over a newer format, or over another kind of Treewright file."""
+    refuse_device(path)
     if not path.is_file():
         return
     try:

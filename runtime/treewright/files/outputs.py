@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from treewright.file_names import refuse_device
 from treewright.files.disk import patiently
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError
@@ -12,6 +13,7 @@ from treewright.problems import Problem, TreeError
 
 def old_content(path: Path) -> bytes:
     """What a write to the path would replace, through any link."""
+    refuse_device(path)
     return patiently(path.read_bytes) if path.is_file() else b""
 
 
