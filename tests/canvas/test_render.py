@@ -15,6 +15,7 @@ from treewright.files import save_tree
 from treewright.model import ArgSpec, Frame, Tree
 from treewright_editor import theme
 from treewright_editor.cli import main
+from treewright_editor.document import edits
 
 MANUAL = manual_page("canvas.md")
 
@@ -83,6 +84,13 @@ def test_the_window_exports_a_picture(hands, tmp_path):
     hands.shell.dialogs.answers.append(tmp_path / "guard")
     hands.shell.commands.run("file.export_picture")
     assert not QImage(str(tmp_path / "guard.png")).isNull()
+
+
+def test_the_window_exports_a_picture_with_notes_for_review(hands, tmp_path):
+    edits.set_field(hands.document, "flee", "note", "Ask the lead")
+    hands.shell.dialogs.answers.append(tmp_path / "guard.svg")
+    hands.shell.commands.run("file.export_review")
+    assert "Ask the lead" in (tmp_path / "guard.svg").read_text(encoding="utf-8")
 
 
 def test_the_manuals_commands_run(qapp, tmp_path, monkeypatch):

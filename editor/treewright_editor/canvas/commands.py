@@ -10,7 +10,6 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from treewright_editor import theme
 from treewright_editor.canvas.camera import ZOOM_STEP
-from treewright_editor.canvas.paint.marks import Marks
 from treewright_editor.canvas.view import CanvasView
 from treewright_editor.document import edits
 from treewright_editor.document.renamed_clipboard import Clipping
@@ -335,7 +334,7 @@ def _viewing(shell: Shell) -> None:
         centre = view.rect_of(card.id).center() if card else view.middle
         view.set_zoom(view.zoom * factor, centre if view.rect().contains(centre.toPoint()) else None)
 
-    def save_picture(view: CanvasView) -> None:
+    def save_picture(view: CanvasView, review: bool = False) -> None:
         from treewright_editor.canvas.paint.picture import SUFFIXES, render_tree
 
         document = view.document
@@ -343,7 +342,7 @@ def _viewing(shell: Shell) -> None:
             tr("Export a picture"), f"{document.title}.png", "PNG (*.png);;SVG (*.svg)"
         ):
             path = path if path.suffix.lower() in SUFFIXES else path.with_name(f"{path.name}.png")
-            render_tree(document.tree, document.project, path, Marks(), theme.is_dark())
+            render_tree(document.tree, document.project, path, theme.is_dark(), notes=review, params=review)
             shell.notify(tr("Wrote {file}").format(file=path.name))
 
     def toggle_panels(view: CanvasView) -> None:
@@ -373,4 +372,6 @@ def _viewing(shell: Shell) -> None:
         "Ctrl+2",
         _has_node,
     )
-    _Registrar(shell, "file", "export")("file.export_picture", tr("Export a picture…"), save_picture)
+    export = _Registrar(shell, "file", "export")
+    export("file.export_picture", tr("Export a picture…"), save_picture)
+    export("file.export_review", tr("Export a picture for review…"), partial(save_picture, review=True))

@@ -100,7 +100,7 @@ def type_icon(node_type: NodeType | None) -> QIcon:
 
 def status_mark(status: str) -> tuple[str, str]:
     """The names of its shape and its colour."""
-    return ("close", "idle") if status == "turned_away" else (f"status_{status}", status)
+    return f"status_{status}", "idle" if status == "turned_away" else status
 
 
 def status_icon(status: str) -> QIcon:

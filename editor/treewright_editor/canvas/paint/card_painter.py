@@ -267,7 +267,7 @@ def _paint_badges(painter: QPainter, look: Look, rect: QRectF) -> None:
         paint_pill(painter, QPointF(3, 2), str(look.number), caption, card, idle)
     if look.status:
         shape, colour = icons.status_mark(look.status)
-        badge(shape, rect.topRight() + QPointF(-4, 2), colour, look.status in ("running", "turned_away"))
+        badge(shape, rect.topRight() + QPointF(-4, 2), colour, look.status == "running")
     if look.problem:
         badge("problem", rect.bottomRight() + QPointF(-4, -4), look.problem)
     if look.change in theme.CHANGE_SIGNS:

@@ -40,7 +40,6 @@ def render_tree(
     tree: Tree,
     project: Project,
     path: Path,
-    marks: Marks | None = None,
     dark: bool = False,
     scale: float = 2,
     *,
@@ -57,7 +56,7 @@ def render_tree(
         # Only the native platforms of Windows and macOS find their fonts, and they need no display.
         headless = os.name == "posix" and os.uname().sysname != "Darwin"
         QApplication(["treewright", *(["-platform", "offscreen"] if headless else [])])
-    renderer = Renderer(Scene(Document(tree, project=project)), marks or Marks())
+    renderer = Renderer(Scene(Document(tree, project=project)), Marks())
     bounds = renderer.scene.bounds
     if max(-bounds.left(), -bounds.top(), bounds.right(), bounds.bottom()) > 2 * FURTHEST:
         raise TreeError("the layout has a frame or note too far out to be drawn; use --tidy")
