@@ -20,12 +20,12 @@ class Room(QObject):
         super().__init__(runner)
         self._runner, self._session, self._shell = runner, runner.session, runner.shell
         self._docks, self._dock = runner.shell.docks, runner.shell.docks["preview"]
-        self._shape = _USUAL_SHAPE
+        self._shape, self._mode = _USUAL_SHAPE, Mode.NONE
         # Who was watched when the picture began to fill the window.
         self._agent_before: int | None = None
         # Where the picture's own window was before it filled its screen.
         self._place_before: QRect | None = None
-        self._session.began.connect(self._arrange)
+        self._session.began.connect(self._on_new_run)
         self._session.heard.connect(lambda message: self._arrange() if message["type"] == "world" else None)
         self._shell.workspace.front_changed.connect(self._make_way_for_a_roster)
         self._docks.resized.connect(self._arrange)
@@ -58,8 +58,13 @@ class Room(QObject):
             return
         if fitting is arrangements.PICTURE_APART and not self._dock.isFloating():
             self._docks.detach("preview", self._place_apart())
-        elif fitting is arrangements.WITHOUT_PICTURE and self._session.mode is Mode.DRY:
-            self._docks["log"].raise_()
+
+    def _on_new_run(self) -> None:
+        """A dry run tells what it does in the log, and a game's agents wait to be chosen."""
+        was, self._mode = self._mode, self._session.mode
+        self._arrange()
+        if self._mode is not was and self._mode in (Mode.DRY, Mode.GAME):
+            self._docks["log" if self._mode is Mode.DRY else "agents"].raise_()
 
     def _make_way_for_a_roster(self, *_: object) -> None:
         """Its columns are what is being tuned, so they get all that the picture leaves."""
