@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from treewright.merging.git import set_up_driver
+from treewright.merging.git import follow_installation, set_up_driver
+from treewright.problems import TreeError
 from treewright_editor.comparing.changes_panel import ChangesPanel
 from treewright_editor.comparing.comparisons import Comparisons
 from treewright_editor.comparing.conflicts_panel import ConflictsPanel
@@ -30,6 +32,7 @@ class Comparing(QObject):
         shell.document_changed.connect(self._on_document_changed)
         shell.project_changed.connect(self.refresh)
         shell.workspace.project_opened.connect(self._on_document_changed)
+        shell.workspace.project_opened.connect(self._mend_driver)
         shell.revealed.connect(self._on_revealed)
         shell.closing.connect(self._timer.stop)
 
@@ -72,6 +75,12 @@ class Comparing(QObject):
         if path:
             self.comparisons.start_with_file(path)
             self.show("changes")
+
+    def _mend_driver(self) -> None:
+        # Opening a project does not depend on git.
+        with contextlib.suppress(TreeError, OSError):
+            if (folder := self._shell.workspace.folder) and follow_installation(folder):
+                self._shell.notify(tr("Treewright has moved. Git now merges trees with this copy of it."))
 
     def set_up_git(self) -> None:
         shell, document = self._shell, self._shell.document
