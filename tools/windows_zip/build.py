@@ -5,7 +5,7 @@ import shutil
 import sys
 import tomllib
 import zipfile
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from py_compile import PycInvalidationMode
 
 from tools.windows_zip import HERE, ROOT, WORK, dlls, interpreter, launchers, licences, packages
@@ -27,7 +27,7 @@ def compile_ahead(site: Path) -> None:
 def list_files(folder: Path) -> None:
     """When the editor fails, launcher.c looks for each of these, to name one that has gone."""
     needed = [path for path in files_in(folder / "python") if path.suffix != ".pyc"]
-    lines = "".join(f"{path.relative_to(folder).as_posix()}\n" for path in needed)
+    lines = "".join(f"{PureWindowsPath(path.relative_to(folder))}\n" for path in needed)
     (folder / "python" / "files.txt").write_text(lines, encoding="utf-8", newline="\n")
 
 
