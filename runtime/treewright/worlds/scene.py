@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from treewright.model import Json
-
-if TYPE_CHECKING:
-    from treewright.worlds.world import Actor
+from treewright.worlds.actor import Actor
 
 Point = tuple[float, float]
 

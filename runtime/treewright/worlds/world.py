@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Protocol
 from treewright.model import Json
 from treewright.problems import Problem, Severity
 from treewright.project import PROJECT_FILE, Project
+from treewright.worlds.actor import Actor
 from treewright.worlds.declared import Declared, with_defaults
 from treewright.worlds.scene import Scene
 
@@ -62,25 +63,6 @@ class Row:
     def name(self) -> str:
         """What to call its creature: its name cell, or else its key."""
         return self.cells.get("name") or self.key
-
-
-class Actor(Protocol):
-    """One agent on the stage."""
-
-    id: int
-    name: str
-    tree: str
-    # The agent itself, for a world that ticks in batches from Lua.
-    lua: Any
-
-    def tick(self, dt: float) -> str:
-        """Tick once. A script's error is reported to the stage, and gives "failure"."""
-
-    def send(self, name: str, data: Any = None, delay: float = 0) -> None: ...
-
-    def requests(self) -> list[tuple[str, Any]]: ...
-
-    def stop(self) -> None: ...
 
 
 class Stage(Protocol):
