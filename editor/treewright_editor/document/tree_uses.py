@@ -20,13 +20,17 @@ def users_of(workspace: OpenFiles, path: Path) -> list[Path]:
 
 def drives_someone(workspace: OpenFiles, path: Path) -> bool:
     """Whether a role, a setting or a row runs this tree, or one that has it as a subtree or a base."""
-    pending = [tree for _, cast in _casts(workspace) for tree in cast]
-    reached = set(pending)
-    while pending and path not in reached:
-        new = _needed_by(workspace, pending.pop()) - reached
-        reached |= new
-        pending += new
-    return path in reached
+    reached: set[Path] = set()
+    for _, cast in _casts(workspace):
+        pending = list(cast - reached)
+        reached |= cast
+        while pending and path not in reached:
+            new = _needed_by(workspace, pending.pop()) - reached
+            reached |= new
+            pending += new
+        if path in reached:
+            return True
+    return False
 
 
 def _casts(workspace: OpenFiles) -> Iterator[tuple[Path, set[Path]]]:
