@@ -66,6 +66,9 @@ def test_a_finding_marks_its_card_opens_at_its_tick_and_is_kept_as_a_test(desk, 
     # The unsaved cure counts in the next search, and once saved it makes the test pass.
     edits.set_field(desk.document, "strike", "update", STRIKE.replace("bb.target", "(bb.target or 0)"))
     assert "Edited since" in panel.summary.text()
+    desk.command("edit.undo")
+    assert "Edited since" not in panel.summary.text()
+    desk.command("edit.redo")
     assert found(find(desk)) == [] and not desk.marks.problems
     desk.command("file.save")
     assert run_scenarios([kept])[0].passed

@@ -17,6 +17,7 @@ from treewright_editor import theme
 from treewright_editor.bugs import actions
 from treewright_editor.bugs.rows import BugRow, dismissal_rows, finding_rows, problem_rows
 from treewright_editor.document import Change, Document, Refused
+from treewright_editor.document.baseline import Baseline
 from treewright_editor.i18n import tr
 from treewright_editor.panels.results import Destination, Results
 from treewright_editor.preview.runner import Runner
@@ -37,6 +38,7 @@ class BugsPanel(QWidget):
         self._workspace = workspace = runner.workspace
         self.rows: list[BugRow] = []
         self._subject = ""
+        self._baseline: Baseline | None = None
         self._is_outdated = False
         self._kept: list[Finding] = []
         self.job = JobBar(tr("Find bugs"))
@@ -77,6 +79,8 @@ class BugsPanel(QWidget):
         self.job.updated.connect(self._list)
         self.results.selectionModel().selectionChanged.connect(self._show_chosen)
         workspace.edited.connect(self._on_edited)
+        workspace.project_changed.connect(self._compare)
+        workspace.tables_changed.connect(self._compare)
         workspace.project_opened.connect(self.job.clear)
         self._shell.document_changed.connect(self._list)
         self._shell.closing.connect(self.job.clear)
@@ -106,7 +110,8 @@ class BugsPanel(QWidget):
             subject = ", ".join(rosters)
         if not trees and not rosters:
             raise Refused(tr("Open a tree or a roster to find its bugs."))
-        hunt = Hunt(workspace.library_snapshot(), trees=trees, rosters=rosters)
+        library = workspace.library_snapshot()
+        hunt, self._baseline = Hunt(library, trees=trees, rosters=rosters), Baseline(workspace, library)
         self._subject, self._is_outdated, self._kept = subject, False, []
         self.job.start(partial(_search, hunt))
         self._shell.show_dock("bugs", _LEAST_HEIGHT)
@@ -114,10 +119,18 @@ class BugsPanel(QWidget):
     def _run(self, command: str) -> None:
         self._shell.commands.run(command)
 
-    def _on_edited(self, _document: Document, change: Change) -> None:
-        was_outdated = self._is_outdated
-        self._is_outdated |= change.affects_behaviour and set(change.tree_fields) != {"dismissed"}
-        if change.reset or "dismissed" in change.tree_fields or self._is_outdated != was_outdated:
+    def _on_edited(self, document: Document, change: Change) -> None:
+        if self._baseline and change.affects_behaviour:
+            self._baseline.note(document, change)
+            self._compare()
+        if change.reset or "dismissed" in change.tree_fields:
+            self._list()
+
+    def _compare(self) -> None:
+        has_results = self.report is not None or self.job.is_running
+        is_outdated = bool(has_results and self._baseline and self._baseline.differs)
+        if is_outdated != self._is_outdated:
+            self._is_outdated = is_outdated
             self._list()
 
     def _list(self, *_: object) -> None:
