@@ -171,6 +171,43 @@ def test_a_trial_is_set_up_saved_and_edited_without_typing_a_file(shell, arena):
     assert read_trial(path) == replace(saved, runs=40)
 
 
+def test_closing_the_project_offers_to_save_an_edited_new_trial(shell, arena):
+    path, answers = shell.workspace.folder / "mine.trial.json", shell.dialogs.answers
+    arena.setup.open(shell.workspace.trial_paths()[0])
+    # The question is cancelled, and then the file dialog.
+    for script in ([None], ["save", None]):
+        answers += script
+        assert not shell.opening.close_project() and not answers
+    answers += ["save", path]
+    assert shell.opening.close_project()
+    assert (read_trial(path).runs, read_trial(path).seconds) == (2, 6)
+
+
+@pytest.mark.parametrize("way", ["undone", "saved", "discarded"])
+def test_a_new_trial_does_not_hold_up_closing_once_it_is(shell, arena, way):
+    if way == "undone":
+        shell.workspace.undo()
+    elif way == "saved":
+        shell.dialogs.answers.append(shell.workspace.folder / "mine.trial.json")
+        arena.save.click()
+    else:
+        shell.dialogs.answers.append("discard")
+    assert shell.opening.close_project() and not shell.dialogs.answers
+
+
+def test_a_trial_is_renamed_with_its_unsaved_edits(shell, arena):
+    [old], new = shell.workspace.trial_paths(), shell.workspace.folder / "首领" / "hard.trial.json"
+    before = old.read_bytes()
+    arena.setup.open(old)
+    arena.setup.edit(replace(arena.setup.trial(), runs=7))
+    shell.dialogs.answers.append("首领/hard")
+    next(each for each in shell.browser.menu_for(old).actions() if each.text() == "Rename…").trigger()
+    assert new.read_bytes() == before and shell.browser.items[new].text(0) == "hard •"
+    assert arena.files.currentText() == "首领/hard"
+    shell.commands.run("file.save")
+    assert read_trial(new).runs == 7 and shell.workspace.trial_paths() == [new]
+
+
 def test_a_new_soccer_trial_lasts_a_match(shell, tmp_path):
     create_project(tmp_path / "soccer", "soccer")
     assert open_window(shell, tmp_path / "soccer").setup.trial().seconds == 180

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +13,6 @@ from treewright.files.usage import NODE_SCRIPTS
 from treewright.lua.literals import lua_value
 from treewright.model import Argument, Lua, Node, Origin, Tree, fresh_id
 from treewright.nodes import runs_tree
-from treewright.problems import TreeError
 from treewright_editor.document import edits, snapshots
 from treewright_editor.document.changes import Refused
 from treewright_editor.document.document import Document
@@ -90,22 +88,6 @@ def rebase_document(workspace: SavedFiles, document: Document, new: Path) -> Non
     if origin := document.tree.origin:
         moved = _origin_for(workspace, origin, workspace.path_of(document), new)
         edits.set_tree_field(document, "origin", moved)
-
-
-def users_of(workspace: SavedFiles, path: Path) -> list[Path]:
-    """The files that name this tree: other trees, and the project if the tree drives someone."""
-    users = []
-    for user in workspace.tree_paths():
-        with contextlib.suppress(TreeError):
-            nodes = workspace.tree(user).walk()
-            if workspace.base_of(user) == path or any(
-                node.tree and workspace.subtree_path(user, node) == path for node in nodes
-            ):
-                users.append(user)
-    drivers = map(workspace.library.path, workspace.project.drivers.values())
-    if workspace.project_file.path and path in drivers:
-        users.append(workspace.project_file.path)
-    return users
 
 
 def _copy_for(workspace: SavedFiles, old: Path, new: Path, copies: dict[Path, Path] | None = None) -> Tree:

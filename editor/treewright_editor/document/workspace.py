@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from treewright.files import save_tree, tree_stem
-from treewright.files.disk import absolute
+from treewright.files.disk import absolute, move
 from treewright.model import Tree
 from treewright.problems import Problem, TreeError
 from treewright.project import Project
@@ -198,6 +198,17 @@ class Workspace(SavedFiles):
         with self.step(tr("Rename tree")) as step:
             self.relocate(document, new)
             step.difference.names |= {old.name, new.name}
+
+    def move_text(self, old: Path, new: Path) -> None:
+        """Renames a file that nothing refers to, such as a trial, at once. Its unsaved edits go along."""
+        old_key = self.key(old)
+        new.parent.mkdir(parents=True, exist_ok=True)
+        move(old, new)
+        if file := self.texts.pop(old_key, None):
+            assert file.stored
+            file.key, file.path, file.stored.path = self.key(new), new, new
+            self.texts[file.key] = file
+        self.files_changed.emit()
 
     def save_as(self, document: Document, path: Path) -> None:
         """From now on the document is that file. Its old file stays as it was last saved."""

@@ -84,6 +84,7 @@ class AgentList(LivePanel):
         self.setLayout(vbox(hbox(self.search, margin=0), self.view))
         self.view.selectionModel().currentRowChanged.connect(self._choose)
         self.search.textChanged.connect(self._relist)
+        runner.workspace.project_opened.connect(lambda: self.search.clear())
         session.agents_changed.connect(self._relist)
         session.agent_chosen.connect(self._mark_chosen)
         session.updated.connect(self.invalidate)

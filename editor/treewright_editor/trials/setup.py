@@ -75,6 +75,7 @@ class TrialSetup(QObject):
         self.file = self._draft = self._new_draft()
         self.file.changed.connect(self._read)
         self._take(self.file)
+        self.shell.saving.other_questions.append(self.may_drop_draft)
         self.workspace.project_opened.connect(self._change_project)
         self.workspace.files_changed.connect(self._leave_if_deleted)
         self.workspace.edited.connect(self._on_tree_edit)

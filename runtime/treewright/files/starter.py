@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,8 +58,16 @@ def create_project(folder: Path | str, sample: str = "", start: Start = FROM_NOT
         )
     write_all({folder / name: data for name, data in contents.items()})
     library = Library(folder)
-    drivers = [library.path(key) for key in library.project.drivers.values()]
-    return next((path for path in (*drivers, *library.tree_paths()) if path.is_file()), library.folder)
+    return first_tree(library) or library.folder
+
+
+def first_tree(library: Library) -> Path | None:
+    """What a project opens on: its world's choice, or else its first driver, or else any tree."""
+    project = library.project
+    info = world_info(project.world)
+    keys = [*([info.first_tree(project)] if info and info.first_tree else ()), *project.drivers.values()]
+    wanted = next(filter(os.path.isfile, map(library.path, keys)), None)
+    return wanted or next(iter(library.tree_paths()), None)
 
 
 def _own_files(folder: Path, start: Start) -> dict[str, bytes]:
@@ -68,7 +77,7 @@ def _own_files(folder: Path, start: Start) -> dict[str, bytes]:
         project, files = _game_project(folder, start.game, start.owner), {}
     else:
         # Trees that were here first only need a project around them.
-        project, files = Project(), {} if any(folder.glob(f"*{TREE_SUFFIX}")) else _first_tree()
+        project, files = Project(), {} if any(folder.glob(f"*{TREE_SUFFIX}")) else _small_tree()
     project.name = folder.resolve().name
     project.lua = (start.lua,) if start.lua else project.lua
     return {PROJECT_FILE: dump_project(project).encode("utf-8"), **files}
@@ -113,7 +122,7 @@ def _sample_files(sample: str) -> dict[str, bytes]:
     return {path.relative_to(info.sample).as_posix(): path.read_bytes() for path in paths}
 
 
-def _first_tree() -> dict[str, bytes]:
+def _small_tree() -> dict[str, bytes]:
     react = [
         Node("shout", "request", "Shout", args={"name": "shout", "data": "Who goes there?"}),
         Node("listen", "wait", "Listen", args={"seconds": 1}),

@@ -14,6 +14,7 @@ from treewright.model import TREE_SUFFIX, TRIAL_SUFFIX
 from treewright_editor import icons, theme
 from treewright_editor.document import subtrees, variants
 from treewright_editor.document.file import File
+from treewright_editor.document.tree_uses import users_of
 from treewright_editor.i18n import tr
 from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.workbench import Workbench
@@ -81,6 +82,7 @@ class ProjectBrowser(QWidget):
         self.filter.textChanged.connect(self._apply_filter)
         self.list.itemClicked.connect(lambda item: None if _is_folder(item) else self._open(_path(item)))
         self.list.customContextMenuRequested.connect(self._pop_up_menu)
+        workspace.project_opened.connect(self._clear_filter)
         workspace.files_changed.connect(self._fill)
         workspace.settled.connect(self._mark_unsaved)
         bench.project_check.changed.connect(self._mark_problems)
@@ -175,6 +177,9 @@ class ProjectBrowser(QWidget):
             item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDragEnabled)
         return item
 
+    def _clear_filter(self) -> None:
+        self.filter.clear()
+
     def _apply_filter(self) -> None:
         query = self.filter.text().casefold()
         shown: set[Path] = set()
@@ -225,6 +230,7 @@ class ProjectBrowser(QWidget):
         menu = QMenu(self)
         if path and not self._is_tree(path):
             if path in self._trials:
+                menu.addAction(icons.icon("rename"), tr("Rename…"), lambda: self.rename(path))
                 menu.addAction(icons.icon("delete"), tr("Delete…"), lambda: self.delete(path))
             url = QUrl.fromLocalFile(path.parent)
             menu.addAction(icons.icon("folder"), tr("Show the folder"), lambda: QDesktopServices.openUrl(url))
@@ -246,8 +252,20 @@ class ProjectBrowser(QWidget):
         return menu
 
     def rename(self, path: Path) -> None:
-        if not self._is_tree(path):
-            return
+        if path in self._trials:
+            self._rename_trial(path)
+        elif path not in self._tables:
+            self._rename_tree(path)
+
+    def _rename_trial(self, path: Path) -> None:
+        workspace, title = self._workspace, tr("Rename trial")
+        name = workspace.key(path).removesuffix(TRIAL_SUFFIX)
+        new = self._opening.ask_file_path(title, name, workspace.library.folder, TRIAL_SUFFIX, path)
+        if new is not None and str(new) != str(path):
+            with self._bench.reporting():
+                workspace.move_text(path, new)
+
+    def _rename_tree(self, path: Path) -> None:
         name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
         new = self._opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
         if new is None:
@@ -305,7 +323,7 @@ class ProjectBrowser(QWidget):
     def _delete_tree(self, path: Path) -> None:
         workspace, dialogs = self._workspace, self._bench.dialogs
         text = tr("Move {file} to the trash?").format(file=workspace.key(path))
-        if users := subtrees.users_of(workspace, path):
+        if users := users_of(workspace, path):
             text += "\n\n" + tr("It is used by: {files}").format(files=", ".join(map(workspace.key, users)))
         heirs, above = list(variants.heirs(workspace, path)), workspace.base_of(path)
         if heirs:

@@ -130,9 +130,9 @@ class Opening:
         return workspace.current
 
     def _first_tree(self) -> list[Path]:
-        workspace = self._workspace
-        drivers = [workspace.library.path(key) for key in workspace.project.drivers.values()]
-        return ([path for path in drivers if path.is_file()] or workspace.tree_paths())[:1]
+        from treewright.files.starter import first_tree
+
+        return list(filter(None, [first_tree(self._workspace.library)]))
 
     def _report_damaged_project(self) -> None:
         if problems := self._workspace.library.project_problems:
@@ -201,9 +201,11 @@ class Opening:
     def ask_tree_path(self, title: str, suggested: str, folder: Path, *allowed: Path) -> Path | None:
         return self._ask_path(title, suggested, lambda name: as_tree_path(folder / name), allowed)
 
-    def ask_file_path(self, title: str, suggested: str, folder: Path, suffix: str) -> Path | None:
+    def ask_file_path(
+        self, title: str, suggested: str, folder: Path, suffix: str, *allowed: Path
+    ) -> Path | None:
         return self._ask_path(
-            title, suggested, lambda name: folder / (str(name).removesuffix(suffix) + suffix), ()
+            title, suggested, lambda name: folder / (str(name).removesuffix(suffix) + suffix), allowed
         )
 
     def ask_folder_path(self, title: str, suggested: str, folder: Path) -> Path | None:

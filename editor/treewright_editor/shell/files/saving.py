@@ -36,6 +36,8 @@ class Saving:
         self._exporting = exporting
         self._bench = bench
         self._workspace = bench.workspace
+        # Each asks about unsaved work that is in no file of the workspace, and says whether it may go.
+        self.other_questions: list[Callable[[], bool]] = []
 
     def save(self) -> bool:
         """Saves the file in front, the project, and all that must be saved with them."""
@@ -141,7 +143,7 @@ class Saving:
         choices = {"discard": tr("Discard the text")}
         if lines and not self._bench.dialogs.ask(tr("Text not applied"), "\n".join(lines), choices):
             return False
-        return self.may_drop(self._workspace.unsaved())
+        return all(ask() for ask in self.other_questions) and self.may_drop(self._workspace.unsaved())
 
     def may_drop(self, files: Sequence[File]) -> bool:
         """Offers to save them first. False if the user would rather stay, or a save failed."""
