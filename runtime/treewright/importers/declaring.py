@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import itertools
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from dataclasses import replace
 from treewright.checks.arguments import check_arguments
 from treewright.importers.draft import Draft, Use
 from treewright.importers.library import library_types
+from treewright.importers.naming import numbered
 from treewright.importers.values import as_boolean, as_number, from_text, is_plain
 from treewright.importers.wording import Look
 from treewright.model import ArgSpec, Argument, Json, Lua
@@ -62,7 +62,7 @@ def _names(name: str) -> Iterable[str]:
     stem = " ".join(name.split())
     if is_taken(stem) or stem in library_types() or stem.startswith("x-") or not stem:
         stem = f"game_{stem}"
-    return itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+    return numbered(stem)
 
 
 def _make_type(name: str, has_children: bool, declarations: list[NodeType], uses: list[Use]) -> NodeType:

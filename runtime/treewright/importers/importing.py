@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from treewright.checks import check_bundles
 from treewright.files import dump_project, dump_tree, find_project, parse_tree, read_project, write_all
 from treewright.files.disk import absolute, shown
 from treewright.files.formats import TREE_FORMAT, require_replaceable
-from treewright.files.usage import type_scripts
 from treewright.importers.batch import Batch, Converter, Options
 from treewright.importers.behaviac.trees import Behaviac
 from treewright.importers.behavior3.trees import Behavior3
@@ -22,18 +21,17 @@ from treewright.importers.btcpp.trees import BehaviorTreeCpp
 from treewright.importers.companions import note_unread_companions
 from treewright.importers.declaring import declare_types
 from treewright.importers.draft import Draft
-from treewright.importers.library import library_modules, library_types
 from treewright.importers.linking import link
 from treewright.importers.naming import name_files
 from treewright.importers.placing import place
 from treewright.importers.report import ImportedTree, Note, Report
 from treewright.importers.sources import SUFFIXES, Format, Unrecognised, is_file
+from treewright.importers.supplying import Supply
 from treewright.importers.wording import Look, NoteKind
 from treewright.model import Tree
-from treewright.nodetypes import NodeType
 from treewright.phrases import Phrase
 from treewright.problems import Problem, Severity, TreeError
-from treewright.project import PROJECT_FILE, Module, Owner, Project
+from treewright.project import PROJECT_FILE, Owner, Project
 
 
 def import_files(paths: Iterable[Path | str], out: Path | str, options: Options | None = None) -> Report:
@@ -61,8 +59,10 @@ def plan_import(
     prefix = "".join(f"{part}/" for part in out.relative_to(report.folder).parts)
     name_files(drafts, [path for path in named if os.path.isdir(path)], prefix)  # noqa: PTH112 (never raises)
     link(drafts)
-    types = declare_types(drafts, batch.declarations, before.types) | library_types()
-    types |= {name: before.types[name] for name in library_types().keys() & before.types.keys()}
+    types = declare_types(drafts, batch.declarations, before.types)
+    supply = Supply(before, report.folder, types.keys())
+    supply.rename_in(drafts)
+    types |= supply.types
     for draft in drafts:
         place(draft)
     texts = _sound_texts(batch, replace(before, types=before.types | types))
@@ -79,10 +79,13 @@ def plan_import(
 
     used = {node.type for draft in written for node in draft.tree.walk()}
     # The types of trees that were left out are left out too.
-    unwanted = {use.node.type for draft in drafts for use in draft.uses} | library_types().keys()
+    unwanted = {use.node.type for draft in drafts for use in draft.uses} | supply.types.keys()
     types = {name: each for name, each in types.items() if name in used or name not in unwanted}
     files = {report.folder / key: text for key, text in texts.items()}
-    files |= _project_files(batch, before, types, files, report.folder)
+    project = copy.deepcopy(before)
+    project.types |= types
+    files |= supply.add_modules(project, written, types.values())
+    files |= _project_file(batch, before, project, report.folder)
     report.trees = [_describe(batch, draft, report.folder) for draft in written]
     report.to_bind = {name: str(each.kind) for name, each in types.items() if name in used and each.is_bound}
     report.new_types = [name for name in types if name not in before.types]
@@ -201,29 +204,15 @@ def _leave_out(batch: Batch, texts: dict[str, str], keys: set[str]) -> None:
                 pending.append(caller.key)
 
 
-def _project_files(
-    batch: Batch, before: Project, types: dict[str, NodeType], trees: Mapping[Path, str], folder: Path
-) -> dict[Path, str]:
+def _project_file(batch: Batch, before: Project, project: Project, folder: Path) -> dict[Path, str]:
     """An existing project only gains declarations, and its file is left alone if it gains none."""
     is_new = not is_file(folder / PROJECT_FILE)
-    project = copy.deepcopy(before)
-    project.types |= types
-    files = {}
-    scripts = [*trees.values(), *(source for each in types.values() for _, source in type_scripts(each))]
-    for name, source in library_modules().items():
-        if name not in project.modules and any(f"{name}." in script for script in scripts):
-            path = f"lib/{name}.lua"
-            project.modules[name] = Module(path)
-            if not is_file(folder / path):
-                files[folder / path] = source
     # Declaring an owner where there was none would put warnings on the project's other trees.
     if batch.owner != Owner() and (is_new or project.owner):
         owner = project.owner = project.owner or Owner()
         owner.fields |= {name: each for name, each in batch.owner.fields.items() if name not in owner.fields}
         owner.methods |= {name: it for name, it in batch.owner.methods.items() if name not in owner.methods}
-    if is_new or project != before:
-        files[folder / PROJECT_FILE] = dump_project(project)
-    return files
+    return {folder / PROJECT_FILE: dump_project(project)} if is_new or project != before else {}
 
 
 def _describe(batch: Batch, draft: Draft, folder: Path) -> ImportedTree:

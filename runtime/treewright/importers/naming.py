@@ -6,7 +6,7 @@ import itertools
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from treewright.file_names import folded, is_device_name
@@ -33,10 +33,14 @@ def name_files(drafts: Sequence[Draft], folders: Sequence[Path], prefix: str) ->
             parts += [stem] if not draft.title or len(sources) > 1 else []
             parts += [draft.title] if draft.title else []
         wanted = prefix + "/".join(map(_safe, parts))
-        numbered = (f"{wanted}_{number}" for number in itertools.count(2))
-        name = next(each for each in itertools.chain([wanted], numbered) if folded(each) not in taken)
+        name = next(each for each in numbered(wanted) if folded(each) not in taken)
         taken.add(folded(name))
         draft.key = name + TREE_SUFFIX
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then those to try if it is taken."""
+    return itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
 
 
 def _safe(name: str) -> str:

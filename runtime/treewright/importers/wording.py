@@ -46,6 +46,8 @@ class Look(StrEnum):
     NO_EQUIVALENT = "{name} needs something that only its own runtime has, so it is a type to bind.", DIFFERS
     REDEFINED = "This project has its own {name}, so it is a type to bind and not the usual one.", TODO
     RENAMED = 'The name "{name}" is taken, so the game binds this type as "{instead}".', TODO
+    OTHER_TYPE = 'The project has a different "{name}", which is left as it is, so this is a "{instead}".'
+    OTHER_MODULE = 'The project has a different "{name}", so this tree uses the module "{instead}".'
     SCRIPTED = (
         'The project has a type "{name}" in Lua already, so this runs that and needs no binding.',
         DIFFERS,

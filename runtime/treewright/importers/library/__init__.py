@@ -34,5 +34,5 @@ def library_types() -> dict[str, NodeType]:
 
 @cache
 def library_modules() -> dict[str, str]:
-    """Each module's source, by its name. A project keeps its copy, so new functions need a new module."""
+    """Each module's source, by its name."""
     return {path.stem: path.read_text(encoding="utf-8") for path in sorted(_FOLDER.glob("*.lua"))}
