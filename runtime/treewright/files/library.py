@@ -45,7 +45,8 @@ def tree_stem(path: Path) -> str:
 
 def real_path(path: Path) -> Path:
     """With every link followed. A path that no file can have, as one with a NUL in it, stays as it is."""
-    with contextlib.suppress(ValueError):
+    with contextlib.suppress(ValueError, OSError):
+        refuse_device(path)
         return Path(os.path.realpath(path))
     return path
 

@@ -261,13 +261,14 @@ class ProjectBrowser(QWidget):
         workspace, title = self._workspace, tr("Rename trial")
         name = workspace.key(path).removesuffix(TRIAL_SUFFIX)
         new = self._opening.ask_file_path(title, name, workspace.library.folder, TRIAL_SUFFIX, path)
-        if new is not None and str(new) != str(path):
-            with self._bench.reporting():
-                workspace.move_text(path, new)
+        self._move(path, new, workspace.move_text)
 
     def _rename_tree(self, path: Path) -> None:
         name = self._workspace.key(path).removesuffix(TREE_SUFFIX)
         new = self._opening.ask_tree_path(tr("Rename tree"), name, self._workspace.library.folder, path)
+        self._move(path, new, self._bench.rename_tree)
+
+    def _move(self, path: Path, new: Path | None, move: Callable[[Path, Path], object]) -> None:
         if new is None:
             return
         with self._bench.reporting():
@@ -278,7 +279,7 @@ class ProjectBrowser(QWidget):
                     return
                 path = new.with_name(path.name)
             if str(new) != str(path):
-                self._bench.rename_tree(path, new)
+                move(path, new)
 
     def duplicate(self, path: Path) -> None:
         if new := self._opening.ask_tree_path(tr("Duplicate tree"), f"{tree_stem(path)}_2", path.parent):

@@ -226,7 +226,7 @@ class Opening:
                 path = path_of(Path(*parts))
                 # Names that differ only in letter case are one file or folder, as on Windows and macOS.
                 found = self._workspace.library.path(self._workspace.key(path))
-                if not found.exists() or found in allowed:
+                if not os.path.lexists(found) or found in allowed:
                     is_own_folder = any(found.parent == each.parent for each in allowed)
                     return path if is_own_folder else found.with_name(path.name)
                 reason = tr("{file} already exists.").format(file=found.name)
