@@ -249,3 +249,32 @@ def test_a_band_of_two_values_is_found_and_its_scenario_has_the_starting_values(
 def test_an_optional_object_that_the_stubs_lack_may_be_nil(inputs_of, tmp_path):
     (tmp_path / "stubs.lua").write_text("return { owner = { gold = 3 } }")
     assert named(inputs_of("self.target.hp > 1", stubs="stubs.lua"))["target"].values == ({}, None)
+
+
+SENSE = {"sense": {"kind": "action", "args": {"into": {"type": "key"}}}}
+
+
+def sensing(folder, *tests, start=None):
+    steps = [{"id": "s", "type": "sense", "args": {"into": "found"}}]
+    steps += [{"id": f"c{n}", "type": "condition", "test": test} for n, test in enumerate(tests)]
+    leaves = [{"type": "sequence", "children": steps}]
+    return write(folder, leaves, {"blackboard": {"found": start}}, types=SENSE)
+
+
+@pytest.mark.parametrize("test", ["bb.found > 50", "bb.found.hp > 50", "#bb.found > 1", "bb.found == 'orc'"])
+def test_what_a_games_node_stores_is_no_nil_and_leads_on(tmp_path, test):
+    assert explored(sensing(tmp_path, test, "self.guarding")) == []
+
+
+def test_a_fault_behind_what_a_games_node_stores_is_found_as_a_guess(tmp_path):
+    (finding,) = explored(sensing(tmp_path, "bb.found == 77 and error('seven')"))
+    assert "`bb.found` = 77" in finding.message and "is guessed" in finding.message
+    assert finding.scenario.steps[0].blackboard == {"found": 77}
+
+
+@pytest.mark.parametrize(
+    ("test", "start"), [("bb.found > 1", 5), ("bb.found = 3\nreturn bb.found > 1", None)]
+)
+def test_a_key_that_the_tree_sets_is_not_varied(tmp_path, test, start):
+    path = sensing(tmp_path, test + " or error('varied')", start=start)
+    assert explored(path) == []

@@ -24,7 +24,7 @@ _TICKS_AT_ONCE = 10
 
 
 class _QuickBench(DryRun):
-    """A bench that starts as its `model` did, lists no offers and keeps no log."""
+    """A bench that starts as its `model` did, shares its offers and keeps no log."""
 
     def __init__(self, model: DryRun, run: Run, types: Sequence[str]) -> None:
         self._model, self._types = model, types
@@ -39,6 +39,7 @@ class _QuickBench(DryRun):
 
     def adopt_tree(self) -> None:
         self.members.adopt_as(self._model.members)
+        self.offers = self._model.offers
 
     def _called(self, path: str, *arguments: Any) -> None:
         pass

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from treewright.exploring.domains import Domains
-from treewright.exploring.hints import EVENT
+from treewright.exploring.hints import EVENT, OUTPUT
 from treewright.exploring.values import Domain
 from treewright.lua.formulas import Path, is_finite
 from treewright.model import Json
@@ -23,6 +23,10 @@ def guess_about(
         return Phrase(
             'That the game sends "{event}" is guessed; declare it under "events" in treewright.json.',
             event=path[1],
+        )
+    if path[0] == OUTPUT:
+        return Phrase(
+            "What the game's node stores in bb.{key} is guessed from how scripts read it.", key=path[1]
         )
     name = ".".join(path) if part == "owner" else ".".join(path[:-1]) + f":{path[-1]}()"
     if value is None:

@@ -26,8 +26,8 @@ from treewright.lua.script import STATUS_NAMES, role_of
 from treewright.model import Argument, Json, Lua, Node
 from treewright.nodetypes import NodeType
 
-# How the path of an input starts. The next part of an event's is its name.
-OWNER, EVENT = "self", "event"
+# How the path of an input starts. The next part of an event's is its name, and of an output's its key.
+OWNER, EVENT, OUTPUT = _INPUTS = "self", "event", "output"
 # Starts the path of a number that a roster's row gives.
 ROW = "row"
 CLOCKS = (("now",), ("dt",))
@@ -66,6 +66,8 @@ class _Reader:
         self._bundle, self._hints, self._follower = bundle, Hints(), Follower()
         self._scripts: list[tuple[str, list[tuple[Use, Term]], list[Comparison]]] = []
         self._trees = self._steps = 0
+        # The blackboard keys that the game's nodes are given by name.
+        self._handed_keys: set[str] = set()
         self._files: dict[str, dict[str, Term]] = {}
         self._names: dict[str, Term] = {
             name: Name((name,)) for name in (OWNER, "bb", "shared", "now", "dt")
@@ -82,6 +84,11 @@ class _Reader:
 
     def read(self, params: Mapping[str, Json]) -> Hints:
         self._tree(self._bundle.main, {name: self._argument(it, {}) for name, it in params.items()}, ())
+        for key in sorted(self._handed_keys):
+            stored = self._follower.stored["bb", key]
+            # If the tree never gives it a value, the game's node must.
+            if all(each is None for each in stored):
+                stored.append(Name((OUTPUT, key)))
         for key, uses, comparisons in self._scripts:
             self._settle(key, uses, comparisons)
         self._hints.written = {path: it for path, it in self._follower.stored.items() if path[0] == OWNER}
@@ -144,6 +151,8 @@ class _Reader:
         for name, spec in node_type.args.items():
             if spec.many or spec.type in ("number", "integer"):
                 self._follower.use(Use.LIST if spec.many else Use.NUMBER, args[name])
+            elif spec.type == "key" and node_type.is_bound and isinstance(handed := args[name], str):
+                self._handed_keys.add(handed)
         if node_type.builtin:
             self._built_in(node_type, args)
         self._finish("args", None)
@@ -193,7 +202,7 @@ class _Reader:
             for each in self._meanings(term, use is Use.TRUTH):
                 if use is Use.SECONDS:
                     hints.seconds.append(each)
-                if isinstance(each, Name) and each.path[0] in (OWNER, EVENT):
+                if isinstance(each, Name) and each.path[0] in _INPUTS:
                     hints.uses[each.path].add(Use.NUMBER if use is Use.SECONDS else use)
                     paths[each.path] = None
         for sign, left, right in comparisons:
@@ -203,7 +212,7 @@ class _Reader:
                 named = list(names_in(difference))
                 if any(each in CLOCKS for each in named):
                     hints.seconds.append(Formula("abs", (difference,)))
-                if inputs := [each for each in named if each[0] in (OWNER, EVENT)]:
+                if inputs := [each for each in named if each[0] in _INPUTS]:
                     kept.append(Comparison(sign, *pair))
                     paths |= dict.fromkeys(inputs)
                     for each in inputs:

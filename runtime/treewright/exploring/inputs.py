@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from treewright.bundle import Bundle
 from treewright.exploring.domains import STATUSES, Domains
 from treewright.exploring.guesses import guess_about, guess_about_later_result
-from treewright.exploring.hints import CLOCKS, EVENT, OWNER, ROW, Hints, hints_of
+from treewright.exploring.hints import CLOCKS, EVENT, OUTPUT, OWNER, ROW, Hints, hints_of
 from treewright.exploring.values import Domain, distinct
 from treewright.lua.following import Comparison, Use
 from treewright.lua.formulas import (
@@ -42,7 +42,7 @@ _READINGS: WeakKeyDictionary[DryRun, dict[str, Hints]] = WeakKeyDictionary()
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Input:
-    # "owner", "outcomes" or "events", and the key there, as in a scenario's step.
+    # "owner", "outcomes", "blackboard" or "events", and the key there, as in a scenario's step.
     part: str
     key: str
     # Those around what scripts compare it with, and the ends of its range. An event's are its data.
@@ -183,6 +183,22 @@ class Inputs:
             elif offer.part == "outcomes" and key in self._bench.kinds and not offer.has_code:
                 results = STATUSES[:2] if offer.type == "condition" else STATUSES
                 self.all.append(Input("outcomes", key, results, results[0], (), Domain("choice", results)))
+            elif offer.part == "blackboard":
+                self._add_output(key)
+
+    def _add_output(self, key: str) -> None:
+        """A key that one of the game's nodes fills. Its stand-in does not, so it has a value at the start."""
+        path = (OUTPUT, key)
+        if self._domains.has_methods(path) or not (domain := self._domains.of(path)):
+            return
+        self._keys[path] = ("blackboard", key)
+        is_data = self._is_data(path, domain)
+        self._starts[path] = (
+            self._drawn(path, domain, Random(0), self._starts.get, True) if is_data else _first(domain)
+        )
+        input = self._input("blackboard", key, path, domain)
+        self.opening.append((input, input.start))
+        self.all.append(input)
 
     def _input(self, part: str, key: str, path: Path, domain: Domain) -> Input:
         if self._is_data(path, domain):
@@ -197,7 +213,7 @@ class Inputs:
     @staticmethod
     def _is_data(path: Path, domain: Domain) -> bool:
         """Whether it is a table that is set whole. An owner's object has an input for each field."""
-        return domain.kind == "list" or (domain.kind == "object" and (path[0] == EVENT or ITEM in path))
+        return domain.kind == "list" or (domain.kind == "object" and (path[0] != OWNER or ITEM in path))
 
     def _lookup(self, current: Current) -> Lookup:
         return lambda path: current.get(self._keys.get(path, ("", "")), self._starts.get(path))

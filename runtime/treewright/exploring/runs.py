@@ -12,7 +12,7 @@ from treewright.scenarios.model import DEFAULT_DT, Scenario, ScenarioStep
 
 
 class Change(NamedTuple):
-    """`part` and `key` are an offer's: "owner", "outcomes" or "events". An event's value is its data."""
+    """`part` and `key` are an offer's. An event's value is its data."""
 
     part: str
     key: str

@@ -12,6 +12,7 @@ from treewright.phrases import Phrase, joined, translatable
 from treewright.scenarios.model import DEFAULT_DT, METHOD
 
 _LONGEST_VALUE = 60
+_HOLDERS = {"owner": "self", "blackboard": "bb"}
 _RESULTS = {
     "success": translatable("{name} succeeds"),
     "failure": translatable("{name} fails"),
@@ -81,8 +82,8 @@ def _changes(changes: Sequence[Change]) -> str:
 
 def _change(change: Change) -> str:
     part, key, value = change
-    if part == "owner":
-        return f"`self.{key}` = {_value(value)}"
+    if part in _HOLDERS:
+        return f"`{_HOLDERS[part]}.{key}` = {_value(value)}"
     if part == "events":
         return f"`{key}`" if value is None else Phrase("`{event}` with {data}", event=key, data=_value(value))
     if isinstance(value, dict) and "after_seconds" in value:

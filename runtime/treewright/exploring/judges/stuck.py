@@ -52,7 +52,7 @@ def _settles_in(index: int, run: Run, evidence: Evidence, play: Callable[[Run], 
 def _can_start_elsewhere(index: int, run: Run, evidence: Evidence, play: Callable[[Run], Trace]) -> bool:
     """Whether only the fields' starting values lead there, as an `hp` of 0 leads to fleeing."""
     starts = (
-        tuple(change for change in other.steps[0].changes if change.part == "owner")
+        tuple(change for change in other.steps[0].changes if change.part in ("owner", "blackboard"))
         for course, other in evidence.endings.items()
         if len(other.steps) == 1 and index not in evidence.held(course)
     )
