@@ -196,7 +196,7 @@ def export_targets(
 
 
 def refresh_targets(targets: list[Target]) -> Refreshed:
-    """Bring each file up to date by itself, so that one tree's faults hold up no other."""
+    """One tree's faults hold up no other. The sound ones are then written together, all or none."""
     result = Refreshed(refused=_refusals(targets))
     cache, texts = ExportCache(target.path for target in targets), {}
     for target in targets:
@@ -212,17 +212,12 @@ def refresh_targets(targets: list[Target]) -> Refreshed:
                 texts[path] = text
         except TreeError as error:
             result.unsound[path] = error.problems
-    while texts:
-        try:
-            write_all(texts)
-            result.written = list(texts)
-            break
-        except OSError as error:
-            # Try the rest again without a locked file. A fault such as a full disk is that of them all.
-            is_locked = isinstance(error, PermissionError) and Path(error.filename).is_file()
-            for path in [Path(error.filename)] if is_locked else list(texts):
-                result.refused[path] = [Problem(system_reason(error), file=str(error.filename))]
-                del texts[path]
+    try:
+        write_all(texts)
+        result.written = list(texts)
+    except OSError as error:
+        problem = Problem(system_reason(error), file=str(error.filename))
+        result.refused |= {path: [problem] for path in texts}
     _tidy_up(targets)
     cache.save()
     return result

@@ -11,10 +11,11 @@ import pytest
 
 from treewright.bundle import Bundle
 from treewright.checks import check_bundles
-from treewright.exporting import export_paths
+from treewright.exporting import Target, export_paths, refresh_targets
 from treewright.file_names import find_path, name_fault, relative
 from treewright.files import Library, write_all
 from treewright.files.disk import PartlyWritten
+from treewright.files.sources import GatheredTree
 from treewright.problems import TreeError
 from treewright_editor.cli import main
 
@@ -98,6 +99,26 @@ def test_a_file_that_is_taken_halfway(three, held, monkeypatch, taken, left):
     assert contents(three) == {"a": left, "b": "old", "c": "old"}
     assert isinstance(caught.value, PartlyWritten) == (left == "new")
     assert caught.value.strerror.endswith(f"put back: {three / 'a'}") == (left == "new")
+
+
+def test_exporting_all_changes_no_export_while_one_is_held(tmp_path, held):
+    def export_all(script):
+        paths = {name: tmp_path / f"{name}.bt.json" for name in "ab"}
+        for path in paths.values():
+            write(path, action(script))
+        library = Library(tmp_path)
+        sources = [GatheredTree(name, path, library.bundle(path)) for name, path in paths.items()]
+        return refresh_targets([Target(tmp_path / "out" / f"{each.name}.lua", [each]) for each in sources])
+
+    assert len(export_all("return SUCCESS").written) == 2
+    before = contents(tmp_path / "out")
+    held.add("b.lua")
+    result = export_all("return FAILURE")
+    assert result.written == []
+    assert [Path(problem.file).name for (problem,) in result.refused.values()] == ["b.lua", "b.lua"]
+    assert contents(tmp_path / "out") == before
+    held.clear()
+    assert len(export_all("return FAILURE").written) == 2
 
 
 @on_windows
