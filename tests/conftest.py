@@ -27,6 +27,15 @@ def garbage_collected_on_this_thread():
     gc.collect(2 if gc.get_count()[2] >= 100 else 1)
 
 
+@pytest.fixture
+def chinese(qapp):
+    from treewright_editor import translations
+
+    translations.install(qapp, "zh_CN")
+    yield
+    translations.install(qapp, "en")
+
+
 def pytest_make_parametrize_id(val, argname):
     """Every worker must find the same ids, and bytes may hold a time, as a gzip header does."""
     return argname if isinstance(val, bytes) else None

@@ -7,13 +7,13 @@ import io
 import locale
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from treewright.home import user_folder
-from treewright.phrases import Phrase, translatable
+from treewright.phrases import LANGUAGE_CODE, LANGUAGES, Phrase, translatable
 from treewright.problems import Problem
 
 __all__ = [
@@ -23,13 +23,11 @@ __all__ = [
     "tr",
     "tr_problems",
     "translatable",
+    "translator",
     "users_language",
 ]
 
-# Each language under its own name.
-LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
-
-_current = gettext.NullTranslations()
+_language = "en"
 
 
 def tr(text: str) -> str:
@@ -65,17 +63,25 @@ def _of_the_system() -> str:
 
 
 def set_language(language: str) -> None:
-    global _current
-    _current = gettext.NullTranslations() if language == "en" else _load(language)
+    global _language
+    _language = language
+
+
+def translator(language: str) -> Callable[[str], str]:
+    """As `tr` would be in that language, for plain texts."""
+    return partial(_look_up, language=language)
 
 
 def catalogue_file(language: str) -> Path:
     return Path(__file__).with_name("translations") / f"{language}.po"
 
 
-def _look_up(text: str) -> str:
+def _look_up(text: str, language: str = "") -> str:
+    language = language or _language
+    if text == LANGUAGE_CODE:
+        return language
     # For empty text, gettext gives the catalogue's header.
-    return text and _current.gettext(text)
+    return _load(language).gettext(text) if text and language != "en" else text
 
 
 @cache

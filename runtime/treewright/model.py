@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import random
 import string
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from treewright.phrases import LANGUAGE_CODE
 from treewright.problems import Problem
 
 Json: TypeAlias = Any
@@ -33,6 +35,22 @@ Argument: TypeAlias = "Lua | Json"
 Unread: TypeAlias = list[tuple[str, Json]]
 
 
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """A type's or an argument's words in one language. Where one is empty, the original stands."""
+
+    title: str = ""
+    caption: str = ""
+    category: str = ""
+    doc: str = ""
+    # The words for an argument's choices, by `choice_key`.
+    choices: dict[str, str] = field(default_factory=dict)
+
+
+def choice_key(value: Json) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
 @dataclass(slots=True)
 class ArgSpec:
     """One declared argument of a node type, or one parameter of a tree."""
@@ -52,6 +70,19 @@ class ArgSpec:
     many: bool = False
     # The values of its enum by the names that people know them by. From `enums.resolved`, and never saved.
     names: dict[str, Json] = field(default_factory=dict)
+    # By language code.
+    translations: dict[str, Translation] = field(default_factory=dict)
+
+    def translation(self, translate: Callable[[str], str]) -> Translation:
+        return self.translations.get(translate(LANGUAGE_CODE)) or Translation()
+
+    def translated(self, translate: Callable[[str], str]) -> ArgSpec:
+        """For showing, never for saving. Translated choices become names, before those that they have."""
+        if not self.translations:
+            return self
+        words = self.translation(translate)
+        names = {word: each for each in self.choices if (word := words.choices.get(choice_key(each)))}
+        return replace(self, doc=words.doc or self.doc, names=names | self.names)
 
     def shown(self, value: Any) -> Any:
         """The value's name if it has one, else the value; for a list, each item's."""

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from treewright.model import ArgSpec, Argument, Json, Lua, Node
+from treewright.model import ArgSpec, Argument, Json, Lua, Node, Translation
+from treewright.phrases import LANGUAGE_CODE
 
 # What English captions count, and the word for one of it.
 _SINGULARS = {
@@ -64,6 +66,22 @@ class NodeType:
     file: str = ""
     line: int = 0
     extra: dict[str, Json] = field(default_factory=dict)
+    # By language code. A built-in type's words are in the editor's catalogue instead.
+    translations: dict[str, Translation] = field(default_factory=dict)
+
+    def translated(self, translate: Callable[[str], str]) -> NodeType:
+        """With its own and its arguments' translations in place. For showing, never for saving."""
+        if not (self.translations or any(spec.translations for spec in self.args.values())):
+            return self
+        words = self.translations.get(translate(LANGUAGE_CODE)) or Translation()
+        return replace(
+            self,
+            title=words.title or self.title,
+            caption=words.caption or self.caption,
+            category=words.category or self.category,
+            doc=words.doc or self.doc,
+            args={name: spec.translated(translate) for name, spec in self.args.items()},
+        )
 
     @property
     def min_children(self) -> int:

@@ -5,6 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
+# Each language under its own name.
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+# A translator translates this as the code of its language, which chooses among a project's own translations.
+LANGUAGE_CODE = "<language code>"
+
 
 class Phrase(str):
     """A template filled in as by `str.format`. An argument that is a phrase is translated with it.

@@ -35,13 +35,6 @@ def test_an_f_string_is_refused_because_it_could_never_be_looked_up(tmp_path):
         list(extraction.marked_texts(source))
 
 
-@pytest.fixture
-def chinese(qapp):
-    translations.install(qapp, "zh_CN")
-    yield
-    translations.install(qapp, "en")
-
-
 def test_the_menus_speak_chinese(qtbot, chinese):
     shell = make_window(qtbot, [])
     assert shell.menuBar().actions()[0].text() == "文件(&F)"

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
@@ -14,7 +15,9 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
+    QFocusEvent,
     QHelpEvent,
+    QInputMethodEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -28,6 +31,7 @@ from treewright_editor import theme
 from treewright_editor.canvas.editing.catalogue import entry_of
 from treewright_editor.canvas.framing import Framing
 from treewright_editor.canvas.input import overlay
+from treewright_editor.canvas.input.composing import Composing
 from treewright_editor.canvas.input.keyboard import Keyboard
 from treewright_editor.canvas.input.pointer import Pointer
 from treewright_editor.canvas.input.prompts import Prompts
@@ -59,6 +63,7 @@ class CanvasView(Surface):
         self.minimap = Minimap(self)
         self.finder = Finder(self)
         self.keyboard = Keyboard(self, self.pointer, self.prompts, self.finder)
+        self._composing = Composing(self, self.pointer, self.prompts)
         self._zoom_bar = ZoomBar(self)
         self._glide = Glide(self.sheet)
         self._problems: Sequence[Problem] | None = None
@@ -256,6 +261,17 @@ class CanvasView(Surface):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         with self.guarded():
             event.setAccepted(self.keyboard.press(event))
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        with self.guarded():
+            self._composing.compose(event)
+
+    def inputMethodQuery(self, query: Qt.InputMethodQuery) -> Any:
+        return self._composing.answer(query)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._composing.leave()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self._carry(event))

@@ -85,7 +85,7 @@ class RosterSource(GridSource):
 
     def _column(self, slot: int | str, spec: ArgSpec | None) -> Column:
         layout, name = self.roster.layout, self._parameter(slot)
-        tip = [tr("Gives the parameter {name}.").format(name=name), spec.doc] if spec else []
+        tip = [tr("Gives the parameter {name}.").format(name=name), spec.translated(tr).doc] if spec else []
         if isinstance(slot, str):
             return Column(slot, spec, "\n".join(filter(None, tip)))
         heading = self.table.text(layout.heading, slot) if layout else ""

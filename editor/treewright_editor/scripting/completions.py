@@ -137,7 +137,7 @@ def _signature(method: Member) -> str:
 
 def _help(member: Member, otherwise: str = "") -> str:
     if member.deprecated is None:
-        return member.doc or otherwise
+        return tr(member.doc) or otherwise
     return f"{tr('Deprecated.')} {member.deprecated or member.doc}".strip()
 
 

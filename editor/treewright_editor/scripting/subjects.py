@@ -88,14 +88,14 @@ def subjects(vocabulary: ScriptVocabulary) -> list[Subject]:
         return _holds_share(member.spec)
 
     found = [
-        Subject(owner, n, lua_index("self", n), m.type, m.doc, None, holds_share(n, m)).declared(
+        Subject(owner, n, lua_index("self", n), m.type, tr(m.doc), None, holds_share(n, m)).declared(
             vocabulary.resolved(m)
         )
         for n, m in vocabulary.owner.fields.items()
     ]
     found += [
         Subject(
-            owner, n, f"self{'.' if m.static else ':'}{n}", m.type, m.doc, m.params, holds_share(n, m)
+            owner, n, f"self{'.' if m.static else ':'}{n}", m.type, tr(m.doc), m.params, holds_share(n, m)
         ).declared(vocabulary.resolved(m))
         for n, m in vocabulary.owner.methods.items()
     ]

@@ -83,12 +83,14 @@ def _node_type_texts() -> Iterator[str]:
     for node_type in BUILTIN_TYPES.values():
         yield from (node_type.title, *node_type.captions, node_type.category, node_type.doc)
         yield from (spec.doc for spec in node_type.args.values())
+        yield from (choice for spec in node_type.args.values() for choice in spec.choices)
         yield from map(builtin_label, node_type.args)
 
 
 def _world_texts() -> Iterator[str]:
     for info in (arena.INFO, soccer.INFO):
-        yield from (info.title, info.doc)
+        yield from (info.title, info.doc, *info.events.values())
+        yield from (member.doc for _, member in (info.owner.declarations() if info.owner else ()))
         for name, spec in info.declared_settings.items():
             yield from map(spelled_out, (name, *getattr(spec, "columns", ())))
         yield from (control.label for control in Simulation(info.sample).world.controls())

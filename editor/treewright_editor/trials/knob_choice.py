@@ -32,7 +32,10 @@ def pick_knob(
     with setup.shell.reporting():
         choices = [
             Choice(
-                it.name, partial(take, it), shortened(value_words(it, it.value)), alias=it.spec.doc.casefold()
+                it.name,
+                partial(take, it),
+                shortened(value_words(it, it.value)),
+                alias=tr(it.spec.translated(tr).doc).casefold(),
             )
             for it in setup.knobs().all()
             if suits(it)

@@ -43,7 +43,9 @@ class SweepTab(SweepView):
     def take_knob(self, knob: Knob | None = None) -> None:
         self._chosen_knob = knob.name if knob else ""
         self.knob.setText(literal(self._chosen_knob or tr("Choose…")))
-        self.knob.setToolTip(theme.plain_tooltip(f"{knob.name}\n{knob.spec.doc}".strip() if knob else ""))
+        self.knob.setToolTip(
+            theme.plain_tooltip(f"{knob.name}\n{tr(knob.spec.translated(tr).doc)}".strip() if knob else "")
+        )
         self.values.setEnabled(knob is not None)
         self.values.setText(", ".join(value_words(knob, it) for it in usual_values(knob)) if knob else "")
 

@@ -60,7 +60,7 @@ class TunedKnobs(QTableWidget):
             # The theme gives fields in tables no border, but these are always open to typing.
             field.setStyleSheet("QLineEdit { border: 1px solid palette(mid); margin: 2px 8px 2px 0; }")
             self.setCellWidget(at, column, field)
-        self._write(at, _NAME, knob.name, f"{knob.name}\n{knob.spec.doc}".strip())
+        self._write(at, _NAME, knob.name, f"{knob.name}\n{tr(knob.spec.translated(tr).doc)}".strip())
         self._write(at, _NOW, value_words(knob, knob.value))
         self.setCellWidget(at, _REMOVE, icon_button("close", tr("Remove"), lambda: self.remove(knob.name)))
         self.changed.emit()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,6 +12,7 @@ from treewright.file_names import find_path
 from treewright.model import ArgSpec, Json, Tree
 from treewright.project import DEFAULT_LUA, EnumSource, FromLua, Member, Owner, Project
 from treewright.worlds.info import declared_events, declared_owner
+from treewright_editor.i18n import tr
 
 # Takes words for its name, its declaration, and what puts the Lua that reads it in place.
 MakeParameter: TypeAlias = Callable[[str, ArgSpec, Callable[[str], None]], None]
@@ -57,14 +58,22 @@ class ScriptVocabulary:
         return {"params": self.params, "args": self.args}.get(table, {}).get(name)
 
 
+def _translated(specs: dict[str, ArgSpec], project: Project) -> dict[str, ArgSpec]:
+    """Only their help: a script compares with the choices themselves."""
+    return {
+        name: replace(spec, doc=spec.translated(tr).doc)
+        for name, spec in all_resolved(specs, project).items()
+    }
+
+
 def vocabulary_for(
     project: Project, tree: Tree | None = None, args: dict[str, ArgSpec] | None = None
 ) -> ScriptVocabulary:
     tree = tree or Tree()
     return ScriptVocabulary(
         dict(tree.blackboard),
-        all_resolved(tree.params, project),
-        all_resolved(args or {}, project),
+        _translated(tree.params, project),
+        _translated(args or {}, project),
         {
             name: (find_path(project.folder, module.path), module.encoding)
             if project.folder and module.path
@@ -72,7 +81,8 @@ def vocabulary_for(
             for name, module in project.modules.items()
         },
         project.globals,
-        dict.fromkeys(tree.handlers, "") | (declared_events(project) or {}),
+        dict.fromkeys(tree.handlers, "")
+        | {name: tr(doc) for name, doc in (declared_events(project) or {}).items()},
         declared_owner(project) or Owner(),
         project.lua,
         {name: enum_values(project, name) or () for name in enum_sources(project)},

@@ -17,11 +17,12 @@ NODE_FIELDS = ("key", "id", "type", "name", "tree", "parent")
 
 
 def title_of(node: Node, node_type: NodeType | None, translate: Callable[[str], str]) -> str:
-    """The title of a node's card. Only a built-in type's words are translated."""
+    """The title of a node's card. A name is the user's, and is not translated."""
     if node.name or node_type is None:
         return node.label
     if node.tree:
         return posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
+    node_type = node_type.translated(translate)
     say = translate if node_type.builtin else str
     if node_type.shows_arguments:
         return node_type.caption_for(node, say(node_type.caption_template(node)))

@@ -65,7 +65,10 @@ def _body(bundle: Bundle) -> dict[str, Json]:
         "globals": list(project.globals),
         "modules": _modules(bundle, scripts),
         "enums": {name: list(enum_values(project, name) or ()) for name in enums},
-        "types": {each.name: type_to_json(replace(each, args=_bare(each.args), extra={})) for each in types},
+        "types": {
+            each.name: type_to_json(replace(each, args=_bare(each.args), extra={}, translations={}))
+            for each in types
+        },
         "node_files": {
             key: {"types": [it.name for it in used if it.file == key], "source": lines_to_json(source)}
             for key, source in node_files.items()
@@ -76,7 +79,7 @@ def _body(bundle: Bundle) -> dict[str, Json]:
 
 
 def _bare(specs: dict[str, ArgSpec]) -> dict[str, ArgSpec]:
-    return {name: replace(spec, extra={}) for name, spec in specs.items()}
+    return {name: replace(spec, extra={}, translations={}) for name, spec in specs.items()}
 
 
 def _modules(bundle: Bundle, scripts: list[str]) -> dict[str, Json]:

@@ -32,6 +32,7 @@ from treewright.files.json.writer import dump_json
 from treewright.files.owners import owner_to_json, read_owner
 from treewright.files.specs import read_specs, spec_to_json
 from treewright.files.text import is_encoding, read_text
+from treewright.files.translations import TYPE_WORDS, read_translations, translations_to_json
 from treewright.files.tree_reader import SCRIPT_ALIASES
 from treewright.model import Json
 from treewright.nodetypes import Kind, NodeType
@@ -85,6 +86,7 @@ TYPE_SHAPES = {
     "category": TEXT,
     "icon": TEXT,
     "doc": LINES,
+    "translations": OBJECT,
     "args": OBJECT,
     "precondition": LINES,
     "on_enter": LINES,
@@ -223,6 +225,7 @@ def read_types(fields: Fields, data: dict[str, Json]) -> dict[str, NodeType]:
         values = fields.read(value, TYPE_SHAPES, extra, place, SCRIPT_ALIASES)
         values["kind"] = Kind(values["kind"])
         values["args"] = read_specs(fields, values.get("args", {}), (*place, "args"))
+        values["translations"] = read_translations(fields, values.get("translations", {}), TYPE_WORDS, place)
         types[name] = NodeType(name, extra=extra, **values)
     return types
 
@@ -271,6 +274,8 @@ def type_to_json(node_type: NodeType) -> dict[str, Json]:
         if value := getattr(node_type, key):
             if key == "args":
                 data[key] = {name: spec_to_json(spec) for name, spec in value.items()}
+            elif key == "translations":
+                data[key] = translations_to_json(value)
             else:
                 data[key] = lines_to_json(value) if shape is LINES else str(value)
     return data | node_type.extra

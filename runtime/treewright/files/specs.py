@@ -10,6 +10,7 @@ from treewright.files.json.fields import (
     LINES,
     LIST,
     NUMBER,
+    OBJECT,
     TEXT,
     WRONG,
     Fields,
@@ -19,6 +20,7 @@ from treewright.files.json.fields import (
     listing,
     one_of,
 )
+from treewright.files.translations import SPEC_WORDS, read_translations, translations_to_json
 from treewright.model import ARG_TYPES, ArgSpec, Argument, Json, Lua
 from treewright.phrases import Phrase
 
@@ -32,6 +34,7 @@ SPEC_SHAPES = {
     "minimum": NUMBER,
     "maximum": NUMBER,
     "doc": LINES,
+    "translations": OBJECT,
 }
 
 
@@ -87,6 +90,7 @@ def _read_spec(fields: Fields, data: dict[str, Json], place: KeyPath) -> ArgSpec
         fields.keep((*place, "choices"), data["choices"], reason)
         choices = ()
     values.setdefault("type", "choice" if (choices or values.get("enum")) and "type" not in data else "any")
+    values["translations"] = read_translations(fields, values.get("translations", {}), SPEC_WORDS, place)
     required = "default" not in data or default is WRONG
     return ArgSpec(
         default=None if required else default, required=required, choices=choices, extra=extra, **values
@@ -111,4 +115,6 @@ def spec_to_json(spec: ArgSpec) -> dict[str, Json]:
         data["maximum"] = spec.maximum
     if spec.doc:
         data["doc"] = lines_to_json(spec.doc)
+    if spec.translations:
+        data["translations"] = translations_to_json(spec.translations)
     return data | spec.extra

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,10 @@ from treewright.files.disk import absolute, write_all
 from treewright.files.game_lua.survey import Game
 from treewright.files.library import Library
 from treewright.files.projects import dump_project
+from treewright.files.sample_words import read_glossary, translated_files
 from treewright.files.trees import dump_tree
 from treewright.model import TREE_SUFFIX, Node, Tree
-from treewright.phrases import Phrase
+from treewright.phrases import LANGUAGE_CODE, Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.project import PROJECT_FILE, Owner, Project
 from treewright.worlds.info import WorldInfo, installed_worlds, world_info
@@ -32,6 +34,8 @@ class Start:
 
 
 FROM_NOTHING = Start()
+# For the small tree that a project starts with.
+GLOSSARIES = Path(__file__).with_name("glossaries")
 
 
 def stand_ins() -> dict[str, WorldInfo]:
@@ -47,11 +51,20 @@ def require_no_project(folder: Path) -> None:
         )
 
 
-def create_project(folder: Path | str, sample: str = "", start: Start = FROM_NOTHING) -> Path:
-    """Returns what to open first. The folder may exist, but no file in it is ever overwritten."""
+def create_project(
+    folder: Path | str, sample: str = "", start: Start = FROM_NOTHING, translate: Callable[[str], str] = str
+) -> Path:
+    """Returns what to open first. The folder may exist, but no file in it is ever overwritten.
+
+    The names and notes in the new trees are in the language of `translate`.
+    """
     folder = Path(folder)
     require_no_project(folder)
     contents = _sample_files(sample) if sample else _own_files(absolute(folder), start)
+    info = world_info(sample or start.world)
+    glossary = read_glossary(info.glossaries if info else GLOSSARIES, translate(LANGUAGE_CODE))
+    # A project of the user's own is called after its folder, which is not ours to translate.
+    contents |= translated_files({k: v for k, v in contents.items() if sample or k != PROJECT_FILE}, glossary)
     if taken := [folder / name for name in contents if (folder / name).exists()]:
         raise TreeError(
             Problem(Phrase("this would be overwritten; choose another folder"), file=str(p)) for p in taken

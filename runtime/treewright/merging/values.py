@@ -37,7 +37,12 @@ _TEXTS = _patterns(
 # Objects that are left out when they are empty, and lists that are sets.
 _TABLES = _patterns(
     "args blackboard params handlers modules types types.*.args owner owner.* events drivers settings enums"
-    " presets dismissed"
+    " presets dismissed "
+    + " ".join(
+        f"{holder}.translations{part}"
+        for holder in ("types.*", "types.*.args.*", "params.*")
+        for part in ("", ".*", ".*.choices")
+    )
 )
 _SETS = _patterns("lua globals enums.* params.*.choices types.*.args.*.choices")
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 
 from treewright.bundle import Bundle
 from treewright.enums import enum_sources, enum_values
 from treewright.lua.script import MemberUse
-from treewright.model import ArgSpec, Json, Node, Tree
+from treewright.model import ArgSpec, Json, Node, Tree, choice_key
 from treewright.parameters import DemandFinder
 from treewright.project import KeysOf, Member
 from treewright.refactoring.members import renamed, text_comparisons
@@ -60,6 +61,7 @@ def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Chan
     if new in values:
         raise NameTaken(str(new), PROJECT)
     _rename_in_source(sources, changes, enum, old, new)
+    _rename_in_translations(sources, changes, enum, choice_key(old), choice_key(new))
     finder = DemandFinder(Bundle("", dict(sources.trees), project, paths_from_root=bool(project.folder)))
 
     @cache
@@ -117,6 +119,17 @@ def rename_enum_value(enum: str, sources: Sources, old: Json, new: Json) -> Chan
         if member.enum == enum and (default := swapped(member.default, old, new)) != member.default:
             changes.set(sources.project_holder, ("owner", *place, "default"), default)
     return changes
+
+
+def _rename_in_translations(sources: Sources, changes: Changes, enum: str, old: str, new: str) -> None:
+    for holder in sources.holders():
+        for path, declared in _declarations(sources, holder):
+            if declared.enum == enum and isinstance(declared, ArgSpec) and declared.translations:
+                followed = {
+                    language: replace(words, choices=rekeyed(words.choices, old, new))
+                    for language, words in declared.translations.items()
+                }
+                changes.set(holder, (*path, "translations"), followed)
 
 
 def _rename_in_source(sources: Sources, changes: Changes, enum: str, old: Json, new: Json) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from treewright.model import TREE_SUFFIX, Lua, Node, Tree
 from treewright.refactoring.scenarios import Word, scenarios
-from treewright.refactoring.searching import search
+from treewright.refactoring.searching import Titles, search
 from treewright.refactoring.sources import (
     AttributePath,
     Changes,
@@ -65,9 +65,17 @@ def pattern_for(text: str, match_case: bool = False, whole_word: bool = False) -
     return re.compile(before + re.escape(text) + after, 0 if match_case else re.IGNORECASE)
 
 
-def matching(sources: Sources, text: str, match_case: bool = False, whole_word: bool = False) -> list[Hit]:
+def matching(
+    sources: Sources,
+    text: str,
+    match_case: bool = False,
+    whole_word: bool = False,
+    titles: Titles | None = None,
+) -> list[Hit]:
     pattern = pattern_for(text, match_case, whole_word)
-    return [hit for hit in search(sources, text, match_case) if not whole_word or pattern.search(hit.text)]
+    return [
+        hit for hit in search(sources, text, match_case, titles) if not whole_word or pattern.search(hit.text)
+    ]
 
 
 class Replacement:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from treewright.model import Lua, Node, Tree
 from treewright.nodetypes import show_argument
@@ -17,9 +17,12 @@ from treewright.refactoring.sources import (
     transition_texts,
 )
 
+# What a node is shown as, which no file holds.
+Titles = Callable[[Node], Iterable[str]]
 
-def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
-    """A hit for each line that holds the text, and for the node whose id it is."""
+
+def search(sources: Sources, text: str, match_case: bool = False, titles: Titles | None = None) -> list[Hit]:
+    """A hit for each line that holds the text, for the node whose id it is, and else for a node's title."""
     if not text:
         return []
     fold = str if match_case else str.casefold
@@ -30,10 +33,13 @@ def search(sources: Sources, text: str, match_case: bool = False) -> list[Hit]:
 
     hits: list[Hit] = []
     for holder in sources.holders():
+        before = len(hits)
         if isinstance(holder.model, Node) and holder.model.id == text:
             hits.append(holder.hit(("id",), text))
         for path, value in _texts(holder):
             hits += [holder.hit(path, value, number) for number, _ in lines(value)]
+        if titles and isinstance(holder.model, Node) and len(hits) == before:
+            hits += [holder.hit(("type",), title) for title in titles(holder.model) if lines(title)][:1]
     for file, tree in sources.trees.items():
         for frame in tree.layout.frames:
             hits += [Hit(file, frame.id, "", "layout", number, line) for number, line in lines(frame.text)]

@@ -55,8 +55,16 @@ def rename_argument(sources: Sources, type_name: str, old: str, new: str) -> Cha
     project = sources.project_holder
     rename_members(changes, project, "args", old, new, under=("types", type_name))
     node_type = changes.get(project, "types")[type_name]
-    caption = node_type.caption.replace(f"{{{old}}}", f"{{{new}}}")
-    renamed = replace(node_type, args=rekeyed(node_type.args, old, new), caption=caption)
+    braced = f"{{{old}}}", f"{{{new}}}"
+    renamed = replace(
+        node_type,
+        args=rekeyed(node_type.args, old, new),
+        caption=node_type.caption.replace(*braced),
+        translations={
+            language: replace(words, caption=words.caption.replace(*braced))
+            for language, words in node_type.translations.items()
+        },
+    )
     changes.set(project, ("types", type_name), renamed)
     for holder in _instances(sources, type_name):
         rename_given_argument(changes, holder, old, new)

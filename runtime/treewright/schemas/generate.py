@@ -9,12 +9,14 @@ from treewright.files.json.fields import ANYTHING, FLAG, LINES, LIST, NAMES, NUM
 from treewright.files.owners import MEMBER_SHAPES, VALUE_SHAPES
 from treewright.files.projects import PROJECT_SHAPES, ROSTER_SHAPES, TYPE_KINDS, TYPE_SHAPES
 from treewright.files.specs import SPEC_SHAPES
+from treewright.files.translations import SPEC_WORDS, TYPE_WORDS
 from treewright.files.tree_reader import NODE_SHAPES, TRANSITION_SHAPES, TREE_SHAPES
 from treewright.files.trials import BOUND_SHAPES, MOST_RUNS, TRIAL_SHAPES
 from treewright.files.variants.format import CHANGE_SHAPES, VARIANT_SHAPES
 from treewright.model import ARG_TYPES, ArgSpec, Json
 from treewright.nodes import BUILTIN_TYPES, FIRST_TYPES
 from treewright.nodetypes import Kind, NodeType
+from treewright.phrases import LANGUAGES
 from treewright.project import LUA_VERSIONS
 
 Schema = dict[str, Json]
@@ -61,10 +63,16 @@ def _keys(shapes: Mapping[str, Shape], **special: Schema) -> Schema:
     return {key: special[key] if key in special else _PLAIN[shape] for key, shape in shapes.items()} | special
 
 
+def _translations(words: Schema) -> Schema:
+    return _object(dict.fromkeys(LANGUAGES, _object(words)))
+
+
 def schemas() -> dict[str, Schema]:
+    translations = _translations(_keys(SPEC_WORDS, choices=_table(_STRING)))
+    declaration = _object(_keys(SPEC_SHAPES, type=_ARG_TYPE, translations=translations))
     common = {
         "lines": {"description": "Text, or a list of its lines.", **_any_of(_STRING, _STRINGS)},
-        "declarations": _table(_any_of(_ARG_TYPE, _object(_keys(SPEC_SHAPES, type=_ARG_TYPE)))),
+        "declarations": _table(_any_of(_ARG_TYPE, declaration)),
     }
     parts = {
         "tree": (_tree(), _node_definitions(is_export=False)),
@@ -199,7 +207,11 @@ def _argument(spec: ArgSpec) -> Schema:
 
 def _type() -> Schema:
     keys = _keys(
-        TYPE_SHAPES, kind={"enum": list(TYPE_KINDS)}, args=_ref("declarations"), behavior=_ref("lines")
+        TYPE_SHAPES,
+        kind={"enum": list(TYPE_KINDS)},
+        translations=_translations(_keys(TYPE_WORDS)),
+        args=_ref("declarations"),
+        behavior=_ref("lines"),
     )
     return _object(keys, "kind")
 

@@ -36,6 +36,8 @@ class WorldInfo:
     trial_seconds: float | None = None
     # The key of the tree that a project opens on, if not its first driver's.
     first_tree: Callable[[Project], str] | None = None
+    # A folder with a LANGUAGE.json for each language: the sample's names and notes, and their translations.
+    glossaries: Path | None = None
 
 
 def installed_worlds() -> list[str]:

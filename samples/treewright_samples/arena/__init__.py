@@ -14,6 +14,7 @@ INFO = WorldInfo(
     doc="A dungeon with a patrolling guard, an archer, a wolf pack, a hunter and a boss. Start here.",
     factory="treewright_samples.arena.world:Arena",
     sample=Path(__file__).parent / "project",
+    glossaries=Path(__file__).parent / "glossaries",
     owner=OWNER,
     events=EVENTS,
     check_settings=check_settings,

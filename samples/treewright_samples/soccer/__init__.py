@@ -12,6 +12,7 @@ INFO = WorldInfo(
     doc="Five a side. Teams, field players and keepers each have a tree, and talk by messages.",
     factory="treewright_samples.soccer.world:Soccer",
     sample=Path(__file__).with_name("project"),
+    glossaries=Path(__file__).parent / "glossaries",
     owner=OWNER,
     events=EVENTS,
     check_settings=check_settings,

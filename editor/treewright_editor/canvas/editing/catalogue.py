@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
@@ -14,8 +16,9 @@ from treewright.nodes.calls import TIME_STEP, method_of
 from treewright.nodetypes import Kind, NodeType, show_argument
 from treewright.project import Member, Project
 from treewright.worlds.info import declared_owner
-from treewright_editor.canvas.layout.faces import type_title
-from treewright_editor.i18n import tr
+from treewright_editor.canvas.layout.faces import type_title, type_titles
+from treewright_editor.i18n import tr, translator
+from treewright_editor.translations.argument_labels import argument_word
 from treewright_editor.widgets.typed_values import (
     Mistyped,
     may_be_share,
@@ -63,11 +66,12 @@ def entry_of(node_type: NodeType, tree: str = "") -> Entry:
         return Entry(node_type, tree.removesuffix(TREE_SUFFIX), tr("Trees"), doc, {"tree": tree})
     if node_type.builtin:
         return Entry(node_type, type_title(node_type), tr(node_type.category), tr(node_type.doc))
+    words = node_type.translated(tr)
     if method_of(node_type.name):
         asks = node_type.kind is Kind.CONDITION
         category = tr("Ask the owner") if asks else tr("The owner's methods")
-        return Entry(node_type, type_title(node_type), category, node_type.doc)
-    return Entry(node_type, type_title(node_type), node_type.category or tr("This project"), node_type.doc)
+        return Entry(node_type, type_title(node_type), category, tr(node_type.doc))
+    return Entry(node_type, type_title(node_type), words.category or tr("This project"), words.doc)
 
 
 def entries(project: Project, trees: Iterable[str] = ()) -> list[Entry]:
@@ -87,13 +91,24 @@ def _is_offered(name: str, method: Member) -> bool:
     return method.deprecated is None and not method.is_internal(name)
 
 
-def _rank(query: str, entry: Entry) -> int | None:
-    """Lower is better. Types' own names match too, so English works in every language."""
-    names = [entry.title, *([] if entry.fields else [entry.node_type.name])]
-    if method := method_of(entry.node_type.name):
-        names = [entry.title, entry.title.removesuffix("?"), method]
-    names = [name.casefold().translate(_AS_SPACES) for name in names]
-    query = query.casefold().translate(_AS_SPACES)
+def _folded(text: str) -> str:
+    """An input method may give full-width letters."""
+    return unicodedata.normalize("NFKC", text).casefold().translate(_AS_SPACES)
+
+
+def _names(entry: Entry, query: str) -> list[str]:
+    """What an entry is found by: its title in any language, and its type's own name."""
+    node_type = entry.node_type
+    if method := method_of(node_type.name):
+        others = [entry.title.removesuffix("?"), method]
+    else:
+        others = [] if entry.fields else [node_type.name, *type_titles(node_type, query)]
+    return [_folded(name) for name in dict.fromkeys([entry.title, *others])]
+
+
+def _rank(query: str, names: Sequence[str]) -> int | None:
+    """Lower is better."""
+    query = _folded(query)
     tests = (
         query in names,
         any(name.startswith(query) for name in names),
@@ -112,21 +127,31 @@ def matching(query: str, among: Sequence[Entry], with_values: bool = True) -> li
     # Splitting only so far keeps the spaces inside a script.
     splits = [query.split(maxsplit=count) for count in range(min(len(words) - 1, 4), 0, -1) if with_values]
     readings = [(" ".join(words), ""), *((" ".join(parts[:-1]), parts[-1].strip()) for parts in splits)]
-    found = []
+    found: list[tuple[tuple[float, int, int], Entry]] = []
     for place, entry in enumerate(among):
-        for reading, (head, rest) in enumerate(readings):
-            if (rank := _rank(head, entry)) is not None:
+        names = _names(entry, query)
+        for reading, (head, rest) in enumerate(
+            [*readings, *(_unspaced(query, names) if with_values else ())]
+        ):
+            if (rank := _rank(head, names)) is not None:
                 found.append(((reading, rank, place), _filled(entry, rest) if rest else entry))
                 break
         else:
             if all(word in f"{entry.category} {entry.doc}".casefold() for word in map(str.casefold, words)):
-                found.append(((len(readings), 0, place), entry))
+                found.append(((math.inf, 0, place), entry))
     return [entry for _, entry in sorted(found, key=lambda pair: pair[0])]
+
+
+def _unspaced(query: str, names: Sequence[str]) -> list[tuple[str, str]]:
+    """Chinese puts no space after a title, as in "等待2秒". Gives the title and the rest, if there is one."""
+    query = query.strip()
+    titles = [name for name in names if not name[-1:].isascii() and query.casefold().startswith(name)]
+    return [(title, query[len(title) :].strip()) for title in sorted(titles, key=len)[-1:]]
 
 
 def _filled(entry: Entry, rest: str) -> Entry:
     """The words go to the arguments that the caption shows, or to a condition's test, or name the node."""
-    node_type = entry.node_type
+    node_type = entry.node_type.translated(tr)
     names = [name for name in re.findall(r"\{(\w+)\}", node_type.caption) if name in node_type.args]
     if method_of(node_type.name):
         names = [name for name, spec in node_type.args.items() if spec.default != TIME_STEP]
@@ -148,7 +173,8 @@ def _filled(entry: Entry, rest: str) -> Entry:
             for name, value in args.items():
                 if (spec := node_type.args[name]).type == "choice" and not isinstance(value, Lua):
                     given[name] = ", ".join(map(show_argument, items_of(spec.shown(value), spec)))
-            detail = ", ".join(f"{name} {text}" for name, text in given.items())
+            words = {name: argument_word(name, node_type.args[name], node_type.builtin) for name in given}
+            detail = ", ".join(f"{words[name]} {text}" for name, text in given.items())
             return replace(entry, fields=entry.fields | {"args": args}, detail=detail)
     if refusal:
         return replace(entry, detail=f"⚠ {rest}", doc=refusal, refusal=refusal)
@@ -166,6 +192,9 @@ def _seconds(text: str) -> int | float | None:
 def _choice(name: str, text: str, spec: ArgSpec) -> Argument:
     """A whole name or value comes before the start of one. A number must be whole: 1 is not 10."""
     spelled = [*spec.names.items(), *((show_argument(each), each) for each in spec.choices)]
+    spelled += (
+        pair for code in spec.translations for pair in spec.translated(translator(code)).names.items()
+    )
     folded = text.casefold()
     fitting = [
         *(each for word, each in spelled if word == text),

@@ -75,6 +75,7 @@ class Prompts:
         parents_only: bool = False,
         typed: str = "",
         target: Target | None = None,
+        is_composing: bool = False,
     ) -> None:
         view = self._view
         among = catalogue.entries(view.document.project, self.trees())
@@ -99,13 +100,14 @@ class Prompts:
                 for entry in catalogue.matching(query, among)
             ]
 
-        self._show(Chooser(view, self._place() if corner is None else corner, heading, search, typed), target)
+        place = self._place() if corner is None else corner
+        self._show(Chooser(view, place, heading, search, typed, takes_keyboard=not is_composing), target)
 
-    def add(self, typed: str = "", after: bool = False) -> None:
-        """At the selection, or with none, at the pointer."""
+    def add(self, typed: str = "", after: bool = False, is_composing: bool = False) -> None:
+        """At the selection, or with none, at the pointer. While an input method composes, the focus stays."""
         view = self._view
         if view.current_card() is None:
-            self.add_at(self._pointer_spot(), Target(), typed)
+            self.add_at(self._pointer_spot(), Target(), typed, is_composing=is_composing)
             return
         target, sibling = (targets.for_selection(view.sheet, each) for each in (after, True))
         heading = target.describe() or tr("Detached node")
@@ -116,9 +118,12 @@ class Prompts:
             lambda entry, shift: view.editing.add(entry, sibling if shift else target),
             typed=typed,
             target=target,
+            is_composing=is_composing,
         )
 
-    def add_at(self, pixel: QPointF, target: Target, typed: str = "", source: str = "") -> None:
+    def add_at(
+        self, pixel: QPointF, target: Target, typed: str = "", source: str = "", is_composing: bool = False
+    ) -> None:
         """With a `source`, the node is a new state that a transition from that one leads to."""
         view, point = self._view, self._view.to_sheet(pixel)
         placed = replace(target, at=(point.x(), point.y()))
@@ -129,7 +134,9 @@ class Prompts:
                 self.edit_trigger()
 
         alone = tr("Detached node") if view.document.tree.root else tr("Root of the tree")
-        self._choose_type(target.describe() or alone, take, pixel, target.above is not None, typed, target)
+        self._choose_type(
+            target.describe() or alone, take, pixel, target.above is not None, typed, target, is_composing
+        )
 
     def add_child(self, card: Card) -> None:
         """A decorator that has its child gets the new node in between."""

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 import posixpath
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from treewright.debugging.chart import title_of
 from treewright.enums import resolved_type
 from treewright.model import ANY_STATE, TREE_SUFFIX, Node, Transition
 from treewright.nodes import runs_tree, script_key
@@ -16,8 +18,9 @@ from treewright.project import Project
 from treewright_editor import icons
 from treewright_editor.canvas.layout import text
 from treewright_editor.canvas.layout.fitting import fit, style_of
-from treewright_editor.i18n import tr
+from treewright_editor.i18n import LANGUAGES, tr, translator
 from treewright_editor.scripting.wording import Wording, lua_wording
+from treewright_editor.translations.argument_labels import argument_word, translated_spec
 
 HEAD_HEIGHT = 52
 LINE_HEIGHT = 14
@@ -82,11 +85,17 @@ class Label(NamedTuple):
         return self.when.after(f"{words} {tr('if')}") if words else self.when
 
 
-def type_title(node_type: NodeType) -> str:
+def type_title(node_type: NodeType, translate: Callable[[str], str] = tr) -> str:
     if node_type.builtin:
-        return tr(node_type.title)
+        return translate(node_type.title)
     words = node_type.name.replace("_", " ")
-    return node_type.title or words[:1].upper() + words[1:]
+    return node_type.translated(translate).title or words[:1].upper() + words[1:]
+
+
+def type_titles(node_type: NodeType, query: str) -> list[str]:
+    """In each language that the query could be in. Plain letters never load another's catalogue."""
+    languages = ["en"] if query.isascii() else LANGUAGES
+    return [type_title(node_type), *(type_title(node_type, translator(each)) for each in languages)]
 
 
 def word_room(word: str) -> float:
@@ -94,15 +103,18 @@ def word_room(word: str) -> float:
 
 
 def _shown_arguments(node: Node, node_type: NodeType | None) -> dict[str, str]:
-    specs = node_type.args if node_type else {}
+    specs, builtin = (node_type.args, node_type.builtin) if node_type else ({}, False)
     return {
-        name: show_argument(specs[name].shown(value) if name in specs else value)
+        name: show_argument(translated_spec(specs[name], builtin).shown(value) if name in specs else value)
         for name, value in node.args.items()
     }
 
 
 def _arguments(node: Node, node_type: NodeType) -> str:
-    return ", ".join(f"{name} {shown}" for name, shown in _shown_arguments(node, node_type).items())
+    words = {name: argument_word(name, spec, node_type.builtin) for name, spec in node_type.args.items()}
+    return ", ".join(
+        f"{words.get(name, name)} {it}" for name, it in _shown_arguments(node, node_type).items()
+    )
 
 
 def _own_script(node: Node) -> str:
@@ -114,7 +126,7 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
     """The title, the caption, and whether the caption is Lua."""
     if node_type is None:
         return node.label, tr("Unknown type {name}").format(name=node.type), False
-    kind = type_title(node_type)
+    kind, node_type = type_title(node_type), node_type.translated(tr)
     if runs_tree(node) and node.tree:
         stem = posixpath.basename(node.tree).removesuffix(TREE_SUFFIX)
         return node.name or stem, _arguments(node, node_type) or (stem if node.name else kind), False
@@ -151,6 +163,21 @@ def _words(node: Node, node_type: NodeType | None) -> tuple[str, str, bool]:
 
 def card_title(node: Node, node_type: NodeType | None) -> str:
     return text.one_line(_words(node, node_type)[0])
+
+
+def titles_finder(project: Project, query: str) -> Callable[[Node], list[str]]:
+    """Gives the titles by which a search can find a node: its card's, and its type's."""
+
+    @cache
+    def known(name: str) -> tuple[NodeType | None, list[str]]:
+        node_type = resolved_type(project, name)
+        return node_type, type_titles(node_type, query) if node_type else []
+
+    def titles(node: Node) -> list[str]:
+        node_type, others = known(node.type)
+        return [node.name or title_of(node, node_type, tr), *others]
+
+    return titles
 
 
 def _scripts(node: Node, precondition: Wording | None) -> list[tuple[str, Wording]]:

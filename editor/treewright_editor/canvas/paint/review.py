@@ -48,7 +48,7 @@ def review_text(scene: Scene, title: str, width: float, notes: bool, params: boo
         rows = ((at, card_title(it, resolved_type(project, it.type)), it.note) for at, it in noted.items())
         parts.append(_table((tr("Note"), tr("Node"), ""), rows))
     if params and tree.params:
-        specs = all_resolved(tree.params, project)
+        specs = {name: spec.translated(tr) for name, spec in all_resolved(tree.params, project).items()}
         values = ((name, _default(spec), _allowed(spec), spec.doc) for name, spec in specs.items())
         parts.append(_table((tr("Parameter"), tr("Default"), tr("Range"), ""), values))
     sheet = QTextDocument()

@@ -39,8 +39,10 @@ class Chooser(Prompt):
         heading: str,
         search: Callable[[str], list[Option]],
         typed: str = "",
+        takes_keyboard: bool = True,
     ) -> None:
         super().__init__(over)
+        self.has_keyboard = False
         self._search = search
         self.options: list[Option] = []
         self.field = QLineEdit(typed, placeholderText=tr("Type to search"))
@@ -65,6 +67,13 @@ class Chooser(Prompt):
             self.put_at(place)
         self._full_height = self.height()
         self._filter(typed)
+        self.show()
+        self.raise_()
+        if takes_keyboard:
+            self.take_keyboard()
+
+    def take_keyboard(self) -> None:
+        self.has_keyboard = True
         self.begin(self.field)
 
     def take_key(self, event: QKeyEvent) -> bool:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from treewright.model import Node
 from treewright.nodetypes import show_argument
+from treewright_editor.canvas.layout.faces import titles_finder
 from treewright_editor.canvas.surface import Surface
 from treewright_editor.canvas.widgets.floating import ENTER, Floating, floating_button, keep_for_typing
 from treewright_editor.document import edits
@@ -26,6 +27,8 @@ class Finder(Floating):
         super().__init__(view)
         self._view = view
         self._texts: dict[str, str] | None = None
+        # Which languages' titles the texts hold depends on this.
+        self._for_ascii = True
         self.matches: list[str] = []
         self.field = QLineEdit(placeholderText=tr("Find in this tree"))
         self.field.installEventFilter(self)
@@ -58,12 +61,13 @@ class Finder(Floating):
 
     def _search(self) -> None:
         view, query = self._view, self.field.text().casefold().strip()
-        if query and self._texts is None:
-            self._texts = {}
+        if query and (self._texts is None or self._for_ascii != query.isascii()):
+            self._texts, self._for_ascii = {}, query.isascii()
+            titles = titles_finder(view.document.project, query)
             for node in view.document.tree.walk():
                 card = view.sheet.cards.get(node.id)
                 shown = [card.face.title, card.face.caption] if card else []
-                self._texts[node.id] = "\n".join(_searchable(node) + shown).casefold()
+                self._texts[node.id] = "\n".join(_searchable(node) + shown + titles(node)).casefold()
             self._texts |= {frame.id: frame.text.casefold() for frame in view.document.tree.layout.frames}
         self.matches = [key for key, text in (self._texts or {}).items() if query in text] if query else []
         self._show_count()

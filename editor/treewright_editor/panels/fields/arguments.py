@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from treewright.lua.literals import lua_value
-from treewright.model import ArgSpec, Argument, Lua
+from treewright.model import ArgSpec, Argument, Lua, Translation
 from treewright.nodetypes import show_argument
 from treewright.problems import Problem
 from treewright_editor.i18n import tr
@@ -20,7 +20,7 @@ from treewright_editor.icons import icon
 from treewright_editor.panels.fields.items import ItemsInput
 from treewright_editor.scripting.script_field import ScriptField
 from treewright_editor.scripting.subjects import Subject, subjects
-from treewright_editor.translations.argument_labels import builtin_label, spelled_out
+from treewright_editor.translations.argument_labels import argument_label, translated_spec
 from treewright_editor.widgets.buttons import tool_button
 from treewright_editor.widgets.form import Form, is_within
 from treewright_editor.widgets.input import FieldInput
@@ -195,6 +195,11 @@ class ArgumentInput(FieldInput):
             doc="",
             extra={},
             names={},
+            translations={
+                language: Translation(choices=words.choices)
+                for language, words in spec.translations.items()
+                if words.choices
+            },
         )
         if make := self.vocabulary.make_parameter:
             make(self._name, declared, lambda lua: self._use(ArgumentSource.FIELD, Lua(lua)))
@@ -328,10 +333,10 @@ class ArgumentsInput(FieldInput):
 
     def _make(self, specs: dict[str, ArgSpec], builtin: bool) -> Form:
         form = Form(self._write)
-        for name, spec in specs.items():
+        for name, declared in specs.items():
+            spec = translated_spec(declared, builtin)
             editor = ArgumentInput(spec, self._declare, is_event=name == "event", name=name)
-            tip = f"args.{name}\n{tr(spec.doc) if builtin else spec.doc}".strip()
-            form.add(name, tr(builtin_label(name)) if builtin else spelled_out(name), editor, tip)
+            form.add(name, argument_label(name, spec, builtin), editor, f"args.{name}\n{spec.doc}".strip())
         self.box.addWidget(form)
         return form
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from treewright.model import ARG_TYPES, ArgSpec, Argument, Lua
+from treewright.model import ARG_TYPES, ArgSpec, Argument, Lua, choice_key
 from treewright.project import Member, Module
 from treewright_editor.code_pages import encoding_choices
 from treewright_editor.i18n import tr, translatable
 from treewright_editor.panels.fields.arguments import ArgumentInput, fits
+from treewright_editor.panels.fields.translations import TranslationsInput
 from treewright_editor.widgets.form import Form
 from treewright_editor.widgets.input import FieldInput, example
 from treewright_editor.widgets.layouts import hbox
@@ -125,11 +126,13 @@ class SpecInput(RecordInput):
         self.form.add("range", tr("Range"), RangeInput())
         self.form.add("doc", tr("Help"), TextInput())
         self.form.add("required", "", CheckInput(tr("Must always be given")))
+        self.translations = self.form.add("translations", "", TranslationsInput("title"))
 
     def display(self, value: ArgSpec) -> None:
         known = self.vocabulary.resolved(value)
         self.default.set_spec(ArgSpec(value.type, choices=known.choices, many=value.many, names=known.names))
-        values: dict[str, Any] = {"required": value.required}
+        self.translations.offer_choices([choice_key(each) for each in known.choices])
+        values: dict[str, Any] = {"required": value.required, "translations": value.translations}
         if not value.required:
             values["default"] = value.default
         if value.type == "choice" and not value.enum:

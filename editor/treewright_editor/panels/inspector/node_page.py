@@ -169,10 +169,11 @@ class NodePage(QWidget):
             button.setVisible(key not in keys)
 
     def _show_header(self, node: Node, node_type: NodeType | None) -> None:
+        node_type = node_type and node_type.translated(tr)
         say = tr if node_type and node_type.builtin else str
         self._icon.setPixmap(type_icon(node_type).pixmap(18, 18))
         self.title.setText(say(node_type.title or node.type) if node_type else node.type)
-        self.help.setText(say(node_type.doc) if node_type else "")
+        self.help.setText(tr(node_type.doc) if node_type else "")
         self.help.setVisible(bool(self.help.text()))
         self.enabled.show_value(not node.disabled)
 

@@ -20,7 +20,7 @@ from treewright_editor.panels.inspector.parameters import make_parameter
 from treewright_editor.panels.inspector.shared_input import SharedInput
 from treewright_editor.scripting.condition_builder import ConditionField
 from treewright_editor.scripting.script_field import ScriptField
-from treewright_editor.translations.argument_labels import builtin_label, spelled_out
+from treewright_editor.translations.argument_labels import argument_label, translated_spec
 from treewright_editor.widgets.field_problems import ProblemsLabel
 from treewright_editor.widgets.form import Form
 from treewright_editor.widgets.labels import wrapping_label
@@ -155,14 +155,14 @@ class SeveralPage(QWidget):
             stale.hide()
             stale.deleteLater()
         first = self._nodes[0]
-        builtin = (node_type := document.node_type(first.id)) and node_type.builtin and not first.tree
-        for name, spec in specs.items():
+        builtin = bool((node_type := document.node_type(first.id)) and node_type.builtin and not first.tree)
+        for name, declared in specs.items():
+            spec = translated_spec(declared, builtin)
             options = () if spec.many else (True, False) if spec.type == "boolean" else spec.choices
             field = SharedInput(
                 ArgumentInput(spec, is_event=name == "event", name=name), None, options, spec.shown
             )
-            label = tr(builtin_label(name)) if builtin else spelled_out(name)
-            self.arguments.add(name, label, field, f"args.{name}")
+            self.arguments.add(name, argument_label(name, spec, builtin), field, f"args.{name}")
 
     def show_problems(self, problems: list[Problem]) -> None:
         distinct = {(problem.field, problem.message): problem for problem in problems}

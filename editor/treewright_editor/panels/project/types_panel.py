@@ -18,6 +18,7 @@ from treewright_editor import icons
 from treewright_editor.document.renames import read_sources
 from treewright_editor.i18n import tr
 from treewright_editor.panels.fields.declarations import SpecInput
+from treewright_editor.panels.fields.translations import TranslationsInput
 from treewright_editor.panels.project.settings_panel import project_problems
 from treewright_editor.panels.search.refactor import Refactor
 from treewright_editor.scripting.condition_builder import ConditionField
@@ -95,6 +96,7 @@ class TypesPanel(FormPanel):
             ChoiceInput(pictures, lambda name: icons.icon(name) if name in icons.names() else None),
         )
         form.add("doc", tr("Help"), NoteInput())
+        form.add("translations", "", TranslationsInput("title", "caption", "category"))
         first = ("argument", ArgSpec("number", 0))
         self.arguments = EntriesInput("args", SpecInput, tr("Add argument"), first, stacked=True)
         self.arguments.rename = lambda old, new: self._refactor.rename_argument(self.name, old, new)

@@ -12,6 +12,7 @@ from treewright.refactoring import Hit, Sources
 from treewright.refactoring.replacing import Replacement, matching
 from treewright.rosters import load_rosters
 from treewright_editor import theme
+from treewright_editor.canvas.layout.faces import titles_finder
 from treewright_editor.document import Change, Document
 from treewright_editor.document.renames import read_sources
 from treewright_editor.i18n import tr
@@ -98,7 +99,11 @@ class SearchPanel(QWidget):
 
     def _search(self, *_: object) -> None:
         wanted = self._wanted()
-        self._find = (lambda sources: matching(sources, *wanted)) if self.query.text() else None
+        self._find = (
+            (lambda sources: matching(sources, *wanted, titles_finder(sources.project, wanted[0])))
+            if self.query.text()
+            else None
+        )
         self.query.setPlaceholderText(tr("Search the project"))
         self._pause.start()
 

@@ -112,13 +112,21 @@ class BenchPanel(QWidget):
                 self.inputs[part, key] = control = input_for(offer)
                 control.edited.connect(partial(self._set, part, key))
                 name = f"{key.removeprefix(_METHOD)}()" if key.startswith(_METHOD) else key
-                _add_row(grid, name, offer["doc"], control)
+                _add_row(grid, name, self._help(offer), control)
+
+    def _help(self, offer: Message) -> str:
+        workspace, key = self._shell.workspace, offer["key"]
+        params = workspace.current.tree.params if workspace.current else {}
+        declared = {"outcomes": workspace.project.node_type(key), "params": params.get(key)}.get(
+            offer["part"]
+        )
+        return tr(declared.translated(tr).doc if declared and declared.doc == offer["doc"] else offer["doc"])
 
     def _event_button(self, offer: Message) -> QPushButton:
         name = offer["key"]
         self.events[name] = button = QPushButton(literal(name))
         button.setMinimumWidth(40)
-        button.setToolTip(_tip(name, offer["doc"]))
+        button.setToolTip(_tip(name, self._help(offer)))
         button.clicked.connect(
             lambda: self._session.send("send", agent=self._session.agent, name=name, data=self._event_data)
         )

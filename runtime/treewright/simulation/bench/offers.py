@@ -79,7 +79,7 @@ def _declared(part: str, key: str, spec: ArgSpec, used: bool = True, optional: b
     kind = "any" if spec.many else spec.type
     choices = () if spec.many else spec.choices
     needs_value = spec.required or spec.default is not None or part in ("owner", "outcomes")
-    demand = replace(spec, default=None, required=needs_value, doc="", extra={})
+    demand = replace(spec, default=None, required=needs_value, doc="", extra={}, translations={})
     return Offer(part, key, kind, used, spec.doc, choices, spec.minimum, spec.maximum, optional, spec=demand)
 
 

@@ -7,8 +7,14 @@ local follow_base = {
   caption = "Stay within {distance} tiles",
   category = "Movement",
   icon = "link",
+  translations = {
+    zh_CN = { title = "跟随首领", caption = "保持在 {distance} 格以内", category = "移动", doc = "只要有首领，就一直跟着它。" },
+  },
   args = {
-    distance = { type = "number", default = 2, minimum = 1.2, doc = "How near to keep, in tiles." },
+    distance = {
+      type = "number", default = 2, minimum = 1.2, doc = "How near to keep, in tiles.",
+      translations = { zh_CN = { title = "距离", doc = "保持多近，以格为单位。" } },
+    },
   },
 }
 
