@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.shell.test_translations import chinese  # noqa: F401
 from treewright.bundle import Bundle
 from treewright.debugging.chart import Chart, title_of
 from treewright.debugging.why import Reason

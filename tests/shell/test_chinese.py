@@ -61,6 +61,7 @@ def compose(pinyin, word):
 def shell(qtbot, qapp, chinese, tmp_path):
     shell = make_window(qtbot, ["canvas", "panels"])
     shell.opening.create_project(tmp_path / "竞技场", "arena")
+    assert shell.document.tree.name == "守卫"
     shell.document.select(["patrol"])
     qapp.processEvents()
     shell.view.setFocus()
@@ -140,7 +141,10 @@ def test_each_search_box_finds_by_chinese_titles(shell, qtbot):
     search.query.setFocus()
     compose("zhushi", "注视")
     qtbot.waitUntil(lambda: bool(search.results.entries))
-    assert [(hit.file, hit.text) for hit in search.results.entries] == [("archer.bt.json", "注视")]
+    assert [(hit.file, hit.text) for hit in search.results.entries] == [
+        ("archer.bt.json", "注视"),
+        ("monsters/caster.bt.json", "注视"),
+    ]
 
     picker = pick_command(shell)
     QApplication.processEvents()
@@ -209,6 +213,7 @@ def test_two_people_translate_one_type():
 
 
 def test_translations_follow_renames(shell):
+    shell.show_dock("types")
     refactor, workspace = shown(shell, TypesPanel)._refactor, shell.workspace
     refactor.rename_argument("use_skill", "skill", "spell")
     refactor.rename_enum_value("skill", "fireball", "flame")
@@ -237,18 +242,18 @@ def test_all_of_a_samples_types_are_translated(chinese, sample):
 
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_chinese_copy_of_a_sample_is_whole_and_passes_its_scenarios(chinese, tmp_path, sample):
-    info, texts = SAMPLES[sample], set()
+    info, texts = SAMPLES[sample], {}
     for path in info.sample.rglob("*.json"):
-        reworded(json.loads(path.read_bytes()), texts.add)
+        reworded(json.loads(path.read_bytes()), lambda text: texts.setdefault(text, text))
     # A scenario names that one by its id.
-    assert texts - {"chase"} == read_glossary(info.glossaries, "zh_CN").keys()
+    assert texts.keys() - {"chase"} == read_glossary(info.glossaries, "zh_CN").keys()
     create_project(tmp_path, sample, translate=tr)
     assert HAN.search(read_project(tmp_path)[0].name)
     assert main(["check", str(tmp_path)]) == main(["test", str(tmp_path)]) == 0
 
 
-@pytest.mark.parametrize(("start", "name"), [(Start(), "守卫"), (Start("arena"), "玩家")])
-def test_a_new_project_starts_in_chinese_and_keeps_its_own_name(chinese, tmp_path, start, name):
+@pytest.mark.parametrize("start", [Start(), Start("arena")])
+def test_a_new_project_starts_in_chinese_and_keeps_its_own_name(chinese, tmp_path, start):
     first = create_project(tmp_path / "Guard", start=start, translate=tr)
-    assert json.loads(first.read_bytes())["name"] == name
+    assert json.loads(first.read_bytes())["name"] == "守卫"
     assert read_project(tmp_path / "Guard")[0].name == "Guard"
