@@ -158,7 +158,7 @@ class Opening:
 
         if not self._saving.may_drop_all():
             return None
-        first = create_project(folder, sample, start or FROM_NOTHING)
+        first = create_project(folder, sample, start or FROM_NOTHING, tr)
         self.remember_tabs()
         self._workspace.open_project(None)
         return self.open_path(first)
