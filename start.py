@@ -17,12 +17,25 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def make_paths_relative() -> None:
+    """pip lists our folders in UTF-8, but Python before 3.12.4 reads the list in the system's code page.
+
+    So it fails in a folder with a Chinese name. Paths from the list's own folder are plain ASCII.
+    """
+    for listing in ENVIRONMENT.glob("[Ll]ib/**/site-packages/*treewright.pth"):
+        folders = [listing.parent / line for line in listing.read_text(encoding="utf-8").splitlines()]
+        relative = [os.path.relpath(each, listing.parent) for each in folders if each.is_relative_to(ROOT)]
+        listing.write_text("\n".join(relative), encoding="ascii")
+
+
 def set_up(extras: str) -> None:
     settings = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     receipt = ENVIRONMENT / f"installed{extras}.txt"
     if PYTHON.exists() and receipt.exists() and receipt.read_text(encoding="ascii") == settings:
         return
     print(f"Setting up in {ENVIRONMENT}. This happens once, and takes a minute or two.", flush=True)
+    # An earlier attempt may have left a list with which the environment's Python cannot start.
+    make_paths_relative()
     try:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
@@ -30,6 +43,7 @@ def set_up(extras: str) -> None:
     install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
     if subprocess.call([str(PYTHON), *install], cwd=ROOT):
         sys.exit("pip could not install Treewright's dependencies; its message is above.")
+    make_paths_relative()
     receipt.write_text(settings, encoding="ascii")
 
 

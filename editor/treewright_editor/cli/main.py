@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import gc
+import glob
 import importlib
 import io
 import os
@@ -51,18 +52,36 @@ def fewer_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        # A program with no console, such as pythonw, has None here.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        # A console that cannot show a name must not stop the command.
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def expand_wildcards(words: Sequence[str]) -> list[str]:
+    """As a Unix shell does, and those of Windows do not. A word that matches no file stays as it is."""
+
+    def matches(word: str) -> list[str]:
+        # Brackets are common in the names of folders, and are no wildcard on Windows.
+        return sorted(glob.glob(word.replace("[", "[[]"), recursive=True))  # noqa: PTH207
+
+    return [each for word in words for each in (("*" in word or "?" in word) and matches(word)) or [word]]
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 the input has faults, 2 wrong usage."""
     words = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        # A console that cannot show a name must not stop the command.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    if os.name == "nt":
+        words = expand_wildcards(words)
+    _prepare_streams()
     speak_users_language()
     try:
         status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _editor(words)
-        if sys.stdout:
-            sys.stdout.flush()
+        sys.stdout.flush()
         return status
     except (TreeError, ScriptError) as error:
         print(tr(str(error)), file=sys.stderr)

@@ -42,6 +42,8 @@ class Child:
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            # With no console here, Windows gives the child a broken pipe, and a world's print would raise.
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,
             env=os.environ | _ENVIRONMENT | {"PYTHONPATH": search_path},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             # Keeps the terminal's Ctrl+C from a child that is still importing, as that flag does on Windows.
