@@ -1,5 +1,6 @@
 """What a tree from a stranger cannot do: reach files or Python, or hang or exhaust the machine."""
 
+import ctypes
 import io
 import os
 import subprocess
@@ -16,7 +17,7 @@ from tests.engine.making import LUAS, action, agent_for, until, write_project, w
 from treewright import ScriptError
 from treewright.engine import Sandbox
 from treewright.simulation.client import PreviewSession
-from treewright.simulation.guard import Ended, Worker
+from treewright.simulation.guard import Ended, Worker, run_guarded
 from treewright_editor.cli import main
 
 SAFE = set(
@@ -119,9 +120,29 @@ def test_a_runaway_script_ends_the_preview_with_its_place(tmp_path, case):
         ended = session.wait_for("ended", 120)
         assert reason in ended["message"]
         assert ended["file"] == "tree.bt.json"
-        if reason == SLOW and sys.platform != "win32":
+        if reason == SLOW:
             assert ended["id"] == "wild"
         until(lambda: not psutil.pid_exists(session.pid))
+
+
+def tick_with_no_c_functions(path):
+    """As on Windows, whose lupa exports none. This runs in a guarded child."""
+    ctypes.CDLL = lambda _file: object()
+    treewright.load(path).new().tick(0.1)
+
+
+@pytest.mark.parametrize(
+    ("lua", "script"),
+    [(lua, "while true do end") for lua in LUAS if lua != "jit"]
+    + [("5.4", "repeat local text = tostring(now) until not text")]
+    + [(lua, RUNAWAYS["runaway pattern"][0]) for lua in LUAS if lua not in ("5.1", "jit")],
+)
+def test_a_slow_tick_is_traced_to_its_node_without_c_functions(tmp_path, lua, script):
+    write_project(tmp_path, lua=[lua])
+    root = {"type": "sequence", "children": [action("bb.fine = true", "calm"), action(script, "wild")]}
+    with pytest.raises(Ended, match=SLOW) as ended:
+        run_guarded(tick_with_no_c_functions, write_tree(tmp_path, root))
+    assert ended.value.node_id == "wild"
 
 
 def test_run_ends_an_endless_loop_on_luajit_and_says_how_far_it_got(tmp_path, capsys):

@@ -9,6 +9,7 @@ local byte, concat, find, gsub, sort, sub =
   string.byte, table.concat, string.find, string.gsub, table.sort, string.sub
 
 local host = { clock = os.clock, sethook = debug.sethook, traceback = debug.traceback, loadlib = package.loadlib }
+host.registry = debug.getregistry()
 
 local ALLOWED = [[ _G _VERSION assert bit bit32 coroutine error getmetatable ipairs math next pairs pcall
   rawequal rawget rawlen rawset select setmetatable string table tonumber tostring type unpack utf8 xpcall ]]
