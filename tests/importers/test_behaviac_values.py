@@ -219,3 +219,20 @@ def test_an_argument_that_lua_cannot_change_has_a_note(tmp_path, type, is_noted)
 def test_c_sharps_fault_in_not_equal_has_a_note(tmp_path, type, right, is_noted):
     made = run(tmp_path, n("Condition", Operator="NotEqual", Opl=own(type), Opr=right), workspace(), a=None)
     assert made.status == ":F" and ("unequal to itself" in made.notes) == is_noted
+
+
+@pytest.mark.parametrize(("other", "expected"), [("A", "7"), (own("char"), "7"), ("12", 7)])
+def test_an_export_shows_a_char_parameter_by_its_other_calls(tmp_path, other, expected):
+    calls = (n("Action", Method=f"Self.Bot::Say(7,{it})", ResultOption="BT_SUCCESS") for it in ("7", other))
+    heard = []
+    run(tmp_path, n("Sequence", *calls), exported_meta(), exported, Say=lambda _, *it: heard.append(it))
+    assert heard[0] == (7, expected)
+
+
+def test_a_cast_of_a_methods_result_is_noted_unless_its_type_is_declared(tmp_path):
+    cast = assign("float", "Self.Bot::Feeling()", CastRight="true")
+    unknown = Imported(tmp_path / "export", {"ai.xml": exported(cast)} | exported_meta())
+    assert ["method's result" in note.message for note in unknown.report.differences] == [True]
+    meta = workspace('<Method Name="Feeling" ReturnType="Mood"/>')
+    known = run(tmp_path / "designer", cast, meta, Feeling=lambda _self: "Angry")
+    assert (known.owner.out, known.report.differences) == (4, [])

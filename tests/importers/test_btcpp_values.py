@@ -98,7 +98,7 @@ def test_expressions(tmp_path):
         ([x('Repeat num_cycles="2.9"', say("x"))], ["x"] * 2),
         ([script("ok := true"), 'Say m="x" _skipIf="ok != 1"'], ["x"]),
         ([put("door", 3), 'Say m="{door}" _skipIf="door != \'3\'"'], [3]),
-        ([put("p", 10), put("q", 9), 'Say m="{p}" _skipIf="p > q"'], [10]),
+        ([put("p", 10), put("q", 9), 'Say m="x" _skipIf="p > q"'], ["x"]),
         ([put("n", 1), x('Repeat num_cycles="{n}"', script("s := n + n")), say("{s}")], [2]),
         ([script("n := '1'"), x('Repeat num_cycles="{n}"', script("s := n + n")), say("{s}")], [2]),
         ([put("p", "007"), say("{p}")], ["007"]),
@@ -217,3 +217,30 @@ def test_only_the_node_that_can_differ_says_so(tmp_path, steps):
 def test_what_has_no_translation_is_refused(source):
     with pytest.raises(Untranslatable):
         parse(source)
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [("m := yes; m := m - 1.0", False), ("m := no; m += 1", True), ("yes = 1 - yes; m := yes", False)],
+)
+def test_the_games_bool_stays_one_through_a_calculation(tmp_path, code, expected):
+    made = imported(tmp_path, x("Sequence", script(code), say("{m}")))
+    assert said(made, HOST)[0] is expected
+
+
+@pytest.mark.parametrize(
+    ("nodes", "noted"),
+    [
+        ([script("a = '1.5'")], ["n2"]),
+        ([put("k", "1.5"), script("a = k")], ["n3"]),
+        ([script("a = '2.0'; a = 1.5; word = 'p'")], []),
+        ([script("k := 0.5; k = '1.5'")], []),
+        ([put("k", "3"), say("{k}"), script("m := k + k")], ["n4"]),
+        ([put("p", 10), put("q", 9), 'Say m="{p}" _skipIf="p > q"'], ["n4"]),
+        ([put("k", "3"), say("{k}"), script("m := k + 1; n := k + a; o := k == '3'")], []),
+        ([put("k", "p"), say("{k}"), script("m := k + k")], []),
+        ([put("k", "3"), 'Sleep msec="{k}"', say("{k}"), script("m := k + k")], []),
+    ],
+)
+def test_a_script_that_rests_on_an_unknown_type_is_noted(tmp_path, nodes, noted):
+    assert differing(imported(tmp_path, x("Sequence", *nodes))) == noted

@@ -12,7 +12,7 @@ from treewright.checks.arguments import check_arguments
 from treewright.importers.draft import Draft, Use
 from treewright.importers.library import library_types
 from treewright.importers.naming import numbered
-from treewright.importers.values import as_boolean, as_number, from_text, is_plain
+from treewright.importers.values import as_flag, as_number, from_text, is_plain
 from treewright.importers.wording import Look
 from treewright.model import ArgSpec, Argument, Json, Lua
 from treewright.nodes import is_taken
@@ -122,7 +122,7 @@ def _read_as(type: str, value: Json) -> Json:
         number = as_number(value)
         return number if number is not None and math.isfinite(number) else value
     if isinstance(value, str) and type == "boolean":
-        truth = as_boolean({"1": "true", "0": "false"}.get(value, value))
+        truth = as_flag(value)
         return value if truth is None else truth
     return value
 

@@ -28,19 +28,19 @@ class Level(IntEnum):
 
 _OR, _AND, _COMPARE, _JOIN, _SUM, _PRODUCT, _UNARY, _POWER, _LITERAL, _ATOM = Level
 _DEEPEST = 40
-_LONGEST = 20_000
+LONGEST = 20_000
 _TOKEN = re.compile(
     r"""\s*(0[xX][0-9a-fA-F]{1,15}|(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[@$]?[^\W\d]\w*"""
     r"""|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[=!]==|[-+*/:=!~<>]=|&&|\|\||\.\.|\*\*|//|\S)""",
     re.DOTALL,
 )
 _SYNONYMS = {"and": "&&", "or": "||", "not": "!", "~=": "!=", "===": "==", "!==": "!="}
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _ARITHMETIC = (("..",), ("+", "-"), ("*", "/", "%", "//"))
 _LEVELS = {
-    Dialect.LUA: (("||",), ("&&",), _COMPARISONS, ("|",), ("&",), *_ARITHMETIC),
+    Dialect.LUA: (("||",), ("&&",), COMPARISONS, ("|",), ("&",), *_ARITHMETIC),
     Dialect.JAVASCRIPT: (
-        ("||",), ("&&",), ("|",), ("^",), ("&",), _COMPARISONS[:2], _COMPARISONS[2:], *_ARITHMETIC,
+        ("||",), ("&&",), ("|",), ("^",), ("&",), COMPARISONS[:2], COMPARISONS[2:], *_ARITHMETIC,
     ),
 }  # fmt: skip
 _MATH = {name: f"math.{name}" for name in re.findall(r"\w+", "abs acos asin atan ceil cos exp floor fmod")}
@@ -87,7 +87,7 @@ class Translator:
         return self._finish((self._truth(value) if is_test else value).lua)
 
     def _start(self) -> None:
-        if len(self._source) > _LONGEST:
+        if len(self._source) > LONGEST:
             raise Untranslatable("too much text")
         tokens, position = [], 0
         while match := _TOKEN.match(self._source, position):
@@ -144,13 +144,13 @@ class Translator:
                 return left
             operator = self._tokens.pop()
             left = self._binary(left, operator, self._operators(level + 1))
-            if len(left.lua) > 4 * _LONGEST:
+            if len(left.lua) > 4 * LONGEST:
                 raise Untranslatable("too much text")
 
     def _binary(self, left: Expression, operator: str, right: Expression) -> Expression:
         if operator in ("&&", "||"):
             return self._logical(left, operator, right)
-        if operator in _COMPARISONS:
+        if operator in COMPARISONS:
             lua = f"{left.at(_JOIN)} {operator.replace('!', '~')} {right.at(_JOIN)}"
             return Expression(lua, _COMPARE, "boolean")
         kinds = {left.kind, right.kind}

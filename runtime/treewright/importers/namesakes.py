@@ -15,6 +15,8 @@ from treewright.model import Node
 from treewright.nodetypes import NodeType
 
 T = TypeVar("T")
+# How many folders above a tree its workspace and declarations are looked for.
+HEIGHT = 8
 _MOST_LISTED = 3
 
 

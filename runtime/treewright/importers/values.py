@@ -34,6 +34,11 @@ def as_boolean(value: Json) -> bool | None:
     return _TRUTHS.get(str(value).strip().lower()) if isinstance(value, str | bool) else None
 
 
+def as_flag(text: str) -> bool | None:
+    """A boolean, which may also be written as 1 or 0."""
+    return as_boolean({"1": "true", "0": "false"}.get(text.strip(), text))
+
+
 def from_text(text: str) -> Json:
     """The number or boolean that the text plainly is, or else the text."""
     number = as_number(text)

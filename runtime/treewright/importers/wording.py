@@ -134,6 +134,14 @@ class Look(StrEnum):
         "{names}: a whole number becomes the text 5. If it was a double there, the text was 5.000000.",
         DIFFERS,
     )
+    FRACTION_CUT = (
+        "{names}: text such as 1.5 keeps its fraction. If the game stored an int there, that was cut off.",
+        DIFFERS,
+    )
+    TEXT_OR_NUMBER = (
+        "{names}: this takes it as text. It was a number if an undeclared port that uses it takes one.",
+        DIFFERS,
+    )
     TRUTH_IN_PORT = (
         "The binding gets {name} as true or false. If the port took a number, that was 1 or 0.",
         DIFFERS,
@@ -181,6 +189,7 @@ class Look(StrEnum):
         "If the count drops while the child runs, the child is aborted. BehaviorTree.CPP leaves it running.",
         DIFFERS,
     )
+    RECOUNTED = "This reads its count once a tick. BehaviorTree.CPP reads it after each try too.", DIFFERS
     NAV2 = "This is taken to be Nav2's {name}."
     THROTTLE = "This keeps its timer between visits. Nav2's does so only under a PipelineSequence.", DIFFERS
 
@@ -202,6 +211,10 @@ class Look(StrEnum):
     NO_CAST = "The cast to {type} has no equivalent here, so the value is assigned as it is.", DIFFERS
     CAST_ROUNDS = (
         "The cast rounds, as in behaviac's C#. Its C++ cuts the fraction off, and no workspace says which.",
+        DIFFERS,
+    )
+    CAST_OF_RESULT = (
+        "The cast takes the method's result to be a number. The designer's workspace would tell.",
         DIFFERS,
     )
     UNKNOWN_TYPE = (

@@ -104,6 +104,8 @@ def _sum(operands: Operands, node: Node, type: str, left: Operand, sign: str, ri
 
 def _cast(operands: Operands, node: Node, value: Operand, type: str) -> str:
     enums, lua = operands.types.enums, value.lua
+    if value.is_call and not value.type and type in ("bool", *_NUMBERS):
+        operands.draft.note(node, Look.CAST_OF_RESULT)
     if type in _NUMBERS and value.type == "bool":
         return f"{lua} and 1 or 0"
     if type in _NUMBERS and value.type in enums:

@@ -32,7 +32,7 @@ _SPELLINGS = {
 _PRIMITIVES = {spelling: name for name, others in _SPELLINGS.items() for spelling in (name, *others)}
 _NAMESPACE = re.compile(r"^(?:System\.|Behaviac\.Design\.|XMLPluginBehaviac\.|behaviac(?:::|_)|std::)+")
 _LIST = re.compile(r"vector<(.*)>|Collections\.Generic\.List`1\[\[([^,\]]*).*")
-_STATUSES = {"BT_SUCCESS": "success", "BT_FAILURE": "failure", "BT_RUNNING": "running"}
+STATUSES = {"BT_SUCCESS": "success", "BT_FAILURE": "failure", "BT_RUNNING": "running"}
 
 
 def type_name(written: str) -> str:
@@ -119,7 +119,7 @@ class Types:
             return text
         if type in self.enums:
             name = text.rpartition("::")[2] or next(iter(self.enums[type]), "")
-            return _STATUSES.get(name, name)
+            return STATUSES.get(name, name)
         if (text.startswith("{") and text.endswith("}")) or (not text and type in self.structs):
             fields = self.structs.get(type, {})
             # A missing field that is a struct stays missing, as a type might hold itself.
@@ -134,4 +134,4 @@ class Types:
         number, truth = as_number(text.removesuffix("f")), as_boolean(text)
         if number is not None and math.isfinite(number):
             return number != 0 if type == "bool" else number
-        return truth if truth is not None else None if text == "null" else _STATUSES.get(text, text)
+        return truth if truth is not None else None if text == "null" else STATUSES.get(text, text)

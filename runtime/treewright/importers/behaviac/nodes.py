@@ -11,6 +11,7 @@ from treewright.importers.behaviac.attachments import (
     remembered,
 )
 from treewright.importers.behaviac.computing import comparison, effect
+from treewright.importers.behaviac.constants import STATUSES
 from treewright.importers.behaviac.flow import COMPOSITES, PASS, is_within_frame
 from treewright.importers.behaviac.items import CUSTOM
 from treewright.importers.behaviac.operands import as_statement, method_name
@@ -22,7 +23,6 @@ from treewright.model import Argument, Lua
 
 # These end the whole tree, plan, or look trees up.
 NO_EQUIVALENT = ("End", "DecoratorIterator", "Task", "Method", "Query")
-_STATUSES = {"BT_SUCCESS": "SUCCESS", "BT_FAILURE": "FAILURE", "BT_RUNNING": "RUNNING"}
 
 Conversion = Callable[[BehaviacNode], object]
 
@@ -147,15 +147,17 @@ def _action(site: BehaviacNode) -> None:
     node, operands = site.node, site.operands
     method, functor, option = (site.item.take(name) for name in ("Method", "ResultFunctor", "ResultOption"))
     call, name = operands.call(node, method), method_name(method)
-    if option in _STATUSES:
-        script = joined(as_statement(call), "" if option == "BT_SUCCESS" else f"return {_STATUSES[option]}")
+    if option in STATUSES:
+        script = joined(
+            as_statement(call), "" if option == "BT_SUCCESS" else f"return {STATUSES[option].upper()}"
+        )
     elif not functor:
         script = f"return {call}"
     elif name in operands.meta.void_methods or functor.endswith("()"):
         script = joined(as_statement(call), f"return {operands.call(node, functor)}")
     else:
         script = f"return {operands.call(node, functor, call)}"
-    otherwise = _STATUSES.get(site.item.take("PreconditionFailResult"), "FAILURE")
+    otherwise = STATUSES.get(site.item.take("PreconditionFailResult"), "failure").upper()
     if test := joint_test(operands, node, take_predicates(site.item)):
         holds = f"(function()\n{as_block(test)}\nend)()" if "\n" in test else f"({test})"
         script = joined(f"if not {holds} then return {otherwise} end", script)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from treewright.importers.behaviac.constants import (
@@ -15,7 +16,7 @@ from treewright.importers.behaviac.constants import (
 )
 from treewright.importers.behaviac.meta import Meta
 from treewright.importers.draft import Draft, as_block, joined, when
-from treewright.importers.expressions import Untranslatable
+from treewright.importers.expressions import LONGEST, Untranslatable
 from treewright.importers.wording import Look
 from treewright.lua.literals import is_name, lua_index, lua_key, lua_string, lua_value
 from treewright.model import Argument, Json, Lua, Node
@@ -40,6 +41,10 @@ _AGENT_METHODS = {
 _LIST_CHANGERS = ("VectorAdd", "VectorRemove", "VectorClear")
 
 
+# A class, its method, and a position among the arguments.
+Parameter = tuple[str, str, int]
+
+
 class Operand(NamedTuple):
     lua: str
     # As `type_name` spells it; empty if it is not known.
@@ -61,8 +66,8 @@ class Operand(NamedTuple):
 class Operands:
     """Translates for one tree, and declares the members that it meets on the owner."""
 
-    def __init__(self, draft: Draft, meta: Meta, owner: Owner) -> None:
-        self.draft, self.meta, self._owner = draft, meta, owner
+    def __init__(self, draft: Draft, meta: Meta, owner: Owner, chars: Collection[Parameter]) -> None:
+        self.draft, self.meta, self._owner, self._chars = draft, meta, owner, chars
         self.types = meta.types.copy()
         self.has_int_limit = meta.has_int_limit
         # The default of each property that the tree uses, by the property's Lua.
@@ -148,7 +153,7 @@ class Operands:
     def _operand(self, node: Node, text: str, level: int, wanted: str = "") -> Operand:
         """`wanted` is the type of a constant that does not name its own."""
         text = text.strip()
-        if level > DEEPEST or len(text) > 20_000:
+        if level > DEEPEST or len(text) > LONGEST:
             raise Untranslatable("too many levels" if level else "too much text")
         is_constant = text.startswith("const ") and not text.startswith("const char* ")
         if not is_constant and (match := _MEMBER.fullmatch(text)):
@@ -236,7 +241,8 @@ class Operands:
         if (name, len(texts)) in _AGENT_METHODS and match["class"] == "behaviac::Agent":
             return self._agent_call(node, name, texts, level)
         method = self.meta.find_method(match["class"], name)
-        types = dict(enumerate(method.params if method else ()))
+        types = {n: "char" for n in range(len(texts)) if (match["class"], name, n) in self._chars}
+        types = dict(enumerate(method.params)) if method else types
         arguments = [self._operand(node, it, level + 1, types.get(n, "")).lua for n, it in enumerate(texts)]
         arguments[:1] = [first] if first else arguments[:1]
         if name in self.meta.changing_methods:
@@ -247,6 +253,15 @@ class Operands:
         if is_name(name):
             return f"{instance}:{name}({', '.join(arguments)})"
         return f"{instance}[{lua_string(name)}]({', '.join([instance, *arguments])})"
+
+
+def char_parameters(text: str, level: int = 0) -> Iterator[Parameter]:
+    """Those that a call shows to take a char. An export declares no methods, and writes '7' as 7."""
+    if level <= DEEPEST and len(text) <= LONGEST and (call := _CALL.fullmatch(text)):
+        for position, argument in enumerate(split(call["arguments"], ",")):
+            if re.fullmatch(r"[^0-9]|(?:const |static )?char .*", argument):
+                yield call["class"], call["name"], position
+            yield from char_parameters(argument, level + 1)
 
 
 def method_name(text: str) -> str:

@@ -12,9 +12,9 @@ from treewright.importers.batch import Batch
 from treewright.importers.behaviac.builder import BehaviacBuilder
 from treewright.importers.behaviac.items import Item, fill_prefabs, read_designed, read_exported
 from treewright.importers.behaviac.meta import Meta, declare_field
-from treewright.importers.behaviac.operands import Operands
+from treewright.importers.behaviac.operands import Operands, Parameter, char_parameters
 from treewright.importers.draft import Draft
-from treewright.importers.namesakes import Choice, choose_file, choose_nearest, note_file_doubt
+from treewright.importers.namesakes import HEIGHT, Choice, choose_file, choose_nearest, note_file_doubt
 from treewright.importers.sources import Format, Source, files_in
 from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
@@ -24,8 +24,6 @@ _TREE_TAGS = ("Behavior", "behavior")
 _META_TAGS = ("meta", "metas", "agents")
 # Earlier versions keep the properties that were added in the designer apart.
 _ADDED = "behaviac.bb.xml"
-# How many folders above a tree the behaviours folder is looked for.
-_HEIGHT = 8
 
 
 class Behaviac:
@@ -34,6 +32,8 @@ class Behaviac:
         self._metas: dict[Path, Meta] = {}
         self._guessed_metas: dict[Path, Choice[Path]] = {}
         self._behaviour_folders: list[Path] = []
+        self._chars: set[Parameter] = set()
+        self._surveyed: set[Path] = set()
         self._prefabs: dict[Path, dict[str, Element]] = {}
 
     def convert(self, source: Source) -> list[Draft]:
@@ -55,6 +55,9 @@ class Behaviac:
         return source if source and source.data.tag in _TREE_TAGS else None
 
     def _begin(self, source: Source) -> Draft:
+        if source.path not in self._surveyed:
+            self._surveyed.add(source.path)
+            self._chars.update(each for text in _settings(source.data) for each in char_parameters(text))
         return self._batch.begin("", source.path, "", partial(self._build, source))
 
     def _declare(self, meta: Meta, sources: list[Source]) -> Meta:
@@ -66,7 +69,7 @@ class Behaviac:
 
     def _meta(self, folder: Path) -> Meta:
         if folder not in self._metas:
-            above = [folder, *folder.parents][:_HEIGHT]
+            above = [folder, *folder.parents][:HEIGHT]
             paths = next(filter(None, map(_meta_files, above)), None) or self._named_metas(folder)
             found = [self._batch.follow(path, Format.BEHAVIAC) for path in paths]
             self._metas[folder] = self._declare(Meta(self._language(above)), list(filter(None, found)))
@@ -92,7 +95,7 @@ class Behaviac:
 
     def _choose_referenced(self, user: Source, name: str) -> Choice[Path] | None:
         """A reference starts at the behaviours folder, which is the tree's own or one above it."""
-        above = list(user.path.parents)[:_HEIGHT]
+        above = list(user.path.parents)[:HEIGHT]
         marked = [
             it for it in above if it in self._behaviour_folders or files_in(it / "behaviac_meta", ".xml")
         ]
@@ -133,8 +136,8 @@ class Behaviac:
             ]
             notes = [wrapper.comment, *(f"{it.get('Name')}: {it.get('Desc')}" for it in described)]
             draft.tree.note = "\n".join(filter(None, notes))
-        operands = Operands(draft, self._meta(source.path.parent), self._batch.owner)
-        operands.survey([text for it in root.walk() for text in it.attributes.values()], variables)
+        operands = Operands(draft, self._meta(source.path.parent), self._batch.owner, self._chars)
+        operands.survey(_settings(root), variables)
 
         def find_tree(name: str) -> Draft | None:
             found = self._referenced(source, name)
@@ -164,6 +167,10 @@ class Behaviac:
 
         fill_prefabs(wrapper, find)
         return wrapper
+
+
+def _settings(root: Element) -> list[str]:
+    return [text for each in root.walk() for text in each.attributes.values()]
 
 
 def _meta_files(folder: Path) -> list[Path]:

@@ -16,7 +16,7 @@ from treewright.importers.behavior3lua.nodes import BUILT_IN, TYPESCRIPT_NODES, 
 from treewright.importers.behavior3lua.site import Behavior3LuaNode
 from treewright.importers.draft import Draft, require_level
 from treewright.importers.editor_only import without_editor_keys
-from treewright.importers.namesakes import Choice, choose_file, choose_nearest, note_file_doubt
+from treewright.importers.namesakes import HEIGHT, Choice, choose_file, choose_nearest, note_file_doubt
 from treewright.importers.node_lists import find_declarations
 from treewright.importers.sources import CONFIG_FILES, Format, Source, files_in, find_file, in_file
 from treewright.importers.values import as_boolean, as_list, as_name, as_object, as_text
@@ -31,8 +31,6 @@ _TREE_KEYS = (
     "$override",
 )  # fmt: skip
 _NODE_KEYS = ("id", "$id", "uuid", "name", "children", "debug", "path", *_OVERRIDDEN)
-# How many folders above a tree its workspace and declarations are looked for.
-_HEIGHT = 8
 
 Overrides = dict[str, dict[str, Json]]
 
@@ -89,7 +87,7 @@ class Behavior3Lua:
 
     def _workspace(self, folder: Path) -> _Workspace:
         if folder not in self._workspaces:
-            above = [folder, *folder.parents][:_HEIGHT]
+            above = [folder, *folder.parents][:HEIGHT]
             marked = [each for each in above if files_in(each, ".b3-workspace")]
             workspace = self._workspaces[folder] = _Workspace(marked[:1], above)
             configs = next(filter(None, map(self._configs_in, above)), None) or self._named_configs(folder)

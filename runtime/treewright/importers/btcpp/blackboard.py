@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
 from treewright.importers.btcpp.forms import NUMERIC, Form, looks_like_enum
 from treewright.importers.btcpp.models import entry_name
 from treewright.importers.btcpp.ports import converted, split_list
 from treewright.importers.btcpp.site import BtcppNode
+from treewright.importers.btcpp.vocabulary import CHECKS, LOOPS
 from treewright.importers.draft import joined, list_argument, lua_source, when
 from treewright.importers.wording import Look
 from treewright.model import Argument, Lua
-
-_TYPES = {"Int": "integer", "Double": "number", "Bool": "boolean", "String": "text"}
-
-
-def _type_of(site: BtcppNode) -> str:
-    """The type that ends the node's name."""
-    return _TYPES[re.findall("[A-Z][a-z]*", site.name)[-1]]
 
 
 def switch(site: BtcppNode) -> None:
@@ -35,14 +27,14 @@ def _case(site: BtcppNode, port: str) -> Argument:
 
 def check(site: BtcppNode) -> str:
     """The test of a BlackboardCheck, which fails if an entry is not set."""
-    values = [converted(_type_of(site), site.raw(port)) for port in ("value_A", "value_B")]
+    values = [converted(CHECKS[site.name], site.raw(port)) for port in ("value_A", "value_B")]
     first, second = map(lua_source, values)
     is_set = f"{first} ~= nil and " if all(isinstance(each, Lua) for each in values) else ""
     return f"{is_set}{first} == {second}"
 
 
 def loop(site: BtcppNode) -> None:
-    queue, items = site.raw("queue"), _type_of(site)
+    queue, items = site.raw("queue"), LOOPS[site.name]
     if is_fixed := isinstance(queue, str):
         queue = [converted(items, item) for item in split_list(queue)]
     args = {"queue": queue, "is_fixed": is_fixed or None, "items": None if is_fixed else items}

@@ -11,10 +11,11 @@ from treewright.importers.btcpp.models import KEY_SUFFIX, KINDS, Model, entry_na
 from treewright.importers.btcpp.nodes import BUILT_IN, NO_EQUIVALENT, is_redefined
 from treewright.importers.btcpp.ports import converted, converted_list
 from treewright.importers.btcpp.site import BtcppNode
-from treewright.importers.btcpp.skipping import POST_CONDITIONS, SUBTREES, Context, Skipping, has, type_name
+from treewright.importers.btcpp.skipping import Context, Skipping
+from treewright.importers.btcpp.vocabulary import POST_CONDITIONS, SHARING, SUBTREES, has, type_name
 from treewright.importers.draft import Draft, joined, require_level, when
 from treewright.importers.editor_only import is_editor_setting
-from treewright.importers.values import as_boolean
+from treewright.importers.values import as_flag
 from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
 from treewright.model import Argument, Json, Lua, Node
@@ -36,7 +37,6 @@ _AFTER = {
     "_onHalted": 'status == "aborted"',
 }
 _NOT_PORTS = {"name", "_description", "_uid", "_fullpath", *_BEFORE, *_AFTER}
-_SHARING = ("_autoremap", "__autoremap", "__shared_blackboard")
 
 
 class BtcppBuilder:
@@ -55,7 +55,7 @@ class BtcppBuilder:
     def build(self, element: Element) -> None:
         self._tree = element
         self._skipping = Skipping(element, self._find_element)
-        self._faults = Faults(element, self._skipping)
+        self._faults = Faults(element, self._skipping, self._entries)
         tree = self._draft.tree
         tops = [self._node(child, Context(), 1) for child in element.children]
         tree.root, tree.loose = next(iter(tops), None), tops[1:]
@@ -99,12 +99,12 @@ class BtcppBuilder:
     def _drop_editor_attributes(self, node: Node, name: str, ports: dict[str, str]) -> None:
         """Version 4 takes no name that starts with "_" for a port, so editors keep their own data there."""
         model = self._find_model(name)
-        for key in [key for key in ports if key.startswith("_") and key not in _SHARING]:
+        for key in [key for key in ports if key.startswith("_") and key not in SHARING]:
             if model and key in model.directions:
                 continue
             if is_editor_setting(key):
                 del ports[key]
-            elif self._is_v4 and nearest(key, [*_BEFORE, *_AFTER, *_SHARING]):
+            elif self._is_v4 and nearest(key, [*_BEFORE, *_AFTER, *SHARING]):
                 # A misspelt script did nothing there either, but its author will want to know.
                 self._draft.unused(node, {key: ports.pop(key)})
             elif self._is_v4:
@@ -150,8 +150,8 @@ class BtcppBuilder:
     def _subtree(self, site: BtcppNode, element: Element, id: str) -> None:
         draft, ports = self._draft, site.ports
         target, inner = self._find_tree(id, True) or (None, None)
-        flags = {flag: ports.pop(flag) for flag in _SHARING if flag in ports}
-        shared = [flag for flag, text in flags.items() if text.strip() == "1" or as_boolean(text)]
+        flags = {flag: ports.pop(flag) for flag in SHARING if flag in ports}
+        shared = [flag for flag, text in flags.items() if as_flag(text)]
         remaps_bare = not (self._is_v4 or site.name == "SubTreePlus" or "_autoremap" in flags)
         if "__shared_blackboard" in shared:
             draft.unused(site.node, ports)

@@ -13,21 +13,29 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from treewright.importers.btcpp.forms import NUMERIC, Form, form_of, looks_like_enum, textual_operands
-from treewright.importers.btcpp.models import KINDS, Model, entry_name
-from treewright.importers.btcpp.ports import converted
-from treewright.importers.btcpp.syntax import Term, parse
+from treewright.importers.btcpp.models import Model, entry_name
+from treewright.importers.btcpp.nesting import Nesting
+from treewright.importers.btcpp.ports import converted, spells_fraction
+from treewright.importers.btcpp.syntax import ASSIGNMENTS, Term, parse
+from treewright.importers.btcpp.vocabulary import (
+    LOOPS,
+    ON_ENTRY,
+    PARALLELS,
+    POST_CONDITIONS,
+    REPEATS,
+    SHARING,
+    type_name,
+)
 from treewright.importers.expressions import Untranslatable
-from treewright.importers.values import as_text, from_text
+from treewright.importers.values import as_flag, as_text, from_text
 from treewright.importers.xml_reader import Element
 from treewright.model import Argument
 
-_SCRIPTS = re.compile("code|if|_while|_(?:skip|success|failure)If|_on(?:Success|Failure|Halted)|_post")
-_SHARING = ("_autoremap", "__autoremap", "__shared_blackboard")
+_SCRIPTS = ("code", "if", "_while", *ON_ENTRY, *POST_CONDITIONS)
 _INTEGER_PORTS = (
     "num_cycles", "num_attempts", "msec", "delay_msec", "success_count", "failure_count", "max_failures",
 )  # fmt: skip
-_LOOPS = {"LoopInt": "integer", "LoopDouble": "number", "LoopBool": "boolean", "LoopString": "text"}
-_COUNTING = ("Repeat", "RetryUntilSuccessful", "Sleep", "Timeout", "Delay", "Parallel", "ParallelAll")
+_COUNTING = (*REPEATS, *PARALLELS, "Sleep", "Timeout", "Delay")
 _PORT_FORMS = {"integer": Form.INTEGER, "boolean": Form.INTEGER, "number": Form.DECIMAL, "text": Form.TEXT}
 
 Key = tuple[Element | None, str]
@@ -45,12 +53,23 @@ class _Entry:
     made_at: float = math.inf
     literals: set[str] = field(default_factory=set)
     # "text", "switch", "script" (which creates it), "port", "preset" (by a subtree's literal),
-    # "enum" (which it may hold by name) and "flag" (a boolean port names it).
+    # "enum" (which it may hold by name), "flag" (a boolean port names it), "fraction" (a script stores
+    # text such as '1.5') and "undeclared" (a port of no known type names it).
     uses: set[str] = field(default_factory=set)
+    # The nodes that may write it, and all that it is set to: a constant as text, or else None.
+    writers: set[Element] = field(default_factory=set)
+    constants: set[str | None] = field(default_factory=set)
+    # The keys through which a node gives it its first value.
+    created_through: set[Key] = field(default_factory=set)
 
     @property
     def type(self) -> str:
         return "" if self.made_as == "any" or "preset" in self.uses else self.made_as
+
+    def write(self, writer: Element, constant: str | None = None, creates: Key | None = None) -> None:
+        self.writers.add(writer)
+        self.constants.add(constant)
+        self.created_through |= {creates} if creates else set()
 
     def name_in_port(self, type: str) -> None:
         self.made_as = self.made_as or type
@@ -74,6 +93,7 @@ class Entries:
     ) -> None:
         """`is_v4` has every tree, and `callees` the tree that each subtree node runs."""
         self._is_v4, self._callees, self._find_model = is_v4, callees, find_model
+        self.nesting = Nesting(is_v4, callees)
         self._entries: dict[Key, _Entry] = {}
         self._names: dict[Element, set[str]] = {tree: set() for tree in is_v4}
         self._borrowed: set[Key] = set()
@@ -82,7 +102,7 @@ class Entries:
             for port, text in element.attributes.items():
                 if (name := entry_name(port, text)) and (entry := self._entry((tree, name))).made_as:
                     entry.made_at = min(entry.made_at, position)
-        calls = [(each, tree) for tree in is_v4 for each in tree.walk() if each in callees]
+        calls = [call for each in self.nesting.calls.values() for call in each]
         while sum(self._join(*call) for call in calls):
             pass
         for outermost in is_v4.keys() - callees.values():
@@ -151,6 +171,37 @@ class Entries:
     def is_scripted(self, key: Key) -> bool:
         return "script" in self._entry(key).uses
 
+    def holds_fraction_as_text(self, key: Key) -> bool:
+        return any(
+            "fraction" in each.uses or any(map(spells_fraction, each.literals)) for each in self._origins(key)
+        )
+
+    def may_be_converted(self, key: Key) -> bool:
+        """Whether it holds a number as text here, which an undeclared port may have made a number there."""
+        return any(
+            "undeclared" in each.uses and not each.made_as and any(map(NUMERIC.match, each.literals))
+            for each in self._origins(key)
+        )
+
+    def changers(self, key: Key) -> set[Element]:
+        """The nodes that may give it another value than it had."""
+        entry = self._entry(key)
+        return entry.writers if None in entry.constants or len(entry.constants) > 1 else set()
+
+    def is_the_games(self, key: Key) -> bool:
+        """Whether it may be an entry of the outermost blackboard that no node creates."""
+        created = {each for key in self._entry(key).created_through for each in self._outermost(key)}
+        return not self._outermost(key) <= created
+
+    def _outermost(self, key: Key) -> set[Key]:
+        """The entries that it stands for in trees that nothing calls."""
+        found = [key]
+        for tree, name in found:
+            for call, caller in self.nesting.calls.get(tree, ()) if tree else ():
+                if (outer := self._outer(call, caller, name)) and (caller, outer) not in found:
+                    found.append((caller, outer))
+        return {(tree, name.removeprefix("@")) for tree, name in found if tree not in self.nesting.calls}
+
     def _origins(self, key: Key) -> list[_Entry]:
         return self._sources(self._entry(key), lambda each: each.values)
 
@@ -177,24 +228,26 @@ class Entries:
         return entry
 
     def _survey(self, tree: Element, element: Element) -> None:
-        name = element.get("ID") if element.tag in KINDS else element.tag
+        name = type_name(element)
         pointers = {}
         for port, text in element.attributes.items():
             if pointer := entry_name(port, text):
                 pointers[port] = (tree, pointer)
                 self._entry((tree, pointer)).uses.add("port")
-            elif _SCRIPTS.fullmatch(port):
+            elif port in _SCRIPTS:
                 with suppress(Untranslatable):
-                    self._survey_script(tree, parse(text))
+                    self._survey_script(tree, element, parse(text))
         if name == "SetBlackboard":
             key = pointers.get("output_key", (tree, element.get("output_key").strip()))
+            self._entry(key).write(element, None if "value" in pointers else element.get("value"), key)
             if source := pointers.get("value"):
                 self._give(key, source)
                 self._entry(source).name_in_port("any")
             else:
                 self._give(key, Form.TEXT).literals.add(element.get("value"))
-        elif name in _LOOPS and "value" in pointers:
-            self._give(pointers["value"], _PORT_FORMS[_LOOPS[name]]).name_in_port(_LOOPS[name])
+        elif name in LOOPS and "value" in pointers:
+            self._give(pointers["value"], _PORT_FORMS[LOOPS[name]]).name_in_port(LOOPS[name])
+            self._entry(pointers["value"]).write(element, creates=pointers["value"])
             if name == "LoopBool":
                 self._give(pointers["value"], Form.TRUTH, is_first=False)
             if "queue" in pointers:
@@ -214,24 +267,30 @@ class Entries:
                 if port == "ID" or self._outer(element, tree, port):
                     continue
                 self._entry((callee, port)).uses.add("preset")
+                self._entry((callee, port)).constants.add(text)
                 if self._is_v4[tree] and (number := subtree_number(text)) is not None:
                     self._give((callee, port), Form.INTEGER if type(number) is int else Form.DECIMAL)
                 else:
                     self._give((callee, port), Form.TEXT).literals.add(text)
-        elif pointers and (model := self._find_model(tree, name)):
+        elif pointers:
             for port, key in pointers.items():
-                self._survey_port(self._entry(key), model, port)
+                self._survey_port(element, key, self._find_model(tree, name), port)
 
-    def _survey_port(self, entry: _Entry, model: Model, port: str) -> None:
-        type, is_list = model.types.get(port, ("", False))
-        if port in model.untyped:
+    def _survey_port(self, element: Element, key: Key, model: Model | None, port: str) -> None:
+        entry, direction = self._entry(key), model.directions.get(port) if model else None
+        if direction != "in":
+            entry.write(element, creates=key if direction == "out" else None)
+        type, is_list = model.types.get(port, ("", False)) if model else ("", False)
+        if model and port in model.untyped:
             entry.name_in_port("any")
-        elif type and not is_list:
+        elif not type:
+            entry.uses.add("undeclared")
+        elif not is_list:
             entry.name_in_port(type)
-            if model.directions[port] != "in":
-                self._give(entry.keys[0], _PORT_FORMS[type])
+            if direction != "in":
+                self._give(key, _PORT_FORMS[type])
 
-    def _survey_script(self, tree: Element, statements: list[Term]) -> None:
+    def _survey_script(self, tree: Element, element: Element, statements: list[Term]) -> None:
         seen: set[str] = set()
         for statement in statements:
             for term in statement.walk():
@@ -241,16 +300,27 @@ class Entries:
                     self._entry((tree, str(operand.value))).uses.add("text")
             read = statement.operands[1] if statement.op in (":=", "=") else statement
             seen |= {str(term.value) for term in read.walk() if term.op == "name"}
-            if read is not statement:
+            if read is statement and statement.op in ASSIGNMENTS:
+                self._entry((tree, str(statement.operands[0].value))).write(element)
+            elif read is not statement:
                 name = str(statement.operands[0].value)
                 values: list[Form | Key] = [
                     (tree, str(each.value)) if each.op == "name" else form_of(each)
                     for each in read.outcomes()
                 ]
                 is_first = statement.op == ":=" and name not in seen
-                self._give((tree, name), *values, is_first=is_first).uses |= {"script"} if is_first else set()
-                if any(it.op == "literal" and looks_like_enum(str(it.value)) for it in read.outcomes()):
-                    self._entry((tree, name)).uses.add("enum")
+                entry = self._give((tree, name), *values, is_first=is_first)
+                constant = str(read.value) if read.op == "literal" else None
+                entry.write(element, constant, (tree, name) if is_first else None)
+                texts = [
+                    it.value for it in read.outcomes() if it.op == "literal" and isinstance(it.value, str)
+                ]
+                uses = {
+                    "script": is_first,
+                    "enum": any(map(looks_like_enum, texts)),
+                    "fraction": any(map(spells_fraction, texts)),
+                }
+                entry.uses |= {use for use, holds in uses.items() if holds}
                 seen.add(name)
 
     def _outer(self, call: Element, caller: Element, name: str) -> str | None:
@@ -260,7 +330,7 @@ class Entries:
         if name in call.attributes:
             is_bare = not self._is_v4[caller] and call.tag != "SubTreePlus"
             return entry_name(name, call.get(name)) or (call.get(name) if is_bare else None)
-        shares = any(from_text(call.get(flag)) == 1 for flag in _SHARING)
+        shares = any(as_flag(call.get(flag)) for flag in SHARING)
         return name if shares and not name.startswith("_") else None
 
     def _join(self, call: Element, caller: Element) -> bool:
@@ -283,6 +353,9 @@ class Entries:
             kept.made_as, kept.made_at = gone.made_as, gone.made_at
         kept.literals |= gone.literals
         kept.uses |= gone.uses
+        kept.writers |= gone.writers
+        kept.constants |= gone.constants
+        kept.created_through |= gone.created_through
         self._entries |= dict.fromkeys(gone.keys, kept)
         return True
 

@@ -2,32 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from treewright.importers.btcpp.entries import Entries
 from treewright.importers.btcpp.models import entry_name
-from treewright.importers.btcpp.skipping import (
+from treewright.importers.btcpp.skipping import Context, Kept, Skipping, has_count_or_timer, skips_itself
+from treewright.importers.btcpp.vocabulary import (
     CHOICES,
     FALLBACKS,
     LOOPS,
+    ON_ENTRY,
     PARALLELS,
     REPEATS,
+    RETRIES,
     SEQUENCES,
     SWITCHES,
-    Context,
-    Kept,
-    Skipping,
+    count_port,
     has,
-    has_count_or_timer,
-    skips_itself,
     type_name,
 )
-from treewright.importers.values import as_number
+from treewright.importers.values import as_flag, as_number
 from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
 
-_ON_ENTRY = ("_failureIf", "_successIf", "_skipIf")
 _INSTANT = ("AlwaysSuccess", "AlwaysFailure", "Script", "ScriptCondition", "SetBlackboard", "UnsetBlackboard")
 # These keep running only if a child does.
 _PROMPT = (
@@ -49,8 +47,8 @@ class Exposure(NamedTuple):
 
 
 class Faults:
-    def __init__(self, tree: Element, skipping: Skipping) -> None:
-        self._tree, self._skipping = tree, skipping
+    def __init__(self, tree: Element, skipping: Skipping, entries: Entries) -> None:
+        self._tree, self._skipping, self._entries = tree, skipping, entries
         self._runs: dict[Element, bool] = {}
         # Nodes that are ticked again with their last result still set, and with their parents' names.
         self._not_reset: dict[Element, str] = {}
@@ -69,10 +67,10 @@ class Faults:
             looks.append(Look.NOT_RESET)
         if name in CHOICES and not self._skipping.skippable.isdisjoint(element.children[:1]):
             looks.append(Look.SKIPPED_TEST)
-        if name == "TryCatch" and element.get("catch_on_halt").strip().lower() not in ("", "false", "0"):
+        if name == "TryCatch" and as_flag(element.get("catch_on_halt").strip() or "0") is not False:
             looks += [Look.CATCH_ON_HALT] * any(map(self._can_run, element.children[:-1]))
-        if name in REPEATS and self._count_can_change(element) and any(map(self._can_run, element.children)):
-            looks.append(Look.CHANGING_COUNT)
+        if name in REPEATS:
+            looks += self._when_count_changes(element)
         return looks
 
     def _when_halted(self, element: Element, exposure: Exposure) -> Iterator[Look]:
@@ -96,7 +94,7 @@ class Faults:
         is_timed = name == "Timeout" and has_count_or_timer(element)
         if (
             has(element, "_onHalted")
-            or (context.kept is not Kept.NO and (has(element, *_ON_ENTRY) or is_empty_loop))
+            or (context.kept is not Kept.NO and (has(element, *ON_ENTRY) or is_empty_loop))
             or (is_unsure and (has_count_or_timer(element) or element in skipping.called))
             or (context.kept is Kept.YES and element in skipping.keeping and has(element, "_while"))
             or (context.kept is Kept.YES and is_timed and element.children[0] in skipping.through_children)
@@ -107,23 +105,24 @@ class Faults:
         name = type_name(element)
         counts_skips = name in (*SEQUENCES, *FALLBACKS, "TryCatch") and not name.startswith("Reactive")
         return (
-            has(element, *_ON_ENTRY, "_while")
+            has(element, *ON_ENTRY, "_while")
             or name in LOOPS
             or (name == "Sleep" and self._not_reset[element] == "WhileDoElse" and self._can_run(element))
             or (counts_skips and not self._skipping.skippable.isdisjoint(element.children))
         )
 
-    def _count_can_change(self, element: Element) -> bool:
-        """A count that the tree sets once, to a plain number, is taken to stay."""
-        port = "num_cycles" if "num_cycles" in element.attributes else "num_attempts"
-        if not (key := entry_name(port, element.get(port))):
-            return False
-        assignment = re.compile(rf"(?<![\w@]){re.escape(key)}\s*([-+*/:]?=(?!=)[^;]*)")
-        writes = []
-        for each in self._tree.walk():
-            writes += [found for text in each.attributes.values() for found in assignment.findall(text)]
-            writes += [each.get("value")] * (each.get("output_key").strip("{} ") == key)
-        return len(writes) != 1 or as_number(writes[0].strip(":= '")) is None
+    def _when_count_changes(self, repeat: Element) -> Iterator[Look]:
+        port, entries = count_port(repeat), self._entries
+        if not (name := entry_name(port, repeat.get(port))):
+            return
+        key, nesting = (self._tree, name), entries.nesting
+        changers = entries.changers(key)
+        if any(map(self._can_run, repeat.children)) and (
+            entries.is_the_games(key) or any(nesting.can_overlap(each, repeat) for each in changers)
+        ):
+            yield Look.CHANGING_COUNT
+        if type_name(repeat) in RETRIES and any(nesting.is_under(each, repeat) for each in changers):
+            yield Look.RECOUNTED
 
     def _can_run(self, element: Element) -> bool:
         if element not in self._runs:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 
-from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term
+from treewright.importers.btcpp.syntax import ASSIGNMENTS, Term
+from treewright.importers.expressions import COMPARISONS
 
 # What BehaviorTree.CPP can read a number from.
 NUMERIC = re.compile(r"-?\.?[0-9]|(?i:true|false)$")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from treewright.importers.btcpp.site import BtcppNode
-from treewright.importers.btcpp.skipping import (
+from treewright.importers.btcpp.skipping import Kept, Skipping, has_count_or_timer, skips_itself
+from treewright.importers.btcpp.vocabulary import (
     FALLBACKS,
     LOOPS,
     PARALLELS,
@@ -11,11 +12,7 @@ from treewright.importers.btcpp.skipping import (
     REPEATS,
     SEQUENCES,
     WITH_MEMORY,
-    Kept,
-    Skipping,
     has,
-    has_count_or_timer,
-    skips_itself,
 )
 from treewright.importers.draft import joined, when
 from treewright.importers.xml_reader import Element

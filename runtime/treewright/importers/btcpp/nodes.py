@@ -8,6 +8,7 @@ from treewright.importers.btcpp import blackboard
 from treewright.importers.btcpp.models import entry_name
 from treewright.importers.btcpp.site import BtcppNode
 from treewright.importers.btcpp.skipping import skips_afterwards
+from treewright.importers.btcpp.vocabulary import CHECKS, LOOPS, RETRIES, SWITCHES, WITH_MEMORY
 from treewright.importers.draft import joined
 from treewright.importers.wording import Look
 from treewright.model import Argument, Lua
@@ -160,28 +161,28 @@ BUILT_IN: dict[str, Conversion] = {
     "ReactiveFallback": _same("selector"),
     "AsyncSequence": _same("btcpp_async", goes_on="success"),
     "AsyncFallback": _same("btcpp_async", goes_on="failure"),
-    **dict.fromkeys(("SequenceStar", "SequenceWithMemory"), _sequence_with_memory),
+    **dict.fromkeys(WITH_MEMORY, _sequence_with_memory),
     "Parallel": _parallel,
     "ParallelAll": lambda site: site.become(
         "btcpp_parallel_all", failure=_threshold(site, 1, "max_failures")
     ),
     "IfThenElse": _same("imported_if_else"),
     "WhileDoElse": _same("btcpp_while_do_else"),
-    **{f"Switch{count}": blackboard.switch for count in range(2, 7)},
+    **dict.fromkeys(SWITCHES, blackboard.switch),
     "TryCatch": _try_catch,
     "Inverter": _same("invert"),
     "ForceSuccess": _same("force_success"),
     "ForceFailure": _same("force_failure"),
     "KeepRunningUntilFailure": _same("repeat"),
     "Repeat": _repeat("num_cycles", "success"),
-    **dict.fromkeys(("RetryUntilSuccessful", "RetryUntilSuccesful"), _repeat("num_attempts", "failure")),
+    **dict.fromkeys(RETRIES, _repeat("num_attempts", "failure")),
     "Timeout": _timeout,
     "Sleep": lambda site: site.become("wait", seconds=site.seconds("msec")),
     "Delay": _delay,
     "RunOnce": _run_once,
     "Precondition": _precondition,
-    **{f"BlackboardCheck{type}": _blackboard_check for type in ("Int", "Double", "String", "Bool")},
-    **{f"Loop{type}": blackboard.loop for type in ("Int", "Double", "String", "Bool")},
+    **dict.fromkeys(CHECKS, _blackboard_check),
+    **dict.fromkeys(LOOPS, blackboard.loop),
     "AlwaysSuccess": lambda site: site.draft.constant(site.node, "success"),
     "AlwaysFailure": lambda site: site.draft.constant(site.node, "failure"),
     "Script": lambda site: site.draft.action(site.node, site.script(site.text("code")[1])),

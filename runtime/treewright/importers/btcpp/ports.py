@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 
-from treewright.importers.values import as_boolean, as_number, whole
+from treewright.importers.values import as_flag, as_number, whole
 from treewright.model import Argument, Lua
 
 # A number is read from the start of a text, and the rest is passed over.
@@ -22,11 +22,16 @@ def converted(type: str, value: Argument) -> Argument:
     if not isinstance(value, str) or type == "text":
         return value
     if type == "boolean":
-        truth = as_boolean({"1": "true", "0": "false"}.get(value, value))
+        truth = as_flag(value)
         return value if truth is None else truth
     match = _LEADING[type].match(value.strip())
     number = as_number(match[0]) if match else None
     return value if number is None or not math.isfinite(number) else whole(number)
+
+
+def spells_fraction(text: str) -> bool:
+    """Whether an integer reads it as another number than a double does."""
+    return converted("integer", text) != converted("number", text)
 
 
 def split_list(text: str) -> list[str]:

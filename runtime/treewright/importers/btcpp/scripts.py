@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from treewright.importers.btcpp.entries import Entries
 from treewright.importers.btcpp.forms import NUMERIC, Form, form_of, looks_like_enum, may_be_text
-from treewright.importers.btcpp.syntax import ASSIGNMENTS, COMPARISONS, Term, parse
+from treewright.importers.btcpp.ports import spells_fraction
+from treewright.importers.btcpp.syntax import ASSIGNMENTS, Term, parse
 from treewright.importers.draft import Draft
-from treewright.importers.expressions import Expression, Level, choice
+from treewright.importers.expressions import COMPARISONS, Expression, Level, choice
 from treewright.importers.values import whole
+from treewright.importers.wording import Look
 from treewright.importers.xml_reader import Element
 from treewright.lua.literals import lua_string, lua_value
 
@@ -15,9 +19,8 @@ from treewright.lua.literals import lua_string, lua_value
 class ScriptWriter:
     def __init__(self, draft: Draft, tree: Element, entries: Entries) -> None:
         self._draft, self._tree, self._entries = draft, tree, entries
-        self.enums: set[str] = set()
-        # The entries that were made text without its being known whether they are integers.
-        self.doubtful: set[str] = set()
+        # The notes that the script needs, with the entries that each is about.
+        self.looks: defaultdict[Look, set[str]] = defaultdict(set)
         # A double's text shows -0, which a Lua with integers gives only from floats.
         self._signs_zero = False
 
@@ -39,13 +42,24 @@ class ScriptWriter:
         target, value = term.operands
         key, entry = self._draft.value_of(str(target.value)), (self._tree, str(target.value))
         self._signs_zero = self._entries.may_become_text(entry) and Form.DECIMAL in self._entries.forms(entry)
+        # The game's bool stays one when a calculation gives it 0 or 1.
+        may_be_bool = Form.UNKNOWN in self._entries.forms(entry)
         if term.op not in (":=", "="):
-            return f"{key} = {self._value(Term(term.op[0], term.operands)).lua}"
+            value = Term(term.op[0], term.operands)
+            result = self._call("assigned", target, value) if may_be_bool else self._value(value)
+            return f"{key} = {result.lua}"
         outcomes = value.outcomes()
         if (type := self._entries.text_becomes(entry)) and all(map(self._is_text, outcomes)):
             return f"{key} = btcpp.{type}({self._value(value).lua})"
         may_be_flag = bool(self._entries.forms(entry) & {Form.TRUTH, Form.UNKNOWN})
-        if any(self._may_spell_number(it) or (may_be_flag and _may_be_bit(it)) for it in outcomes):
+        if may_be_bool and any(map(self._may_spell_fraction, outcomes)):
+            self.looks[Look.FRACTION_CUT].add(entry[1])
+        if any(
+            self._may_spell_number(it)
+            or (may_be_flag and _may_be_bit(it))
+            or (may_be_bool and _is_calculation(it))
+            for it in outcomes
+        ):
             return f"{key} = {self._call('assigned', target, value).lua}"
         if self._entries.is_numeric(entry) and any(map(self._may_be_truth, outcomes)):
             return f"{key} = {self._number(value).lua}"
@@ -70,6 +84,18 @@ class ScriptWriter:
                 self._entries.forms(key) & {Form.TEXT, Form.UNKNOWN}
             )
         return may_be_text(term)
+
+    def _may_spell_fraction(self, term: Term) -> bool:
+        if term.op == "name":
+            return self._entries.holds_fraction_as_text((self._tree, str(term.value)))
+        return isinstance(term.value, str) and spells_fraction(term.value)
+
+    def _note_texts(self, *operands: Term) -> None:
+        """For an operator that treats two texts otherwise than two numbers."""
+        if all(any(map(self._is_text, each.outcomes())) for each in operands):
+            for name in (str(it.value) for each in operands for it in each.outcomes() if it.op == "name"):
+                if self._entries.may_be_converted((self._tree, name)):
+                    self.looks[Look.TEXT_OR_NUMBER].add(name)
 
     def _call(self, function: str, *operands: Term, kind: str = "") -> Expression:
         """The function gets the blackboard, to look the name up in, if a text may be an enum's name."""
@@ -107,6 +133,7 @@ class ScriptWriter:
                 " .. ".join(self.text(it).at(Level.JOIN) for it in operands), Level.JOIN, "string"
             )
         if may_be_text(term):
+            self._note_texts(*operands)
             return Expression(f"btcpp.add({', '.join(self._value(each).lua for each in operands)})")
         first, *rest = map(self._number, operands)
         if self._signs_zero and (op, len(operands)) in (("-", 1), ("*", 2)) and not _is_nonzero(term):
@@ -116,7 +143,7 @@ class ScriptWriter:
     def _variable(self, name: str) -> Expression:
         lua = self._draft.value_of(name)
         if self._entries.is_enum((self._tree, name)):
-            self.enums.add(name)
+            self.looks[Look.ENUM].add(name)
             self._draft.constants.add(name)
             return Expression(f"btcpp.enum({lua}, {lua_string(name)})")
         return Expression(lua)
@@ -135,6 +162,7 @@ class ScriptWriter:
             return equal if op == "==" else _negation(equal)
         if not (may_be_text(left) and may_be_text(right)):
             return _compared(self._number(left, by_name=True), op, self._number(right, by_name=True))
+        self._note_texts(left, right)
         left, right = (left, right) if op in ("<", ">=") else (right, left)
         less = self._call("less", left, right, kind="boolean")
         return _negation(less) if "=" in op else less
@@ -167,13 +195,17 @@ class ScriptWriter:
             forms = {Form.DECIMAL} if self._entries.is_enum(key) else self._entries.forms(key)
         is_decimal = bool(forms & {Form.DECIMAL, Form.TRUTH})
         if Form.UNKNOWN in forms or (is_decimal and Form.INTEGER in forms):
-            self.doubtful.add(str(term.value))
+            self.looks[Look.NUMBER_AS_TEXT].add(str(term.value))
             is_decimal = False
         return Expression(f"btcpp.{'decimal' if is_decimal else 'text'}({value.lua})", kind="string")
 
 
 def _is_nonzero(product: Term) -> bool:
     return all(each.op == "literal" and each.value for each in product.operands)
+
+
+def _is_calculation(term: Term) -> bool:
+    return bool(term.operands) and form_of(term) is Form.DECIMAL
 
 
 def _may_be_bit(term: Term) -> bool:

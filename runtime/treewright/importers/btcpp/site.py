@@ -54,8 +54,7 @@ class BtcppNode:
         if type == "text":
             writer = ScriptWriter(self.draft, self.tree, self.entries)
             text = writer.text(Term("name", value=entry))
-            if writer.doubtful:
-                self.draft.note(self.node, Look.NUMBER_AS_TEXT, names=entry)
+            self._note(writer)
             return Lua(text.lua)
         if not type and self.entries.holds_truth(key):
             self.draft.note(self.node, Look.TRUTH_IN_PORT, name=entry)
@@ -93,8 +92,9 @@ class BtcppNode:
             lua = writer.block(source) if form == "block" else writer.test(source, negated=negated)
         except Untranslatable as reason:
             return self.draft.untranslated(self.node, source, reason)
-        if writer.enums:
-            self.draft.note(self.node, Look.ENUM, names=", ".join(sorted(writer.enums)))
-        if writer.doubtful:
-            self.draft.note(self.node, Look.NUMBER_AS_TEXT, names=", ".join(sorted(writer.doubtful)))
+        self._note(writer)
         return f"(function()\n{lua}\nend)()" if form == "expression" and "\n" in lua else lua
+
+    def _note(self, writer: ScriptWriter) -> None:
+        for look, names in writer.looks.items():
+            self.draft.note(self.node, look, names=", ".join(sorted(names)))

@@ -10,21 +10,25 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from treewright.importers.btcpp.models import KINDS
-from treewright.importers.values import as_boolean, as_number
+from treewright.importers.btcpp.vocabulary import (
+    CHOICES,
+    FALLBACKS,
+    LOOPS,
+    PARALLELS,
+    POST_CONDITIONS,
+    REPEATS,
+    SEQUENCES,
+    SUBTREES,
+    SWITCHES,
+    WITH_MEMORY,
+    count_port,
+    has,
+    type_name,
+)
+from treewright.importers.values import as_flag, as_number
 from treewright.importers.xml_reader import Element
 
-SUBTREES = ("SubTree", "SubTreePlus")
-WITH_MEMORY = ("SequenceStar", "SequenceWithMemory")
-SEQUENCES = ("Sequence", "ReactiveSequence", "AsyncSequence", *WITH_MEMORY)
-FALLBACKS = ("Fallback", "FallbackStar", "ReactiveFallback", "AsyncFallback")
-PARALLELS = ("Parallel", "ParallelAll")
-REPEATS = ("Repeat", "RetryUntilSuccessful", "RetryUntilSuccesful")
-SWITCHES = tuple(f"Switch{count}" for count in range(2, 7))
-LOOPS = ("LoopInt", "LoopDouble", "LoopString", "LoopBool")
-CHOICES = ("IfThenElse", "WhileDoElse")
 FORCED = {"ForceSuccess": "success", "ForceFailure": "failure"}
-POST_CONDITIONS = ("_onSuccess", "_onFailure", "_post", "_onHalted")
 
 # These give the status of the child that was skipped.
 _TRANSPARENT = ("Root", "Inverter", "Timeout", "Delay", "Precondition", *SWITCHES, *CHOICES)
@@ -57,16 +61,8 @@ class Context(NamedTuple):
     kept: Kept = Kept.YES
 
 
-def type_name(element: Element) -> str:
-    return element.get("ID").strip() if element.tag in KINDS else element.tag
-
-
-def has(element: Element, *attributes: str) -> bool:
-    return any(element.get(each).strip() for each in attributes)
-
-
 def skips_afterwards(then_skip: str) -> bool:
-    return then_skip.strip() != "0" and as_boolean(then_skip) is not False
+    return as_flag(then_skip) is not False
 
 
 def skips_itself(element: Element) -> bool:
@@ -203,6 +199,6 @@ class Skipping:
 def has_count_or_timer(element: Element) -> bool:
     name = type_name(element)
     if name in REPEATS:
-        count = as_number(element.get("num_cycles") or element.get("num_attempts") or "-1")
+        count = as_number(element.get(count_port(element)) or "-1")
         return count is None or count > 1
     return name == "Delay" or (name == "Timeout" and as_number(element.get("msec")) != 0)

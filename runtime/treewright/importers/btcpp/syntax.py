@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from treewright.importers.expressions import Untranslatable
+from treewright.importers.expressions import COMPARISONS, LONGEST, Untranslatable
 
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 ASSIGNMENTS = (":=", "=", "+=", "-=", "*=", "/=")
 # Loosest first.
 _LEVELS = (("||",), ("&&",), COMPARISONS, ("|", "^"), ("&",), ("+", "-", ".."), ("*", "/"))
@@ -18,7 +17,6 @@ _NUMBER = r"0[xX][0-9a-fA-F]{1,15}|(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE]
 # Text has no escapes.
 _TOKEN = re.compile(rf"""{_NUMBER}|{_NAME}|"[^"]*"|'[^']*'|[-+*/:=!<>]=|&&|\|\||\.\.|\S""")
 _DEEPEST = 40
-_LONGEST = 20_000
 
 
 class Term(NamedTuple):
@@ -42,7 +40,7 @@ class Term(NamedTuple):
 
 def parse(source: str) -> list[Term]:
     """A script's statements. Raises Untranslatable."""
-    if len(source) > _LONGEST:
+    if len(source) > LONGEST:
         raise Untranslatable("too much text")
     return _Parser(source).statements()
 

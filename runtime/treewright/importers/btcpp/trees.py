@@ -10,8 +10,9 @@ from pathlib import Path
 from treewright.importers.batch import Batch
 from treewright.importers.btcpp.builder import BtcppBuilder
 from treewright.importers.btcpp.entries import Entries
-from treewright.importers.btcpp.models import KINDS, Model, read_models
+from treewright.importers.btcpp.models import Model, read_models
 from treewright.importers.btcpp.nodes import BUILT_IN
+from treewright.importers.btcpp.vocabulary import SUBTREES, type_name
 from treewright.importers.companions import tool_of
 from treewright.importers.draft import Draft
 from treewright.importers.editor_only import without_editor_settings
@@ -195,9 +196,9 @@ class BehaviorTreeCpp:
         return Entries({top: _is_v4(source) for top, source in sources.items()}, callees, find_model)
 
     def _callee(self, user: Source, element: Element) -> Choice[_Tree] | None:
-        if element.tag in ("SubTree", "SubTreePlus"):
+        if element.tag in SUBTREES:
             return self._choose_tree(user, element.get("ID"))
-        name = element.get("ID") if element.tag in KINDS else element.tag
+        name = type_name(element)
         return None if element.children or name in BUILT_IN else self._choose_tree(user, name, False)
 
     def _begin(self, source: Source, element: Element) -> Draft:
