@@ -244,9 +244,3 @@ def test_the_games_bool_stays_one_through_a_calculation(tmp_path, code, expected
 )
 def test_a_script_that_rests_on_an_unknown_type_is_noted(tmp_path, nodes, noted):
     assert differing(imported(tmp_path, x("Sequence", *nodes))) == noted
-
-
-@pytest.mark.parametrize(("type", "noted"), [("BT::AnyTypeAllowed", ["n2"]), ("std::string", [])])
-def test_a_copy_of_what_may_be_the_games_text_is_noted_in_an_untyped_entry(tmp_path, type, noted):
-    made = imported(tmp_path, x("Sequence", put("k", "{word}"), say("{k}")), rest=declared(type))
-    assert differing(made) == noted

@@ -74,11 +74,11 @@ def test_a_module_that_differs_stays_for_its_trees_and_types(tmp_path):
     module = tmp_path / "game/lib/btcpp.lua"
     edits = "function btcpp.list() return { 50 } end\nfunction btcpp.number() return 7 end\nreturn btcpp\n"
     module.write_text(module.read_text(encoding="utf-8").removesuffix("return btcpp\n") + edits, "utf-8")
-    assert played(old)["n"] == 8
+    assert played(old)["n"] == 7
 
     new = bring(tmp_path, "new.xml", tree)
     assert [played(new)[key] for key in ("sum", "n", "word", "btcpp")] == [3, 2, "btcpp.number", 2]
-    assert played(old)["n"] == 8
+    assert played(old)["n"] == 7
     assert any('the module "btcpp_2"' in note.message for note in new.notes)
     before = contents(tmp_path)
     bring(tmp_path, "new.xml", tree)

@@ -147,7 +147,7 @@ class Look(StrEnum):
         DIFFERS,
     )
     TEXT_LOST = (
-        "This stores text too. For text, BehaviorTree.CPP 4.10 empties {name}, unless a port gave it a type.",
+        "This stores the text. BehaviorTree.CPP 4.10 empties {name} instead, unless a port gave it a type.",
         DIFFERS,
     )
     KEY_IN_BRACES = (

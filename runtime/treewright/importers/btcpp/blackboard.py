@@ -56,11 +56,8 @@ def set_entry(site: BtcppNode) -> None:
     target = draft.value_of(name)
     if source := entry_name("value", text):
         read = draft.value_of(source)
-        forms = entries.forms((site.tree, source))
-        is_text = Form.TEXT in forms
-        is_lost = (is_text and entries.is_scripted((site.tree, source))) or (
-            entries.is_untyped(key) and (is_text or Form.UNKNOWN in forms)
-        )
+        is_text = Form.TEXT in entries.forms((site.tree, source))
+        is_lost = is_text and (entries.is_untyped(key) or entries.is_scripted((site.tree, source)))
         if is_text and (type := entries.text_becomes(key)):
             copy = f"{target} = btcpp.{type}({read})"
         else:
