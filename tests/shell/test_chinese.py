@@ -106,8 +106,8 @@ def test_an_abandoned_word_or_a_stray_mark_leaves_nothing(shell):
     [
         ("巡逻", "patrol", None),
         ("前往 受伤", "go_to", {"place": "hurt_friend"}),
-        ("前往家", "go_to", {"place": "home"}),
-        ("前往　家　步行", "go_to", {"place": "home", "pace": "walk"}),
+        ("前往出生点", "go_to", {"place": "home"}),
+        ("前往　出生点　步行", "go_to", {"place": "home", "pace": "walk"}),
         ("使用技能火球", "use_skill", {"skill": "fireball"}),
         ("use skill heal", "use_skill", {"skill": "heal"}),
         ("Follow the leader", "follow_base", None),
@@ -128,7 +128,7 @@ def test_what_is_typed_finds_its_type(request, window, query, kind, args):
 def test_each_search_box_finds_by_chinese_titles(shell, qtbot):
     shell.view.finder.begin()
     compose("qianwang", "前往")
-    assert shell.view.finder.matches == ["go_home"]
+    assert shell.view.finder.matches == ["go_home", "walk_the_route"]
 
     shell.show_dock("palette")
     palette = shown(shell, Palette)
@@ -155,7 +155,7 @@ def test_each_search_box_finds_by_chinese_titles(shell, qtbot):
 
 def test_cards_the_debugger_and_the_inspector_agree(shell):
     node, go_to = Node("a", "go_to", args={"place": "home"}), resolved_type(shell.workspace.project, "go_to")
-    assert card_title(node, go_to) == title_of(node, go_to, tr) == "奔跑前往家"
+    assert card_title(node, go_to) == title_of(node, go_to, tr) == "前往出生点（奔跑）"
     assert title_of(node, go_to, str) == "Run to home"
     shell.document.select(["go_home"])
     page = shown(shell, Inspector).node_page
