@@ -60,6 +60,23 @@ def joined(separator: str, parts: Iterable[str]) -> Phrase:
     return Phrase(separator.join(f"{{{name}}}" for name in named), **named)
 
 
+def phrase_to_json(text: str) -> Any:
+    """For a process that passes on only JSON. Plain text stays as it is."""
+    if not isinstance(text, Phrase):
+        return text
+    arguments = {
+        name: phrase_to_json(it) if isinstance(it, str) else it for name, it in text.arguments.items()
+    }
+    return [text.template, arguments]
+
+
+def phrase_from_json(data: Any) -> Any:
+    if not isinstance(data, list):
+        return data
+    template, arguments = data
+    return Phrase(template, **{name: phrase_from_json(it) for name, it in arguments.items()})
+
+
 def translatable(text: str) -> str:
     """Marks a template for the catalogue, where it is defined. It is translated where it is shown."""
     return text

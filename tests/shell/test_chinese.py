@@ -17,7 +17,9 @@ from treewright.files.sample_words import read_glossary, reworded
 from treewright.files.starter import Start, create_project
 from treewright.merging.projects import merge_projects
 from treewright.model import Node, Translation
+from treewright.phrases import phrase_to_json
 from treewright.schemas.generate import schemas
+from treewright.simulation import Simulation
 from treewright_editor.canvas.editing import catalogue
 from treewright_editor.canvas.layout.faces import card_title
 from treewright_editor.canvas.widgets.palette import Palette
@@ -26,6 +28,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.panels.inspector.panel import Inspector
 from treewright_editor.panels.project.types_panel import TypesPanel
 from treewright_editor.panels.search.panel import SearchPanel
+from treewright_editor.preview.notices import sent_text
 from treewright_editor.shell.picker import pick_command
 from treewright_samples import arena, soccer
 
@@ -221,6 +224,17 @@ def test_translations_follow_renames(shell):
     assert card_title(node, resolved_type(workspace.project, "use_skill")) == "使用火球"
 
 
+def test_the_arenas_log_and_headline_are_translated_after_the_trip_through_json(chinese, tmp_path):
+    create_project(tmp_path, "arena", translate=tr)
+    simulation = Simulation(tmp_path)
+    simulation.run(20)
+    texts = [simulation.draw([]).headline, *(text for _, text in simulation.logs)]
+    shown = [sent_text(json.loads(json.dumps({"phrase": phrase_to_json(it)})), "text") for it in texts]
+    assert texts[0].endswith("space attacks") and shown[0].startswith("玩家 生命 ")
+    assert "守卫 对 玩家 使用 slash" in shown
+    assert [text for text in shown if re.search("[a-z]{2,} [a-z]{2,}", text)] == []
+
+
 def test_exports_have_no_translations():
     library = Library(arena.INFO.sample)
     exported = bundle_to_json(library.bundle(library.path("guard.bt.json")))
@@ -245,8 +259,8 @@ def test_a_chinese_copy_of_a_sample_is_whole_and_passes_its_scenarios(chinese, t
     info, texts = SAMPLES[sample], {}
     for path in info.sample.rglob("*.json"):
         reworded(json.loads(path.read_bytes()), lambda text: texts.setdefault(text, text))
-    # A scenario names that one by its id.
-    assert texts.keys() - {"chase"} == read_glossary(info.glossaries, "zh_CN").keys()
+    # A node's id, and agents that the world itself names.
+    assert texts.keys() - {"chase", "Red team", "Blue team"} == read_glossary(info.glossaries, "zh_CN").keys()
     create_project(tmp_path, sample, translate=tr)
     assert HAN.search(read_project(tmp_path)[0].name)
     assert main(["check", str(tmp_path)]) == main(["test", str(tmp_path)]) == 0

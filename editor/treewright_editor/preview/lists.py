@@ -13,6 +13,7 @@ from treewright.model import TREE_SUFFIX
 from treewright_editor import icons, theme
 from treewright_editor.i18n import tr
 from treewright_editor.preview import notices
+from treewright_editor.preview.notices import sent_text
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import DebugSession
 from treewright_editor.widgets.layouts import hbox, vbox
@@ -143,7 +144,7 @@ class Log(LivePanel):
         at_end = bar.value() == bar.maximum()
         for note in reversed(fresh):
             notice = None if note["type"] == "log" else notices.from_message(note, history)
-            text = notice.text if notice else str(note.get("text"))
+            text = notice.text if notice else sent_text(note, "text")
             item = QTreeWidgetItem(self.view, [f"{history.time_of(note['frame']):.2f}", text])
             item.setData(0, DATA, note["frame"])
             item.setToolTip(1, theme.plain_tooltip(text))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from treewright.debugging.history import History, Message
 from treewright.model import Json
+from treewright.phrases import phrase_from_json
 from treewright_editor.i18n import tr, translatable
 
 _BREAKS = {
@@ -36,6 +37,11 @@ class RunNotice:
 
 def garbled(detail: str) -> RunNotice:
     return RunNotice(tr("Ignored a bad message: {detail}").format(detail=detail), "warning", "command")
+
+
+def sent_text(message: Message, key: str) -> str:
+    """A world's words, in the user's language if it wrote them as a phrase."""
+    return tr(phrase_from_json(message["phrase"])) if "phrase" in message else str(message.get(key) or "")
 
 
 def from_message(message: Message, history: History) -> RunNotice:

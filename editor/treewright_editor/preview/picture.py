@@ -22,6 +22,7 @@ from treewright.model import Json
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.preview.labelling import Label, Labeller, paint_labels
+from treewright_editor.preview.notices import sent_text
 from treewright_editor.preview.painting import Layers, ScenePainter, actor_at, body_of
 from treewright_editor.preview.session import DebugSession
 
@@ -32,8 +33,6 @@ _KEYS = {
     Qt.Key.Key_Right: "right",
     Qt.Key.Key_Space: "space",
 }
-# Splits a headline, so that its fixed phrases can be translated.
-_DOT = "  ·  "
 _MARGIN = 6
 _HEADLINE = 24
 _ZOOMS = (0.5, 40.0)
@@ -145,8 +144,7 @@ class Picture(QWidget):
                     painter.drawEllipse(to_screen.map(body[0]), radius, radius)
             paint_labels(painter, self.labels(), background, ink)
             background.setAlpha(210)
-            headline = _DOT.join(map(tr, str(self._scene.get("headline") or "").split(_DOT)))
-            self._paint_headline(painter, headline, background, ink)
+            self._paint_headline(painter, sent_text(self._scene, "headline"), background, ink)
 
     def _paint_headline(self, painter: QPainter, headline: str, background: QColor, ink: QColor) -> None:
         session = self._session

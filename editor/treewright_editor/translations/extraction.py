@@ -15,7 +15,6 @@ from treewright.nodes import BUILTIN_TYPES
 from treewright.simulation import Simulation
 from treewright_editor.translations.argument_labels import builtin_label, spelled_out
 from treewright_samples import arena, soccer
-from treewright_samples.arena import drawing
 
 # Why a file cannot be used, which the system says in English.
 _SYSTEM_REASONS = (
@@ -94,4 +93,3 @@ def _world_texts() -> Iterator[str]:
         for name, spec in info.declared_settings.items():
             yield from map(spelled_out, (name, *getattr(spec, "columns", ())))
         yield from (control.label for control in Simulation(info.sample).world.controls())
-    yield from (drawing.YOU_STEER, drawing.KEYS_HINT)

@@ -105,7 +105,8 @@ class TrialSetup(QObject):
         return Knobs(self.workspace.library_snapshot(), trial or self._trial, declared=declared)
 
     def caption(self, measure: str) -> str:
-        captions = self.matchups.measures if self.matchups else {}
+        info = world_info(self.workspace.project.world)
+        captions = {**(info.captions if info else {}), **(self.matchups.measures if self.matchups else {})}
         return tr(captions[measure]) if measure in captions else spelled_out(measure)
 
     def note_measures(self, names: Iterable[str]) -> None:

@@ -14,10 +14,10 @@ from treewright.model import SCENARIO_SUFFIX, TREE_SUFFIX, TRIAL_SUFFIX, Json
 from treewright.project import PROJECT_FILE
 
 _WORDS = ("name", "note", "doc")
-# Their values are data, such as a spawn's name, which scripts and the world depend on.
-_DATA = ("args", "blackboard", "calls", "default", "owner", "requests", "settings", "types")
-# A scenario's expectations that name nodes.
-_NODE_NAMES = ("runs", "running", "skips")
+# Their values are data that scripts depend on, or have translations of their own.
+_DATA = ("args", "blackboard", "calls", "default", "drivers", "owner", "requests", "types")
+# Where scenarios and a world's settings name a node or an agent.
+_MENTIONS = ("runs", "running", "skips", "agent", "player", "leader")
 _NODE = "node:"
 
 
@@ -35,13 +35,13 @@ def translated_files(files: Mapping[str, bytes], glossary: Mapping[str, str]) ->
 
 
 def reworded(value: Json, say: Callable[[str], str], key: str = "") -> Json:
-    """A file's JSON with each name, note and help text put through `say`, and each mention of a node."""
+    """A file's JSON with each name, note and help text put through `say`, and each mention of a name."""
     if key in _DATA:
         return value
     if isinstance(value, list):
         return [reworded(item, say, key) for item in value]
     if not isinstance(value, dict):
-        return say(value) if key in (*_WORDS, *_NODE_NAMES) and isinstance(value, str) else value
+        return say(value) if key in (*_WORDS, *_MENTIONS) and isinstance(value, str) else value
     if key == "results":
         return {say(name): result for name, result in value.items()}
     if key == "outcomes":

@@ -20,6 +20,7 @@ from treewright.engine.watch import limit
 from treewright.files import Library
 from treewright.files.disk import absolute
 from treewright.model import Json
+from treewright.phrases import Phrase, phrase_to_json
 from treewright.problems import ScriptError, TreeError
 from treewright.project import PROJECT_FILE
 from treewright.protocol.messages import Message, apply_edit, bundle_message, encode, rejected_message
@@ -60,6 +61,11 @@ def serve(path: Path, seed: int, edit: Message) -> NoReturn:
         except queue.Empty:
             preview.obey([json.loads(text) for text in texts])
         preview.advance()
+
+
+def _phrase_of(text: str) -> Message:
+    """What lets the editor translate a message's text."""
+    return {"phrase": phrase_to_json(text)} if isinstance(text, Phrase) else {}
 
 
 class Preview:
@@ -148,8 +154,10 @@ class Preview:
 
     def _log(self, text: str) -> None:
         if len(self._logs) <= _LOGS_A_STEP:
-            shown = text if len(self._logs) < _LOGS_A_STEP else "(more was logged in this step)"
-            self._logs.append({"frame": self._frame_time[0], "time": self._frame_time[1], "text": shown})
+            shown = text if len(self._logs) < _LOGS_A_STEP else Phrase("(more was logged in this step)")
+            self._logs.append(
+                {"frame": self._frame_time[0], "time": self._frame_time[1], "text": shown} | _phrase_of(shown)
+            )
 
     def _failed(self, failure: Failure) -> None:
         self._errors.setdefault((failure.file, failure.id, failure.field), failure)
@@ -179,6 +187,7 @@ class Preview:
         self._say(
             "scene", frame=run.frame, time=run.time,
             background=scene.background, headline=scene.headline, shapes=self._by_reference(scene.shapes),
+            **_phrase_of(scene.headline),
         )  # fmt: skip
         with limit("listing the world's controls"):
             controls = [{name: getattr(it, name) for name in _CONTROL_FIELDS} for it in run.world.controls()]

@@ -38,6 +38,8 @@ class WorldInfo:
     first_tree: Callable[[Project], str] | None = None
     # A folder with a LANGUAGE.json for each language: the sample's names and notes, and their translations.
     glossaries: Path | None = None
+    # What trials call its measures. One that is not here has its name spelled out.
+    captions: dict[str, str] = field(default_factory=dict)
 
 
 def installed_worlds() -> list[str]:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from treewright.phrases import Phrase, translatable
 from treewright.problems import did_you_mean
 from treewright_samples.arena.crowd import NOBODY, Crowd
 from treewright_samples.arena.minds import Minds
@@ -88,7 +89,8 @@ class Combat:
         crowd, skill = self._crowd, self.skills.get(name)
         if skill is None:
             self._story.complain(
-                index, f'asked for the unknown skill "{name}"{did_you_mean(name, self.skills)}'
+                index,
+                Phrase('asked for the unknown skill "{name}"', name=name) + did_you_mean(name, self.skills),
             )
             return "unknown skill"
         if (left := self._ready_at.get((index, name), 0) - (crowd.now + SLACK)) > 0:
@@ -116,9 +118,9 @@ class Combat:
         self.tallies[index].skills[name] += 1
         self._minds.post(index, "skill_started", "skill", name)
         if target in (index, NOBODY):
-            self._story.tell(index, f"uses {name}")
+            self._story.tell(index, translatable("{who} uses {what}"), what=name)
         else:
-            self._story.tell(index, f"uses {name} on", target)
+            self._story.tell(index, translatable("{who} uses {what} on {whom}"), target, what=name)
 
     def interrupt(self, index: int, reason: str = "cancelled") -> None:
         if cast := self._end(index):
@@ -142,7 +144,7 @@ class Combat:
             crowd.revive(index)
             self._minds.set_alive(index, True)
             self._minds.post(index, "respawned")
-            self._story.tell(index, "is back", always=True)
+            self._story.tell(index, translatable("{who} is back"), always=True)
 
     def heal(self, index: int, amount: float, healer: int = NOBODY, skill: str | None = None) -> None:
         amount = min(amount, self._crowd.max_hp.item(index) - self._crowd.hp.item(index))
@@ -159,10 +161,10 @@ class Combat:
             return
         self.tallies[index].deaths += 1
         if attacker == NOBODY:
-            self._story.tell(index, "dies", always=True)
+            self._story.tell(index, translatable("{who} dies"), always=True)
         else:
             self.tallies[attacker].kills += 1
-            self._story.tell(attacker, "kills", index, always=True)
+            self._story.tell(attacker, translatable("{who} kills {whom}"), index, always=True)
         self.take_out(index, crowd.kinds[index].respawn or math.inf)
 
     def take_out(self, index: int, seconds: float) -> None:
@@ -215,7 +217,9 @@ class Combat:
             theirs = self.casts.get(other)
             if skill.interrupts and theirs and theirs.skill.interruptible and not theirs.landed:
                 self.interrupt(other, "hit")
-                self._story.tell(index, f"interrupts the {theirs.name} of", other)
+                self._story.tell(
+                    index, translatable("{who} interrupts the {what} of {whom}"), other, what=theirs.name
+                )
             if skill.damage:
                 self.hurt(other, self._variety.damage(skill.damage), index, cast.name)
 

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from treewright.phrases import Phrase
+from treewright.phrases import Phrase, joined
 from treewright.worlds import Control, Scene
 from treewright_samples.arena.level import Level
 from treewright_samples.arena.space.arrays import where
@@ -24,7 +24,7 @@ OVERLAYS = (
     Control("sounds", "overlay", "Sounds"),
     Control("navigation", "overlay", "Navigation graph"),
 )
-YOU_STEER, KEYS_HINT = "You steer", "Arrows move, space attacks"
+YOU_STEER, KEYS_HINT = Phrase("You steer"), Phrase("Arrows move, space attacks")
 ROUTE_HINT = Phrase("Click each waypoint, then the first again")
 BACKGROUND, FLOOR, WALL, SHADOW = "#14171d", "#262c38", "#525d73", "#60000000"
 WALL_FACE, GROUT = "#373f50", "#09ffffff"
@@ -86,9 +86,11 @@ class Painter:
     def _headline(self) -> str:
         crowd, player = self._crowd, self._level.player
         if player is None:
-            return f"{int(crowd.alive.sum())} creatures"
-        health = f"{crowd.name(player.index)} {max(0, math.ceil(crowd.hp[player.index]))} hp"
-        return "  ·  ".join([health, YOU_STEER if player.steered else KEYS_HINT])
+            return Phrase("{count} creatures", count=int(crowd.alive.sum()))
+        health = Phrase(
+            "{who} {hp} hp", who=crowd.name(player.index), hp=max(0, math.ceil(crowd.hp[player.index]))
+        )
+        return joined("  ·  ", [health, YOU_STEER if player.steered else KEYS_HINT])
 
     def _floor(self, scene: Scene) -> None:
         width, height = self._level.size

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from treewright.phrases import translatable
 from treewright.worlds import Row, Stage, World
 from treewright_samples.arena import senses
 from treewright_samples.arena.combat import Combat
@@ -131,7 +132,7 @@ class Level(World):
         crowd.regenerate(self.step_seconds)
         for index, pack in triggers.take_packs():
             self.combat.heal(index, pack.heal)
-            self.story.tell(index, "takes a health pack")
+            self.story.tell(index, translatable("{who} takes a health pack"))
         triggers.make_footsteps(walkers)
         triggers.spread_sounds()
         if self.referee:
@@ -155,7 +156,7 @@ class Level(World):
             actor = self.minds.actors[index]
             if actor and (doing := self.stage.running_leaf(actor)) and doing != before:
                 self._doing[index] = doing
-                self.story.tell(index, f'starts "{doing}"')
+                self.story.tell(index, translatable('{who} starts "{what}"'), what=doing)
 
     def name_for(self, row: Row) -> str:
         """A bare number after a key would read as part of the row's id."""

@@ -6,6 +6,7 @@ import cmath
 
 import numpy as np
 
+from treewright.phrases import Phrase, translatable
 from treewright_samples import steering
 from treewright_samples.arena.crowd import Crowd
 from treewright_samples.arena.minds import Minds
@@ -43,9 +44,9 @@ class Movement:
     def order(self, index: int, x: float, y: float, pace: float, within: float) -> None:
         crowd, goal = self._crowd, complex(x, y)
         if not crowd.terrain.contains(goal):
-            self._fail(index, goal, "outside the map")
+            self._fail(index, goal, translatable("outside the map"))
         elif not crowd.terrain.is_floor(goal):
-            self._fail(index, goal, "inside a wall")
+            self._fail(index, goal, translatable("inside a wall"))
         else:
             crowd.goal[index] = goal = crowd.terrain.roomy(goal)
             crowd.pace[index], crowd.within[index] = pace, within
@@ -220,4 +221,8 @@ class Movement:
         self._minds.post(index, "move_failed", "reason", reason)
         if reason != "blocked":
             place = show_point(complex(round(goal.real, 1), round(goal.imag, 1)))
-            self._story.complain(index, f"cannot move to {place}: it is {reason}", about=reason)
+            self._story.complain(
+                index,
+                Phrase("cannot move to {place}: it is {reason}", place=place, reason=Phrase(reason)),
+                about=reason,
+            )

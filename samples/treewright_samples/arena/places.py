@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import random
 
+from treewright.phrases import Phrase
 from treewright.problems import did_you_mean
 from treewright_samples.arena.crowd import Crowd
 from treewright_samples.arena.settings import Region
@@ -44,6 +45,7 @@ class Places:
             centre = region.at + region.size / 2
             return centre.real, centre.imag
         self._story.complain(
-            index, f'asked for the unknown place "{name}"{did_you_mean(name, self._regions)}'
+            index,
+            Phrase('asked for the unknown place "{name}"', name=name) + did_you_mean(name, self._regions),
         )
         return None

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from treewright.model import Json
+from treewright.phrases import Phrase, translatable
 from treewright.problems import TreeError
 from treewright.worlds import Actor, Control, Input, Row
 from treewright_samples.arena.encounter import meeting_place
@@ -163,13 +164,13 @@ class Tools:
         if index is None or index in level.crowd.removed:
             self.routed, self._route_begun = self._creature_at(point), False
             if self.routed is None:
-                level.stage.log("Click a creature first, and then its waypoints")
+                level.stage.log(Phrase("Click a creature first, and then its waypoints"))
             return
         route = level.crowd.spawns[index].route if self._route_begun else ()
         if route and waypoint in (route[0], route[-1]):
             self.routed = None
         elif not level.crowd.terrain.is_floor(waypoint):
-            level.stage.log(f"No waypoint at {show_point(waypoint)}: it is inside a wall")
+            level.stage.log(Phrase("No waypoint at {point}: it is inside a wall", point=show_point(waypoint)))
         else:
             route, self._route_begun = (*route, waypoint), True
             level.minds.set_route(index, route)
@@ -188,9 +189,11 @@ class Tools:
     def _drop(self, point: complex) -> None:
         level = self._level
         if not self._kind:
-            level.stage.log("Cannot drop a monster: the project's settings have no kinds")
+            level.stage.log(Phrase("Cannot drop a monster: the project's settings have no kinds"))
         elif not level.crowd.terrain.is_floor(point):
-            level.stage.log(f"Cannot drop a monster at {show_point(point)}: it is inside a wall")
+            level.stage.log(
+                Phrase("Cannot drop a monster at {point}: it is inside a wall", point=show_point(point))
+            )
         else:
             row = level.stage.row(self._row) if self._row else None
             cells = row.cells if row else {}
@@ -209,17 +212,24 @@ class Tools:
         try:
             level.minds.give_tree(index, spawn)
         except TreeError as error:
-            level.stage.log(f"{level.crowd.name(index)} cannot run {self._tree}: {error}")
+            level.stage.log(
+                Phrase(
+                    "{who} cannot run {tree}: {error}",
+                    who=level.crowd.name(index),
+                    tree=self._tree,
+                    error=error,
+                )
+            )
             return False
         given = {"kind": spawn.kind, "row" if row else "tree": self._tree}
         self._record(index, given, dropped=("params", "tree" if row else "row"))
-        level.story.tell(index, f"now runs {self._tree}", always=True)
+        level.story.tell(index, translatable("{who} now runs {what}"), what=self._tree, always=True)
         return True
 
     def _remove(self, index: int) -> None:
         level = self._level
         if level.player and index == level.player.index:
-            level.stage.log("The player cannot be removed")
+            level.stage.log(Phrase("The player cannot be removed"))
             return
         level.combat.take_out(index, math.inf)
         level.minds.take_tree(index)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from treewright.model import TREE_SUFFIX, Json
+from treewright.phrases import Phrase, translatable
 from treewright.problems import TreeError
 from treewright.worlds import Actor, Control, Input, Scene, Stage, World, setting_problem
 from treewright_samples.soccer import drawing, pitch
@@ -18,6 +19,8 @@ from treewright_samples.soccer.settings import DEFAULT_TEAM, NOT_A_FOLDER, SIDES
 from treewright_samples.soccer.team import Player, Team
 
 GRAB_RANGE = 14.0
+
+_GOALS = {"Red": translatable("Goal for Red: {score}"), "Blue": translatable("Goal for Blue: {score}")}
 
 
 class Soccer(World):
@@ -42,7 +45,7 @@ class Soccer(World):
         game = self.game
         if scorer := game.move_ball():
             self.owners.goal(scorer)
-            self.stage.log(f"Goal for {scorer.colour}: {self._score()}")
+            self.stage.log(Phrase(_GOALS[scorer.colour], score=self._score()))
         self.owners.think()
         game.move_players()
         if self._dragged:
@@ -51,7 +54,13 @@ class Soccer(World):
     def draw(self, scene: Scene) -> None:
         minutes, seconds = divmod(self.game.tick // pitch.TICKS_PER_SECOND, 60)
         red, blue = (posixpath.basename(self.folders[side]) for side in SIDES)
-        scene.headline = f"Red ({red})   {self._score()}   Blue ({blue})      {minutes}:{seconds:02}"
+        scene.headline = Phrase(
+            "Red ({red})   {score}   Blue ({blue})      {time}",
+            red=red,
+            score=self._score(),
+            blue=blue,
+            time=f"{minutes}:{seconds:02}",
+        )
         drawing.draw(scene, self._ground, self.game, self.owners, self.actors)
 
     def controls(self) -> Sequence[Control]:
@@ -131,7 +140,7 @@ class Soccer(World):
             try:
                 self._start_match(self.folders | {side: folder})
             except (TreeError, OSError) as error:
-                self.stage.log(f"{label} cannot play: {error}")
+                self.stage.log(Phrase("{team} cannot play: {error}", team=label, error=error))
 
     def _put(self, body: Ball | Player, place: complex) -> None:
         if isinstance(body, Ball) or body is self.game.holder:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
+from treewright.phrases import translatable
 from treewright_samples.arena.space.terrain import Terrain, rectangles
 
 LONGEST_ROOM = 8
@@ -78,7 +79,7 @@ class NavigationGraph:
             return "inside a wall"
         first, last = self._room(start), self._room(goal)
         if self._part[first] != self._part[last]:
-            return "unreachable"
+            return translatable("unreachable")
         yield 1
         if first == last or (abs(goal - start) < 20 and self.terrain.is_walkable(start, goal)):
             return [goal]
