@@ -231,7 +231,7 @@ def test_the_arenas_log_and_headline_are_translated_after_the_trip_through_json(
     texts = [simulation.draw([]).headline, *(text for _, text in simulation.logs)]
     shown = [sent_text(json.loads(json.dumps({"phrase": phrase_to_json(it)})), "text") for it in texts]
     assert texts[0].endswith("space attacks") and shown[0].startswith("玩家 生命 ")
-    assert "守卫 对 玩家 使用 slash" in shown
+    assert {"守卫 发现 玩家", "守卫 对 玩家 使用 slash"} <= set(shown)
     assert [text for text in shown if re.search("[a-z]{2,} [a-z]{2,}", text)] == []
 
 

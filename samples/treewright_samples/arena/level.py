@@ -201,7 +201,7 @@ class Level(World):
             "make_noise": lambda index, radius: self.triggers.sound(crowd.place(index), radius, index),
             "friends_near": self._friends_near,
             "set_body": partial(set_body, crowd, combat, movement),
-            "narrate": story.tell,
+            "narrate": story.tell_sensing,
             "say": story.say,
             "complain": story.complain,
         }

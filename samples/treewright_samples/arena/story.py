@@ -11,6 +11,7 @@ LARGEST_CAST = 40
 QUIET_SECONDS = 8.0
 SPEECH_SECONDS = 1.8
 MOST_COMPLAINTS = 200
+_SENSING = {"spots": translatable("{who} spots {whom}"), "forgets": translatable("{who} forgets {whom}")}
 
 
 class Story:
@@ -36,6 +37,9 @@ class Story:
         if always or line not in self._told_at:
             self._told_at[line] = crowd.now
             self._stage.log(line)
+
+    def tell_sensing(self, index: int, verb: str, other: int) -> None:
+        self.tell(index, _SENSING[verb], other)
 
     def say(self, index: int, text: str) -> None:
         self.speech[index] = text[:60], self._crowd.now + SPEECH_SECONDS
