@@ -58,6 +58,17 @@ def test_the_printed_report_gives_a_repeated_note_once_with_all_its_places(tmp_p
     assert lines[-1].endswith("listed first: 3.")
 
 
+def test_one_cause_with_many_names_is_given_once_and_each_place_has_its_name(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, {"a.json": lua_tree(*({"id": id, "name": "A", "weight": id} for id in range(2, 7)))})
+    assert run("import", "a.json", "-o", "out") == 0
+    assert capsys.readouterr().out.replace("\\", "/").splitlines()[1:4] == [
+        "  These settings have no effect here: …. (5)",
+        "    out/a.bt.json: " + ", ".join(f"A (n{id}: weight = {id})" for id in range(2, 7)),
+        "",
+    ]
+
+
 def test_what_never_runs_cannot_differ(tmp_path):
     off = {"id": 2, "name": "Sequence", "disabled": True, "children": [{"id": 3, "path": "gone.json"}]}
     made = Imported(tmp_path, {"a.json": lua_tree(off, {"id": 4, "path": "gone.json"})})

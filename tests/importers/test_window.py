@@ -57,6 +57,15 @@ def test_the_menu_imports_and_the_report_leads_to_the_node(qtbot, shell, tmp_pat
     assert (shell.document.path.name, list(shell.document.selection)) == ("guard.bt.json", ["n2"])
 
 
+def test_the_places_of_one_cause_tell_their_own_names(qtbot, shell, tmp_path):
+    nodes = [{"id": id, "name": "A", "weight": id} for id in range(2, 7)]
+    files = {"guard.json": {"root": {"id": 1, "name": "Sequence", "children": nodes}}}
+    shell.dialogs.answers += [write(tmp_path, files), tmp_path / "game"]
+    shell.commands.run("file.import")
+    cause = finish(qtbot, shell).topLevelItem(0).child(0)
+    assert (cause.text(0), cause.child(4).text(1)) == ("5 places", "guard · weight = 6")
+
+
 def test_a_dropped_file_joins_the_open_project_and_replaces_only_if_told(qtbot, shell, tmp_path):
     write(tmp_path, {"treewright.json": {"format": "treewright-project/1"}})
     shell.open_path(tmp_path)

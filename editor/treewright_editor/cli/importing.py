@@ -11,6 +11,7 @@ from pathlib import Path
 from treewright.files.disk import shown
 from treewright.importers import Options, Report, import_files
 from treewright.importers.grouping import HEADINGS, Repeats, group_notes
+from treewright.importers.report import Note
 from treewright.importers.values import as_number
 from treewright.project import PROJECT_FILE
 from treewright_editor.cli.convert import add_encoding
@@ -88,8 +89,17 @@ def _print_notes(report: Report) -> None:
 def _print_repeats(group: Repeats) -> None:
     print(" ", " ".join(group.message.split()) + (f" ({group.count})" if group.count > 1 else ""))
     for path, notes in group.by_tree.items():
-        nodes = ", ".join(f"{note.node_label} ({note.node_id})" for note in notes if note.node_id)
+        nodes = ", ".join(filter(None, (_place(note, group.detail(note)) for note in notes)))
         print(f"    {shown(path)}: {nodes}" if nodes else f"    {shown(path)}")
+
+
+def _place(note: Note, detail: str) -> str:
+    detail = " ".join(detail.split())
+    if not note.node_id:
+        return detail
+    return (
+        f"{note.node_label} ({note.node_id}: {detail})" if detail else f"{note.node_label} ({note.node_id})"
+    )
 
 
 def _summary(report: Report) -> str:

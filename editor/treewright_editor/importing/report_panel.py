@@ -97,6 +97,8 @@ class ReportPanel(QWidget):
                     label, text = note.node_label or tr("The whole tree"), tree
                     if parent is heading:
                         label, text = f"{label} · {tree.rpartition('/')[2]}", group.message
+                    elif detail := group.detail(note):
+                        text = f"{tree} · {detail}"
                     self._add(parent, symbol, label, text, (str(path), note.node_id))
         heading.setExpanded(kind is not NoteKind.INFO)
 

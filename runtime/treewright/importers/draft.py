@@ -17,6 +17,7 @@ from treewright.importers.wording import Look
 from treewright.lua.literals import lua_string, lua_value
 from treewright.model import Argument, Json, Lua, Node, Tree
 from treewright.nodetypes import Kind, NodeType
+from treewright.phrases import Phrase
 from treewright.problems import TreeError
 
 # Marks a blackboard key in a script until its final name is known. `lua_string` escapes both ends,
@@ -134,7 +135,7 @@ class Draft:
 
     def note(self, node: Node | None, look: Look, /, **values: object) -> None:
         """Says, in the report and on the node or else the tree, what needs a look."""
-        text = self._translate(look).format(**values)
+        text = Phrase(self._translate(look), **values)
         owner = node or self.tree
         line = self._translate(Look.PREFIX).format(text=text)
         if line not in owner.note:
