@@ -289,6 +289,32 @@ def test_a_machine_runs_a_state_then_tests_it_and_chains(tmp_path):
     assert (made.ticks(3), made.owner.log) == ("AB:R ABC:R D:S", "etx")
 
 
+def test_a_designed_state_runs_its_subtree(tmp_path):
+    source = """<Behavior Version="5"><Node Class="Behaviac.Design.Nodes.Behavior" Id="-1">
+      <Attachment Class="P.StartCondition" Id="0" TargetFSMNodeId="1"/>
+      <FSMNodes>
+        <Node Class="P.FSMReferencedBehavior" Id="1" ReferenceBehavior='const string "inner"'>
+          <Attachment Class="P.AlwaysTransition" Id="3" TargetFSMNodeId="2" TransitionPhase="ETP_Success"/>
+        </Node>
+        <Node Class="P.State" Id="2" IsEndState="true" Method="Self.Bot::B()"/>
+      </FSMNodes></Node></Behavior>"""
+    made = Imported(tmp_path, {"ai.xml": source, "inner.xml": designed(leaf("A"))})
+    assert not made.report.to_bind
+    made.follows("A=RS", "A:R AB:S")
+
+
+@pytest.mark.parametrize(
+    ("type", "times", "name"),
+    [
+        ("DecoratorLoop", -1, "Loop for ever"),
+        ("DecoratorLoopUntil", -1, "Loop until success"),
+        ("DecoratorLoop", 3, ""),
+    ],
+)
+def test_a_loop_with_no_limit_says_so(tmp_path, type, times, name):
+    assert imported(tmp_path, n(type, "A", Count=count(times))).tree.root.name == name
+
+
 def test_a_designed_machine_with_comments_and_meta(tmp_path):
     source = """<Behavior Version="5"><Node Class="Behaviac.Design.Nodes.Behavior" Id="-1">
       <Attachment Class="PluginBehaviac.Events.StartCondition" Id="0" TargetFSMNodeId="2"/>

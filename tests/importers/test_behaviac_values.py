@@ -207,6 +207,22 @@ def test_an_argument_that_lua_cannot_change_has_a_note(tmp_path, type, is_noted)
     assert ("Fill changes an argument" in made.notes) == is_noted
 
 
+@pytest.mark.parametrize("is_guarded", [False, True])
+def test_the_defaults_have_a_caption_unless_it_would_hide_a_condition(tmp_path, is_guarded):
+    guard = n("Precondition", Operator="Equal", Opl=own("int"), Opr2="const int 3", Phase="Enter")
+    root = n("Sequence", assign("int", own("int")), attach=[guard] * is_guarded)
+    made = Imported(tmp_path, {"ai.xml": designed(root)} | workspace(member("a", "int", "3")))
+    assert made.start().ticks() == ":S" and made.owner.out == 3
+    assert made.tree.root.precondition.startswith("-- always") != is_guarded
+
+
+def test_a_constant_passed_by_reference_has_no_note(tmp_path):
+    params = '<Param Type="string&amp;" IsRef="true"/><Param Type="int"/>'
+    method = f'<Method Name="Say" ReturnType="void">{params}</Method>'
+    call = n("Action", Method=f'Self.Bot::Say("hi",{own("int")})', ResultOption="BT_SUCCESS")
+    assert not Imported(tmp_path, {"ai.xml": designed(call)} | workspace(method, language="cpp")).notes
+
+
 @pytest.mark.parametrize(
     ("type", "right", "is_noted"),
     [

@@ -17,6 +17,8 @@ _DESIGNER_ONLY = (
     "Class", "Id", "Enable", "HasOwnPrefabData", "PrefabName", "PrefabNodeId", "PrefabAttachmentId",
     "Domains", "Version",
 )  # fmt: skip
+# The designer's classes that an export gives another name.
+_EXPORTED_AS = {"FSMReferencedBehavior": "ReferencedBehavior"}
 UNSET = '""'
 
 
@@ -89,7 +91,8 @@ def read_exported(element: Element, level: int = 0) -> Item:
 
 def read_designed(element: Element, level: int = 0) -> Item:
     require_level(level)
-    item = Item(_type(element, "Class"), element.get("Id"))
+    type = _type(element, "Class")
+    item = Item(_EXPORTED_AS.get(type, type), element.get("Id"))
     item.settings = _given(
         {key: value for key, value in element.attributes.items() if key not in _DESIGNER_ONLY}
     )

@@ -24,6 +24,8 @@ class Property(NamedTuple):
 class Method(NamedTuple):
     result: str
     params: tuple[str, ...]
+    # The places of the arguments that it takes by reference, and Lua by value.
+    changes: tuple[int, ...]
 
 
 @dataclass(slots=True)
@@ -34,7 +36,6 @@ class Meta:
     owner: Owner = field(default_factory=Owner)
     types: Types = field(default_factory=Types)
     void_methods: set[str] = field(default_factory=set)
-    changing_methods: set[str] = field(default_factory=set)
     # Whether a default is near the end of an int's range.
     has_int_limit: bool = False
     _bases: dict[str, str] = field(default_factory=dict)
@@ -111,15 +112,16 @@ class Meta:
         names = tuple(param.get("DisplayName") or param.get("Name") or "value" for param in params)
         self.owner.methods[name] = Member(argument_type(result), _doc(element), names)
         takes = tuple(type_name(param.get("Type")) for param in params)
-        self._methods[class_name, name] = Method(type_name(result), takes)
+        changes = tuple(place for place, param in enumerate(params) if self._is_lost_reference(param))
+        self._methods[class_name, name] = Method(type_name(result), takes, changes)
         if result == "void":
             self.void_methods.add(name)
-        for param in params:
-            is_written = param.get("IsOut") == "true" or param.get("IsRef") == "true"
-            type = type_name(param.get("Type"))
-            is_table = argument_type(type) == "any" and type not in self.types.enums
-            if is_written and not is_table and not param.get("Type").startswith("const "):
-                self.changing_methods.add(name)
+
+    def _is_lost_reference(self, param: Element) -> bool:
+        is_written = param.get("IsOut") == "true" or param.get("IsRef") == "true"
+        type = type_name(param.get("Type"))
+        is_table = argument_type(type) == "any" and type not in self.types.enums
+        return is_written and not is_table and not param.get("Type").startswith("const ")
 
 
 def declare_field(owner: Owner, name: str, member: Member) -> None:

@@ -216,6 +216,8 @@ def _loop(site: BehaviacNode) -> None:
     if site.item.type == "DecoratorLoopUntil":
         args["until"] = "failure" if site.item.take("Until").lower() == "false" else "success"
     site.become("behaviac_count_loop", **args, memory=site.progress())
+    if args["times"] == -1 and not site.node.name:
+        site.node.name = f"Loop until {args['until']}" if "until" in args else "Loop for ever"
 
 
 def _count_limit(site: BehaviacNode) -> None:

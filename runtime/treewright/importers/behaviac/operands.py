@@ -148,7 +148,9 @@ class Operands:
         if fills and (root := self.draft.tree.root):
             # Not on_enter, which comes after the precondition, and that may read them.
             root.recheck &= bool(root.precondition)
-            root.precondition = joined(*fills, as_block(root.precondition or "true"))
+            # A card shows an opening comment in place of the script, so it would hide a real condition.
+            caption = "" if root.precondition else "-- always (sets starting values)"
+            root.precondition = joined(caption, *fills, as_block(root.precondition or "true"))
 
     def _operand(self, node: Node, text: str, level: int, wanted: str = "") -> Operand:
         """`wanted` is the type of a constant that does not name its own."""
@@ -243,9 +245,11 @@ class Operands:
         method = self.meta.find_method(match["class"], name)
         types = {n: "char" for n in range(len(texts)) if (match["class"], name, n) in self._chars}
         types = dict(enumerate(method.params)) if method else types
-        arguments = [self._operand(node, it, level + 1, types.get(n, "")).lua for n, it in enumerate(texts)]
+        given = [self._operand(node, it, level + 1, types.get(n, "")) for n, it in enumerate(texts)]
+        arguments = [each.lua for each in given]
         arguments[:1] = [first] if first else arguments[:1]
-        if name in self.meta.changing_methods:
+        # The C++ designer marks every text as a reference, but only a variable can take a result back.
+        if method and any(it.is_variable for n, it in enumerate(given) if n in method.changes):
             self.draft.note(node, Look.BY_REFERENCE, name=name)
         instance = self._instance(node, match["instance"])
         if instance == "self":
