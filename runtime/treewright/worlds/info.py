@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -39,7 +39,7 @@ class WorldInfo:
     # A folder with a LANGUAGE.json for each language: the sample's names and notes, and their translations.
     glossaries: Path | None = None
     # What trials call its measures. One that is not here has its name spelled out.
-    captions: dict[str, str] = field(default_factory=dict)
+    captions: Mapping[str, str] = field(default_factory=dict)
 
 
 def installed_worlds() -> list[str]:

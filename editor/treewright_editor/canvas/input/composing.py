@@ -53,7 +53,7 @@ class Composing:
     def leave(self) -> None:
         """The view has lost the focus, perhaps by a click in the chooser."""
         if chooser := self.chooser:
-            if chooser.isAncestorOf(QApplication.focusWidget()):
+            if QApplication.focusWidget() is chooser.field:
                 chooser.take_keyboard()
             else:
                 chooser.dismiss()
