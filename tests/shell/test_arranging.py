@@ -10,6 +10,7 @@ from tests.shell.gestures import click, settle
 from tests.shell.window import make_window, press
 from treewright.files.starter import create_project
 from treewright_editor.canvas.paint.renderer import FULL_DETAIL, TITLES
+from treewright_editor.debugger.timeline_panel import TimelinePanel
 from treewright_editor.document import edits
 
 # What a maximised window has of a 1366 by 768 screen, and whole screens.
@@ -260,3 +261,14 @@ def test_the_tab_arrows_cover_no_close_button(open_sample):
         assert closes[index].isVisible() and all(arrow.isVisible() for arrow in arrows)
         shown = [close.geometry() for close in closes if close.isVisible()]
         assert not any(arrow.geometry().intersects(close) for arrow in arrows for close in shown)
+
+
+def test_the_timelines_frame_is_never_cut_off(open_sample, qtbot):
+    desk = open_sample()
+    play(desk)
+    desk.step(30)
+    label = desk.shell.findChild(TimelinePanel).position
+    qtbot.waitUntil(lambda: label.text().endswith("frame 31"))
+    assert label.fontMetrics().horizontalAdvance(label.text()) <= label.width()
+    desk.shell.resize(1920, 1080)
+    qtbot.waitUntil(lambda: label.text().startswith("Boss"))

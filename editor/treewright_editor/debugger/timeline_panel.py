@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from treewright.debugging.flips import Flip
@@ -59,11 +60,23 @@ class TimelinePanel(LivePanel):
         if session.selection:
             seconds = (session.selection[1] - session.selection[0] + 1) * pace
             parts.append(tr("{seconds:.2f} s selected").format(seconds=seconds))
-        self.position.setText("  ·  ".join(parts))
         # They take turns, because a narrow dock has room for one.
         self.make_scenario.setVisible(session.selection is not None)
         self._replay.setVisible(session.selection is None)
+        self._show_position(parts)
         self._warn_of_flips()
+
+    def _show_position(self, parts: list[str]) -> None:
+        """A narrow dock loses the first parts whole, as a number that is cut off would read as another."""
+        texts = ["  ·  ".join(parts[first:]) for first in range(len(parts))] or [""]
+        metrics, room = self.position.fontMetrics(), self.position.width()
+        self.position.setText(
+            next((text for text in texts if metrics.horizontalAdvance(text) <= room), texts[-1])
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.invalidate()
 
     def _warn_of_flips(self) -> None:
         history = self._session.history
