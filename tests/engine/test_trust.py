@@ -16,6 +16,7 @@ import treewright
 from tests.engine.making import LUAS, action, agent_for, until, write_project, write_tree
 from treewright import ScriptError
 from treewright.engine import Sandbox
+from treewright.simulation import guard
 from treewright.simulation.client import PreviewSession
 from treewright.simulation.guard import Ended, Worker, run_guarded
 from treewright_editor.cli import main
@@ -152,6 +153,12 @@ def test_run_ends_an_endless_loop_on_luajit_and_says_how_far_it_got(tmp_path, ca
     out, err = capsys.readouterr()
     assert "request at 0" in out
     assert SLOW in err
+
+
+def test_a_slow_start_is_not_taken_for_a_slow_tick(monkeypatch):
+    slowly = f"import time\nwhile time.process_time() < {2 * guard.TICK_SECONDS}: pass\n"
+    monkeypatch.setattr(guard, "_START", slowly + guard._START)
+    assert run_guarded(abs, -7) == 7
 
 
 def test_a_worker_outlives_a_child_that_dies_and_can_be_closed_in_mid_job():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import pickle
 import subprocess
@@ -105,7 +106,8 @@ class Child:
     def _watch(self) -> None:
         import psutil
 
-        cpu_when_heard = 0.0
+        # A child that has not spoken yet is still starting, which is slow on some machines but is no tick.
+        cpu_when_heard = math.inf
         with contextlib.suppress(psutil.Error):
             while not self._gone.wait(_LOOK_SECONDS):
                 process = psutil.Process(self._pid)
