@@ -81,25 +81,26 @@ def editor(sample: str, language: str = "en") -> Iterator[Reader]:
             shell.close()
 
 
-def overview(name: str, language: str) -> None:
+def overview(name: str, language: str, card: str) -> None:
     with editor("arena", language) as reader:
         reader.play_to(THE_GUARD_FLEES)
-        reader.click_card("Attack")
+        reader.click_card(card)
         shoot(name, reader.shell)
 
 
-def tutorial() -> None:
-    with editor("arena") as reader:
+def tutorial(suffix: str, language: str) -> None:
+    with editor("arena", language) as reader:
         shell = reader.shell
         reader.make_the_healer()
         reader.play_the_healer()
         reader.ask_why()
-        resize(shell, 1500, 740)
-        shoot("tutorial-why", shell, shell.tabs, shell.dock("preview"))
+        resize(shell, 1366, 740)
+        shoot(f"tutorial-why{suffix}", shell, shell.tabs, shell.dock("preview"))
         press("Shift+F5")
         reader.click_card("Heal")
         resize(shell, 1240, 600)
-        shoot("tutorial-tree", shell, shell.dock("palette"), shell.dock("inspector"), shell.tabs)
+        parts = shell.dock("palette"), shell.dock("inspector"), shell.tabs
+        shoot(f"tutorial-tree{suffix}", shell, *parts)
 
 
 def debugging() -> None:
@@ -140,13 +141,14 @@ def main() -> None:
     application = QApplication([])
     sys.excepthook = give_up
     theme.set_mode("light")
-    overview("editor", "en")
-    tutorial()
+    overview("editor", "en", "Attack")
+    tutorial("", "en")
     debugging()
     soccer()
     canvas()
-    # Last, since it changes the application's font.
-    overview("editor-zh", "zh_CN")
+    # Last, since Chinese changes the application's font.
+    overview("editor-zh", "zh_CN", "攻击")
+    tutorial("-zh", "zh_CN")
     application.quit()
 
 

@@ -10,6 +10,7 @@ from tests.canvas.hands import Hands
 from tests.checkout import blocks
 from tests.shell.gestures import choose, click, press, settle, write
 from treewright_editor.debugger.why_line import WhyLine
+from treewright_editor.i18n import tr
 from treewright_editor.panels.docked import Panels
 from treewright_editor.preview.panel import PreviewPanel
 from treewright_editor.preview.session import DebugSession
@@ -62,12 +63,16 @@ class Reader:
 
     def use_tool(self, tool, place):
         picture = self.preview.picture
-        choose(self.preview.world_bar.tools, tool)
+        choose(self.preview.world_bar.tools, tr(tool))
         click(picture, picture.to_screen().map(place).toPoint())
 
-    def make_the_healer(self):
-        self.shell.dialogs.answers.append("healer")
+    def new_tree(self, name):
+        self.shell.dialogs.answers.append(name)
         press("Ctrl+N")
+
+    def make_the_healer(self):
+        press("Shift+F5")
+        self.new_tree("healer")
         for keys, text in re.findall(r"\[(.+?)\]|([^\s\[][^\[]*)", blocks("tutorial.md", "text")[0]):
             press(keys.replace("Enter", "Return")) if keys else write(text.strip())
         self.click_card("Heal")
@@ -76,9 +81,7 @@ class Reader:
         choose(builder.rows[0].subject, "friend_hurt")
 
     def play_the_healer(self):
-        before = self.session.history
-        press("Ctrl+Shift+F5")
-        until(lambda: self.session.history is not before and self.session.history.scene_at(0))
+        self.start()
         choose(self.preview.world_bar.settings["tree"], "healer")
         self.use_tool("Drop a monster", BESIDE_THE_GUARD)
         self.use_tool("Hurt a creature", GUARD)

@@ -33,7 +33,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("readme", ["README.md", "README.zh-CN.md"])
 def test_the_readme_lists_every_page(readme):
-    listed = set(re.findall(r"\(docs/([\w-]+\.md)", (ROOT / readme).read_text(encoding="utf-8")))
+    listed = set(re.findall(r"\(docs/([\w.-]+\.md)", (ROOT / readme).read_text(encoding="utf-8")))
     assert listed == {page.name for page in ROOT.glob("docs/*.md")}
 
 

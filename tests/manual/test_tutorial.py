@@ -5,9 +5,12 @@ import shutil
 import subprocess
 from importlib import import_module
 
-from tests.checkout import DOCS, blocks
+import pytest
+
+from tests.checkout import blocks, manual_page
 from tests.language.playing import LUAS
 from tests.manual.reader import BESIDE_THE_GUARD, GUARD, Reader, until
+from tests.shell.gestures import choose, write
 from tests.shell.window import make_window
 from treewright.files import Library
 
@@ -55,26 +58,42 @@ def test_after_a_reset_an_agent_that_had_gone_is_traced_from_its_first_tick(qtbo
     assert {agent for agent, track in session.history.tracks.items() if track.at(10)} == first
 
 
-def test_the_tutorial_from_start_to_end(qtbot):
+def test_a_tree_made_during_a_run_can_be_dropped_and_the_picture_stays_put(qtbot):
     reader = Reader(make_window(qtbot))
     reader.open_sample("arena")
     reader.start()
-    assert reader.session.info.name == "Guard"
+    reader.new_tree("idler")
+    write("patrol\n")
+    trees = reader.preview.world_bar.settings["tree"]
+    until(lambda: trees.findText("idler") >= 0)
+    size = reader.preview.picture.size()
+    choose(trees, "idler")
+    reader.use_tool("Drop a monster", BESIDE_THE_GUARD)
+    until(reader.preview.keep.isVisible)
+    assert reader.preview.picture.size() == size
+
+
+@pytest.mark.parametrize(("page", "guard"), [("tutorial.md", "Guard"), ("tutorial.zh-CN.md", "守卫")])
+def test_the_tutorial_from_start_to_end(page, guard, qtbot, request):
+    if "zh-CN" in page:
+        request.getfixturevalue("chinese")
+    reader = Reader(make_window(qtbot))
+    reader.shell.resize(1366, 768)
+    reader.open_sample("arena")
+    reader.start()
+    assert reader.session.info.name == guard
 
     reader.make_the_healer()
-    # It was made after the run began.
-    until(lambda: reader.preview.world_bar.settings["tree"].findText("healer") >= 0)
-    size = reader.preview.picture.size()
     reader.play_the_healer()
     assert reader.session.info.name == "Guard 1"
-    assert reader.preview.keep.isVisible() and reader.preview.picture.size() == size
+    assert reader.preview.keep.isVisible()
     history = reader.session.history
     assert any(
         "+25" in shape for frame in history.scene_frames() for shape in history.scene_at(frame)["shapes"]
     )
 
     reader.ask_why()
-    assert re.sub("[“”]", "**", f"\n> {reader.why}\n") in (DOCS / "tutorial.md").read_text(encoding="utf-8")
+    assert re.sub("[“”]", "**", f"\n> {reader.why}\n") in manual_page(page)
 
     export = reader.export()
     saved = Library(export.parent).tree(export.with_name("healer.bt.json"))

@@ -60,12 +60,11 @@ def write(text):
             press("Return")
         elif character.isascii():
             QTest.keyClick(_keyboard(), character)
-            settle()
         else:
             event = QInputMethodEvent()
             event.setCommitString(character)
             QApplication.sendEvent(QApplication.focusWidget(), event)
-    settle()
+        settle()
 
 
 def fill(widget, text):

@@ -53,6 +53,18 @@ def test_every_page_of_the_real_manual_opens(bare_window):
     assert bare_window.commands.keys("file.save")[0] in manual.page.toPlainText()
 
 
+def test_help_opens_on_the_english_tutorial(bare_window):
+    assert windows.show_manual(bare_window).contents.currentItem().text() == "Tutorial"
+
+
+def test_in_chinese_the_chinese_pages_come_first_and_link_to_the_english(chinese, bare_window):
+    manual = windows.show_manual(bare_window)
+    assert [manual.contents.item(row).text() for row in range(3)] == ["教程", "名册", "Tutorial"]
+    assert manual.page.toPlainText().startswith("教程")
+    manual.page.anchorClicked.emit(QUrl("tutorial.md"))
+    assert manual.page.toPlainText().startswith("Tutorial")
+
+
 def test_the_editors_page_gives_each_of_the_windows_keys(bare_window):
     page = (windows.manual_folder() / "editor.md").read_text(encoding="utf-8")
     listed = dict(re.findall(r"^\| ([^|]+) \| `+ ?(\S+?) ?`+ \|", page, re.MULTILINE))

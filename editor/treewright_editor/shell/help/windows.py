@@ -11,6 +11,7 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QCursor, QDesktopServices, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMessageBox, QToolTip, QWidget
 
+from treewright.phrases import LANGUAGE_CODE
 from treewright_editor import theme
 from treewright_editor.i18n import tr
 from treewright_editor.shell.commands import MENUS, without_mnemonic
@@ -26,11 +27,16 @@ _FIRST_PAGES = (
     "canvas",
     "panels",
     "debugging",
+    "rosters",
+    "variants",
+    "bugs",
+    "trials",
     "nodes",
     "scripts",
     "node-files",
     "arena",
     "soccer",
+    "your-game",
     "games",
 )
 
@@ -41,10 +47,15 @@ def manual_folder() -> Path:
     return package / "manual" if (package / "manual").is_dir() else package.parents[1] / "docs"
 
 
+def _place(path: Path) -> tuple[int, int, str]:
+    """A translation, such as `tutorial.zh-CN.md`, comes first in its language, and otherwise last."""
+    topic, _, language = path.stem.partition(".")
+    group = [tr(LANGUAGE_CODE).replace("_", "-"), "", language].index(language)
+    return group, [*_FIRST_PAGES, topic].index(topic), topic
+
+
 def _pages() -> dict[str, str]:
-    paths = sorted(
-        manual_folder().glob("*.md"), key=lambda path: ([*_FIRST_PAGES, path.stem].index(path.stem), path)
-    )
+    paths = sorted(manual_folder().glob("*.md"), key=_place)
     return {path.name: path.read_text(encoding="utf-8") for path in paths}
 
 
@@ -71,7 +82,7 @@ class Manual(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, Qt.WindowType.Window)
         self.setWindowTitle(tr("Treewright manual"))
-        self.resize(QSize(1100, 760).boundedTo(bench.size()))
+        self.resize(QSize(1100, 760).boundedTo(bench.size() * 0.9))
         self.move(bench.geometry().center() - self.rect().center())
         # Where each link that was followed stood: its page's row, and how far that was scrolled.
         self._came_from: list[tuple[int, int]] = []
