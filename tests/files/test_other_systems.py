@@ -14,7 +14,7 @@ from treewright.checks import check_bundles
 from treewright.exporting import Target, export_paths, refresh_targets
 from treewright.file_names import find_path, name_fault, relative
 from treewright.files import Library, write_all
-from treewright.files.disk import PartlyWritten
+from treewright.files.disk import PartlyWritten, move
 from treewright.files.sources import GatheredTree
 from treewright.problems import TreeError
 from treewright_editor.cli import main
@@ -135,7 +135,7 @@ def test_a_file_that_is_really_open(three, pauses):
 
 @pytest.mark.parametrize(
     "name",
-    ["aux", "AUX.x", "nul.bt.json", "com1.x", "con .x", "a?b", "a:b", "a\tb", "a.", "a ", "长" * 90],
+    ["aux", "AUX.x", "nul.bt.json", "com1.x", "con .x", "a?b", "ab:c", "a\tb", "a.", "a ", "长" * 90],
 )
 def test_a_name_that_windows_cannot_keep_is_not_made(three, name):
     for path in (three / name, three / name / "x.lua"):
@@ -230,8 +230,8 @@ def test_an_export_takes_the_letter_case_of_its_renamed_tree(tmp_path):
     trees, out = tmp_path / "trees", tmp_path / "out"
     write(trees / "orcs/boss.bt.json", action())
     export_paths([trees], out)
-    (trees / "orcs/boss.bt.json").rename(trees / "orcs/Boss.bt.json")
-    (trees / "orcs").rename(trees / "Orcs")
+    move(trees / "orcs/boss.bt.json", trees / "orcs/Boss.bt.json")
+    move(trees / "orcs", trees / "Orcs")
     export_paths([trees], out)
     assert "Orcs/Boss.lua" in [relative(each, out) for each in out.rglob("*")]
 

@@ -154,13 +154,13 @@ def test_a_killed_writes_drafts_go_with_the_next_write_but_not_while_it_lives():
 def test_a_replace_that_fails_midway_puts_the_old_files_back(monkeypatch):
     first, last, replace = write(Path("out/a"), "old"), write(Path("out/z"), "old"), Path.replace
 
-    def locked(draft, target):
+    def failing(draft, target):
         if target.name == "z":
-            raise OSError(errno.EACCES, "In use")
+            raise OSError(errno.EIO, "Bad disk")
         return replace(draft, target)
 
-    monkeypatch.setattr(Path, "replace", locked)
-    with pytest.raises(OSError, match="In use") as raised:
+    monkeypatch.setattr(Path, "replace", failing)
+    with pytest.raises(OSError, match="Bad disk") as raised:
         write_all({first: "new", Path("out/new"): "new", last: "new"})
     assert raised.value.filename == str(last)
     assert {path.name: path.read_bytes() for path in Path("out").iterdir()} == {"a": b"old", "z": b"old"}
