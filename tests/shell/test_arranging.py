@@ -272,3 +272,13 @@ def test_the_timelines_frame_is_never_cut_off(open_sample, qtbot):
     assert label.fontMetrics().horizontalAdvance(label.text()) <= label.width()
     desk.shell.resize(1920, 1080)
     qtbot.waitUntil(lambda: label.text().startswith("Boss"))
+
+
+def test_a_double_click_opens_one_file_though_the_panels_move_under_it(open_sample):
+    shell = open_sample().shell
+    browser, table = shell.browser, shell.workspace.folder / "monsters" / "monsters.csv"
+    row = browser.list.visualItemRect(browser.items[table]).center()
+    QTest.mouseDClick(shell.windowHandle(), LEFT, pos=browser.list.viewport().mapTo(shell, row), delay=20)
+    settle()
+    assert browser.list.currentItem() is browser.items[table]
+    assert shell.workspace.front.path == table

@@ -19,6 +19,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.shell.files.opening import Opening
 from treewright_editor.shell.workbench import Workbench
 from treewright_editor.widgets.buttons import quiet_button
+from treewright_editor.widgets.clicks import ignore_second_click
 from treewright_editor.widgets.layouts import hbox, vbox
 from treewright_editor.widgets.mime import type_mime
 from treewright_editor.widgets.tables import DATA
@@ -80,7 +81,7 @@ class ProjectBrowser(QWidget):
         self.setLayout(vbox(hbox(self.filter, new, margin=(6, 4, 4, 4), gap=2), self.list))
         new.clicked.connect(lambda: bench.commands.run("file.new"))
         self.filter.textChanged.connect(self._apply_filter)
-        self.list.itemClicked.connect(lambda item: None if _is_folder(item) else self._open(_path(item)))
+        self.list.itemClicked.connect(self._open_clicked)
         self.list.customContextMenuRequested.connect(self._pop_up_menu)
         workspace.project_opened.connect(self._clear_filter)
         workspace.files_changed.connect(self._fill)
@@ -88,6 +89,11 @@ class ProjectBrowser(QWidget):
         bench.project_check.changed.connect(self._mark_problems)
         workspace.front_changed.connect(self._follow)
         workspace.project_changed.connect(self._follow_rosters)
+
+    def _open_clicked(self, item: QTreeWidgetItem) -> None:
+        if not _is_folder(item):
+            ignore_second_click(self)
+            self._open(_path(item))
 
     def _fill(self) -> None:
         folded = {path for path, item in self.items.items() if item.childCount() and not item.isExpanded()}
