@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 
 os.environ["TREEWRIGHT_LANGUAGE"] = "en"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":
+    # Offscreen, Qt finds no fonts there by itself, and would measure every letter as a wide box.
+    os.environ.setdefault("QT_QPA_FONTDIR", rf"{os.environ['WINDIR']}\Fonts")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
