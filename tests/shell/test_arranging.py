@@ -5,10 +5,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDockWidget, QTabBar, QToolButton
 
+from tests.canvas.hands import Hands
 from tests.debugging.desk import LEFT, Desk
 from tests.shell.gestures import click, settle
 from tests.shell.window import make_window, press
 from treewright.files.starter import create_project
+from treewright.model import Tree
 from treewright_editor.canvas.paint.renderer import FULL_DETAIL, TITLES
 from treewright_editor.debugger.timeline_panel import TimelinePanel
 from treewright_editor.document import edits
@@ -282,3 +284,53 @@ def test_a_double_click_opens_one_file_though_the_panels_move_under_it(open_samp
     settle()
     assert browser.list.currentItem() is browser.items[table]
     assert shell.workspace.front.path == table
+
+
+@pytest.mark.parametrize("closes_on_the_roster", [False, True])
+def test_a_look_at_a_roster_leaves_the_users_heights_alone(open_sample, qtbot, closes_on_the_roster):
+    desk = open_sample()
+    shell, folder = desk.shell, desk.shell.workspace.folder
+    roster, tree = folder / "monsters/monsters.csv", desk.document.path
+    drag_line(shell, "inspector", -60)
+    left = fronts(shell)
+    shell.open_path(roster)
+    settle()
+    if not closes_on_the_roster:
+        shell.open_path(tree)
+        assert fronts(shell) == left
+    shell.close()
+    shell = make_window(qtbot)
+    shell.resize(*LAPTOP)
+    settle()
+    shell.open_path(folder)
+    settle()
+    shell.open_path(tree)
+    assert fronts(shell) == left
+
+
+def test_lists_of_results_are_not_open_at_the_next_start_unless_they_were_moved(open_sample):
+    shell = open_sample().shell
+    drag_line(shell, "inspector", -60)
+    shell.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, shell.dock("search"))
+    for name in ("search", "exports"):
+        shell.show_dock(name)
+    shell.close()
+    shell = open_sample().shell
+    assert shell.dock("exports").isHidden() and "search" in fronts(shell)
+
+
+def test_a_tree_that_was_just_typed_is_whole_beside_the_picture(open_sample):
+    desk = open_sample(tree="guard")
+    desk.shell.workspace.show(desk.shell.workspace.load(Tree(), None))
+    settle()
+    hands = Hands(desk.shell)
+    hands.click(QPoint(200, hands.view.height() - 90))
+    for line in ("selector Healer", "use skill heal", "go to hurt_friend", "patrol"):
+        hands.type(line)
+        hands.keys("Return", "F2")
+        hands.type("Named")
+        hands.keys("Return", "Ctrl+I")
+        hands.type("self.friend_hurt")
+        hands.keys("Return")
+    play(desk)
+    assert_readable(hands.view, captions=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -152,10 +152,17 @@ class CanvasView(Surface):
         if self.minimap.isVisible() and not covered.isEmpty():
             self.pan_by(QPointF(0, self.minimap.y() - covered.bottom() - MARGIN))
 
+    def _going_to_a_place(self) -> AbstractContextManager[None]:
+        """In a large tree, the place that one has gone to is a view that one has chosen."""
+        return self._framing.following() if self._framing.could_show_all else nullcontext()
+
     def reveal(self, node_id: str, readable: bool = False) -> None:
-        # In a large tree, the place that one has gone to is a view that one has chosen.
-        with self._framing.following() if self._framing.could_show_all else nullcontext():
+        with self._going_to_a_place():
             super().reveal(node_id, readable)
+
+    def bring_into_view(self, rect: QRectF) -> None:
+        with self._going_to_a_place():
+            super().bring_into_view(rect)
 
     def fit(self) -> None:
         self._framing.fit()

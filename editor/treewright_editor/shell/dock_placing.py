@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtWidgets import QMainWindow, QToolBar
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMainWindow, QTabBar, QToolBar
 
 from treewright_editor.shell.arrangement import ACROSS, AREAS, DOWN, Arrangement
 from treewright_editor.shell.dock import Dock
@@ -14,6 +15,14 @@ def column_height(window: QMainWindow) -> int:
     """What the bars at the window's top and bottom leave."""
     bars = (window.menuBar(), window.statusBar(), *window.findChildren(QToolBar, "toolbar"))
     return window.height() - sum(bar.height() for bar in bars if bar.isVisibleTo(window))
+
+
+def height_with_tabs(window: QMainWindow, dock: Dock) -> int:
+    """The height that `resizeDocks` takes."""
+    bars = window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    above = dock.pos() - QPoint(0, 1)
+    own = (bar for bar in bars if bar.isVisibleTo(window) and bar.geometry().contains(above))
+    return dock.height() + sum(bar.height() for bar in own)
 
 
 def area_of(dock: Dock, arrangement: Arrangement) -> str:

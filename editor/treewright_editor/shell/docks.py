@@ -49,6 +49,8 @@ class Docks(QObject):
         self.filling = ""
         # The widths of the docks that have been hidden.
         self._closed_at: dict[Dock, int] = {}
+        # The heights of those that have stepped aside. Qt forgets how they shared a column.
+        self._heights_aside: dict[Dock, int] = {}
         self._are_wanted = False
         self._is_placed = False
         self._arranging = False
@@ -149,14 +151,25 @@ class Docks(QObject):
             return
         fronts = self._fronts()
         with self._rearranging():
-            for name in changed:
-                self._set_visible(self._docks[name], self._belongs_on_show(name))
+            self._show_if_they_belong(changed)
             for dock in (*reversed(self._stepped_aside), *fronts):
                 if not dock.isHidden():
                     dock.raise_()
         gone = [dock for dock in fronts if dock.isHidden()]
         self._stepped_aside = gone + [dock for dock in self._stepped_aside if dock.isHidden()]
         self._size()
+
+    def _show_if_they_belong(self, names: Collection[str]) -> None:
+        docked = [dock for dock in self._fronts() if not dock.isFloating()]
+        heights = {dock: dock_placing.height_with_tabs(self._window, dock) for dock in docked}
+        for name in names:
+            self._set_visible(self._docks[name], self._belongs_on_show(name))
+        back = {dock: height for dock, height in self._heights_aside.items() if not dock.isHidden()}
+        if back:
+            self._window.resizeDocks(list(back), list(back.values()), DOWN)
+        self._heights_aside = {
+            dock: height for dock, height in (self._heights_aside | heights).items() if dock.isHidden()
+        }
 
     def _fronts(self) -> list[Dock]:
         return [dock for dock in self._docks.values() if dock.is_in_front]
@@ -224,7 +237,15 @@ class Docks(QObject):
 
     def _leave(self) -> None:
         if self._is_placed and self._is_own:
-            self._choices.state = self._put_away or self._window.saveState()
+            self._choices.state = self._put_away or self._state()
+
+    def _state(self) -> QByteArray:
+        """With the panels that have stepped aside back for a moment, so that their heights are in it."""
+        aside = [name for name in self._empty if self._docks[name] in self._heights_aside]
+        self.set_empty(aside, False)
+        state = self._window.saveState()
+        self.set_empty(aside, True)
+        return state
 
     def _note_users_change(self) -> None:
         """From now on this arrangement is kept as it is."""
@@ -241,17 +262,24 @@ class Docks(QObject):
 
     def save(self) -> None:
         self._leave()
-        for name, choices in self._choices_by_name.items():
-            if choices.state is None:
-                # The lists below the canvas would be empty at the next start.
-                below = [key for key, dock in self._docks.items() if dock.area == "bottom"]
-                choices.shown = {key: on for key, on in choices.shown.items() if not (on and key in below)}
+        for name, choices in list(self._choices_by_name.items()):
+            # The lists below the canvas would be empty at the next start.
+            below = [key for key, dock in self._docks.items() if self._is_below(dock, choices)]
+            choices.shown = {key: on for key, on in choices.shown.items() if not (on and key in below)}
             write_choices(self._settings, name, choices)
+
+    def _is_below(self, dock: Dock, choices: Choices) -> bool:
+        """Whether it is a list that the user has given no other place."""
+        if choices.state is None or dock.area != "bottom":
+            return dock.area == "bottom"
+        is_there = self._window.dockWidgetArea(dock) == _Side.BottomDockWidgetArea and not dock.isFloating()
+        return is_there and choices is self._choices
 
     def _arrange(self) -> None:
         """In an arrangement of the user's own, docks that it does not know have their usual places."""
         choices = self._choices
-        self._is_placed, self._is_own, self._closed_at = True, choices.state is not None, {}
+        self._is_placed, self._is_own = True, choices.state is not None
+        self._closed_at, self._heights_aside = {}, {}
         with self._rearranging():
             shown = list(filter(self._belongs_on_show, self._docks))
             dock_placing.place(self._window, self._docks, self.arrangement, shown)
@@ -269,8 +297,7 @@ class Docks(QObject):
                 if dock.isHidden() if dock.is_usual else dock.isFloating() and not dock.isHidden():
                     choices.shown.setdefault(name, not dock.isHidden())
         self._settle()
-        for name, dock in self._docks.items():
-            self._set_visible(dock, self._belongs_on_show(name))
+        self._show_if_they_belong(self._docks)
 
     @contextmanager
     def _rearranging(self) -> Iterator[None]:
