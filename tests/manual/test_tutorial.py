@@ -85,7 +85,7 @@ def test_the_tutorial_from_start_to_end(page, guard, qtbot, request):
 
     reader.make_the_healer()
     reader.play_the_healer()
-    assert reader.session.info.name == "Guard 1"
+    assert reader.session.info.name == f"{guard} 1"
     assert reader.preview.keep.isVisible()
     history = reader.session.history
     assert any(

@@ -14,6 +14,7 @@ from treewright.model import Tree
 from treewright_editor.canvas.paint.renderer import FULL_DETAIL, TITLES
 from treewright_editor.debugger.timeline_panel import TimelinePanel
 from treewright_editor.document import edits
+from treewright_editor.scripting.condition_row import RowInput
 
 # What a maximised window has of a 1366 by 768 screen, and whole screens.
 LAPTOP = (1366, 697)
@@ -317,6 +318,19 @@ def test_lists_of_results_are_not_open_at_the_next_start_unless_they_were_moved(
     shell.close()
     shell = open_sample().shell
     assert shell.dock("exports").isHidden() and "search" in fronts(shell)
+
+
+def test_a_long_value_in_a_condition_goes_below_its_field_and_is_whole(open_sample):
+    desk = open_sample(tree="guard")
+    node = desk.document.tree.root.id
+    desk.shell.reveal(desk.document, node)
+    for value, is_below in (("params.heal_hp_below", True), ("35", False)):
+        edits.set_field(desk.document, node, "precondition", f"self.mana < {value}")
+        settle()
+        row = next(each for each in desk.shell.findChildren(RowInput) if each.isVisible())
+        typed = row.operand.combo.lineEdit()
+        assert typed.width() > typed.fontMetrics().horizontalAdvance(value)
+        assert (row.operand.y() > row.subject.geometry().bottom()) == is_below
 
 
 def test_a_tree_that_was_just_typed_is_whole_beside_the_picture(open_sample):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QInputMethodEvent, QInputMethodQueryEvent
 from PySide6.QtWidgets import QApplication
 
+from tests.debugging.desk import Desk
 from tests.shell.window import make_window, press
 from treewright.debugging.chart import title_of
 from treewright.enums import resolved_type
@@ -29,6 +30,7 @@ from treewright_editor.panels.inspector.panel import Inspector
 from treewright_editor.panels.project.types_panel import TypesPanel
 from treewright_editor.panels.search.panel import SearchPanel
 from treewright_editor.preview.notices import sent_text
+from treewright_editor.preview.world_bar import WorldBar
 from treewright_editor.shell.picker import pick_command
 from treewright_samples import arena, soccer
 
@@ -233,6 +235,17 @@ def test_the_arenas_log_and_headline_are_translated_after_the_trip_through_json(
     assert texts[0].endswith("space attacks") and shown[0].startswith("玩家 生命 ")
     assert {"守卫 发现 玩家", "守卫 对 玩家 使用 slash"} <= set(shown)
     assert [text for text in shown if re.search("[a-z]{2,} [a-z]{2,}", text)] == []
+
+
+def test_a_chinese_arena_names_its_kinds_and_regions_in_chinese(chinese, qtbot, private_home, tmp_path):
+    desk = Desk(qtbot, make_window(qtbot))
+    desk.open(create_project(tmp_path / "arena", "arena", translate=tr))
+    desk.start().step()
+    kinds, trees = (desk.preview.findChild(WorldBar).settings[name] for name in ("kind", "tree"))
+    assert (kinds.currentText(), kinds.currentData()) == ("守卫", "guard")
+    assert trees.itemText(trees.findData("monsters/1003")) == "monsters/1003 Goblin"
+    drawn = str(Simulation(tmp_path / "arena").draw([]).shapes)
+    assert "大厅" in drawn and "HALL" not in drawn
 
 
 def test_exports_have_no_translations():

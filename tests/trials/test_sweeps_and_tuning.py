@@ -131,8 +131,10 @@ def test_a_roster_is_sorted_and_a_row_can_be_watched(arena, qtbot):
     export(tab, tab.export.table, roster.path)
     assert "is a roster" in last_message(arena) and roster.path.read_bytes() == before
 
-    tab.chart.pick([point.label for point in points].index("1003 Goblin"))
+    show_measure(tab, "won")
+    tab.chart.pick([point.label for point in tab.chart.points].index("1003 Goblin"))
     tab.offer_runs()
+    assert tab.watch.menu().actions()[0].text().startswith(("The quickest win", "The quickest loss"))
     tab.watch.menu().actions()[0].trigger()
     project = arena.findChild(Runner).staging.adjust(arena.workspace.library.snapshot()).project
     assert tab.setup.matchups.read(project, project.settings).theirs == {"monsters/1003": 1}

@@ -143,8 +143,8 @@ def test_an_unknown_knob_gets_its_near_match(qtbot, known):
 def test_a_trial_is_set_up_saved_and_edited_without_typing_a_file(shell, arena):
     form, path = arena.form, shell.workspace.folder / "pack.trial.json"
     line = form.sides["theirs"].lines[0]
-    row = next(name for name in line.offered if name.startswith("monsters/"))
-    line.fighter.setCurrentIndex(line.offered.index(row))
+    row = "monsters/1003"
+    line.fighter.setCurrentIndex(line.fighter.findText("monsters/1003 Goblin"))
     line.count.setValue(3)
     type_in(form.variety["player_skill"], "0.8")
     form.own_values.add_knob(arena.setup.knobs().find("boss:enrage_below"))

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from treewright.debugging.history import Message
 from treewright.model import TREE_SUFFIX, Json
+from treewright.simulation.roster_rows import row_titles
 from treewright_editor.i18n import tr
 from treewright_editor.preview.picture import Picture
 from treewright_editor.preview.runner import Runner
@@ -131,8 +132,11 @@ class WorldBar(QWidget):
             return switch
         box = _narrow_box()
         box.setAccessibleName(tr(control["label"]))
+        titles = dict(zip(control["choices"], control["titles"], strict=False))
+        rows = row_titles(self._runner.shell.workspace.library, control["choices"])
         for choice in control["choices"]:
-            box.addItem(tr(choice).removesuffix(TREE_SUFFIX), choice)
+            title = titles.get(choice) or rows.get(choice) or tr(choice).removesuffix(TREE_SUFFIX)
+            box.addItem(title, choice)
         box.activated.connect(lambda: self._set(name, box.currentData()))
         return box
 

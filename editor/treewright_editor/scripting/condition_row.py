@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItemModel
+from PySide6.QtGui import QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListView, QWidget
 
 from treewright.lua.literals import is_name, lua_value
@@ -37,6 +37,9 @@ from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.layouts import hbox
 from treewright_editor.widgets.typed_values import Mistyped, is_respelled
 from treewright_editor.widgets.vocabulary import ScriptVocabulary
+
+# The pixels of a drop-down that are not its text's.
+_BOX_TRIM = 34
 
 
 def fill_with_subjects(box: DropDown, offered: list[Subject]) -> None:
@@ -153,10 +156,8 @@ class RowInput(FieldInput):
         for comparison, label in comparison_labels().items():
             self.comparison.addItem(label, comparison)
         self.comparison.setToolTip(tr("Any value but false and nil counts as true"))
-        line = hbox(self.subject, self.comparison, self.operand, self.remove_button)
-        line.setStretchFactor(self.subject, 8)
-        line.setStretchFactor(self.operand, 5)
-        self.box.addLayout(line)
+        self._line = hbox(self.subject, self.comparison, self.operand, self.remove_button)
+        self.box.addLayout(self._line)
         self.operand.remarks_box = self.box
         self.bad_subject = wrapping_label(
             tr("Not applied. A field's name has letters, digits and _."), "error"
@@ -196,7 +197,7 @@ class RowInput(FieldInput):
         compares = value.comparison in (*COMPARISONS, *MEMBERSHIPS)
         self.comparison.setCurrentIndex(self.comparison.findData(value.comparison))
         self.comparison.setFixedWidth(
-            self.fontMetrics().horizontalAdvance(self.comparison.currentText()) + 34
+            self.fontMetrics().horizontalAdvance(self.comparison.currentText()) + _BOX_TRIM
         )
         kind = known.type if known else "any"
         for sign in ORDERINGS:
@@ -220,6 +221,29 @@ class RowInput(FieldInput):
             self.operand.suggest(value_suggestions(value.subject, False, self.vocabulary), declared)
             self.operand.show_value(value.value)
         self._display_arguments(value, (known.params if known else None) or ())
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """By the length of their texts. A value that does not fit beside the field goes below it."""
+        measure, line, operand = self.fontMetrics().horizontalAdvance, self._line, self.operand
+        subject = measure(self.subject.currentText()) + _BOX_TRIM
+        value = max(measure(operand.combo.currentText()), measure("0000")) + _BOX_TRIM
+        value += 0 if operand.parameter_button.isHidden() else operand.parameter_button.width()
+        rest = self.comparison.width() + self.remove_button.sizeHint().width() + 3 * line.spacing()
+        fits, is_beside = subject + value + rest <= self.width(), line.indexOf(operand) >= 0
+        if is_beside and not fits:
+            line.removeWidget(operand)
+            self.box.insertWidget(1, operand)
+        # It does not jump back while it is typed in.
+        elif fits and not is_beside and not operand.combo.hasFocus():
+            self.box.removeWidget(operand)
+            line.insertWidget(2, operand)
+        line.setStretchFactor(self.subject, subject)
+        line.setStretchFactor(operand, value)
 
     def _display_arguments(self, row: ConditionRow, names: tuple[str, ...]) -> None:
         given = row.arguments or ()

@@ -19,7 +19,8 @@ _MOST_OF_A_KIND = 9999
 class _Line(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.offered: list[str] = []
+        # Each fighter's title.
+        self.offered: dict[str, str] = {}
         # It can be typed in, as a roster may have thousands of rows.
         self.fighter = DropDown(editable=True)
         self.fighter.setAccessibleName(tr("Fighter"))
@@ -32,20 +33,21 @@ class _Line(QWidget):
         self.remove = tool_button("remove", tr("Remove"))
         self.setLayout(hbox(self.fighter, self.count, self.remove))
         if typed := self.fighter.lineEdit():
-            typed.editingFinished.connect(lambda: typed.setText(self.name))
+            typed.editingFinished.connect(lambda: typed.setText(self.offered.get(self.name, "")))
 
     @property
     def name(self) -> str:
         """The last that was chosen, whatever has been typed since."""
-        return self.fighter.itemText(self.fighter.currentIndex())
+        return str(self.fighter.currentData())
 
-    def show_fighter(self, offered: list[str], name: str, count: int) -> None:
+    def show_fighter(self, offered: dict[str, str], name: str, count: int) -> None:
         with QSignalBlocker(self.fighter), QSignalBlocker(self.count):
             if offered != self.offered:
                 self.offered = offered
                 self.fighter.clear()
-                self.fighter.addItems(offered)
-            self.fighter.setCurrentIndex(offered.index(name))
+                for fighter, title in offered.items():
+                    self.fighter.addItem(title, fighter)
+            self.fighter.setCurrentIndex(self.fighter.findData(name))
             self.count.setValue(count)
 
 
@@ -57,13 +59,16 @@ class Side(QWidget):
         super().__init__()
         self.lines: list[_Line] = []
         self._fighters: Mapping[str, int] = {}
-        self._offered: list[str] = []
+        self._offered: dict[str, str] = {}
         self.add = tool_button("add", tr("Add a fighter"), self._add)
         self._column = vbox(hbox(plain_label(title, "section"), None, self.add), gap=4)
         self.setLayout(self._column)
 
-    def show_fighters(self, fighters: Mapping[str, int], offered: list[str]) -> None:
-        self._fighters, self._offered = fighters, list(dict.fromkeys([*offered, *fighters]))
+    def show_fighters(
+        self, fighters: Mapping[str, int], offered: list[str], titles: Mapping[str, str]
+    ) -> None:
+        self._fighters = fighters
+        self._offered = {name: titles.get(name, name) for name in (*offered, *fighters)}
         while len(self.lines) > len(fighters):
             line = self.lines.pop()
             line.hide()

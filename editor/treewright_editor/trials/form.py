@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton
 from treewright.experiments.series import MOST_RUNS
 from treewright.model import TREE_SUFFIX, ArgSpec, Json
 from treewright.problems import Problem
-from treewright.simulation.roster_rows import row_keys
+from treewright.simulation.roster_rows import row_keys, row_titles
 from treewright.worlds.info import world_info
 from treewright.worlds.matchups import Matchup
 from treewright_editor.i18n import tr
@@ -93,10 +93,11 @@ class TrialForm(FormPanel):
         self._matchup = offer.read(workspace.project, self._setup.trial().settings) if offer else None
         self.choose_fighters.setVisible(bool(offer and not self._matchup))
         fighters = [*offer.fighters(workspace.project), *row_keys(workspace.library)] if offer else []
+        titles = row_titles(workspace.library, fighters)
         for name, side in self.sides.items():
             side.setVisible(self._matchup is not None)
             if self._matchup:
-                side.show_fighters(getattr(self._matchup, name), fighters)
+                side.show_fighters(getattr(self._matchup, name), fighters, titles)
 
     def _show_cast(self) -> None:
         workspace, values = self._setup.workspace, {}

@@ -22,7 +22,7 @@ from treewright_editor.i18n import tr
 from treewright_editor.trials.failures import FailureList
 from treewright_editor.trials.measure_choice import MeasureChoice
 from treewright_editor.trials.setup import Prepared, TrialSetup
-from treewright_editor.trials.wording import figures, show_measure
+from treewright_editor.trials.wording import WON, figures, show_measure
 from treewright_editor.widgets.job_bar import JobBar
 from treewright_editor.widgets.labels import wrapping_label
 from treewright_editor.widgets.layouts import vbox
@@ -240,6 +240,8 @@ class SweepView(QWidget):
         offers = {tr("The first run"): point.results.runs[0]}
         if runs and isinstance(runs[0].measures[name], bool):
             titles = {False: tr("The quickest “no”"), True: tr("The quickest “yes”")}
+            if name == WON:
+                titles = {False: tr("The quickest loss"), True: tr("The quickest win")}
             # Of runs with one title, the last stays.
             offers = {titles[bool(run.measures[name])]: run for run in reversed(runs)}
         elif runs:

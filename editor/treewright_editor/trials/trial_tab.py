@@ -26,13 +26,12 @@ from treewright_editor.i18n import tr
 from treewright_editor.trials.failures import FailureList
 from treewright_editor.trials.runs import Column, RunList
 from treewright_editor.trials.setup import Prepared, TrialSetup
-from treewright_editor.trials.wording import figures, show_measure
+from treewright_editor.trials.wording import WON, figures, show_measure
 from treewright_editor.widgets.job_bar import JobBar
 from treewright_editor.widgets.labels import literal, plain_label, wrapping_label
 from treewright_editor.widgets.layouts import hbox, holding, splitter, vbox
 
 # A world that has this measure has wins and losses to watch.
-_WON = "won"
 
 
 def _run(prepared: Prepared, publish: Callable[[Results], None], cancel: threading.Event) -> Results:
@@ -206,10 +205,10 @@ class TrialTab(QWidget):
             measured = [run for run in runs if name in run.measures]
             runs = [measured[place] for place in self.histogram.bars[bar].members]
         columns: list[Column] = [(tr("Seed"), lambda run: run.seed), (tr("Seconds"), lambda run: run.seconds)]
-        for each in dict.fromkeys((_WON, name)):
+        for each in dict.fromkeys((WON, name)):
             if each in self._measures and each != "seconds":
                 columns.append(
-                    (tr("Won") if each == _WON else self._setup.caption(each), partial(_value, each))
+                    (tr("Won") if each == WON else self._setup.caption(each), partial(_value, each))
                 )
         self.runs.show_runs(runs, columns)
         self.runs_title.setText(tr("Click one of {count} runs to watch it").format(count=len(runs)))
@@ -217,8 +216,8 @@ class TrialTab(QWidget):
 
     def fill_notable(self) -> None:
         runs, name = self.results.runs, self._chosen
-        won = [run for run in runs if run.measures.get(_WON) is True]
-        lost = [run for run in runs if run.measures.get(_WON) is False]
+        won = [run for run in runs if run.measures.get(WON) is True]
+        lost = [run for run in runs if run.measures.get(WON) is False]
         picks = {
             tr("The quickest loss"): min(lost, key=lambda run: run.seconds, default=None),
             tr("The quickest win"): min(won, key=lambda run: run.seconds, default=None),

@@ -6,6 +6,9 @@ from treewright.experiments.results import Measure
 from treewright.experiments.wording import estimate_words
 from treewright_editor.i18n import tr
 
+# The measure that says whether our side won.
+WON = "won"
+
 
 def show_measure(value: float, is_share: bool = False) -> str:
     if is_share:

@@ -14,11 +14,13 @@ from treewright.engine.sandbox import Sandbox
 from treewright.engine.stand_ins import StandIns
 from treewright.engine.values import HostOnly, LuaValue, Table
 from treewright.engine.watch import TICK_SECONDS, WATCH, limit
+from treewright.phrases import Phrase
 from treewright.problems import Problem, ScriptError, TreeError, did_you_mean
 
 T = TypeVar("T")
 # Lua reads at least this much source in a second.
 _SOURCE_BYTES_A_SECOND = 2_000_000
+_A_TICK = Phrase("a tick")
 _SCRIPTS = ("precondition", "behavior", "behaviour", "update", "test", "on_enter", "on_exit")
 
 
@@ -278,7 +280,7 @@ class Agent(LuaValue):
         outer = CURRENT_TURN[0]
         CURRENT_TURN.append(Turn("", self.tree))
         try:
-            with limit("a tick"):
+            with limit(_A_TICK):
                 return self._tick(self._lua_agent(), dt)
         finally:
             CURRENT_TURN.append(outer)

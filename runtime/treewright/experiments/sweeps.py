@@ -18,14 +18,13 @@ from treewright.model import Json
 from treewright.phrases import Phrase
 from treewright.problems import Problem, TreeError, did_you_mean
 from treewright.rosters import load_roster
-from treewright.rosters.headings import folded
+from treewright.simulation.roster_rows import names_in
 from treewright.worlds.info import world_info
 from treewright.worlds.matchups import Matchup
 
 # Tukey's fences, in spans of the middle half. Fewer points have no middle half to speak of.
 _FENCE = 1.5
 _FEWEST_FOR_OUTLIERS = 5
-_NAME_HEADINGS = ("name", "名称", "名字")
 
 
 @dataclass(frozen=True)
@@ -176,9 +175,4 @@ def row_names(library: Library, name: str) -> dict[str, str]:
         raise TreeError(errors)
     if not roster.rows or roster.layout is None:
         raise TreeError(Problem(Phrase('the roster "{name}" has no rows', name=name), file=roster.file))
-    table, heading = roster.table, roster.layout.heading
-    columns = [at for at in range(table.width) if folded(table.text(heading, at)) in _NAME_HEADINGS]
-    return {
-        f"{name}/{id}": table.text(row.line, columns[0]).strip() if columns else ""
-        for id, row in roster.rows.items()
-    }
+    return names_in(roster)

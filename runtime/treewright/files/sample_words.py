@@ -13,7 +13,7 @@ from treewright.files.json.writer import dump_json
 from treewright.model import SCENARIO_SUFFIX, TREE_SUFFIX, TRIAL_SUFFIX, Json
 from treewright.project import PROJECT_FILE
 
-_WORDS = ("name", "note", "doc")
+_WORDS = ("name", "title", "note", "doc")
 # Their values are data that scripts depend on, or have translations of their own.
 _DATA = ("args", "blackboard", "calls", "default", "drivers", "owner", "requests", "types")
 # Where scenarios and a world's settings name a node or an agent.

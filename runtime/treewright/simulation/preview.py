@@ -189,7 +189,7 @@ class Preview:
             background=scene.background, headline=scene.headline, shapes=self._by_reference(scene.shapes),
             **_phrase_of(scene.headline),
         )  # fmt: skip
-        with limit("listing the world's controls"):
+        with limit(Phrase("listing the world's controls")):
             controls = [{name: getattr(it, name) for name in _CONTROL_FIELDS} for it in run.world.controls()]
             self._say_if_changed("controls", controls=controls)
             if isinstance(run.world, DryRun):
@@ -220,7 +220,7 @@ class Preview:
         )  # fmt: skip
 
     def _tell_settings(self) -> None:
-        with limit("reading the world's settings"):
+        with limit(Phrase("reading the world's settings")):
             self._say_if_changed("settings", settings=self._run.world.edited_settings())
 
     # Stepping.
@@ -398,7 +398,7 @@ class Preview:
             self._say("played", agent=played.id)
 
     def _on_settings(self, _command: Message) -> None:
-        with limit("reading the world's settings"):
+        with limit(Phrase("reading the world's settings")):
             self._say("settings", settings=self._run.world.edited_settings())
 
     def _on_recorded(self, _command: Message) -> None:
@@ -415,7 +415,7 @@ class Preview:
         try:
             if "lua" in command:
                 # Replays and scenarios get the value, not the Lua that gave it.
-                with limit("reading a value"):
+                with limit(Phrase("reading a value")):
                     value = self._run.sandbox.run(f"return ({command.pop('lua')}\n)", "the value")
                 command["value"] = to_bounded_json(self._run.sandbox.bridge.to_python(value))
             self._run.world.set_outcome(str(command.get("name")), command.get("value"))
@@ -431,7 +431,7 @@ class Preview:
         if not isinstance(self._run.world, DryRun) or not isinstance(command.get("values"), dict):
             raise _BadCommand('this needs a dry run, and an object as "values"')
         try:
-            with limit("setting the bench's values"):
+            with limit(Phrase("setting the bench's values")):
                 command["values"] = self._run.world.apply(command["values"])
         except ScriptError as error:
             raise _BadCommand(error) from None

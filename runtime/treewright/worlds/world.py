@@ -29,6 +29,8 @@ class Control:
     label: str
     value: Json = False
     choices: tuple[str, ...] = ()
+    # What to show for each choice, in their order. One with none shows as it is.
+    titles: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,7 +105,7 @@ class Painter:
             colour = REGION_COLOURS[number % len(REGION_COLOURS)]
             scene.rect(*xy(region.at), *xy(region.size), _faded(colour, 0.07))
             bottom = region.at + complex(region.size.real / 2, region.size.imag - 0.5)
-            scene.text(*xy(bottom), name.upper(), _faded(colour, 0.6), 9)
+            scene.text(*xy(bottom), (region.title or name).upper(), _faded(colour, 0.6), 9)
 
     def _walls(self) -> Scene:
         terrain = self._crowd.terrain

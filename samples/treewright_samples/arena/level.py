@@ -161,7 +161,7 @@ class Level(World):
     def name_for(self, row: Row) -> str:
         """A bare number after a key would read as part of the row's id."""
         if row.name != row.key:
-            return self.new_name(row.name)
+            return self._numbered(row.name)
         name, count = row.key, 1
         while name in self._names:
             count += 1
@@ -170,10 +170,14 @@ class Level(World):
         return name
 
     def new_name(self, kind: str) -> str:
+        known = self.settings.kinds.get(kind)
+        return self._numbered(known.title if known and known.title else kind)
+
+    def _numbered(self, title: str) -> str:
         name = ""
         while name in self._names or not name:
-            self._unnamed[kind] += 1
-            name = f"{kind[:1].upper()}{kind[1:]} {self._unnamed[kind]}"
+            self._unnamed[title] += 1
+            name = f"{title[:1].upper()}{title[1:]} {self._unnamed[title]}"
         self._names.add(name)
         return name
 

@@ -65,6 +65,7 @@ class CreatureKind:
     respawn: float = _number(10, Phrase("Seconds until it is back; 0 is never."))
     attack: str = _setting(Phrase("Its usual skill."), "", type="choice", enum="skills")
     colour: str = _setting("#rrggbb", "#ef6b6b", type="colour")
+    title: str = _setting(Phrase("What the preview calls it. With none, its name."), "")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -111,6 +112,7 @@ class Pack:
 class Region:
     at: complex = _setting(Phrase("Its top left corner, in tiles."))
     size: complex = _setting(Phrase("Its width and height, in tiles."))
+    title: str = _setting(Phrase("What the preview calls it. With none, its name."), "")
 
 
 @dataclass(slots=True)

@@ -63,9 +63,10 @@ class Tools:
         offered = [name for name in TOOLS if name != "send" or self._level.player]
         stage = self._level.stage
         minds = (*stage.trees(), *stage.rows()[:MOST_ROWS_OFFERED])
+        titles = tuple(kind.title for kind in self._level.settings.kinds.values())
         return [
             *(Control(name, "tool", TOOLS[name]) for name in offered),
-            Control("kind", "choice", "Monster", self._kind, self._kinds),
+            Control("kind", "choice", "Monster", self._kind, self._kinds, titles),
             Control("tree", "choice", "Tree", self._tree, minds),
         ]
 
