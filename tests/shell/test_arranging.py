@@ -331,6 +331,11 @@ def test_a_long_value_in_a_condition_goes_below_its_field_and_is_whole(open_samp
         typed = row.operand.combo.lineEdit()
         assert typed.width() > typed.fontMetrics().horizontalAdvance(value)
         assert (row.operand.y() > row.subject.geometry().bottom()) == is_below
+    desk.shell.dialogs.answers.append("flee_when_mana_is_below")
+    click(row.operand.parameter_button)
+    settle()
+    assert typed.text() == "params.flee_when_mana_is_below"
+    assert row.operand.y() > row.subject.geometry().bottom()
 
 
 def test_a_tree_that_was_just_typed_is_whole_beside_the_picture(open_sample):

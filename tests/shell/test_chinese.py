@@ -9,11 +9,19 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QInputMethodEvent, QInputMethodQueryEvent
 from PySide6.QtWidgets import QApplication
 
+import treewright
 from tests.debugging.desk import Desk
+from tests.engine.making import action, write_tree
 from tests.shell.window import make_window, press
 from treewright.debugging.chart import title_of
 from treewright.enums import resolved_type
-from treewright.files import Library, bundle_to_json, project_from_json, project_to_json, read_project
+from treewright.files import (
+    Library,
+    bundle_to_json,
+    project_from_json,
+    project_to_json,
+    read_project,
+)
 from treewright.files.sample_words import read_glossary, reworded
 from treewright.files.starter import Start, create_project
 from treewright.merging.projects import merge_projects
@@ -21,6 +29,8 @@ from treewright.model import Node, Translation
 from treewright.phrases import phrase_to_json
 from treewright.schemas.generate import schemas
 from treewright.simulation import Simulation
+from treewright.simulation.guard import run_guarded
+from treewright.simulation.process.pipes import Ended
 from treewright_editor.canvas.editing import catalogue
 from treewright_editor.canvas.layout.faces import card_title
 from treewright_editor.canvas.widgets.palette import Palette
@@ -246,6 +256,17 @@ def test_a_chinese_arena_names_its_kinds_and_regions_in_chinese(chinese, qtbot, 
     assert trees.itemText(trees.findData("monsters/1003")) == "monsters/1003 Goblin"
     drawn = str(Simulation(tmp_path / "arena").draw([]).shapes)
     assert "大厅" in drawn and "HALL" not in drawn
+
+
+def tick_once(path):
+    treewright.load(path).new().tick(0.1)
+
+
+def test_a_slow_tick_is_reported_in_chinese(chinese, tmp_path):
+    path = write_tree(tmp_path, action("while true do end"))
+    with pytest.raises(Ended) as ended:
+        run_guarded(tick_once, path)
+    assert tr(ended.value.reason) == "一帧耗时超过 2 秒"
 
 
 def test_exports_have_no_translations():

@@ -170,6 +170,8 @@ class RowInput(FieldInput):
         self.operand.parameter_button.clicked.connect(
             lambda: self.operand.make_parameter(name_hint(self.value), self.value.subject)
         )
+        for changed in (self.operand.edited, self.operand.parameter_button.clicked):
+            changed.connect(lambda *_: self._share_width())
 
     def inner(self) -> list[FieldInput]:
         return [self.operand, *self.arguments]
