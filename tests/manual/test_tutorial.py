@@ -64,10 +64,11 @@ def test_a_tree_made_during_a_run_can_be_dropped_and_the_picture_stays_put(qtbot
     reader.start()
     reader.new_tree("idler")
     write("patrol\n")
-    trees = reader.preview.world_bar.settings["tree"]
-    until(lambda: trees.findText("idler") >= 0)
+    bar = reader.preview.world_bar
+    # The list is made anew when its choices change.
+    until(lambda: bar.settings["tree"].findText("idler") >= 0)
     size = reader.preview.picture.size()
-    choose(trees, "idler")
+    choose(bar.settings["tree"], "idler")
     reader.use_tool("Drop a monster", BESIDE_THE_GUARD)
     until(reader.preview.keep.isVisible)
     assert reader.preview.picture.size() == size
