@@ -10,7 +10,7 @@ import pytest
 from tests.checkout import blocks, manual_page
 from tests.language.playing import LUAS
 from tests.manual.reader import BESIDE_THE_GUARD, GUARD, Reader, until
-from tests.shell.gestures import choose, write
+from tests.shell.gestures import choose, settle, write
 from tests.shell.window import make_window
 from treewright.files import Library
 
@@ -62,15 +62,20 @@ def test_a_tree_made_during_a_run_can_be_dropped_and_the_picture_stays_put(qtbot
     reader = Reader(make_window(qtbot))
     reader.open_sample("arena")
     reader.start()
+    settle()
+    size = reader.preview.picture.size()
     reader.new_tree("idler")
     write("patrol\n")
     bar = reader.preview.world_bar
     # The list is made anew when its choices change.
     until(lambda: bar.settings["tree"].findText("idler") >= 0)
-    size = reader.preview.picture.size()
+    until(reader.preview.offer.isVisible)
+    settle()
+    assert reader.preview.picture.size() == size
     choose(bar.settings["tree"], "idler")
     reader.use_tool("Drop a monster", BESIDE_THE_GUARD)
     until(reader.preview.keep.isVisible)
+    settle()
     assert reader.preview.picture.size() == size
 
 

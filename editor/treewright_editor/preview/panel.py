@@ -63,8 +63,15 @@ class PreviewPanel(QWidget):
         self.pages = QStackedWidget()
         for page in (self._idle, self._world, self.bench):
             self.pages.addWidget(page)
-        banners = (self.staged, self.keep, self.behind, self.outdated, self.notice, self.offer)
-        self.setLayout(vbox(self._transport(), self.pages, *banners, grow=self.pages))
+        # These two come and go with a gesture in the world, so they float, and the picture keeps its size.
+        self._over_picture = vbox(None, self.keep)
+        self.picture.setLayout(self._over_picture)
+        for banner in (self.keep, self.offer):
+            banner.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+            banner.setCursor(Qt.CursorShape.ArrowCursor)
+        banners = (self.staged, self.behind, self.outdated, self.notice, self.offer)
+        self._column = vbox(self._transport(), self.pages, *banners, grow=self.pages)
+        self.setLayout(self._column)
         self.setFocusProxy(self.picture)
         self._connect()
         self._refresh()
@@ -146,6 +153,9 @@ class PreviewPanel(QWidget):
         else:
             self._describe()
             self.pages.setCurrentWidget(self._idle)
+        place = self._over_picture if self.pages.currentWidget() is self._world else self._column
+        if place.indexOf(self.offer) < 0:
+            place.addWidget(self.offer)
         self.speed.setCurrentIndex(self.speed.findData(session.speed))
         self.speed.setEnabled(session.mode is not Mode.GAME)
         self.seed.setEnabled(session.mode not in (Mode.GAME, Mode.RECORDING))
