@@ -7,7 +7,7 @@ import math
 from PySide6.QtCore import QSize
 
 from treewright_editor.preview.world_bar import ONE_ROW_FROM
-from treewright_editor.shell.arrangement import Arrangement
+from treewright_editor.shell.docking.arrangement import Arrangement
 
 # Of the window's area. A little is left for the borders.
 _PICTURE_SHARE = 0.255

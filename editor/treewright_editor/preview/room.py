@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QRect
 from treewright_editor.preview import arrangements
 from treewright_editor.preview.runner import Runner
 from treewright_editor.preview.session import Mode
-from treewright_editor.shell.arrangement import EDITING, Arrangement
-from treewright_editor.shell.dock_placing import column_height
+from treewright_editor.shell.docking.arrangement import EDITING, Arrangement
+from treewright_editor.shell.docking.dock_placing import column_height
 
 _APART = "preview/apart"
 # Width over height, until a world has told its own.

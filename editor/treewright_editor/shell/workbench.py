@@ -18,7 +18,7 @@ from treewright_editor.shell.background import Background
 from treewright_editor.shell.checking import ProjectCheck, TreeCheck, WorldCheck
 from treewright_editor.shell.commands import Commands
 from treewright_editor.shell.dialogs import Dialogs
-from treewright_editor.shell.docks import Docks
+from treewright_editor.shell.docking.docks import Docks
 from treewright_editor.shell.settings import Recent, open_settings
 from treewright_editor.shell.tabs import Tabs
 from treewright_editor.shell.toast import Toast

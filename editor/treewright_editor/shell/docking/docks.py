@@ -10,11 +10,11 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QRect, QSettings, Qt, QT
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
-from treewright_editor.shell import dock_placing
-from treewright_editor.shell.arrangement import ACROSS, AREAS, DOWN, EDITING, Arrangement
-from treewright_editor.shell.dock import Dock
-from treewright_editor.shell.dock_choices import Choices, read_choices, write_choices
-from treewright_editor.shell.dock_tabs import show_each_name_once
+from treewright_editor.shell.docking import dock_placing
+from treewright_editor.shell.docking.arrangement import ACROSS, AREAS, DOWN, EDITING, Arrangement
+from treewright_editor.shell.docking.dock import Dock
+from treewright_editor.shell.docking.dock_choices import Choices, read_choices, write_choices
+from treewright_editor.shell.docking.dock_tabs import show_each_name_once
 
 _Side = Qt.DockWidgetArea
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QTabBar
 from shiboken6 import getCppPointer
 
 from treewright_editor.i18n import tr
-from treewright_editor.shell.dock import Dock
+from treewright_editor.shell.docking.dock import Dock
 from treewright_editor.widgets.buttons import quiet_button
 
 

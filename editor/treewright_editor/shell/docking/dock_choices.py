@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QByteArray, QSettings
 
-from treewright_editor.shell.arrangement import EDITING
+from treewright_editor.shell.docking.arrangement import EDITING
 
 
 @dataclass

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMainWindow, QTabBar, QToolBar
 
-from treewright_editor.shell.arrangement import ACROSS, AREAS, DOWN, Arrangement
-from treewright_editor.shell.dock import Dock
+from treewright_editor.shell.docking.arrangement import ACROSS, AREAS, DOWN, Arrangement
+from treewright_editor.shell.docking.dock import Dock
 
 
 def column_height(window: QMainWindow) -> int:
