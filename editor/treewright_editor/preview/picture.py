@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    QResizeEvent,
     QTransform,
     QWheelEvent,
 )
@@ -40,7 +39,6 @@ _ZOOMS = (0.5, 40.0)
 
 class Picture(QWidget):
     agent_clicked = Signal(int)
-    width_changed = Signal()
 
     def __init__(self, session: DebugSession) -> None:
         super().__init__()
@@ -70,11 +68,6 @@ class Picture(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(400, 360)
-
-    def height_for_world(self) -> int:
-        """The height at which the whole world fills the picture's width."""
-        width, height = self._session.history.world.get("size", (1, 1))
-        return int((self.width() - 2 * _MARGIN) * height / width) + _HEADLINE + _MARGIN
 
     def fit(self) -> None:
         self._zoom, self._centre = 1.0, None
@@ -118,10 +111,6 @@ class Picture(QWidget):
         if scene is not self._scene or past or self._past:
             self._scene, self._past = scene, past
             self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
-            self.width_changed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
