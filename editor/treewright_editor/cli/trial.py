@@ -18,10 +18,11 @@ from treewright.experiments.sweeps import Sweep, sweep_knob, sweep_roster
 from treewright.experiments.tables import require_results_file, runs_csv, sweep_csv
 from treewright.experiments.trial import Trial, trial_name
 from treewright.files import Library, write_atomic
+from treewright.model import choice_key
 from treewright.phrases import joined
 from treewright.problems import TreeError
 from treewright_editor.cli import UsageError, experiment
-from treewright_editor.cli.trial_report import label, results_lines, sweep_lines, title
+from treewright_editor.cli.trial_report import results_lines, sweep_lines, title
 from treewright_editor.i18n import tr
 
 
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if isinstance(found, Results):
         failures = list(map(str, found.failures))
     else:
-        labelled = ((label(it.value), each) for it in found.points for each in it.results.failures)
+        labelled = ((choice_key(it.value), each) for it in found.points for each in it.results.failures)
         failures = [joined(": ", [value, str(each)]) for value, each in labelled]
     if args.json:
         experiment.print_json(found.to_json(), failures, found.cancelled)

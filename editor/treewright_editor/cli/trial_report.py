@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import math
 
 from treewright.experiments.results import Measure, Results
 from treewright.experiments.sweeps import Sweep, outliers
 from treewright.experiments.trial import Trial
 from treewright.experiments.wording import aligned, estimate_words
-from treewright.model import Json
+from treewright.model import choice_key
 from treewright_editor.i18n import tr
 
 # More would not fit across a terminal.
 _MEASURES_ACROSS = 3
-
-
-def label(value: Json) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def title(name: str, trial: Trial, found: Results | Sweep) -> str:
@@ -54,7 +49,7 @@ def sweep_lines(sweep: Sweep, names: list[str], is_roster: bool) -> list[str]:
             cells = (
                 measure_cell(columns[it][index], point.results) + " *" * (index in odd[it]) for it in across
             )
-            rows.append([label(point.value), *cells])
+            rows.append([choice_key(point.value), *cells])
         lines += ["", *aligned(rows)]
         if any(odd.values()):
             lines.append(tr("* an outlier: far from most rows"))
@@ -67,7 +62,7 @@ def measure_cell(measure: Measure | None, results: Results) -> str:
     if measure is None:
         return "-"
     if results.all_same or (measure.same and not measure.is_share):
-        value = label(bool(measure.mean)) if measure.is_share else estimate_words(measure)
+        value = choice_key(bool(measure.mean)) if measure.is_share else estimate_words(measure)
         text = tr("always {value}").format(value=value)
     else:
         text = tr(estimate_words(measure, measure.is_share))

@@ -22,9 +22,10 @@ from treewright.experiments.tuning import (
 )
 from treewright.experiments.wording import aligned
 from treewright.files import Library
+from treewright.model import choice_key
 from treewright.problems import TreeError
 from treewright_editor.cli import UsageError, experiment
-from treewright_editor.cli.trial_report import label, measure_cell
+from treewright_editor.cli.trial_report import measure_cell
 from treewright_editor.i18n import tr
 
 T = TypeVar("T")
@@ -90,7 +91,9 @@ def run(args: argparse.Namespace) -> int:
 def _lines(name: str, tuning: Tuning) -> list[str]:
     rows = [["", tr("before"), tr("after")]]
     for knob, value in tuning.values.items():
-        rows.append([knob, "-" if tuning.start[knob] is None else label(tuning.start[knob]), label(value)])
+        rows.append(
+            [knob, "-" if tuning.start[knob] is None else choice_key(tuning.start[knob]), choice_key(value)]
+        )
     sides = (tuning.before, tuning.before_results), (tuning.after, tuning.after_results)
     rows.append([tuning.target.measure, *(measure_cell(*side) for side in sides)])
     title = tr("{name}: {runs} runs").format(name=name, runs=tuning.runs)

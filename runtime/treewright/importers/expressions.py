@@ -71,12 +71,29 @@ def choice(test: Expression, chosen: Expression, other: Expression) -> Expressio
     return Expression(f"({test.at(_AND)} and {{ {chosen.lua} }} or {{ {other.lua} }})[1]", _ATOM, kind)
 
 
-class Translator:
+class TokenReader:
+    """What the parsers share."""
+
+    def _load(self, tokens: list[str]) -> None:
+        # The next token is the last, and "" stands for the end.
+        self._tokens = ["", *reversed(tokens)]
+
+    def _unexpected(self) -> Untranslatable:
+        return Untranslatable(f'an unexpected "{self._tokens[-1]}"' if self._tokens[-1] else "no end")
+
+    def _take(self, *wanted: str) -> str:
+        return self._tokens.pop() if self._tokens[-1] in wanted else ""
+
+    def _expect(self, wanted: str) -> None:
+        if not self._take(wanted):
+            raise self._unexpected()
+
+
+class Translator(TokenReader):
     """`variable` gives the Lua for a variable's name."""
 
     def __init__(self, source: str, dialect: Dialect, variable: Callable[[str], str]) -> None:
         self._source, self._dialect, self._variable = source.strip(), dialect, variable
-        self._tokens: list[str] = []
         self._depth = 0
         self.has_index = False
 
@@ -93,7 +110,7 @@ class Translator:
         while match := _TOKEN.match(self._source, position):
             tokens.append(_SYNONYMS.get(match[1], match[1]))
             position = match.end()
-        self._tokens = ["", *reversed(tokens)]
+        self._load(tokens)
 
     def _finish(self, lua: str) -> str:
         if self._tokens[-1]:
@@ -104,16 +121,6 @@ class Translator:
             if depth > _DEEPEST:
                 raise Untranslatable("too many levels")
         return lua
-
-    def _unexpected(self) -> Untranslatable:
-        return Untranslatable(f'an unexpected "{self._tokens[-1]}"' if self._tokens[-1] else "no end")
-
-    def _take(self, *wanted: str) -> str:
-        return self._tokens.pop() if self._tokens[-1] in wanted else ""
-
-    def _expect(self, wanted: str) -> None:
-        if not self._take(wanted):
-            raise self._unexpected()
 
     def _word(self) -> str:
         if not re.fullmatch(r"[@$]?[^\W\d]\w*", self._tokens[-1]):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from treewright.importers.expressions import COMPARISONS, LONGEST, Untranslatable
+from treewright.importers.expressions import COMPARISONS, LONGEST, TokenReader, Untranslatable
 
 ASSIGNMENTS = (":=", "=", "+=", "-=", "*=", "/=")
 # Loosest first.
@@ -52,9 +52,9 @@ def _apply(op: str, *operands: Term) -> Term:
     return Term(op, operands, depth=depth)
 
 
-class _Parser:
+class _Parser(TokenReader):
     def __init__(self, source: str) -> None:
-        self._tokens = ["", *reversed(_TOKEN.findall(source))]
+        self._load(_TOKEN.findall(source))
         self._depth = 0
 
     def statements(self) -> list[Term]:
@@ -68,12 +68,6 @@ class _Parser:
                 pass
         return statements
 
-    def _take(self, *wanted: str) -> str:
-        return self._tokens.pop() if self._tokens[-1] in wanted else ""
-
-    def _unexpected(self) -> Untranslatable:
-        return Untranslatable(f'an unexpected "{self._tokens[-1]}"' if self._tokens[-1] else "no end")
-
     def _expression(self, end: str = "") -> Term:
         self._depth += 1
         if self._depth > _DEEPEST:
@@ -81,8 +75,8 @@ class _Parser:
         term = self._operators(0)
         if self._take("?"):
             term = _apply("?", term, self._expression(":"), self._expression())
-        if end and not self._take(end):
-            raise self._unexpected()
+        if end:
+            self._expect(end)
         self._depth -= 1
         return term
 
